@@ -1,0 +1,251 @@
+//! A checked brain: every name is an index, and every expression has the type that its place needs.
+
+use crate::{Code, Diagnostic, Hole, Kind, Node, Role, Span, Type, check, limits, suggest, syntax};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Brain {
+    pub text: Arc<str>,
+    pub role: Arc<Role>,
+    /// The role's kinds, then one for each order.
+    pub kinds: Vec<Kind>,
+    pub params: Vec<Param>,
+    pub tactics: Vec<Tactic>,
+    pub lets: Vec<Let>,
+    pub memories: Vec<Memory>,
+    pub goals: Vec<Goal>,
+    pub holes: Vec<Hole>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub name: String,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: String,
+    pub ty: Type,
+    pub value: Code,
+    pub range: Option<[f64; 2]>,
+    /// The unit in which the value is written.
+    pub unit: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tactic {
+    pub name: String,
+    /// Values by the index of their param.
+    pub values: Vec<(usize, Code)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Let {
+    pub name: String,
+    pub arguments: Vec<Binding>,
+    pub ty: Type,
+    pub code: Code,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub name: String,
+    pub ty: Type,
+    pub start: Code,
+    pub next: Code,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub name: String,
+    pub list: Option<ListOf>,
+    /// The operands of the `when` clause's outer `and`s, so that a trace can name the one that fails.
+    pub conditions: Vec<(Code, Span)>,
+    pub desire: Code,
+    pub margin: Option<Code>,
+    pub resumes: bool,
+    /// The goal's tree in preorder, with tasks written out.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ListOf {
+    pub kind: u16,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// The role's list with this index.
+    Sensed(usize),
+    /// The order whose kind this is.
+    Order,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub arguments: Vec<Code>,
+    /// The steps in this one's subtree, itself included.
+    pub size: usize,
+    /// A composite's word, or the whole of a call.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepKind {
+    Action(u16),
+    Wait,
+    WaitUntil,
+    /// With the order's kind.
+    Send(u16),
+    Sequence,
+    Parallel,
+    First,
+    Repeat,
+    /// A sequence whose locals are its arguments.
+    Task,
+}
+
+impl Brain {
+    /// The tactic that leaves every param as it is written.
+    pub const NEUTRAL: &'static str = "neutral";
+
+    /// Parses and checks a text, whose `role` line picks one of `roles`.
+    pub fn load(text: &str, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
+        if text.len() > limits::FILE_BYTES {
+            return Err(vec![Diagnostic::new(format!(
+                "a brain may be at most {} MB",
+                limits::FILE_BYTES >> 20
+            ))]);
+        }
+        check::file(text, &syntax::parse_file(text).map_err(|error| vec![error])?, roles)
+    }
+
+    pub(crate) fn empty(text: &str, role: Arc<Role>) -> Brain {
+        Brain {
+            text: text.into(),
+            kinds: role.kinds.clone(),
+            role,
+            params: Vec::new(),
+            tactics: Vec::new(),
+            lets: Vec::new(),
+            memories: Vec::new(),
+            goals: Vec::new(),
+            holes: Vec::new(),
+        }
+    }
+
+    pub fn tactic_names(&self) -> impl Iterator<Item = &str> {
+        [Self::NEUTRAL].into_iter().chain(self.tactics.iter().map(|tactic| tactic.name.as_str()))
+    }
+
+    /// Every param's value under a tactic.
+    pub fn params_for(&self, tactic: &str) -> Result<Vec<f64>, Diagnostic> {
+        let mut values: Vec<f64> = self.params.iter().map(|param| self.constant(&param.value)).collect();
+        match self.tactics.iter().find(|known| known.name == tactic) {
+            Some(tactic) => {
+                tactic.values.iter().for_each(|(index, code)| values[*index] = self.constant(code))
+            }
+            None if tactic == Self::NEUTRAL => {}
+            None => {
+                let error = Diagnostic::new(format!("this brain has no tactic `{tactic}`"));
+                return Err(error.help(suggest(tactic, self.tactic_names())));
+            }
+        }
+        Ok(values)
+    }
+
+    pub(crate) fn param_index(&self, name: &str) -> Result<usize, Diagnostic> {
+        self.params.iter().position(|param| param.name == name).ok_or_else(|| {
+            let known = self.params.iter().map(|param| param.name.as_str());
+            Diagnostic::new(format!("this brain has no param `{name}`")).help(suggest(name, known))
+        })
+    }
+
+    /// A param's index, and the value that `text` gives it. A bare number is in the param's own unit.
+    pub fn read_param(&self, name: &str, text: &str) -> Result<(usize, f64), Diagnostic> {
+        let index = self.param_index(name)?;
+        let param = &self.params[index];
+        let (code, ty) = check::constant(text, &self.role)?;
+        let unit = &self.role.units[usize::from(param.unit)];
+        let value = match *code {
+            [Node::Literal { number, unit: Role::NO_UNIT }] if unit.ty == param.ty => number * unit.scale,
+            _ if ty == param.ty => self.constant(&code),
+            _ => {
+                let (wanted, found) = (self.a_type(param.ty), self.a_type(ty));
+                return Err(Diagnostic::new(format!("`{name}` is {wanted}, but `{text}` is {found}")));
+            }
+        };
+        self.check_range(param, value).map_err(Diagnostic::new)?;
+        Ok((index, value))
+    }
+
+    pub(crate) fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
+        let show = |value| self.role.show_in(value, param.unit);
+        match param.range {
+            _ if !value.is_finite() => Err(format!("`{}` must be finite", param.name)),
+            Some([low, high]) if value < low || value > high => {
+                let range = format!("{} .. {}", show(low), show(high));
+                Err(format!("{} is outside the range of `{}`, {range}", show(value), param.name))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn type_name(&self, ty: Type) -> String {
+        if let Type::Handle(kind) = ty { self.kinds[usize::from(kind)].name.clone() } else { ty.to_string() }
+    }
+
+    pub(crate) fn a_type(&self, ty: Type) -> String {
+        let name = self.type_name(ty);
+        format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    }
+
+    /// True if each update issues the same one action and does nothing else.
+    pub fn is_reactive(&self) -> bool {
+        let [goal] = &self.goals[..] else { return false };
+        let always = matches!(*goal.desire, [Node::Literal { number, .. }] if number > 0.0);
+        let one_action = matches!(goal.steps[..], [Step { kind: StepKind::Action(_), .. }]);
+        always && one_action && goal.conditions.is_empty() && goal.list.is_none()
+    }
+
+    /// The sensors that the goals read, directly or through lets and memories, in the role's order.
+    pub fn sensors_used(&self) -> Vec<&str> {
+        let mut pending: Vec<&Code> = Vec::new();
+        for goal in &self.goals {
+            pending.extend(goal.conditions.iter().map(|condition| &condition.0).chain([&goal.desire]));
+            pending.extend(goal.margin.iter().chain(goal.steps.iter().flat_map(|step| &step.arguments)));
+        }
+        let mut seen: Vec<Node> = Vec::new();
+        while let Some(code) = pending.pop() {
+            for &node in code.iter() {
+                let is_named = matches!(
+                    node,
+                    Node::Sensor(_) | Node::Thing(_) | Node::Let { .. } | Node::Memory(_) | Node::Hole(_)
+                );
+                if !is_named || seen.contains(&node) {
+                    continue;
+                }
+                seen.push(node);
+                match node {
+                    Node::Let { index, .. } => pending.push(&self.lets[usize::from(index)].code),
+                    Node::Hole(index) => pending.extend(&self.holes[usize::from(index)].code),
+                    Node::Memory(index) => {
+                        let memory = &self.memories[usize::from(index)];
+                        pending.extend([&memory.start, &memory.next]);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let is_used = |slot| seen.contains(&Node::Sensor(slot)) || seen.contains(&Node::Thing(slot));
+        self.role
+            .sensors
+            .iter()
+            .filter(|sensor| is_used(sensor.slot))
+            .map(|sensor| sensor.name.as_str())
+            .collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! Syntax to checked brain: looks up every name, and checks every type and limit.
+
+mod declarations;
+mod expression;
+mod goals;
+mod mismatch;
+mod names;
+
+use crate::syntax::{self, File, Item};
+use crate::{Brain, Code, Diagnostic, Role, Type, suggest};
+use expression::{Cost, Place};
+use names::Declared;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+type Checked<T> = Result<T, Diagnostic>;
+
+struct Checker<'a> {
+    brain: Brain,
+    /// The file's own values that are visible so far.
+    values: HashMap<&'a str, Declared>,
+    /// Every value that the file declares, visible yet or not.
+    all_values: Vec<&'a str>,
+    let_costs: Vec<Cost>,
+}
+
+impl Checker<'_> {
+    fn new(text: &str, role: &Arc<Role>) -> Self {
+        let brain = Brain::empty(text, role.clone());
+        Checker { brain, values: HashMap::new(), all_values: Vec::new(), let_costs: Vec::new() }
+    }
+}
+
+pub(crate) fn file(text: &str, file: &File, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
+    const MOST_ERRORS: usize = 20;
+    let Some(role) = roles.iter().find(|role| role.name() == file.role.text) else {
+        let error = Diagnostic::at(file.role.span, format!("unknown role `{}`", file.role.text));
+        return Err(vec![error.help(suggest(file.role.text, roles.iter().map(|role| role.name())))]);
+    };
+    let mut checker = Checker::new(text, role);
+    checker.declare_all(&file.items).map_err(|error| vec![error])?;
+
+    // What is left sees every declaration, and one part's error causes no other, so each is reported.
+    let mut errors = Vec::new();
+    for item in &file.items {
+        let checked = match item {
+            Item::Memory { name, next, .. } => checker.memory_update(*name, next),
+            Item::Tactic { name, values } => checker.tactic(*name, values),
+            _ => Ok(()),
+        };
+        errors.extend(checked.err());
+    }
+    errors.extend(checker.goals(file));
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    errors.truncate(MOST_ERRORS);
+    if errors.is_empty() { Ok(checker.brain) } else { Err(errors) }
+}
+
+/// Checks a text that is one constant expression.
+pub(crate) fn constant(text: &str, role: &Arc<Role>) -> Checked<(Code, Type)> {
+    let typed = Checker::new(text, role).expression(&syntax::parse_expression(text)?, &Place::CONSTANT)?;
+    Ok((typed.code, typed.ty))
+}
+
+/// Checks a text that is one expression over the role's sensors.
+pub(crate) fn formula(text: &str, role: &Arc<Role>) -> Checked<Code> {
+    let place = Place { takes_holes: false, ..Place::with(&[]) };
+    Ok(Checker::new(text, role).expression(&syntax::parse_expression(text)?, &place)?.code)
+}

@@ -1,0 +1,149 @@
+//! What a name means where it stands. Locals hide the file's names, which hide the built-in ones.
+
+use super::{Checked, Checker};
+use crate::functions::Notation;
+use crate::syntax::Name;
+use crate::{Binding, Diagnostic, FUNCTIONS, Leaf, Node, Scope, Sensor, Span, Type, closest, suggest};
+
+#[derive(Clone, Copy)]
+pub(super) struct Declared {
+    pub node: Node,
+    pub span: Span,
+}
+
+const CONSTANTS: [(&str, Node); 3] =
+    [("pi", Node::Pi), ("true", Node::Truth(true)), ("false", Node::Truth(false))];
+
+fn sensor_node(sensor: &Sensor) -> Node {
+    if let Type::Handle(_) = sensor.ty { Node::Thing(sensor.slot) } else { Node::Sensor(sensor.slot) }
+}
+
+impl Checker<'_> {
+    fn own(&self, name: &str, locals: &[Binding]) -> Option<Node> {
+        let local = locals.iter().position(|local| local.name == name).map(|index| Node::Local(index as u8));
+        local.or_else(|| self.values.get(name).map(|declared| declared.node))
+    }
+
+    /// The node that a path starts with, and the fields that follow it.
+    pub(super) fn path<'p, 'n>(
+        &self,
+        path: &'p [Name<'n>],
+        locals: &[Binding],
+    ) -> Checked<(Node, &'p [Name<'n>])> {
+        const MOST_DOTS: usize = 8;
+        if let Some(node) = self.own(path[0].text, locals) {
+            return Ok((node, &path[1..]));
+        }
+        let joined = |count: usize| path[..count].iter().map(|name| name.text).collect::<Vec<_>>().join(".");
+        for count in (1..=path.len().min(MOST_DOTS)).rev() {
+            if let Some(sensor) = self.brain.role.sensor(&joined(count)) {
+                return Ok((sensor_node(sensor), &path[count..]));
+            }
+        }
+        match CONSTANTS.iter().find(|constant| constant.0 == path[0].text) {
+            Some(constant) => Ok((constant.1, &path[1..])),
+            None => Err(self.unknown_value(
+                &joined(path.len()),
+                path[0].span.to(path[path.len() - 1].span),
+                locals,
+            )),
+        }
+    }
+
+    fn unknown_value(&self, name: &str, span: Span, locals: &[Binding]) -> Diagnostic {
+        let role = &self.brain.role;
+        let leaves = self.scope(locals, usize::MAX).leaves;
+        let root = name.split('.').next().unwrap_or(name);
+        let help = if self.all_values.contains(&root) {
+            format!("`{root}` is not declared yet; this place sees only what is written above it")
+        } else if role.lists.iter().any(|list| list.0 == root) {
+            format!("a list appears only after `for`, as in `goal NAME for item in {root}`")
+        } else if role.units.iter().any(|unit| unit.name == name) {
+            format!("a unit follows a number, as in `1 {name}`")
+        } else if let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) {
+            format!("this is a function: `{}`", function.usage())
+        } else if let Some(other) = closest(name, leaves.iter().map(|leaf| leaf.name.as_str())) {
+            format!("did you mean `{other}`?")
+        } else {
+            suggest(name, role.sensors.iter().map(|sensor| sensor.name.as_str()))
+        };
+        Diagnostic::at(span, format!("unknown name `{name}`")).help(help)
+    }
+
+    pub(super) fn function(&self, name: Name, locals: &[Binding]) -> Checked<Node> {
+        let built_in = || FUNCTIONS.iter().filter(|function| function.notation == Notation::Call);
+        match self.own(name.text, locals) {
+            Some(node @ Node::Let { .. }) => return Ok(node),
+            Some(_) => {
+                return Err(Diagnostic::at(name.span, format!("`{}` is a value, not a function", name.text)));
+            }
+            None => {}
+        }
+        if let Some(function) = built_in().find(|function| function.name == name.text) {
+            return Ok(Node::Op(function.op));
+        }
+        let help = if self.all_values.contains(&name.text) {
+            format!("`{}` is not declared yet; a let sees only what is written above it", name.text)
+        } else if self.brain.role.actions.iter().any(|action| action.name == name.text) {
+            "this is an action, which stands after `do` and has no value".into()
+        } else {
+            let own = self.brain.lets.iter().map(|own| own.name.as_str());
+            suggest(name.text, built_in().map(|function| function.name).chain(own))
+        };
+        Err(Diagnostic::at(name.span, format!("unknown function `{}`", name.text)).help(help))
+    }
+
+    pub(super) fn field(&self, of: Type, name: Name) -> Checked<Node> {
+        let error =
+            || Diagnostic::at(name.span, format!("{} has no field `{}`", self.brain.a_type(of), name.text));
+        let Type::Handle(kind) = of else { return Err(error()) };
+        let fields = &self.brain.kinds[usize::from(kind)].fields;
+        match fields.iter().position(|field| field.name == name.text) {
+            Some(index) => Ok(Node::Field { kind, index: index as u8 }),
+            None => Err(error().help(suggest(name.text, fields.iter().map(|field| field.name.as_str())))),
+        }
+    }
+
+    /// All that a hole at `position` may be filled with.
+    pub(super) fn scope(&self, locals: &[Binding], position: usize) -> Scope {
+        let brain = &self.brain;
+        let is_free = |name: &str| self.own(name.split('.').next().unwrap_or(name), locals).is_none();
+        let mut scope = Scope { locals: locals.to_vec(), ..Scope::default() };
+        let mut add = |name: &str, node: Node, range| {
+            let leaf = Leaf { name: name.into(), ty: brain.type_of(node, locals), range, code: vec![node] };
+            self.add_with_fields(leaf, &mut scope.leaves);
+        };
+        for sensor in brain.role.sensors.iter().filter(|sensor| is_free(&sensor.name)) {
+            add(&sensor.name, sensor_node(sensor), sensor.range);
+        }
+        for (name, node) in CONSTANTS.into_iter().filter(|constant| is_free(constant.0)) {
+            add(name, node, None);
+        }
+        for (index, local) in locals.iter().enumerate() {
+            add(&local.name, Node::Local(index as u8), None);
+        }
+        let is_local = |name: &str| locals.iter().any(|local| local.name == name);
+        for name in self.all_values.iter().filter(|name| !is_local(name)) {
+            let Some(&Declared { node, span }) = self.values.get(name) else { continue };
+            match node {
+                Node::Let { .. } if span.start > position => {}
+                Node::Let { index, arity } if arity > 0 => scope.lets.push(index),
+                _ => add(name, node, None),
+            }
+        }
+        let functions = FUNCTIONS.iter().filter(|function| is_free(function.name));
+        scope.functions = functions.map(|function| function.op).collect();
+        scope
+    }
+
+    fn add_with_fields(&self, leaf: Leaf, leaves: &mut Vec<Leaf>) {
+        if let Type::Handle(kind) = leaf.ty {
+            for (index, field) in self.brain.kinds[usize::from(kind)].fields.iter().enumerate() {
+                let code = [&leaf.code[..], &[Node::Field { kind, index: index as u8 }]].concat();
+                let name = format!("{}.{}", leaf.name, field.name);
+                self.add_with_fields(Leaf { name, ty: field.ty, range: field.range, code }, leaves);
+            }
+        }
+        leaves.push(leaf);
+    }
+}

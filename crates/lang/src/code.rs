@@ -1,0 +1,73 @@
+//! An expression is a flat array in postfix order, so a subtree is a slice. Its names have become indices.
+
+use crate::Op;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub type Code = Arc<[Node]>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Node {
+    /// The number and the unit as they were written.
+    Literal {
+        number: f64,
+        unit: u8,
+    },
+    Truth(bool),
+    Pi,
+    /// The reading in this slot.
+    Sensor(u16),
+    /// A handle to the thing whose readings start at this slot.
+    Thing(u16),
+    Param(u16),
+    Memory(u16),
+    /// A goal's item, or an argument of a let or task.
+    Local(u8),
+    /// Reads a field of the handle before it.
+    Field {
+        kind: u16,
+        index: u8,
+    },
+    /// Compares two handles by identity.
+    Same {
+        equal: bool,
+    },
+    Let {
+        index: u16,
+        arity: u8,
+    },
+    Hole(u16),
+    Op(Op),
+}
+
+impl Node {
+    pub fn arity(self) -> usize {
+        match self {
+            Node::Op(op) => op.function().arity(),
+            Node::Let { arity, .. } => usize::from(arity),
+            Node::Field { .. } => 1,
+            Node::Same { .. } => 2,
+            _ => 0,
+        }
+    }
+}
+
+/// The nodes of the subtree whose root is at `root`.
+pub fn subtree(code: &[Node], root: usize) -> Range<usize> {
+    let (mut start, mut missing) = (root, code[root].arity());
+    while missing > 0 {
+        start -= 1;
+        missing = missing - 1 + code[start].arity();
+    }
+    start..root + 1
+}
+
+/// A lone leaf has depth 1, and so has a field of one.
+pub fn depth(code: &[Node]) -> usize {
+    let mut depths: Vec<usize> = Vec::new();
+    for node in code {
+        let below = depths.drain(depths.len() - node.arity()..).max().unwrap_or(0);
+        depths.push(below + usize::from(!matches!(node, Node::Field { .. })));
+    }
+    depths[0]
+}

@@ -1,0 +1,188 @@
+//! The one table of operators and functions.
+//! The parser, the checker, the evaluator, the search and the reference page all read it.
+
+use crate::{Type, angle};
+use Notation::{Call, Infix, Prefix};
+use Signature::{Choice, Equality, Fixed, Like, LikeTo, Product, Root};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Notation {
+    /// With its precedence: higher binds tighter.
+    Infix(u8),
+    Prefix(u8),
+    Call,
+}
+
+pub(crate) const COMPARISON: u8 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Signature {
+    /// Each argument has the first type; the result has the second.
+    Fixed(Type, Type),
+    /// Quantities of one type give that type.
+    Like,
+    /// Quantities of one type give this type.
+    LikeTo(Type),
+    /// Any two values of one type give a bool.
+    Equality,
+    /// The second argument's powers are added this many times.
+    Product(i8),
+    Root,
+    Choice,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub op: Op,
+    pub name: &'static str,
+    pub arguments: &'static [&'static str],
+    pub help: &'static str,
+    pub(crate) notation: Notation,
+    pub(crate) signature: Signature,
+}
+
+macro_rules! functions {
+    ($($op:ident $name:literal $notation:expr, $signature:expr, |$($argument:ident),+| $value:expr, $help:literal;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Op { $($op),+ }
+
+        pub const FUNCTIONS: &[Function] = &[$(Function {
+            op: Op::$op,
+            name: $name,
+            arguments: &[$(stringify!($argument)),+],
+            help: $help,
+            notation: $notation,
+            signature: $signature,
+        }),+];
+
+        impl Op {
+            /// The last argument is `top`; the others are taken off the stack.
+            #[inline(always)]
+            pub(crate) fn apply(self, stack: &mut Vec<f64>, top: f64) -> f64 {
+                match self {
+                    $(Op::$op => {
+                        let [$($argument),+] = operands(stack, top);
+                        $value
+                    })+
+                }
+            }
+        }
+    };
+}
+
+const BOOL: Type = Type::Bool;
+const NUMBER: Type = Type::NUMBER;
+const ANGLE: Type = Type::ANGLE;
+
+functions! {
+    Or "or" Infix(1), Fixed(BOOL, BOOL), |a, b| truth(a != 0.0 || b != 0.0), "True if either is";
+    And "and" Infix(2), Fixed(BOOL, BOOL), |a, b| truth(a != 0.0 && b != 0.0), "True if both are";
+    Not "not" Prefix(3), Fixed(BOOL, BOOL), |a| truth(a == 0.0), "The opposite";
+    Less "<" Infix(COMPARISON), LikeTo(BOOL), |a, b| truth(a < b), "Less than";
+    AtMost "<=" Infix(COMPARISON), LikeTo(BOOL), |a, b| truth(a <= b), "At most";
+    Greater ">" Infix(COMPARISON), LikeTo(BOOL), |a, b| truth(a > b), "Greater than";
+    AtLeast ">=" Infix(COMPARISON), LikeTo(BOOL), |a, b| truth(a >= b), "At least";
+    Equal "==" Infix(COMPARISON), Equality, |a, b| truth(a == b), "Equal; for handles, the same thing";
+    Unequal "!=" Infix(COMPARISON), Equality, |a, b| truth(differ(a, b)), "Different; false if either is NaN";
+    Add "+" Infix(5), Like, |a, b| a + b, "The sum";
+    Subtract "-" Infix(5), Like, |a, b| a - b, "The difference";
+    Multiply "*" Infix(6), Product(1), |a, b| a * b, "The product";
+    Divide "/" Infix(6), Product(-1), |a, b| a / b, "The quotient; dividing by 0 gives infinity or NaN";
+    Negate "-" Prefix(7), Like, |a| -a, "The negative";
+    If "if" Call, Choice, |test, yes, no| if test != 0.0 { yes } else { no }, "`yes` if the test holds, else `no`";
+    Min "min" Call, Like, |a, b| least(a, b), "The smaller; NaN if either is";
+    Max "max" Call, Like, |a, b| greatest(a, b), "The larger; NaN if either is";
+    Clamp "clamp" Call, Like, |x, low, high| least(greatest(x, low), high), "`min(max(x, low), high)`";
+    Abs "abs" Call, Like, |x| x.abs(), "The size, without the sign";
+    Hypot "hypot" Call, Like, |x, y| libm::hypot(x, y), "The length of (x, y)";
+    Sqrt "sqrt" Call, Root, |x| x.sqrt(), "The square root";
+    Exp "exp" Call, Fixed(NUMBER, NUMBER), |x| libm::exp(x), "e to the power x";
+    Log "log" Call, Fixed(NUMBER, NUMBER), |x| libm::log(x), "The natural logarithm";
+    Tanh "tanh" Call, Fixed(NUMBER, NUMBER), |x| libm::tanh(x), "A smooth step from -1 to 1";
+    Sin "sin" Call, Fixed(ANGLE, NUMBER), |a| libm::sin(a), "The sine";
+    Cos "cos" Call, Fixed(ANGLE, NUMBER), |a| libm::cos(a), "The cosine";
+    Atan2 "atan2" Call, LikeTo(ANGLE), |y, x| libm::atan2(y, x), "The angle of (x, y), from +x toward +y";
+    Dist "dist" Call, Fixed(ANGLE, ANGLE), |from, to| angle::dist(from, to), "The shortest turn, -pi to pi";
+    Norm "norm" Call, Fixed(ANGLE, ANGLE), |a| angle::norm(a), "The same direction, -pi to pi";
+    Deg2Rad "deg2rad" Call, Fixed(NUMBER, ANGLE), |x| x.to_radians(), "An angle of x degrees";
+    Rad2Deg "rad2deg" Call, Fixed(ANGLE, NUMBER), |a| a.to_degrees(), "An angle's number of degrees";
+}
+
+#[inline(always)]
+fn operands<const N: usize>(stack: &mut Vec<f64>, top: f64) -> [f64; N] {
+    let mut values = [top; N];
+    for value in values[..N - 1].iter_mut().rev() {
+        *value = stack.pop().expect("the checker balances the stack");
+    }
+    values
+}
+
+fn truth(holds: bool) -> f64 {
+    f64::from(u8::from(holds))
+}
+
+fn differ(a: f64, b: f64) -> bool {
+    a.partial_cmp(&b).is_some_and(|order| order.is_ne())
+}
+
+fn least(a: f64, b: f64) -> f64 {
+    if a <= b || a.is_nan() { a } else { b }
+}
+
+fn greatest(a: f64, b: f64) -> f64 {
+    if a >= b || a.is_nan() { a } else { b }
+}
+
+impl Op {
+    pub fn function(self) -> &'static Function {
+        &FUNCTIONS[self as usize]
+    }
+}
+
+impl Function {
+    pub fn arity(&self) -> usize {
+        self.arguments.len()
+    }
+
+    /// The result's type, if the function takes arguments of these types.
+    pub fn result(&self, types: &[Type]) -> Option<Type> {
+        let alike = |types: &[Type]| types.iter().all(|ty| *ty == types[0]);
+        let like_quantities = alike(types) && types[0].is_quantity();
+        match self.signature {
+            Fixed(argument, result) => (alike(types) && types[0] == argument).then_some(result),
+            Like => like_quantities.then_some(types[0]),
+            LikeTo(result) => like_quantities.then_some(result),
+            Equality => alike(types).then_some(BOOL),
+            Product(power) => types[0].times(types[1], power),
+            Root => types[0].root(),
+            Choice => (types[0] == BOOL && alike(&types[1..])).then_some(types[1]),
+        }
+    }
+
+    /// How a use of it looks, as in `atan2(y, x)`.
+    pub fn usage(&self) -> String {
+        match self.notation {
+            Infix(_) => self.arguments.join(&format!(" {} ", self.name)),
+            Prefix(_) => format!("{}{}", self.prefix(), self.arguments[0]),
+            Call => format!("{}({})", self.name, self.arguments.join(", ")),
+        }
+    }
+
+    pub(crate) fn prefix(&self) -> String {
+        if self.op == Op::Not { format!("{} ", self.name) } else { self.name.into() }
+    }
+
+    /// Its signature in words.
+    pub fn takes(&self) -> String {
+        match self.signature {
+            Fixed(argument, result) => format!("{argument}; gives {result}"),
+            Like if self.arity() == 1 => "any quantity; gives its type".into(),
+            Like => "quantities of one type; gives that type".into(),
+            LikeTo(result) => format!("quantities of one type; gives {result}"),
+            Equality => "values of one type; gives bool".into(),
+            Product(_) => "any quantities; combines their powers".into(),
+            Root => "a quantity with even powers; halves them".into(),
+            Choice => "bool, then values of one type; gives that type".into(),
+        }
+    }
+}

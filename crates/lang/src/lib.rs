@@ -1,0 +1,29 @@
+//! The brain language: text to checked brain and back, with flat expressions and their evaluator.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+pub mod angle;
+mod brain;
+mod check;
+mod code;
+mod diagnostic;
+mod eval;
+mod formula;
+mod functions;
+mod hole;
+pub mod limits;
+mod print;
+mod role;
+mod syntax;
+mod table;
+mod types;
+
+pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic};
+pub use code::{Code, Node, depth, subtree};
+pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest};
+pub use eval::Inputs;
+pub use formula::Formula;
+pub use functions::{FUNCTIONS, Function, Op};
+pub use hole::{Hole, HoleKind, Leaf, Scope};
+pub use role::{Action, Field, Kind, Role, Sensor, Unit};
+pub use table::{ActionRow, ArgumentRow, KindRow, ListRow, RoleTable, SensorRow, UnitRow};
+pub use types::Type;

@@ -1,0 +1,16 @@
+//! Limits far above real use. They make every load and every update end in good time.
+
+pub const FILE_BYTES: usize = 4 * 1024 * 1024;
+/// Brackets and braces inside each other, and lets or tasks that use each other.
+pub const NESTING: usize = 256;
+/// Nodes that one expression runs, counting those of the lets that it uses.
+pub const EXPRESSION_NODES: usize = 1_000_000;
+/// Steps in all goals, counting a task's at each use.
+pub const STEPS: usize = 10_000;
+/// Params, tactics, lets, memories, orders, tasks and goals together.
+pub const DECLARATIONS: usize = 4096;
+pub const HOLES: usize = 256;
+/// Arguments of an action or an order.
+pub const ARGUMENTS: usize = 8;
+/// Arguments of a let or a task.
+pub const LOCALS: usize = 64;

@@ -1,0 +1,217 @@
+//! A role with its names resolved: all that a brain can name, and where each sensor lies in the readings.
+//! Readings are one array: `time`, `dt`, `random`, the sensors, then the lists' items. A thing is its id, then its fields.
+
+use crate::table::{RoleTable, SensorRow};
+use crate::{Binding, Type, limits, suggest, syntax};
+use std::collections::HashSet;
+use std::f64::consts::PI;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Role {
+    pub table: RoleTable,
+    pub units: Vec<Unit>,
+    pub kinds: Vec<Kind>,
+    pub sensors: Vec<Sensor>,
+    /// Each list's name and the kind of its items.
+    pub lists: Vec<(String, u16)>,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub name: String,
+    pub ty: Type,
+    pub scale: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kind {
+    pub name: String,
+    pub fields: Vec<Field>,
+}
+
+impl Kind {
+    /// How many readings one thing of this kind takes.
+    pub fn width(&self) -> usize {
+        1 + self.fields.len()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub range: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sensor {
+    pub name: String,
+    pub ty: Type,
+    pub range: Option<[f64; 2]>,
+    pub slot: u16,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub name: String,
+    pub arguments: Vec<Binding>,
+}
+
+impl Role {
+    /// The index of the unit of a plain number.
+    pub const NO_UNIT: u8 = 0;
+    const MOST_ROWS: usize = 200;
+
+    /// The sensors that every role has, ahead of its own.
+    pub fn common_sensors() -> [SensorRow; 3] {
+        [
+            SensorRow::new("time", "duration", None, "The time since the episode began"),
+            SensorRow::new("dt", "duration", None, "The time between updates"),
+            SensorRow::new("random", "number", Some([0.0, 1.0]), "Drawn once per seat and update"),
+        ]
+    }
+
+    pub fn new(table: RoleTable) -> Result<Role, String> {
+        Self::resolve(table, &Self::common_sensors())
+    }
+
+    pub(crate) fn resolve(table: RoleTable, common: &[SensorRow]) -> Result<Role, String> {
+        if table.format != RoleTable::FORMAT {
+            return Err(format!(
+                "this role has format {}; this release reads {}",
+                table.format,
+                RoleTable::FORMAT
+            ));
+        }
+        if !(table.period > 0.0 && table.period.is_finite() && table.rest >= 0.0) {
+            return Err("`period` must be above 0, and `rest` at least 0".into());
+        }
+        let sensor_rows: Vec<&SensorRow> = common.iter().chain(&table.sensors).collect();
+        check_names("role", [table.name.as_str()], false)?;
+        check_names("sensor", sensor_rows.iter().map(|row| row.name.as_str()), true)?;
+        check_names("kind", table.kinds.iter().map(|row| row.name.as_str()), false)?;
+        check_names("list", table.lists.iter().map(|row| row.name.as_str()), false)?;
+        check_names("action", table.actions.iter().map(|row| row.name.as_str()), false)?;
+
+        let kinds = resolve_kinds(&table)?;
+        let mut slot = 0;
+        let mut sensors = Vec::new();
+        for row in sensor_rows {
+            let Field { name, ty, range } = resolve_field(row, &kinds)?;
+            sensors.push(Sensor { name, ty, range, slot });
+            slot += if let Type::Handle(kind) = ty { kinds[usize::from(kind)].width() as u16 } else { 1 };
+        }
+        let lists = table.lists.iter().map(|row| match type_named(&row.of, &kinds)? {
+            Type::Handle(kind) => Ok((row.name.clone(), kind)),
+            _ => Err(format!("the items of `{}` must be of a kind, not `{}`", row.name, row.of)),
+        });
+        let lists = lists.collect::<Result<_, String>>()?;
+        let (units, actions) = (resolve_units(&table)?, resolve_actions(&table, &kinds)?);
+        Ok(Role { table, units, kinds, sensors, lists, actions })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.table.name
+    }
+
+    pub fn sensor(&self, name: &str) -> Option<&Sensor> {
+        self.sensors.iter().find(|sensor| sensor.name == name)
+    }
+
+    pub(crate) fn sensor_at(&self, slot: u16) -> &Sensor {
+        &self.sensors[self.sensors.partition_point(|sensor| sensor.slot < slot)]
+    }
+
+    /// The index of the unit in which values of a type are usually written.
+    pub fn usual_unit(&self, ty: Type) -> Option<u8> {
+        self.units.iter().position(|unit| unit.ty == ty).map(|index| index as u8)
+    }
+
+    /// A value in base units as a reader would say it, in its usual unit and to a few digits.
+    pub fn show(&self, value: f64, ty: Type) -> String {
+        match (ty, self.usual_unit(ty)) {
+            (Type::Bool, _) => (value != 0.0).to_string(),
+            (_, unit) => self.show_in(value, unit.unwrap_or(Self::NO_UNIT)),
+        }
+    }
+
+    pub fn show_in(&self, value: f64, unit: u8) -> String {
+        let unit = &self.units[usize::from(unit)];
+        let rounded: f64 = format!("{:.5e}", value / unit.scale).parse().unwrap_or(f64::NAN);
+        format!("{rounded} {}", unit.name).trim_end().into()
+    }
+}
+
+pub(crate) fn type_named(name: &str, kinds: &[Kind]) -> Result<Type, String> {
+    let handle = kinds.iter().position(|kind| kind.name == name).map(|index| Type::Handle(index as u16));
+    handle.or_else(|| Type::parse(name)).ok_or_else(|| {
+        let known = Type::NAMED.iter().map(|pair| pair.0).chain(kinds.iter().map(|kind| kind.name.as_str()));
+        format!("unknown type `{name}`; {}", suggest(name, known))
+    })
+}
+
+fn check_names<'a>(what: &str, names: impl IntoIterator<Item = &'a str>, dotted: bool) -> Result<(), String> {
+    let mut seen = HashSet::new();
+    for name in names {
+        let is_valid = if dotted { name.split('.').all(syntax::is_name) } else { syntax::is_name(name) };
+        if !is_valid {
+            return Err(format!("`{name}` cannot name a {what}: use letters, digits and `_`"));
+        }
+        if !seen.insert(name) {
+            return Err(format!("the {what} `{name}` is declared twice"));
+        }
+        if seen.len() > Role::MOST_ROWS {
+            return Err(format!("a role may have at most {} of each {what}", Role::MOST_ROWS));
+        }
+    }
+    Ok(())
+}
+
+fn resolve_field(row: &SensorRow, kinds: &[Kind]) -> Result<Field, String> {
+    if row.range.is_some_and(|[low, high]| !(low <= high && (high - low).is_finite())) {
+        return Err(format!("the range of `{}` must be [low, high]", row.name));
+    }
+    Ok(Field { name: row.name.clone(), ty: type_named(&row.ty, kinds)?, range: row.range })
+}
+
+fn resolve_kinds(table: &RoleTable) -> Result<Vec<Kind>, String> {
+    let kinds = table.kinds.iter().map(|kind| {
+        check_names("field", kind.fields.iter().map(|row| row.name.as_str()), false)?;
+        let fields = kind.fields.iter().map(|row| resolve_field(row, &[]));
+        Ok(Kind { name: kind.name.clone(), fields: fields.collect::<Result<_, _>>()? })
+    });
+    kinds.collect()
+}
+
+fn resolve_units(table: &RoleTable) -> Result<Vec<Unit>, String> {
+    let mut units = vec![Unit { name: String::new(), ty: Type::NUMBER, scale: 1.0 }];
+    for row in &table.units {
+        let ty = type_named(&row.ty, &[])?;
+        if !(ty.is_quantity() && row.scale > 0.0 && row.scale.is_finite()) || syntax::ends_a_number(&row.name)
+        {
+            return Err(format!(
+                "the unit `{}` needs a free name, a quantity's type and a scale above 0",
+                row.name
+            ));
+        }
+        units.push(Unit { name: row.name.clone(), ty, scale: row.scale });
+    }
+    units.push(Unit { name: "deg".into(), ty: Type::ANGLE, scale: PI / 180.0 });
+    units.push(Unit { name: "rad".into(), ty: Type::ANGLE, scale: 1.0 });
+    check_names("unit", units[1..].iter().map(|unit| unit.name.as_str()), false)?;
+    Ok(units)
+}
+
+fn resolve_actions(table: &RoleTable, kinds: &[Kind]) -> Result<Vec<Action>, String> {
+    let actions = table.actions.iter().map(|action| {
+        if action.arguments.len() > limits::ARGUMENTS {
+            return Err(format!("`{}` has more than {} arguments", action.name, limits::ARGUMENTS));
+        }
+        let arguments = action.arguments.iter();
+        let arguments =
+            arguments.map(|row| Ok(Binding { name: row.name.clone(), ty: type_named(&row.ty, kinds)? }));
+        Ok(Action { name: action.name.clone(), arguments: arguments.collect::<Result<_, String>>()? })
+    });
+    actions.collect()
+}

@@ -1,0 +1,204 @@
+//! Parses a file's declarations and goals. A keyword is special only where a clause starts.
+
+use super::cursor::{Cursor, Parsed};
+use super::lexer::Class;
+use super::{Argument, Expression, File, Goal, Item, Name, Step, Task};
+use crate::{Diagnostic, StepKind, limits, suggest};
+
+const ITEMS: [&str; 8] = ["param", "tactic", "let", "memory", "order", "task", "goal", "do"];
+const CLAUSES: [&str; 5] = ["when", "desire", "margin", "resume", "do"];
+const COMPOSITES: [(&str, StepKind); 4] = [
+    ("sequence", StepKind::Sequence),
+    ("parallel", StepKind::Parallel),
+    ("first", StepKind::First),
+    ("repeat", StepKind::Repeat),
+];
+
+pub(crate) fn parse_file(text: &str) -> Parsed<File<'_>> {
+    let mut cursor = Cursor::new(text)?;
+    cursor.skip_separators()?;
+    cursor.language_version()?;
+    if !cursor.eat("role")? {
+        return Err(cursor.expected("`role`").help("a brain starts by naming its role, as in `role wolf`"));
+    }
+    let role = cursor.name("a role's name")?;
+    cursor.end_clause()?;
+    let mut items = Vec::new();
+    while cursor.next.class != Class::End {
+        if items.len() == limits::DECLARATIONS {
+            let message = format!("a brain may have at most {} declarations", limits::DECLARATIONS);
+            return Err(Diagnostic::at(cursor.next.span, message));
+        }
+        items.push(cursor.item()?);
+        cursor.end_clause()?;
+    }
+    Ok(File { role, items })
+}
+
+impl<'a> Cursor<'a> {
+    fn language_version(&mut self) -> Parsed<()> {
+        if !self.eat("language")? {
+            return Ok(());
+        }
+        if !self.eat("1")? {
+            let error = Diagnostic::at(self.next.span, "this release reads only `language 1`");
+            return Err(error.help("the file needs a newer Sparrer"));
+        }
+        self.end_clause()
+    }
+
+    fn item(&mut self) -> Parsed<Item<'a>> {
+        if self.sees("/") {
+            return Err(self.expected("a declaration").help("a comment starts with `#`"));
+        }
+        let word = self.name("a declaration, such as `param`, `let`, `goal` or `do`")?;
+        match word.text {
+            "param" => {
+                let (name, value) = self.assignment()?;
+                let range = if self.eat("in")? { Some(self.range()?) } else { None };
+                Ok(Item::Param { name, value, range })
+            }
+            "tactic" => Ok(Item::Tactic {
+                name: self.name("a tactic's name")?,
+                values: self.braced(Self::assignment)?,
+            }),
+            "let" => {
+                let (name, arguments) = (self.name("a name")?, self.arguments()?);
+                self.expect("=")?;
+                Ok(Item::Let { name, arguments, value: self.expression()? })
+            }
+            "memory" => {
+                let (name, start) = self.assignment()?;
+                if !self.eat_across_lines("next")? {
+                    return Err(self
+                        .expected("`next`")
+                        .help("a memory reads `memory NAME = START next VALUE`"));
+                }
+                Ok(Item::Memory { name, start, next: self.expression()? })
+            }
+            "order" => Ok(Item::Order { name: self.name("an order's name")?, arguments: self.arguments()? }),
+            "task" => {
+                let (name, arguments) = (self.name("a task's name")?, self.arguments()?);
+                Ok(Item::Task(Task { name, arguments, body: self.children(name)? }))
+            }
+            "goal" => self.goal().map(Item::Goal),
+            "do" => {
+                let (name, body) = (Name { text: "main", ..word }, self.step()?);
+                Ok(Item::Goal(Goal {
+                    name,
+                    each: None,
+                    when: None,
+                    desire: None,
+                    margin: None,
+                    resumes: false,
+                    body,
+                }))
+            }
+            "role" => Err(Diagnostic::at(word.span, "a brain has one role, named on its first line")),
+            _ => {
+                let help =
+                    if self.sees("(") { "an action follows `do`".into() } else { suggest(word.text, ITEMS) };
+                Err(Diagnostic::at(word.span, format!("unknown declaration `{}`", word.text)).help(help))
+            }
+        }
+    }
+
+    fn assignment(&mut self) -> Parsed<(Name<'a>, Expression<'a>)> {
+        let name = self.name("a name")?;
+        self.expect("=")?;
+        Ok((name, self.expression()?))
+    }
+
+    fn range(&mut self) -> Parsed<[Expression<'a>; 2]> {
+        let low = self.expression()?;
+        self.expect("..")?;
+        Ok([low, self.expression()?])
+    }
+
+    fn arguments(&mut self) -> Parsed<Vec<Argument<'a>>> {
+        if !self.sees("(") {
+            return Ok(Vec::new());
+        }
+        self.bracketed(|cursor| {
+            let name = cursor.name("an argument's name")?;
+            let help = || format!("give the argument a type, as in `{}: length`", name.text);
+            cursor.expect(":").map_err(|error| error.help(help()))?;
+            Ok(Argument { name, ty: cursor.name("a type")? })
+        })
+    }
+
+    fn goal(&mut self) -> Parsed<Goal<'a>> {
+        let name = self.name("a goal's name")?;
+        let mut each = None;
+        if self.eat("for")? {
+            let item = self.name("a name for the item")?;
+            self.expect("in")?;
+            each = Some([item, self.name("a list")?]);
+        }
+        let (mut when, mut desire, mut margin, mut body, mut resumes) = (None, None, None, None, false);
+        self.braced(|cursor| {
+            let word = cursor.name("`when`, `desire`, `margin`, `resume` or `do`")?;
+            let is_repeated = match word.text {
+                "when" => when.replace(cursor.expression()?).is_some(),
+                "desire" => desire.replace(cursor.expression()?).is_some(),
+                "margin" => margin.replace(cursor.expression()?).is_some(),
+                "do" => body.replace(cursor.step()?).is_some(),
+                "resume" => std::mem::replace(&mut resumes, true),
+                other => {
+                    let missing_brace = || format!("is the `}}` of `{}` missing?", name.text);
+                    let help = if ITEMS.contains(&other) { missing_brace() } else { suggest(other, CLAUSES) };
+                    return Err(
+                        Diagnostic::at(word.span, format!("a goal has no clause `{other}`")).help(help)
+                    );
+                }
+            };
+            let error =
+                || Diagnostic::at(word.span, format!("`{}` already has a `{}`", name.text, word.text));
+            match word.text {
+                "when" if is_repeated => Err(error().help("join the conditions with `and`")),
+                "do" if is_repeated => {
+                    Err(error().help("put the actions in `sequence { }` or `parallel { }`"))
+                }
+                _ if is_repeated => Err(error()),
+                _ => Ok(()),
+            }
+        })?;
+        let lacks = |clause: &str, example: &str| {
+            let error = Diagnostic::at(name.span, format!("the goal `{}` has no `{clause}`", name.text));
+            error.help(format!("add a line such as `{example}`"))
+        };
+        let desire = Some(desire.ok_or_else(|| lacks("desire", "desire 1"))?);
+        let body = body.ok_or_else(|| lacks("do", "do ACTION(...)"))?;
+        Ok(Goal { name, each, when, desire, margin, resumes, body })
+    }
+
+    fn step(&mut self) -> Parsed<Step<'a>> {
+        let first = self.name("an action, a task or a composite")?;
+        if !self.sees("(") {
+            if let Some(&(_, kind)) = COMPOSITES.iter().find(|composite| composite.0 == first.text) {
+                return Ok(Step::Composite { kind, word: first.span, children: self.children(first)? });
+            }
+            if self.sees("{") {
+                let error = Diagnostic::at(first.span, format!("unknown composite `{}`", first.text));
+                return Err(error.help(suggest(first.text, COMPOSITES.map(|composite| composite.0))));
+            }
+        }
+        let sends = first.text == "send" && self.next.class == Class::Name;
+        let name = if sends { self.name("an order")? } else { first };
+        if !self.sees("(") {
+            return Err(self
+                .expected("`(`")
+                .help(format!("a call needs its brackets, as in `{}()`", name.text)));
+        }
+        let arguments = self.bracketed(Self::expression)?;
+        Ok(Step::Call { name, arguments, sends, span: first.span.to(self.last) })
+    }
+
+    fn children(&mut self, owner: Name) -> Parsed<Vec<Step<'a>>> {
+        let children = self.braced(Self::step)?;
+        if children.is_empty() {
+            return Err(Diagnostic::at(owner.span, format!("`{}` needs at least one step", owner.text)));
+        }
+        Ok(children)
+    }
+}

@@ -1,0 +1,122 @@
+//! Cuts text into tokens, one at a time. A line break outside round brackets is a separator, as `;` is.
+
+use crate::{Diagnostic, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Class {
+    Name,
+    Number,
+    Symbol,
+    Separator,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub class: Class,
+    pub text: &'a str,
+    pub span: Span,
+}
+
+const SYMBOLS: [&str; 19] =
+    ["..", "<=", ">=", "==", "!=", "(", ")", "{", "}", ",", ".", ":", "=", "<", ">", "+", "-", "*", "/"];
+
+fn starts_name(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+fn continues_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(starts_name) && text.chars().all(continues_name)
+}
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+    open_brackets: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Lexer { text, at: 0, open_brackets: 0 }
+    }
+
+    pub fn token(&mut self) -> Result<Token<'a>, Diagnostic> {
+        self.skip_blanks();
+        let rest = &self.text[self.at..];
+        let Some(first) = rest.chars().next() else { return Ok(self.take(Class::End, 0)) };
+        let is_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
+        if matches!(first, ';' | '\n' | '\r') {
+            Ok(self.take(Class::Separator, 1))
+        } else if is_number {
+            Ok(self.take(Class::Number, number_length(rest)))
+        } else if starts_name(first) {
+            Ok(self.take(Class::Name, rest.find(|c| !continues_name(c)).unwrap_or(rest.len())))
+        } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            match first {
+                '(' => self.open_brackets += 1,
+                ')' => self.open_brackets = self.open_brackets.saturating_sub(1),
+                _ => {}
+            }
+            Ok(self.take(Class::Symbol, symbol.len()))
+        } else {
+            Err(stray(first, Span::new(self.at, self.at + first.len_utf8())))
+        }
+    }
+
+    fn take(&mut self, class: Class, length: usize) -> Token<'a> {
+        let span = Span::new(self.at, self.at + length);
+        self.at = span.end;
+        Token { class, text: span.of(self.text), span }
+    }
+
+    fn skip_blanks(&mut self) {
+        loop {
+            let rest = &self.text[self.at..];
+            self.at += match rest.chars().next() {
+                Some('#') => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                Some('\n' | '\r') if self.open_brackets == 0 => return,
+                Some(c) if c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}') => {
+                    c.len_utf8()
+                }
+                _ => return,
+            };
+        }
+    }
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let digits_from =
+        |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut end = digits_from(0);
+    if bytes.get(end) == Some(&b'.') && bytes.get(end + 1) != Some(&b'.') {
+        end = digits_from(end + 1);
+    }
+    if matches!(bytes.get(end), Some(b'e' | b'E')) {
+        let exponent = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
+        if digits_from(exponent) > exponent {
+            end = digits_from(exponent);
+        }
+    }
+    end
+}
+
+fn stray(c: char, span: Span) -> Diagnostic {
+    let error = Diagnostic::at(span, format!("unexpected character `{}`", c.escape_debug()));
+    match c {
+        '&' => error.help("write `and`"),
+        '|' => error.help("write `or`"),
+        '!' => error.help("write `not`"),
+        '^' => error.help("there is no power operator; multiply, or use `sqrt` or `exp`"),
+        '°' => error.help("write `deg`"),
+        '−' | '–' | '—' => error.help("write a plain minus, `-`"),
+        '[' | ']' => error.help("use round brackets"),
+        '?' => error.help("write `if(test, yes, no)`"),
+        _ => error,
+    }
+}

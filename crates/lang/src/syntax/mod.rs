@@ -1,0 +1,94 @@
+//! Text to syntax: what a file says, before any name is looked up.
+
+mod cursor;
+mod expression;
+mod items;
+mod lexer;
+
+pub(crate) use expression::{ends_a_number, parse_expression};
+pub(crate) use items::parse_file;
+pub(crate) use lexer::is_name;
+
+use crate::{Op, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Name<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// Terms in postfix order, each with the span of its whole subtree.
+#[derive(Debug, Default)]
+pub(crate) struct Expression<'a> {
+    pub terms: Vec<(Term<'a>, Span)>,
+}
+
+impl Expression<'_> {
+    pub fn span(&self) -> Span {
+        self.terms.last().expect("an expression has a term").1
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Term<'a> {
+    Number(f64, Option<Name<'a>>),
+    /// Names joined by dots.
+    Path(Vec<Name<'a>>),
+    Field(Name<'a>),
+    /// With its number of arguments.
+    Call(Name<'a>, usize),
+    Operator(Op),
+    Hole {
+        inside: Span,
+        is_empty: bool,
+    },
+}
+
+#[derive(Debug)]
+pub(crate) struct File<'a> {
+    pub role: Name<'a>,
+    pub items: Vec<Item<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Argument<'a> {
+    pub name: Name<'a>,
+    pub ty: Name<'a>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Item<'a> {
+    Param { name: Name<'a>, value: Expression<'a>, range: Option<[Expression<'a>; 2]> },
+    Tactic { name: Name<'a>, values: Vec<(Name<'a>, Expression<'a>)> },
+    Let { name: Name<'a>, arguments: Vec<Argument<'a>>, value: Expression<'a> },
+    Memory { name: Name<'a>, start: Expression<'a>, next: Expression<'a> },
+    Order { name: Name<'a>, arguments: Vec<Argument<'a>> },
+    Task(Task<'a>),
+    Goal(Goal<'a>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Task<'a> {
+    pub name: Name<'a>,
+    pub arguments: Vec<Argument<'a>>,
+    pub body: Vec<Step<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Goal<'a> {
+    pub name: Name<'a>,
+    /// The item's name, then the list's.
+    pub each: Option<[Name<'a>; 2]>,
+    pub when: Option<Expression<'a>>,
+    /// `None` in a bare `do`.
+    pub desire: Option<Expression<'a>>,
+    pub margin: Option<Expression<'a>>,
+    pub resumes: bool,
+    pub body: Step<'a>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Step<'a> {
+    Composite { kind: crate::StepKind, word: Span, children: Vec<Step<'a>> },
+    Call { name: Name<'a>, arguments: Vec<Expression<'a>>, sends: bool, span: Span },
+}
