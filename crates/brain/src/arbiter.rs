@@ -1,0 +1,127 @@
+//! Chooses which goal runs, from this update's desires.
+//! The running goal stays until a rival exceeds its desire times its margin.
+
+use crate::context::{Choice, Context};
+use crate::tracer::{Bar, Tracer};
+use crate::tree::Tree;
+use sparrer_lang::{Brain, Goal};
+use sparrer_sim::{Ending, Status};
+
+const DEFAULT_MARGIN: f64 = 1.1;
+
+#[derive(Clone, Default)]
+pub(crate) struct Arbiter {
+    pub running: Option<Tree>,
+    pub suspended: Vec<Tree>,
+    /// Failed goals, and the time until which each sits out.
+    resting: Vec<(Choice, f64)>,
+    /// This update's eligible goals and their desires, in written and list order.
+    eligible: Vec<(Choice, f64)>,
+    spent: Option<Tree>,
+}
+
+impl Arbiter {
+    /// Advances the running goal, then chooses. Returns the goal that this starts, if any.
+    pub fn update(
+        &mut self,
+        context: &mut Context,
+        statuses: &[Status],
+        now: f64,
+        tracer: &mut impl Tracer,
+    ) -> Option<Choice> {
+        self.advance(context, statuses, now, tracer);
+        self.resting.retain(|(_, until)| *until > now);
+        self.score_all(context, tracer);
+        self.suspended.retain(|tree| desire_of(&self.eligible, tree.choice).is_some());
+
+        let best =
+            self.eligible.iter().copied().reduce(|best, rival| if rival.1 > best.1 { rival } else { best });
+        if let Some(running) = self.running.as_ref().map(|tree| tree.choice) {
+            let goal = &context.brain.goals[running.goal];
+            let ending = match (desire_of(&self.eligible, running), best) {
+                (Some(desire), Some((_, rival)))
+                    if rival <= desire || rival <= desire * margin(context, running) =>
+                {
+                    return None;
+                }
+                (Some(_), _) if goal.resumes => Ending::Suspended,
+                (Some(_), _) => Ending::Displaced,
+                (None, _) => Ending::Ineligible,
+            };
+            self.end(context.brain, ending, tracer);
+        }
+        let (choice, _) = best?;
+        self.running = Some(match self.suspended.iter().position(|tree| tree.choice == choice) {
+            Some(index) => self.suspended.remove(index),
+            None => Tree::new(context.brain, choice, self.spent.take()),
+        });
+        tracer.change(context.brain, choice, None, None);
+        self.advance(context, &[], now, tracer);
+        Some(choice)
+    }
+
+    fn advance(&mut self, context: &mut Context, statuses: &[Status], now: f64, tracer: &mut impl Tracer) {
+        let Some(tree) = &mut self.running else { return };
+        if !context.bind_item(tree.choice) {
+            return self.end(context.brain, Ending::Ineligible, tracer);
+        }
+        match tree.advance(context, statuses, tracer) {
+            Status::Completed => self.end(context.brain, Ending::Completed, tracer),
+            Status::Failed => {
+                self.resting.push((tree.choice, now + context.brain.role.table.rest));
+                self.end(context.brain, Ending::Failed, tracer);
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the running goal, children first.
+    pub fn end(&mut self, brain: &Brain, ending: Ending, tracer: &mut impl Tracer) {
+        let Some(mut tree) = self.running.take() else { return };
+        tree.halt(brain, 0, tracer);
+        tracer.change(brain, tree.choice, None, Some(ending));
+        if ending == Ending::Suspended { self.suspended.push(tree) } else { self.spent = Some(tree) }
+    }
+
+    fn score_all(&mut self, context: &mut Context, tracer: &mut impl Tracer) {
+        self.eligible.clear();
+        let brain = context.brain;
+        for (index, goal) in brain.goals.iter().enumerate() {
+            let mut has_item = false;
+            for slot in context.slots(goal) {
+                has_item = true;
+                let choice = Choice { goal: index, item: context.item_at(goal, slot) };
+                context.bind(slot);
+                let is_resting = self.resting.iter().any(|(resting, _)| *resting == choice);
+                let score = if is_resting { Err(Bar::Resting) } else { score(goal, context) };
+                tracer.score(brain, choice, score);
+                if let Ok(desire) = score {
+                    self.eligible.push((choice, desire));
+                }
+            }
+            if !has_item {
+                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NoItem));
+            }
+        }
+    }
+}
+
+fn desire_of(eligible: &[(Choice, f64)], choice: Choice) -> Option<f64> {
+    eligible.iter().find(|pair| pair.0 == choice).map(|pair| pair.1)
+}
+
+#[inline]
+fn score(goal: &Goal, context: &mut Context) -> Result<f64, Bar> {
+    if let Some(index) = goal.conditions.iter().position(|(code, _)| context.eval(code, 0) == 0.0) {
+        return Err(Bar::Condition(index));
+    }
+    let desire = context.eval(&goal.desire, 0);
+    if desire.is_finite() && desire > 0.0 { Ok(desire) } else { Err(Bar::Desire(desire)) }
+}
+
+/// At least 1, also where the expression gives NaN.
+fn margin(context: &mut Context, running: Choice) -> f64 {
+    let Some(code) = &context.brain.goals[running.goal].margin else { return DEFAULT_MARGIN };
+    context.bind_item(running);
+    context.eval(code, 0).max(1.0)
+}

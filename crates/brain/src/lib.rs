@@ -1,0 +1,12 @@
+//! The controller that runs a brain: memories, arbitration between goals, composites and orders.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod agent;
+mod arbiter;
+mod context;
+mod orders;
+mod switches;
+mod tracer;
+mod tree;
+
+pub use agent::Agent;

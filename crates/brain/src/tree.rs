@@ -1,0 +1,250 @@
+//! Runs one goal's tree of steps. Each activation has exactly one termination, children first.
+
+use crate::context::{Choice, Context};
+use crate::tracer::{Tracer, on_one_line};
+use sparrer_lang::{Brain, Step, StepKind, Type};
+use sparrer_sim::{Arguments, Command, Decision, Ending, Order, Status, StepTrace};
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    /// Stays completed or failed after the step ends, which is how a composite keeps its place.
+    status: Status,
+    /// The updates for which a `wait` has run.
+    waited: u32,
+    /// Which of the last decision's commands is this action's.
+    command: Option<u16>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub choice: Choice,
+    progress: Vec<Progress>,
+}
+
+fn children(steps: &[Step], parent: usize) -> impl Iterator<Item = usize> {
+    let end = parent + steps[parent].size;
+    std::iter::successors(Some(parent + 1), move |&child| steps.get(child).map(|step| child + step.size))
+        .take_while(move |&child| child < end)
+}
+
+impl Tree {
+    /// A tree that has not begun. It takes over the memory of a spent one.
+    pub fn new(brain: &Brain, choice: Choice, spent: Option<Tree>) -> Tree {
+        let mut progress = spent.map(|tree| tree.progress).unwrap_or_default();
+        progress.clear();
+        progress.resize(brain.goals[choice.goal].steps.len(), Progress::default());
+        Tree { choice, progress }
+    }
+
+    fn steps<'b>(&self, brain: &'b Brain) -> &'b [Step] {
+        &brain.goals[self.choice.goal].steps
+    }
+
+    /// Moves on as far as the statuses allow. The goal's item must be bound.
+    pub fn advance(
+        &mut self,
+        context: &mut Context,
+        statuses: &[Status],
+        tracer: &mut impl Tracer,
+    ) -> Status {
+        Advance { steps: self.steps(context.brain), tree: self, context, statuses, tracer }.step(0, 0)
+    }
+
+    /// Ends the active steps at and under `index`. What they have done is kept, so they can go on later.
+    pub fn halt(&mut self, brain: &Brain, index: usize, tracer: &mut impl Tracer) {
+        if self.progress[index].status == Status::Active {
+            self.end(brain, index, Status::Inactive, tracer);
+        }
+    }
+
+    fn end(&mut self, brain: &Brain, index: usize, status: Status, tracer: &mut impl Tracer) {
+        for child in children(self.steps(brain), index) {
+            self.halt(brain, child, tracer);
+        }
+        self.progress[index] = Progress { status, command: None, ..self.progress[index] };
+        let ending = match status {
+            Status::Completed => Ending::Completed,
+            Status::Failed => Ending::Failed,
+            _ => Ending::Halted,
+        };
+        tracer.change(brain, self.choice, Some(index), Some(ending));
+    }
+
+    /// Issues the active actions and orders in written order. The goal's item must be bound.
+    pub fn issue(&mut self, context: &mut Context, signatures: &[u64], decision: &mut Decision) {
+        self.issue_from(0, 0, context, signatures, decision);
+    }
+
+    fn issue_from(
+        &mut self,
+        index: usize,
+        frame: usize,
+        context: &mut Context,
+        signatures: &[u64],
+        decision: &mut Decision,
+    ) {
+        if self.progress[index].status != Status::Active {
+            return;
+        }
+        let (brain, steps) = (context.brain, self.steps(context.brain));
+        let step = &steps[index];
+        match step.kind {
+            StepKind::Action(action) => {
+                let types =
+                    brain.role.actions[usize::from(action)].arguments.iter().map(|argument| argument.ty);
+                let arguments = finite_arguments(step, types, frame, context);
+                self.progress[index].command = arguments.map(|_| decision.commands.len() as u16);
+                decision.withheld += usize::from(arguments.is_none());
+                decision.commands.extend(arguments.map(|arguments| Command { action, arguments }));
+            }
+            StepKind::Send(kind) => {
+                let types = brain.kinds[usize::from(kind)].fields.iter().map(|field| field.ty);
+                let signature = signatures[usize::from(kind) - brain.role.kinds.len()];
+                let arguments = finite_arguments(step, types, frame, context);
+                decision.withheld += usize::from(arguments.is_none());
+                decision.orders.extend(arguments.map(|arguments| Order { signature, arguments }));
+            }
+            StepKind::Wait | StepKind::WaitUntil => {}
+            _ => {
+                let height = context.stack.len();
+                let frame = frame_inside(step, frame, context);
+                for child in children(steps, index) {
+                    self.issue_from(child, frame, context, signatures, decision);
+                }
+                context.stack.truncate(height);
+            }
+        }
+    }
+
+    pub fn describe(&self, brain: &Brain) -> Vec<StepTrace> {
+        let mut open_ends: Vec<usize> = Vec::new();
+        let steps =
+            self.steps(brain).iter().zip(&self.progress).enumerate().map(|(index, (step, progress))| {
+                open_ends.retain(|end| *end > index);
+                open_ends.push(index + step.size);
+                StepTrace {
+                    step: on_one_line(step.span.of(&brain.text)),
+                    depth: open_ends.len() - 1,
+                    status: progress.status,
+                }
+            });
+        steps.collect()
+    }
+}
+
+/// A task's arguments become its children's locals; any other composite passes its own on.
+fn frame_inside(step: &Step, frame: usize, context: &mut Context) -> usize {
+    if step.kind != StepKind::Task {
+        return frame;
+    }
+    let inner = context.stack.len();
+    for argument in &step.arguments {
+        let value = context.eval(argument, frame);
+        context.stack.push(value);
+    }
+    inner
+}
+
+fn finite_arguments(
+    step: &Step,
+    types: impl Iterator<Item = Type>,
+    frame: usize,
+    context: &mut Context,
+) -> Option<Arguments> {
+    let mut arguments = Arguments::default();
+    for ((argument, code), ty) in arguments.iter_mut().zip(&step.arguments).zip(types) {
+        let value = context.eval(code, frame);
+        *argument = if let Type::Handle(_) = ty { context.inputs.readings[value as usize] } else { value };
+        if !argument.is_finite() {
+            return None;
+        }
+    }
+    Some(arguments)
+}
+
+struct Advance<'a, 'c, T> {
+    tree: &'a mut Tree,
+    steps: &'a [Step],
+    context: &'a mut Context<'c>,
+    statuses: &'a [Status],
+    tracer: &'a mut T,
+}
+
+impl<T: Tracer> Advance<'_, '_, T> {
+    fn step(&mut self, index: usize, frame: usize) -> Status {
+        let (brain, step) = (self.context.brain, &self.steps[index]);
+        let progress = &mut self.tree.progress[index];
+        match progress.status {
+            Status::Completed | Status::Failed => return progress.status,
+            Status::Active => progress.waited = progress.waited.saturating_add(1),
+            Status::Inactive => {
+                progress.status = Status::Active;
+                self.tracer.change(brain, self.tree.choice, Some(index), None);
+            }
+        }
+        let Progress { waited, command, .. } = *progress;
+        let completed_if = |holds: bool| if holds { Status::Completed } else { Status::Active };
+        let status = match step.kind {
+            StepKind::Action(_) => command
+                .and_then(|command| self.statuses.get(usize::from(command)))
+                .copied()
+                .unwrap_or(Status::Active),
+            StepKind::Send(_) => Status::Active,
+            StepKind::Wait => completed_if(
+                f64::from(waited) * brain.role.table.period >= self.context.eval(&step.arguments[0], frame),
+            ),
+            StepKind::WaitUntil => completed_if(self.context.eval(&step.arguments[0], frame) != 0.0),
+            StepKind::Sequence | StepKind::Task => {
+                let height = self.context.stack.len();
+                let frame = frame_inside(step, frame, self.context);
+                let status = self.in_turn(index, frame, Status::Completed);
+                self.context.stack.truncate(height);
+                status
+            }
+            StepKind::First => self.in_turn(index, frame, Status::Failed),
+            StepKind::Parallel => self.together(index, frame),
+            StepKind::Repeat => self.repeat(index, frame),
+        };
+        if status != Status::Active {
+            self.tree.end(brain, index, status, self.tracer);
+        }
+        status
+    }
+
+    /// Runs the children one by one, for as long as each ends with `go_on`.
+    fn in_turn(&mut self, parent: usize, frame: usize, go_on: Status) -> Status {
+        children(self.steps, parent)
+            .map(|child| self.step(child, frame))
+            .find(|status| *status != go_on)
+            .unwrap_or(go_on)
+    }
+
+    fn together(&mut self, parent: usize, frame: usize) -> Status {
+        let mut last = Status::Active;
+        for child in children(self.steps, parent) {
+            last = self.step(child, frame);
+            if last == Status::Failed {
+                break;
+            }
+        }
+        last
+    }
+
+    fn repeat(&mut self, parent: usize, frame: usize) -> Status {
+        // A round that began in this update is not followed by another, so every update ends.
+        let was_under_way = self.tree.progress[parent + 1].status != Status::Inactive;
+        let mut status = self.round(parent, frame);
+        if status == Status::Completed && was_under_way {
+            status = self.round(parent, frame);
+        }
+        if status == Status::Failed { status } else { Status::Active }
+    }
+
+    fn round(&mut self, parent: usize, frame: usize) -> Status {
+        let status = self.in_turn(parent, frame, Status::Completed);
+        if status == Status::Completed {
+            self.tree.progress[parent + 1..parent + self.steps[parent].size].fill(Progress::default());
+        }
+        status
+    }
+}

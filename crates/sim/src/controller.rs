@@ -1,0 +1,89 @@
+//! Sensors and statuses in; commands and orders out. A brain is one controller; a person or a replay could be another.
+
+use crate::{Senses, Trace};
+use serde::{Deserialize, Serialize};
+
+/// In base units. A bool is 0 or 1, and a handle is its thing's id.
+pub type Arguments = [f64; sparrer_lang::limits::ARGUMENTS];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Inactive,
+    Active,
+    Completed,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Command {
+    pub action: u16,
+    pub arguments: Arguments,
+}
+
+impl Command {
+    pub fn new(action: u16, given: &[f64]) -> Command {
+        let mut arguments = Arguments::default();
+        arguments[..given.len()].copy_from_slice(given);
+        Command { action, arguments }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Order {
+    /// Stands for the order's name and types, so that brains from different files understand each other.
+    pub signature: u64,
+    pub arguments: Arguments,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decision {
+    pub commands: Vec<Command>,
+    pub orders: Vec<Order>,
+    /// Actions that were not issued, because an argument was not finite.
+    pub withheld: usize,
+}
+
+impl Decision {
+    pub fn clear(&mut self) {
+        self.commands.clear();
+        self.orders.clear();
+        self.withheld = 0;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub senses: &'a Senses,
+    /// One for each command of the last decision. A missing one is active.
+    pub statuses: &'a [Status],
+    pub orders: &'a [Order],
+}
+
+/// What a controller counted over an episode.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub goal_switches: u64,
+    /// How often each goal was started.
+    pub starts: Vec<u64>,
+    pub non_finite_actions: u64,
+    pub non_finite_memories: u64,
+    pub dithering: Option<Dithering>,
+}
+
+/// The first time that a brain kept going back and forth between goals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dithering {
+    pub time: f64,
+    pub goals: [usize; 2],
+}
+
+pub trait Controller: Send {
+    /// Adds to an empty decision, and to the trace if there is one.
+    fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>);
+    /// Ends whatever runs, because the seat or the episode is gone.
+    fn retire(&mut self, trace: Option<&mut Trace>);
+    fn tally(&self) -> &Tally;
+    fn fork(&self) -> Box<dyn Controller>;
+}

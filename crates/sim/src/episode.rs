@@ -1,0 +1,238 @@
+//! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
+
+use crate::{
+    Controller, Decision, Digest, Order, Scenario, Seed, Senses, Situation, Status, Tally, Trace, World,
+};
+use std::ops::Range;
+
+/// The result of one episode.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub ticks: u64,
+    pub timed_out: bool,
+    /// In the order of [`metric_names`].
+    pub metrics: Vec<f64>,
+}
+
+/// The world's metrics, then the controllers'.
+pub fn metric_names(scenario: &dyn Scenario) -> Vec<String> {
+    let switches = scenario.sides().iter().map(|side| format!("{}.goal_switches", side.name));
+    scenario.metrics().into_iter().chain(switches).collect()
+}
+
+/// One seat's update, as a recorder sees it. A seat that has just gone has only its trace.
+pub struct SeatUpdate<'a> {
+    pub seat: usize,
+    pub play: Option<(&'a Senses, &'a Decision)>,
+    pub trace: Trace,
+}
+
+type Watcher<'w> = Option<&'w mut dyn FnMut(SeatUpdate)>;
+
+/// Counts ticks and updates, and gives each seat the readings that every role has.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    pub tick: u64,
+    pub update: u64,
+    ticks_per_update: u64,
+    period: f64,
+    random: Seed,
+}
+
+impl Clock {
+    pub fn new(scenario: &dyn Scenario, seed: Seed) -> Clock {
+        let period = scenario.sides()[0].role.table.period;
+        let ticks_per_update = (period / scenario.tick_length()).round() as u64;
+        Clock { tick: 0, update: 0, ticks_per_update, period, random: seed.derive("random sensor") }
+    }
+
+    pub fn sense(&self, world: &dyn World, seat: usize, senses: &mut Senses) {
+        let random = self.random.at(self.update << 24 | seat as u64).fraction();
+        senses.begin(self.update as f64 * self.period, self.period, random);
+        world.sense(seat, senses);
+    }
+
+    /// Steps the world to the next update, or to its end.
+    pub fn step(&mut self, world: &mut dyn World, mut after_each: impl FnMut(&dyn World)) {
+        for _ in 0..self.ticks_per_update {
+            world.step();
+            self.tick += 1;
+            after_each(world);
+            if world.is_over() {
+                break;
+            }
+        }
+        self.update += 1;
+    }
+
+    pub fn outcome(&self, world: &dyn World, switches: impl Iterator<Item = u64>) -> Outcome {
+        let mut metrics = world.measure();
+        metrics.extend(switches.map(|count| count as f64));
+        Outcome { ticks: self.tick, timed_out: world.timed_out(), metrics }
+    }
+}
+
+struct Seat {
+    controller: Box<dyn Controller>,
+    decision: Decision,
+    /// The orders of the last few updates, in a ring.
+    sent: Vec<Vec<Order>>,
+    is_retired: bool,
+}
+
+impl Seat {
+    fn retire(&mut self, seat: usize, watcher: &mut Watcher) {
+        if std::mem::replace(&mut self.is_retired, true) {
+            return;
+        }
+        let mut trace = watcher.is_some().then(Trace::default);
+        self.controller.retire(trace.as_mut());
+        if let (Some(watcher), Some(trace)) = (watcher, trace) {
+            watcher(SeatUpdate { seat, play: None, trace });
+        }
+    }
+}
+
+impl Clone for Seat {
+    fn clone(&self) -> Self {
+        Seat {
+            controller: self.controller.fork(),
+            decision: self.decision.clone(),
+            sent: self.sent.clone(),
+            ..*self
+        }
+    }
+}
+
+pub struct Episode {
+    world: Box<dyn World>,
+    seats: Vec<Seat>,
+    sides: Vec<Range<usize>>,
+    clock: Clock,
+    digest: Option<Digest>,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    senses: Senses,
+    statuses: Vec<Status>,
+    orders: Vec<Order>,
+}
+
+impl Clone for Episode {
+    fn clone(&self) -> Self {
+        let (world, seats, sides) = (self.world.fork(), self.seats.clone(), self.sides.clone());
+        Episode { world, seats, sides, scratch: Scratch::default(), ..*self }
+    }
+}
+
+impl Episode {
+    /// There is one controller for each seat.
+    pub fn new(scenario: &dyn Scenario, seed: Seed, controllers: Vec<Box<dyn Controller>>) -> Episode {
+        let clock = Clock::new(scenario, seed);
+        // Even with no delay an order waits for the next update, so the order of seats cannot matter.
+        let ring = (scenario.order_delay() / clock.period).ceil().max(1.0) as usize + 1;
+        let seat = |controller| Seat {
+            controller,
+            decision: Decision::default(),
+            sent: vec![Vec::new(); ring],
+            is_retired: false,
+        };
+        Episode {
+            world: scenario.start(seed),
+            seats: controllers.into_iter().map(seat).collect(),
+            sides: scenario.sides().iter().map(|side| side.seats.clone()).collect(),
+            clock,
+            digest: None,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Keeps a digest of every state from this one on.
+    pub fn with_digest(mut self) -> Episode {
+        self.world.digest(self.digest.insert(Digest::default()));
+        self
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        self.digest
+    }
+
+    pub fn world(&self) -> &dyn World {
+        &*self.world
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.clock.tick
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.world.is_over()
+    }
+
+    pub fn tally(&self, seat: usize) -> &Tally {
+        self.seats[seat].controller.tally()
+    }
+
+    /// One update of every seat, and the ticks up to the next.
+    pub fn advance(&mut self) {
+        self.decide(None);
+        self.step();
+    }
+
+    /// The first half of [`Episode::advance`]. Once the episode is over, it retires every seat.
+    pub fn decide(&mut self, mut watcher: Watcher) {
+        let Scratch { senses, statuses, orders } = &mut self.scratch;
+        let is_over = self.world.is_over();
+        for index in 0..self.seats.len() {
+            if is_over || !self.world.is_present(index) {
+                self.seats[index].retire(index, &mut watcher);
+                continue;
+            }
+            orders.clear();
+            if let Some(commander) = self.world.commander(index) {
+                let sent = &self.seats[commander].sent;
+                orders.extend(&sent[(self.clock.update as usize + 1) % sent.len()]);
+            }
+            let seat = &mut self.seats[index];
+            self.clock.sense(&*self.world, index, senses);
+            statuses.clear();
+            statuses.extend(seat.decision.commands.iter().map(|command| self.world.status(index, command)));
+            seat.decision.clear();
+            let mut trace = watcher.is_some().then(Trace::default);
+            seat.controller.update(
+                Situation { senses, statuses, orders },
+                &mut seat.decision,
+                trace.as_mut(),
+            );
+            self.world.act(index, &seat.decision);
+            let newest = self.clock.update as usize % seat.sent.len();
+            seat.sent[newest].clone_from(&seat.decision.orders);
+            if let (Some(watcher), Some(trace)) = (&mut watcher, trace) {
+                watcher(SeatUpdate { seat: index, play: Some((senses, &seat.decision)), trace });
+            }
+        }
+    }
+
+    /// The second half of [`Episode::advance`].
+    pub fn step(&mut self) {
+        if !self.world.is_over() {
+            let digest = &mut self.digest;
+            self.clock
+                .step(&mut *self.world, |world| digest.iter_mut().for_each(|digest| world.digest(digest)));
+        }
+    }
+
+    pub fn run(&mut self) -> Outcome {
+        while !self.is_over() {
+            self.advance();
+        }
+        self.outcome()
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let switches = |seats: &Range<usize>| seats.clone().map(|seat| self.tally(seat).goal_switches).sum();
+        self.clock.outcome(&*self.world, self.sides.iter().map(switches))
+    }
+}

@@ -1,0 +1,19 @@
+//! Worlds, controllers and the episodes that join them; seeds, frames, traces and statistics.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod controller;
+mod episode;
+mod frame;
+mod seed;
+mod shared;
+pub mod stats;
+mod trace;
+mod world;
+
+pub use controller::{Arguments, Command, Controller, Decision, Dithering, Order, Situation, Status, Tally};
+pub use episode::{Episode, Outcome, SeatUpdate, metric_names};
+pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
+pub use seed::{Digest, Rng, Seed, Starts};
+pub use shared::run_shared;
+pub use trace::{Change, Ending, GoalRef, OrderTrace, Score, StepTrace, Trace, Verdict};
+pub use world::{BadSetting, Reading, Scenario, Senses, Side, World};

@@ -1,0 +1,84 @@
+//! Why a brain did what it did at one update.
+
+use crate::Status;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// One for each goal and item, in written order.
+    pub scores: Vec<Score>,
+    pub running: Option<GoalRef>,
+    /// The running goal's steps in preorder.
+    pub tree: Vec<StepTrace>,
+    pub suspended: Vec<GoalRef>,
+    /// Names and values in base units; a bool is 0 or 1.
+    pub memories: Vec<(String, f64)>,
+    pub orders_sent: Vec<OrderTrace>,
+    pub orders_received: Vec<OrderTrace>,
+    /// Activations and terminations, in the order in which they happened.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct GoalRef {
+    pub goal: String,
+    /// The id of the thing that the goal is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    #[serde(flatten)]
+    pub of: GoalRef,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Desire(f64),
+    /// Why the goal was not eligible.
+    Ineligible(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepTrace {
+    pub step: String,
+    pub depth: usize,
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OrderTrace {
+    pub order: String,
+    pub arguments: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    #[serde(flatten)]
+    pub of: GoalRef,
+    /// The step's place in the goal's tree, or `None` for the goal itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
+    /// `None` for an activation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended: Option<Ending>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Completed,
+    Failed,
+    /// Its parent ended.
+    Halted,
+    Displaced,
+    /// Displaced, keeping its place.
+    Suspended,
+    Ineligible,
+    /// Its seat, or the episode, is gone.
+    Retired,
+}

@@ -1,0 +1,130 @@
+//! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
+
+use crate::{Backdrop, Command, Decision, Digest, Entity, Event, Seed, Status};
+use sparrer_lang::{Role, SensorRow};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A sensor's row beside its reader, so that the two cannot drift apart.
+pub struct Reading<T> {
+    pub name: &'static str,
+    pub ty: &'static str,
+    pub range: Option<[f64; 2]>,
+    pub help: &'static str,
+    pub read: fn(&T) -> f64,
+}
+
+impl<T> Reading<T> {
+    pub fn rows(table: &[Reading<T>]) -> Vec<SensorRow> {
+        table.iter().map(|row| SensorRow::new(row.name, row.ty, row.range, row.help)).collect()
+    }
+}
+
+/// What one seat senses at one update, laid out as its [`Role`] says.
+#[derive(Clone, Debug, Default)]
+pub struct Senses {
+    pub readings: Vec<f64>,
+    /// Where each list's items lie in the readings.
+    pub lists: Vec<Range<usize>>,
+}
+
+impl Senses {
+    /// Empties the readings, and writes the three that every role has.
+    pub fn begin(&mut self, time: f64, dt: f64, random: f64) {
+        self.readings.clear();
+        self.lists.clear();
+        self.readings.extend([time, dt, random]);
+    }
+
+    #[inline]
+    pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
+        self.readings.extend(table.iter().map(|row| (row.read)(source)));
+    }
+
+    #[inline]
+    pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
+        self.readings.push(f64::from(id));
+        self.read(fields, source);
+    }
+
+    /// A thing that is not known: its bools are false, and all else is NaN.
+    pub fn unknown<T>(&mut self, fields: &[Reading<T>]) {
+        self.readings.push(f64::NAN);
+        self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
+    }
+
+    /// Makes the next list of the things that `items` writes.
+    pub fn list(&mut self, items: impl FnOnce(&mut Senses)) {
+        let start = self.readings.len();
+        items(self);
+        self.lists.push(start..self.readings.len());
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub name: String,
+    pub role: Arc<Role>,
+    /// Its seats among all of the world's.
+    pub seats: Range<usize>,
+    pub default_brain: &'static str,
+    /// The metric by which this side's brains are compared, unless another is asked for.
+    pub metric: String,
+    pub higher_is_better: bool,
+}
+
+/// A setting that does not fit with the others.
+#[derive(Debug)]
+pub struct BadSetting {
+    pub key: String,
+    pub message: String,
+}
+
+/// A world's settings, from which episodes start.
+pub trait Scenario: Send + Sync {
+    /// The first is the one that a brain takes when no side is named.
+    fn sides(&self) -> &[Side];
+    /// In the order of [`World::measure`].
+    fn metrics(&self) -> Vec<String>;
+    /// A tick, in the roles' base unit of duration. It divides the roles' one period.
+    fn tick_length(&self) -> f64;
+    fn tick_limit(&self) -> u64;
+    /// How long an order takes to arrive.
+    fn order_delay(&self) -> f64 {
+        0.0
+    }
+    fn backdrop(&self) -> Backdrop;
+    fn start(&self, seed: Seed) -> Box<dyn World>;
+}
+
+pub trait World: Send {
+    fn is_present(&self, seat: usize) -> bool;
+    /// Appends the seat's own sensors to those that every role has.
+    fn sense(&self, seat: usize, senses: &mut Senses);
+    /// How a command of the seat's last decision has fared.
+    fn status(&self, seat: usize, command: &Command) -> Status;
+    /// Takes a decision. Nothing that any seat senses changes before the next step.
+    fn act(&mut self, seat: usize, decision: &Decision);
+    fn step(&mut self);
+    fn is_over(&self) -> bool;
+    /// True if the clock ended the episode, with its outcome still open.
+    fn timed_out(&self) -> bool;
+    fn measure(&self) -> Vec<f64>;
+    /// A seat's entity has the seat's index as its id.
+    fn draw(&self, entities: &mut Vec<Entity>);
+    /// All that has happened since the start.
+    fn events(&self) -> &[Event];
+    fn digest(&self, digest: &mut Digest);
+    fn fork(&self) -> Box<dyn World>;
+
+    /// The seat whose orders reach this one.
+    fn commander(&self, _seat: usize) -> Option<usize> {
+        None
+    }
+
+    /// In a world of one seat whose actions never end: a value that is the same for two decisions
+    /// only if they lead to the same next state. It lets brains that act alike share a simulation.
+    fn effect(&self, _decision: &Decision) -> Option<u64> {
+        None
+    }
+}
