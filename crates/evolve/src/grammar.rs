@@ -1,0 +1,222 @@
+//! The well-typed trees that may stand in one hole, and how to draw one at random.
+
+use crate::Settings;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+use sparrer_lang::{Brain, Leaf, Node, Op, Scope, Type};
+
+/// A function at one choice of types.
+#[derive(Clone)]
+pub(crate) struct Production {
+    pub node: Node,
+    pub arguments: Vec<Type>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Constants {
+    pub unit: u8,
+    /// In that unit. A constant is drawn from one of these.
+    pub ranges: Vec<[f64; 2]>,
+}
+
+/// All the ways of making one type.
+#[derive(Clone)]
+pub(crate) struct Rule {
+    pub ty: Type,
+    pub leaves: Vec<Leaf>,
+    pub constants: Option<Constants>,
+    /// Grouped by function, so that one with many typings is not drawn more often than the others.
+    pub functions: Vec<Vec<Production>>,
+    /// The depth of the shallowest tree.
+    least_depth: usize,
+}
+
+pub(crate) struct Grammar {
+    /// Only for the types that can be built.
+    rules: Vec<Rule>,
+}
+
+pub(crate) fn function_name(brain: &Brain, node: Node) -> &str {
+    match node {
+        Node::Op(Op::Negate) => "neg",
+        Node::Op(op) => op.function().name,
+        Node::Let { index, .. } => &brain.lets[usize::from(index)].name,
+        _ => unreachable!("only operators and lets are functions"),
+    }
+}
+
+pub(crate) fn functions_in<'a>(brain: &'a Brain, scope: &'a Scope) -> impl Iterator<Item = Node> + 'a {
+    let lets = scope
+        .lets
+        .iter()
+        .map(|&index| Node::Let { index, arity: brain.lets[usize::from(index)].arguments.len() as u8 });
+    scope.functions.iter().map(|op| Node::Op(*op)).chain(lets)
+}
+
+/// Rounds to the digits that a reader can take in.
+pub(crate) fn rounded(number: f64) -> f64 {
+    format!("{number:.2e}").parse().expect("a printed number parses")
+}
+
+impl Grammar {
+    pub fn new(brain: &Brain, scope: &Scope, wanted: Type, settings: &Settings) -> Grammar {
+        let is_listed = |list: &[String], name: &str| {
+            let has = |list: &[String]| list.iter().any(|listed| listed == name);
+            (list.is_empty() || has(list)) && !has(&settings.without)
+        };
+        let leaves: Vec<&Leaf> =
+            scope.leaves.iter().filter(|leaf| is_listed(&settings.leaves, &leaf.name)).collect();
+        let functions = functions_in(brain, scope)
+            .filter(|node| is_listed(&settings.functions, function_name(brain, *node)));
+
+        // Products could make endless new types, so trees keep to these.
+        let mut types = vec![Type::Bool, Type::NUMBER, Type::ANGLE];
+        for ty in leaves.iter().map(|leaf| leaf.ty).chain([wanted]) {
+            if !types.contains(&ty) {
+                types.push(ty);
+            }
+        }
+        let rules = types.iter().map(|&ty| Rule {
+            ty,
+            leaves: leaves.iter().filter(|leaf| leaf.ty == ty).map(|leaf| (*leaf).clone()).collect(),
+            constants: constants(brain, &leaves, ty).filter(|_| settings.constants),
+            functions: Vec::new(),
+            least_depth: usize::MAX,
+        });
+        let mut grammar = Grammar { rules: rules.collect() };
+        for node in functions {
+            let typings = typings(brain, node, &types);
+            for rule in &mut grammar.rules {
+                let typings = typings.iter().filter(|(_, result)| *result == rule.ty);
+                rule.functions.push(
+                    typings.map(|(arguments, _)| Production { node, arguments: arguments.clone() }).collect(),
+                );
+            }
+        }
+        grammar.drop_unbuildable();
+        grammar
+    }
+
+    fn drop_unbuildable(&mut self) {
+        for _ in 0..self.rules.len() {
+            for index in 0..self.rules.len() {
+                let rule = &self.rules[index];
+                let through_functions =
+                    rule.functions.iter().flatten().map(|production| self.depth_needed(production));
+                let has_leaf = !rule.leaves.is_empty() || rule.constants.is_some();
+                self.rules[index].least_depth =
+                    if has_leaf { 1 } else { through_functions.min().unwrap_or(usize::MAX) };
+            }
+        }
+        self.rules.retain(|rule| rule.least_depth != usize::MAX);
+        let buildable: Vec<Type> = self.rules.iter().map(|rule| rule.ty).collect();
+        for rule in &mut self.rules {
+            for typings in &mut rule.functions {
+                typings.retain(|production| production.arguments.iter().all(|ty| buildable.contains(ty)));
+            }
+            rule.functions.retain(|typings| !typings.is_empty());
+        }
+    }
+
+    pub fn rule(&self, ty: Type) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.ty == ty)
+    }
+
+    /// The rules that a tree of this type can come to use.
+    pub fn reachable(&self, ty: Type) -> Vec<&Rule> {
+        let mut found: Vec<&Rule> = self.rule(ty).into_iter().collect();
+        let mut next = 0;
+        while let Some(&rule) = found.get(next) {
+            for &ty in rule.functions.iter().flatten().flat_map(|production| &production.arguments) {
+                if found.iter().all(|known| known.ty != ty) {
+                    found.extend(self.rule(ty));
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn depth_needed(&self, production: &Production) -> usize {
+        let depths =
+            production.arguments.iter().map(|ty| self.rule(*ty).map_or(usize::MAX, |rule| rule.least_depth));
+        depths.max().unwrap_or(0).saturating_add(1)
+    }
+
+    /// Appends a random tree of a type that can be built. It is at most `depth` deep, unless the type needs more.
+    /// A full tree takes a leaf only where no function fits; a grown one draws from leaves and functions alike.
+    pub fn draw(&self, ty: Type, depth: usize, is_full: bool, rng: &mut impl Rng, out: &mut Vec<Node>) {
+        let rule = self.rule(ty).expect("the type can be built");
+        let depth = depth.max(rule.least_depth);
+        let fits = |production: &&Production| self.depth_needed(production) <= depth;
+        let functions: Vec<&Vec<Production>> =
+            rule.functions.iter().filter(|typings| typings.iter().any(|one| fits(&one))).collect();
+        let leaves =
+            if is_full && !functions.is_empty() { 0 } else { rule.leaves.len() + rule.constant_weight() };
+        match rng.random_range(0..leaves + functions.len()) {
+            pick if pick >= leaves => {
+                let typings: Vec<&Production> = functions[pick - leaves].iter().filter(fits).collect();
+                let production = typings.choose(rng).expect("one typing fits");
+                for argument in &production.arguments {
+                    self.draw(*argument, depth - 1, is_full, rng, out);
+                }
+                out.push(production.node);
+            }
+            pick if pick < rule.leaves.len() => out.extend(&rule.leaves[pick].code),
+            _ => out.extend(rule.constants.as_ref().map(|constants| constants.draw(rng))),
+        }
+    }
+}
+
+impl Rule {
+    /// Constants are about a third of the leaves, however many sensors there are.
+    fn constant_weight(&self) -> usize {
+        if self.constants.is_some() { self.leaves.len().div_ceil(2).max(1) } else { 0 }
+    }
+}
+
+impl Constants {
+    fn draw(&self, rng: &mut impl Rng) -> Node {
+        let [low, high] = *self.ranges.choose(rng).expect("there is a range");
+        Node::Literal { number: rounded(low + (high - low) * rng.random::<f64>()), unit: self.unit }
+    }
+}
+
+fn constants(brain: &Brain, leaves: &[&Leaf], ty: Type) -> Option<Constants> {
+    let unit = brain.role.usual_unit(ty)?;
+    let mut ranges: Vec<[f64; 2]> =
+        leaves.iter().filter(|leaf| leaf.ty == ty).filter_map(|leaf| leaf.range).collect();
+    let scale = brain.role.units[usize::from(unit)].scale;
+    match ty {
+        // Numbers also serve as weights, whatever the sensors' ranges.
+        Type::NUMBER => ranges.push([-2.0, 2.0]),
+        _ if !ranges.is_empty() => {}
+        Type::ANGLE => ranges.push([-std::f64::consts::PI, std::f64::consts::PI]),
+        Type::DURATION => ranges.push([0.0, 100.0 * brain.role.table.period]),
+        _ => ranges.push([0.0, 100.0 * scale]),
+    }
+    Some(Constants { unit, ranges: ranges.into_iter().map(|range| range.map(|end| end / scale)).collect() })
+}
+
+/// Each choice of argument types that a function takes, with its result.
+fn typings(brain: &Brain, node: Node, types: &[Type]) -> Vec<(Vec<Type>, Type)> {
+    let function = match node {
+        Node::Op(op) => op.function(),
+        Node::Let { index, .. } => {
+            let own = &brain.lets[usize::from(index)];
+            return vec![(own.arguments.iter().map(|argument| argument.ty).collect(), own.ty)];
+        }
+        _ => unreachable!("only operators and lets are functions"),
+    };
+    let mut choices: Vec<Vec<Type>> = vec![Vec::new()];
+    for _ in 0..function.arity() {
+        choices = choices
+            .iter()
+            .flat_map(|choice| types.iter().map(move |ty| [&choice[..], &[*ty]].concat()))
+            .collect();
+    }
+    // Handles are compared by another node than values, which a search has no use for.
+    let compares_handles = |choice: &[Type]| matches!(choice[0], Type::Handle(_));
+    let choices = choices.into_iter().filter(|choice| !compares_handles(choice));
+    choices.filter_map(|choice| function.result(&choice).map(|result| (choice, result))).collect()
+}

@@ -1,0 +1,103 @@
+//! Ranks entrants under a noisy cost, in rounds: all play the first starts, and only the best play more.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// How far an entrant came, and its mean cost until then.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Standing {
+    pub starts: usize,
+    summed_cost: f64,
+    is_last: bool,
+}
+
+impl Standing {
+    pub fn mean_cost(&self) -> f64 {
+        self.summed_cost / self.starts as f64
+    }
+
+    /// The better is less. NaN is always the worst.
+    pub fn compare(&self, other: &Standing) -> Ordering {
+        let class = |standing: &Standing| {
+            (standing.summed_cost.is_nan(), standing.is_last, std::cmp::Reverse(standing.starts))
+        };
+        class(self)
+            .cmp(&class(other))
+            .then(self.mean_cost().partial_cmp(&other.mean_cost()).unwrap_or(Ordering::Equal))
+    }
+}
+
+pub struct Race<'a> {
+    /// The number of starts in each round still to run.
+    rounds: &'a [usize],
+    keep: f64,
+    favourites: usize,
+    played: usize,
+    running: Vec<usize>,
+    standings: Vec<Standing>,
+}
+
+impl<'a> Race<'a> {
+    /// After each round, the share `keep` of its entrants go on. The first `favourites` always do.
+    pub fn new(entrants: usize, favourites: usize, rounds: &'a [usize], keep: f64) -> Self {
+        Race {
+            rounds,
+            keep,
+            favourites,
+            played: 0,
+            running: (0..entrants).collect(),
+            standings: vec![Standing::default(); entrants],
+        }
+    }
+
+    /// Who plays next, and on which starts.
+    pub fn ask(&self) -> Option<(Vec<usize>, Range<usize>)> {
+        self.rounds.first().map(|starts| (self.running.clone(), self.played..self.played + starts))
+    }
+
+    /// Takes an entrant that is no favourite out of the race, and ranks it behind the others.
+    pub fn put_last(&mut self, entrant: usize) {
+        self.standings[entrant].is_last = entrant >= self.favourites;
+    }
+
+    /// Each asked entrant's cost, summed over the asked starts.
+    pub fn tell(&mut self, summed_costs: &[f64]) {
+        self.played += self.rounds[0];
+        self.rounds = &self.rounds[1..];
+        for (entrant, cost) in self.running.iter().zip(summed_costs) {
+            let standing = &mut self.standings[*entrant];
+            (standing.starts, standing.summed_cost) = (self.played, standing.summed_cost + cost);
+        }
+        let going_on = (self.running.len() as f64 * self.keep).ceil() as usize;
+        self.running.retain(|entrant| !self.standings[*entrant].is_last);
+        self.running.sort_by(|a, b| self.standings[*a].compare(&self.standings[*b]));
+        let places = self.running.iter().copied().enumerate();
+        let stays = |&(place, entrant): &(usize, usize)| place < going_on.max(1) || entrant < self.favourites;
+        self.running = places.filter(stays).map(|(_, entrant)| entrant).collect();
+    }
+
+    pub fn standings(self) -> Vec<Standing> {
+        self.standings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_best_play_on_and_nan_comes_last() {
+        let mut race = Race::new(4, 0, &[1, 2], 0.5);
+        assert_eq!(race.ask(), Some((vec![0, 1, 2, 3], 0..1)));
+        race.tell(&[f64::NAN, 5.0, 1.0, 2.0]);
+        assert_eq!(race.ask(), Some((vec![2, 3], 1..3)));
+        race.tell(&[29.0, 19.0]);
+        assert_eq!(race.ask(), None);
+
+        let standings = race.standings();
+        let mut order = [0, 1, 2, 3];
+        order.sort_by(|a, b| standings[*a].compare(&standings[*b]));
+        assert_eq!(order, [3, 2, 1, 0]);
+        assert_eq!(standings[3].mean_cost(), 7.0);
+    }
+}

@@ -1,0 +1,113 @@
+use super::*;
+use crate::lanes::Vector;
+use fearless_simd::{Level, dispatch, f32x16};
+use rand::RngExt;
+use sparrer_sim::Seed;
+use std::f64::consts::PI;
+use std::marker::PhantomData;
+
+type Pair = [f64; 2];
+
+fn length(v: Pair) -> f64 {
+    v[0].hypot(v[1])
+}
+
+fn minus(a: Pair, b: Pair) -> Pair {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+fn unit(v: Pair) -> Pair {
+    if length(v) == 0.0 { v } else { v.map(|part| part / length(v)) }
+}
+
+/// The paper's equations, with its numbers, written as plainly as they can be.
+fn one_tick_in_f64(herd: &[[f32; 4]], index: usize, wolf: Pair) -> [f64; 4] {
+    let place = |sheep: &[f32; 4]| [f64::from(sheep[0]), f64::from(sheep[1])];
+    let (p, e) = (place(&herd[index]), 0.001);
+    let centroid = [0, 1].map(|k| herd.iter().map(|sheep| place(sheep)[k]).sum::<f64>() / herd.len() as f64);
+    let r = length(minus(p, wolf));
+    let s = ((300.0 - r) / 20.0).atan() / PI + 0.5;
+    let mut v = [0, 1].map(|k| {
+        let others = || herd.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, sheep)| sheep);
+        let gap = |sheep| minus(p, place(sheep));
+        let coh = unit(minus(centroid, p))[k];
+        let sep: f64 = others().map(|sheep| unit(gap(sheep))[k] / (length(gap(sheep)) + e).powi(2)).sum();
+        let ali: f64 =
+            others().filter(|sheep| length(gap(sheep)) < 50.0).map(|sheep| f64::from(sheep[2 + k])).sum();
+        let esc = unit(minus(p, wolf))[k] / (r / 10.0 + e).powi(2);
+        0.4 * (1.0 + 40.0 * s) * coh + 1100.0 * sep + 0.3 * (1.0 + 2.0 * s) * ali + 900.0 * esc
+    });
+    if length(v) > 3.35 {
+        v = unit(v).map(|part| part * 3.35);
+    }
+    [(p[0] + v[0]).clamp(0.0, 800.0), (p[1] + v[1]).clamp(0.0, 800.0), v[0], v[1]]
+}
+
+/// A herd in a square at the corner, with some sheep on the edges and two in one spot.
+fn random_herd(seed: u64) -> (Vec<[f32; 4]>, [f32; 2]) {
+    let mut rng = Seed(seed).rng();
+    let (count, side) = (rng.random_range(1..=50), rng.random_range(60.0..800.0f32));
+    let mut coordinate = || rng.random_range(-0.1 * side..side).max(0.0);
+    let mut herd: Vec<[f32; 4]> = (0..count).map(|_| [coordinate(), coordinate(), 0.0, 0.0]).collect();
+    let wolf = [coordinate(), coordinate()];
+    herd.push(herd[0]);
+    herd.iter_mut().for_each(|sheep| sheep[2..].fill_with(|| rng.random_range(-2.0..2.0)));
+    (herd, wolf)
+}
+
+#[test]
+fn one_tick_follows_the_equations_on_every_path() {
+    let (mut caught, mut uncapped, mut clamped) = (0, 0, 0);
+    for (seed, path) in
+        (0..200).flat_map(|seed| VectorPath::available().into_iter().map(move |path| (seed, path)))
+    {
+        let (before, wolf) = random_herd(seed);
+        let mut herd = Herd::new(&before);
+        herd.step(&Settings::default(), path, wolf);
+
+        let wolf = wolf.map(f64::from);
+        let expected = (0..before.len()).map(|index| (index as u32, one_tick_in_f64(&before, index, wolf)));
+        let expected: Vec<_> =
+            expected.filter(|(_, sheep)| length(minus([sheep[0], sheep[1]], wolf)) >= 10.0).collect();
+        assert_eq!(herd.living(), expected.len(), "seed {seed} on {}", path.name);
+        caught += before.len() - expected.len();
+        for ((id, found), (expected_id, expected)) in herd.sheep().zip(expected) {
+            let is_close = found
+                .iter()
+                .zip(expected)
+                .all(|(found, expected)| (f64::from(*found) - expected).abs() < 1e-3);
+            assert!(
+                id == expected_id && is_close,
+                "seed {seed} on {}: {found:?} for {expected:?}",
+                path.name
+            );
+            uncapped += usize::from(length([expected[2], expected[3]]) < 3.3);
+            clamped += usize::from(expected[0] == 0.0 && expected[2] < 0.0);
+        }
+    }
+    assert!(caught > 0 && uncapped > 0 && clamped > 0, "the cases must reach every branch");
+}
+
+#[test]
+fn a_lone_sheep_under_the_wolf_stays_finite() {
+    let settings =
+        Settings { wolf: crate::settings::Wolf { reach: 0.0, ..Default::default() }, ..Settings::default() };
+    let mut herd = Herd::new(&[[100.0, 100.0, 0.0, 0.0]]);
+    herd.step(&settings, VectorPath::chosen().unwrap(), [100.0, 100.0]);
+    assert_eq!(herd.sheep().collect::<Vec<_>>(), [(0, [100.0, 100.0, 0.0, 0.0])]);
+}
+
+/// Sixteen lanes are AVX-512's width, so this covers its layout on machines that lack it.
+#[test]
+fn sixteen_lanes_give_the_scalar_bits() {
+    let (settings, (before, wolf)) = (Settings::default(), random_herd(3));
+    let (mut scalar, mut wide) = (Herd::new(&before), Herd::new(&before));
+    for tick in 0..200 {
+        scalar.step(&settings, VectorPath::available()[0], wolf);
+        wide.step_by(&settings, wolf, |tick, before, after| {
+            dispatch!(Level::new(), simd => tick.move_herd(Vector(simd, PhantomData::<f32x16<_>>), before, after));
+        });
+        assert!(scalar.sheep().eq(wide.sheep()), "first difference at tick {tick}");
+    }
+    assert!(scalar.living() > 0 && !scalar.sheep().eq(Herd::new(&before).sheep()));
+}

@@ -1,0 +1,14 @@
+//! The hunt of Luotsinen and others: one wolf and a herd that flocks and flees.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod herd;
+mod kernel;
+mod lanes;
+mod role;
+mod settings;
+mod world;
+
+pub use lanes::VectorPath;
+pub use role::wolf_role;
+pub use settings::Settings;
+pub use world::HuntScenario;
