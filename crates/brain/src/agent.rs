@@ -33,7 +33,7 @@ impl Agent {
             arbiter: Arbiter::default(),
             inbox: Inbox::new(&brain),
             switches: Switches::default(),
-            tally: Tally { starts: vec![0; brain.goals.len()], ..Tally::default() },
+            tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
             stack: Vec::new(),
             updates: 0,
             is_reactive: brain.is_reactive(),
@@ -67,6 +67,9 @@ impl Agent {
             && self.arbiter.running.is_some()
             && situation.statuses.iter().all(|status| *status == sparrer_sim::Status::Active);
         if !goes_on || tracer.trace().is_some() {
+            let unscored =
+                self.tally.starts.iter_mut().zip(&brain.goals).filter(|(starts, _)| starts.is_none());
+            unscored.for_each(|(starts, goal)| *starts = context.slots(goal).next().map(|_| 0));
             let period = brain.role.table.period;
             let now = self.updates as f64 * period;
             if let Some(started) = self.arbiter.update(&mut context, situation.statuses, now, tracer) {

@@ -20,7 +20,7 @@ pub(crate) struct Switches {
 
 impl Switches {
     pub fn note_start(&mut self, choice: Choice, update: u64, period: f64, tally: &mut Tally) {
-        tally.starts[choice.goal] += 1;
+        *tally.starts[choice.goal].get_or_insert(0) += 1;
         let Some(left) = self.current.replace(choice).filter(|left| *left != choice) else { return };
         tally.goal_switches += 1;
         let before = self.previous.replace((left, update));

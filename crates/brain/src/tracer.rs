@@ -1,7 +1,7 @@
 //! Notes what an update did. The update is compiled once for each tracer, so `Off` costs nothing.
 
 use crate::context::Choice;
-use sparrer_lang::Brain;
+use sparrer_lang::{Brain, Source};
 use sparrer_sim::{Change, Ending, GoalRef, Score, Trace, Verdict};
 
 /// Why a goal is not eligible.
@@ -64,7 +64,10 @@ impl Tracer for Trace {
 
 pub(crate) fn goal_ref(brain: &Brain, choice: Choice) -> GoalRef {
     let goal = &brain.goals[choice.goal];
-    GoalRef { goal: goal.name.clone(), item: goal.list.map(|_| choice.item) }
+    GoalRef {
+        goal: goal.name.clone(),
+        item: goal.list.filter(|list| list.source != Source::Order).map(|_| choice.item),
+    }
 }
 
 /// Source text for a trace: without comments or line breaks, and cut short if it is long.

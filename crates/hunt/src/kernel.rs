@@ -9,6 +9,8 @@ use std::marker::PhantomData;
 
 /// Added to divisors, so that `unit(0)` is 0. It is far below the last bit of any other divisor.
 const TINY: f32 = 1e-25;
+/// How many other sheep the pair loop takes at a time.
+const BATCH: usize = 48;
 
 /// The herd's columns, each padded to a whole number of the widest vectors: x, y, and the velocity's x and y.
 pub(crate) type Columns<'a> = [&'a [f32]; 4];
@@ -37,8 +39,9 @@ impl Tick<'_> {
     /// Two passes, so that the long chains of the second overlap from one vector to the next.
     #[inline(always)]
     pub fn move_herd<L: Lanes>(&self, lanes: L, before: Columns, mut after: ColumnsMut) {
+        let mut distances = [lanes.splat(0.0); BATCH];
         for first in (0..self.living).step_by(L::WIDTH) {
-            store::<L>(self.add_up_others(lanes, before, first), &mut after, first);
+            store::<L>(self.add_up_others(lanes, before, first, &mut distances), &mut after, first);
         }
         for first in (0..self.living).step_by(L::WIDTH) {
             let place = [lanes.load(&before[0][first..]), lanes.load(&before[1][first..])];
@@ -49,9 +52,16 @@ impl Tick<'_> {
     }
 
     /// The pair loop: the x and y of separation, then of alignment.
+    /// Roots and divisions are in separate loops, whose short chains let the processor overlap many pairs.
     #[inline(always)]
-    fn add_up_others<L: Lanes>(&self, lanes: L, [xs, ys, vxs, vys]: Columns, first: usize) -> [L::Floats; 4] {
-        let (sheep, living) = (&self.settings.sheep, self.living);
+    fn add_up_others<L: Lanes>(
+        &self,
+        lanes: L,
+        [xs, ys, vxs, vys]: Columns,
+        first: usize,
+        distances: &mut [L::Floats; BATCH],
+    ) -> [L::Floats; 4] {
+        let sheep = &self.settings.sheep;
         let (zero, one, tiny) = (lanes.splat(0.0), lanes.splat(1.0), lanes.splat(TINY));
         let softening = lanes.splat(sheep.softening as f32);
         let near = lanes.splat((sheep.alignment_range * sheep.alignment_range) as f32);
@@ -59,17 +69,23 @@ impl Tick<'_> {
         let (mut push_x, mut push_y) = (zero, zero);
         // A sheep is its own neighbour in the loop, so its velocity is taken off beforehand.
         let (mut flock_x, mut flock_y) = (zero - lanes.load(&vxs[first..]), zero - lanes.load(&vys[first..]));
-        let (xs, ys, vxs, vys) = (&xs[..living], &ys[..living], &vxs[..living], &vys[..living]);
-        for other in 0..living {
-            let (dx, dy) = (x - lanes.splat(xs[other]), y - lanes.splat(ys[other]));
-            let squared = dx * dx + dy * dy;
-            let distance = L::sqrt(squared);
-            let softened = distance + softening;
-            let weight = one / (distance * (softened * softened) + tiny);
-            push_x = push_x + dx * weight;
-            push_y = push_y + dy * weight;
-            flock_x = flock_x + L::if_less(squared, near, lanes.splat(vxs[other]), zero);
-            flock_y = flock_y + L::if_less(squared, near, lanes.splat(vys[other]), zero);
+        for start in (0..self.living).step_by(BATCH) {
+            let count = BATCH.min(self.living - start);
+            let (xs, ys) = (&xs[start..][..count], &ys[start..][..count]);
+            let (vxs, vys) = (&vxs[start..][..count], &vys[start..][..count]);
+            for other in 0..count {
+                let (dx, dy) = (x - lanes.splat(xs[other]), y - lanes.splat(ys[other]));
+                let squared = dx * dx + dy * dy;
+                distances[other] = L::sqrt(squared);
+                flock_x = flock_x + L::if_less(squared, near, lanes.splat(vxs[other]), zero);
+                flock_y = flock_y + L::if_less(squared, near, lanes.splat(vys[other]), zero);
+            }
+            for other in 0..count {
+                let softened = distances[other] + softening;
+                let weight = one / (distances[other] * (softened * softened) + tiny);
+                push_x = push_x + (x - lanes.splat(xs[other])) * weight;
+                push_y = push_y + (y - lanes.splat(ys[other])) * weight;
+            }
         }
         [push_x, push_y, flock_x, flock_y]
     }

@@ -65,8 +65,8 @@ pub struct Situation<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     pub goal_switches: u64,
-    /// How often each goal was started.
-    pub starts: Vec<u64>,
+    /// For each goal, `None` until it has had an item to score, and then how often it was started.
+    pub starts: Vec<Option<u64>>,
     pub non_finite_actions: u64,
     pub non_finite_memories: u64,
     pub dithering: Option<Dithering>,

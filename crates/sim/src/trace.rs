@@ -19,10 +19,23 @@ pub struct Trace {
     pub changes: Vec<Change>,
 }
 
+impl Trace {
+    /// For each goal: its highest desire, or else why its first item was not eligible.
+    pub fn best_verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        let desire = |verdict: &Verdict| if let Verdict::Desire(desire) = verdict { *desire } else { 0.0 };
+        self.scores.chunk_by(|one, other| one.of.goal == other.of.goal).filter_map(move |scores| {
+            scores
+                .iter()
+                .map(|score| &score.verdict)
+                .reduce(|best, other| if desire(other) > desire(best) { other } else { best })
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GoalRef {
     pub goal: String,
-    /// The id of the thing that the goal is for.
+    /// The id of the sensed thing that the goal is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<u32>,
 }

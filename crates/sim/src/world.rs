@@ -95,6 +95,10 @@ pub trait Scenario: Send + Sync {
     }
     fn backdrop(&self) -> Backdrop;
     fn start(&self, seed: Seed) -> Box<dyn World>;
+    /// What a lone seat of a side would sense of so many contacts that come straight at it, if the world has contacts.
+    fn head_on(&self, _side: usize, _contacts: usize, _range: f64) -> Option<Senses> {
+        None
+    }
 }
 
 pub trait World: Send {

@@ -1,0 +1,21 @@
+//! Air combat at the level of a game: aircraft, radars, missiles, ground sites and a data link, with invented numbers.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod actions;
+mod aircraft;
+mod geometry;
+mod knowledge;
+mod link;
+mod missile;
+mod radar;
+mod role;
+mod scenario;
+mod settings;
+mod site;
+mod sweep;
+mod track;
+mod world;
+
+pub use role::fighter_role;
+pub use scenario::AirScenario;
+pub use settings::Settings;

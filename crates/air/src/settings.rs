@@ -1,0 +1,314 @@
+//! Every constant of the air world, in the unit that its name ends with. All are round, invented numbers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+/// East and north of the origin, in nautical miles.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Point(#[schemars(inner(range(min = -10_000, max = 10_000)))] pub [f64; 2]);
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// A fight ends after this long at the latest
+    #[default(900.0)]
+    #[schemars(range(min = 0.5, max = 86_400))]
+    pub duration_s: f64,
+    /// One tick. Half a second must be a whole number of them
+    #[default(0.1)]
+    #[schemars(range(min = 0.01, max = 0.5))]
+    pub step_s: f64,
+    pub red: Force,
+    #[default(Force::default().turned_about())]
+    pub blue: Force,
+    pub start: Start,
+    pub formation: Formation,
+    pub aircraft: Aircraft,
+    pub radar: Radar,
+    pub missile: Missile,
+    pub site: Site,
+    pub link: Link,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Force {
+    /// Aircraft on this side
+    #[default(4)]
+    #[schemars(range(min = 0, max = 20_000))]
+    pub count: usize,
+    /// Missiles on each
+    #[default(4)]
+    #[schemars(range(min = 0, max = 100))]
+    pub missiles: u32,
+    /// Bombs on each, for `strike`
+    #[schemars(range(min = 0, max = 100))]
+    pub bombs: u32,
+    /// The altitude of the start, and of this side's places
+    #[default(25_000.0)]
+    #[schemars(range(min = 0, max = 100_000))]
+    pub altitude_ft: f64,
+    /// Where it starts, as [east, north]
+    #[default(Point([50.0, 0.0]))]
+    pub start_nm: Point,
+    /// Its heading at the start, clockwise from north
+    #[default(270.0)]
+    #[schemars(range(min = -360, max = 360))]
+    pub heading_deg: f64,
+    /// One end of its patrol
+    #[default(Point([-10.0, 0.0]))]
+    pub station_a_nm: Point,
+    /// The other end
+    #[default(Point([20.0, 0.0]))]
+    pub station_b_nm: Point,
+    /// The place `home`
+    #[default(Point([130.0, 0.0]))]
+    pub home_nm: Point,
+    /// The place `objective`
+    #[default(Point([-50.0, 0.0]))]
+    pub objective_nm: Point,
+    /// Its ground sites
+    #[schemars(length(max = 64))]
+    pub sites_nm: Vec<Point>,
+}
+
+impl Force {
+    /// The same force, coming from the other side of the origin.
+    fn turned_about(mut self) -> Force {
+        for point in [
+            &mut self.start_nm,
+            &mut self.station_a_nm,
+            &mut self.station_b_nm,
+            &mut self.home_nm,
+            &mut self.objective_nm,
+        ] {
+            point.0 = point.0.map(|part| 0.0 - part);
+        }
+        Force { heading_deg: self.heading_deg - 180.0, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Start {
+    /// The seed moves each formation by up to this much, east and north
+    #[default(10.0)]
+    #[schemars(range(min = 0, max = 1000))]
+    pub spread_nm: f64,
+    /// It turns each formation by up to this much
+    #[default(20.0)]
+    #[schemars(range(min = 0, max = 180))]
+    pub spread_deg: f64,
+    /// It raises or lowers each formation by up to this much
+    #[default(5000.0)]
+    #[schemars(range(min = 0, max = 50_000))]
+    pub spread_ft: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Formation {
+    /// Aircraft in a full formation
+    #[default(4)]
+    #[schemars(range(min = 1, max = 16))]
+    pub size: usize,
+    /// Between neighbours in a formation
+    #[default(2.0)]
+    #[schemars(range(min = 0, max = 50))]
+    pub spacing_nm: f64,
+    /// Between formations, north to south. Stations and homes move with them
+    #[default(60.0)]
+    #[schemars(range(min = 0, max = 1000))]
+    pub front_spacing_nm: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Aircraft {
+    /// The slowest that it flies
+    #[default(250.0)]
+    #[schemars(range(min = 10, max = 2000))]
+    pub min_speed_kt: f64,
+    /// Its speed at the start, and in `fly_to`
+    #[default(450.0)]
+    #[schemars(range(min = 10, max = 2000))]
+    pub cruise_speed_kt: f64,
+    /// Its speed in `pursue`
+    #[default(550.0)]
+    #[schemars(range(min = 10, max = 2000))]
+    pub pursuit_speed_kt: f64,
+    /// The fastest that it flies
+    #[default(700.0)]
+    #[schemars(range(min = 10, max = 2000))]
+    pub max_speed_kt: f64,
+    /// How fast its speed changes
+    #[default(12.0)]
+    #[schemars(range(min = 0.1, max = 1000))]
+    pub acceleration_kt_per_s: f64,
+    /// The load in its tightest turn
+    #[default(6.0)]
+    #[schemars(range(min = 1.1, max = 30))]
+    pub max_g: f64,
+    /// The speed that this turn costs
+    #[default(14.0)]
+    #[schemars(range(min = 0, max = 1000))]
+    pub turn_loss_kt_per_s: f64,
+    /// How fast it climbs and dives
+    #[default(250.0)]
+    #[schemars(range(min = 1, max = 5000))]
+    pub climb_ft_per_s: f64,
+    /// The highest that it flies
+    #[default(50_000.0)]
+    #[schemars(range(min = 100, max = 100_000))]
+    pub ceiling_ft: f64,
+    /// How long its fuel lasts at cruise. The burn grows with the cube of speed
+    #[default(2700.0)]
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub endurance_s: f64,
+    /// `fly_to` completes this close to its place
+    #[default(2.0)]
+    #[schemars(range(min = 0.1, max = 100))]
+    pub arrival_nm: f64,
+    /// It knows where its own formation is within this range, even with no link
+    #[default(5.0)]
+    #[schemars(range(min = 0, max = 100))]
+    pub sight_nm: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Radar {
+    /// How far it sees
+    #[default(60.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub range_nm: f64,
+    /// How far to each side of the nose
+    #[default(60.0)]
+    #[schemars(range(min = 0, max = 180))]
+    pub cone_deg: f64,
+    /// The time between scans
+    #[default(3.0)]
+    #[schemars(range(min = 0.5, max = 600))]
+    pub scan_s: f64,
+    /// The time that a lock takes
+    #[default(2.0)]
+    #[schemars(range(min = 0, max = 600))]
+    pub lock_s: f64,
+    /// A track expires when it is this old
+    #[default(20.0)]
+    #[schemars(range(min = 0.5, max = 3600))]
+    pub coast_s: f64,
+    /// The standard deviation of a sighting's range, as a share of it
+    #[schemars(range(min = 0, max = 0.5))]
+    pub range_noise: f64,
+    /// The standard deviation of its bearing
+    #[schemars(range(min = 0, max = 45))]
+    pub bearing_noise_deg: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Missile {
+    /// How long its motor burns
+    #[default(6.0)]
+    #[schemars(range(min = 0, max = 100))]
+    pub boost_s: f64,
+    /// The speed that the motor adds
+    #[default(300.0)]
+    #[schemars(range(min = 0, max = 2000))]
+    pub boost_kt_per_s: f64,
+    /// Coasting at 25,000 ft, it loses half of its speed over this distance
+    #[default(15.0)]
+    #[schemars(range(min = 0.1, max = 1000))]
+    pub coast_nm: f64,
+    /// Its drag halves with each so much more altitude
+    #[default(40_000.0)]
+    #[schemars(range(min = 1000, max = 1_000_000))]
+    pub thinning_ft: f64,
+    /// It is lost when it coasts below this speed
+    #[default(600.0)]
+    #[schemars(range(min = 10, max = 2000))]
+    pub min_speed_kt: f64,
+    /// It is lost after this long
+    #[default(48.0)]
+    #[schemars(range(min = 1, max = 600))]
+    pub life_s: f64,
+    /// The load in its tightest turn
+    #[default(30.0)]
+    #[schemars(range(min = 1, max = 200))]
+    pub max_g: f64,
+    /// Within this range of its target it guides itself, and warns the target
+    #[default(8.0)]
+    #[schemars(range(min = 0, max = 100))]
+    pub seeker_nm: f64,
+    /// Until then it is lost if its shooter's radar has not seen the target for this long
+    #[default(7.0)]
+    #[schemars(range(min = 0.5, max = 600))]
+    pub support_gap_s: f64,
+    /// It goes off when it passes this close
+    #[default(300.0)]
+    #[schemars(range(min = 1, max = 10_000))]
+    pub fuse_ft: f64,
+    /// The chance that it then destroys the target
+    #[default(0.85)]
+    #[schemars(range(min = 0, max = 1))]
+    pub kill_chance: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Site {
+    /// It locks and shoots within this range
+    #[default(15.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub ring_nm: f64,
+    /// Its radar paints aircraft within this range
+    #[default(30.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub radar_nm: f64,
+    /// The time that its lock takes
+    #[default(5.0)]
+    #[schemars(range(min = 0, max = 600))]
+    pub lock_s: f64,
+    /// The time between its shots
+    #[default(30.0)]
+    #[schemars(range(min = 0.5, max = 3600))]
+    pub reload_s: f64,
+    /// The missiles that it has
+    #[default(4)]
+    #[schemars(range(min = 0, max = 1000))]
+    pub missiles: u32,
+    /// They are as an aircraft's, but are lost after this long
+    #[default(30.0)]
+    #[schemars(range(min = 1, max = 600))]
+    pub missile_life_s: f64,
+    /// A hostile aircraft knows of it within this range
+    #[default(200.0)]
+    #[schemars(range(min = 0, max = 20_000))]
+    pub known_nm: f64,
+    /// `strike` releases a bomb within this range
+    #[default(12.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub strike_nm: f64,
+    /// The speed at which the bomb glides to it
+    #[default(600.0)]
+    #[schemars(range(min = 10, max = 5000))]
+    pub bomb_speed_kt: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Link {
+    /// Whether tracks, positions and orders are shared
+    #[default(true)]
+    pub enabled: bool,
+    /// Orders take this long. Reports are gathered this often, and arrive this much later
+    #[default(1.0)]
+    #[schemars(range(min = 0, max = 60))]
+    pub delay_s: f64,
+    /// Formations whose leaders are this close share their tracks too
+    #[default(60.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub range_nm: f64,
+}

@@ -1,0 +1,266 @@
+//! One fight. Weapons and aircraft move at every tick; radars, sites and the link work at every update.
+
+use crate::actions::ACTIONS;
+use crate::aircraft::Aircraft;
+use crate::geometry::{Motion, bearing};
+use crate::link::Formation;
+use crate::missile::{Guidance, Weapon};
+use crate::role::PERIOD;
+use crate::settings::Settings;
+use crate::site::Site;
+use crate::sweep::Sweep;
+use crate::track::Track;
+use sparrer_sim::{Command, Decision, Digest, Entity, Event, EventKind, Seed, Senses, Shape, Status, World};
+use std::sync::Arc;
+
+/// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
+#[derive(Clone)]
+pub(crate) struct Air {
+    pub settings: Arc<Settings>,
+    pub tick: u64,
+    pub aircraft: Vec<Aircraft>,
+    pub formations: Vec<Formation>,
+    pub sites: Vec<Site>,
+    pub weapons: Vec<Weapon>,
+    pub events: Vec<Event>,
+    pub next_id: u32,
+    pub next_report: f64,
+    /// Of each side's aircraft, and of its formations.
+    pub sweeps: [Sweep; 2],
+    pub formation_sweeps: [Sweep; 2],
+    pub cone_cosine: f64,
+    pub noise: Seed,
+    pub luck: Seed,
+    ticks_per_update: u64,
+    tick_limit: u64,
+    scores: [Score; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Score {
+    /// Aircraft and sites at the start.
+    strength: usize,
+    aircraft_lost: usize,
+    sites_lost: usize,
+}
+
+impl Score {
+    fn lost(&self) -> usize {
+        self.aircraft_lost + self.sites_lost
+    }
+
+    fn share_lost(&self) -> f64 {
+        self.lost() as f64 / self.strength.max(1) as f64
+    }
+}
+
+type SideMetric = (&'static str, fn(&Air, usize) -> f64);
+
+pub(crate) const METRICS: [SideMetric; 4] = [
+    ("won", |air, side| match air.scores[side].share_lost().total_cmp(&air.scores[1 - side].share_lost()) {
+        std::cmp::Ordering::Less => 1.0,
+        std::cmp::Ordering::Equal => 0.5,
+        std::cmp::Ordering::Greater => 0.0,
+    }),
+    ("losses", |air, side| air.scores[side].aircraft_lost as f64),
+    ("shots", |air, side| {
+        let by_side = |event: &&Event| {
+            air.aircraft.get(event.actor as usize).is_some_and(|shooter| shooter.side == side)
+        };
+        air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side).count() as f64
+    }),
+    ("sites_destroyed", |air, side| air.scores[1 - side].sites_lost as f64),
+];
+
+impl Air {
+    pub fn new(
+        settings: Arc<Settings>,
+        seed: Seed,
+        aircraft: Vec<Aircraft>,
+        formations: Vec<Formation>,
+        sites: Vec<Site>,
+    ) -> Air {
+        let mut air = Air {
+            tick: 0,
+            weapons: Vec::new(),
+            events: Vec::new(),
+            next_id: (aircraft.len() + sites.len()) as u32,
+            next_report: 0.0,
+            sweeps: [0, 1].map(|side| Sweep::of((0..aircraft.len()).filter(|id| aircraft[*id].side == side))),
+            formation_sweeps: [0, 1]
+                .map(|side| Sweep::of((0..formations.len()).filter(|id| formations[*id].side == side))),
+            cone_cosine: libm::cos(settings.radar.cone_deg.to_radians()),
+            noise: seed.derive("radar noise"),
+            luck: seed.derive("kills"),
+            ticks_per_update: settings.ticks_per_update(),
+            tick_limit: settings.tick_limit(),
+            scores: settings
+                .forces()
+                .map(|force| Score { strength: force.count + force.sites_nm.len(), ..Score::default() }),
+            settings,
+            aircraft,
+            formations,
+            sites,
+        };
+        air.prepare_update();
+        air
+    }
+
+    /// Exact at each update, whatever the step.
+    pub fn time(&self) -> f64 {
+        self.tick as f64 * PERIOD / self.ticks_per_update as f64
+    }
+
+    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32) {
+        self.events.push(Event { time: self.time(), kind, actor, target });
+    }
+
+    /// False if it was gone already. A shooter sees its victim fall.
+    pub fn destroy(&mut self, id: u32, by: u32) -> bool {
+        let time = self.time();
+        let Some(victim) = self.aircraft.get_mut(id as usize) else {
+            let site = &mut self.sites[id as usize - self.aircraft.len()];
+            self.scores[site.side].sites_lost += usize::from(site.is_alive);
+            return std::mem::take(&mut site.is_alive);
+        };
+        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive);
+        let was_alive = std::mem::take(&mut victim.is_alive);
+        let wreck = Track { id, time, motion: victim.motion, heading: victim.heading, is_gone: true };
+        if let Some(shooter) = self.aircraft.get_mut(by as usize) {
+            shooter.tracks.offer(wreck);
+        }
+        was_alive
+    }
+
+    fn prepare_update(&mut self) {
+        self.pass_leads();
+        for sweep in &mut self.sweeps {
+            sweep.refresh(|id| self.aircraft[id].is_alive.then_some(self.aircraft[id].position().y));
+        }
+        self.run_sensors();
+        self.run_sites();
+        self.report_weapons();
+        self.run_link();
+    }
+
+    /// A side that never had anything is absent, not beaten, so that the other can fly alone.
+    fn is_decided(&self) -> bool {
+        self.weapons.is_empty()
+            && self.scores.iter().any(|score| score.strength > 0 && score.lost() == score.strength)
+    }
+}
+
+fn entity(id: u32, shape: Shape, side: usize, Motion { position, velocity }: Motion) -> Entity {
+    let (heading, speed) = (bearing(velocity), velocity.length());
+    Entity {
+        id,
+        shape,
+        side: Some(side as u8),
+        x: position.x,
+        y: position.y,
+        altitude: position.z,
+        heading,
+        speed,
+        ..Entity::default()
+    }
+}
+
+impl World for Air {
+    fn is_present(&self, seat: usize) -> bool {
+        self.aircraft[seat].is_alive
+    }
+
+    fn sense(&self, seat: usize, senses: &mut Senses) {
+        self.knowledge(seat).sense(senses);
+    }
+
+    fn status(&self, seat: usize, command: &Command) -> Status {
+        (ACTIONS[usize::from(command.action)].status)(self, seat, &command.arguments)
+    }
+
+    fn act(&mut self, seat: usize, decision: &Decision) {
+        self.apply(seat, decision);
+    }
+
+    fn commander(&self, seat: usize) -> Option<usize> {
+        self.formations[self.aircraft[seat].formation]
+            .leader
+            .filter(|leader| *leader != seat && self.settings.link.enabled)
+    }
+
+    fn step(&mut self) {
+        self.fly_weapons();
+        for id in 0..self.aircraft.len() {
+            let aircraft = &mut self.aircraft[id];
+            if aircraft.is_alive {
+                aircraft.fly(&self.settings.aircraft, self.settings.step_s);
+                if aircraft.fuel == 0.0 && self.destroy(id as u32, id as u32) {
+                    self.note(EventKind::OutOfFuel, id as u32, id as u32);
+                }
+            }
+        }
+        self.tick += 1;
+        if self.tick % self.ticks_per_update == 0 {
+            self.prepare_update();
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.tick >= self.tick_limit || self.is_decided()
+    }
+
+    fn timed_out(&self) -> bool {
+        self.is_over() && !self.is_decided()
+    }
+
+    fn measure(&self) -> Vec<f64> {
+        let losses = self.scores.iter().map(|score| score.aircraft_lost as f64).sum();
+        [self.time(), losses]
+            .into_iter()
+            .chain((0..2).flat_map(|side| METRICS.map(|metric| metric.1(self, side))))
+            .collect()
+    }
+
+    fn draw(&self, entities: &mut Vec<Entity>) {
+        entities.extend((0..).zip(&self.aircraft).filter(|(_, aircraft)| aircraft.is_alive).map(
+            |(id, aircraft)| Entity {
+                target: aircraft.locked_target(),
+                missiles: Some(aircraft.missiles),
+                fuel: Some(aircraft.fuel),
+                ..entity(id, Shape::Aircraft, aircraft.side, aircraft.motion)
+            },
+        ));
+        entities.extend(self.sites.iter().filter(|site| site.is_alive).map(|site| Entity {
+            target: site.lock.filter(|lock| lock.is_held).map(|lock| lock.target),
+            missiles: Some(site.missiles),
+            ..entity(site.id, Shape::Site, site.side, Motion { position: site.position, ..Motion::default() })
+        }));
+        entities.extend(self.weapons.iter().map(|weapon| Entity {
+            target: Some(weapon.target),
+            seeking: weapon.guidance != Guidance::Supported,
+            ..entity(weapon.id, Shape::Missile, weapon.side, weapon.motion)
+        }));
+    }
+
+    fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        for aircraft in self.aircraft.iter().filter(|aircraft| aircraft.is_alive) {
+            let lock = aircraft.locked_target().map_or(-1.0, f64::from);
+            digest.numbers(aircraft.position().to_array().into_iter().chain([
+                aircraft.heading,
+                aircraft.speed,
+                aircraft.fuel,
+                lock,
+            ]));
+        }
+        digest.numbers(self.weapons.iter().flat_map(|weapon| weapon.motion.position.to_array()));
+        digest.numbers(self.sites.iter().filter(|site| site.is_alive).map(|site| f64::from(site.id)));
+    }
+
+    fn fork(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,33 @@
+//! Pages and plots from recordings, brains and results. It runs nothing, and each page is one file that works offline.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod figures;
+mod page;
+mod plot;
+mod replay;
+mod replay_page;
+mod report;
+
+pub use figures::DesireCurves;
+pub use replay::{Replay, SeatInfo};
+pub use replay_page::ReplayPage;
+pub use report::{Fitness, Results, SearchReport, comparison_page};
+
+/// A number to about the digits that a reader can use.
+pub fn figure(value: f64) -> String {
+    match value.abs() {
+        size if !size.is_finite() => {
+            if value.is_nan() {
+                "-".into()
+            } else {
+                value.to_string()
+            }
+        }
+        size if size >= 1e12 || (size < 1e-4 && size > 0.0) => format!("{value:.2e}"),
+        _ if value.fract() == 0.0 => format!("{}", value + 0.0),
+        size if size >= 100.0 => format!("{value:.1}"),
+        size if size >= 1.0 => format!("{value:.2}"),
+        size if size >= 0.01 => format!("{value:.3}"),
+        _ => format!("{value:.5}"),
+    }
+}

@@ -1,0 +1,79 @@
+//! The shell of every page, with its style and scripts inside it. Users' text always stays text.
+
+use crate::Replay;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+macro_rules! modules {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("../web/", $name, ".js")))),+] };
+}
+
+const MODULES: [(&str, &str); 10] =
+    modules!["main", "replay", "clock", "canvas", "stage", "hunt", "air", "inspector", "timeline", "scores"];
+
+pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
+    let imports = MODULES.map(|(name, code)| {
+        (
+            format!("sparrer/{name}"),
+            format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(code)).into(),
+        )
+    });
+    let imports = serde_json::json!({ "imports": serde_json::Map::from_iter(imports) });
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · Sparrer" }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(include_str!("../web/style.css"))) }
+                script type="importmap" { (PreEscaped(imports.to_string())) }
+            }
+            body {
+                header { p.brand { "Sparrer" } h1 { (title) } p.subtitle { (subtitle) } }
+                main { (body) }
+                script type="module" { (PreEscaped("import \"sparrer/main\";")) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+/// A replay's canvas, with its data. No `<` is left in the data, so no name can end the script.
+pub(crate) fn stage(replay: &Replay) -> Markup {
+    let data = serde_json::to_string(replay).expect("a replay is JSON").replace('<', "\\u003c");
+    html! {
+        figure.stage.(replay.backdrop.world) {
+            figcaption { b { (replay.title) } span.status {} }
+            canvas tabindex="0" role="img" aria-label={ "Replay: " (replay.title) } {}
+            script type="application/json" { (PreEscaped(data)) }
+        }
+    }
+}
+
+pub(crate) fn controls() -> Markup {
+    html! {
+        div.controls {
+            button #play type="button" { "Play" }
+            input #scrub type="range" min="0" value="0" step="any" aria-label="Time";
+            output #time {}
+            select #speed aria-label="Speed" {
+                @for speed in ["0.25", "0.5", "1", "2", "4", "8"] { option value=(speed) selected[speed == "1"] { (speed) "×" } }
+            }
+        }
+    }
+}
+
+pub(crate) fn card(title: &str, caption: &str, content: Markup) -> Markup {
+    html! { section.card { h2 { (title) } @if !caption.is_empty() { p.caption { (caption) } } (content) } }
+}
+
+/// Headline figures, each a value over its label.
+pub(crate) fn tiles(tiles: &[(String, String)]) -> Markup {
+    html! { div.tiles { @for (value, label) in tiles { div.tile { b { (value) } span { (label) } } } } }
+}
+
+pub(crate) fn warnings(warnings: &[String]) -> Markup {
+    html! { @if !warnings.is_empty() { ul.warnings { @for warning in warnings { li { (warning) } } } } }
+}

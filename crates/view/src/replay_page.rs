@@ -1,0 +1,60 @@
+//! The page of one episode: its map, why each agent did what it did, and when.
+
+use crate::figures::hunt;
+use crate::page::{card, controls, page, stage, tiles, warnings};
+use crate::{DesireCurves, Replay, figure};
+use maud::html;
+
+pub struct ReplayPage {
+    pub replay: Replay,
+    pub subtitle: String,
+    pub metrics: Vec<(String, f64)>,
+    pub warnings: Vec<String>,
+    pub desires: Vec<DesireCurves>,
+}
+
+impl ReplayPage {
+    pub fn page(&self) -> String {
+        let replay = &self.replay;
+        let is_hunt = replay.backdrop.board.is_some();
+        let has_choices = replay.minds.iter().any(|mind| mind.seat.goals.len() > 1);
+        let marks = if is_hunt { "" } else { "▲ is a shot or a strike, ● a kill, and ✕ a loss. " };
+        let metrics: Vec<_> =
+            self.metrics.iter().map(|(name, value)| (figure(*value), name.clone())).collect();
+        let body = html! {
+            div.theatre {
+                section.card { (stage(replay)) (controls()) }
+                section.card #inspector {
+                    select #seat aria-label="Agent" {
+                        @for (id, mind) in replay.minds.iter().enumerate() {
+                            option value=(id) { (mind.seat.name) " · " (mind.seat.brain) " · " (mind.seat.tactic) }
+                        }
+                    }
+                    div #mind {}
+                }
+            }
+            @if has_choices {
+                (card("Goals and shots", &format!("{marks}Click to go to that agent and moment."), html! {
+                    div.rows { canvas #timeline role="img" aria-label="Timeline of goals and shots" {} }
+                    ul.legend #goals {}
+                }))
+                (card("Scores over time", "The chosen agent's desire for each goal, where it is eligible. The running goal is thick.", html! {
+                    canvas #scores role="img" aria-label="Scores over time" {}
+                }))
+            }
+            @if !self.desires.is_empty() {
+                (card("Desirability against range", "A lone, fully armed fighter meets contacts head-on. A gap is where a goal is not eligible.", html! {
+                    div.pair { @for curves in &self.desires { (curves.draw()) } }
+                }))
+            }
+            @if is_hunt {
+                div.pair {
+                    (card("Living sheep over time", "", hunt::living_sheep(std::slice::from_ref(replay))))
+                    (card("Tracks", "A circle is the start, and a diamond the end.", hunt::tracks(replay)))
+                }
+            }
+            (card("Result", "", html! { (tiles(&metrics)) (warnings(&self.warnings)) }))
+        };
+        page(&replay.title, &self.subtitle, body)
+    }
+}

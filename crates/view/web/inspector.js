@@ -1,0 +1,109 @@
+// Says why the chosen agent does what it does: its scores, its running tree, and its orders.
+
+import { goalColour } from "sparrer/canvas";
+import { frameAt, goalName, isPresent, valueAt } from "sparrer/replay";
+
+/** @import {Clock} from "sparrer/clock" */
+/** @import {Detail, Mind, Replay, Track} from "sparrer/replay" */
+
+/** @type {Record<string, string>} */
+const STATUS_MARKS = { inactive: "○", active: "▶", completed: "✓", failed: "✕" };
+const LONGEST_BAR = 140;
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {HTMLElement} panel
+ * @param {Replay} replay
+ * @param {Clock} clock
+ */
+export function showInspector(panel, replay, clock) {
+  const picker = /** @type {HTMLSelectElement} */ (document.getElementById("seat"));
+  picker.addEventListener("change", () => clock.goTo(clock.time, Number(picker.value)));
+  let shown = "";
+  clock.watch(() => {
+    // The last frame comes after every goal has ended, so the one before it has more to tell.
+    const frame = Math.min(Math.floor(frameAt(replay, clock.time)), Math.max(0, replay.times.length - 2));
+    if (shown === `${clock.seat} ${frame}`) return;
+    shown = `${clock.seat} ${frame}`;
+    picker.value = String(clock.seat);
+    panel.replaceChildren(...describe(replay, clock.seat, frame));
+  });
+}
+
+/**
+ * @param {Replay} replay
+ * @param {number} seat
+ * @param {number} frame
+ */
+function describe(replay, seat, frame) {
+  const [mind, track] = [replay.minds[seat], replay.byId.get(seat)];
+  if (!track || !isPresent(track, frame)) return [element("p", "", "Lost.")];
+  const running = valueAt(mind.running, frame);
+  const parts = [
+    element("p", "caption", state(track, frame)),
+    element("p", "", "Goal: ", element("b", "", running ? goalName(replay, running) : "none is eligible")),
+  ];
+  const { detail } = mind;
+  if (!detail) return [...parts, element("p", "caption", "In a fight this large, only each side's first seats keep their scores.")];
+
+  const steps = valueAt(detail.tree, frame).map(({ step, depth, status }) =>
+    Object.assign(element("li", `step ${status}`, `${"  ".repeat(depth)}${STATUS_MARKS[status]} ${step}`), { title: `${status}: ${step}` }),
+  );
+  const orders = [
+    ...valueAt(detail.sent, frame).map((order) => `sends ${order}`),
+    ...valueAt(detail.received, frame).map((order) => `hears ${order}`),
+  ];
+  /** @type {[string, HTMLElement[]][]} */
+  const sections = [
+    ["Scores", scores(replay, mind, detail, frame)],
+    ["Running", steps],
+    ["Suspended", valueAt(detail.suspended, frame).map((goal) => element("li", "", goalName(replay, goal)))],
+    ["Orders", orders.map((order) => element("li", "", order))],
+  ];
+  const filled = sections.filter(([, items]) => items.length > 0);
+  return [...parts, ...filled.flatMap(([title, items]) => [element("h3", "", title), element("ul", "", ...items)])];
+}
+
+/**
+ * @param {Track} track
+ * @param {number} frame
+ */
+function state(track, frame) {
+  const heading = `heading ${valueAt(track.heading, frame)}°`;
+  if (track.shape !== "aircraft") return heading;
+  const feet = Math.round(valueAt(track.altitude, frame) / 30.48) * 100;
+  const knots = Math.round((valueAt(track.speed, frame) * 3600) / 1852);
+  return `${heading} · ${knots} kt · ${feet} ft · ${valueAt(track.missiles, frame)} missiles · ${valueAt(track.fuel, frame)}% fuel`;
+}
+
+/**
+ * @param {Replay} replay
+ * @param {Mind} mind
+ * @param {Detail} detail
+ * @param {number} frame
+ */
+function scores(replay, mind, detail, frame) {
+  const values = detail.scores.map((series) => valueAt(series, frame));
+  const highest = Math.max(...values.map((value) => (typeof value === "number" ? value : 0)));
+  return mind.goals.map((goal, index) => {
+    const [value, name] = [values[index], element("span", "", goal)];
+    if (typeof value !== "number") {
+      const why = String(value).replaceAll("`", "");
+      return Object.assign(element("li", "score barred", name, element("span", "", why)), { title: why });
+    }
+    const bar = element("i", "bar");
+    Object.assign(bar.style, { width: `${(LONGEST_BAR * value) / highest}px`, background: goalColour(replay, goal) });
+    const isRunning = valueAt(mind.running, frame)?.goal === goal;
+    return element("li", isRunning ? "score running" : "score", name, element("span", "", bar, String(value)));
+  });
+}

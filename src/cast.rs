@@ -1,0 +1,168 @@
+//! Who sits where: each seat's brain, tactic and params, from the keys `SIDE.brain`, `SIDE.tactic` and
+//! `SIDE.param.NAME`. The same keys under `SIDE.N` are for one seat, and win over the side's.
+
+use crate::built_in::Category;
+use crate::error::{Error, Result};
+use crate::settings::{Document, leaves};
+use crate::source::Source;
+use crate::worlds;
+use sparrer_brain::Agent;
+use sparrer_lang::{Brain, Diagnostic, suggest};
+use sparrer_sim::{Controller, Side};
+use std::ops::Range;
+use std::sync::Arc;
+use toml::Value;
+
+const KEYS: [&str; 3] = ["brain", "tactic", "param"];
+
+#[derive(Clone)]
+pub struct Seat {
+    /// As in `red.2`.
+    pub name: String,
+    pub side: usize,
+    /// The side or seat whose `brain` key gave the brain.
+    pub cast_by: String,
+    pub source: Arc<Source>,
+    pub brain: Arc<Brain>,
+    pub tactic: String,
+    params: Vec<(usize, f64)>,
+}
+
+impl Seat {
+    /// The brain is this seat's, perhaps with other code in its holes.
+    pub fn params(&self, brain: &Brain) -> Vec<f64> {
+        let mut params = brain.params_for(&self.tactic).expect("the tactic was checked");
+        self.params.iter().for_each(|&(index, value)| params[index] = value);
+        params
+    }
+
+    pub fn controller(&self, brain: &Arc<Brain>) -> Box<dyn Controller> {
+        Box::new(Agent::new(brain.clone(), self.params(brain)))
+    }
+}
+
+/// Moves the keys of the cast out of a scenario, leaving the world's own settings.
+pub fn split_off(scenario: &mut Document, sides: &[&str]) -> Document {
+    let mut cast = Document::empty();
+    for side in sides {
+        scenario.other_keys.extend(KEYS.map(|key| format!("{side}.{key}")));
+        let keys = scenario.get(side).and_then(Value::as_table).into_iter().flat_map(|table| table.keys());
+        let keys =
+            keys.filter(|key| KEYS.contains(&key.as_str()) || key.starts_with(|c: char| c.is_ascii_digit()));
+        for key in keys.map(|key| format!("{side}.{key}")).collect::<Vec<_>>() {
+            cast.copy(&key, scenario, &key);
+            let inside = scenario.get(&key).and_then(Value::as_table).map(leaves).unwrap_or_default();
+            for inner in inside.into_iter().map(|(rest, _)| format!("{key}.{rest}")) {
+                cast.copy(&inner, scenario, &inner);
+            }
+            scenario.remove(&key);
+        }
+    }
+    cast
+}
+
+/// The side that `red` or `red.2` names, and the seats.
+pub fn select<'a>(
+    sides: &'a [Side],
+    name: &str,
+) -> std::result::Result<(&'a Side, Range<usize>), Diagnostic> {
+    let (side, number) = name.split_once('.').map_or((name, None), |(side, number)| (side, Some(number)));
+    let side = sides.iter().find(|known| known.name == side).ok_or_else(|| {
+        Diagnostic::new(format!("this scenario has no side `{side}`"))
+            .help(suggest(side, sides.iter().map(|side| side.name.as_str())))
+    })?;
+    let Some(number) = number else { return Ok((side, side.seats.clone())) };
+    let seat =
+        (1..).zip(side.seats.clone()).find(|(count, _)| count.to_string() == number).ok_or_else(|| {
+            Diagnostic::new(format!("there is no seat `{name}`")).help(format!(
+                "`{}` has {}, counted from 1",
+                side.name,
+                side.seats.len()
+            ))
+        })?;
+    Ok((side, seat.1..seat.1 + 1))
+}
+
+pub fn seat_all(cast: &Document, sides: &[Side]) -> Result<Vec<Seat>> {
+    let mut seats = Vec::new();
+    for (index, side) in sides.iter().enumerate() {
+        check_seat_keys(cast, sides, &side.name)?;
+        let common = load(cast, side, &side.name)?;
+        for number in 1..=side.seats.len() {
+            let name = format!("{}.{number}", side.name);
+            let has_own = cast.get(&format!("{name}.brain")).is_some();
+            let (source, brain) = if has_own { load(cast, side, &name)? } else { common.clone() };
+            let cast_by = if has_own { name.clone() } else { side.name.clone() };
+            let mut seat = Seat {
+                name,
+                side: index,
+                cast_by,
+                source,
+                brain,
+                tactic: Brain::NEUTRAL.into(),
+                params: Vec::new(),
+            };
+            for level in [side.name.clone(), seat.name.clone()] {
+                tune(&mut seat, cast, &level)?;
+            }
+            seats.push(seat);
+        }
+    }
+    Ok(seats)
+}
+
+fn check_seat_keys(cast: &Document, sides: &[Side], side: &str) -> Result<()> {
+    let entries = cast.get(side).and_then(Value::as_table).into_iter().flatten();
+    for (number, value) in entries.filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+        let seat = format!("{side}.{number}");
+        select(sides, &seat).map_err(|error| cast.point(&seat, error))?;
+        let table = value
+            .as_table()
+            .ok_or_else(|| cast.error(&seat, "a seat takes `brain`, `tactic` and `param`"))?;
+        if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
+            let whole = format!("{seat}.{key}");
+            return Err(cast.point(
+                &whole,
+                Diagnostic::new(format!("unknown setting `{whole}`")).help(suggest(key, KEYS)),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, Arc<Brain>)> {
+    let key = format!("{level}.brain");
+    let source = cast.open(&key, Category::Brain, cast.text(&key)?.unwrap_or(side.default_brain))?;
+    let brain = source.load_brain(&worlds::roles())?;
+    if brain.role.name() != side.role.name() {
+        let (found, wanted) = (brain.role.name(), side.role.name());
+        let message =
+            format!("this is a brain for the role `{found}`, but the side `{}` needs `{wanted}`", side.name);
+        return Err(Error::within(&source, Diagnostic::new(message)));
+    }
+    Ok((source, Arc::new(brain)))
+}
+
+/// Applies the tactic and the params that a side or a seat sets.
+fn tune(seat: &mut Seat, cast: &Document, level: &str) -> Result<()> {
+    let name = seat.source.name.clone();
+    let point = |key: &str, error: Diagnostic| {
+        cast.point(key, Diagnostic { message: format!("{name}: {}", error.message), ..error })
+    };
+    let key = format!("{level}.tactic");
+    if let Some(tactic) = cast.text(&key)? {
+        seat.brain.params_for(tactic).map_err(|error| point(&key, error))?;
+        seat.tactic = tactic.into();
+    }
+    let key = format!("{level}.param");
+    let Some(params) = cast.get(&key) else { return Ok(()) };
+    for (name, value) in
+        params.as_table().ok_or_else(|| cast.error(&key, format!("name the param, as in `{key}.NAME`")))?
+    {
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        seat.params.push(
+            seat.brain.read_param(name, &text).map_err(|error| point(&format!("{key}.{name}"), error))?,
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! The commands and their flags.
+
+use crate::error::Result;
+use crate::settings::Document;
+use crate::setup::{open_scenario, world_of};
+use crate::source::Source;
+use clap::{Args, Parser, Subcommand, value_parser};
+use std::path::{Path, PathBuf};
+
+/// Makes virtual opponents for training simulations and games.
+///
+/// A SCENARIO, BRAIN or EXPERIMENT is a built-in name (see `sparrer list`) or a file.
+#[derive(Parser)]
+#[command(name = "sparrer", version, after_help = "Start with: sparrer evolve")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object on standard output, and nothing else there
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// How many threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Load a brain and check it
+    Check(Check),
+    /// Play one episode
+    Run(Run),
+    /// Play several brains on the same random starts
+    Compare(Compare),
+    /// Fill a brain's holes by evolution, and report on the champion
+    Evolve(Evolve),
+    /// Show the built-in scenarios, brains and experiments
+    List,
+    /// Write a copy of a built-in, to edit
+    New(New),
+    /// Print every sensor, action, function and setting
+    Reference(Reference),
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A built-in name or a .spar file
+    pub brain: String,
+    /// Check against the role in this JSON file, for a world of your own
+    #[arg(long, value_name = "FILE")]
+    pub role: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Staging {
+    /// A built-in name or a TOML file
+    pub scenario: String,
+    /// The brain for a side or a seat, as in `red.2=ace.spar`; with no side, for `wolf` or `red`
+    #[arg(long, value_name = "[SIDE=]BRAIN")]
+    pub brain: Vec<String>,
+    /// One of the brain's tactics, for a side or a seat
+    #[arg(long, value_name = "[SIDE=]NAME")]
+    pub tactic: Vec<String>,
+    /// Override a setting, or a param with `SIDE.param.NAME=VALUE`
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Picks the starts
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub staging: Staging,
+    /// Record it: .html is a replay, .jsonl every state and trace, .csv the sensors and actions
+    #[arg(long, value_name = "FILE")]
+    pub record: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub staging: Staging,
+    /// The brains, each with a tactic if wanted, as in `fighter@defensive`. The last is the baseline
+    #[arg(required = true, value_name = "BRAIN")]
+    pub brains: Vec<String>,
+    /// The side or seat that they play [default: `wolf` or `red`]
+    #[arg(long)]
+    pub side: Option<String>,
+    /// How many starts
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub runs: u32,
+    /// The metric to compare [default: `ticks`, or the side's `won`]
+    #[arg(long, value_name = "NAME")]
+    pub metric: Option<String>,
+    /// Write a report, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Evolve {
+    /// A built-in name or a TOML file [default: `hunt`, or the one that is resumed]
+    pub experiment: Option<String>,
+    /// The brain whose `evolve(...)` holes are filled
+    #[arg(long, value_name = "SKETCH")]
+    pub brain: Option<String>,
+    /// The folder for the results [default: a new one under ./runs]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Go on from the folder's checkpoint
+    #[arg(long)]
+    pub resume: bool,
+    /// Override a setting of the experiment or of its scenario
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Picks the first population, the breeding and the starts [default: the experiment's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    pub seed: Option<i64>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// A name that `sparrer list` shows
+    pub name: String,
+    /// The folder to write it in
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Reference {
+    /// Print only this role's table, in the JSON form that `check --role` reads
+    #[arg(long, value_name = "NAME")]
+    pub role: Option<String>,
+}
+
+impl Staging {
+    /// The scenario with every override laid over it.
+    pub fn scenario(&self) -> Result<Document> {
+        let mut scenario = open_scenario(&self.scenario)?;
+        scenario.overlay(&Document::from_flags("--set", &self.set)?);
+        for (key, given) in [("brain", &self.brain), ("tactic", &self.tactic)] {
+            for text in given {
+                let is_side = |side: &str| {
+                    side.chars().all(|c| c.is_alphanumeric() || c == '.') && !Path::new(text).exists()
+                };
+                let (side, value) = text.split_once('=').filter(|(side, _)| is_side(side)).unzip();
+                cast(
+                    &mut scenario,
+                    side,
+                    key,
+                    value.unwrap_or(text),
+                    &Source::named(&format!("--{key}"), text),
+                )?;
+            }
+        }
+        Ok(scenario)
+    }
+}
+
+/// Sets the brain or the tactic of a side or seat, or else of the first side.
+pub fn cast(
+    scenario: &mut Document,
+    side: Option<&str>,
+    key: &str,
+    value: &str,
+    flag: &std::sync::Arc<Source>,
+) -> Result<()> {
+    let sides = world_of(scenario)?.sides;
+    let side = side.unwrap_or(sides[0]);
+    let (name, seat) = side.split_once('.').unwrap_or((side, "1"));
+    if !sides.contains(&name) || seat.parse::<usize>().is_err() {
+        let error = crate::error::Error::new(format!("this scenario has no side or seat `{side}`"));
+        return Err(error.help(sparrer_lang::suggest(side, sides.iter().copied())));
+    }
+    scenario.set(&format!("{side}.{key}"), value.into(), flag);
+    Ok(())
+}

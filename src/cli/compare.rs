@@ -1,0 +1,124 @@
+//! `sparrer compare`, and the table of results that `evolve` prints too.
+
+use super::arguments::{Compare, cast};
+use super::output::{Output, progress_bar, table};
+use crate::compare::{Comparison, Entrant, Metric};
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::files::AtomicFile;
+use crate::report;
+use crate::settings::Document;
+use crate::setup::{Setup, world_of};
+use crate::source::Source;
+use serde_json::{Value, json};
+use sparrer_sim::stats::Summary;
+use sparrer_sim::{Seed, Starts};
+use sparrer_view::figure;
+use std::path::Path;
+
+pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
+    let scenario = flags.staging.scenario()?;
+    let side = flags.side.as_deref().unwrap_or(world_of(&scenario)?.sides[0]);
+    let entrants =
+        flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
+    let metric = Metric::find(&entrants[0].setup, side, flags.metric.as_deref());
+    let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
+    let report_file = flags.report.as_deref().map(AtomicFile::create).transpose()?;
+
+    let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
+    let bar = progress_bar(starts.len() * entrants.len(), "episodes");
+    let comparison = Comparison::run(entrants, metric, starts, stop, || bar.inc(1))?;
+    drop(bar);
+    let mut text = results_table(&comparison);
+    if let (Some(file), Some(path)) = (report_file, &flags.report) {
+        file.finish_with(&report::of_comparison(&comparison, stop)?)?;
+        text += &format!("\nwrote {}", path.display());
+    }
+    let json = json!({
+        "scenario": flags.staging.scenario,
+        "side": side,
+        "seed": flags.staging.seed,
+        "results": results_json(&comparison),
+        "paired": paired_json(&comparison),
+        "starts": comparison.starts,
+    });
+    Ok(Output { text, json })
+}
+
+fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
+    let (mut scenario, flag) = (scenario.clone(), Source::named("BRAIN", name));
+    let (brain, tactic) = name.rsplit_once('@').filter(|_| !Path::new(name).exists()).unzip();
+    cast(&mut scenario, Some(side), "brain", brain.unwrap_or(name), &flag)?;
+    tactic.map(|tactic| cast(&mut scenario, Some(side), "tactic", tactic, &flag)).transpose()?;
+    let setup = Setup::new(&scenario)?;
+    if setup.seats.iter().all(|seat| seat.cast_by != side) {
+        return Err(Error::new(format!("`{side}` has no seat for these brains")));
+    }
+    Ok(Entrant { name: name.into(), setup })
+}
+
+pub fn results_table(comparison: &Comparison) -> String {
+    let metric = &comparison.metric;
+    let mut text = format!("{} on {} starts", metric.name, comparison.starts.len());
+    text.extend(
+        metric.higher_is_better.map(|higher| if higher { ", higher is better" } else { ", lower is better" }),
+    );
+    let heading = ["brain", "mean", "95% CI", "std", "min", "max", "timeouts"].map(String::from).to_vec();
+    let rows = comparison.samples().into_iter().map(|sample| {
+        let Summary { mean, std, min, max, ci95 } = Summary::of(&sample.values);
+        let timeouts = sample.timeouts().to_string();
+        vec![
+            sample.name,
+            figure(mean),
+            format!("± {}", figure(ci95)),
+            figure(std),
+            figure(min),
+            figure(max),
+            timeouts,
+        ]
+    });
+    text += &format!("\n{}\n", table([heading].into_iter().chain(rows), 1));
+    for paired in comparison.paired() {
+        let Summary { mean, ci95, .. } = Summary::of(&paired.differences);
+        let (name, baseline, [mean, ci95, ratio]) =
+            (paired.name, paired.baseline, [mean, ci95, paired.ratio].map(figure));
+        text += &format!("{name} against {baseline}: ratio {ratio}, paired difference {mean} ± {ci95}\n");
+    }
+    text
+}
+
+pub fn results_json(comparison: &Comparison) -> Value {
+    let names = comparison.entrants[0].setup.metric_names();
+    let all: Vec<_> = (0..names.len()).map(|metric| comparison.samples_of(metric)).collect();
+    let results = comparison.samples().into_iter().enumerate().map(|(entrant, sample)| {
+        let Summary { mean, std, min, max, ci95 } = Summary::of(&sample.values);
+        let metrics = names.iter().zip(&all).map(|(name, samples)| {
+            let Summary { mean, ci95, .. } = Summary::of(&samples[entrant].values);
+            (name.clone(), json!({ "mean": mean, "ci95": ci95 }))
+        });
+        json!({
+            "brain": sample.name,
+            "metric": comparison.metric.name,
+            "mean": mean,
+            "std": std,
+            "min": min,
+            "max": max,
+            "ci95": ci95,
+            "timeouts": sample.timeouts(),
+            "metrics": Value::Object(metrics.collect()),
+            "values": sample.values,
+        })
+    });
+    results.collect()
+}
+
+pub fn paired_json(comparison: &Comparison) -> Value {
+    let pairs = comparison.paired().into_iter().map(|paired| {
+        let [all, finished] = [&paired.differences, &paired.finished].map(|differences| {
+            let Summary { mean, ci95, .. } = Summary::of(differences);
+            json!({ "starts": differences.len(), "mean": mean, "ci95": ci95 })
+        });
+        json!({ "brain": paired.name, "baseline": paired.baseline, "ratio": paired.ratio, "difference": all, "without_timeouts": finished })
+    });
+    pairs.collect()
+}

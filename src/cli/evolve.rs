@@ -1,0 +1,109 @@
+//! `sparrer evolve`
+
+use super::arguments::Evolve;
+use super::compare::{paired_json, results_json, results_table};
+use super::output::{Output, note, progress_bar};
+use crate::built_in::Category;
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::experiment::{self, Experiment, Folder, Progress, State};
+use crate::report;
+use crate::settings::Document;
+use crate::source::Source;
+use indicatif::ProgressBar;
+use serde_json::json;
+use sparrer_view::figure;
+use std::path::Path;
+
+pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
+    let experiment = load(flags)?;
+    let path = flags.out.clone().unwrap_or_else(|| Folder::default_path(&experiment, flags.resume));
+    let (folder, state) = Folder::open(&path, &experiment, flags.resume)?;
+    let search = &experiment.settings.search;
+    note(&match &state {
+        Some(state) => format!(
+            "resuming in {}, after {} of {} generations",
+            path.display(),
+            state.history.len(),
+            search.generations
+        ),
+        None if flags.resume => {
+            format!("there is no checkpoint, so the search starts afresh in {}", path.display())
+        }
+        None => format!(
+            "evolving {} brains for {} generations in {}",
+            search.population,
+            search.generations,
+            path.display()
+        ),
+    });
+    let state = state.unwrap_or_else(|| State::new(&experiment));
+    let bar = progress_bar(search.generations, "generations").with_position(state.history.len() as u64);
+    bar.reset_eta();
+
+    let method = report::Method::of(&experiment);
+    let finished = experiment::evolve(experiment, &folder, state, stop, |progress| show(&bar, progress))
+        .and_then(|finished| {
+            folder.write(Folder::REPORT, &report::of_search(&finished, method, stop)?)?;
+            Ok(finished)
+        });
+    drop(bar);
+    let resume_hint =
+        |error: Error| error.help(format!("to go on: sparrer evolve --resume --out {}", path.display()));
+    let finished = finished
+        .map_err(|error| if error.diagnostics[0].help.is_none() { resume_hint(error) } else { error })?;
+
+    let [champion, report] =
+        [Folder::CHAMPION, Folder::REPORT].map(|name| path.join(name).display().to_string());
+    let (state, held_out) = (&finished.state, &finished.held_out);
+    let text = format!(
+        "{}\nOn starts that the search never saw: {}\nThe champion is {champion}\nOpen the report: {report}",
+        finished.champion.source.text,
+        results_table(held_out),
+    );
+    let json = json!({
+        "champion": champion,
+        "report": report,
+        "generations": state.history.len(),
+        "evaluations": state.evaluations,
+        "ticks": state.ticks,
+        "seconds": state.seconds,
+        "best_fitness": state.history.iter().map(|generation| generation.best_fitness).collect::<Vec<_>>(),
+        "nan_fitness": state.history.iter().map(|generation| generation.not_a_number).sum::<usize>(),
+        "sensors_used": finished.champion.brain.sensors_used(),
+        "held_out": results_json(held_out),
+        "paired": paired_json(held_out),
+    });
+    Ok(Output { text, json })
+}
+
+fn load(flags: &Evolve) -> Result<Experiment> {
+    let resumed = flags.out.as_ref().filter(|_| flags.resume).map(|folder| folder.join(Folder::EXPERIMENT));
+    let source = match (&flags.experiment, resumed.filter(|path| path.exists())) {
+        (None, Some(path)) => Source::read(&path)?,
+        (name, _) => Source::open(Category::Experiment, name.as_deref().unwrap_or("hunt"), Path::new(""))?,
+    };
+    let mut overrides = Document::from_flags("--set", &flags.set)?;
+    if let Some(brain) = &flags.brain {
+        overrides.set("brain", brain.as_str().into(), &Source::named("--brain", brain));
+    }
+    if let Some(seed) = flags.seed {
+        overrides.set("seed", seed.into(), &Source::named("--seed", &seed.to_string()));
+    }
+    Experiment::load(&source, &overrides)
+}
+
+/// On the bar; or, where there is no terminal to hold one, as lines.
+fn show(bar: &ProgressBar, progress: Progress) {
+    let (prefix, message) = match progress {
+        Progress::Evolved(history) => {
+            bar.set_position(history.len() as u64);
+            let last = &history[history.len() - 1];
+            let message = format!("best fitness {}, {} nodes", figure(last.best_fitness), last.best_nodes);
+            (format!("generation {}/{}: ", history.len(), bar.length().unwrap_or(0)), message)
+        }
+        Progress::Validating => (String::new(), "picking the champion".into()),
+        Progress::Testing => (String::new(), "testing it on unseen starts".into()),
+    };
+    if bar.is_hidden() { note(&(prefix + &message)) } else { bar.set_message(message) }
+}

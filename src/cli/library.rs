@@ -1,0 +1,59 @@
+//! `sparrer list`, `sparrer new` and `sparrer reference`
+
+use super::arguments::{New, Reference};
+use super::output::{Output, table};
+use crate::built_in::{self, BuiltIn, Category};
+use crate::error::{Error, Result};
+use crate::{files, reference, worlds};
+use serde_json::{Value, json};
+use sparrer_lang::suggest;
+
+pub fn list() -> Output {
+    let sections = Category::ALL.map(|category| {
+        let rows =
+            built_in::of(category).map(|built_in| vec![built_in.name.into(), built_in.summary().into()]);
+        format!("{category}s\n{}", table(rows, 2))
+    });
+    let entry = |built_in: &BuiltIn| json!({ "name": built_in.name, "summary": built_in.summary() });
+    let lists = Category::ALL
+        .map(|category| (format!("{category}s"), built_in::of(category).map(entry).collect::<Value>()));
+    Output { text: sections.join("\n\n"), json: Value::Object(lists.into_iter().collect()) }
+}
+
+/// Writes every built-in of the name; a scenario and an experiment may share one.
+pub fn new(flags: &New) -> Result<Output> {
+    let named = built_in::ALL.iter().filter(|built_in| built_in.name == flags.name).enumerate();
+    let copies = named.map(|(index, built_in)| {
+        let suffix = if index == 0 { String::new() } else { format!("-{}", built_in.category) };
+        (flags.dir.join(format!("{}{suffix}.{}", built_in.name, built_in.extension)), built_in)
+    });
+    let copies: Vec<_> = copies.collect();
+    if copies.is_empty() {
+        let error = Error::new(format!("there is no built-in `{}`", flags.name));
+        return Err(error.help(suggest(&flags.name, built_in::ALL.iter().map(|built_in| built_in.name))));
+    }
+    if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(
+            Error::about(path, "this file exists already").help("move it away, or choose another folder")
+        );
+    }
+    copies.iter().try_for_each(|(path, built_in)| files::write(path, built_in.text))?;
+    let lines =
+        copies.iter().map(|(path, built_in)| format!("wrote the {} {}\n", built_in.category, path.display()));
+    let paths: Vec<String> = copies.iter().map(|(path, _)| path.display().to_string()).collect();
+    Ok(Output { text: lines.collect(), json: json!({ "files": paths }) })
+}
+
+pub fn reference(flags: &Reference) -> Result<Output> {
+    let Some(name) = &flags.role else {
+        let text = reference::markdown();
+        return Ok(Output { json: json!({ "markdown": text }), text });
+    };
+    let roles = worlds::roles();
+    let role = roles.iter().find(|role| role.name() == name).ok_or_else(|| {
+        Error::new(format!("there is no role `{name}`"))
+            .help(suggest(name, roles.iter().map(|role| role.name())))
+    })?;
+    let table = json!(role.table);
+    Ok(Output { text: format!("{table:#}"), json: json!({ "role": table }) })
+}

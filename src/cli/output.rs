@@ -1,0 +1,83 @@
+//! Prints results, errors and progress. A closed or full output is an exit code, never a panic.
+
+use crate::FORMAT;
+use crate::error::{Error, Result};
+use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+use std::io::{IsTerminal, Write, stderr, stdout};
+
+/// A command's result, for people and for scripts.
+pub struct Output {
+    pub text: String,
+    pub json: Value,
+}
+
+/// A line for people, on standard error.
+pub fn note(text: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(stderr(), "{text}");
+}
+
+fn print(text: &str) -> bool {
+    match writeln!(stdout(), "{}", text.trim_end()).and_then(|()| stdout().flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            note(&format!("error: cannot write the output: {error}"));
+            false
+        }
+        _ => true,
+    }
+}
+
+fn print_json(ok: bool, fields: Value) -> bool {
+    let mut object = serde_json::Map::from_iter([("format".into(), FORMAT.into()), ("ok".into(), ok.into())]);
+    if let Value::Object(fields) = fields {
+        object.extend(fields);
+    }
+    print(&Value::Object(object).to_string())
+}
+
+pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
+    match result {
+        Ok(output) => u8::from(!if as_json { print_json(true, output.json) } else { print(&output.text) }),
+        Err(error) => {
+            note(&error.render(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
+            if as_json {
+                print_json(false, json!({ "errors": error.to_json() }));
+            }
+            1
+        }
+    }
+}
+
+/// Wrong usage, or a request for help or the version.
+pub fn usage(error: &clap::Error, as_json: bool) -> u8 {
+    let _ = error.print();
+    if error.use_stderr() && as_json {
+        let text = error.to_string();
+        let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        print_json(false, json!({ "errors": Error::new(message).to_json() }));
+    }
+    if error.use_stderr() { 2 } else { 0 }
+}
+
+/// Columns from `first_number` on are aligned to the right.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    table
+        .column_iter_mut()
+        .skip(first_number)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}
+
+/// It shows only on a terminal.
+pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
+    let template = format!("{{bar:28.cyan/blue}} {{pos}}/{{len}} {unit}, {{eta}} left  {{wide_msg}}");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar =
+        ProgressBar::new(length as u64).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.tick();
+    bar
+}

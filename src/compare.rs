@@ -1,0 +1,88 @@
+//! Plays several brains on the same starts, and sets their results side by side.
+
+use crate::cast;
+use crate::error::Result;
+use crate::evaluate::{Stop, play};
+use crate::setup::Setup;
+use rayon::prelude::*;
+use sparrer_lang::{Diagnostic, suggest};
+use sparrer_sim::stats::{Paired, Sample};
+use sparrer_sim::{Outcome, Seed};
+
+/// A brain, cast in its own copy of the scenario.
+pub struct Entrant {
+    pub name: String,
+    pub setup: Setup,
+}
+
+#[derive(Clone)]
+pub struct Metric {
+    pub name: String,
+    index: usize,
+    /// Known only for a side's own metric.
+    pub higher_is_better: Option<bool>,
+}
+
+impl Metric {
+    /// The named metric, or else the one by which the side or seat is usually judged.
+    pub fn find(setup: &Setup, side: &str, name: Option<&str>) -> std::result::Result<Metric, Diagnostic> {
+        let (side, _) = cast::select(setup.scenario.sides(), side)?;
+        let (name, names) = (name.unwrap_or(&side.metric), setup.metric_names());
+        let index = names.iter().position(|known| known == name).ok_or_else(|| {
+            Diagnostic::new(format!("this scenario has no metric `{name}`"))
+                .help(suggest(name, names.iter().map(String::as_str)))
+        })?;
+        Ok(Metric {
+            name: name.into(),
+            index,
+            higher_is_better: (name == side.metric).then_some(side.higher_is_better),
+        })
+    }
+}
+
+pub struct Comparison {
+    pub entrants: Vec<Entrant>,
+    pub metric: Metric,
+    pub starts: Vec<Seed>,
+    /// By entrant, then by start.
+    pub outcomes: Vec<Vec<Outcome>>,
+}
+
+impl Comparison {
+    pub fn run(
+        entrants: Vec<Entrant>,
+        metric: Metric,
+        starts: Vec<Seed>,
+        stop: &Stop,
+        on_episode: impl Fn() + Sync,
+    ) -> Result<Comparison> {
+        let outcomes = entrants.iter().map(|entrant| {
+            let outcomes =
+                starts.par_iter().with_max_len(16).map(|seed| play(&entrant.setup, *seed, None, stop));
+            outcomes.inspect(|_| on_episode()).collect()
+        });
+        let outcomes = outcomes.collect();
+        stop.check()?;
+        Ok(Comparison { entrants, metric, starts, outcomes })
+    }
+
+    pub fn samples(&self) -> Vec<Sample> {
+        self.samples_of(self.metric.index)
+    }
+
+    pub fn samples_of(&self, metric: usize) -> Vec<Sample> {
+        let samples = self.entrants.iter().zip(&self.outcomes).map(|(entrant, outcomes)| Sample {
+            name: entrant.name.clone(),
+            values: outcomes.iter().map(|outcome| outcome.metrics[metric]).collect(),
+            timed_out: outcomes.iter().map(|outcome| outcome.timed_out).collect(),
+        });
+        samples.collect()
+    }
+
+    /// Each entrant against the last, which is the baseline.
+    pub fn paired(&self) -> Vec<Paired> {
+        let samples = self.samples();
+        let (baseline, others) = samples.split_last().expect("there is an entrant");
+        others.iter().map(|sample| Paired::of(sample, baseline)).collect()
+    }
+}

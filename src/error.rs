@@ -1,0 +1,61 @@
+//! What went wrong, where, and what to do about it.
+
+use crate::source::Source;
+use sparrer_lang::{Diagnostic, line_and_column};
+use std::path::Path;
+use std::sync::Arc;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub struct Error {
+    pub source: Option<Arc<Source>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Error {
+        Error { source: None, diagnostics: vec![Diagnostic::new(message)] }
+    }
+
+    pub fn within(source: &Arc<Source>, diagnostic: Diagnostic) -> Error {
+        Error { source: Some(source.clone()), diagnostics: vec![diagnostic] }
+    }
+
+    /// About a file as a whole.
+    pub fn about(path: &Path, message: impl Into<String>) -> Error {
+        Error { source: Some(Source::named(&path.display().to_string(), "")), ..Error::new(message) }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Error {
+        self.diagnostics[0].help = Some(help.into());
+        self
+    }
+
+    pub fn render(&self, colour: bool) -> String {
+        let rendered = self.diagnostics.iter().map(|diagnostic| match &self.source {
+            Some(source) if diagnostic.labels.is_empty() => {
+                let message = format!("{}: {}", source.name, diagnostic.message);
+                Diagnostic { message, ..diagnostic.clone() }.render("", "", colour)
+            }
+            Some(source) => diagnostic.render(&source.name, &source.text, colour),
+            None => diagnostic.render("", "", colour),
+        });
+        rendered.collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub fn to_json(&self) -> Vec<serde_json::Value> {
+        let errors = self.diagnostics.iter().map(|diagnostic| {
+            let place = self.source.as_ref().zip(diagnostic.span());
+            let place = place.map(|(source, span)| line_and_column(&source.text, span.start));
+            serde_json::json!({
+                "file": self.source.as_ref().map(|source| &source.name),
+                "line": place.map(|place| place.0),
+                "column": place.map(|place| place.1),
+                "message": diagnostic.message,
+                "help": diagnostic.help,
+            })
+        });
+        errors.collect()
+    }
+}

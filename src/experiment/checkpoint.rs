@@ -1,0 +1,117 @@
+//! All that a search needs to go on, as JSON with a checksum. Brains are stored as the text of their holes.
+
+use super::Experiment;
+use crate::error::{Error, Result};
+use crate::settings::leaves;
+use crate::{FORMAT, files};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sparrer_sim::Digest;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const MOST_BYTES: usize = 1 << 30;
+
+/// One text for each hole.
+pub type Texts = Vec<String>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Generation {
+    #[serde(with = "any_float")]
+    pub best_fitness: f64,
+    #[serde(with = "any_float")]
+    pub median_fitness: f64,
+    pub best_nodes: usize,
+    pub mean_nodes: f64,
+    /// Brains that differ in their text.
+    pub distinct: usize,
+    /// Distinct brains whose fitness was NaN.
+    pub not_a_number: usize,
+    pub best: Texts,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct State {
+    /// The settings and brains with which it was made.
+    made_with: BTreeMap<String, String>,
+    pub history: Vec<Generation>,
+    /// The last generation, with each brain's rank.
+    pub population: Vec<(usize, Texts)>,
+    pub evaluations: u64,
+    pub ticks: u64,
+    pub seconds: f64,
+}
+
+/// JSON has no NaN or infinity, so a fitness is stored as text.
+mod any_float {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(value)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        String::deserialize(from)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// Everything that shapes a search. The number of generations does not, so a search can be made longer.
+fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
+    let settings = leaves(&experiment.resolved).into_iter().map(|(key, value)| (key, value.to_string()));
+    let brains = experiment
+        .copies
+        .iter()
+        .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(&source.text))));
+    settings.filter(|(key, _)| key != "search.generations").chain(brains).collect()
+}
+
+impl State {
+    pub fn new(experiment: &Experiment) -> State {
+        State { made_with: made_with(experiment), ..State::default() }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let state = serde_json::to_string(self).expect("a state is JSON");
+        let header = json!({ "format": FORMAT, "checksum": Digest::of_text(&state).to_string() }).to_string();
+        files::write(path, &format!("{},\"state\":{state}}}\n", header.trim_end_matches('}')))
+    }
+
+    pub fn load(path: &Path) -> Result<State> {
+        let file: Value = serde_json::from_str(
+            &files::read_text(path, MOST_BYTES)
+                .map_err(|error| damaged(path, &error.diagnostics[0].message))?,
+        )
+        .map_err(|error| damaged(path, &error.to_string()))?;
+        if let Some(format) = file["format"].as_u64().filter(|format| *format > FORMAT.into()) {
+            let message =
+                format!("this checkpoint has format {format}, but this release reads format {FORMAT}");
+            return Err(Error::about(path, message).help("resume it with a newer Sparrer"));
+        }
+        if file["format"] != FORMAT
+            || file["checksum"] != Digest::of_text(&file["state"].to_string()).to_string()
+        {
+            return Err(damaged(path, "its checksum does not match"));
+        }
+        let state = State::deserialize(&file["state"]).map_err(|error| damaged(path, &error.to_string()))?;
+        if state.history.is_empty() || state.population.is_empty() {
+            return Err(damaged(path, "it holds no generation"));
+        }
+        Ok(state)
+    }
+
+    /// How the experiment differs from the one that made this state, if it does.
+    pub fn difference(&self, experiment: &Experiment) -> Option<String> {
+        let now = made_with(experiment);
+        let key =
+            self.made_with.keys().chain(now.keys()).find(|key| self.made_with.get(*key) != now.get(*key))?;
+        let [then, now] =
+            [&self.made_with, &now].map(|values| values.get(key).map_or("not set", String::as_str));
+        Some(format!("`{key}` was {then}, and is now {now}"))
+    }
+}
+
+pub fn damaged(path: &Path, cause: &str) -> Error {
+    Error::about(path, format!("this checkpoint is damaged: {cause}")).help(
+        "nothing was changed; the folder's experiment.toml, run with another --out, gives the same search",
+    )
+}

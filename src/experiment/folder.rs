@@ -1,0 +1,125 @@
+//! A search's folder. One search at a time holds it, and what is already there is never overwritten unasked.
+
+use super::{Experiment, State};
+use crate::error::{Error, Result};
+use crate::files::{self, UNFINISHED, io_error};
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+const LOCK: &str = ".lock";
+
+pub struct Folder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(|error| io_error(folder, "use it as a folder", error))?,
+    };
+    Ok(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect())
+}
+
+/// The files that repeat the search: its settings, and the user's own brains.
+fn recipe(experiment: &Experiment) -> Vec<(String, String)> {
+    let heading = "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
+    let copies = experiment.copies.iter().map(|(name, source)| (name.clone(), source.text.clone()));
+    copies.chain([(Folder::EXPERIMENT.into(), format!("{heading}\n{}", experiment.resolved))]).collect()
+}
+
+impl Folder {
+    pub const CHAMPION: &'static str = "champion.spar";
+    pub const CHECKPOINT: &'static str = "checkpoint.json";
+    pub const EXPERIMENT: &'static str = "experiment.toml";
+    pub const GENERATIONS: &'static str = "generations.csv";
+    pub const REPORT: &'static str = "report.html";
+
+    /// The first free name under `runs`; or, to resume, the latest there that holds this search.
+    pub fn default_path(experiment: &Experiment, resumes: bool) -> PathBuf {
+        let stem = format!("{}-seed{}", experiment.name, experiment.settings.seed);
+        let numbered = |number: usize| {
+            Path::new("runs").join(if number == 1 { stem.clone() } else { format!("{stem}-{number}") })
+        };
+        let used: Vec<PathBuf> = (1..).map(numbered).take_while(|path| path.exists()).collect();
+        // A damaged checkpoint is picked too, so that it is reported and not passed over.
+        let holds_it = |path: &&PathBuf| {
+            let checkpoint = path.join(Self::CHECKPOINT);
+            resumes
+                && checkpoint.exists()
+                && !State::load(&checkpoint).is_ok_and(|state| state.difference(experiment).is_some())
+        };
+        used.iter().rfind(holds_it).cloned().unwrap_or_else(|| numbered(used.len() + 1))
+    }
+
+    /// Takes the folder, writes the recipe, and gives the state to go on from, if there is one.
+    pub fn open(path: &Path, experiment: &Experiment, resumes: bool) -> Result<(Folder, Option<State>)> {
+        // Once to leave no trace in a folder that is refused, and again once no other search can change it.
+        Self::check_free(path, experiment, resumes)?;
+        files::create_folder(path)?;
+        let lock =
+            File::create(path.join(LOCK)).map_err(|error| io_error(path, "write in this folder", error))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::about(path, "another search is running in this folder"));
+        }
+        Self::check_free(path, experiment, resumes)?;
+        let folder = Folder { path: path.into(), _lock: lock };
+        let state = folder.state(experiment)?;
+        for name in names_in(path)?.iter().filter(|name| name.starts_with(UNFINISHED)) {
+            std::fs::remove_file(path.join(name))
+                .map_err(|error| io_error(&path.join(name), "remove it", error))?;
+        }
+        recipe(experiment).iter().try_for_each(|(name, text)| folder.write(name, text))?;
+        Ok((folder, state))
+    }
+
+    fn check_free(path: &Path, experiment: &Experiment, resumes: bool) -> Result<()> {
+        let names = names_in(path)?;
+        let has = |name: &str| names.iter().any(|found| found == name);
+        if !resumes && names.iter().any(|name| name != LOCK && !name.starts_with(UNFINISHED)) {
+            let error = Error::about(path, "this folder is not empty, and a search overwrites nothing");
+            return Err(
+                error.help("choose another --out, or add --resume to go on with the search that is there")
+            );
+        }
+        let results = [Self::CHAMPION, Self::REPORT, Self::GENERATIONS]
+            .into_iter()
+            .find(|name| has(name))
+            .map(String::from);
+        let differs = |(name, text): &(String, String)| {
+            has(name) && std::fs::read(path.join(name)).ok().as_deref() != Some(text.as_bytes())
+        };
+        match results.or_else(|| recipe(experiment).into_iter().find(differs).map(|file| file.0)) {
+            Some(name) if !has(Self::CHECKPOINT) => {
+                let message =
+                    format!("there is no checkpoint here, and starting afresh would overwrite {name}");
+                Err(Error::about(path, message).help("choose another --out"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn state(&self, experiment: &Experiment) -> Result<Option<State>> {
+        let path = self.path.join(Self::CHECKPOINT);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let state = State::load(&path)?;
+        if let Some(difference) = state.difference(experiment) {
+            let error = Error::about(&path, format!("this checkpoint is of another search: {difference}"));
+            return Err(error.help("resume with the same settings, or choose another --out"));
+        }
+        if state.history.len() > experiment.settings.search.generations {
+            let error = Error::about(
+                &path,
+                format!("this search has already run {} generations", state.history.len()),
+            );
+            return Err(error.help("set `search.generations` to at least that, or choose another --out"));
+        }
+        Ok(Some(state))
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        files::write(&self.path.join(name), text)
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads text as editors save it, and writes files so that none is ever left half written.
+
+use crate::error::{Error, Result};
+use crate::source::Source;
+use sparrer_lang::{Diagnostic, Span};
+use std::io::{BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// What the name of a file begins with while it is being written.
+pub const UNFINISHED: &str = ".sparrer-unfinished-";
+
+pub fn io_error(path: &Path, doing: &str, error: impl std::fmt::Display) -> Error {
+    // The temporary file's name, which `tempfile` appends, would only mislead.
+    let cause = error.to_string();
+    Error::about(path, format!("cannot {doing}: {}", cause.split(" at path ").next().unwrap_or(&cause)))
+}
+
+/// Reads UTF-8, or UTF-16 with a byte order mark. A UTF-8 mark stays, so that a rewritten file keeps it.
+pub fn read_text(path: &Path, most_bytes: usize) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| io_error(path, "read it", error))?;
+    if bytes.len() > most_bytes {
+        return Err(Error::about(path, format!("it is larger than the limit of {} MB", most_bytes >> 20)));
+    }
+    let encoding =
+        encoding_rs::Encoding::for_bom(&bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes);
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged).or(text.find('\0')) {
+        None => Ok(text.into()),
+        Some(at) => {
+            let error =
+                Diagnostic::at(Span::new(at, at), "this is not UTF-8 text").help("save the file as UTF-8");
+            Err(Error::within(&Source::named(&path.display().to_string(), &text), error))
+        }
+    }
+}
+
+/// A file that appears, whole, only when it is finished.
+pub struct AtomicFile {
+    path: PathBuf,
+    file: BufWriter<NamedTempFile>,
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> Result<AtomicFile> {
+        if path.is_dir() {
+            return Err(Error::about(path, "cannot write it: it is a folder"));
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        create_folder(folder)?;
+        // Opened in the usual way, so that it gets the usual permissions.
+        let file = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .make_in(folder, |path| std::fs::File::create_new(path));
+        Ok(AtomicFile {
+            path: path.into(),
+            file: BufWriter::new(file.map_err(|error| io_error(path, "write it", error))?),
+        })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|error| io_error(&self.path, "write it", error))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let finished = self.file.into_inner().map_err(std::io::Error::from).and_then(|file| {
+            file.as_file().sync_data()?;
+            file.persist(&self.path).map(drop).map_err(std::io::Error::from)
+        });
+        finished.map_err(|error| io_error(&self.path, "write it", error))
+    }
+
+    pub fn finish_with(mut self, text: &str) -> Result<()> {
+        self.write(text.as_bytes())?;
+        self.finish()
+    }
+}
+
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    AtomicFile::create(path)?.finish_with(text)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| io_error(path, "make this folder", error))
+}
+
+/// One line of CSV. Text that a spreadsheet would run as a formula is marked as text.
+pub fn csv_line<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> Vec<u8> {
+    let as_text = |cell: T| {
+        let cell = cell.as_ref();
+        let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+        if is_formula { format!("'{cell}") } else { cell.into() }
+    };
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    writer.write_record(cells.into_iter().map(as_text)).expect("memory takes any write");
+    writer.into_inner().expect("memory takes any write")
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    sparrer::command_line(std::env::args_os()).into()
+}

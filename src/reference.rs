@@ -1,0 +1,76 @@
+//! Writes the reference page from the tables that the program itself runs on.
+
+use crate::experiment;
+use crate::settings::Schema;
+use crate::worlds::{self, WORLDS};
+use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
+
+pub fn markdown() -> String {
+    let mut page = String::from(
+        "# Reference\n\nThis page is the output of `sparrer reference`, which writes it from the program's own tables.\n",
+    );
+    page += "\n## Functions\n\nOperators come first, from the loosest to the tightest. `pi` is an angle; `true` and `false` are bools.\n";
+    let functions =
+        FUNCTIONS.iter().map(|function| [code(&function.usage()), function.takes(), function.help.into()]);
+    page += &table(["Function", "Takes", "Meaning"], functions);
+    page += "\n## In every role\n";
+    page += &sensor_table("Sensor", &Role::common_sensors());
+    let waits = [
+        ("wait(time: duration)", "Completes after this long"),
+        ("wait_until(condition: bool)", "Completes once the condition holds"),
+    ];
+    page += &table(["Action", "Meaning"], waits.map(|(usage, help)| [code(usage), help.into()]));
+    page.extend(worlds::roles().iter().map(|role| role_section(role)));
+    for world in WORLDS {
+        page += &format!("\n## Settings of the world `{}`\n", world.name);
+        page += &settings_table(&(world.schema)());
+    }
+    page + "\n## Settings of an experiment\n" + &settings_table(&Schema::of::<experiment::Settings>())
+}
+
+fn role_section(role: &Role) -> String {
+    let units: Vec<String> = role.units[1..].iter().map(|unit| code(&unit.name)).collect();
+    let [period, rest] = [role.table.period, role.table.rest].map(|time| role.show(time, Type::DURATION));
+    let mut text = format!("\n## The role `{}`\n\n{}\n", role.name(), role.table.help);
+    text += &format!(
+        "It is updated every {period}, and a failed goal sits out for {rest}. Its units are {}.\n",
+        units.join(", ")
+    );
+    text += &sensor_table("Sensor", &role.table.sensors);
+    if !role.lists.is_empty() {
+        let lists =
+            role.table.lists.iter().map(|list| [code(&list.name), list.of.clone(), list.help.clone()]);
+        text += &table(["List", "Items", "Meaning"], lists);
+    }
+    text.extend(
+        role.table.kinds.iter().map(|kind| sensor_table(&format!("Field of a {}", kind.name), &kind.fields)),
+    );
+    let actions = role.table.actions.iter().map(|action| {
+        let arguments: Vec<String> =
+            action.arguments.iter().map(|argument| format!("{}: {}", argument.name, argument.ty)).collect();
+        [code(&format!("{}({})", action.name, arguments.join(", "))), action.help.clone()]
+    });
+    text + &table(["Action", "Meaning"], actions)
+}
+
+fn sensor_table(heading: &str, rows: &[SensorRow]) -> String {
+    table(
+        [heading, "Type", "Meaning"],
+        rows.iter().map(|row| [code(&row.name), row.ty.clone(), row.help.clone()]),
+    )
+}
+
+fn settings_table(schema: &Schema) -> String {
+    let rows =
+        schema.rows().into_iter().map(|row| [code(&row.key), code(&row.default), row.allowed, row.help]);
+    table(["Setting", "Default", "Takes", "Meaning"], rows)
+}
+
+fn code(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("`{text}`") }
+}
+
+fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: String = rows.into_iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    format!("\n| {} |\n|{}\n{rows}", heading.join(" | "), "---|".repeat(N))
+}

@@ -1,0 +1,126 @@
+//! Plays one episode for its recorders, and says what looked wrong in it.
+
+use crate::cast::Seat;
+use crate::error::Result;
+use crate::evaluate::Stop;
+use crate::record::{Frame, Recorder};
+use crate::setup::Setup;
+use serde_json::{Value, json};
+use sparrer_lang::Type;
+use sparrer_sim::{Digest, Episode, Outcome, SeatUpdate, Seed, Tally};
+use std::sync::Arc;
+
+pub struct Played {
+    pub outcome: Outcome,
+    pub digest: Digest,
+    pub warnings: Vec<String>,
+    non_finite_actions: u64,
+    non_finite_memories: u64,
+}
+
+impl Played {
+    pub fn to_json(&self, setup: &Setup) -> Value {
+        let metrics =
+            setup.metric_names().into_iter().zip(self.outcome.metrics.iter().map(|value| json!(value)));
+        json!({
+            "ticks": self.outcome.ticks,
+            "timed_out": self.outcome.timed_out,
+            "metrics": Value::Object(metrics.collect()),
+            "digest": self.digest.to_string(),
+            "non_finite": { "actions": self.non_finite_actions, "memories": self.non_finite_memories },
+            "warnings": self.warnings,
+        })
+    }
+}
+
+pub fn play_and_record(
+    setup: &Setup,
+    seed: Seed,
+    recorders: &mut [&mut dyn Recorder],
+    stop: &Stop,
+) -> Result<Played> {
+    let mut episode = setup.episode(seed, None).with_digest();
+    let (mut entities, mut told_events) = (Vec::new(), 0);
+    loop {
+        stop.check()?;
+        if recorders.is_empty() {
+            episode.decide(None);
+        } else {
+            let (tick, time) = (episode.tick(), time_of(episode.tick(), setup));
+            entities.clear();
+            episode.world().draw(&mut entities);
+            episode.decide(Some(&mut |update: SeatUpdate| {
+                recorders.iter_mut().for_each(|recorder| recorder.seat(tick, &update))
+            }));
+            let events = &episode.world().events()[told_events..];
+            told_events += events.len();
+            let frame = Frame { tick, time, entities: &entities, events, is_last: episode.is_over() };
+            recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
+        }
+        if episode.is_over() {
+            break;
+        }
+        episode.step();
+    }
+    let total =
+        |count: fn(&Tally) -> u64| (0..setup.seats.len()).map(|seat| count(episode.tally(seat))).sum();
+    Ok(Played {
+        outcome: episode.outcome(),
+        digest: episode.digest().unwrap_or_default(),
+        warnings: warnings(setup, &episode),
+        non_finite_actions: total(|tally| tally.non_finite_actions),
+        non_finite_memories: total(|tally| tally.non_finite_memories),
+    })
+}
+
+/// Without the noise that a product such as 3 * 0.1 has in its last digit.
+fn time_of(tick: u64, setup: &Setup) -> f64 {
+    (tick as f64 * setup.scenario.tick_length() * 1e6).round() / 1e6
+}
+
+/// One warning of each kind for each group of seats that share a side and a brain.
+fn warnings(setup: &Setup, episode: &Episode) -> Vec<String> {
+    let mut groups: Vec<Vec<(&Seat, &Tally)>> = Vec::new();
+    for (index, seat) in setup.seats.iter().enumerate() {
+        match groups.iter_mut().find(|group| Arc::ptr_eq(&group[0].0.brain, &seat.brain)) {
+            Some(group) => group.push((seat, episode.tally(index))),
+            None => groups.push(vec![(seat, episode.tally(index))]),
+        }
+    }
+    groups.iter().flat_map(|group| group_warnings(group)).collect()
+}
+
+fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
+    let Seat { brain, cast_by, source, .. } = group[0].0;
+    let (who, mut warnings) = (format!("{cast_by} ({})", source.name), Vec::new());
+    let mut ditherers = group.iter().filter_map(|(seat, tally)| Some((seat, tally.dithering?)));
+    if let Some((seat, dithering)) = ditherers.next() {
+        let goals = match dithering.goals.map(|goal| &brain.goals[goal].name) {
+            [one, other] if one == other => format!("items of `{one}`"),
+            [one, other] => format!("`{one}` and `{other}`"),
+        };
+        let others = Some(ditherers.count())
+            .filter(|count| *count > 0)
+            .map(|count| format!(", as are {count} more seats"));
+        let (name, time, others) =
+            (&seat.name, brain.role.show(dithering.time, Type::DURATION), others.unwrap_or_default());
+        warnings.push(format!("{name} is dithering between {goals} from {time}{others}; raise `margin`, or steady a `when` with a memory"));
+    }
+    // A goal whose list was always empty, such as a strike with no site, had nothing to win.
+    let most_starts = |goal: usize| group.iter().filter_map(|(_, tally)| tally.starts[goal]).max();
+    let never_won = brain.goals.iter().enumerate().filter(|(goal, _)| most_starts(*goal) == Some(0));
+    let never_won: Vec<String> = never_won.map(|(_, goal)| format!("`{}`", goal.name)).collect();
+    if !never_won.is_empty() {
+        warnings.push(format!("{who}: these goals never won in this run: {}", never_won.join(", ")));
+    }
+    let counts: [(fn(&Tally) -> u64, &str); 2] = [
+        (|tally| tally.non_finite_actions, "actions were not issued"),
+        (|tally| tally.non_finite_memories, "updates of a memory were skipped"),
+    ];
+    for (count, what) in counts {
+        let total: u64 = group.iter().map(|(_, tally)| count(tally)).sum();
+        warnings
+            .extend((total > 0).then(|| format!("{who}: {total} {what}, because a value was not finite")));
+    }
+    warnings
+}

@@ -1,0 +1,59 @@
+//! A text that a user named, built in or on disk, with where it came from.
+
+use crate::built_in::{self, Category};
+use crate::error::{Error, Result};
+use crate::files;
+use sparrer_lang::{Brain, Role, limits, suggest};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// `None` for a built-in, and for text from the command line.
+    pub path: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn named(name: &str, text: &str) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), path: None })
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Source>> {
+        let text = files::read_text(path, limits::FILE_BYTES)?;
+        Ok(Arc::new(Source { name: path.display().to_string(), text, path: Some(path.into()) }))
+    }
+
+    /// The built-in of this name, or else the file, which is looked for from `folder`.
+    pub fn open(category: Category, name: &str, folder: &Path) -> Result<Arc<Source>> {
+        if let Some(built_in) = built_in::of(category).find(|built_in| built_in.name == name) {
+            return Ok(Source::named(name, built_in.text));
+        }
+        let path = folder.join(name);
+        if path.is_dir() || path.try_exists().is_ok_and(|exists| !exists) {
+            let error = Error::about(
+                &path,
+                format!("there is no such file, and no built-in {category} of this name"),
+            );
+            return Err(error.help(suggest(name, built_in::of(category).map(|built_in| built_in.name))));
+        }
+        Source::read(&path)
+    }
+
+    /// The folder from which the files that it names are looked for.
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Its name without folder or extension.
+    pub fn stem(&self) -> String {
+        let stem = self.path.as_deref().and_then(Path::file_stem);
+        stem.map_or(self.name.clone(), |stem| stem.to_string_lossy().into())
+    }
+
+    pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {
+        Brain::load(&self.text, roles)
+            .map_err(|diagnostics| Error { source: Some(self.clone()), diagnostics })
+    }
+}
