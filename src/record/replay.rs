@@ -97,11 +97,15 @@ impl Recorder for Page<'_> {
     fn finish(self: Box<Self>, played: &Played) -> Result<()> {
         let Page { file, setup, packer } = *self;
         let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
-            format!("{}: {} × {}", side.name, side.seats.len(), setup.seats[side.seats.start].source.name)
+            let runs =
+                setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
+            let runs: Vec<String> =
+                runs.map(|run| format!("{} × {}", run.len(), run[0].source.name)).collect();
+            format!("{}: {}", side.name, runs.join(", "))
         });
         let page = ReplayPage {
             replay: packer.replay,
-            subtitle: sides.collect::<Vec<_>>().join(", against "),
+            subtitle: sides.collect::<Vec<_>>().join("; against "),
             metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
             warnings: played.warnings.clone(),
             desires: desire::against_range(setup),

@@ -7,7 +7,7 @@ use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::source::Source;
 use serde::{Serialize, de::DeserializeOwned};
-use sparrer_lang::{Diagnostic, Span};
+use sparrer_lang::{Diagnostic, Span, with_plain_line_breaks};
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -55,10 +55,11 @@ impl Document {
                 Diagnostic::at(span, format!("this is not valid TOML: {}", error.message().trim())),
             )
         };
-        let table = source.text.parse().map_err(syntax_error)?;
+        let text = with_plain_line_breaks(&source.text);
+        let table = text.parse().map_err(syntax_error)?;
         let mut document =
             Document { source: source.clone(), table, places: Vec::new(), other_keys: Vec::new() };
-        document.note_places("", DeTable::parse(&source.text).map_err(syntax_error)?.get_ref());
+        document.note_places("", DeTable::parse(&text).map_err(syntax_error)?.get_ref());
         Ok(document)
     }
 

@@ -74,7 +74,7 @@ impl Diagnostic {
 }
 
 /// Turns each lone carriage return into a line feed. Byte positions stay as they are.
-fn with_plain_line_breaks(text: &str) -> String {
+pub fn with_plain_line_breaks(text: &str) -> String {
     let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
     text.char_indices().map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c }).collect()
 }

@@ -19,7 +19,7 @@ mod types;
 
 pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic};
 pub use code::{Code, Node, depth, subtree};
-pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest};
+pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest, with_plain_line_breaks};
 pub use eval::Inputs;
 pub use formula::Formula;
 pub use functions::{FUNCTIONS, Function, Op};

@@ -9,7 +9,7 @@ const COLOURS: [&str; 14] = [
     "#0b72b9", "#e0711a", "#169b6b", "#c94f9b", "#7a5bd6", "#b79a00", "#d23c3c", "#35b3d6", "#8a5a3c",
     "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55",
 ];
-const MARGIN: [f64; 4] = [12.0, 18.0, 42.0, 60.0];
+const MARGIN: [f64; 4] = [12.0, 22.0, 46.0, 68.0];
 /// A line with more points than this is thinned.
 const MOST_POINTS: usize = 4000;
 
@@ -65,7 +65,14 @@ impl Axis {
         let [low, high] = extent(values.into_iter().map(f64::log10));
         let last = high.floor() as i32 + 1;
         let first = (low.floor() as i32).max(last - 6);
-        let ticks = (first..=last).map(|power| (10f64.powi(power), figure(10f64.powi(power)))).collect();
+        let text = |power: i32| {
+            if power.abs() > 5 {
+                format!("1e{power}")
+            } else {
+                format!("{:.*}", (-power).max(0) as usize, 10f64.powi(power))
+            }
+        };
+        let ticks = (first..=last).map(|power| (10f64.powi(power), text(power))).collect();
         Axis { label: label.into(), ends: [first.into(), last.into()], ticks, is_log: true }
     }
 
@@ -142,7 +149,7 @@ impl Plot {
                 @for (value, text) in &self.x.ticks {
                     @let x = self.at([*value, 0.0])[0];
                     line.grid x1=(x) x2=(x) y1=(top) y2=(height - bottom) {}
-                    text x=(x) y=(height - bottom + 17.0) text-anchor="middle" { (text) }
+                    text x=(x) y=(height - bottom + 19.0) text-anchor="middle" { (text) }
                 }
                 text.label x=((left + width - right) / 2.0) y=(height - 6.0) text-anchor="middle" { (self.x.label) }
                 text.label transform={ "translate(13 " ((top + height - bottom) / 2.0) ") rotate(-90)" } text-anchor="middle" { (self.y.label) }

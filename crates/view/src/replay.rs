@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use sparrer_sim::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A page keeps at most about so many positions. A longer or larger episode loses frames between them.
 const MOST_POSITIONS: u64 = 400_000;
@@ -92,6 +92,8 @@ pub struct Replay {
     pub(crate) times: Vec<f64>,
     pub(crate) tracks: Vec<Track>,
     pub(crate) minds: Vec<Mind>,
+    /// Every seat's goals, each name once.
+    pub(crate) goals: Vec<String>,
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
     track_of: HashMap<u32, usize>,
@@ -99,6 +101,9 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(title: String, backdrop: Backdrop, sides: Vec<String>, seats: Vec<SeatInfo>) -> Replay {
+        let mut seen = HashSet::new();
+        let goals =
+            seats.iter().flat_map(|seat| &seat.goals).filter(|goal| seen.insert(*goal)).cloned().collect();
         let mut on_side: BTreeMap<usize, usize> = BTreeMap::new();
         let minds = seats.into_iter().map(|seat| {
             let count = on_side.entry(seat.side).or_default();
@@ -119,6 +124,7 @@ impl Replay {
             times: Vec::new(),
             tracks: Vec::new(),
             minds,
+            goals,
             events: Vec::new(),
             track_of: HashMap::new(),
         }

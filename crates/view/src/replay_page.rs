@@ -18,6 +18,7 @@ impl ReplayPage {
         let replay = &self.replay;
         let is_hunt = replay.backdrop.board.is_some();
         let has_choices = replay.minds.iter().any(|mind| mind.seat.goals.len() > 1);
+        let goals: Vec<&str> = replay.goals.iter().map(String::as_str).collect();
         let marks = if is_hunt { "" } else { "▲ is a shot or a strike, ● a kill, and ✕ a loss. " };
         let metrics: Vec<_> =
             self.metrics.iter().map(|(name, value)| (figure(*value), name.clone())).collect();
@@ -44,7 +45,7 @@ impl ReplayPage {
             }
             @if !self.desires.is_empty() {
                 (card("Desirability against range", "A lone, fully armed fighter meets contacts head-on. A gap is where a goal is not eligible.", html! {
-                    div.pair { @for curves in &self.desires { (curves.draw()) } }
+                    div.pair { @for curves in &self.desires { (curves.draw(&goals)) } }
                 }))
             }
             @if is_hunt {

@@ -116,7 +116,8 @@ pub fn comparison_page(results: &Results) -> String {
             }
         }
         (results.replay())
-        div.pair { (results.living_sheep()) (results.tracks()) }
+        (results.tracks())
+        (results.living_sheep())
     };
     let starts = results.samples[0].values.len();
     page(
@@ -169,9 +170,9 @@ impl SearchReport<'_> {
             (tiles(&headline))
             (warnings(&results.warnings))
             (results.replay())
-            div.pair { (self.fitness.draw()) (results.boxes()) }
+            div.wide { (self.fitness.draw()) (results.living_sheep()) (results.boxes()) }
             (results.tables())
-            div.pair { (results.living_sheep()) (results.tracks()) }
+            (results.tracks())
             (card("The champion", &sensors, html! { pre { (champion.text) } }))
             (self.trees())
             details.card { summary { "Every setting" } pre { (self.settings) } }

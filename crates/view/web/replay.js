@@ -42,9 +42,10 @@
  * @property {number[]} times
  * @property {Track[]} tracks
  * @property {Mind[]} minds
+ * @property {string[]} goals
  * @property {WorldEvent[]} events
  */
-/** @typedef {Packed & {byId: Map<number, Track>, goals: string[], duration: number}} Replay */
+/** @typedef {Packed & {byId: Map<number, Track>, duration: number}} Replay */
 
 /**
  * @param {string} json
@@ -60,7 +61,6 @@ export function unpack(json) {
   return {
     ...packed,
     byId: new Map(packed.tracks.map((track) => [track.id, track])),
-    goals: [...new Set(packed.minds.flatMap((mind) => mind.goals))],
     duration: packed.times[packed.times.length - 1],
   };
 }

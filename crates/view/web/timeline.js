@@ -10,7 +10,7 @@ import { timeText } from "sparrer/replay";
 /** @typedef {{pen: Pen, width: number, height: number, xOf: (time: number) => number}} Chart */
 
 export const LEFT = 64;
-const RIGHT = 16;
+const RIGHT = 22;
 const AXIS = 20;
 const MOST_HEIGHT = 4000;
 const SHOT = new Path2D("M0 -5L5 4H-5Z");
@@ -106,7 +106,7 @@ function paintEvents({ pen, xOf }, replay, row) {
       circle(pen, [x, (actor + 0.5) * row], 3.5, INK);
     }
     if (target < replay.minds.length && (kind === "kill" || kind === "out_of_fuel")) {
-      text(pen, "✕", [x + 2, (target + 0.5) * row + 5], INK);
+      text(pen, "✕", [x + 5, (target + 0.5) * row + 5], INK);
     }
   }
 }

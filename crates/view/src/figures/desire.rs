@@ -11,11 +11,24 @@ pub struct DesireCurves {
 }
 
 impl DesireCurves {
-    pub(crate) fn draw(&self) -> Markup {
+    /// Goals take their colours from their places in `all_goals`, as they do on the timeline.
+    pub(crate) fn draw(&self, all_goals: &[&str]) -> Markup {
         let points = || self.goals.iter().flat_map(|goal| &goal.1);
         let x = Axis::over(&format!("range ({})", self.range_unit), points().map(|point| point[0]));
         let plot = Plot::new(x, Axis::log("desire", points().map(|point| point[1])));
-        let goals: Vec<_> = self.goals.iter().map(|(name, points)| (name.as_str(), points.clone())).collect();
+        let goals: Vec<_> = all_goals
+            .iter()
+            .map(|name| {
+                (
+                    *name,
+                    self.goals
+                        .iter()
+                        .find(|goal| goal.0 == *name)
+                        .map(|goal| goal.1.clone())
+                        .unwrap_or_default(),
+                )
+            })
+            .collect();
         html! { figure { figcaption { (self.title) } (lines("Desirability against range", &plot, &goals)) } }
     }
 }

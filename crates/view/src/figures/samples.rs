@@ -7,7 +7,7 @@ use sparrer_sim::stats::{NotchedBox, Paired, Sample, Summary};
 
 /// A name cut to what fits under one of `count` boxes. The end of a path tells the most.
 fn short(name: &str, count: usize) -> String {
-    let (room, length) = ((70 / count).max(4), name.chars().count());
+    let (room, length) = ((50 / count).max(4), name.chars().count());
     if length <= room {
         name.into()
     } else {

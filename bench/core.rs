@@ -1,0 +1,110 @@
+//! The benchmarks that need the crates themselves. Prints one JSON object, which `bench/measure.py` reads.
+
+use serde_json::{Value, json};
+use sparrer_air::{AirScenario, fighter_role};
+use sparrer_brain::Agent;
+use sparrer_hunt::{HuntScenario, VectorPath};
+use sparrer_lang::Brain;
+use sparrer_sim::{
+    Command, Controller, Decision, Episode, Scenario, SeatUpdate, Seed, Senses, Situation, Status,
+};
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// The least of several timings, which other work on the machine disturbs the least.
+fn least_seconds(repeats: usize, mut work: impl FnMut()) -> f64 {
+    let timed = (0..repeats).map(|_| {
+        let began = Instant::now();
+        work();
+        began.elapsed().as_secs_f64()
+    });
+    timed.fold(f64::INFINITY, f64::min)
+}
+
+/// Nanoseconds for one tick of a full herd, on each path.
+fn kernels() -> Value {
+    const TICKS: u32 = 20_000;
+    let mut settings = sparrer_hunt::Settings::default();
+    settings.wolf.reach = 0.0;
+    let timings = VectorPath::available().into_iter().map(|path| {
+        let scenario = HuntScenario::new(settings.clone(), path).expect("the settings are valid");
+        let seconds = least_seconds(7, || {
+            let mut world = scenario.start(Seed(1));
+            (0..TICKS).for_each(|_| world.step());
+        });
+        (path.name.into(), json!(seconds / f64::from(TICKS) * 1e9))
+    });
+    Value::Object(timings.collect())
+}
+
+fn agent(text: &str) -> Agent {
+    let brain = Brain::load(text, &[fighter_role()]).expect("a built-in brain loads");
+    let params = brain.params_for(Brain::NEUTRAL).expect("every brain has this tactic");
+    Agent::new(Arc::new(brain), params)
+}
+
+fn fight(agent: &Agent, count: usize, seed: u64) -> Episode {
+    let mut settings = sparrer_air::Settings::default();
+    (settings.red.count, settings.blue.count) = (count, count);
+    let scenario = AirScenario::new(settings).expect("the settings are valid");
+    Episode::new(&scenario, Seed(seed), (0..2 * count).map(|_| agent.fork()).collect())
+}
+
+/// Whole fights of 2000 aircraft in all. An aircraft counts only while it lives.
+fn scaling(count: usize) -> Value {
+    let fighter = agent(include_str!("../library/brains/fighter.spar"));
+    let (before, mut flown) = (HEAP.current_usage(), 0.0);
+    HEAP.reset_peak_usage();
+    let seconds = least_seconds(2, || {
+        flown = 0.0;
+        for seed in 0..1000 / count as u64 {
+            let mut episode = fight(&fighter, count, seed);
+            while !episode.is_over() {
+                flown += 0.5 * (0..2 * count).filter(|seat| episode.world().is_present(*seat)).count() as f64;
+                episode.advance();
+            }
+        }
+    });
+    let bytes = (HEAP.peak_usage() - before) / (2 * count);
+    json!({ "count": count, "ns_per_aircraft_second": seconds / flown * 1e9, "bytes_per_aircraft": bytes })
+}
+
+/// Nanoseconds for one update of `fighter-paper`, over every update of one fight of four against four.
+fn brain_update() -> f64 {
+    let pilot = agent(include_str!("../library/brains/fighter-paper.spar"));
+    let mut episode = fight(&pilot, 4, 1);
+    let mut lives: Vec<Vec<(Senses, Vec<Status>)>> = vec![Vec::new(); 8];
+    let mut commands: Vec<Vec<Command>> = vec![Vec::new(); 8];
+    while !episode.is_over() {
+        let status = |seat: usize| {
+            commands[seat].iter().map(|command| episode.world().status(seat, command)).collect()
+        };
+        let statuses: Vec<Vec<Status>> = (0..8).map(status).collect();
+        episode.decide(Some(&mut |SeatUpdate { seat, play, .. }| {
+            if let Some((senses, decision)) = play {
+                lives[seat].push((senses.clone(), statuses[seat].clone()));
+                commands[seat].clone_from(&decision.commands);
+            }
+        }));
+        episode.step();
+    }
+    let seconds = least_seconds(50, || {
+        for life in &lives {
+            let (mut pilot, mut decision) = (pilot.clone(), Decision::default());
+            for (senses, statuses) in life {
+                decision.clear();
+                pilot.update(Situation { senses, statuses, orders: &[] }, black_box(&mut decision), None);
+            }
+        }
+    });
+    seconds / lives.iter().map(Vec::len).sum::<usize>() as f64 * 1e9
+}
+
+fn main() {
+    let air = [4, 100, 1000].map(scaling);
+    println!("{}", json!({ "kernel_ns": kernels(), "air": air, "brain_ns": brain_update() }));
+}

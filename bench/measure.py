@@ -1,0 +1,97 @@
+"""Runs every benchmark, and prints the table that docs/figures.md holds. Start it with `bench/run`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+BENCH = Path(__file__).resolve().parent
+SPARRER = BENCH.parent / "target" / "release" / "sparrer"
+SEEDS = ["1", "2", "3"]
+Row = tuple[str, str, str]
+
+
+def start(*words: str | Path) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
+def finish(process: "subprocess.Popen[bytes]") -> dict[str, Any]:
+    """The JSON that it printed, with its peak memory."""
+    assert process.stdout
+    printed = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {process.args!r}")
+    return {**json.loads(printed), "megabytes": usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)}
+
+
+def search(folder: str, seed: str, threads: int) -> "subprocess.Popen[bytes]":
+    out = tempfile.mkdtemp(dir=folder)
+    return start(SPARRER, "evolve", "hunt-paper", "--json", f"--seed={seed}", f"--threads={threads}", "--out", out)
+
+
+def searches(folder: str) -> list[Row]:
+    deap = alone = together = apart = megabytes = 0.0
+    for seed in SEEDS:
+        deap += finish(start(sys.executable, BENCH / "deap_peer.py", seed))["seconds"]
+        alone += finish(search(folder, seed, 1))["seconds"]
+        both = finish(search(folder, seed, 2))
+        together, megabytes = together + both["seconds"], max(megabytes, both["megabytes"])
+        apart += sum(finish(run)["seconds"] for run in [search(folder, seed, 1), search(folder, seed, 1)]) / 2
+    count = len(SEEDS)
+    return [
+        (
+            "`hunt-paper` on one thread, against DEAP with numba",
+            f"{deap / alone:.1f} times as fast",
+            f"{alone / count:.2f} s and {deap / count:.1f} s",
+        ),
+        (
+            "Two threads, against two one-thread runs at once",
+            f"{apart / 2 / together:.0%} of the work",
+            f"one search in {together / count:.2f} s, or two in {apart / count:.2f} s",
+        ),
+        ("Peak memory of `hunt-paper`", f"{megabytes:.0f} MB", "two threads, with the report"),
+    ]
+
+
+def core(folder: str) -> list[Row]:
+    own = finish(start("cargo", "bench", "--quiet", "--bench", "core"))
+    recording = Path(folder, "fight.jsonl")
+    brains = ["--brain=red=fighter-paper", "--brain=blue=fighter-paper"]
+    finish(start(SPARRER, "run", "air", *brains, "--record", recording, "--json"))
+    peer = finish(start(sys.executable, BENCH / "py_trees_peer.py", recording))
+    kernels, air = own["kernel_ns"], own["air"]
+    (name, vector), times = list(kernels.items())[-1], [size["ns_per_aircraft_second"] for size in air]
+    return [
+        (
+            f"The herd's kernel with {name}, against scalar",
+            f"{kernels['scalar'] / vector:.1f} times as fast",
+            "a tick: " + ", ".join(f"{path} {ns:.0f} ns" for path, ns in kernels.items()),
+        ),
+        (
+            "Time per aircraft and second at 1000 v 1000, against 4 v 4",
+            f"{times[-1] / times[0]:.2f} times as long",
+            ", ".join(f"{ns:.0f} ns at {size['count']}" for ns, size in zip(times, air, strict=True)),
+        ),
+        (
+            "Memory per aircraft at 1000 v 1000, against 100 v 100",
+            f"{air[-1]['bytes_per_aircraft'] / air[-2]['bytes_per_aircraft']:.2f} times as much",
+            ", ".join(f"{size['bytes_per_aircraft']} bytes at {size['count']}" for size in air),
+        ),
+        (
+            "An update of `fighter-paper`, against py_trees",
+            f"{peer['ns'] / own['brain_ns']:.0f} times as fast",
+            f"{own['brain_ns']:.0f} ns and {peer['ns']:.0f} ns; the same goal in {peer['agreement']:.1%} of updates",
+        ),
+    ]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print("| Benchmark | Result | Measured |\n|---|---|---|")
+        for part in (searches, core):
+            for row in part(scratch):
+                print("|", " | ".join(row), "|", flush=True)

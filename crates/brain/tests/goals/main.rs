@@ -1,0 +1,4 @@
+mod arbitration;
+mod bench;
+mod composites;
+mod properties;

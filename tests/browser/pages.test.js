@@ -1,0 +1,117 @@
+// Opens each kind of page in Chromium, offline, and uses it. `CHROMIUM` and `SPARRER` name other programs.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const folder = mkdtempSync(join(tmpdir(), "sparrer-pages-"));
+const program = resolve(process.env.SPARRER ?? "target/debug/sparrer");
+const sparrer = (...words) => JSON.parse(execFileSync(program, [...words, "--json"], { cwd: folder, stdio: "pipe" }));
+let browser;
+
+before(async () => {
+  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
+});
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function open(name, use) {
+  const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 800 } });
+  const faults = [];
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()));
+  await page.goto(pathToFileURL(join(folder, name)).href);
+  await page.locator("#time", { hasText: "/" }).waitFor();
+  await use(page);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
+  assert.deepEqual(faults, []);
+  await page.close();
+}
+
+const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+const picture = (page, selector) => page.locator(selector).first().evaluate((canvas) => canvas.toDataURL());
+
+async function scrubTo(page, share) {
+  await page.locator("#scrub").evaluate((scrub, share) => {
+    scrub.value = share * scrub.max;
+    scrub.dispatchEvent(new Event("input"));
+  }, share);
+  await drawn(page);
+}
+
+test("a search's report has the paper's figures, and plays both hunts", async () => {
+  const small = ["search.population=60", "search.generations=3", "validation.starts=5", "test.starts=20"];
+  const found = sparrer("evolve", "--out", "search", ...small.flatMap((setting) => ["--set", setting]));
+  await open("search/report.html", async (page) => {
+    for (const name of ["Program tree", "Fitness by generation", "Living sheep over time", "Tracks", "Notched box plots"]) {
+      assert.ok(await page.getByRole("img", { name }).first().isVisible(), name);
+    }
+    const mean = await page.locator("tbody tr").first().locator("td").nth(1).textContent();
+    assert.ok(Math.abs(mean - found.held_out[0].mean) < 0.1);
+    assert.deepEqual(await page.locator(".status").allTextContents(), ["46 sheep left", "46 sheep left"]);
+    const start = await picture(page, ".stage canvas");
+    await page.click("#play");
+    await page.waitForFunction(() => document.getElementById("scrub").valueAsNumber > 10);
+    await page.click("#play");
+    assert.notEqual(await picture(page, ".stage canvas"), start);
+    await scrubTo(page, 1);
+    assert.match(await page.locator(".status").nth(1).textContent(), /all caught/);
+  });
+});
+
+test("a fight's replay shows goals, scores and the end", async () => {
+  const { metrics } = sparrer("run", "air", "--record", "fight.html");
+  await open("fight.html", async (page) => {
+    assert.match(await page.textContent("#mind"), /Goal: patrol/);
+    assert.equal(await page.getByRole("img", { name: "Desirability against range" }).count(), 2);
+    const scores = await picture(page, "#scores");
+    await page.selectOption("#seat", "1");
+    await drawn(page);
+    assert.match(await page.textContent("#mind"), /Goal: follow_leader/);
+    assert.notEqual(await picture(page, "#scores"), scores);
+
+    await page.click("#timeline", { position: { x: 300, y: 24 * 5.5 } });
+    await drawn(page);
+    assert.equal(await page.inputValue("#seat"), "5");
+    assert.ok((await page.inputValue("#scrub")) > 30);
+    const map = await picture(page, ".stage canvas");
+    await page.press(".stage canvas", "+");
+    await drawn(page);
+    assert.notEqual(await picture(page, ".stage canvas"), map);
+    await scrubTo(page, 1);
+    assert.equal(await page.textContent(".status"), `red ${4 - metrics["red.losses"]} · blue ${4 - metrics["blue.losses"]}`);
+  });
+});
+
+test("large, empty and very short episodes open too", async () => {
+  const lines = ["air --set red.count=60 --set blue.count=60", "strike --set red.count=0", "air --set duration_s=0.5", "hunt --set tick_limit=1"];
+  for (const line of lines) {
+    sparrer("run", ...line.split(" "), "--record", "other.html");
+    await open("other.html", async (page) => {
+      await page.selectOption("#seat", { index: (await page.locator("#seat option").count()) - 1 });
+      for (const share of [0.5, 1]) await scrubTo(page, share);
+      assert.match(await page.textContent("#mind"), /Goal|Lost/);
+    });
+  }
+});
+
+test("names and comments stay text in a comparison", async () => {
+  const name = "<img src=x onerror=console.log(1)>.spar";
+  writeFileSync(join(folder, name), "role wolf # </script><script>console.log(2)</script>\ndo steer(pi)");
+  sparrer("compare", "hunt", name, "chaser", "--runs", "4", "--report", "compare.html");
+  await open("compare.html", async (page) => {
+    const cells = await page.locator("tbody tr").first().locator("td").allTextContents();
+    assert.deepEqual([cells[0], cells[6]], [name, "4"]);
+    assert.ok(await page.getByText("Paired differences").isVisible());
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});

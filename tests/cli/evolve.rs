@@ -1,0 +1,185 @@
+use crate::desk::*;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+/// All that must not depend on how a search was run.
+fn results(desk: &Desk, folder: &str) -> [String; 2] {
+    ["champion.spar", "generations.csv"].map(|name| desk.read(&format!("{folder}/{name}")))
+}
+
+#[test]
+fn a_short_search_beats_the_chaser_on_unseen_starts() {
+    let desk = Desk::new();
+    let found = desk.ok("evolve --set search.generations=8 --set validation.starts=20 --set test.starts=100");
+    let [champion, chaser] = [0, 1].map(|index| &found["held_out"][index]);
+    assert!(
+        champion["mean"].as_f64().unwrap() < 0.9 * chaser["mean"].as_f64().unwrap(),
+        "{}",
+        found["paired"]
+    );
+    assert_eq!(
+        (&found["generations"], &found["evaluations"], numbers(&found["best_fitness"]).len()),
+        (&8.into(), &4800.into(), 8)
+    );
+    let again = desk.ok(&format!("compare hunt {} --runs 100", found["champion"]));
+    assert_eq!(
+        again["results"][0]["values"], champion["values"],
+        "the saved champion must play as the tested one"
+    );
+}
+
+#[test]
+fn threads_and_vector_paths_do_not_change_the_champion() {
+    let desk = Desk::new();
+    for experiment in ["hunt", "hunt-paper"] {
+        let paths = sparrer_hunt::VectorPath::available().into_iter().zip([1, 2, 4].into_iter().cycle());
+        let all = paths.map(|(path, threads)| {
+            let folder = format!("{experiment}-{}", path.name);
+            let mut command =
+                desk.command(&format!("evolve {experiment} {SMALL} --threads {threads} --out {folder}"));
+            command.env("SPARRER_SIMD", path.name);
+            (json_of(command, 0)["ticks"].clone(), results(&desk, &folder))
+        });
+        let all: Vec<_> = all.collect();
+        assert!(all.iter().all(|one| *one == all[0]));
+        desk.ok(&format!("evolve {experiment} {SMALL} --seed 2 --out {experiment}"));
+        assert_ne!(results(&desk, experiment), all[0].1);
+    }
+}
+
+#[test]
+fn five_generations_and_five_more_equal_ten() {
+    let desk = Desk::new();
+    desk.ok(&format!("evolve {SMALL} --set search.generations=10 --out whole"));
+    desk.ok(&format!("evolve {SMALL} --set search.generations=5 --resume"));
+    desk.ok(&format!("evolve {SMALL} --set search.generations=10 --resume --threads 1"));
+    assert_eq!(results(&desk, "runs/hunt-seed1"), results(&desk, "whole"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_search_resumes_to_the_same_champion_after_ctrl_c_or_a_kill() {
+    let desk = Desk::new();
+    let line = format!("evolve {SMALL} --set search.generations=60");
+    desk.ok(&format!("{line} --out whole"));
+    for (signal, code) in [("INT", Some(1)), ("KILL", None)] {
+        let mut child = desk
+            .command(&format!("{line} --out {signal}"))
+            .stderr(Stdio::piped())
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        lines.find(|line| line.as_ref().unwrap().starts_with("generation 3/")).unwrap().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), code);
+        assert!(!desk.path(signal).join("champion.spar").exists());
+        desk.ok(&format!("evolve --resume --out {signal}"));
+        assert_eq!(results(&desk, signal), results(&desk, "whole"));
+    }
+}
+
+#[test]
+fn the_saved_experiment_holds_every_override_and_repeats_the_search() {
+    let desk = Desk::new();
+    let sketch = "# mine\r\nrole wolf\r\nparam k = evolve(0.5) in 0 .. 1\r\ndo steer(k * evolve(herd.bearing))  # end\r\n";
+    desk.write("mine.spar", sketch);
+    desk.ok(&format!(
+        "evolve {SMALL} --brain mine.spar --seed 9 --set tick_limit=900 --set search.tournament=3 --out a"
+    ));
+    std::fs::remove_file(desk.path("mine.spar")).unwrap();
+    let saved: toml::Value = toml::from_str(&desk.read("a/experiment.toml")).unwrap();
+    let values = [
+        &saved["seed"],
+        &saved["search"]["tournament"],
+        &saved["scenario"]["tick_limit"],
+        &saved["scenario"]["sheep"]["count"],
+    ];
+    assert_eq!(values.map(|value| value.as_integer().unwrap()), [9, 3, 900, 10]);
+    desk.ok("evolve a/experiment.toml --out b");
+    assert_eq!(results(&desk, "a"), results(&desk, "b"));
+    let champion = desk.read("a/champion.spar");
+    assert!(
+        champion.starts_with("# mine\r\nrole wolf\r\nparam k = evolve(")
+            && champion.ends_with("))  # end\r\n")
+    );
+}
+
+#[test]
+fn with_one_elite_and_a_fixed_start_the_best_never_worsens() {
+    let best = numbers(
+        &Desk::new().ok("evolve hunt-paper --set search.population=400 --set test.starts=1")["best_fitness"],
+    );
+    assert!(best.windows(2).all(|pair| pair[1] <= pair[0]) && best[9] < best[0], "{best:?}");
+}
+
+#[test]
+fn a_search_that_is_seeded_with_the_chaser_is_no_worse() {
+    let desk = Desk::new();
+    desk.write("seeded.spar", "role wolf\ndo steer(evolve(herd.bearing))");
+    let found = desk.ok("evolve hunt-paper --brain seeded.spar --set minimize=sheep_left --set search.population=2 --set test.starts=1");
+    let chaser = desk.ok("run hunt --set wolf.start=fixed --set tick_limit=600");
+    assert!(
+        numbers(&found["best_fitness"])
+            .iter()
+            .all(|best| Some(*best) <= chaser["metrics"]["sheep_left"].as_f64())
+    );
+}
+
+#[test]
+fn a_nan_fitness_is_the_worst_and_is_counted() {
+    for key in ["minimize", "maximize"] {
+        let found =
+            Desk::new().ok(&format!("evolve hunt-paper {SMALL} --set '{key}=sqrt(mean_range - 700)'"));
+        assert!(found["nan_fitness"].as_u64() > Some(0) && numbers(&found["best_fitness"]).len() == 4);
+    }
+}
+
+#[test]
+fn a_used_folder_or_a_damaged_checkpoint_is_refused_and_left_alone() {
+    let desk = Desk::new();
+    desk.ok(&format!("evolve {SMALL} --out a"));
+    let checkpoint = desk.read("a/checkpoint.json");
+    let refuse = |flags: &str, words: &str| {
+        let before = desk.snapshot("a");
+        assert_says(&desk.error(&format!("evolve {SMALL} --out a {flags}")), words);
+        assert!(desk.snapshot("a") == before, "{flags} changed the folder");
+    };
+    refuse("", "not empty");
+    refuse("--resume --seed 2", "`seed` was 1, and is now 2");
+    refuse("--resume --set search.generations=2", "already run 4");
+    for damage in
+        [String::new(), checkpoint[..checkpoint.len() / 2].into(), checkpoint.replacen("herd.", "self.", 1)]
+    {
+        desk.write("a/checkpoint.json", damage);
+        refuse("--resume", "damaged");
+    }
+    desk.write("a/checkpoint.json", checkpoint.replacen("\"format\":1", "\"format\":2", 1));
+    refuse("--resume", "newer");
+    std::fs::remove_file(desk.path("a/checkpoint.json")).unwrap();
+    refuse("--resume", "would overwrite champion.spar");
+}
+
+/// A limit on the size of files makes a write fail part way, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_last_checkpoint_whole() {
+    let desk = Desk::new();
+    let line = format!("evolve {SMALL} --set search.population=200");
+    desk.ok(&format!("{line} --set search.generations=2 --out a"));
+    let before = desk.snapshot("a");
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", "ulimit -f 8; exec \"$0\" \"$@\"", SPARRER])
+        .args(format!("{line} --out a --resume").split(' '))
+        .current_dir(desk.path(""));
+    let error = &json_of(limited, 1)["errors"][0];
+    assert_eq!(error["file"], "a/checkpoint.json");
+    assert!(
+        desk.snapshot("a").keys().eq(before.keys())
+            && desk.snapshot("a")["checkpoint.json"] == before["checkpoint.json"]
+    );
+    desk.ok(&format!("{line} --out a --resume"));
+    desk.ok(&format!("{line} --out whole"));
+    assert_eq!(results(&desk, "a"), results(&desk, "whole"));
+}

@@ -1,0 +1,7 @@
+//! Brains in their worlds, without the command line.
+
+mod air_world;
+mod engagements;
+mod fight;
+mod fighter;
+mod hunt;
