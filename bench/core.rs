@@ -59,7 +59,7 @@ fn scaling(count: usize) -> Value {
     let fighter = agent(include_str!("../library/brains/fighter.spar"));
     let (before, mut flown) = (HEAP.current_usage(), 0.0);
     HEAP.reset_peak_usage();
-    let seconds = least_seconds(2, || {
+    let seconds = least_seconds(3, || {
         flown = 0.0;
         for seed in 0..1000 / count as u64 {
             let mut episode = fight(&fighter, count, seed);

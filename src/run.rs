@@ -113,12 +113,11 @@ fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
     if !never_won.is_empty() {
         warnings.push(format!("{who}: these goals never won in this run: {}", never_won.join(", ")));
     }
-    let counts: [(fn(&Tally) -> u64, &str); 2] = [
-        (|tally| tally.non_finite_actions, "actions were not issued"),
-        (|tally| tally.non_finite_memories, "updates of a memory were skipped"),
-    ];
-    for (count, what) in counts {
-        let total: u64 = group.iter().map(|(_, tally)| count(tally)).sum();
+    let actions: u64 = group.iter().map(|(_, tally)| tally.non_finite_actions).sum();
+    let memories: u64 = group.iter().map(|(_, tally)| tally.non_finite_memories).sum();
+    for (total, what) in
+        [(actions, "actions were not issued"), (memories, "updates of a memory were skipped")]
+    {
         warnings
             .extend((total > 0).then(|| format!("{who}: {total} {what}, because a value was not finite")));
     }

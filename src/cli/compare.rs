@@ -18,7 +18,15 @@ use std::path::Path;
 
 pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
     let scenario = flags.staging.scenario()?;
-    let side = flags.side.as_deref().unwrap_or(world_of(&scenario)?.sides[0]);
+    let first_side = world_of(&scenario)?.sides[0];
+    let side = flags.side.as_deref().unwrap_or(first_side);
+    let is_overruled = |given: &&String| given.split_once('=').map_or(first_side, |pair| pair.0) == side;
+    if let Some(given) = flags.staging.brain.iter().find(is_overruled) {
+        let error = Error::new(format!(
+            "`--brain {given}` would have no effect, because the compared brains play `{side}`"
+        ));
+        return Err(error.help("name the other side, as in `--brain blue=fighter-paper`"));
+    }
     let entrants =
         flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
     let metric = Metric::find(&entrants[0].setup, side, flags.metric.as_deref());

@@ -57,12 +57,13 @@ mod any_float {
 
 /// Everything that shapes a search. The number of generations does not, so a search can be made longer.
 fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
-    let settings = leaves(&experiment.resolved).into_iter().map(|(key, value)| (key, value.to_string()));
+    let settings =
+        leaves(&experiment.resolved).into_iter().map(|(key, value)| (key, json!(value).to_string()));
     let brains = experiment
         .copies
         .iter()
         .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(&source.text))));
-    settings.filter(|(key, _)| key != "search.generations").chain(brains).collect()
+    settings.filter(|(key, _)| key != "search.generations" && key != "name").chain(brains).collect()
 }
 
 impl State {
@@ -102,8 +103,10 @@ impl State {
     /// How the experiment differs from the one that made this state, if it does.
     pub fn difference(&self, experiment: &Experiment) -> Option<String> {
         let now = made_with(experiment);
-        let key =
-            self.made_with.keys().chain(now.keys()).find(|key| self.made_with.get(*key) != now.get(*key))?;
+        // A setting that the release which made the checkpoint did not have yet stands at its default.
+        let defaults = experiment.defaults();
+        let differs = |key: &&String| self.made_with.get(*key).or(defaults.get(*key)) != now.get(*key);
+        let key = self.made_with.keys().chain(now.keys()).find(differs)?;
         let [then, now] =
             [&self.made_with, &now].map(|values| values.get(key).map_or("not set", String::as_str));
         Some(format!("`{key}` was {then}, and is now {now}"))

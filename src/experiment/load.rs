@@ -10,6 +10,7 @@ use crate::source::Source;
 use crate::{FORMAT, cast};
 use sparrer_evolve::Search;
 use sparrer_lang::{Brain, Diagnostic, Formula};
+use std::collections::HashMap;
 use std::sync::Arc;
 use toml::{Table, Value};
 
@@ -76,6 +77,7 @@ impl Experiment {
         let baseline_seat = baseline.seats.iter().find(|seat| seat.cast_by == side || seat.name == side);
         let baseline_source = baseline_seat.unwrap_or(&sketch).source.clone();
 
+        let name = settings.name.get_or_insert(source.stem()).clone();
         let mut copies = Copies::default();
         settings.brain = Some(copies.name(&sketch.source, "sketch"));
         settings.baseline = Some(copies.name(&baseline_source, "baseline"));
@@ -89,7 +91,7 @@ impl Experiment {
             table.insert("scenario".into(), copies.rename_brains(in_training, &training, "training-").into());
         }
         Ok(Experiment {
-            name: source.stem(),
+            name,
             settings,
             side,
             sketch: sketch.brain,
@@ -106,6 +108,19 @@ impl Experiment {
 
     pub fn search(&self) -> Search<'_> {
         Search::new(&self.sketch, &self.settings.search).expect("the search was checked at load")
+    }
+
+    /// Each setting's default as JSON, by its key in `resolved`.
+    pub fn defaults(&self) -> HashMap<String, String> {
+        let world = world_of(&self.judging.resolved).expect("the world was checked at load");
+        let scenario =
+            (world.schema)().rows().into_iter().map(|row| (format!("scenario.{}", row.key), row.default));
+        Schema::of::<Settings>()
+            .rows()
+            .into_iter()
+            .map(|row| (row.key, row.default))
+            .chain(scenario)
+            .collect()
     }
 
     /// Turns a fitness into a cost, where lower is better, and back.

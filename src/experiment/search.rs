@@ -45,7 +45,7 @@ pub fn evolve(
     folder: &Folder,
     state: State,
     stop: &Stop,
-    progress: impl Fn(Progress),
+    progress: impl Fn(Progress) + Sync,
 ) -> Result<Finished> {
     let seed = Seed(experiment.settings.seed);
     let mut run = Run {
@@ -81,33 +81,40 @@ pub fn evolve(
 }
 
 impl Run<'_> {
-    fn generations(&mut self, progress: &impl Fn(Progress)) -> Result<()> {
+    fn generations(&mut self, progress: &(impl Fn(Progress) + Sync)) -> Result<()> {
         let stored = self
             .state
             .population
             .par_iter()
             .map(|(rank, texts)| Ok(Ranked { genome: self.parse(texts)?, rank: *rank }));
         let mut last: Vec<Ranked> = stored.collect::<Result<_>>()?;
-        let mut clock = Instant::now();
-        let mut table_written = clock;
+        let (began, earlier_seconds, folder) = (Instant::now(), self.state.seconds, self.folder);
+        let save = |state: Option<State>| {
+            let Some(state) = state else { return Ok(()) };
+            state.save(&folder.path.join(Folder::CHECKPOINT))?;
+            folder.write(Folder::GENERATIONS, &table(&state.history))?;
+            progress(Progress::Evolved(&state.history));
+            Ok(())
+        };
+        let mut unsaved = None;
         for generation in self.state.history.len()..self.experiment.settings.search.generations {
-            let mut rng = self.seed.derive("breeding").at(generation as u64).rng();
-            let population = match generation {
-                0 => self.search.first_population(&mut rng),
-                _ => self.search.next_population(&last, &mut rng),
-            };
-            last = self.rank(population, generation)?;
-            self.state.seconds += std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
-            self.state.save(&self.folder.path.join(Folder::CHECKPOINT))?;
-            // The checkpoint holds the same figures, so fast generations need not each wait for the disk twice.
-            if table_written.elapsed().as_secs() >= 1 {
-                self.folder.write(Folder::GENERATIONS, &table(&self.state.history))?;
-                table_written = Instant::now();
-            }
-            progress(Progress::Evolved(&self.state.history));
+            // One thread saves the last generation while the others begin this one.
+            let (saved, ranked) =
+                rayon::join(|| save(unsaved.take()), || self.rank(self.breed(&last, generation), generation));
+            last = saved.and(ranked)?;
+            self.state.seconds = earlier_seconds + began.elapsed().as_secs_f64();
+            unsaved = Some(self.state.clone());
         }
-        self.state.seconds += clock.elapsed().as_secs_f64();
-        Ok(())
+        save(unsaved)
+    }
+
+    fn breed(&self, last: &[Ranked], generation: usize) -> Vec<Genome> {
+        let mut rng = self.seed.derive("breeding").at(generation as u64).rng();
+        if generation == 0 {
+            self.search.first_population(&mut rng)
+        } else {
+            self.search.next_population(last, &mut rng)
+        }
     }
 
     fn parse(&self, texts: &Texts) -> Result<Genome> {

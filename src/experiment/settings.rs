@@ -7,6 +7,8 @@ use smart_default::SmartDefault;
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    /// Heads the report, and names the folder under `runs`; the file's name if left out
+    pub name: Option<String>,
     /// The sketch whose holes are filled: a built-in name or a file
     pub brain: Option<String>,
     /// The side or seat that it plays; the scenario's first side if left out

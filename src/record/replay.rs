@@ -43,14 +43,14 @@ impl Packer {
 
 impl Recorder for Packer {
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        if self.update % self.stride == 0 || update.play.is_none() {
+        if self.update.is_multiple_of(self.stride) || update.play.is_none() {
             self.replay.add_trace(update.seat, &update.trace);
         }
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
         self.replay.add_events(frame.events);
-        if self.update % self.stride == 0 || frame.is_last {
+        if self.update.is_multiple_of(self.stride) || frame.is_last {
             self.replay.add_frame(frame.time, frame.entities);
         }
         self.update += 1;

@@ -56,6 +56,7 @@ fn a_bad_flag_is_refused_with_a_suggestion() {
         ("run air --set step_s=0.3", "whole number of steps"),
         ("run air --set red.count=1000000", "from 0 to 20000"),
         ("compare air fighter --metric red.wins", "`red.won`"),
+        ("compare air fighter --brain fighter-paper", "no effect"),
         ("evolve --set search.populaton=5", "`search.population`"),
         ("evolve --set search.crossover=0.9", "more than 1"),
         ("evolve --set search.without=herd.z", "`herd.x`"),

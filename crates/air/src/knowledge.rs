@@ -93,12 +93,10 @@ impl Knowledge<'_> {
     }
 
     fn is_engaged(&self, target: u32) -> bool {
-        self.own.in_flight.iter().any(|weapon| weapon.target == target)
-            || self
-                .formation
-                .heard_shots
-                .iter()
-                .any(|&(aimed_at, shooter)| aimed_at == target && shooter != self.id)
+        let shots = &self.formation.heard_shots;
+        let from_target_on = shots[shots.partition_point(|shot| shot.0 < target)..].iter();
+        from_target_on.take_while(|shot| shot.0 == target).any(|shot| shot.1 != self.id)
+            || self.own.in_flight.iter().any(|weapon| weapon.target == target)
     }
 
     fn is_claimed(&self, target: u32) -> bool {

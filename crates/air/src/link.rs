@@ -38,6 +38,7 @@ pub(crate) struct Formation {
     pub arrived: Picture,
     /// From the arrived pictures of this formation and of those nearby.
     pub heard_tracks: Tracks,
+    /// In the order of their targets.
     pub heard_shots: Vec<(u32, usize)>,
 }
 
@@ -110,6 +111,7 @@ impl Air {
                 other.arrived.tracks.iter().for_each(|track| tracks.offer(*track));
                 shots.extend(&other.arrived.shots);
             }
+            shots.sort_unstable();
             (self.formations[index].heard_tracks, self.formations[index].heard_shots) = (tracks, shots);
         }
     }

@@ -144,7 +144,9 @@ impl Air {
             return site.sees(target, &self.settings.site).then_some(target.motion);
         };
         let is_fresh = |track: &&Track| {
-            shooter.is_alive && self.time() - track.time <= self.settings.missile.support_gap_s
+            shooter.is_alive
+                && self.time() - track.time
+                    <= self.settings.missile.support_gap_s.min(self.settings.radar.coast_s)
         };
         shooter.tracks.get(missile.target).filter(is_fresh).map(|track| track.at(self.time()))
     }

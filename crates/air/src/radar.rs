@@ -49,7 +49,6 @@ impl Air {
             let is_painted = now - aircraft.warnings.painted_at <= radar.scan_s;
             let paint = aircraft.warnings.paint.filter(|_| is_painted);
             aircraft.warnings = Warnings { threat: None, spike: None, paint, ..aircraft.warnings };
-            aircraft.tracks.expire(now - radar.coast_s);
         }
         for id in 0..self.aircraft.len() {
             if self.aircraft[id].is_alive {
@@ -72,6 +71,7 @@ impl Air {
             return;
         }
         self.aircraft[id].next_scan += radar.scan_s;
+        self.aircraft[id].tracks.expire(now - radar.coast_s);
         let (from, enemy) = (self.aircraft[id].position(), 1 - self.aircraft[id].side);
         for other in self.sweeps[enemy].near(from.y, radar.range_nm * NM) {
             if self.can_see(&self.aircraft[id], &self.aircraft[other]) {

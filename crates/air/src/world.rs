@@ -200,7 +200,7 @@ impl World for Air {
             }
         }
         self.tick += 1;
-        if self.tick % self.ticks_per_update == 0 {
+        if self.tick.is_multiple_of(self.ticks_per_update) {
             self.prepare_update();
         }
     }

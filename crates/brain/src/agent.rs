@@ -1,78 +1,87 @@
 //! One seat's running copy of a brain. An update reads, remembers, advances, chooses and issues, in that order.
 
 use crate::arbiter::Arbiter;
-use crate::context::Context;
+use crate::context::{Choice, Context};
 use crate::orders::{Inbox, order_kinds};
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
-use sparrer_lang::{Brain, Inputs};
-use sparrer_sim::{Controller, Decision, Ending, Order, OrderTrace, Situation, Tally, Trace};
+use crate::tree::Tree;
+use sparrer_lang::Brain;
+use sparrer_sim::{Controller, Decision, Ending, Order, OrderTrace, Situation, Status, Tally, Trace};
+use std::cell::RefCell;
+use std::hint::black_box;
 use std::sync::Arc;
+
+/// What lasts for one update only. A thread's agents share it, so that thousands of them fit in the cache.
+#[derive(Default)]
+struct Workspace {
+    registers: Vec<f64>,
+    inbox: Inbox,
+    eligible: Vec<(Choice, f64)>,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
 
 #[derive(Clone)]
 pub struct Agent {
     brain: Arc<Brain>,
-    params: Vec<f64>,
-    memories: Vec<f64>,
+    /// The params, then the memories.
+    values: Vec<f64>,
     arbiter: Arbiter,
-    inbox: Inbox,
     switches: Switches,
     tally: Tally,
-    stack: Vec<f64>,
     updates: u64,
     is_reactive: bool,
 }
 
 impl Agent {
     /// There is one value for each of the brain's params.
-    pub fn new(brain: Arc<Brain>, params: Vec<f64>) -> Agent {
+    pub fn new(brain: Arc<Brain>, mut params: Vec<f64>) -> Agent {
         assert_eq!(params.len(), brain.params.len(), "one value for each param");
+        params.resize(brain.params.len() + brain.memories.len(), 0.0);
         Agent {
-            params,
-            memories: vec![0.0; brain.memories.len()],
+            values: params,
             arbiter: Arbiter::default(),
-            inbox: Inbox::new(&brain),
             switches: Switches::default(),
             tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
-            stack: Vec::new(),
             updates: 0,
             is_reactive: brain.is_reactive(),
             brain,
         }
     }
 
-    /// Takes effect at the next update.
-    pub fn params_mut(&mut self) -> &mut [f64] {
-        &mut self.params
-    }
-
-    fn think(&mut self, situation: Situation, decision: &mut Decision, tracer: &mut impl Tracer) {
-        if !self.inbox.signatures.is_empty() {
-            self.inbox.receive(&self.brain, situation.senses, situation.orders);
-        }
-        if !self.memories.is_empty() {
-            self.remember(&situation.senses.readings);
+    fn think(
+        &mut self,
+        situation: Situation,
+        decision: &mut Decision,
+        workspace: &mut Workspace,
+        tracer: &mut impl Tracer,
+    ) {
+        let Workspace { registers, inbox, eligible } = workspace;
+        registers.clone_from(&self.brain.plan().registers);
+        self.brain.plan().layout.load_sensors(&situation.senses.readings, registers);
+        if !self.values.is_empty() {
+            self.remember(&situation.senses.readings, registers);
         }
         let brain = &*self.brain;
-        let readings = self.inbox.readings(situation.senses);
-        let mut context = Context {
-            brain,
-            inputs: Inputs { readings, params: &self.params, memories: &self.memories },
-            lists: &situation.senses.lists,
-            orders: &self.inbox.slots,
-            stack: &mut self.stack,
-        };
+        inbox.receive(brain, situation.senses, situation.orders);
+        let (readings, lists) = (inbox.readings(situation.senses), &situation.senses.lists);
+        let mut context =
+            Context { brain, plan: brain.plan(), readings, lists, orders: &inbox.slots, registers };
+
         // Most of a search's brains are one action that never ends, with nothing to choose.
         let goes_on = self.is_reactive
             && self.arbiter.running.is_some()
-            && situation.statuses.iter().all(|status| *status == sparrer_sim::Status::Active);
+            && situation.statuses.iter().all(|status| *status == Status::Active);
         if !goes_on || tracer.trace().is_some() {
-            let unscored =
-                self.tally.starts.iter_mut().zip(&brain.goals).filter(|(starts, _)| starts.is_none());
-            unscored.for_each(|(starts, goal)| *starts = context.slots(goal).next().map(|_| 0));
             let period = brain.role.table.period;
+            self.switches.note_lists(&context, &mut self.tally);
             let now = self.updates as f64 * period;
-            if let Some(started) = self.arbiter.update(&mut context, situation.statuses, now, tracer) {
+            if let Some(started) =
+                self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer)
+            {
                 self.switches.note_start(started, self.updates, period, &mut self.tally);
             }
         }
@@ -80,20 +89,21 @@ impl Agent {
             if !self.is_reactive {
                 context.bind_item(tree.choice);
             }
-            tree.issue(&mut context, &self.inbox.signatures, decision);
+            tree.issue(&mut context, decision);
         }
         self.tally.non_finite_actions += decision.withheld as u64;
         self.updates += 1;
     }
 
-    fn remember(&mut self, readings: &[f64]) {
-        let (brain, memories) = (&*self.brain, self.brain.memories.iter().enumerate());
+    /// Puts the params and memories into the registers, and updates the memories.
+    fn remember(&mut self, readings: &[f64], registers: &mut [f64]) {
+        registers[..self.values.len()].copy_from_slice(&self.values);
+        let memories = self.brain.plan().memories.iter().zip(self.brain.params.len()..);
         let starts =
-            memories.clone().filter(|_| self.updates == 0).map(|(index, memory)| (index, &memory.start));
-        for (index, code) in starts.chain(memories.map(|(index, memory)| (index, &memory.next))) {
-            let inputs = Inputs { readings, params: &self.params, memories: &self.memories };
-            match brain.eval(code, &inputs, &mut self.stack, 0) {
-                value if value.is_finite() => self.memories[index] = value,
+            memories.clone().filter(|_| self.updates == 0).map(|([start, _], register)| (start, register));
+        for (routine, register) in starts.chain(memories.map(|([_, next], register)| (next, register))) {
+            match routine.run(readings, registers) {
+                value if value.is_finite() => (registers[register], self.values[register]) = (value, value),
                 _ => self.tally.non_finite_memories += 1,
             }
         }
@@ -107,10 +117,10 @@ impl Agent {
         }
         trace.suspended = self.arbiter.suspended.iter().map(|tree| goal_ref(brain, tree.choice)).collect();
         let names = brain.memories.iter().map(|memory| memory.name.clone());
-        trace.memories = names.zip(self.memories.iter().copied()).collect();
+        trace.memories = names.zip(self.values[brain.params.len()..].iter().copied()).collect();
         let known = |order: &Order| {
             let kind = &order_kinds(brain)
-                [self.inbox.signatures.iter().position(|known| *known == order.signature)?];
+                [brain.plan().signatures.iter().position(|known| *known == order.signature)?];
             Some(OrderTrace {
                 order: kind.name.clone(),
                 arguments: order.arguments[..kind.fields.len()].to_vec(),
@@ -123,9 +133,11 @@ impl Agent {
 
 impl Controller for Agent {
     fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
-        let Some(trace) = trace else { return self.think(situation, decision, &mut Off) };
-        self.think(situation, decision, trace);
-        self.describe(situation.orders, &decision.orders, trace);
+        WORKSPACE.with_borrow_mut(|workspace| {
+            let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
+            self.think(situation, decision, workspace, trace);
+            self.describe(situation.orders, &decision.orders, trace);
+        });
     }
 
     fn retire(&mut self, trace: Option<&mut Trace>) {
@@ -138,6 +150,21 @@ impl Controller for Agent {
 
     fn tally(&self) -> &Tally {
         &self.tally
+    }
+
+    fn warm_up(&self) {
+        const VALUES_IN_A_LINE: usize = 8;
+        let values: f64 = self.values.iter().step_by(VALUES_IN_A_LINE).sum();
+        let root = self.arbiter.running.as_ref().map(Tree::status);
+        let suspended = self.arbiter.suspended.first().map(|tree| tree.choice);
+        black_box((
+            values,
+            root,
+            suspended,
+            self.switches.clone(),
+            self.tally.non_finite_actions,
+            self.updates,
+        ));
     }
 
     fn fork(&self) -> Box<dyn Controller> {

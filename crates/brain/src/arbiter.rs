@@ -4,8 +4,9 @@
 use crate::context::{Choice, Context};
 use crate::tracer::{Bar, Tracer};
 use crate::tree::Tree;
-use sparrer_lang::{Brain, Goal};
+use sparrer_lang::{Brain, GoalPlan};
 use sparrer_sim::{Ending, Status};
+use std::ops::Range;
 
 const DEFAULT_MARGIN: f64 = 1.1;
 
@@ -15,8 +16,6 @@ pub(crate) struct Arbiter {
     pub suspended: Vec<Tree>,
     /// Failed goals, and the time until which each sits out.
     resting: Vec<(Choice, f64)>,
-    /// This update's eligible goals and their desires, in written and list order.
-    eligible: Vec<(Choice, f64)>,
     spent: Option<Tree>,
 }
 
@@ -27,18 +26,18 @@ impl Arbiter {
         context: &mut Context,
         statuses: &[Status],
         now: f64,
+        eligible: &mut Vec<(Choice, f64)>,
         tracer: &mut impl Tracer,
     ) -> Option<Choice> {
         self.advance(context, statuses, now, tracer);
         self.resting.retain(|(_, until)| *until > now);
-        self.score_all(context, tracer);
-        self.suspended.retain(|tree| desire_of(&self.eligible, tree.choice).is_some());
+        self.score_all(context, eligible, tracer);
+        self.suspended.retain(|tree| desire_of(eligible, tree.choice).is_some());
 
-        let best =
-            self.eligible.iter().copied().reduce(|best, rival| if rival.1 > best.1 { rival } else { best });
+        let best = eligible.iter().copied().reduce(|best, rival| if rival.1 > best.1 { rival } else { best });
         if let Some(running) = self.running.as_ref().map(|tree| tree.choice) {
             let goal = &context.brain.goals[running.goal];
-            let ending = match (desire_of(&self.eligible, running), best) {
+            let ending = match (desire_of(eligible, running), best) {
                 (Some(desire), Some((_, rival)))
                     if rival <= desire || rival <= desire * margin(context, running) =>
                 {
@@ -83,24 +82,30 @@ impl Arbiter {
         if ending == Ending::Suspended { self.suspended.push(tree) } else { self.spent = Some(tree) }
     }
 
-    fn score_all(&mut self, context: &mut Context, tracer: &mut impl Tracer) {
-        self.eligible.clear();
+    /// Lists the eligible goals with their desires, in written and list order.
+    fn score_all(&self, context: &mut Context, eligible: &mut Vec<(Choice, f64)>, tracer: &mut impl Tracer) {
+        eligible.clear();
         let brain = context.brain;
         for (index, goal) in brain.goals.iter().enumerate() {
-            let mut has_item = false;
-            for slot in context.slots(goal) {
-                has_item = true;
+            let (plan, slots) = (&context.plan.goals[index], context.slots(goal));
+            if slots.len() == 0 {
+                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NoItem));
+                continue;
+            }
+            let common = check(plan, 0..plan.common_conditions, context);
+            if common.is_err() && tracer.trace().is_none() {
+                continue;
+            }
+            for slot in slots {
                 let choice = Choice { goal: index, item: context.item_at(goal, slot) };
-                context.bind(slot);
+                context.bind(goal, slot);
                 let is_resting = self.resting.iter().any(|(resting, _)| *resting == choice);
-                let score = if is_resting { Err(Bar::Resting) } else { score(goal, context) };
+                let score =
+                    if is_resting { Err(Bar::Resting) } else { common.and_then(|()| score(plan, context)) };
                 tracer.score(brain, choice, score);
                 if let Ok(desire) = score {
-                    self.eligible.push((choice, desire));
+                    eligible.push((choice, desire));
                 }
-            }
-            if !has_item {
-                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NoItem));
             }
         }
     }
@@ -111,17 +116,22 @@ fn desire_of(eligible: &[(Choice, f64)], choice: Choice) -> Option<f64> {
 }
 
 #[inline]
-fn score(goal: &Goal, context: &mut Context) -> Result<f64, Bar> {
-    if let Some(index) = goal.conditions.iter().position(|(code, _)| context.eval(code, 0) == 0.0) {
-        return Err(Bar::Condition(index));
-    }
-    let desire = context.eval(&goal.desire, 0);
+fn check(goal: &GoalPlan, mut conditions: Range<usize>, context: &mut Context) -> Result<(), Bar> {
+    conditions
+        .find(|index| context.run(&goal.conditions[*index]) == 0.0)
+        .map_or(Ok(()), |index| Err(Bar::Condition(index)))
+}
+
+#[inline]
+fn score(goal: &GoalPlan, context: &mut Context) -> Result<f64, Bar> {
+    check(goal, goal.common_conditions..goal.conditions.len(), context)?;
+    let desire = context.run(&goal.desire);
     if desire.is_finite() && desire > 0.0 { Ok(desire) } else { Err(Bar::Desire(desire)) }
 }
 
 /// At least 1, also where the expression gives NaN.
 fn margin(context: &mut Context, running: Choice) -> f64 {
-    let Some(code) = &context.brain.goals[running.goal].margin else { return DEFAULT_MARGIN };
+    let Some(margin) = &context.plan.goals[running.goal].margin else { return DEFAULT_MARGIN };
     context.bind_item(running);
-    context.eval(code, 0).max(1.0)
+    context.run(margin).max(1.0)
 }

@@ -1,6 +1,6 @@
 //! What the parts of one update share: the brain, what it can read, and where its items are.
 
-use sparrer_lang::{Brain, Goal, Inputs, ListOf, Node, Source};
+use sparrer_lang::{Brain, Goal, ListOf, Plan, Routine, Source};
 use std::iter::StepBy;
 use std::ops::Range;
 
@@ -13,18 +13,18 @@ pub(crate) struct Choice {
 
 pub(crate) struct Context<'a> {
     pub brain: &'a Brain,
-    pub inputs: Inputs<'a>,
+    pub plan: &'a Plan,
+    pub readings: &'a [f64],
     pub lists: &'a [Range<usize>],
     /// Where each of the brain's orders lies in the readings; empty while it is not listed.
     pub orders: &'a [Range<usize>],
-    /// Locals lie at its bottom.
-    pub stack: &'a mut Vec<f64>,
+    pub registers: &'a mut [f64],
 }
 
 impl Context<'_> {
     #[inline]
-    pub fn eval(&mut self, code: &[Node], frame: usize) -> f64 {
-        self.brain.eval(code, &self.inputs, self.stack, frame)
+    pub fn run(&mut self, routine: &Routine) -> f64 {
+        routine.run(self.readings, self.registers)
     }
 
     /// The slots of a goal's items. A goal with no list has one item, which is never read.
@@ -38,19 +38,22 @@ impl Context<'_> {
     }
 
     pub fn item_at(&self, goal: &Goal, slot: usize) -> u32 {
-        if goal.list.is_some() { self.inputs.readings[slot] as u32 } else { 0 }
+        if goal.list.is_some() { self.readings[slot] as u32 } else { 0 }
     }
 
-    /// Makes the item at this slot the one local.
-    pub fn bind(&mut self, slot: usize) {
-        self.stack.clear();
-        self.stack.push(slot as f64);
+    /// Makes the item at this slot the one that expressions read.
+    #[inline]
+    pub fn bind(&mut self, goal: &Goal, slot: usize) {
+        if let Some(list) = goal.list {
+            let width = self.brain.kinds[usize::from(list.kind)].width();
+            self.plan.layout.load_item(slot..slot + width, self.readings, self.registers);
+        }
     }
 
     /// Binds a choice's item, unless it has left its list.
     pub fn bind_item(&mut self, choice: Choice) -> bool {
         let goal = &self.brain.goals[choice.goal];
         let slot = self.slots(goal).find(|slot| self.item_at(goal, *slot) == choice.item);
-        slot.inspect(|slot| self.bind(*slot)).is_some()
+        slot.inspect(|slot| self.bind(goal, *slot)).is_some()
     }
 }

@@ -1,13 +1,12 @@
 //! Turns the orders that a seat hears into readings, so that a goal reads an order as it reads a contact.
 
 use sparrer_lang::{Brain, Kind, Type};
-use sparrer_sim::{Digest, Order, Senses};
+use sparrer_sim::{Order, Senses};
 use std::ops::Range;
 
-#[derive(Clone)]
+#[derive(Default)]
 pub(crate) struct Inbox {
     /// One for each of the brain's orders.
-    pub signatures: Vec<u64>,
     pub slots: Vec<Range<usize>>,
     /// The seat's readings followed by its orders; filled only while it has any.
     readings: Vec<f64>,
@@ -18,24 +17,18 @@ pub(crate) fn order_kinds(brain: &Brain) -> &[Kind] {
 }
 
 impl Inbox {
-    pub fn new(brain: &Brain) -> Inbox {
-        let signature = |kind: &Kind| {
-            let types: Vec<String> = kind.fields.iter().map(|field| brain.type_name(field.ty)).collect();
-            Digest::of_text(&format!("{}({})", kind.name, types.join(","))).0
-        };
-        let signatures: Vec<u64> = order_kinds(brain).iter().map(signature).collect();
-        Inbox { slots: vec![0..0; signatures.len()], signatures, readings: Vec::new() }
-    }
-
+    #[inline]
     pub fn receive(&mut self, brain: &Brain, senses: &Senses, orders: &[Order]) {
-        self.slots.fill(0..0);
+        self.slots.clear();
+        self.slots.resize(brain.plan().signatures.len(), 0..0);
         self.readings.clear();
         if orders.is_empty() {
             return;
         }
         self.readings.extend(&senses.readings);
         for (index, kind) in order_kinds(brain).iter().enumerate() {
-            let Some(order) = orders.iter().rfind(|order| order.signature == self.signatures[index]) else {
+            let Some(order) = orders.iter().rfind(|order| order.signature == brain.plan().signatures[index])
+            else {
                 continue;
             };
             let start = self.readings.len();

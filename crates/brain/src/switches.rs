@@ -1,6 +1,6 @@
 //! Counts changes of goal, and notices when a brain keeps going back and forth.
 
-use crate::context::Choice;
+use crate::context::{Choice, Context};
 use sparrer_sim::{Dithering, Tally};
 
 /// A switch is a relapse if it returns to the goal that was left at most this many updates ago.
@@ -16,9 +16,22 @@ pub(crate) struct Switches {
     previous: Option<(Choice, u64)>,
     /// The updates of the latest relapses, oldest first.
     relapses: [Option<u64>; RELAPSES],
+    /// A bit for each list and order that had items at the last update.
+    filled_lists: Option<u64>,
 }
 
 impl Switches {
+    /// Notes the goals that have an item to score for the first time.
+    pub fn note_lists(&mut self, context: &Context, tally: &mut Tally) {
+        let lists = context.lists.iter().chain(context.orders);
+        let filled = lists.fold(0, |bits: u64, list| bits.rotate_left(1) ^ u64::from(!list.is_empty()));
+        if self.filled_lists.replace(filled) != Some(filled) {
+            for (starts, goal) in tally.starts.iter_mut().zip(&context.brain.goals) {
+                *starts = starts.or(context.slots(goal).next().map(|_| 0));
+            }
+        }
+    }
+
     pub fn note_start(&mut self, choice: Choice, update: u64, period: f64, tally: &mut Tally) {
         *tally.starts[choice.goal].get_or_insert(0) += 1;
         let Some(left) = self.current.replace(choice).filter(|left| *left != choice) else { return };

@@ -2,7 +2,7 @@
 
 use crate::context::{Choice, Context};
 use crate::tracer::{Tracer, on_one_line};
-use sparrer_lang::{Brain, Step, StepKind, Type};
+use sparrer_lang::{Brain, Step, StepKind, StepPlan, Type};
 use sparrer_sim::{Arguments, Command, Decision, Ending, Order, Status, StepTrace};
 
 #[derive(Clone, Copy, Default)]
@@ -36,6 +36,10 @@ impl Tree {
         Tree { choice, progress }
     }
 
+    pub fn status(&self) -> Status {
+        self.progress[0].status
+    }
+
     fn steps<'b>(&self, brain: &'b Brain) -> &'b [Step] {
         &brain.goals[self.choice.goal].steps
     }
@@ -47,7 +51,7 @@ impl Tree {
         statuses: &[Status],
         tracer: &mut impl Tracer,
     ) -> Status {
-        Advance { steps: self.steps(context.brain), tree: self, context, statuses, tracer }.step(0, 0)
+        Advance { steps: self.steps(context.brain), tree: self, context, statuses, tracer }.step(0)
     }
 
     /// Ends the active steps at and under `index`. What they have done is kept, so they can go on later.
@@ -71,47 +75,38 @@ impl Tree {
     }
 
     /// Issues the active actions and orders in written order. The goal's item must be bound.
-    pub fn issue(&mut self, context: &mut Context, signatures: &[u64], decision: &mut Decision) {
-        self.issue_from(0, 0, context, signatures, decision);
+    pub fn issue(&mut self, context: &mut Context, decision: &mut Decision) {
+        self.issue_from(0, context, decision);
     }
 
-    fn issue_from(
-        &mut self,
-        index: usize,
-        frame: usize,
-        context: &mut Context,
-        signatures: &[u64],
-        decision: &mut Decision,
-    ) {
+    fn issue_from(&mut self, index: usize, context: &mut Context, decision: &mut Decision) {
         if self.progress[index].status != Status::Active {
             return;
         }
         let (brain, steps) = (context.brain, self.steps(context.brain));
-        let step = &steps[index];
+        let (step, plan) = (&steps[index], &context.plan.goals[self.choice.goal].steps[index]);
         match step.kind {
             StepKind::Action(action) => {
                 let types =
                     brain.role.actions[usize::from(action)].arguments.iter().map(|argument| argument.ty);
-                let arguments = finite_arguments(step, types, frame, context);
+                let arguments = finite_arguments(plan, types, context);
                 self.progress[index].command = arguments.map(|_| decision.commands.len() as u16);
                 decision.withheld += usize::from(arguments.is_none());
                 decision.commands.extend(arguments.map(|arguments| Command { action, arguments }));
             }
             StepKind::Send(kind) => {
                 let types = brain.kinds[usize::from(kind)].fields.iter().map(|field| field.ty);
-                let signature = signatures[usize::from(kind) - brain.role.kinds.len()];
-                let arguments = finite_arguments(step, types, frame, context);
+                let signature = context.plan.signatures[usize::from(kind) - brain.role.kinds.len()];
+                let arguments = finite_arguments(plan, types, context);
                 decision.withheld += usize::from(arguments.is_none());
                 decision.orders.extend(arguments.map(|arguments| Order { signature, arguments }));
             }
             StepKind::Wait | StepKind::WaitUntil => {}
             _ => {
-                let height = context.stack.len();
-                let frame = frame_inside(step, frame, context);
+                pass_arguments(plan, context);
                 for child in children(steps, index) {
-                    self.issue_from(child, frame, context, signatures, decision);
+                    self.issue_from(child, context, decision);
                 }
-                context.stack.truncate(height);
             }
         }
     }
@@ -132,29 +127,22 @@ impl Tree {
     }
 }
 
-/// A task's arguments become its children's locals; any other composite passes its own on.
-fn frame_inside(step: &Step, frame: usize, context: &mut Context) -> usize {
-    if step.kind != StepKind::Task {
-        return frame;
+/// Works a task's arguments out afresh, for its children. Other composites have none.
+fn pass_arguments(step: &StepPlan, context: &mut Context) {
+    for (local, argument) in step.locals.iter().zip(&step.arguments) {
+        context.registers[*local as usize] = context.run(argument);
     }
-    let inner = context.stack.len();
-    for argument in &step.arguments {
-        let value = context.eval(argument, frame);
-        context.stack.push(value);
-    }
-    inner
 }
 
 fn finite_arguments(
-    step: &Step,
+    step: &StepPlan,
     types: impl Iterator<Item = Type>,
-    frame: usize,
     context: &mut Context,
 ) -> Option<Arguments> {
     let mut arguments = Arguments::default();
-    for ((argument, code), ty) in arguments.iter_mut().zip(&step.arguments).zip(types) {
-        let value = context.eval(code, frame);
-        *argument = if let Type::Handle(_) = ty { context.inputs.readings[value as usize] } else { value };
+    for ((argument, routine), ty) in arguments.iter_mut().zip(&step.arguments).zip(types) {
+        let value = context.run(routine);
+        *argument = if let Type::Handle(_) = ty { context.readings[value as usize] } else { value };
         if !argument.is_finite() {
             return None;
         }
@@ -171,8 +159,9 @@ struct Advance<'a, 'c, T> {
 }
 
 impl<T: Tracer> Advance<'_, '_, T> {
-    fn step(&mut self, index: usize, frame: usize) -> Status {
+    fn step(&mut self, index: usize) -> Status {
         let (brain, step) = (self.context.brain, &self.steps[index]);
+        let plan = &self.context.plan.goals[self.tree.choice.goal].steps[index];
         let progress = &mut self.tree.progress[index];
         match progress.status {
             Status::Completed | Status::Failed => return progress.status,
@@ -191,19 +180,16 @@ impl<T: Tracer> Advance<'_, '_, T> {
                 .unwrap_or(Status::Active),
             StepKind::Send(_) => Status::Active,
             StepKind::Wait => completed_if(
-                f64::from(waited) * brain.role.table.period >= self.context.eval(&step.arguments[0], frame),
+                f64::from(waited) * brain.role.table.period >= self.context.run(&plan.arguments[0]),
             ),
-            StepKind::WaitUntil => completed_if(self.context.eval(&step.arguments[0], frame) != 0.0),
+            StepKind::WaitUntil => completed_if(self.context.run(&plan.arguments[0]) != 0.0),
             StepKind::Sequence | StepKind::Task => {
-                let height = self.context.stack.len();
-                let frame = frame_inside(step, frame, self.context);
-                let status = self.in_turn(index, frame, Status::Completed);
-                self.context.stack.truncate(height);
-                status
+                pass_arguments(plan, self.context);
+                self.in_turn(index, Status::Completed)
             }
-            StepKind::First => self.in_turn(index, frame, Status::Failed),
-            StepKind::Parallel => self.together(index, frame),
-            StepKind::Repeat => self.repeat(index, frame),
+            StepKind::First => self.in_turn(index, Status::Failed),
+            StepKind::Parallel => self.together(index),
+            StepKind::Repeat => self.repeat(index),
         };
         if status != Status::Active {
             self.tree.end(brain, index, status, self.tracer);
@@ -212,17 +198,17 @@ impl<T: Tracer> Advance<'_, '_, T> {
     }
 
     /// Runs the children one by one, for as long as each ends with `go_on`.
-    fn in_turn(&mut self, parent: usize, frame: usize, go_on: Status) -> Status {
+    fn in_turn(&mut self, parent: usize, go_on: Status) -> Status {
         children(self.steps, parent)
-            .map(|child| self.step(child, frame))
+            .map(|child| self.step(child))
             .find(|status| *status != go_on)
             .unwrap_or(go_on)
     }
 
-    fn together(&mut self, parent: usize, frame: usize) -> Status {
+    fn together(&mut self, parent: usize) -> Status {
         let mut last = Status::Active;
         for child in children(self.steps, parent) {
-            last = self.step(child, frame);
+            last = self.step(child);
             if last == Status::Failed {
                 break;
             }
@@ -230,18 +216,18 @@ impl<T: Tracer> Advance<'_, '_, T> {
         last
     }
 
-    fn repeat(&mut self, parent: usize, frame: usize) -> Status {
+    fn repeat(&mut self, parent: usize) -> Status {
         // A round that began in this update is not followed by another, so every update ends.
         let was_under_way = self.tree.progress[parent + 1].status != Status::Inactive;
-        let mut status = self.round(parent, frame);
+        let mut status = self.round(parent);
         if status == Status::Completed && was_under_way {
-            status = self.round(parent, frame);
+            status = self.round(parent);
         }
         if status == Status::Failed { status } else { Status::Active }
     }
 
-    fn round(&mut self, parent: usize, frame: usize) -> Status {
-        let status = self.in_turn(parent, frame, Status::Completed);
+    fn round(&mut self, parent: usize) -> Status {
+        let status = self.in_turn(parent, Status::Completed);
         if status == Status::Completed {
             self.tree.progress[parent + 1..parent + self.steps[parent].size].fill(Progress::default());
         }

@@ -1,7 +1,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use sparrer_evolve::{Genome, Ranked, Search, Settings};
-use sparrer_lang::{Brain, Inputs, Role, depth};
+use sparrer_lang::{Brain, Role, depth};
 use std::sync::Arc;
 
 fn load(body: &str) -> Brain {
@@ -95,10 +95,8 @@ fn a_search_starts_from_what_is_written_and_finds_a_planted_formula() {
         Settings { constants: false, leaves: names("a b"), functions: names("+ - *"), ..Settings::default() };
     let (search, mut rng) = (Search::new(&brain, &settings).unwrap(), ChaCha8Rng::seed_from_u64(3));
     let error = |genome: &Genome| {
-        let miss = |(a, b): (f64, f64)| {
-            let inputs = Inputs { readings: &[0.0, 0.0, 0.0, a, b], ..Inputs::default() };
-            (brain.eval(&genome[0], &inputs, &mut Vec::new(), 0) - (a * a + a * b - b)).abs()
-        };
+        let miss =
+            |(a, b): (f64, f64)| (brain.eval(&genome[0], &[0.0, 0.0, 0.0, a, b, 0.0, 0.0, 0.0, 0.0, 0.0]) - (a * a + a * b - b)).abs();
         (0..25).map(|case| miss((f64::from(case / 5 - 2), f64::from(case % 5 - 2)))).sum::<f64>() as usize
     };
     let mut population = search.first_population(&mut rng);

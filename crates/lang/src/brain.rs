@@ -1,7 +1,7 @@
 //! A checked brain: every name is an index, and every expression has the type that its place needs.
 
-use crate::{Code, Diagnostic, Hole, Kind, Node, Role, Span, Type, check, limits, suggest, syntax};
-use std::sync::Arc;
+use crate::{Code, Diagnostic, Hole, Kind, Node, Plan, Role, Span, Type, check, limits, suggest, syntax};
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
 pub struct Brain {
@@ -15,6 +15,8 @@ pub struct Brain {
     pub memories: Vec<Memory>,
     pub goals: Vec<Goal>,
     pub holes: Vec<Hole>,
+    /// Made when it is first run.
+    pub(crate) plan: OnceLock<Plan>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +110,14 @@ pub enum StepKind {
     Task,
 }
 
+impl Goal {
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Code> {
+        let scoring =
+            self.conditions.iter().map(|condition| &condition.0).chain([&self.desire]).chain(&self.margin);
+        scoring.chain(self.steps.iter().flat_map(|step| &step.arguments))
+    }
+}
+
 impl Brain {
     /// The tactic that leaves every param as it is written.
     pub const NEUTRAL: &'static str = "neutral";
@@ -134,6 +144,7 @@ impl Brain {
             memories: Vec::new(),
             goals: Vec::new(),
             holes: Vec::new(),
+            plan: OnceLock::new(),
         }
     }
 
@@ -213,11 +224,7 @@ impl Brain {
 
     /// The sensors that the goals read, directly or through lets and memories, in the role's order.
     pub fn sensors_used(&self) -> Vec<&str> {
-        let mut pending: Vec<&Code> = Vec::new();
-        for goal in &self.goals {
-            pending.extend(goal.conditions.iter().map(|condition| &condition.0).chain([&goal.desire]));
-            pending.extend(goal.margin.iter().chain(goal.steps.iter().flat_map(|step| &step.arguments)));
-        }
+        let mut pending: Vec<&Code> = self.goals.iter().flat_map(Goal::expressions).collect();
         let mut seen: Vec<Node> = Vec::new();
         while let Some(code) = pending.pop() {
             for &node in code.iter() {

@@ -1,63 +1,202 @@
-//! Runs checked code. A result that is not finite is returned as it is, for the caller to count.
+//! Turns checked code into short routines over registers, and runs them.
+//! Lets and holes are written out, constants are worked out once, and a repeated part is computed once.
+//! None of this changes a bit of any result. One that is not finite is returned as it is, for the caller to count.
 
-use crate::{Brain, Node, Op};
+use crate::{Brain, Kind, Node, Op};
+use std::ops::Range;
 
-/// What an expression can read.
-#[derive(Clone, Copy, Default)]
-pub struct Inputs<'a> {
-    pub readings: &'a [f64],
-    pub params: &'a [f64],
-    pub memories: &'a [f64],
+/// An index into the registers, which start with the params and the memories, and go on as [`Layout`] says.
+/// A bool is 0 or 1, and a handle is the slot at which its thing starts in the readings.
+pub type Register = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Opcode {
+    Apply(Op),
+    /// The reading that lies the second operand past the handle in the first.
+    Field,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Instruction {
+    opcode: Opcode,
+    operands: [u32; 3],
+    result: Register,
+}
+
+#[derive(Clone, Debug)]
+pub struct Routine {
+    instructions: Box<[Instruction]>,
+    result: Register,
+}
+
+impl Routine {
+    #[inline]
+    pub fn run(&self, readings: &[f64], registers: &mut [f64]) -> f64 {
+        for Instruction { opcode, operands, result } in &self.instructions {
+            let operand = |index: usize| registers[operands[index] as usize];
+            registers[*result as usize] = match *opcode {
+                Opcode::Apply(op) => op.apply(operand),
+                Opcode::Field => readings[operand(0) as i32 as usize + operands[1] as usize],
+            };
+        }
+        registers[self.result as usize]
+    }
+}
+
+/// Where copies of the sensors and of a goal's item lie among the registers, so that reading one costs nothing.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    sensors: Range<usize>,
+    /// The item's handle. Its id and its fields follow.
+    pub(crate) item: Register,
+}
+
+impl Layout {
+    #[inline]
+    pub fn load_sensors(&self, readings: &[f64], registers: &mut [f64]) {
+        registers[self.sensors.clone()].copy_from_slice(&readings[..self.sensors.len()]);
+    }
+
+    /// Makes the thing in these slots the item that a goal's expressions read.
+    #[inline]
+    pub fn load_item(&self, slots: Range<usize>, readings: &[f64], registers: &mut [f64]) {
+        let item = &mut registers[self.item as usize..][..=slots.len()];
+        item[0] = f64::from(slots.start as u32);
+        item[1..].copy_from_slice(&readings[slots]);
+    }
+}
+
+pub(crate) struct Compiler<'a> {
+    pub layout: Layout,
+    brain: &'a Brain,
+    /// As they are before the first update.
+    pub registers: Vec<f64>,
+    is_constant: Vec<bool>,
+    /// For results in between. Every routine uses the same ones.
+    scratch: Vec<Register>,
+    instructions: Vec<Instruction>,
+}
+
+/// How far back a constant or a repeated part is looked for, which keeps compiling linear.
+const LOOK_BACK: usize = 64;
+
+impl<'a> Compiler<'a> {
+    pub fn new(brain: &'a Brain) -> Self {
+        let sensors = brain.params.len() + brain.memories.len();
+        let item = sensors + brain.role.sensor_slots;
+        let own = item + 1 + brain.kinds.iter().map(Kind::width).max().unwrap_or(0);
+        Compiler {
+            layout: Layout { sensors: sensors..item, item: item as Register },
+            brain,
+            registers: vec![0.0; own],
+            is_constant: vec![false; own],
+            scratch: Vec::new(),
+            instructions: Vec::new(),
+        }
+    }
+
+    pub fn variable(&mut self) -> Register {
+        self.registers.push(0.0);
+        self.is_constant.push(false);
+        self.registers.len() as Register - 1
+    }
+
+    fn constant(&mut self, value: f64) -> Register {
+        let holds_it = |at: &usize| self.is_constant[*at] && self.registers[*at].to_bits() == value.to_bits();
+        let known = (0..self.registers.len()).rev().take(LOOK_BACK).find(holds_it);
+        let at = known.unwrap_or_else(|| self.variable() as usize);
+        (self.registers[at], self.is_constant[at]) = (value, true);
+        at as Register
+    }
+
+    pub fn routine(&mut self, code: &[Node], locals: &[Register]) -> Routine {
+        let result = self.value(code, locals);
+        Routine { instructions: std::mem::take(&mut self.instructions).into(), result }
+    }
+
+    fn value(&mut self, code: &[Node], locals: &[Register]) -> Register {
+        let (brain, mut stack) = (self.brain, Vec::<Register>::new());
+        for &node in code {
+            let first = stack.len() - node.arity();
+            let arguments = &stack[first..];
+            let register = match node {
+                Node::Literal { number, unit } => {
+                    self.constant(number * brain.role.units[usize::from(unit)].scale)
+                }
+                Node::Truth(holds) => self.constant(holds.into()),
+                Node::Pi => self.constant(std::f64::consts::PI),
+                Node::Thing(slot) => self.constant(slot.into()),
+                Node::Param(index) => index.into(),
+                Node::Memory(index) => brain.params.len() as Register + Register::from(index),
+                Node::Local(index) => locals[usize::from(index)],
+                Node::Sensor(slot) => self.layout.sensors.start as Register + Register::from(slot),
+                Node::Field { index, .. } => self.field(arguments[0], 1 + u32::from(index)),
+                Node::Same { equal } => {
+                    let ids = [0, 1].map(|side| self.field(arguments[side], 0));
+                    self.apply(if equal { Op::Equal } else { Op::Unequal }, &ids)
+                }
+                Node::Let { index, .. } => self.value(&brain.lets[usize::from(index)].code, arguments),
+                Node::Hole(index) => match &brain.holes[usize::from(index)].code {
+                    Some(code) => self.value(code, locals),
+                    None => self.constant(f64::NAN),
+                },
+                Node::Op(op) => self.apply(op, arguments),
+            };
+            stack.truncate(first);
+            stack.push(register);
+        }
+        stack[0]
+    }
+
+    fn field(&mut self, handle: Register, offset: u32) -> Register {
+        if handle == self.layout.item {
+            handle + 1 + offset
+        } else if self.is_constant[handle as usize] {
+            self.layout.sensors.start as Register + self.registers[handle as usize] as Register + offset
+        } else {
+            self.emit(Opcode::Field, &[handle, offset])
+        }
+    }
+
+    fn apply(&mut self, op: Op, arguments: &[Register]) -> Register {
+        if arguments.iter().all(|argument| self.is_constant[*argument as usize]) {
+            return self.constant(op.apply(|index| self.registers[arguments[index] as usize]));
+        }
+        self.emit(Opcode::Apply(op), arguments)
+    }
+
+    fn emit(&mut self, opcode: Opcode, given: &[u32]) -> Register {
+        let operands = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
+        let mut recent = self.instructions.iter().rev().take(LOOK_BACK);
+        if let Some(same) = recent.find(|known| known.opcode == opcode && known.operands == operands) {
+            return same.result;
+        }
+        if self.scratch.len() == self.instructions.len() {
+            let more = self.variable();
+            self.scratch.push(more);
+        }
+        let result = self.scratch[self.instructions.len()];
+        self.instructions.push(Instruction { opcode, operands, result });
+        result
+    }
 }
 
 impl Brain {
-    /// The caller lends the stack, and gets it back as it was. The locals lie on it, from `frame` on.
-    /// A bool is 0 or 1, and a handle is the slot at which its thing starts.
-    pub fn eval(&self, code: &[Node], inputs: &Inputs, stack: &mut Vec<f64>, frame: usize) -> f64 {
-        let height = stack.len();
-        // The top of the stack stays in a register, so the first push saves a dummy.
-        let mut top = 0.0;
-        macro_rules! push {
-            ($value:expr) => {{
-                stack.push(top);
-                $value
-            }};
+    /// The value of code that has no locals, with every param and memory at 0. It is compiled for this one use.
+    pub fn eval(&self, code: &[Node], readings: &[f64]) -> f64 {
+        let mut compiler = Compiler::new(self);
+        let routine = compiler.routine(code, &[]);
+        if !readings.is_empty() {
+            compiler.layout.load_sensors(readings, &mut compiler.registers);
         }
-        for node in code {
-            top = match *node {
-                Node::Op(op) => op.apply(stack, top),
-                Node::Literal { number, unit } => push!(number * self.role.units[usize::from(unit)].scale),
-                Node::Sensor(slot) => push!(inputs.readings[usize::from(slot)]),
-                Node::Param(index) => push!(inputs.params[usize::from(index)]),
-                Node::Memory(index) => push!(inputs.memories[usize::from(index)]),
-                Node::Local(index) => push!(stack[frame + usize::from(index)]),
-                Node::Thing(slot) => push!(f64::from(slot)),
-                Node::Truth(holds) => push!(f64::from(u8::from(holds))),
-                Node::Pi => push!(std::f64::consts::PI),
-                Node::Field { index, .. } => inputs.readings[top as u32 as usize + 1 + usize::from(index)],
-                Node::Same { equal } => {
-                    let first = stack.last_mut().expect("the checker balances the stack");
-                    *first = inputs.readings[*first as usize];
-                    if equal { Op::Equal } else { Op::Unequal }.apply(stack, inputs.readings[top as usize])
-                }
-                Node::Let { index, arity } => push!({
-                    let arguments = stack.len() - usize::from(arity);
-                    let value = self.eval(&self.lets[usize::from(index)].code, inputs, stack, arguments);
-                    stack.truncate(arguments);
-                    value
-                }),
-                Node::Hole(index) => push!(match &self.holes[usize::from(index)].code {
-                    Some(code) => self.eval(code, inputs, stack, frame),
-                    None => f64::NAN,
-                }),
-            };
-        }
-        stack.truncate(height);
-        top
+        routine.run(readings, &mut compiler.registers)
     }
 
     /// The value of code that reads no sensor, param or memory.
     pub fn constant(&self, code: &[Node]) -> f64 {
-        self.eval(code, &Inputs::default(), &mut Vec::new(), 0)
+        match *code {
+            [Node::Literal { number, unit }] => number * self.role.units[usize::from(unit)].scale,
+            _ => self.eval(code, &[]),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! An expression of the brain language over named numbers, such as a fitness over an episode's metrics.
 
 use crate::table::{RoleTable, SensorRow, UnitRow};
-use crate::{Brain, Code, Diagnostic, Inputs, Role, check};
+use crate::{Brain, Code, Diagnostic, Role, check};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,6 @@ impl Formula {
 
     /// The values come in the order of the names.
     pub fn value(&self, values: &[f64]) -> f64 {
-        self.context.eval(&self.code, &Inputs { readings: values, ..Inputs::default() }, &mut Vec::new(), 0)
+        self.context.eval(&self.code, values)
     }
 }

@@ -56,12 +56,11 @@ macro_rules! functions {
         }),+];
 
         impl Op {
-            /// The last argument is `top`; the others are taken off the stack.
             #[inline(always)]
-            pub(crate) fn apply(self, stack: &mut Vec<f64>, top: f64) -> f64 {
+            pub(crate) fn apply(self, argument: impl Fn(usize) -> f64) -> f64 {
                 match self {
                     $(Op::$op => {
-                        let [$($argument),+] = operands(stack, top);
+                        let [$($argument),+] = std::array::from_fn(&argument);
                         $value
                     })+
                 }
@@ -106,15 +105,6 @@ functions! {
     Norm "norm" Call, Fixed(ANGLE, ANGLE), |a| angle::norm(a), "The same direction, -pi to pi";
     Deg2Rad "deg2rad" Call, Fixed(NUMBER, ANGLE), |x| x.to_radians(), "An angle of x degrees";
     Rad2Deg "rad2deg" Call, Fixed(ANGLE, NUMBER), |a| a.to_degrees(), "An angle's number of degrees";
-}
-
-#[inline(always)]
-fn operands<const N: usize>(stack: &mut Vec<f64>, top: f64) -> [f64; N] {
-    let mut values = [top; N];
-    for value in values[..N - 1].iter_mut().rev() {
-        *value = stack.pop().expect("the checker balances the stack");
-    }
-    values
 }
 
 fn truth(holds: bool) -> f64 {

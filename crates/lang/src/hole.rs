@@ -66,7 +66,7 @@ impl Brain {
 
     /// This brain running other code in its holes. Its text stays the sketch's.
     pub fn with_holes(&self, fillings: &[Code]) -> Brain {
-        let mut brain = self.clone();
+        let mut brain = Brain { plan: Default::default(), ..self.clone() };
         for (hole, code) in brain.holes.iter_mut().zip(fillings) {
             hole.code = Some(code.clone());
         }

@@ -3,8 +3,8 @@
 pub const FILE_BYTES: usize = 4 * 1024 * 1024;
 /// Brackets and braces inside each other, and lets or tasks that use each other.
 pub const NESTING: usize = 256;
-/// Nodes that one expression runs, counting those of the lets that it uses.
-pub const EXPRESSION_NODES: usize = 1_000_000;
+/// Nodes in all that a brain runs, counting those of a let or a task at each use.
+pub const NODES: usize = 1_000_000;
 /// Steps in all goals, counting a task's at each use.
 pub const STEPS: usize = 10_000;
 /// Params, tactics, lets, memories, orders, tasks and goals together.

@@ -12,6 +12,8 @@ pub struct Role {
     pub units: Vec<Unit>,
     pub kinds: Vec<Kind>,
     pub sensors: Vec<Sensor>,
+    /// How many readings come before the lists.
+    pub(crate) sensor_slots: usize,
     /// Each list's name and the kind of its items.
     pub lists: Vec<(String, u16)>,
     pub actions: Vec<Action>,
@@ -108,7 +110,7 @@ impl Role {
         });
         let lists = lists.collect::<Result<_, String>>()?;
         let (units, actions) = (resolve_units(&table)?, resolve_actions(&table, &kinds)?);
-        Ok(Role { table, units, kinds, sensors, lists, actions })
+        Ok(Role { table, units, kinds, sensors, sensor_slots: slot.into(), lists, actions })
     }
 
     pub fn name(&self) -> &str {

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sparrer_lang::{Brain, Diagnostic, Formula, Inputs, Role, line_and_column};
+use sparrer_lang::{Brain, Diagnostic, Formula, Role, line_and_column};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -16,8 +16,7 @@ fn load(body: &str) -> Result<Brain, Vec<Diagnostic>> {
 fn value_after(declarations: &str, expression: &str) -> f64 {
     let brain = load(&format!("{declarations}\nlet result = {expression}\ndo say(1)")).unwrap();
     let readings = [0.0, 1.0, 0.5, 2.0, f64::NAN, 30.0, 0.0, f64::NAN, 0.0, f64::NAN];
-    let inputs = Inputs { readings: &readings, params: &brain.params_for("neutral").unwrap(), memories: &[] };
-    brain.eval(&brain.lets.last().unwrap().code, &inputs, &mut Vec::new(), 0)
+    brain.eval(&brain.lets.last().unwrap().code, &readings)
 }
 
 #[test]
@@ -65,7 +64,7 @@ fn lets_take_arguments_and_own_names_hide_built_in_ones() {
     assert_eq!(value_after(lets, "100 + less(twice(a), twice(5))"), 94.0);
     assert_eq!(
         value_after(
-            "param pi = 3\nlet sin(a: number) = a\nparam goal = 1; let when = 4",
+            "let pi = 3\nlet sin(a: number) = a\nlet goal = 1; let when = 4",
             "sin(pi) + goal + when"
         ),
         8.0

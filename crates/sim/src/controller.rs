@@ -85,5 +85,7 @@ pub trait Controller: Send {
     /// Ends whatever runs, because the seat or the episode is gone.
     fn retire(&mut self, trace: Option<&mut Trace>);
     fn tally(&self) -> &Tally;
+    /// Reads a little of all the memory that an update needs, to bring it into the cache.
+    fn warm_up(&self) {}
     fn fork(&self) -> Box<dyn Controller>;
 }

@@ -3,6 +3,7 @@
 use crate::{
     Controller, Decision, Digest, Order, Scenario, Seed, Senses, Situation, Status, Tally, Trace, World,
 };
+use std::hint::black_box;
 use std::ops::Range;
 
 /// The result of one episode.
@@ -80,7 +81,21 @@ struct Seat {
     is_retired: bool,
 }
 
+/// Thousands of seats do not fit in the cache. Fetching this many at once lets the waits for memory overlap.
+const WARM_BATCH: usize = 32;
+
 impl Seat {
+    fn warm_up(&self) {
+        if !self.is_retired {
+            self.controller.warm_up();
+            self.decision
+                .commands
+                .iter()
+                .for_each(|command| _ = black_box((command.action, command.arguments[0])));
+            black_box(self.sent.iter().map(Vec::len).sum::<usize>());
+        }
+    }
+
     fn retire(&mut self, seat: usize, watcher: &mut Watcher) {
         if std::mem::replace(&mut self.is_retired, true) {
             return;
@@ -186,6 +201,9 @@ impl Episode {
         let Scratch { senses, statuses, orders } = &mut self.scratch;
         let is_over = self.world.is_over();
         for index in 0..self.seats.len() {
+            if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
+                self.seats[index..].iter().take(WARM_BATCH).for_each(Seat::warm_up);
+            }
             if is_over || !self.world.is_present(index) {
                 self.seats[index].retire(index, &mut watcher);
                 continue;

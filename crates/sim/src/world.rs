@@ -36,12 +36,12 @@ impl Senses {
         self.readings.extend([time, dt, random]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
         self.readings.extend(table.iter().map(|row| (row.read)(source)));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
         self.readings.push(f64::from(id));
         self.read(fields, source);

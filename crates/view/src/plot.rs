@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use std::fmt::Write;
 
 /// The same list as `COLOURS` in `web/canvas.js`.
-const COLOURS: [&str; 14] = [
+const COLOURS: [&str; 15] = [
     "#0b72b9", "#e0711a", "#169b6b", "#c94f9b", "#7a5bd6", "#b79a00", "#d23c3c", "#35b3d6", "#8a5a3c",
-    "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55",
+    "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55", "#8c1d4a",
 ];
 const MARGIN: [f64; 4] = [12.0, 22.0, 46.0, 68.0];
 /// A line with more points than this is thinned.

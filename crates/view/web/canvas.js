@@ -7,7 +7,7 @@
 // The same list as `COLOURS` in `src/plot.rs`.
 const COLOURS = [
   "#0b72b9", "#e0711a", "#169b6b", "#c94f9b", "#7a5bd6", "#b79a00", "#d23c3c",
-  "#35b3d6", "#8a5a3c", "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55",
+  "#35b3d6", "#8a5a3c", "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55", "#8c1d4a",
 ];
 export const INK = "#1b2430";
 export const SOFT = "#5d6b7b";

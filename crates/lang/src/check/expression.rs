@@ -223,12 +223,36 @@ impl Checker<'_> {
     }
 }
 
+impl Checker<'_> {
+    /// Checks the size of the whole brain, with its lets and tasks written out.
+    pub(super) fn check_total_size(&self, span: Span) -> Checked<()> {
+        let memories = self.brain.memories.iter().flat_map(|memory| [&memory.start, &memory.next]);
+        let mut nodes = 0;
+        for code in self.brain.goals.iter().flat_map(crate::Goal::expressions).chain(memories) {
+            nodes += self.size_of(code);
+            check_cost(Cost { nodes, nested_lets: 0 }, span)?;
+        }
+        Ok(())
+    }
+
+    fn size_of(&self, code: &[Node]) -> usize {
+        let behind = |node: &Node| match *node {
+            Node::Let { index, .. } => self.let_costs[usize::from(index)].nodes,
+            Node::Hole(index) => {
+                self.brain.holes[usize::from(index)].code.as_ref().map_or(0, |code| self.size_of(code))
+            }
+            _ => 0,
+        };
+        code.len() + code.iter().map(behind).sum::<usize>()
+    }
+}
+
 fn check_cost(cost: Cost, span: Span) -> Checked<()> {
-    if cost.nodes > limits::EXPRESSION_NODES {
-        let most = limits::EXPRESSION_NODES;
+    if cost.nodes > limits::NODES {
+        let most = limits::NODES;
         return Err(Diagnostic::at(
             span,
-            format!("with the lets that it uses, this has more than {most} nodes"),
+            format!("with its lets and tasks written out, this has more than {most} nodes"),
         ));
     }
     if cost.nested_lets > limits::NESTING {

@@ -51,6 +51,9 @@ pub(crate) fn file(text: &str, file: &File, roles: &[Arc<Role>]) -> Result<Brain
         errors.extend(checked.err());
     }
     errors.extend(checker.goals(file));
+    if errors.is_empty() {
+        errors.extend(checker.check_total_size(file.role.span).err());
+    }
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.truncate(MOST_ERRORS);
     if errors.is_empty() { Ok(checker.brain) } else { Err(errors) }

@@ -1,0 +1,87 @@
+//! A routine for every expression that a brain runs, laid out as the brain is. All of its seats share one plan.
+
+use crate::eval::{Compiler, Layout, Register, Routine};
+use crate::{Brain, Goal, Node, StepKind};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// As they are before the first update, but for the params, which a seat fills in.
+    pub registers: Vec<f64>,
+    pub layout: Layout,
+    /// Each memory's start, and its next value.
+    pub memories: Vec<[Routine; 2]>,
+    pub goals: Vec<GoalPlan>,
+    /// Stands for each order's name and types. It is compared within one process only, and never stored.
+    pub signatures: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GoalPlan {
+    pub conditions: Vec<Routine>,
+    /// So many of them, from the first on, do not read the item, and need to be run only once in an update.
+    pub common_conditions: usize,
+    pub desire: Routine,
+    pub margin: Option<Routine>,
+    pub steps: Vec<StepPlan>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StepPlan {
+    pub arguments: Vec<Routine>,
+    /// For a task: where its arguments go, for its children to read.
+    pub locals: Vec<Register>,
+}
+
+impl Brain {
+    pub fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| {
+            let mut compiler = Compiler::new(self);
+            let item = compiler.layout.item;
+            let memories = self
+                .memories
+                .iter()
+                .map(|memory| [&memory.start, &memory.next].map(|code| compiler.routine(code, &[])));
+            let memories = memories.collect();
+            let goals = self.goals.iter().map(|goal| plan_goal(goal, &[item], &mut compiler)).collect();
+            let signatures = self.kinds[self.role.kinds.len()..].iter().map(|order| {
+                let types: Vec<String> = order.fields.iter().map(|field| self.type_name(field.ty)).collect();
+                BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
+            });
+            Plan {
+                registers: compiler.registers,
+                layout: compiler.layout,
+                memories,
+                goals,
+                signatures: signatures.collect(),
+            }
+        })
+    }
+}
+
+fn plan_goal(goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {
+    let (mut steps, mut open_tasks) = (Vec::<StepPlan>::new(), Vec::<usize>::new());
+    for (index, step) in goal.steps.iter().enumerate() {
+        open_tasks.retain(|task| task + goal.steps[*task].size > index);
+        let visible = open_tasks.last().map_or(item, |task| &steps[*task].locals);
+        let arguments = step.arguments.iter().map(|code| compiler.routine(code, visible)).collect();
+        let mut locals = Vec::new();
+        if step.kind == StepKind::Task {
+            locals.resize_with(step.arguments.len(), || compiler.variable());
+            open_tasks.push(index);
+        }
+        steps.push(StepPlan { arguments, locals });
+    }
+    let may_read_item = |node: &Node| matches!(node, Node::Local(_) | Node::Hole(_));
+    GoalPlan {
+        conditions: goal.conditions.iter().map(|(code, _)| compiler.routine(code, item)).collect(),
+        common_conditions: goal
+            .conditions
+            .iter()
+            .take_while(|(code, _)| !code.iter().any(may_read_item))
+            .count(),
+        desire: compiler.routine(&goal.desire, item),
+        margin: goal.margin.as_ref().map(|code| compiler.routine(code, item)),
+        steps,
+    }
+}

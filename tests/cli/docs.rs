@@ -1,0 +1,74 @@
+//! Runs the manual. A block whose first line is `# NAME.spar` or `# NAME.toml` is saved under that name, any
+//! other brain is checked, and each `$ sparrer` line of a `console` block is run and must print the lines under it.
+
+use crate::desk::*;
+
+fn pages() -> Vec<(String, String)> {
+    let docs = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = docs
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([format!("{ROOT}/README.md").into()]);
+    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn run_session(desk: &Desk, page: &str, session: &str) {
+    for exchange in format!("\n{session}").split("\n$ sparrer ").skip(1) {
+        let (line, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+        let output = desk.command(line).output().unwrap();
+        let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+        assert_eq!(output.status.success(), !expected.starts_with("error"), "{page}: {line}\n{printed}");
+        for expected in expected.lines().filter(|line| *line != "...") {
+            assert!(
+                words(&printed).contains(&words(expected)),
+                "{page}: `{line}` did not print {expected:?}, but\n{printed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_examples_work() {
+    let mut sessions = 0;
+    for (page, text) in pages() {
+        let desk = Desk::new();
+        for (language, body) in
+            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
+            let name = body
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("# "))
+                .filter(|name| name.ends_with(language));
+            desk.write(name.unwrap_or("example"), body);
+            match language {
+                "spar" if name.is_none() => drop(desk.ok("check example")),
+                "console" => run_session(&desk, &page, body),
+                _ => {}
+            }
+            sessions += usize::from(language == "console");
+        }
+    }
+    assert!(sessions > 5);
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (page, text) in pages() {
+        for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+            assert!(std::path::Path::new(&page).with_file_name(target).exists(), "{page}: {target}");
+        }
+    }
+}
+
+#[test]
+fn the_reference_is_what_the_program_prints() {
+    let stored = std::fs::read_to_string(format!("{ROOT}/docs/reference.md")).unwrap();
+    assert!(
+        Desk::new().ok("reference")["markdown"] == stored,
+        "run: cargo run -- reference > docs/reference.md"
+    );
+}
