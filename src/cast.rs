@@ -7,7 +7,7 @@ use crate::settings::{Document, leaves};
 use crate::source::Source;
 use crate::worlds;
 use sparrer_brain::Agent;
-use sparrer_lang::{Brain, Diagnostic, suggest};
+use sparrer_lang::{Brain, Diagnostic, HoleKind, Node, suggest};
 use sparrer_sim::{Controller, Side};
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,6 +34,15 @@ impl Seat {
         let mut params = brain.params_for(&self.tactic).expect("the tactic was checked");
         self.params.iter().for_each(|&(index, value)| params[index] = value);
         params
+    }
+
+    /// False for a param's hole if this seat's tactic or settings put another value in its place.
+    pub fn plays_hole(&self, hole: usize) -> bool {
+        let HoleKind::Constant(param) = self.brain.holes[hole].kind else { return true };
+        let tactic = self.brain.tactics.iter().filter(|tactic| tactic.name == self.tactic);
+        let in_tactic = tactic.flat_map(|tactic| &tactic.values).find(|value| value.0 == param);
+        let played = in_tactic.map_or(&self.brain.params[param].value, |value| &value.1);
+        **played == [Node::Hole(hole as u16)] && self.params.iter().all(|set| set.0 != param)
     }
 
     pub fn controller(&self, brain: &Arc<Brain>) -> Box<dyn Controller> {

@@ -83,6 +83,10 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     AtomicFile::create(path)?.finish_with(text)
 }
 
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|error| io_error(path, "make this folder", error))
 }

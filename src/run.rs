@@ -95,9 +95,11 @@ fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
     let (who, mut warnings) = (format!("{cast_by} ({})", source.name), Vec::new());
     let mut ditherers = group.iter().filter_map(|(seat, tally)| Some((seat, tally.dithering?)));
     if let Some((seat, dithering)) = ditherers.next() {
-        let goals = match dithering.goals.map(|goal| &brain.goals[goal].name) {
-            [one, other] if one == other => format!("items of `{one}`"),
-            [one, other] => format!("`{one}` and `{other}`"),
+        let name = |goal: usize| &brain.goals[goal].name;
+        let goals = match dithering.goals {
+            (None, to) => format!("`{}` and no goal", name(to)),
+            (Some(from), to) if from == to => format!("items of `{}`", name(to)),
+            (Some(from), to) => format!("`{}` and `{}`", name(from), name(to)),
         };
         let others = Some(ditherers.count())
             .filter(|count| *count > 0)

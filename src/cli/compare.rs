@@ -5,7 +5,7 @@ use super::output::{Output, progress_bar, table};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::files::AtomicFile;
+use crate::files::{self, AtomicFile};
 use crate::report;
 use crate::settings::Document;
 use crate::setup::{Setup, world_of};
@@ -31,14 +31,14 @@ pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
         flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
     let metric = Metric::find(&entrants[0].setup, side, flags.metric.as_deref());
     let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
-    let report_file = flags.report.as_deref().map(AtomicFile::create).transpose()?;
+    let report = flags.report.as_deref().map(report_file).transpose()?;
 
     let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
     let bar = progress_bar(starts.len() * entrants.len(), "episodes");
     let comparison = Comparison::run(entrants, metric, starts, stop, || bar.inc(1))?;
     drop(bar);
     let mut text = results_table(&comparison);
-    if let (Some(file), Some(path)) = (report_file, &flags.report) {
+    if let (Some(file), Some(path)) = (report, &flags.report) {
         file.finish_with(&report::of_comparison(&comparison, stop)?)?;
         text += &format!("\nwrote {}", path.display());
     }
@@ -53,6 +53,14 @@ pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
     Ok(Output { text, json })
 }
 
+/// The extension is checked, so that a slip cannot replace a brain with a page.
+fn report_file(path: &Path) -> Result<AtomicFile> {
+    match files::extension(path).as_str() {
+        "html" | "htm" => AtomicFile::create(path),
+        _ => Err(Error::about(path, "a report is a web page").help("end its name in .html")),
+    }
+}
+
 fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
     let (mut scenario, flag) = (scenario.clone(), Source::named("BRAIN", name));
     let (brain, tactic) = name.rsplit_once('@').filter(|_| !Path::new(name).exists()).unzip();
@@ -61,6 +69,13 @@ fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
     let setup = Setup::new(&scenario)?;
     if setup.seats.iter().all(|seat| seat.cast_by != side) {
         return Err(Error::new(format!("`{side}` has no seat for these brains")));
+    }
+    if tactic
+        .is_some_and(|tactic| setup.seats.iter().all(|seat| seat.cast_by != side || seat.tactic != tactic))
+    {
+        return Err(Error::new(format!(
+            "the tactic of `{name}` would have no effect, because each seat sets its own"
+        )));
     }
     Ok(Entrant { name: name.into(), setup })
 }

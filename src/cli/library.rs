@@ -37,7 +37,12 @@ pub fn new(flags: &New) -> Result<Output> {
             Error::about(path, "this file exists already").help("move it away, or choose another folder")
         );
     }
-    copies.iter().try_for_each(|(path, built_in)| files::write(path, built_in.text))?;
+    // An experiment that is written beside its scenario names that copy, so that edits to it count.
+    let [built, copied] = ["", ".toml"].map(|extension| format!("scenario = \"{}{extension}\"", flags.name));
+    let text = |built_in: &BuiltIn| {
+        if copies.len() > 1 { built_in.text.replace(&built, &copied) } else { built_in.text.into() }
+    };
+    copies.iter().try_for_each(|(path, built_in)| files::write(path, &text(built_in)))?;
     let lines =
         copies.iter().map(|(path, built_in)| format!("wrote the {} {}\n", built_in.category, path.display()));
     let paths: Vec<String> = copies.iter().map(|(path, _)| path.display().to_string()).collect();

@@ -40,6 +40,9 @@ pub struct State {
     pub evaluations: u64,
     pub ticks: u64,
     pub seconds: f64,
+    /// Digests of the champions that it has saved, to tell them from one that a user has edited.
+    #[serde(default)]
+    champions: Vec<String>,
 }
 
 /// JSON has no NaN or infinity, so a fitness is stored as text.
@@ -69,6 +72,16 @@ fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
 impl State {
     pub fn new(experiment: &Experiment) -> State {
         State { made_with: made_with(experiment), ..State::default() }
+    }
+
+    pub fn has_saved(&self, champion: &str) -> bool {
+        self.champions.contains(&Digest::of_text(champion).to_string())
+    }
+
+    pub fn note_champion(&mut self, champion: &str) {
+        if !self.has_saved(champion) {
+            self.champions.push(Digest::of_text(champion).to_string());
+        }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

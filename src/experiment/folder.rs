@@ -118,6 +118,11 @@ impl Folder {
             );
             return Err(error.help("set `search.generations` to at least that, or choose another --out"));
         }
+        let champion = self.path.join(Self::CHAMPION);
+        if champion.exists() && !std::fs::read_to_string(&champion).is_ok_and(|text| state.has_saved(&text)) {
+            let error = Error::about(&champion, "this file has been edited, and resuming would overwrite it");
+            return Err(error.help("rename it, or move it away"));
+        }
         Ok(Some(state))
     }
 

@@ -24,6 +24,8 @@ pub struct Experiment {
     /// The side or seat that evolves.
     pub side: String,
     pub sketch: Arc<Brain>,
+    /// The holes that can change how it plays.
+    open_holes: Vec<usize>,
     pub fitness: Formula,
     pub metric: Metric,
     pub training: Setup,
@@ -51,6 +53,14 @@ impl Experiment {
         let fitness = read_fitness(&document, &settings, &usual, played)?;
 
         let brain_key = format!("{side}.brain");
+        if let Some(key) = [brain_key.clone(), format!("scenario.{brain_key}")]
+            .iter()
+            .find(|key| overrides.get(key).is_some())
+        {
+            return Err(overrides
+                .error(key, "the sketch plays this side")
+                .help("pass --brain, or set `baseline`"));
+        }
         let mut against = without_cast(&scenario, &side);
         against.copy(&brain_key, &document, "baseline");
         let baseline = Setup::new(&against)?;
@@ -73,7 +83,10 @@ impl Experiment {
         if seat_in(&training)?.source.text != sketch.source.text {
             return Err(in_training.error(&brain_key, "the sketch plays this side"));
         }
-        check_search(&document, &settings, &sketch)?;
+        let is_played =
+            |hole: &usize| training.seats.iter().any(|seat| seat.cast_by == side && seat.plays_hole(*hole));
+        let open_holes: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
+        check_search(&document, &settings, &sketch, &open_holes)?;
         let baseline_seat = baseline.seats.iter().find(|seat| seat.cast_by == side || seat.name == side);
         let baseline_source = baseline_seat.unwrap_or(&sketch).source.clone();
 
@@ -95,6 +108,7 @@ impl Experiment {
             settings,
             side,
             sketch: sketch.brain,
+            open_holes,
             fitness,
             metric,
             training,
@@ -107,7 +121,9 @@ impl Experiment {
     }
 
     pub fn search(&self) -> Search<'_> {
-        Search::new(&self.sketch, &self.settings.search).expect("the search was checked at load")
+        Search::new(&self.sketch, &self.settings.search)
+            .map(|search| search.only_in(&self.open_holes))
+            .expect("the search was checked at load")
     }
 
     /// Each setting's default as JSON, by its key in `resolved`.
@@ -166,7 +182,7 @@ fn separate(source: &Arc<Source>, overrides: &Document) -> Result<(Document, Doc
             scenario.copy(inner, &overrides, &key);
             // Otherwise training's own value would quietly win over the one just given.
             in_training.remove(inner);
-        } else if !key.starts_with(TRAINING_SCENARIO) {
+        } else if !format!("{key}.").starts_with(&format!("{TRAINING_SCENARIO}.")) {
             match key.as_str() {
                 "minimize" | "maximize" => {
                     ["minimize", "maximize"].iter().for_each(|key| drop(document.remove(key)))
@@ -189,8 +205,11 @@ fn separate(source: &Arc<Source>, overrides: &Document) -> Result<(Document, Doc
 /// The scenario without the tactic and params that were meant for the sketch.
 fn without_cast(scenario: &Document, side: &str) -> Document {
     let mut scenario = scenario.clone();
-    for key in ["tactic", "param"] {
-        scenario.remove(&format!("{side}.{key}"));
+    let inside = scenario.get(side).and_then(Value::as_table).into_iter().flatten();
+    let seats = inside.filter(|(key, seat)| key.parse::<usize>().is_ok() && seat.get("brain").is_none());
+    let levels: Vec<String> = seats.map(|(key, _)| format!("{side}.{key}")).chain([side.into()]).collect();
+    for key in levels.iter().flat_map(|level| ["tactic", "param"].map(|key| format!("{level}.{key}"))) {
+        scenario.remove(&key);
     }
     scenario
 }
@@ -215,11 +234,22 @@ fn read_fitness(
         .map_err(|error| document.point(key, error))
 }
 
-fn check_search(document: &Document, settings: &Settings, sketch: &cast::Seat) -> Result<()> {
+fn check_search(
+    document: &Document,
+    settings: &Settings,
+    sketch: &cast::Seat,
+    open_holes: &[usize],
+) -> Result<()> {
     if sketch.brain.holes.is_empty() {
         let error = Diagnostic::new("this brain has nothing to evolve")
             .help("put `evolve(...)` around the parts to change");
         return Err(Error::within(&sketch.source, error));
+    }
+    if open_holes.is_empty() {
+        let error = Diagnostic::new(
+            "no hole of this brain would be played: each is in another tactic, or its param is set",
+        );
+        return Err(Error::within(&sketch.source, error.help("play that tactic, or do not set that param")));
     }
     if settings.search.population * settings.training.starts.iter().max().unwrap_or(&1)
         > MOST_EPISODES_IN_A_ROUND

@@ -59,7 +59,9 @@ pub fn evolve(
     run.generations(&progress)?;
     progress(Progress::Validating);
     let text = experiment.sketch.text_with(&run.champion()?);
-    let state = run.state;
+    let mut state = run.state;
+    state.note_champion(&text);
+    state.save(&folder.path.join(Folder::CHECKPOINT))?;
     folder.write(Folder::GENERATIONS, &table(&state.history))?;
     folder.write(Folder::CHAMPION, &text)?;
 

@@ -8,7 +8,7 @@ pub use replay::replay_of;
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::files::AtomicFile;
+use crate::files::{self, AtomicFile};
 use crate::run::Played;
 use crate::setup::Setup;
 use sparrer_sim::{Entity, Event, SeatUpdate, Seed};
@@ -32,7 +32,7 @@ pub trait Recorder {
 
 pub fn to_file<'a>(path: &Path, setup: &'a Setup, seed: Seed, stop: &Stop) -> Result<Box<dyn Recorder + 'a>> {
     let file = || AtomicFile::create(path);
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+    match files::extension(path).as_str() {
         "html" | "htm" => Ok(Box::new(replay::Page::new(file()?, setup, seed, stop))),
         "jsonl" => Ok(Box::new(jsonl::Lines::new(file()?, setup, seed)?)),
         "csv" => Ok(Box::new(csv::Table::new(file()?, setup)?)),

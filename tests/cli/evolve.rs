@@ -148,6 +148,8 @@ fn a_used_folder_or_a_damaged_checkpoint_is_refused_and_left_alone() {
     refuse("", "not empty");
     refuse("--resume --seed 2", "`seed` was 1, and is now 2");
     refuse("--resume --set search.generations=2", "already run 4");
+    desk.write("a/champion.spar", desk.read("a/champion.spar") + "# my note");
+    refuse("--resume", "has been edited");
     for damage in
         [String::new(), checkpoint[..checkpoint.len() / 2].into(), checkpoint.replacen("herd.", "self.", 1)]
     {
@@ -182,4 +184,32 @@ fn a_write_that_fails_leaves_the_last_checkpoint_whole() {
     desk.ok(&format!("{line} --out a --resume"));
     desk.ok(&format!("{line} --out whole"));
     assert_eq!(results(&desk, "a"), results(&desk, "whole"));
+}
+
+#[test]
+fn a_hole_that_is_not_played_stays_as_it_is_written() {
+    let desk = Desk::new();
+    let params = "param a = evolve(1) in 0 .. 2\nparam b = evolve(2 deg) in 0 deg .. 9 deg\ntactic t { a = evolve(0.25) }";
+    desk.write("s.spar", format!("role wolf\n{params}\ndo steer(a * herd.bearing + b)"));
+    desk.ok(&format!("evolve {SMALL} --brain s.spar --set wolf.1.tactic=t --set wolf.1.param.b=3 --out a"));
+    let champion = desk.read("a/champion.spar");
+    assert!(
+        champion.contains("evolve(1)")
+            && champion.contains("evolve(2 deg)")
+            && !champion.contains("evolve(0.25)"),
+        "{champion}"
+    );
+    assert_says(
+        &desk.error("evolve --brain s.spar --set wolf.param.a=1 --set wolf.param.b=3"),
+        "would be played",
+    );
+}
+
+#[test]
+fn a_copied_experiment_uses_the_scenario_that_is_copied_beside_it() {
+    let desk = Desk::new();
+    desk.ok("new hunt d");
+    desk.write("d/hunt.toml", desk.read("d/hunt.toml").replace("reach = 10.0", "reach = 33.0"));
+    desk.ok(&format!("evolve d/hunt-experiment.toml {SMALL} --out a"));
+    assert!(desk.read("a/experiment.toml").contains("reach = 33.0"));
 }

@@ -26,7 +26,11 @@ fn recording_changes_nothing_and_times_follow_the_step() {
 #[test]
 fn in_a_whole_fight_each_activation_is_terminated() {
     let desk = Desk::new();
-    assert!(desk.ok("run duel --brain fighter-paper --set red.param.k2=20 --record a.jsonl")["metrics"]["losses"].as_f64() > Some(0.0));
+    assert!(
+        desk.ok("run duel --brain fighter-paper --set red.param.k2=20 --record a.jsonl")["metrics"]["losses"]
+            .as_f64()
+            > Some(0.0)
+    );
     let mut open: HashMap<String, i32> = HashMap::new();
     for frame in desk.read("a.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).skip(1)
     {

@@ -83,6 +83,8 @@ impl Agent {
                 self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer)
             {
                 self.switches.note_start(started, self.updates, period, &mut self.tally);
+            } else if self.arbiter.running.is_none() {
+                self.switches.note_idle(self.updates);
             }
         }
         if let Some(tree) = &mut self.arbiter.running {
@@ -157,14 +159,7 @@ impl Controller for Agent {
         let values: f64 = self.values.iter().step_by(VALUES_IN_A_LINE).sum();
         let root = self.arbiter.running.as_ref().map(Tree::status);
         let suspended = self.arbiter.suspended.first().map(|tree| tree.choice);
-        black_box((
-            values,
-            root,
-            suspended,
-            self.switches.clone(),
-            self.tally.non_finite_actions,
-            self.updates,
-        ));
+        black_box((values, root, suspended, self.tally.non_finite_actions, self.updates));
     }
 
     fn fork(&self) -> Box<dyn Controller> {

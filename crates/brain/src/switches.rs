@@ -3,7 +3,7 @@
 use crate::context::{Choice, Context};
 use sparrer_sim::{Dithering, Tally};
 
-/// A switch is a relapse if it returns to the goal that was left at most this many updates ago.
+/// A switch is a relapse if it returns to a goal that was left at most this many updates ago.
 const RELAPSE_UPDATES: u64 = 6;
 /// So many relapses, within so many updates, are dithering.
 const RELAPSES: usize = 5;
@@ -11,13 +11,22 @@ const WINDOW_UPDATES: u64 = 40;
 
 #[derive(Clone, Default)]
 pub(crate) struct Switches {
-    current: Option<Choice>,
-    /// The goal before the current one, and the update at which it was left.
-    previous: Option<(Choice, u64)>,
-    /// The updates of the latest relapses, oldest first.
-    relapses: [Option<u64>; RELAPSES],
+    history: Box<History>,
+    /// True while no goal runs.
+    is_idle: bool,
     /// A bit for each list and order that had items at the last update.
     filled_lists: Option<u64>,
+}
+
+/// Boxed, because most updates do not need it.
+#[derive(Clone, Default)]
+struct History {
+    /// The goal that runs, or else the last that did.
+    current: Option<Choice>,
+    /// The goals that were left most lately, latest first, each with the update at which it was.
+    left: [Option<(Choice, u64)>; RELAPSE_UPDATES as usize],
+    /// The updates of the latest relapses, oldest first.
+    relapses: [Option<u64>; RELAPSES],
 }
 
 impl Switches {
@@ -32,19 +41,36 @@ impl Switches {
         }
     }
 
+    /// Notes an update at which no goal was eligible.
+    pub fn note_idle(&mut self, update: u64) {
+        if !std::mem::replace(&mut self.is_idle, true) {
+            self.history.left.rotate_right(1);
+            self.history.left[0] = self.history.current.map(|current| (current, update));
+        }
+    }
+
     pub fn note_start(&mut self, choice: Choice, update: u64, period: f64, tally: &mut Tally) {
         *tally.starts[choice.goal].get_or_insert(0) += 1;
-        let Some(left) = self.current.replace(choice).filter(|left| *left != choice) else { return };
-        tally.goal_switches += 1;
-        let before = self.previous.replace((left, update));
-        if before.is_some_and(|(before, when)| before == choice && update - when <= RELAPSE_UPDATES) {
-            self.relapses.rotate_left(1);
-            self.relapses[RELAPSES - 1] = Some(update);
-            if let Some(first) = self.relapses[0].filter(|first| update - first <= WINDOW_UPDATES) {
-                tally.dithering.get_or_insert(Dithering {
-                    time: first as f64 * period,
-                    goals: [left.goal, choice.goal],
-                });
+        // A goal that completes and starts again was never left.
+        if self.history.current == Some(choice) && !self.is_idle {
+            return;
+        }
+        self.note_idle(update);
+        self.is_idle = false;
+        let Some(last) = self.history.current.replace(choice) else { return };
+        tally.goal_switches += u64::from(last != choice);
+        if self
+            .history
+            .left
+            .iter()
+            .flatten()
+            .any(|&(left, when)| left == choice && update - when <= RELAPSE_UPDATES)
+        {
+            self.history.relapses.rotate_left(1);
+            self.history.relapses[RELAPSES - 1] = Some(update);
+            if let Some(first) = self.history.relapses[0].filter(|first| update - first <= WINDOW_UPDATES) {
+                let goals = ((last != choice).then_some(last.goal), choice.goal);
+                tally.dithering.get_or_insert(Dithering { time: first as f64 * period, goals });
             }
         }
     }

@@ -21,6 +21,8 @@ pub struct Search<'a> {
     brain: &'a Brain,
     settings: &'a Settings,
     breeders: Vec<Breeder<'a>>,
+    /// The holes that it may change.
+    open: Vec<usize>,
 }
 
 fn cannot_name<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
@@ -32,9 +34,14 @@ impl<'a> Search<'a> {
     pub fn new(brain: &'a Brain, settings: &'a Settings) -> Result<Self, Refusal> {
         settings.check()?;
         let breeders = (0..brain.holes.len()).map(|hole| Breeder::new(brain, hole, settings)).collect();
-        let search = Search { brain, settings, breeders };
+        let search = Search { brain, settings, breeders, open: (0..brain.holes.len()).collect() };
         search.check_vocabulary()?;
         Ok(search)
+    }
+
+    /// Leaves all other holes as they are written. There must be at least one of these.
+    pub fn only_in(self, holes: &[usize]) -> Self {
+        Search { open: holes.into(), ..self }
     }
 
     /// Each listed name must exist and be of use, and each hole's type must be buildable.
@@ -112,13 +119,12 @@ impl<'a> Search<'a> {
     }
 
     fn newcomer(&self, keeps_written: bool, rng: &mut impl Rng) -> Genome {
-        let holes = self.brain.holes.iter().zip(&self.breeders);
-        let code = holes.map(|(hole, breeder)| match &hole.code {
+        let holes = self.brain.holes.iter().zip(&self.breeders).enumerate();
+        let code = holes.map(|(index, (hole, breeder))| match &hole.code {
             None => breeder.random(rng),
+            Some(written) if !self.open.contains(&index) => written.clone(),
             // With many holes, a change to all of them at once would leave nothing of what was written.
-            Some(written) if keeps_written || rng.random_range(0..self.breeders.len()) >= 2 => {
-                written.clone()
-            }
+            Some(written) if keeps_written || rng.random_range(0..self.open.len()) >= 2 => written.clone(),
             Some(_) if rng.random_bool(0.25) => breeder.random(rng),
             Some(written) => breeder.mutate(written, rng),
         });
@@ -132,7 +138,7 @@ impl<'a> Search<'a> {
         let elites = by_rank.iter().take(settings.elite_count());
         let mut population: Vec<Genome> = elites.map(|ranked| ranked.genome.clone()).collect();
         while population.len() < settings.population {
-            let (mut child, hole) = (self.select(last, rng), rng.random_range(0..self.breeders.len()));
+            let (mut child, hole) = (self.select(last, rng), self.open[rng.random_range(0..self.open.len())]);
             let share: f64 = rng.random();
             if share < settings.crossover {
                 let mut sibling = self.select(last, rng);

@@ -44,7 +44,8 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
         actions: vec![ActionRow::new("answer", &[("bit", "bool")], "")],
         ..RoleTable::default()
     };
-    let brain = Brain::load("role multiplexer\ndo answer(evolve())", &[Arc::new(Role::new(role).unwrap())]).unwrap();
+    let brain =
+        Brain::load("role multiplexer\ndo answer(evolve())", &[Arc::new(Role::new(role).unwrap())]).unwrap();
     let settings = Settings {
         population: 1024,
         elites: 0,
@@ -59,12 +60,15 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
         ..Settings::default()
     };
     let search = Search::new(&brain, &settings).unwrap();
-    let misses = |code: &[Node]| evaluate(code, &inputs).iter().zip(wanted).map(|(a, b)| (a ^ b).count_ones() as usize).sum();
+    let misses = |code: &[Node]| {
+        evaluate(code, &inputs).iter().zip(wanted).map(|(a, b)| (a ^ b).count_ones() as usize).sum()
+    };
     let solves = |seed: &u64| {
         let mut rng = ChaCha8Rng::seed_from_u64(*seed);
         let mut population = search.first_population(&mut rng);
         (0..51).any(|_| {
-            let ranked: Vec<Ranked> = population.drain(..).map(|genome| Ranked { rank: misses(&genome[0]), genome }).collect();
+            let ranked: Vec<Ranked> =
+                population.drain(..).map(|genome| Ranked { rank: misses(&genome[0]), genome }).collect();
             population = search.next_population(&ranked, &mut rng);
             ranked.iter().any(|ranked| ranked.rank == 0)
         })

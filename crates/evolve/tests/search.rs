@@ -95,8 +95,10 @@ fn a_search_starts_from_what_is_written_and_finds_a_planted_formula() {
         Settings { constants: false, leaves: names("a b"), functions: names("+ - *"), ..Settings::default() };
     let (search, mut rng) = (Search::new(&brain, &settings).unwrap(), ChaCha8Rng::seed_from_u64(3));
     let error = |genome: &Genome| {
-        let miss =
-            |(a, b): (f64, f64)| (brain.eval(&genome[0], &[0.0, 0.0, 0.0, a, b, 0.0, 0.0, 0.0, 0.0, 0.0]) - (a * a + a * b - b)).abs();
+        let miss = |(a, b): (f64, f64)| {
+            (brain.eval(&genome[0], &[0.0, 0.0, 0.0, a, b, 0.0, 0.0, 0.0, 0.0, 0.0]) - (a * a + a * b - b))
+                .abs()
+        };
         (0..25).map(|case| miss((f64::from(case / 5 - 2), f64::from(case % 5 - 2)))).sum::<f64>() as usize
     };
     let mut population = search.first_population(&mut rng);

@@ -108,7 +108,8 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// The mend for an unknown name: the closest known one, or else the choices.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 40;
-    let known: Vec<&str> = known.into_iter().collect();
+    let mut seen = std::collections::HashSet::new();
+    let known: Vec<&str> = known.into_iter().filter(|name| seen.insert(*name)).collect();
     match closest(name, known.iter().copied()) {
         Some(other) => format!("did you mean `{other}`?"),
         None if known.is_empty() => "there are none to choose from".into(),

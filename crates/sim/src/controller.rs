@@ -76,7 +76,8 @@ pub struct Tally {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dithering {
     pub time: f64,
-    pub goals: [usize; 2],
+    /// The goal that it came from, if any, and the one that it went back to.
+    pub goals: (Option<usize>, usize),
 }
 
 pub trait Controller: Send {

@@ -47,7 +47,7 @@ impl Sample {
 pub struct Paired {
     pub name: String,
     pub baseline: String,
-    /// Of the two means.
+    /// Of the two means; NaN if the baseline's is 0.
     pub ratio: f64,
     pub differences: Vec<f64>,
     /// Only on the starts where neither timed out.
@@ -63,7 +63,9 @@ impl Paired {
         Paired {
             name: sample.name.clone(),
             baseline: baseline.name.clone(),
-            ratio: mean(&sample.values) / mean(&baseline.values),
+            ratio: Some(mean(&sample.values) / mean(&baseline.values))
+                .filter(|ratio| ratio.is_finite())
+                .unwrap_or(f64::NAN),
             finished: both_finished.map(|start| differences[start]).collect(),
             differences,
         }

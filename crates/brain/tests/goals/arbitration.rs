@@ -132,3 +132,16 @@ fn an_order_is_listed_only_while_the_receiver_has_what_it_names() {
     wingman.orders.clear();
     assert!(wingman.update().is_empty());
 }
+
+#[test]
+fn a_cycle_of_three_goals_or_a_flickering_condition_is_dithering_but_a_goal_that_repeats_is_not() {
+    let dithers = |goals: &str| {
+        let mut bench = Bench::new(goals);
+        (0..30).for_each(|update| drop(bench.with_a(f64::from(update % 3))));
+        bench.agent.tally().dithering.is_some()
+    };
+    let turns: Vec<String> =
+        (0..3).map(|turn| format!("goal g{turn} {{ when a == {turn}; desire 1; do say(1) }}\n")).collect();
+    assert!(dithers(&turns.concat()) && dithers(&turns[0]));
+    assert!(!dithers("do wait(1 s)") && !dithers("do wait(0 s)"));
+}
