@@ -3,7 +3,7 @@
 use crate::FORMAT;
 use crate::error::{Error, Result};
 use comfy_table::{CellAlignment, Table, presets};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use serde_json::{Value, json};
 use std::io::{IsTerminal, Write, stderr, stdout};
 
@@ -74,8 +74,14 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -
 
 /// It shows only on a terminal.
 pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:28.cyan/blue}} {{pos}}/{{len}} {unit}, {{eta}} left  {{wide_msg}}");
-    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let template = format!("{{bar:28.cyan/blue}} {{pos}}/{{len}} {unit}{{left}}  {{wide_msg}}");
+    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        if !state.eta().is_zero() {
+            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    let style =
+        ProgressStyle::with_template(&template).expect("the template is valid").with_key("left", left);
     let bar =
         ProgressBar::new(length as u64).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
     bar.tick();

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::source::Source;
 use serde::{Serialize, de::DeserializeOwned};
 use sparrer_lang::{Diagnostic, Span, with_plain_line_breaks};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -16,7 +17,6 @@ const DEEPEST_KEY: usize = 16;
 
 #[derive(Clone, Debug)]
 struct Place {
-    key: String,
     source: Arc<Source>,
     span: Span,
 }
@@ -25,8 +25,8 @@ struct Place {
 pub struct Document {
     pub source: Arc<Source>,
     pub table: Table,
-    /// A later place of a key overrides an earlier one.
-    places: Vec<Place>,
+    /// Where each key was last written.
+    places: BTreeMap<String, Place>,
     /// Keys that were taken out to be read elsewhere, as suggestions for misspelt ones.
     pub other_keys: Vec<String>,
 }
@@ -58,7 +58,7 @@ impl Document {
         let text = with_plain_line_breaks(&source.text);
         let table = text.parse().map_err(syntax_error)?;
         let mut document =
-            Document { source: source.clone(), table, places: Vec::new(), other_keys: Vec::new() };
+            Document { source: source.clone(), table, places: BTreeMap::new(), other_keys: Vec::new() };
         document.note_places("", DeTable::parse(&text).map_err(syntax_error)?.get_ref());
         Ok(document)
     }
@@ -68,7 +68,7 @@ impl Document {
             let (key_span, key) = (key.span(), join(path, key.get_ref()));
             let is_table = matches!(value.get_ref(), DeValue::Table(_));
             let span = Span::new(key_span.start, if is_table { key_span.end } else { value.span().end });
-            self.places.push(Place { key: key.clone(), source: self.source.clone(), span });
+            self.places.insert(key.clone(), Place { source: self.source.clone(), span });
             if let DeValue::Table(inner) = value.get_ref() {
                 self.note_places(&key, inner);
             }
@@ -97,7 +97,7 @@ impl Document {
         Document {
             source: Source::named("--set", ""),
             table: Table::new(),
-            places: Vec::new(),
+            places: BTreeMap::new(),
             other_keys: Vec::new(),
         }
     }
@@ -105,11 +105,8 @@ impl Document {
     /// Sets a key to a value that the whole of `source` gave.
     pub fn set(&mut self, key: &str, value: Value, source: &Arc<Source>) {
         self.insert(key, value);
-        self.places.push(Place {
-            key: key.into(),
-            source: source.clone(),
-            span: Span::new(0, source.text.len()),
-        });
+        self.places
+            .insert(key.into(), Place { source: source.clone(), span: Span::new(0, source.text.len()) });
     }
 
     fn insert(&mut self, key: &str, value: Value) {
@@ -123,15 +120,14 @@ impl Document {
     /// Lays another document over this one.
     pub fn overlay(&mut self, other: &Document) {
         merge(&mut self.table, other.table.clone());
-        self.places.extend(other.places.iter().cloned());
+        self.places.extend(other.places.clone());
     }
 
     /// Copies one of another document's settings to a key of this one.
     pub fn copy(&mut self, key: &str, other: &Document, other_key: &str) {
         if let Some(value) = other.get(other_key) {
             self.insert(key, value.clone());
-            self.places
-                .extend(other.place(other_key).map(|place| Place { key: key.into(), ..place.clone() }));
+            self.places.extend(other.place(other_key).map(|place| (key.into(), place.clone())));
         }
     }
 
@@ -166,7 +162,7 @@ impl Document {
         };
         let prefix = format!("{key}.");
         let inside =
-            |place: &Place| Some(Place { key: place.key.strip_prefix(&prefix)?.into(), ..place.clone() });
+            |(key, place): (&String, &Place)| Some((key.strip_prefix(&prefix)?.into(), place.clone()));
         Ok(Document {
             source: self.source.clone(),
             table,
@@ -218,9 +214,14 @@ impl Document {
     /// Where the key was last written; or else something inside it; or else what it is inside of.
     fn place(&self, key: &str) -> Option<&Place> {
         let inside = format!("{key}.");
-        let exact = self.places.iter().rfind(|place| place.key == key);
-        let within = || self.places.iter().rfind(|place| place.key.starts_with(&inside));
-        exact.or_else(within).or_else(|| self.place(key.rsplit_once('.')?.0))
+        let within = || {
+            self.places
+                .range(inside.clone()..)
+                .next()
+                .filter(|next| next.0.starts_with(&inside))
+                .map(|next| next.1)
+        };
+        self.places.get(key).or_else(within).or_else(|| self.place(key.rsplit_once('.')?.0))
     }
 
     /// Points a diagnostic at the place of a key.

@@ -70,7 +70,7 @@ impl Results {
     fn boxes(&self) -> Markup {
         let values: Vec<_> =
             self.samples.iter().map(|sample| (sample.name.as_str(), &sample.values[..])).collect();
-        let caption = "Where two notches do not overlap, the medians differ, at about 95%.";
+        let caption = "Medians differ where notches do not overlap.";
         card("Notched box plots", caption, samples::boxes(&self.metric, &values))
     }
 
@@ -145,10 +145,11 @@ impl Fitness {
         if self.not_a_number > 0 {
             caption += &format!(" {} brains had a fitness of NaN, and ranked last.", self.not_a_number);
         }
+        let drawn = lines("Fitness by generation", &plot, &[("best", series(0)), ("median", series(1))]);
         card(
             "Fitness by generation",
-            &caption,
-            lines("Fitness by generation", &plot, &[("best", series(0)), ("median", series(1))]),
+            "The best brain, and the median one.",
+            html! { (drawn) p.caption { (caption) } },
         )
     }
 }
