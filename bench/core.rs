@@ -54,13 +54,13 @@ fn fight(agent: &Agent, count: usize, seed: u64) -> Episode {
     Episode::new(&scenario, Seed(seed), (0..2 * count).map(|_| agent.fork()).collect())
 }
 
-/// Whole fights of 2000 aircraft in all. An aircraft counts only while it lives.
-fn scaling(count: usize) -> Value {
+/// Nanoseconds for each aircraft and second, and bytes for each aircraft, over whole fights of 2000 aircraft in all.
+/// An aircraft counts only while it lives.
+fn cost_of_fights(count: usize) -> (f64, usize) {
     let fighter = agent(include_str!("../library/brains/fighter.spar"));
     let (before, mut flown) = (HEAP.current_usage(), 0.0);
     HEAP.reset_peak_usage();
-    let seconds = least_seconds(3, || {
-        flown = 0.0;
+    let seconds = least_seconds(1, || {
         for seed in 0..1000 / count as u64 {
             let mut episode = fight(&fighter, count, seed);
             while !episode.is_over() {
@@ -69,8 +69,18 @@ fn scaling(count: usize) -> Value {
             }
         }
     });
-    let bytes = (HEAP.peak_usage() - before) / (2 * count);
-    json!({ "count": count, "ns_per_aircraft_second": seconds / flown * 1e9, "bytes_per_aircraft": bytes })
+    (seconds / flown * 1e9, (HEAP.peak_usage() - before) / (2 * count))
+}
+
+/// The sizes take turns, so that a busy spell of the machine does not fall on one of them alone.
+fn scaling() -> Value {
+    const COUNTS: [usize; 3] = [4, 100, 1000];
+    let rounds = [(); 3].map(|()| COUNTS.map(cost_of_fights));
+    let sizes = COUNTS.iter().enumerate().map(|(size, count)| {
+        let least = rounds.iter().map(|round| round[size].0).fold(f64::INFINITY, f64::min);
+        json!({ "count": count, "ns_per_aircraft_second": least, "bytes_per_aircraft": rounds[2][size].1 })
+    });
+    sizes.collect()
 }
 
 /// Nanoseconds for one update of `fighter-paper`, over every update of one fight of four against four.
@@ -105,6 +115,5 @@ fn brain_update() -> f64 {
 }
 
 fn main() {
-    let air = [4, 100, 1000].map(scaling);
-    println!("{}", json!({ "kernel_ns": kernels(), "air": air, "brain_ns": brain_update() }));
+    println!("{}", json!({ "kernel_ns": kernels(), "brain_ns": brain_update(), "air": scaling() }));
 }

@@ -1,7 +1,8 @@
 //! Units and directions. Inside the world, all is in metres, seconds and radians; x is east, y north and z up.
 
 use glam::DVec3;
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::hint::select_unpredictable;
 
 pub(crate) const NM: f64 = 1852.0;
 pub(crate) const FT: f64 = 0.3048;
@@ -17,6 +18,28 @@ pub(crate) fn compass(angle: f64) -> f64 {
 /// Clockwise from north.
 pub(crate) fn bearing(way: DVec3) -> f64 {
     compass(libm::atan2(way.x, way.y))
+}
+
+/// As [`bearing`] to within 1e-7, with no branch to mispredict. It is for contacts, of which a pilot can have many.
+/// The polynomial is 4.4.49 of Abramowitz and Stegun.
+pub(crate) fn quick_bearing(way: DVec3) -> f64 {
+    const COEFFICIENTS: [f64; 8] = [
+        -0.016_165_736_7,
+        0.042_909_613_8,
+        -0.075_289_64,
+        0.106_562_639_3,
+        -0.142_088_994_4,
+        0.199_935_508_5,
+        -0.333_331_452_8,
+        1.0,
+    ];
+    let (east, north) = (way.x.abs(), way.y.abs());
+    let slope = east.min(north) / east.max(north).max(f64::MIN_POSITIVE);
+    let angle =
+        slope * COEFFICIENTS.iter().fold(0.002_866_225_7, |series, next| series * (slope * slope) + next);
+    let angle = select_unpredictable(east > north, FRAC_PI_2 - angle, angle);
+    let angle = select_unpredictable(way.y < 0.0, PI - angle, angle);
+    select_unpredictable(way.x < 0.0, TAU - angle, angle)
 }
 
 /// The level unit vector of a heading.
@@ -45,5 +68,17 @@ pub(crate) struct Motion {
 impl Motion {
     pub fn after(self, time: f64) -> Motion {
         Motion { position: self.position + self.velocity * time, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_bearing_agrees_with_the_exact_one() {
+        for way in (0..3600).map(|step| ahead(f64::from(step) * TAU / 3600.0) * 5e4).chain([DVec3::ZERO]) {
+            assert!(sparrer_lang::angle::dist(quick_bearing(way), bearing(way)).abs() < 1e-7, "{way}");
+        }
     }
 }

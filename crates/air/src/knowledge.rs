@@ -2,12 +2,13 @@
 //! Sensors and actions both go through this, so neither can reach the true state of another aircraft.
 
 use crate::aircraft::Aircraft;
-use crate::geometry::{Motion, NM, ground_range};
+use crate::geometry::{Motion, NM, ground_range, quick_bearing};
 use crate::link::Formation;
 use crate::role::{self, Contact, Friend, Own, Place, SiteView};
-use crate::track::Track;
+use crate::track::{Track, Tracks};
 use crate::world::Air;
 use sparrer_sim::Senses;
+use std::hint::black_box;
 
 const NEAREST_CONTACTS: usize = 16;
 
@@ -106,6 +107,21 @@ impl Knowledge<'_> {
         })
     }
 
+    pub fn warm_up(&self) {
+        let times = |tracks: &Tracks| tracks.iter().fold(0, |bits, track| bits ^ track.time.to_bits());
+        let (own, formation) = (self.own, self.formation);
+        black_box((times(&own.tracks), own.in_flight.first().copied(), own.warnings, own.motion));
+        if formation.leader == Some(self.id) {
+            let threatened = formation.arrived.reports.iter().filter(|report| report.is_threatened).count();
+            black_box((
+                times(&formation.heard_tracks),
+                formation.heard_shots.last().copied(),
+                formation.places,
+                threatened,
+            ));
+        }
+    }
+
     /// Writes the readings in the order of the role's table.
     pub fn sense(&self, senses: &mut Senses) {
         let (own, rank) = (self.own, self.rank());
@@ -154,14 +170,15 @@ impl Knowledge<'_> {
         let mut count = 0;
         for track in self.tracks() {
             let squared = track.at(self.now).position.distance_squared(self.own.position());
-            let filled = count.min(nearest.len());
-            let place = nearest[..filled]
-                .iter()
-                .rposition(|nearer| nearer.0 <= squared)
-                .map_or(0, |nearer| nearer + 1);
-            if place < nearest.len() {
-                nearest.copy_within(place..filled.min(nearest.len() - 1), place + 1);
-                nearest[place] = (squared, Some(track));
+            let mut place = count.min(nearest.len());
+            while place > 0 && nearest[place - 1].0 > squared {
+                if place < nearest.len() {
+                    nearest[place] = nearest[place - 1];
+                }
+                place -= 1;
+            }
+            if let Some(free) = nearest.get_mut(place) {
+                *free = (squared, Some(track));
             }
             count += 1;
         }
@@ -189,7 +206,7 @@ impl Knowledge<'_> {
                 motion,
                 way,
                 heading: track.heading,
-                bearing: crate::geometry::bearing(way),
+                bearing: quick_bearing(way),
                 age: self.now - track.time,
                 is_locked: self.own.locked_target() == Some(id),
                 is_supported: self.supports(id),

@@ -4,7 +4,7 @@ use crate::actions::ACTIONS;
 use crate::geometry::{FT, KT, Motion, NM, bearing, ground_range};
 use crate::radar::Warning;
 use glam::DVec3;
-use sparrer_lang::{ActionRow, KindRow, ListRow, Role, RoleTable, SensorRow, UnitRow, angle};
+use sparrer_lang::{ActionRow, KindRow, ListRow, Role, RoleTable, SensorRow, UnitRow};
 use sparrer_sim::Reading;
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
@@ -110,7 +110,7 @@ pub(crate) const CONTACT: &[Reading<Contact>] = &[
         help: "The heading that points at it" },
     Reading { name: "age", ty: "duration", range: Some([0.0, 20.0]), read: |it| it.age,
         help: "The time since it was seen. Its place is reckoned on from then" },
-    Reading { name: "aspect", ty: "angle", range: Some([0.0, PI]), read: |it| angle::dist(it.heading, it.bearing + PI).abs(),
+    Reading { name: "aspect", ty: "angle", range: Some([0.0, PI]), read: |it| ((it.bearing - it.heading).abs() - PI).abs(),
         help: "0 when it points at me, 180 deg when it runs away" },
     Reading { name: "locked", ty: "bool", range: None, read: |it| it.is_locked.into(),
         help: "I have a lock on it" },

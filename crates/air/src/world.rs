@@ -174,6 +174,10 @@ impl World for Air {
         self.knowledge(seat).sense(senses);
     }
 
+    fn warm_up(&self, seat: usize) {
+        self.knowledge(seat).warm_up();
+    }
+
     fn status(&self, seat: usize, command: &Command) -> Status {
         (ACTIONS[usize::from(command.action)].status)(self, seat, &command.arguments)
     }

@@ -159,7 +159,14 @@ impl Controller for Agent {
         let values: f64 = self.values.iter().step_by(VALUES_IN_A_LINE).sum();
         let root = self.arbiter.running.as_ref().map(Tree::status);
         let suspended = self.arbiter.suspended.first().map(|tree| tree.choice);
-        black_box((values, root, suspended, self.tally.non_finite_actions, self.updates));
+        black_box((
+            values,
+            root,
+            suspended,
+            self.tally.non_finite_actions,
+            self.switches.is_idle,
+            self.updates,
+        ));
     }
 
     fn fork(&self) -> Box<dyn Controller> {

@@ -13,7 +13,7 @@ const WINDOW_UPDATES: u64 = 40;
 pub(crate) struct Switches {
     history: Box<History>,
     /// True while no goal runs.
-    is_idle: bool,
+    pub is_idle: bool,
     /// A bit for each list and order that had items at the last update.
     filled_lists: Option<u64>,
 }

@@ -86,14 +86,12 @@ const WARM_BATCH: usize = 32;
 
 impl Seat {
     fn warm_up(&self) {
-        if !self.is_retired {
-            self.controller.warm_up();
-            self.decision
-                .commands
-                .iter()
-                .for_each(|command| _ = black_box((command.action, command.arguments[0])));
-            black_box(self.sent.iter().map(Vec::len).sum::<usize>());
-        }
+        self.controller.warm_up();
+        self.decision
+            .commands
+            .iter()
+            .for_each(|command| _ = black_box((command.action, command.arguments[0])));
+        black_box(self.sent.iter().map(Vec::len).sum::<usize>());
     }
 
     fn retire(&mut self, seat: usize, watcher: &mut Watcher) {
@@ -202,7 +200,17 @@ impl Episode {
         let is_over = self.world.is_over();
         for index in 0..self.seats.len() {
             if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
-                self.seats[index..].iter().take(WARM_BATCH).for_each(Seat::warm_up);
+                for (index, seat) in self
+                    .seats
+                    .iter()
+                    .enumerate()
+                    .skip(index)
+                    .take(WARM_BATCH)
+                    .filter(|(_, seat)| !seat.is_retired)
+                {
+                    seat.warm_up();
+                    self.world.warm_up(index);
+                }
             }
             if is_over || !self.world.is_present(index) {
                 self.seats[index].retire(index, &mut watcher);

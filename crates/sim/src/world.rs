@@ -121,6 +121,9 @@ pub trait World: Send {
     fn digest(&self, digest: &mut Digest);
     fn fork(&self) -> Box<dyn World>;
 
+    /// Reads a little of all the memory that sensing for this seat needs, to bring it into the cache.
+    fn warm_up(&self, _seat: usize) {}
+
     /// The seat whose orders reach this one.
     fn commander(&self, _seat: usize) -> Option<usize> {
         None
