@@ -183,11 +183,9 @@ fn separate(source: &Arc<Source>, overrides: &Document) -> Result<(Document, Doc
             // Otherwise training's own value would quietly win over the one just given.
             in_training.remove(inner);
         } else if !format!("{key}.").starts_with(&format!("{TRAINING_SCENARIO}.")) {
-            match key.as_str() {
-                "minimize" | "maximize" => {
-                    ["minimize", "maximize"].iter().for_each(|key| drop(document.remove(key)))
-                }
-                _ => {}
+            if key == "minimize" || key == "maximize" {
+                document.remove("minimize");
+                document.remove("maximize");
             }
             document.copy(&key, &overrides, &key);
         }

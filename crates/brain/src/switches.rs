@@ -59,19 +59,22 @@ impl Switches {
         self.is_idle = false;
         let Some(last) = self.history.current.replace(choice) else { return };
         tally.goal_switches += u64::from(last != choice);
-        if self
-            .history
-            .left
+        if let Some(first) = self.history.note_return(choice, update) {
+            let goals = ((last != choice).then_some(last.goal), choice.goal);
+            tally.dithering.get_or_insert(Dithering { time: first as f64 * period, goals });
+        }
+    }
+}
+
+impl History {
+    /// Counts a start that is a relapse. If that makes it dithering, gives the update at which this began.
+    fn note_return(&mut self, choice: Choice, update: u64) -> Option<u64> {
+        self.left
             .iter()
             .flatten()
-            .any(|&(left, when)| left == choice && update - when <= RELAPSE_UPDATES)
-        {
-            self.history.relapses.rotate_left(1);
-            self.history.relapses[RELAPSES - 1] = Some(update);
-            if let Some(first) = self.history.relapses[0].filter(|first| update - first <= WINDOW_UPDATES) {
-                let goals = ((last != choice).then_some(last.goal), choice.goal);
-                tally.dithering.get_or_insert(Dithering { time: first as f64 * period, goals });
-            }
-        }
+            .find(|(left, when)| *left == choice && update - when <= RELAPSE_UPDATES)?;
+        self.relapses.rotate_left(1);
+        self.relapses[RELAPSES - 1] = Some(update);
+        self.relapses[0].filter(|first| update - first <= WINDOW_UPDATES)
     }
 }

@@ -84,16 +84,19 @@ struct Seat {
 /// Thousands of seats do not fit in the cache. Fetching this many at once lets the waits for memory overlap.
 const WARM_BATCH: usize = 32;
 
-impl Seat {
-    fn warm_up(&self) {
-        self.controller.warm_up();
-        self.decision
-            .commands
-            .iter()
-            .for_each(|command| _ = black_box((command.action, command.arguments[0])));
-        black_box(self.sent.iter().map(Vec::len).sum::<usize>());
+fn warm_up(world: &dyn World, seats: &[Seat], first: usize) {
+    let batch = (first..).zip(&seats[first..]).take(WARM_BATCH);
+    for (index, seat) in batch.filter(|(_, seat)| !seat.is_retired) {
+        seat.controller.warm_up();
+        for command in &seat.decision.commands {
+            black_box((command.action, command.arguments[0]));
+        }
+        black_box(seat.sent.iter().map(Vec::len).sum::<usize>());
+        world.warm_up(index);
     }
+}
 
+impl Seat {
     fn retire(&mut self, seat: usize, watcher: &mut Watcher) {
         if std::mem::replace(&mut self.is_retired, true) {
             return;
@@ -200,17 +203,7 @@ impl Episode {
         let is_over = self.world.is_over();
         for index in 0..self.seats.len() {
             if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
-                for (index, seat) in self
-                    .seats
-                    .iter()
-                    .enumerate()
-                    .skip(index)
-                    .take(WARM_BATCH)
-                    .filter(|(_, seat)| !seat.is_retired)
-                {
-                    seat.warm_up();
-                    self.world.warm_up(index);
-                }
+                warm_up(&*self.world, &self.seats, index);
             }
             if is_over || !self.world.is_present(index) {
                 self.seats[index].retire(index, &mut watcher);
