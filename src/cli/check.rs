@@ -22,6 +22,7 @@ pub fn check(flags: &Check) -> Result<Output> {
     let params: Vec<&str> = brain.params.iter().map(|param| param.name.as_str()).collect();
     let tactics: Vec<&str> = brain.tactic_names().collect();
     let (sensors, runs) = (brain.sensors_used(), brain.check_runnable().is_ok());
+    let sensors: Vec<&str> = sensors.iter().map(String::as_str).collect();
 
     let lists =
         [("goals", &goals[..]), ("params", &params), ("tactics", &tactics[1..]), ("sensors", &sensors)];

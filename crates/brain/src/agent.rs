@@ -52,6 +52,11 @@ impl Agent {
         }
     }
 
+    /// The index of the running goal, and the id of its item.
+    pub fn running(&self) -> Option<(usize, u32)> {
+        self.arbiter.running.as_ref().map(|tree| (tree.choice.goal, tree.choice.item))
+    }
+
     fn think(
         &mut self,
         situation: Situation,
@@ -152,6 +157,10 @@ impl Controller for Agent {
 
     fn tally(&self) -> &Tally {
         &self.tally
+    }
+
+    fn unread(&self) -> u64 {
+        self.brain.plan().unread
     }
 
     fn warm_up(&self) {

@@ -15,8 +15,27 @@ pub struct Brain {
     pub memories: Vec<Memory>,
     pub goals: Vec<Goal>,
     pub holes: Vec<Hole>,
+    /// Each expression of the text, but for those of params. What a hole holds is one of its own.
+    pub written: Arc<[Written]>,
     /// Made when it is first run.
     pub(crate) plan: OnceLock<Plan>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub locals: Vec<Binding>,
+    pub code: Code,
+    pub ty: Type,
+    /// Where the subtree of each node stands in the text.
+    pub spans: Vec<Span>,
+    /// The hole that holds it.
+    pub hole: Option<usize>,
+}
+
+impl Written {
+    pub fn span(&self) -> Span {
+        self.spans[self.spans.len() - 1]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,11 +67,15 @@ pub struct Let {
     pub arguments: Vec<Binding>,
     pub ty: Type,
     pub code: Code,
+    /// The whole declaration.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Memory {
     pub name: String,
+    /// The whole declaration.
+    pub span: Span,
     pub ty: Type,
     pub start: Code,
     pub next: Code,
@@ -62,6 +85,8 @@ pub struct Memory {
 pub struct Goal {
     pub name: String,
     pub list: Option<ListOf>,
+    /// What it calls the list's item.
+    pub item: Option<Binding>,
     /// The operands of the `when` clause's outer `and`s, so that a trace can name the one that fails.
     pub conditions: Vec<(Code, Span)>,
     pub desire: Code,
@@ -144,6 +169,7 @@ impl Brain {
             memories: Vec::new(),
             goals: Vec::new(),
             holes: Vec::new(),
+            written: Arc::default(),
             plan: OnceLock::new(),
         }
     }
@@ -222,37 +248,19 @@ impl Brain {
         always && one_action && goal.conditions.is_empty() && goal.list.is_none()
     }
 
-    /// The sensors that the goals read, directly or through lets and memories, in the role's order.
-    pub fn sensors_used(&self) -> Vec<&str> {
-        let mut pending: Vec<&Code> = self.goals.iter().flat_map(Goal::expressions).collect();
-        let mut seen: Vec<Node> = Vec::new();
-        while let Some(code) = pending.pop() {
-            for &node in code.iter() {
-                let is_named = matches!(
-                    node,
-                    Node::Sensor(_) | Node::Thing(_) | Node::Let { .. } | Node::Memory(_) | Node::Hole(_)
-                );
-                if !is_named || seen.contains(&node) {
-                    continue;
-                }
-                seen.push(node);
-                match node {
-                    Node::Let { index, .. } => pending.push(&self.lets[usize::from(index)].code),
-                    Node::Hole(index) => pending.extend(&self.holes[usize::from(index)].code),
-                    Node::Memory(index) => {
-                        let memory = &self.memories[usize::from(index)];
-                        pending.extend([&memory.start, &memory.next]);
-                    }
-                    _ => {}
-                }
-            }
+    /// This brain with each of its expressions changed. Its text stays, and its types are not checked again.
+    pub fn map_code(&self, change: impl Fn(&Code) -> Code) -> Brain {
+        let mut brain = self.with_holes(&[]);
+        let memories = brain.memories.iter_mut().flat_map(|memory| [&mut memory.start, &mut memory.next]);
+        let goals = brain.goals.iter_mut().flat_map(|goal| {
+            let conditions = goal.conditions.iter_mut().map(|condition| &mut condition.0);
+            let arguments = goal.steps.iter_mut().flat_map(|step| &mut step.arguments);
+            conditions.chain([&mut goal.desire]).chain(&mut goal.margin).chain(arguments)
+        });
+        let holes = brain.holes.iter_mut().flat_map(|hole| &mut hole.code);
+        for code in brain.lets.iter_mut().map(|own| &mut own.code).chain(memories).chain(goals).chain(holes) {
+            *code = change(code);
         }
-        let is_used = |slot| seen.contains(&Node::Sensor(slot)) || seen.contains(&Node::Thing(slot));
-        self.role
-            .sensors
-            .iter()
-            .filter(|sensor| is_used(sensor.slot))
-            .map(|sensor| sensor.name.as_str())
-            .collect()
+        brain
     }
 }

@@ -36,6 +36,8 @@ pub struct Leaf {
     pub name: String,
     pub ty: Type,
     pub range: Option<[f64; 2]>,
+    /// A search takes it only when it is asked to.
+    pub is_optional: bool,
     /// One node, or a handle followed by fields.
     pub code: Vec<Node>,
 }
@@ -118,6 +120,10 @@ impl Brain {
 
     /// The type of each node of code that stands in a hole.
     pub fn types(&self, hole: usize, code: &[Node]) -> Vec<Type> {
+        self.types_with(self.holes[hole].locals(), code)
+    }
+
+    pub fn types_with(&self, locals: &[Binding], code: &[Node]) -> Vec<Type> {
         let mut stack: Vec<Type> = Vec::new();
         let types = code.iter().map(|&node| {
             let arguments = stack.len() - node.arity();
@@ -125,7 +131,7 @@ impl Brain {
                 Node::Op(op) => {
                     op.function().result(&stack[arguments..]).expect("checked code is well typed")
                 }
-                _ => self.type_of(node, self.holes[hole].locals()),
+                _ => self.type_of(node, locals),
             };
             stack.truncate(arguments);
             stack.push(ty);

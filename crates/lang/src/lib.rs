@@ -17,8 +17,9 @@ mod role;
 mod syntax;
 mod table;
 mod types;
+mod usage;
 
-pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic};
+pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic, Written};
 pub use code::{Code, Node, depth, subtree};
 pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest, with_plain_line_breaks};
 pub use eval::Routine;
@@ -29,3 +30,4 @@ pub use plan::{GoalPlan, Plan, StepPlan};
 pub use role::{Action, Field, Kind, Role, Sensor, Unit};
 pub use table::{ActionRow, ArgumentRow, KindRow, ListRow, RoleTable, SensorRow, UnitRow};
 pub use types::Type;
+pub use usage::Usage;

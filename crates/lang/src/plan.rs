@@ -14,6 +14,8 @@ pub struct Plan {
     pub goals: Vec<GoalPlan>,
     /// Stands for each order's name and types. It is compared within one process only, and never stored.
     pub signatures: Vec<u64>,
+    /// A bit for each plain sensor, by its slot, that no routine reads.
+    pub unread: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +56,7 @@ impl Brain {
                 memories,
                 goals,
                 signatures: signatures.collect(),
+                unread: self.unread_slots(),
             }
         })
     }

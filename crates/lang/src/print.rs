@@ -1,7 +1,7 @@
 //! Writes code as text that parses back to the same code, to the last bit.
 
 use crate::functions::{COMPARISON, Notation};
-use crate::{Brain, Node, Op};
+use crate::{Binding, Brain, Node, Op};
 
 const ATOM: u8 = u8::MAX;
 /// A part that is longer than this goes on several lines.
@@ -30,15 +30,24 @@ impl Part {
 impl Brain {
     /// Code that stands in a hole, on one line.
     pub fn print(&self, hole: usize, code: &[Node]) -> String {
-        self.write(hole, code, usize::MAX)
+        self.print_with(self.holes[hole].locals(), code)
+    }
+
+    /// Any code, on one line.
+    pub fn print_with(&self, locals: &[Binding], code: &[Node]) -> String {
+        self.write(locals, code, usize::MAX)
     }
 
     pub(crate) fn lay_out(&self, hole: usize, code: &[Node]) -> String {
-        self.write(hole, code, WIDTH)
+        self.write(self.holes[hole].locals(), code, WIDTH)
     }
 
     /// What a node of a hole's code is called, without its arguments.
     pub fn label(&self, hole: usize, node: Node) -> String {
+        self.label_with(self.holes[hole].locals(), node)
+    }
+
+    fn label_with(&self, locals: &[Binding], node: Node) -> String {
         match node {
             Node::Literal { number, unit } => {
                 let is_plain = number == 0.0 || (1e-5..1e16).contains(&number.abs());
@@ -50,22 +59,25 @@ impl Brain {
             Node::Sensor(slot) | Node::Thing(slot) => self.role.sensor_at(slot).name.clone(),
             Node::Param(index) => self.params[usize::from(index)].name.clone(),
             Node::Memory(index) => self.memories[usize::from(index)].name.clone(),
-            Node::Local(index) => self.holes[hole].locals()[usize::from(index)].name.clone(),
+            Node::Local(index) => locals[usize::from(index)].name.clone(),
             Node::Field { kind, index } => {
                 format!(".{}", self.kinds[usize::from(kind)].fields[usize::from(index)].name)
             }
             Node::Same { equal } => if equal { Op::Equal } else { Op::Unequal }.function().name.into(),
             Node::Let { index, .. } => self.lets[usize::from(index)].name.clone(),
-            Node::Hole(_) => unreachable!("holes do not nest"),
+            Node::Hole(index) => {
+                let code = self.holes[usize::from(index)].code.as_ref();
+                format!("evolve({})", code.map(|code| self.print(index.into(), code)).unwrap_or_default())
+            }
             Node::Op(op) => op.function().name.into(),
         }
     }
 
-    fn write(&self, hole: usize, code: &[Node], width: usize) -> String {
+    fn write(&self, locals: &[Binding], code: &[Node], width: usize) -> String {
         let mut stack: Vec<Part> = Vec::new();
         for &node in code {
             let mut arguments = stack.split_off(stack.len() - node.arity());
-            let name = self.label(hole, node);
+            let name = self.label_with(locals, node);
             let notation = match node {
                 Node::Op(op) => op.function().notation,
                 Node::Same { .. } => Notation::Infix(COMPARISON),

@@ -13,7 +13,7 @@ pub struct Role {
     pub kinds: Vec<Kind>,
     pub sensors: Vec<Sensor>,
     /// How many readings come before the lists.
-    pub(crate) sensor_slots: usize,
+    pub sensor_slots: usize,
     /// Each list's name and the kind of its items.
     pub lists: Vec<(String, u16)>,
     pub actions: Vec<Action>,
@@ -51,6 +51,8 @@ pub struct Sensor {
     pub name: String,
     pub ty: Type,
     pub range: Option<[f64; 2]>,
+    pub bounds: Option<[f64; 2]>,
+    pub is_optional: bool,
     pub slot: u16,
 }
 
@@ -68,9 +70,11 @@ impl Role {
     /// The sensors that every role has, ahead of its own.
     pub fn common_sensors() -> [SensorRow; 3] {
         [
-            SensorRow::new("time", "duration", None, "The time since the episode began"),
-            SensorRow::new("dt", "duration", None, "The time between updates"),
-            SensorRow::new("random", "number", Some([0.0, 1.0]), "Drawn once per seat and update"),
+            SensorRow::new("time", "duration", None, "The time since the episode began")
+                .within([0.0, SensorRow::FAR]),
+            SensorRow::new("dt", "duration", None, "The time between updates").within([0.0, SensorRow::FAR]),
+            SensorRow::new("random", "number", Some([0.0, 1.0]), "Drawn once per seat and update")
+                .within([0.0, 1.0]),
         ]
     }
 
@@ -101,7 +105,7 @@ impl Role {
         let mut sensors = Vec::new();
         for row in sensor_rows {
             let Field { name, ty, range } = resolve_field(row, &kinds)?;
-            sensors.push(Sensor { name, ty, range, slot });
+            sensors.push(Sensor { name, ty, range, bounds: row.bounds, is_optional: row.optional, slot });
             slot += if let Type::Handle(kind) = ty { kinds[usize::from(kind)].width() as u16 } else { 1 };
         }
         let lists = table.lists.iter().map(|row| match type_named(&row.of, &kinds)? {
@@ -119,6 +123,19 @@ impl Role {
 
     pub fn sensor(&self, name: &str) -> Option<&Sensor> {
         self.sensors.iter().find(|sensor| sensor.name == name)
+    }
+
+    /// Each value that comes before the lists, by its name and slot: a sensor, or a field of a named thing.
+    pub fn columns(&self) -> Vec<(Field, usize)> {
+        let columns = self.sensors.iter().map(|sensor| match (sensor.ty, usize::from(sensor.slot)) {
+            (Type::Handle(kind), slot) => {
+                let named =
+                    |field: &Field| Field { name: format!("{}.{}", sensor.name, field.name), ..*field };
+                self.kinds[usize::from(kind)].fields.iter().map(named).zip(slot + 1..).collect()
+            }
+            (ty, slot) => vec![(Field { name: sensor.name.clone(), ty, range: sensor.range }, slot)],
+        });
+        columns.flatten().collect()
     }
 
     pub(crate) fn sensor_at(&self, slot: u16) -> &Sensor {
@@ -171,8 +188,10 @@ fn check_names<'a>(what: &str, names: impl IntoIterator<Item = &'a str>, dotted:
 }
 
 fn resolve_field(row: &SensorRow, kinds: &[Kind]) -> Result<Field, String> {
-    if row.range.is_some_and(|[low, high]| !(low <= high && (high - low).is_finite())) {
-        return Err(format!("the range of `{}` must be [low, high]", row.name));
+    for (key, ends) in [("range", row.range), ("bounds", row.bounds)] {
+        if ends.is_some_and(|[low, high]| !(low <= high && (high - low).is_finite())) {
+            return Err(format!("the {key} of `{}` must be [low, high]", row.name));
+        }
     }
     Ok(Field { name: row.name.clone(), ty: type_named(&row.ty, kinds)?, range: row.range })
 }

@@ -55,13 +55,26 @@ pub struct SensorRow {
     /// The usual values, in base units. A search draws its constants from these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
+    /// What it never leaves, so that it is never NaN either. `explain` simplifies on this promise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<[f64; 2]>,
+    /// A search takes it as a leaf only when it is asked to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
     #[serde(default)]
     pub help: String,
 }
 
 impl SensorRow {
+    /// Past any length or time that a built-in world can reach.
+    pub const FAR: f64 = 1e12;
+
     pub fn new(name: &str, ty: &str, range: Option<[f64; 2]>, help: &str) -> Self {
-        Self { name: name.into(), ty: ty.into(), range, help: help.into() }
+        Self { name: name.into(), ty: ty.into(), range, bounds: None, optional: false, help: help.into() }
+    }
+
+    pub fn within(self, bounds: [f64; 2]) -> Self {
+        Self { bounds: Some(bounds), ..self }
     }
 }
 

@@ -168,7 +168,7 @@ fn only_sensors_that_reach_a_goal_count_as_used() {
     let brain =
         load("let idle = b\nmemory m = 0 m next self.x\nlet far = m > base.range\ndo say(if(far, a, 0))")
             .unwrap();
-    assert_eq!(brain.sensors_used(), ["a", "self.x", "base"]);
+    assert_eq!(brain.sensors_used(), ["a", "self.x", "base.range"]);
 }
 
 #[test]

@@ -86,6 +86,10 @@ pub trait Controller: Send {
     /// Ends whatever runs, because the seat or the episode is gone.
     fn retire(&mut self, trace: Option<&mut Trace>);
     fn tally(&self) -> &Tally;
+    /// A bit for each plain sensor, by its slot, that it never reads, so that a world need not work it out.
+    fn unread(&self) -> u64 {
+        0
+    }
     /// Reads a little of all the memory that an update needs, to bring it into the cache.
     fn warm_up(&self) {}
     fn fork(&self) -> Box<dyn Controller>;

@@ -215,6 +215,7 @@ impl Episode {
                 orders.extend(&sent[(self.clock.update as usize + 1) % sent.len()]);
             }
             let seat = &mut self.seats[index];
+            senses.unread = if watcher.is_some() { 0 } else { seat.controller.unread() };
             self.clock.sense(&*self.world, index, senses);
             statuses.clear();
             statuses.extend(seat.decision.commands.iter().map(|command| self.world.status(index, command)));

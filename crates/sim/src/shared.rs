@@ -57,6 +57,7 @@ impl Run<'_> {
             branch.take(&decision);
         }
         let (mut senses, mut lead, mut other) = (Senses::default(), Decision::default(), Decision::default());
+        senses.unread = branch.members.iter().fold(u64::MAX, |bits, member| bits & member.1.unread());
         while !branch.world.is_over() && !self.stop.load(Relaxed) {
             branch.clock.sense(&*branch.world, 0, &mut senses);
             let situation = Situation { senses: &senses, statuses: &[], orders: &[] };

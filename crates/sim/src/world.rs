@@ -26,6 +26,8 @@ pub struct Senses {
     pub readings: Vec<f64>,
     /// Where each list's items lie in the readings.
     pub lists: Vec<Range<usize>>,
+    /// A bit for each slot that nobody will look at.
+    pub unread: u64,
 }
 
 impl Senses {
@@ -39,6 +41,16 @@ impl Senses {
     #[inline(always)]
     pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
         self.readings.extend(table.iter().map(|row| (row.read)(source)));
+    }
+
+    /// As [`Senses::read`], but leaves NaN in the unread slots. The table must end within the first 64.
+    #[inline(always)]
+    pub fn read_wanted<T>(&mut self, table: &[Reading<T>], source: &T) {
+        let unread = self.unread >> self.readings.len();
+        let value = |(at, row): (usize, &Reading<T>)| {
+            if unread >> at & 1 == 1 { f64::NAN } else { (row.read)(source) }
+        };
+        self.readings.extend(table.iter().enumerate().map(value));
     }
 
     #[inline(always)]
@@ -107,7 +119,7 @@ pub trait World: Send {
     fn sense(&self, seat: usize, senses: &mut Senses);
     /// How a command of the seat's last decision has fared.
     fn status(&self, seat: usize, command: &Command) -> Status;
-    /// Takes a decision. Nothing that any seat senses changes before the next step.
+    /// Takes a decision. Seats decide in order, and one senses an earlier one's decision only if its world says so.
     fn act(&mut self, seat: usize, decision: &Decision);
     fn step(&mut self);
     fn is_over(&self) -> bool;

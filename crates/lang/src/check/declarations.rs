@@ -35,10 +35,10 @@ impl<'a> Checker<'a> {
         for item in items {
             let (name, node) = match item {
                 Item::Param { name, value, range } => (name, self.param(*name, value, range.as_ref())?),
-                Item::Let { name, arguments, value } => {
-                    (name, self.named_expression(*name, arguments, value)?)
+                Item::Let { name, arguments, value, span } => {
+                    (name, self.named_expression(*name, arguments, value, *span)?)
                 }
-                Item::Memory { name, start, .. } => (name, self.memory(*name, start)?),
+                Item::Memory { name, start, span, .. } => (name, self.memory(*name, start, *span)?),
                 _ => continue,
             };
             check_not_reserved(*name)?;
@@ -169,22 +169,34 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn named_expression(&mut self, name: Name, arguments: &[Argument], value: &Expression) -> Checked<Node> {
+    fn named_expression(
+        &mut self,
+        name: Name,
+        arguments: &[Argument],
+        value: &Expression,
+        span: Span,
+    ) -> Checked<Node> {
         let arguments = self.bindings(arguments, limits::LOCALS)?;
         let Typed { code, ty, cost, .. } = self.expression(value, &Place::with(&arguments))?;
         let node = Node::Let { index: self.brain.lets.len() as u16, arity: arguments.len() as u8 };
-        self.brain.lets.push(Let { name: name.text.into(), arguments, ty, code });
+        self.brain.lets.push(Let { name: name.text.into(), arguments, ty, code, span });
         self.let_costs.push(cost);
         Ok(node)
     }
 
-    fn memory(&mut self, name: Name, start: &Expression) -> Checked<Node> {
+    fn memory(&mut self, name: Name, start: &Expression, span: Span) -> Checked<Node> {
         let Typed { code, ty, .. } = self.expression(start, &Place::with(&[]))?;
         if let Type::Handle(_) = ty {
             let message = format!("a memory holds a bool or a quantity, not {}", self.brain.a_type(ty));
             return Err(Diagnostic::at(start.span(), message).help("remember one of its fields"));
         }
-        self.brain.memories.push(Memory { name: name.text.into(), ty, start: code.clone(), next: code });
+        self.brain.memories.push(Memory {
+            name: name.text.into(),
+            span,
+            ty,
+            start: code.clone(),
+            next: code,
+        });
         Ok(Node::Memory(self.brain.memories.len() as u16 - 1))
     }
 

@@ -2,7 +2,9 @@
 
 use super::{Checked, Checker};
 use crate::syntax::{Expression, Name, Term};
-use crate::{Binding, Code, Diagnostic, Hole, HoleKind, Node, Op, Role, Span, Type, limits, suggest};
+use crate::{
+    Binding, Code, Diagnostic, Hole, HoleKind, Node, Op, Role, Span, Type, Written, limits, suggest,
+};
 use std::sync::Arc;
 
 /// What an expression may use where it stands.
@@ -103,7 +105,12 @@ impl Checker<'_> {
                 }
             }
         }
-        Ok(Typed { code: draft.code.into(), ty: draft.operands[0].ty, cost: draft.cost, spans: draft.spans })
+        let (code, ty) = (Code::from(draft.code), draft.operands[0].ty);
+        if !place.is_constant {
+            let (locals, spans) = (place.locals.to_vec(), draft.spans.clone());
+            self.written.push(Written { locals, code: code.clone(), ty, spans, hole: None });
+        }
+        Ok(Typed { code, ty, cost: draft.cost, spans: draft.spans })
     }
 
     fn unit(&self, name: Option<Name>) -> Checked<u8> {
@@ -204,11 +211,11 @@ impl Checker<'_> {
                 return Err(Diagnostic::at(draft.spans[start + inner], "holes do not nest")
                     .help("remove this `evolve`"));
             }
-            draft.spans.truncate(start);
-            (
-                draft.operands.pop().expect("a hole follows its value").ty,
-                Some(draft.code.split_off(start).into()),
-            )
+            let ty = draft.operands.pop().expect("a hole follows its value").ty;
+            let (code, spans) = (Code::from(draft.code.split_off(start)), draft.spans.split_off(start));
+            let (locals, hole) = (place.locals.to_vec(), Some(self.brain.holes.len()));
+            self.written.push(Written { locals, code: code.clone(), ty, spans, hole });
+            (ty, Some(code))
         };
         let kind = HoleKind::Expression(Arc::new(self.scope(place.locals, span.start)));
         self.add_hole(Hole { inside, ty, code, kind }, span)

@@ -93,6 +93,7 @@ impl Checker<'_> {
         Ok(Goal {
             name: goal.name.text.into(),
             list,
+            item: locals.pop(),
             conditions,
             desire,
             margin,

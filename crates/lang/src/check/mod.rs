@@ -7,7 +7,7 @@ mod mismatch;
 mod names;
 
 use crate::syntax::{self, File, Item};
-use crate::{Brain, Code, Diagnostic, Role, Type, suggest};
+use crate::{Brain, Code, Diagnostic, Role, Type, Written, suggest};
 use expression::{Cost, Place};
 use names::Declared;
 use std::collections::HashMap;
@@ -22,12 +22,19 @@ struct Checker<'a> {
     /// Every value that the file declares, visible yet or not.
     all_values: Vec<&'a str>,
     let_costs: Vec<Cost>,
+    written: Vec<Written>,
 }
 
 impl Checker<'_> {
     fn new(text: &str, role: &Arc<Role>) -> Self {
         let brain = Brain::empty(text, role.clone());
-        Checker { brain, values: HashMap::new(), all_values: Vec::new(), let_costs: Vec::new() }
+        Checker {
+            brain,
+            values: HashMap::new(),
+            all_values: Vec::new(),
+            let_costs: Vec::new(),
+            written: Vec::new(),
+        }
     }
 }
 
@@ -56,7 +63,11 @@ pub(crate) fn file(text: &str, file: &File, roles: &[Arc<Role>]) -> Result<Brain
     }
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.truncate(MOST_ERRORS);
-    if errors.is_empty() { Ok(checker.brain) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(Brain { written: checker.written.into(), ..checker.brain })
+    } else {
+        Err(errors)
+    }
 }
 
 /// Checks a text that is one constant expression.

@@ -109,12 +109,15 @@ impl Checker<'_> {
         let brain = &self.brain;
         let is_free = |name: &str| self.own(name.split('.').next().unwrap_or(name), locals).is_none();
         let mut scope = Scope { locals: locals.to_vec(), ..Scope::default() };
-        let mut add = |name: &str, node: Node, range| {
-            let leaf = Leaf { name: name.into(), ty: brain.type_of(node, locals), range, code: vec![node] };
+        let mut add = |name: &str, node: Node, sensor: Option<&Sensor>| {
+            let (range, is_optional) =
+                sensor.map_or((None, false), |sensor| (sensor.range, sensor.is_optional));
+            let ty = brain.type_of(node, locals);
+            let leaf = Leaf { name: name.into(), ty, range, is_optional, code: vec![node] };
             self.add_with_fields(leaf, &mut scope.leaves);
         };
         for sensor in brain.role.sensors.iter().filter(|sensor| is_free(&sensor.name)) {
-            add(&sensor.name, sensor_node(sensor), sensor.range);
+            add(&sensor.name, sensor_node(sensor), Some(sensor));
         }
         for (name, node) in CONSTANTS.into_iter().filter(|constant| is_free(constant.0)) {
             add(name, node, None);
@@ -141,7 +144,7 @@ impl Checker<'_> {
             for (index, field) in self.brain.kinds[usize::from(kind)].fields.iter().enumerate() {
                 let code = [&leaf.code[..], &[Node::Field { kind, index: index as u8 }]].concat();
                 let name = format!("{}.{}", leaf.name, field.name);
-                self.add_with_fields(Leaf { name, ty: field.ty, range: field.range, code }, leaves);
+                self.add_with_fields(Leaf { name, ty: field.ty, range: field.range, code, ..leaf }, leaves);
             }
         }
         leaves.push(leaf);

@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
             "let" => {
                 let (name, arguments) = (self.name("a name")?, self.arguments()?);
                 self.expect("=")?;
-                Ok(Item::Let { name, arguments, value: self.expression()? })
+                Ok(Item::Let { name, arguments, value: self.expression()?, span: word.span.to(self.last) })
             }
             "memory" => {
                 let (name, start) = self.assignment()?;
@@ -74,7 +74,7 @@ impl<'a> Cursor<'a> {
                         .expected("`next`")
                         .help("a memory reads `memory NAME = START next VALUE`"));
                 }
-                Ok(Item::Memory { name, start, next: self.expression()? })
+                Ok(Item::Memory { name, start, next: self.expression()?, span: word.span.to(self.last) })
             }
             "order" => Ok(Item::Order { name: self.name("an order's name")?, arguments: self.arguments()? }),
             "task" => {

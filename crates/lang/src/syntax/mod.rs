@@ -60,8 +60,8 @@ pub(crate) struct Argument<'a> {
 pub(crate) enum Item<'a> {
     Param { name: Name<'a>, value: Expression<'a>, range: Option<[Expression<'a>; 2]> },
     Tactic { name: Name<'a>, values: Vec<(Name<'a>, Expression<'a>)> },
-    Let { name: Name<'a>, arguments: Vec<Argument<'a>>, value: Expression<'a> },
-    Memory { name: Name<'a>, start: Expression<'a>, next: Expression<'a> },
+    Let { name: Name<'a>, arguments: Vec<Argument<'a>>, value: Expression<'a>, span: Span },
+    Memory { name: Name<'a>, start: Expression<'a>, next: Expression<'a>, span: Span },
     Order { name: Name<'a>, arguments: Vec<Argument<'a>> },
     Task(Task<'a>),
     Goal(Goal<'a>),
