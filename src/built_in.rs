@@ -39,8 +39,8 @@ macro_rules! built_ins {
 
 built_ins! {
     Scenario "scenarios" "toml": "hunt", "air", "duel", "strike";
-    Brain "brains" "spar": "chaser", "wolf-sketch", "fighter", "fighter-paper";
-    Experiment "experiments" "toml": "hunt", "hunt-paper";
+    Brain "brains" "spar": "chaser", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "sheep-sketch", "fighter", "fighter-paper";
+    Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-paper", "hunt-sensors", "hunt-rivals", "air", "air-rivals";
 }
 
 pub fn of(category: Category) -> impl Iterator<Item = &'static BuiltIn> {

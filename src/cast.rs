@@ -45,6 +45,11 @@ impl Seat {
         **played == [Node::Hole(hole as u16)] && self.params.iter().all(|set| set.0 != param)
     }
 
+    pub fn play_as(&mut self, other: &Seat) {
+        *self =
+            Seat { name: self.name.clone(), side: self.side, cast_by: self.cast_by.clone(), ..other.clone() };
+    }
+
     pub fn controller(&self, brain: &Arc<Brain>) -> Box<dyn Controller> {
         Box::new(Agent::new(brain.clone(), self.params(brain)))
     }

@@ -18,7 +18,8 @@ pub struct Entrant {
 #[derive(Clone)]
 pub struct Metric {
     pub name: String,
-    index: usize,
+    /// Its place among an episode's metrics.
+    pub index: usize,
     /// Known only for a side's own metric.
     pub higher_is_better: Option<bool>,
 }
@@ -56,7 +57,7 @@ impl Comparison {
         stop: &Stop,
         on_episode: impl Fn() + Sync,
     ) -> Result<Comparison> {
-        let outcomes = entrants.iter().map(|entrant| {
+        let outcomes = entrants.par_iter().map(|entrant| {
             let outcomes =
                 starts.par_iter().with_max_len(16).map(|seed| play(&entrant.setup, *seed, None, stop));
             outcomes.inspect(|_| on_episode()).collect()

@@ -1,7 +1,7 @@
 //! What went wrong, where, and what to do about it.
 
 use crate::source::Source;
-use sparrer_lang::{Diagnostic, line_and_column};
+use sparrer_lang::{Diagnostic, Span, line_and_column};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -25,6 +25,14 @@ impl Error {
     /// About a file as a whole.
     pub fn about(path: &Path, message: impl Into<String>) -> Error {
         Error { source: Some(Source::named(&path.display().to_string(), "")), ..Error::new(message) }
+    }
+
+    /// About one line of a file that is too large to keep.
+    pub fn on_line(path: &Path, number: usize, line: &str, message: String) -> Error {
+        let shown: String = line.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(120).collect();
+        let text = "\n".repeat(number - 1) + &shown + "\n";
+        let error = Diagnostic::at(Span::new(number - 1, text.len() - 1), message);
+        Error::within(&Source::named(&path.display().to_string(), &text), error)
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Error {

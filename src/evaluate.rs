@@ -39,11 +39,11 @@ pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -
     episode.outcome()
 }
 
-/// Plays each stand-in on each start.
-pub fn evaluate(setup: &Setup, stand_ins: &[StandIn], starts: &[Seed], stop: &Stop) -> Result<Batch> {
-    let can_share = setup.seats.len() == 1 && stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
-    let from_start = |&seed: &Seed| {
-        if can_share {
+/// Plays each stand-in on each start, which is a setup and a seed.
+pub fn evaluate(stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop) -> Result<Batch> {
+    let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
+    let from_start = |&(setup, seed): &(&Setup, Seed)| {
+        if are_reactive && setup.seats.len() == 1 {
             let controllers =
                 stand_ins.par_iter().flat_map_iter(|stand_in| setup.controllers(Some(*stand_in))).collect();
             return run_shared(&*setup.scenario, seed, controllers, &stop.0);

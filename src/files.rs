@@ -18,6 +18,19 @@ pub fn io_error(path: &Path, doing: &str, error: impl std::fmt::Display) -> Erro
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. A UTF-8 mark stays, so that a rewritten file keeps it.
 pub fn read_text(path: &Path, most_bytes: usize) -> Result<String> {
+    decode(path, &read_bytes(path, most_bytes)?)
+}
+
+/// The same; but what is neither is read as Windows-1252, in which Excel saves plain CSV.
+pub fn read_table(path: &Path, most_bytes: usize) -> Result<String> {
+    let bytes = read_bytes(path, most_bytes)?;
+    let is_legacy = encoding_rs::Encoding::for_bom(&bytes).is_none()
+        && !bytes.contains(&0)
+        && str::from_utf8(&bytes).is_err();
+    if is_legacy { Ok(encoding_rs::WINDOWS_1252.decode(&bytes).0.into()) } else { decode(path, &bytes) }
+}
+
+fn read_bytes(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read =
         std::fs::File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes));
@@ -25,9 +38,12 @@ pub fn read_text(path: &Path, most_bytes: usize) -> Result<String> {
     if bytes.len() > most_bytes {
         return Err(Error::about(path, format!("it is larger than the limit of {} MB", most_bytes >> 20)));
     }
-    let encoding =
-        encoding_rs::Encoding::for_bom(&bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
-    let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes);
+    Ok(bytes)
+}
+
+fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
     match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged).or(text.find('\0')) {
         None => Ok(text.into()),
         Some(at) => {
@@ -85,6 +101,18 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// In order. A folder that is not there is empty.
+pub fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(|error| io_error(folder, "use it as a folder", error))?,
+    };
+    let mut names: Vec<String> =
+        entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    names.sort();
+    Ok(names)
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

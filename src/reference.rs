@@ -56,7 +56,10 @@ fn role_section(role: &Role) -> String {
 fn sensor_table(heading: &str, rows: &[SensorRow]) -> String {
     table(
         [heading, "Type", "Meaning"],
-        rows.iter().map(|row| [code(&row.name), row.ty.clone(), row.help.clone()]),
+        rows.iter().map(|row| {
+            let help = format!("{}{}", if row.optional { "Optional. " } else { "" }, row.help);
+            [code(&row.name), row.ty.clone(), help]
+        }),
     )
 }
 

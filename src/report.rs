@@ -3,9 +3,10 @@
 use crate::compare::Comparison;
 use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::experiment::{Experiment, Finished};
+use crate::experiment::{Experiment, Finished, State};
 use crate::record::replay_of;
-use sparrer_view::{Fitness, Results, SearchReport, comparison_page};
+use crate::search::Lineage;
+use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page};
 
 const MOST_REPLAYS: usize = 4;
 
@@ -13,17 +14,52 @@ const MOST_REPLAYS: usize = 4;
 pub struct Method {
     name: String,
     settings: crate::experiment::Settings,
+    /// The first side's, and its rival's.
+    fitnesses: Vec<String>,
     resolved: String,
 }
 
 impl Method {
     pub fn of(experiment: &Experiment) -> Method {
+        let sides = [experiment].into_iter().chain(experiment.rival.as_deref());
         Method {
             name: experiment.name.clone(),
             settings: experiment.settings.clone(),
+            fitnesses: sides.map(|side| side.fitness.in_words()).collect(),
             resolved: experiment.resolved.to_string(),
         }
     }
+
+    fn curves(&self, state: &State) -> Vec<Curve> {
+        let lineages = [&state.lineage].into_iter().chain(&state.rival);
+        let curves = lineages.zip(&self.fitnesses).zip(["Fitness by generation", "The rival's fitness"]).map(
+            |((lineage, fitness), title)| {
+                let mut caption = format!("It {fitness}.");
+                if state.rival.is_some() {
+                    caption += " Its opponents improve too, so only the cross-play shows its progress.";
+                } else if self.settings.training.fresh {
+                    caption += " Each generation has new starts, so its best can be worse than the last.";
+                }
+                curve_of(lineage, title, caption)
+            },
+        );
+        let tuning = (!state.lineage.tuning.is_empty()).then(|| Curve {
+            title: "Tuning".into(),
+            caption: "CMA-ES on the best brain's constants. The result is kept only if it wins on validation starts.".into(),
+            generations: state.lineage.tuning.iter().map(|step| [step.best_fitness, step.median_fitness]).collect(),
+        });
+        curves.chain(tuning).collect()
+    }
+}
+
+pub fn curve_of(lineage: &Lineage, title: &str, mut caption: String) -> Curve {
+    let not_a_number: usize = lineage.history.iter().map(|generation| generation.not_a_number).sum();
+    if not_a_number > 0 {
+        caption += &format!(" {not_a_number} brains had a fitness of NaN, and ranked last.");
+    }
+    let generations =
+        lineage.history.iter().map(|generation| [generation.best_fitness, generation.median_fitness]);
+    Curve { title: title.into(), caption, generations: generations.collect() }
 }
 
 fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
@@ -57,28 +93,25 @@ pub fn of_comparison(comparison: &Comparison, stop: &Stop) -> Result<String> {
     Ok(comparison_page(&results(comparison, stop)?))
 }
 
-pub fn of_search(
-    finished: &Finished,
-    Method { name, settings, resolved }: Method,
-    stop: &Stop,
-) -> Result<String> {
-    let history = &finished.state.history;
+pub fn of_search(finished: &Finished, method: Method, stop: &Stop) -> Result<String> {
+    let (generations, settings) = (finished.state.lineage.history.len(), &method.settings);
+    let rival = finished.rival.as_ref().map(|rival| RivalReport {
+        champion: &rival.champion.brain,
+        samples: rival.held_out.samples(),
+        metric: &rival.held_out.metric.name,
+        cross_play: &rival.cross_play,
+    });
     let report = SearchReport {
-        experiment: format!("{name}, seed {}", settings.seed),
-        effort: format!("{} generations of {} brains.", history.len(), settings.search.population),
+        experiment: format!("{}, seed {}", method.name, settings.seed),
+        effort: format!("{generations} generations of {} brains.", settings.search.population),
         champion: &finished.champion.brain,
-        fitness: Fitness {
-            is_maximized: settings.maximize.is_some(),
-            formula: settings.maximize.or(settings.minimize).unwrap_or_default(),
-            generations: history
-                .iter()
-                .map(|generation| [generation.best_fitness, generation.median_fitness])
-                .collect(),
-            has_fresh_starts: settings.training.fresh,
-            not_a_number: history.iter().map(|generation| generation.not_a_number).sum(),
-        },
+        curves: method.curves(&finished.state),
+        parts: &finished.parts,
+        front: &finished.front,
+        explanation: &finished.explanation,
         results: results(&finished.held_out, stop)?,
-        settings: resolved,
+        rival,
+        settings: method.resolved,
     };
     Ok(report.page())
 }

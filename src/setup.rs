@@ -11,10 +11,11 @@ use sparrer_sim::{Controller, Episode, Scenario, Seed};
 use std::path::Path;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Setup {
     /// The scenario's built-in name or path.
     pub name: String,
-    pub scenario: Box<dyn Scenario>,
+    pub scenario: Arc<dyn Scenario>,
     pub seats: Vec<Seat>,
     /// Every setting, as a scenario file would hold it.
     pub resolved: Document,
@@ -56,7 +57,7 @@ impl Setup {
         let world = world_of(&own)?;
         own.remove("world");
         let cast = cast::split_off(&mut own, world.sides);
-        let (built, settings) = (world.build)(&own)?;
+        let (built, settings) = (world.build)(&own, &cast)?;
         let seats = cast::seat_all(&cast, built.sides())?;
 
         let mut resolved = Document::empty();
@@ -68,16 +69,37 @@ impl Setup {
 
     pub fn new(scenario: &Document) -> Result<Setup> {
         let setup = Setup::with_sketches(scenario)?;
-        setup.check_runnable(None)?;
+        setup.check_runnable(&[])?;
         Ok(setup)
     }
 
-    /// Checks every seat but those that `except` casts.
-    pub fn check_runnable(&self, except: Option<&str>) -> Result<()> {
-        let mut seats = self.seats.iter().filter(|seat| Some(seat.cast_by.as_str()) != except);
+    /// Checks every seat but those that the sides or seats in `except` cast.
+    pub fn check_runnable(&self, except: &[&str]) -> Result<()> {
+        let mut seats = self.seats.iter().filter(|seat| !except.contains(&seat.cast_by.as_str()));
         seats.try_for_each(|seat| {
             seat.brain.check_runnable().map_err(|error| Error::within(&seat.source, error))
         })
+    }
+
+    /// The first seat that a side or seat casts.
+    pub fn seat_of(&self, cast_by: &str) -> Option<&Seat> {
+        self.seats.iter().find(|seat| seat.cast_by == cast_by)
+    }
+
+    /// With a variant of the same brain in those seats, which keep their tactics and params.
+    pub fn with_variant(&self, cast_by: &str, source: &Arc<Source>, brain: &Arc<Brain>) -> Setup {
+        self.recast(cast_by, |seat| (seat.source, seat.brain) = (source.clone(), brain.clone()))
+    }
+
+    /// With the brain, tactic and params of another setup's seat in those seats.
+    pub fn with_player(&self, cast_by: &str, player: &Seat) -> Setup {
+        self.recast(cast_by, |seat| seat.play_as(player))
+    }
+
+    fn recast(&self, cast_by: &str, change: impl Fn(&mut Seat)) -> Setup {
+        let mut setup = self.clone();
+        setup.seats.iter_mut().filter(|seat| seat.cast_by == cast_by).for_each(change);
+        setup
     }
 
     pub fn controllers(&self, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {

@@ -3,7 +3,7 @@
 use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::files;
-use sparrer_lang::{Brain, Role, limits, suggest};
+use sparrer_lang::{Brain, Diagnostic, Role, limits, suggest};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,6 +50,12 @@ impl Source {
     pub fn stem(&self) -> String {
         let stem = self.path.as_deref().and_then(Path::file_stem);
         stem.map_or(self.name.clone(), |stem| stem.to_string_lossy().into())
+    }
+
+    pub fn check_has_holes(self: &Arc<Self>, brain: &Brain) -> Result<()> {
+        let error = Diagnostic::new("this brain has nothing to evolve")
+            .help("put `evolve(...)` around the parts to change");
+        if brain.holes.is_empty() { Err(Error::within(self, error)) } else { Ok(()) }
     }
 
     pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {

@@ -7,33 +7,38 @@ use sparrer_sim::{BadSetting, Scenario};
 use std::sync::Arc;
 
 /// A scenario, and every one of its settings.
-type Built = (Box<dyn Scenario>, toml::Table);
+type Built = (Arc<dyn Scenario>, toml::Table);
 
 pub struct WorldKind {
     pub name: &'static str,
     pub sides: &'static [&'static str],
+    /// That of each side.
     pub roles: fn() -> Vec<Arc<Role>>,
     pub schema: fn() -> Schema,
-    pub build: fn(&Document) -> Result<Built>,
+    /// From the world's own settings, and the cast.
+    pub build: fn(&Document, &Document) -> Result<Built>,
 }
 
 pub const WORLDS: &[WorldKind] = &[
     WorldKind {
         name: "hunt",
-        sides: &["wolf"],
-        roles: || vec![sparrer_hunt::wolf_role()],
+        sides: &["wolf", "sheep"],
+        roles: || vec![sparrer_hunt::wolf_role(), sparrer_hunt::sheep_role()],
         schema: Schema::of::<sparrer_hunt::Settings>,
-        build: |document| {
+        build: |document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
-            build(document, |settings| sparrer_hunt::HuntScenario::new(settings, path))
+            build(document, |settings| {
+                let hunt = sparrer_hunt::HuntScenario::new(settings, path)?;
+                Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt })
+            })
         },
     },
     WorldKind {
         name: "air",
         sides: &["red", "blue"],
-        roles: || vec![sparrer_air::fighter_role()],
+        roles: || vec![sparrer_air::fighter_role(); 2],
         schema: Schema::of::<sparrer_air::Settings>,
-        build: |document| build(document, sparrer_air::AirScenario::new),
+        build: |document, _| build(document, sparrer_air::AirScenario::new),
     },
 ];
 
@@ -48,9 +53,29 @@ where
     let settings: Settings = document.read()?;
     let resolved = toml::Table::try_from(&settings).expect("settings are a table");
     let scenario = new(settings).map_err(|bad| document.error(&bad.key, bad.message))?;
-    Ok((Box::new(scenario), resolved))
+    Ok((Arc::new(scenario), resolved))
 }
 
 pub fn roles() -> Vec<Arc<Role>> {
-    WORLDS.iter().flat_map(|world| (world.roles)()).collect()
+    let mut roles: Vec<_> = sides().map(|(_, _, role)| role).collect();
+    roles.dedup_by(|a, b| a.name() == b.name());
+    roles
+}
+
+fn sides() -> impl Iterator<Item = (&'static WorldKind, &'static str, Arc<Role>)> {
+    WORLDS.iter().flat_map(|world| {
+        world.sides.iter().zip((world.roles)()).map(move |(side, role)| (world, *side, role))
+    })
+}
+
+/// The world and the first side that have a built-in role.
+pub fn home_of(role: &Role) -> (&'static WorldKind, &'static str) {
+    let (world, side, _) =
+        sides().find(|(_, _, own)| own.name() == role.name()).expect("the role is built in");
+    (world, side)
+}
+
+/// Of a side or seat of any world, such as `red.2`.
+pub fn role_of(seat: &str) -> Option<Arc<Role>> {
+    sides().find(|(_, side, _)| seat.split('.').next() == Some(side)).map(|(_, _, role)| role)
 }

@@ -31,6 +31,10 @@ pub enum Command {
     Run(Run),
     /// Play several brains on the same random starts
     Compare(Compare),
+    /// Say what a brain does, and which of its parts matter
+    Explain(super::explain::Explain),
+    /// Fill a brain's holes from recorded play, or from a table
+    Imitate(super::imitate::Imitate),
     /// Fill a brain's holes by evolution, and report on the champion
     Evolve(Evolve),
     /// Show the built-in scenarios, brains and experiments
@@ -105,6 +109,9 @@ pub struct Evolve {
     /// The brain whose `evolve(...)` holes are filled
     #[arg(long, value_name = "SKETCH")]
     pub brain: Option<String>,
+    /// Begin with this brain, or with those in a folder that `imitate` or `evolve` wrote
+    #[arg(long, value_name = "BRAIN or DIR")]
+    pub from: Vec<String>,
     /// The folder for the results [default: a new one under ./runs]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -54,7 +54,7 @@ pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
 }
 
 /// The extension is checked, so that a slip cannot replace a brain with a page.
-fn report_file(path: &Path) -> Result<AtomicFile> {
+pub fn report_file(path: &Path) -> Result<AtomicFile> {
     match files::extension(path).as_str() {
         "html" | "htm" => AtomicFile::create(path),
         _ => Err(Error::about(path, "a report is a web page").help("end its name in .html")),

@@ -2,17 +2,17 @@
 
 use super::arguments::Evolve;
 use super::compare::{paired_json, results_json, results_table};
-use super::output::{Output, note, progress_bar};
+use super::output::{Output, note, progress_bar, table};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::experiment::{self, Experiment, Folder, Progress, State};
+use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
 use crate::report;
 use crate::settings::Document;
 use crate::source::Source;
 use indicatif::ProgressBar;
-use serde_json::json;
-use sparrer_view::figure;
+use serde_json::{Value, json};
+use sparrer_view::{Form, figure, summed_up};
 use std::path::Path;
 
 pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
@@ -24,7 +24,7 @@ pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
         Some(state) => format!(
             "resuming in {}, after {} of {} generations",
             path.display(),
-            state.history.len(),
+            state.lineage.history.len(),
             search.generations
         ),
         None if flags.resume => {
@@ -38,7 +38,8 @@ pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
         ),
     });
     let state = state.unwrap_or_else(|| State::new(&experiment));
-    let bar = progress_bar(search.generations, "generations").with_position(state.history.len() as u64);
+    let bar =
+        progress_bar(search.generations, "generations").with_position(state.lineage.history.len() as u64);
     bar.reset_eta();
 
     let method = report::Method::of(&experiment);
@@ -57,24 +58,66 @@ pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
         [Folder::CHAMPION, Folder::REPORT].map(|name| path.join(name).display().to_string());
     let (state, held_out) = (&finished.state, &finished.held_out);
     let text = format!(
-        "{}\nOn starts that the search never saw: {}\nThe champion is {champion}\nOpen the report: {report}",
+        "{}\nOn starts that the search never saw: {}{}\nThe champion is {champion}\nOpen the report: {report}",
         finished.champion.source.text,
         results_table(held_out),
+        finished.rival.as_ref().map(rival_text).unwrap_or_default() + &front_text(&finished),
     );
+    let form = |form: &Form| {
+        let Form { path, nodes, fitness, metric, is_on_front, .. } = form;
+        json!({ "path": path, "nodes": nodes, "fitness": fitness.mean, "mean": metric.mean, "ci95": metric.ci95, "on_front": is_on_front })
+    };
     let json = json!({
         "champion": champion,
         "report": report,
-        "generations": state.history.len(),
+        "generations": state.lineage.history.len(),
         "evaluations": state.evaluations,
         "ticks": state.ticks,
         "seconds": state.seconds,
-        "best_fitness": state.history.iter().map(|generation| generation.best_fitness).collect::<Vec<_>>(),
-        "nan_fitness": state.history.iter().map(|generation| generation.not_a_number).sum::<usize>(),
-        "sensors_used": finished.champion.brain.sensors_used(),
+        "best_fitness": state.lineage.history.iter().map(|generation| generation.best_fitness).collect::<Vec<_>>(),
+        "nan_fitness": state.lineage.history.iter().map(|generation| generation.not_a_number).sum::<usize>(),
+        "sensors_used": finished.explanation.sensors_used,
+        "tuning_fitness": state.lineage.tuning.iter().map(|step| step.median_fitness).collect::<Vec<_>>(),
+        "parts": finished.parts,
+        "front": finished.front.iter().map(form).collect::<Vec<_>>(),
+        "rival": finished.rival.as_ref().map(rival_json),
         "held_out": results_json(held_out),
         "paired": paired_json(held_out),
     });
     Ok(Output { text, json })
+}
+
+fn front_text(finished: &Finished) -> String {
+    let shorter = finished.front[1..].iter().filter(|form| form.is_on_front);
+    let rows: Vec<_> = shorter.map(|form| vec![form.path.clone(), summed_up(&form.metric)]).collect();
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("\nShorter forms, with their {}:\n{}\n", finished.held_out.metric.name, table(rows, 1))
+    }
+}
+
+fn rival_text(RivalResult { champion, held_out, cross_play }: &RivalResult) -> String {
+    let [own, rival] = [0, 1].map(|side| cross_play.progress_in_words(side));
+    format!(
+        "Both faced the rival, {}. Against the champion: {}\n{own}\n{rival}\n",
+        champion.source.name,
+        results_table(held_out)
+    )
+}
+
+fn rival_json(RivalResult { champion, held_out, cross_play }: &RivalResult) -> Value {
+    json!({
+        "champion": champion.source.name,
+        "held_out": results_json(held_out),
+        "cross_play": {
+            "sides": cross_play.sides,
+            "rows": cross_play.players[0],
+            "columns": cross_play.players[1],
+            "fitness": cross_play.means(),
+            "progress": [cross_play.progress(0), cross_play.progress(1)],
+        },
+    })
 }
 
 fn load(flags: &Evolve) -> Result<Experiment> {
@@ -87,6 +130,13 @@ fn load(flags: &Evolve) -> Result<Experiment> {
     if let Some(brain) = &flags.brain {
         overrides.set("brain", brain.as_str().into(), &Source::named("--brain", brain));
     }
+    if !flags.from.is_empty() {
+        overrides.set(
+            "first_population",
+            flags.from.clone().into(),
+            &Source::named("--from", &flags.from.join(" ")),
+        );
+    }
     if let Some(seed) = flags.seed {
         overrides.set("seed", seed.into(), &Source::named("--seed", &seed.to_string()));
     }
@@ -94,7 +144,7 @@ fn load(flags: &Evolve) -> Result<Experiment> {
 }
 
 /// On the bar; or, where there is no terminal to hold one, as lines.
-fn show(bar: &ProgressBar, progress: Progress) {
+pub fn show(bar: &ProgressBar, progress: Progress) {
     let (prefix, message) = match progress {
         Progress::Evolved(history) => {
             bar.set_position(history.len() as u64);
@@ -103,7 +153,11 @@ fn show(bar: &ProgressBar, progress: Progress) {
             (format!("generation {}/{}: ", history.len(), bar.length().unwrap_or(0)), message)
         }
         Progress::Validating => (String::new(), "picking the champion".into()),
-        Progress::Testing => (String::new(), "testing it on unseen starts".into()),
+        Progress::Tuned(done, all, median) => {
+            (String::new(), format!("tuning {done}/{all}: median fitness {}", figure(median)))
+        }
+        Progress::Shortening => (String::new(), "looking for shorter forms".into()),
+        Progress::Testing => (String::new(), "testing and explaining it on unseen starts".into()),
     };
     if bar.is_hidden() { note(&(prefix + &message)) } else { bar.set_message(message) }
 }

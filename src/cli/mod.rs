@@ -4,6 +4,8 @@ mod arguments;
 mod check;
 mod compare;
 mod evolve;
+mod explain;
+mod imitate;
 mod library;
 mod output;
 mod run;
@@ -38,6 +40,8 @@ fn execute(arguments: &Arguments) -> Result<Output> {
             Command::Compare(flags) => compare::compare(flags, &stop),
             Command::Evolve(flags) => evolve::evolve(flags, &stop),
             Command::List => Ok(library::list()),
+            Command::Explain(flags) => explain::explain(flags, &stop),
+            Command::Imitate(flags) => imitate::imitate(flags, &stop),
             Command::New(flags) => library::new(flags),
             Command::Reference(flags) => library::reference(flags),
         }

@@ -2,6 +2,7 @@
 
 use super::Experiment;
 use crate::error::{Error, Result};
+use crate::search::Lineage;
 use crate::settings::leaves;
 use crate::{FORMAT, files};
 use serde::{Deserialize, Serialize};
@@ -12,53 +13,23 @@ use std::path::Path;
 
 const MOST_BYTES: usize = 1 << 30;
 
-/// One text for each hole.
-pub type Texts = Vec<String>;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Generation {
-    #[serde(with = "any_float")]
-    pub best_fitness: f64,
-    #[serde(with = "any_float")]
-    pub median_fitness: f64,
-    pub best_nodes: usize,
-    pub mean_nodes: f64,
-    /// Brains that differ in their text.
-    pub distinct: usize,
-    /// Distinct brains whose fitness was NaN.
-    pub not_a_number: usize,
-    pub best: Texts,
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
     /// The settings and brains with which it was made.
     made_with: BTreeMap<String, String>,
-    pub history: Vec<Generation>,
-    /// The last generation, with each brain's rank.
-    pub population: Vec<(usize, Texts)>,
+    #[serde(flatten)]
+    pub lineage: Lineage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<Lineage>,
     pub evaluations: u64,
     pub ticks: u64,
     pub seconds: f64,
-    /// Digests of the champions that it has saved, to tell them from one that a user has edited.
+    /// Digests of the brains that it has saved, to tell them from one that a user has edited.
     #[serde(default)]
     champions: Vec<String>,
 }
 
-/// JSON has no NaN or infinity, so a fitness is stored as text.
-mod any_float {
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(value)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-        String::deserialize(from)?.parse().map_err(D::Error::custom)
-    }
-}
-
-/// Everything that shapes a search. The number of generations does not, so a search can be made longer.
+/// Everything that shapes a search. The numbers of generations do not, so a search can be made longer.
 fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
     let settings =
         leaves(&experiment.resolved).into_iter().map(|(key, value)| (key, json!(value).to_string()));
@@ -66,7 +37,8 @@ fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
         .copies
         .iter()
         .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(&source.text))));
-    settings.filter(|(key, _)| key != "search.generations" && key != "name").chain(brains).collect()
+    let is_free = |key: &str| key.ends_with(".generations") || key.starts_with("report.") || key == "name";
+    settings.filter(|(key, _)| !is_free(key)).chain(brains).collect()
 }
 
 impl State {
@@ -107,7 +79,11 @@ impl State {
             return Err(damaged(path, "its checksum does not match"));
         }
         let state = State::deserialize(&file["state"]).map_err(|error| damaged(path, &error.to_string()))?;
-        if state.history.is_empty() || state.population.is_empty() {
+        if [&state.lineage].into_iter().chain(&state.rival).any(|lineage| {
+            lineage.population.is_empty()
+                || lineage.history.is_empty()
+                || lineage.history.len() != state.lineage.history.len()
+        }) {
             return Err(damaged(path, "it holds no generation"));
         }
         Ok(state)

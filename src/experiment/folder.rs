@@ -2,7 +2,7 @@
 
 use super::{Experiment, State};
 use crate::error::{Error, Result};
-use crate::files::{self, UNFINISHED, io_error};
+use crate::files::{self, UNFINISHED, io_error, names_in};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -11,14 +11,6 @@ const LOCK: &str = ".lock";
 pub struct Folder {
     pub path: PathBuf,
     _lock: File,
-}
-
-fn names_in(folder: &Path) -> Result<Vec<String>> {
-    let entries = match std::fs::read_dir(folder) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.map_err(|error| io_error(folder, "use it as a folder", error))?,
-    };
-    Ok(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect())
 }
 
 /// The files that repeat the search: its settings, and the user's own brains.
@@ -33,6 +25,10 @@ impl Folder {
     pub const CHECKPOINT: &'static str = "checkpoint.json";
     pub const EXPERIMENT: &'static str = "experiment.toml";
     pub const GENERATIONS: &'static str = "generations.csv";
+    pub const FRONT: &'static str = "front";
+    pub const RIVAL: &'static str = "rival.spar";
+    pub const RIVAL_GENERATIONS: &'static str = "rival-generations.csv";
+    pub const CROSS_PLAY: &'static str = "cross-play.csv";
     pub const REPORT: &'static str = "report.html";
 
     /// The first free name under `runs`; or, to resume, the latest there that holds this search.
@@ -77,17 +73,25 @@ impl Folder {
 
     fn check_free(path: &Path, experiment: &Experiment, resumes: bool) -> Result<()> {
         let names = names_in(path)?;
-        let has = |name: &str| names.iter().any(|found| found == name);
+        let has = |name: &str| path.join(name).symlink_metadata().is_ok();
         if !resumes && names.iter().any(|name| name != LOCK && !name.starts_with(UNFINISHED)) {
             let error = Error::about(path, "this folder is not empty, and a search overwrites nothing");
             return Err(
                 error.help("choose another --out, or add --resume to go on with the search that is there")
             );
         }
-        let results = [Self::CHAMPION, Self::REPORT, Self::GENERATIONS]
-            .into_iter()
-            .find(|name| has(name))
-            .map(String::from);
+        let results = [
+            Self::CHAMPION,
+            Self::REPORT,
+            Self::GENERATIONS,
+            Self::RIVAL,
+            Self::RIVAL_GENERATIONS,
+            Self::CROSS_PLAY,
+            Self::FRONT,
+        ]
+        .into_iter()
+        .find(|name| has(name))
+        .map(String::from);
         let differs = |(name, text): &(String, String)| {
             has(name) && std::fs::read(path.join(name)).ok().as_deref() != Some(text.as_bytes())
         };
@@ -111,19 +115,39 @@ impl Folder {
             let error = Error::about(&path, format!("this checkpoint is of another search: {difference}"));
             return Err(error.help("resume with the same settings, or choose another --out"));
         }
-        if state.history.len() > experiment.settings.search.generations {
+        if state.lineage.history.len() > experiment.settings.search.generations {
             let error = Error::about(
                 &path,
-                format!("this search has already run {} generations", state.history.len()),
+                format!("this search has already run {} generations", state.lineage.history.len()),
             );
             return Err(error.help("set `search.generations` to at least that, or choose another --out"));
         }
-        let champion = self.path.join(Self::CHAMPION);
-        if champion.exists() && !std::fs::read_to_string(&champion).is_ok_and(|text| state.has_saved(&text)) {
-            let error = Error::about(&champion, "this file has been edited, and resuming would overwrite it");
+        let is_edited = |path: &PathBuf| {
+            path.exists() && !std::fs::read_to_string(path).is_ok_and(|text| state.has_saved(&text))
+        };
+        let champions = [Self::CHAMPION, Self::RIVAL].map(|name| self.path.join(name));
+        if let Some(edited) = champions.into_iter().chain(self.front()?).find(is_edited) {
+            let error = Error::about(&edited, "this file has been edited, and resuming would overwrite it");
             return Err(error.help("rename it, or move it away"));
         }
         Ok(Some(state))
+    }
+
+    /// The files that the search's own shorter forms have, or may come to have.
+    fn front(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.path.join(Self::FRONT);
+        Ok(names_in(&folder)?
+            .iter()
+            .filter(|name| name.ends_with("-nodes.spar"))
+            .map(|name| folder.join(name))
+            .collect())
+    }
+
+    /// Those of an earlier champion. None has been edited, or the folder would have been refused.
+    pub fn clear_front(&self) -> Result<()> {
+        self.front()?.iter().try_for_each(|path| {
+            std::fs::remove_file(path).map_err(|error| io_error(path, "remove it", error))
+        })
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {

@@ -1,22 +1,19 @@
 //! Reads an experiment and its overrides, and checks all of it before any work is done.
 
-use super::Settings;
-use crate::built_in::Category;
+use super::documents::{Documents, separate};
+use super::fitness::Fitness;
+use super::{Settings, founders, recipe};
+use crate::cast::{self, Seat};
 use crate::compare::Metric;
 use crate::error::{Error, Result};
-use crate::settings::{Document, Schema, leaves};
+use crate::settings::{Document, Schema};
 use crate::setup::{Setup, world_of};
 use crate::source::Source;
-use crate::{FORMAT, cast};
-use sparrer_evolve::Search;
-use sparrer_lang::{Brain, Diagnostic, Formula};
+use sparrer_evolve::{Genome, Search};
+use sparrer_lang::{Brain, Diagnostic};
 use std::collections::HashMap;
 use std::sync::Arc;
 use toml::{Table, Value};
-
-/// The scenario's settings that differ during training.
-const TRAINING_SCENARIO: &str = "training.scenario";
-const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
 
 pub struct Experiment {
     pub name: String,
@@ -26,13 +23,16 @@ pub struct Experiment {
     pub sketch: Arc<Brain>,
     /// The holes that can change how it plays.
     open_holes: Vec<usize>,
-    pub fitness: Formula,
+    /// What the first population begins with.
+    pub founders: Vec<Genome>,
+    pub fitness: Fitness,
     pub metric: Metric,
     pub training: Setup,
     /// The scenario as it is, for validation and the test.
     pub judging: Setup,
     pub baseline: Setup,
-    pub baseline_name: String,
+    /// The side that evolves against it.
+    pub rival: Option<Box<Experiment>>,
     /// Every setting. It names the user's brains as `copies` does.
     pub resolved: Table,
     /// The user's own brains, each with the file name that its copy gets.
@@ -40,90 +40,80 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// An override goes to the experiment if that has such a key, and else to its scenario.
     pub fn load(source: &Arc<Source>, overrides: &Document) -> Result<Experiment> {
-        let (document, mut scenario, in_training) = separate(source, overrides)?;
-        let mut settings: Settings = document.read()?;
-        let side = settings.side.get_or_insert(world_of(&scenario)?.sides[0].into()).clone();
-        let usual = Setup::with_sketches(&without_cast(&scenario, &side))?;
+        let mut documents = separate(source, overrides)?;
+        let (settings, sides) = (documents.settings()?, world_of(&documents.scenario)?.sides);
+        let side = settings.side.unwrap_or(sides[0].into());
+        let rival_side = settings.rival.map(|rival| {
+            let other = sides.iter().find(|other| side.split('.').next() != Some(other));
+            rival.side.unwrap_or(other.unwrap_or(&sides[0]).to_string())
+        });
+        for side in [&side].into_iter().chain(&rival_side) {
+            let keys = [format!("{side}.brain"), format!("scenario.{side}.brain")];
+            if let Some(key) = keys.iter().find(|key| overrides.get(key).is_some()) {
+                return Err(overrides
+                    .error(key, "a sketch plays this side")
+                    .help("pass --brain, or set `baseline` or `rival.brain`"));
+            }
+            check_side(&documents, side, sides)?;
+        }
+        let mut rival = None;
+        if let Some(rival_side) = &rival_side {
+            if rival_side.split('.').next() == side.split('.').next() {
+                return Err(documents.experiment.error("rival.side", "the rival must play another side"));
+            }
+            let mut rivals = documents.of_rival(rival_side)?;
+            rivals.scenario.copy(&format!("{side}.brain"), &documents.experiment, "brain");
+            documents.scenario.copy(&format!("{rival_side}.brain"), &rivals.experiment, "brain");
+            rival = Some(Box::new(Self::of_side(&rivals, rival_side, Some(&side))?));
+        }
+        let mut experiment = Experiment { rival, ..Self::of_side(&documents, &side, rival_side.as_deref())? };
+        experiment.name = experiment.settings.name.get_or_insert(source.stem()).clone();
+        (experiment.resolved, experiment.copies) = recipe::resolve(&experiment, &documents)?;
+        Ok(experiment)
+    }
+
+    /// `other` is a side whose brain may have empty holes too.
+    fn of_side(documents: &Documents, side: &str, other: Option<&str>) -> Result<Experiment> {
+        let (document, settings) = (&documents.experiment, documents.settings()?);
+        let baseline = baseline(documents, side, other)?;
         let (played, _) =
-            cast::select(usual.scenario.sides(), &side).map_err(|error| document.point("side", error))?;
-        let metric = Metric::find(&usual, &side, settings.test.metric.as_deref());
+            cast::select(baseline.scenario.sides(), side).map_err(|error| document.point("side", error))?;
+        let metric = Metric::find(&baseline, side, settings.test.metric.as_deref());
         let metric = metric.map_err(|error| document.point("test.metric", error))?;
-        let fitness = read_fitness(&document, &settings, &usual, played)?;
+        let fitness = Fitness::read(document, &baseline.metric_names(), played)?;
+        let [judging, training] = with_sketch(documents, side, other)?;
 
-        let brain_key = format!("{side}.brain");
-        if let Some(key) = [brain_key.clone(), format!("scenario.{brain_key}")]
-            .iter()
-            .find(|key| overrides.get(key).is_some())
-        {
-            return Err(overrides
-                .error(key, "the sketch plays this side")
-                .help("pass --brain, or set `baseline`"));
-        }
-        let mut against = without_cast(&scenario, &side);
-        against.copy(&brain_key, &document, "baseline");
-        let baseline = Setup::new(&against)?;
-        if settings.brain.is_none() {
-            return Err(document
-                .error("brain", "an experiment needs a sketch to fill")
-                .help("set it, or pass --brain"));
-        }
-        scenario.copy(&brain_key, &document, "brain");
-        let judging = Setup::with_sketches(&scenario)?;
-        scenario.overlay(&in_training);
-        let training = Setup::with_sketches(&scenario)?;
-        [&judging, &training].into_iter().try_for_each(|setup| setup.check_runnable(Some(&side)))?;
-
-        let seat_in = |setup: &Setup| {
-            let seat = setup.seats.iter().find(|seat| seat.cast_by == side).cloned();
-            seat.ok_or_else(|| document.error("side", format!("`{side}` has no seat for the sketch")))
-        };
-        let sketch = seat_in(&judging)?;
-        if seat_in(&training)?.source.text != sketch.source.text {
-            return Err(in_training.error(&brain_key, "the sketch plays this side"));
-        }
-        let is_played =
-            |hole: &usize| training.seats.iter().any(|seat| seat.cast_by == side && seat.plays_hole(*hole));
-        let open_holes: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
-        check_search(&document, &settings, &sketch, &open_holes)?;
-        let baseline_seat = baseline.seats.iter().find(|seat| seat.cast_by == side || seat.name == side);
-        let baseline_source = baseline_seat.unwrap_or(&sketch).source.clone();
-
-        let name = settings.name.get_or_insert(source.stem()).clone();
-        let mut copies = Copies::default();
-        settings.brain = Some(copies.name(&sketch.source, "sketch"));
-        settings.baseline = Some(copies.name(&baseline_source, "baseline"));
-        settings.test.metric = Some(metric.name.clone());
-        let mut resolved = Table::from_iter([("format".into(), FORMAT.into())]);
-        resolved.extend(Table::try_from(&settings).map_err(|_| document.error("seed", "it is too large"))?);
-        let mut own_scenario = judging.resolved.clone();
-        own_scenario.remove(&brain_key);
-        resolved.insert("scenario".into(), copies.rename_brains(own_scenario, &judging, "").into());
-        if let Some(Value::Table(table)) = resolved.get_mut("training") {
-            table.insert("scenario".into(), copies.rename_brains(in_training, &training, "training-").into());
-        }
+        let sketch = seat_in(&judging, side, document)?;
+        let open_holes = open_holes(&training, sketch)?;
+        settings.method().check(&sketch.brain, document)?;
         Ok(Experiment {
-            name,
+            name: String::new(),
+            founders: founders::read(document, &settings.first_population, &sketch.brain, &open_holes)?,
+            sketch: sketch.brain.clone(),
+            side: side.into(),
             settings,
-            side,
-            sketch: sketch.brain,
             open_holes,
             fitness,
             metric,
             training,
             judging,
             baseline,
-            baseline_name: baseline_source.name.clone(),
-            resolved,
-            copies: copies.0,
+            rival: None,
+            resolved: Table::new(),
+            copies: Vec::new(),
         })
     }
 
     pub fn search(&self) -> Search<'_> {
-        Search::new(&self.sketch, &self.settings.search)
-            .map(|search| search.only_in(&self.open_holes))
-            .expect("the search was checked at load")
+        let search =
+            Search::new(&self.sketch, &self.settings.search).expect("the search was checked at load");
+        search.only_in(&self.open_holes).founded_by(&self.founders)
+    }
+
+    /// A seat that it plays in one of its setups.
+    pub fn seat<'a>(&self, setup: &'a Setup) -> &'a Seat {
+        setup.seat_of(&self.side).expect("the seat was checked at load")
     }
 
     /// Each setting's default as JSON, by its key in `resolved`.
@@ -138,66 +128,65 @@ impl Experiment {
             .chain(scenario)
             .collect()
     }
-
-    /// Turns a fitness into a cost, where lower is better, and back.
-    pub fn sign(&self) -> f64 {
-        if self.settings.maximize.is_some() { -1.0 } else { 1.0 }
-    }
 }
 
-/// The experiment's own settings, its scenario, and what differs in training, each with its overrides.
-fn separate(source: &Arc<Source>, overrides: &Document) -> Result<(Document, Document, Document)> {
-    let mut document = Document::parse(source)?;
-    document.take_format()?;
-    let mut overrides = overrides.clone();
-    if overrides.get("scenario").is_some_and(Value::is_str) {
-        document.copy("scenario", &overrides, "scenario");
-        overrides.remove("scenario");
+fn check_side(documents: &Documents, side: &str, sides: &[&str]) -> Result<()> {
+    let (name, number) = side.split_once('.').unwrap_or((side, "1"));
+    if sides.contains(&name) && number.parse::<usize>().is_ok() {
+        return Ok(());
     }
-    let mut scenario = match document.get("scenario") {
-        Some(Value::String(name)) => {
-            Document::parse(&document.open("scenario", Category::Scenario, name)?)?
-        }
-        Some(_) => document.split_off("scenario")?,
-        None => {
-            let is_scenario = document.get("world").is_some();
-            let help = if is_scenario {
-                "this is a scenario, for `sparrer run`"
-            } else {
-                "add `scenario = \"hunt\"`, say"
-            };
-            return Err(document.error("scenario", "an experiment must name one").help(help));
-        }
+    let key = if documents.experiment.get("side").and_then(Value::as_str) == Some(side) {
+        "side"
+    } else {
+        "rival.side"
     };
-    document.remove("scenario");
-    let mut in_training = document.split_off(TRAINING_SCENARIO)?;
+    let error = documents.experiment.error(key, format!("this scenario has no side or seat `{side}`"));
+    Err(error.help(sparrer_lang::suggest(side, sides.iter().copied())))
+}
 
-    let (own, worlds) = (Schema::of::<Settings>(), (world_of(&scenario)?.schema)());
-    for (key, _) in leaves(&overrides.table) {
-        let head = key.split('.').next().unwrap_or(&key);
-        let for_scenario = key
-            .strip_prefix("scenario.")
-            .or((!own.has_table_or_key(head) && worlds.has_table_or_key(head)).then_some(&key));
-        if let Some(inner) = for_scenario {
-            scenario.copy(inner, &overrides, &key);
-            // Otherwise training's own value would quietly win over the one just given.
-            in_training.remove(inner);
-        } else if !format!("{key}.").starts_with(&format!("{TRAINING_SCENARIO}.")) {
-            if key == "minimize" || key == "maximize" {
-                document.remove("minimize");
-                document.remove("maximize");
-            }
-            document.copy(&key, &overrides, &key);
-        }
+fn seat_in<'a>(setup: &'a Setup, side: &str, document: &Document) -> Result<&'a Seat> {
+    setup.seat_of(side).ok_or_else(|| document.error("side", format!("`{side}` has no seat for the sketch")))
+}
+
+fn baseline(documents: &Documents, side: &str, other: Option<&str>) -> Result<Setup> {
+    let (document, key) = (&documents.experiment, format!("{side}.brain"));
+    let mut scenario = without_cast(&documents.scenario, side);
+    scenario.copy(&key, document, "baseline");
+    // It is named, so that it has seats of its own: a side may have none until it is cast.
+    if scenario.get(&key).is_none() {
+        let (usual, name) = (Setup::with_sketches(&scenario)?, side.split('.').next().unwrap_or(side));
+        let (played, _) =
+            cast::select(usual.scenario.sides(), name).map_err(|error| document.point("side", error))?;
+        scenario.set(&key, played.default_brain.into(), &document.source);
+        scenario.copy(&key, &documents.scenario, &format!("{name}.brain"));
     }
-    in_training.overlay(&overrides.split_off(TRAINING_SCENARIO)?);
-    document.other_keys = worlds
-        .rows()
-        .into_iter()
-        .map(|row| row.key)
-        .chain(["scenario", TRAINING_SCENARIO].map(String::from))
-        .collect();
-    Ok((document, scenario, in_training))
+    let baseline = Setup::with_sketches(&scenario)?;
+    baseline.check_runnable(other.as_slice())?;
+    seat_in(&baseline, side, document)?;
+    Ok(baseline)
+}
+
+/// The scenario as it is, and as it is in training.
+fn with_sketch(documents: &Documents, side: &str, other: Option<&str>) -> Result<[Setup; 2]> {
+    let (document, mut scenario, key) =
+        (&documents.experiment, documents.scenario.clone(), format!("{side}.brain"));
+    if document.get("brain").is_none() {
+        return Err(document
+            .error("brain", "an experiment needs a sketch to fill")
+            .help("set it, or pass --brain"));
+    }
+    if documents.in_training.get(&key).is_some() {
+        return Err(documents.in_training.error(&key, "the sketch plays this side"));
+    }
+    scenario.copy(&key, document, "brain");
+    let judging = Setup::with_sketches(&scenario)?;
+    scenario.overlay(&documents.in_training);
+    let setups = [judging, Setup::with_sketches(&scenario)?];
+    for setup in &setups {
+        setup.check_runnable(&[side, other.unwrap_or(side)])?;
+        seat_in(setup, side, document)?;
+    }
+    Ok(setups)
 }
 
 /// The scenario without the tactic and params that were meant for the sketch.
@@ -212,81 +201,17 @@ fn without_cast(scenario: &Document, side: &str) -> Document {
     scenario
 }
 
-fn read_fitness(
-    document: &Document,
-    settings: &Settings,
-    setup: &Setup,
-    side: &sparrer_sim::Side,
-) -> Result<Formula> {
-    let (key, text) = match (&settings.minimize, &settings.maximize) {
-        (Some(text), None) => ("minimize", text),
-        (None, Some(text)) => ("maximize", text),
-        (Some(_), Some(_)) => return Err(document.error("maximize", "give this or `minimize`, not both")),
-        (None, None) => {
-            let key = if side.higher_is_better { "maximize" } else { "minimize" };
-            let help = format!("add `{key} = \"{}\"`, say", side.metric);
-            return Err(document.error(key, "an experiment needs a fitness").help(help));
-        }
+fn open_holes(training: &Setup, sketch: &Seat) -> Result<Vec<usize>> {
+    sketch.source.check_has_holes(&sketch.brain)?;
+    let is_played = |hole: &usize| {
+        training.seats.iter().any(|seat| seat.cast_by == sketch.cast_by && seat.plays_hole(*hole))
     };
-    Formula::parse(&text.replace('\n', " "), &setup.metric_names(), &side.role)
-        .map_err(|error| document.point(key, error))
-}
-
-fn check_search(
-    document: &Document,
-    settings: &Settings,
-    sketch: &cast::Seat,
-    open_holes: &[usize],
-) -> Result<()> {
-    if sketch.brain.holes.is_empty() {
-        let error = Diagnostic::new("this brain has nothing to evolve")
-            .help("put `evolve(...)` around the parts to change");
-        return Err(Error::within(&sketch.source, error));
-    }
-    if open_holes.is_empty() {
+    let open: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
+    if open.is_empty() {
         let error = Diagnostic::new(
             "no hole of this brain would be played: each is in another tactic, or its param is set",
         );
         return Err(Error::within(&sketch.source, error.help("play that tactic, or do not set that param")));
     }
-    if settings.search.population * settings.training.starts.iter().max().unwrap_or(&1)
-        > MOST_EPISODES_IN_A_ROUND
-    {
-        let message = format!(
-            "with this population, a round would pass the limit of {MOST_EPISODES_IN_A_ROUND} episodes"
-        );
-        return Err(document.error("training.starts", message));
-    }
-    let search = Search::new(&sketch.brain, &settings.search);
-    search.map(drop).map_err(|refusal| document.error(&format!("search.{}", refusal.key), refusal.message))
-}
-
-#[derive(Default)]
-struct Copies(Vec<(String, Arc<Source>)>);
-
-impl Copies {
-    /// A built-in keeps its name, and a file gets that of its copy.
-    fn name(&mut self, source: &Arc<Source>, stem: &str) -> String {
-        if source.path.is_none() {
-            return source.name.clone();
-        }
-        self.0.push((format!("{stem}.spar"), source.clone()));
-        format!("{stem}.spar")
-    }
-
-    fn rename_brains(&mut self, mut scenario: Document, setup: &Setup, prefix: &str) -> Table {
-        let keys: Vec<String> = leaves(&scenario.table).into_iter().map(|(key, _)| key).collect();
-        for key in keys {
-            if let Some(seat) =
-                setup.seats.iter().find(|seat| key.strip_suffix(".brain") == Some(&seat.cast_by))
-            {
-                scenario.set(
-                    &key,
-                    self.name(&seat.source, &format!("{prefix}{}", seat.cast_by)).into(),
-                    &seat.source,
-                );
-            }
-        }
-        scenario.table
-    }
+    Ok(open)
 }

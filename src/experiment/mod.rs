@@ -1,14 +1,22 @@
 //! A search from its file to its folder: load, evolve with checkpoints, pick a champion, and test it.
 
+mod arena;
 mod checkpoint;
+mod cross_play;
+mod documents;
+mod fitness;
 mod folder;
-mod judge;
+mod founders;
 mod load;
-mod search;
+mod outcome;
+mod recipe;
+mod run;
 mod settings;
 
-pub use checkpoint::{Generation, State};
+pub use checkpoint::State;
 pub use folder::Folder;
+pub use founders::POPULATION;
 pub use load::Experiment;
-pub use search::{Finished, Progress, evolve};
+pub use outcome::{Finished, RivalResult};
+pub use run::{Progress, evolve};
 pub use settings::Settings;

@@ -1,5 +1,6 @@
 //! The settings of an experiment's file, apart from its scenario.
 
+use crate::search::{Method, Training, Tuning, Validation};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -15,50 +16,23 @@ pub struct Settings {
     pub side: Option<String>,
     /// The brain that the champion is set against, as written; the side's usual brain if left out
     pub baseline: Option<String>,
-    /// The fitness, where lower is better: an expression over one episode's metrics
+    /// The fitness, where lower is better: an expression over one episode's metrics, or a table of weighted parts
     pub minimize: Option<String>,
     /// The fitness, where higher is better. Give this or `minimize`
     pub maximize: Option<String>,
+    /// Brains to begin with, whose holes fit the sketch: files, or folders that `imitate` or `evolve` wrote
+    #[schemars(length(max = 1000))]
+    pub first_population: Vec<String>,
     /// Picks the first population, the breeding and all starts
     #[default(1)]
     pub seed: u64,
     pub search: sparrer_evolve::Settings,
     pub training: Training,
     pub validation: Validation,
+    pub tuning: Tuning,
     pub test: Test,
-}
-
-#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Training {
-    /// The starts in each round of a generation's race. One number is no race
-    #[default(vec![8])]
-    #[schemars(length(min = 1, max = 10), inner(range(min = 1, max = 10_000)))]
-    pub starts: Vec<usize>,
-    /// The share of a round's brains that go on to the next. Elites always do
-    #[default(0.3)]
-    #[schemars(range(min = 0, max = 1))]
-    pub keep: f64,
-    /// Whether each generation gets new starts
-    #[default(true)]
-    pub fresh: bool,
-}
-
-#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Validation {
-    /// How many of the latest generations' best race for the title. With 0, the best in training is champion
-    #[default(16)]
-    #[schemars(range(min = 0, max = 1000))]
-    pub finalists: usize,
-    /// The starts in each round of that race
-    #[default(vec![50, 150])]
-    #[schemars(length(min = 1, max = 10), inner(range(min = 1, max = 10_000)))]
-    pub starts: Vec<usize>,
-    /// The share that go on after each round
-    #[default(0.25)]
-    #[schemars(range(min = 0, max = 1))]
-    pub keep: f64,
+    pub report: Report,
+    pub rival: Option<Rival>,
 }
 
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -70,4 +44,48 @@ pub struct Test {
     pub starts: usize,
     /// The metric to report; the side's usual one if left out
     pub metric: Option<String>,
+}
+
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Report {
+    /// How many shorter forms of the champion to look for; 0 is none
+    #[default(5)]
+    #[schemars(range(min = 0, max = 30))]
+    pub front: usize,
+    /// The test starts on which the champion is explained. Its shorter forms play four times as many
+    #[default(50)]
+    #[schemars(range(min = 1, max = 100_000))]
+    pub starts: usize,
+}
+
+/// Its `[rival.search]` is laid over `[search]`.
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rival {
+    /// A second side that evolves against the first; the scenario's other side if left out
+    pub side: Option<String>,
+    /// Its sketch; the same as `brain` if left out
+    pub brain: Option<String>,
+    /// The first member of its hall of fame, and what its champion is set against; its side's usual brain if left out
+    pub baseline: Option<String>,
+    /// Its fitness; the opposite of the first side's if left out
+    pub minimize: Option<String>,
+    /// Or this
+    pub maximize: Option<String>,
+    /// The share of starts that either side plays against the other's whole hall of fame, not its latest best
+    #[default(0.5)]
+    #[schemars(range(min = 0, max = 1))]
+    pub hall_share: f64,
+}
+
+impl Settings {
+    pub fn method(&self) -> Method<'_> {
+        Method {
+            search: &self.search,
+            training: &self.training,
+            validation: &self.validation,
+            tuning: &self.tuning,
+        }
+    }
 }

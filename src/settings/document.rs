@@ -184,6 +184,11 @@ impl Document {
         }
     }
 
+    /// The folder from which a file that this key names is looked for.
+    pub fn folder_of(&self, key: &str) -> &std::path::Path {
+        self.place(key).map_or(&self.source, |place| &place.source).folder()
+    }
+
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.
     pub fn open(&self, key: &str, category: Category, name: &str) -> Result<Arc<Source>> {
         let namer = self.place(key).map_or(&self.source, |place| &place.source);

@@ -6,6 +6,7 @@ mod aircraft;
 mod geometry;
 mod knowledge;
 mod link;
+mod maps;
 mod missile;
 mod radar;
 mod role;

@@ -233,7 +233,11 @@ fn table() -> RoleTable {
         rest: 5.0,
         units: units.map(|(name, ty, scale)| UnitRow::new(name, ty, scale)).into(),
         kinds: kinds.map(|(name, fields)| KindRow { name: name.into(), fields }).into(),
-        sensors: Reading::rows(OWN).into_iter().chain(things).collect(),
+        sensors: Reading::rows(OWN)
+            .into_iter()
+            .map(|row| row.within([-SensorRow::FAR, SensorRow::FAR]))
+            .chain(things)
+            .collect(),
         lists: LISTS
             .map(|[name, of, help]| ListRow { name: name.into(), of: of.into(), help: help.into() })
             .into(),

@@ -10,7 +10,7 @@ use crate::site::Site;
 use crate::world::{Air, METRICS};
 use glam::DVec3;
 use rand::RngExt;
-use sparrer_sim::{Backdrop, BadSetting, Mark, Radar, Rng, Scenario, Seed, Senses, Side, World};
+use sparrer_sim::{ActionMap, Backdrop, BadSetting, Mark, Radar, Rng, Scenario, Seed, Senses, Side, World};
 use std::sync::Arc;
 
 pub struct AirScenario {
@@ -217,6 +217,10 @@ impl Scenario for AirScenario {
 
     fn start(&self, seed: Seed) -> Box<dyn World> {
         Box::new(self.lay_out(seed))
+    }
+
+    fn maps(&self, _: usize) -> Vec<ActionMap> {
+        crate::maps::of_fighter()
     }
 
     fn head_on(&self, side: usize, contacts: usize, range: f64) -> Option<Senses> {

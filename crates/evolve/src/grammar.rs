@@ -60,14 +60,9 @@ pub(crate) fn rounded(number: f64) -> f64 {
 
 impl Grammar {
     pub fn new(brain: &Brain, scope: &Scope, wanted: Type, settings: &Settings) -> Grammar {
-        let is_listed = |list: &[String], name: &str| {
-            let has = |list: &[String]| list.iter().any(|listed| listed == name);
-            (list.is_empty() || has(list)) && !has(&settings.without)
-        };
-        let leaves: Vec<&Leaf> =
-            scope.leaves.iter().filter(|leaf| is_listed(&settings.leaves, &leaf.name)).collect();
-        let functions = functions_in(brain, scope)
-            .filter(|node| is_listed(&settings.functions, function_name(brain, *node)));
+        let leaves: Vec<&Leaf> = scope.leaves.iter().filter(|leaf| settings.takes_leaf(leaf)).collect();
+        let functions =
+            functions_in(brain, scope).filter(|node| settings.takes_function(function_name(brain, *node)));
 
         // Products could make endless new types, so trees keep to these.
         let mut types = vec![Type::Bool, Type::NUMBER, Type::ANGLE];

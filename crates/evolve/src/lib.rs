@@ -1,12 +1,18 @@
-//! Strongly typed genetic programming over a brain's holes. It asks for scores and never calls a world.
+//! Strongly typed genetic programming over a brain's holes, and CMA-ES for their constants. It asks for scores and never calls a world.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
+mod cma;
 mod grammar;
+mod knobs;
 mod operators;
+mod prune;
 mod race;
 mod search;
 mod settings;
 
+pub use cma::Cma;
+pub use knobs::Knobs;
+pub use prune::nodes;
 pub use race::{Race, Standing};
 pub use search::{Genome, Ranked, Search};
 pub use settings::{Refusal, Settings};

@@ -66,12 +66,12 @@ impl<'a> Breeder<'a> {
     }
 }
 
-fn range_of(param: &Param) -> [f64; 2] {
+pub(crate) fn range_of(param: &Param) -> [f64; 2] {
     param.range.expect("the checker asks for a range")
 }
 
 /// A literal near `value`, in the param's unit and range.
-fn literal_within(brain: &Brain, param: &Param, value: f64) -> Code {
+pub(crate) fn literal_within(brain: &Brain, param: &Param, value: f64) -> Code {
     let ([low, high], scale) = (range_of(param), brain.role.units[usize::from(param.unit)].scale);
     let exact = value.clamp(low, high) / scale;
     let candidates = [rounded(exact), exact, exact.next_up(), exact.next_down()];
@@ -206,6 +206,14 @@ impl Trees<'_> {
         Some([&parent[start..at], &[*fitting.choose(rng)?]].concat())
     }
 
+    /// How far it makes sense to move a literal, in its own unit.
+    pub fn scale_of(&self, number: f64, unit: u8, ty: Type) -> f64 {
+        let usual = self.grammar.rule(ty).and_then(|rule| rule.constants.as_ref());
+        let usual =
+            usual.filter(|constants| constants.unit == unit).and_then(|constants| constants.ranges.last());
+        number.abs() + usual.map_or(1.0, |[low, high]| (high - low) / 8.0)
+    }
+
     /// Moves one constant a little, and each of the others with a small chance.
     fn tweak_constants(&self, parent: &[Node], types: &[Type], rng: &mut impl Rng) -> Option<Code> {
         let literals: Vec<usize> =
@@ -215,11 +223,7 @@ impl Trees<'_> {
         for &at in &literals {
             let Node::Literal { number, unit } = &mut child[at] else { continue };
             if at == chosen || rng.random_range(0..literals.len()) == 0 {
-                let usual = self.grammar.rule(types[at]).and_then(|rule| rule.constants.as_ref());
-                let usual = usual
-                    .filter(|constants| constants.unit == *unit)
-                    .and_then(|constants| constants.ranges.last());
-                let scale = number.abs() + usual.map_or(1.0, |[low, high]| (high - low) / 8.0);
+                let scale = self.scale_of(*number, *unit, types[at]);
                 *number = Some(rounded(*number + scale * nudge(rng))).filter(|moved| moved.is_finite())?;
             }
         }

@@ -2,6 +2,7 @@
 
 use crate::grammar::{function_name, functions_in};
 use crate::operators::Breeder;
+use crate::settings::is_named;
 use crate::{Refusal, Settings};
 use rand::{Rng, RngExt};
 use sparrer_lang::{Brain, Code, HoleKind, suggest};
@@ -18,11 +19,13 @@ pub struct Ranked {
 }
 
 pub struct Search<'a> {
-    brain: &'a Brain,
+    pub brain: &'a Brain,
     settings: &'a Settings,
-    breeders: Vec<Breeder<'a>>,
+    pub(crate) breeders: Vec<Breeder<'a>>,
     /// The holes that it may change.
-    open: Vec<usize>,
+    pub(crate) open: Vec<usize>,
+    /// Given brains for the first population, the best first.
+    founders: &'a [Genome],
 }
 
 fn cannot_name<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
@@ -34,7 +37,8 @@ impl<'a> Search<'a> {
     pub fn new(brain: &'a Brain, settings: &'a Settings) -> Result<Self, Refusal> {
         settings.check()?;
         let breeders = (0..brain.holes.len()).map(|hole| Breeder::new(brain, hole, settings)).collect();
-        let search = Search { brain, settings, breeders, open: (0..brain.holes.len()).collect() };
+        let search =
+            Search { brain, settings, breeders, open: (0..brain.holes.len()).collect(), founders: &[] };
         search.check_vocabulary()?;
         Ok(search)
     }
@@ -44,14 +48,19 @@ impl<'a> Search<'a> {
         Search { open: holes.into(), ..self }
     }
 
+    pub fn founded_by(self, founders: &'a [Genome]) -> Self {
+        Search { founders, ..self }
+    }
+
     /// Each listed name must exist and be of use, and each hole's type must be buildable.
     fn check_vocabulary(&self) -> Result<(), Refusal> {
         let brain = self.brain;
         let (mut leaves, mut functions) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
-        let mut unbuildable = None;
+        let (mut unbuildable, mut optional) = (None, Vec::new());
         for (hole, breeder) in brain.holes.iter().zip(&self.breeders) {
             let (HoleKind::Expression(scope), Breeder::Tree(trees)) = (&hole.kind, breeder) else { continue };
             leaves[0].extend(scope.leaves.iter().map(|leaf| leaf.name.as_str()));
+            optional.extend(scope.leaves.iter().filter(|leaf| leaf.is_optional));
             functions[0].extend(functions_in(brain, scope).map(|node| function_name(brain, node)));
             for rule in trees.grammar.reachable(hole.ty) {
                 leaves[1].extend(rule.leaves.iter().map(|leaf| leaf.name.as_str()));
@@ -64,6 +73,15 @@ impl<'a> Search<'a> {
         let is_unknown = |name: &&String| known().next().is_some() && known().all(|known| known != *name);
         if let Some(name) = self.settings.without.iter().find(is_unknown) {
             return Err(Refusal { key: "without", message: cannot_name(name, known()) });
+        }
+        let is_no_extra =
+            |name: &&String| known().next().is_some() && !optional.iter().any(|leaf| is_named(leaf, name));
+        if let Some(name) = self.settings.extra_sensors.iter().find(is_no_extra) {
+            let help = suggest(name, optional.iter().map(|leaf| leaf.name.as_str()));
+            return Err(Refusal {
+                key: "extra_sensors",
+                message: format!("`{name}` is no optional sensor; {help}"),
+            });
         }
         let lists =
             [("leaves", &self.settings.leaves, leaves), ("functions", &self.settings.functions, functions)];
@@ -100,22 +118,46 @@ impl<'a> Search<'a> {
         self.brain.holes.iter().map(|hole| hole.code.clone()).collect()
     }
 
-    /// Empty holes get random trees. The others start as written, and are then varied.
+    /// The brains that a result must not be worse than: the written one, and the first founder.
+    pub fn favourites(&self) -> Vec<Genome> {
+        let mut favourites: Vec<Genome> =
+            self.written().into_iter().chain(self.founders.first().cloned()).collect();
+        favourites.dedup();
+        favourites
+    }
+
+    /// It begins with the favourites. Founders and their mutants fill up to half of it.
+    /// In the rest, empty holes get random trees, and the others are varied from what is written.
     pub fn first_population(&self, rng: &mut impl Rng) -> Vec<Genome> {
         // As in ECJ, which redraws a duplicate this often.
         const REDRAWS: usize = 100;
         let mut seen = HashSet::new();
+        let mut given = self
+            .favourites()
+            .into_iter()
+            .chain(self.founders.iter().skip(1).take(self.settings.population / 2).cloned());
         let population = (0..self.settings.population).map(|index| {
-            let mut genome = self.newcomer(index == 0, rng);
+            let descends = !self.founders.is_empty() && index < self.settings.population / 2;
+            let mut draw = |is_first_try| {
+                if descends { self.descendant(rng) } else { self.newcomer(is_first_try && index == 0, rng) }
+            };
+            let mut genome = given.next().unwrap_or_else(|| draw(true));
             for _ in 0..REDRAWS {
                 if seen.insert(self.texts(&genome)) {
                     break;
                 }
-                genome = self.newcomer(false, rng);
+                genome = draw(false);
             }
             genome
         });
         population.collect()
+    }
+
+    fn descendant(&self, rng: &mut impl Rng) -> Genome {
+        let mut genome = self.founders[rng.random_range(0..self.founders.len())].clone();
+        let hole = self.open[rng.random_range(0..self.open.len())];
+        genome[hole] = self.breeders[hole].mutate(&genome[hole], rng);
+        genome
     }
 
     fn newcomer(&self, keeps_written: bool, rng: &mut impl Rng) -> Genome {

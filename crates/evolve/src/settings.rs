@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
+use sparrer_lang::Leaf;
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -60,12 +61,14 @@ pub struct Settings {
     /// Whether random constants are leaves
     #[default(true)]
     pub constants: bool,
-    /// The leaves to build from, by name. Empty means all in scope
+    /// The leaves to build from, by name. Empty means all in scope but the optional sensors
     pub leaves: Vec<String>,
     /// The functions to build from; `-` subtracts and `neg` negates. Empty means all in scope
     pub functions: Vec<String>,
     /// Leaves and functions to leave out
     pub without: Vec<String>,
+    /// Optional sensors to add to the leaves. `nearest` stands for all that begin `nearest.`
+    pub extra_sensors: Vec<String>,
 }
 
 /// Why a search cannot run with these settings.
@@ -76,10 +79,27 @@ pub struct Refusal {
     pub message: String,
 }
 
+/// Whether an entry of `extra_sensors` stands for this leaf.
+pub(crate) fn is_named(leaf: &Leaf, name: &str) -> bool {
+    leaf.is_optional
+        && leaf.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 impl Settings {
     /// How many of a bred population, at its front, are the last one's best.
     pub fn elite_count(&self) -> usize {
         self.elites.min(self.population / 2)
+    }
+
+    pub(crate) fn takes_leaf(&self, leaf: &Leaf) -> bool {
+        let is_usual = self.leaves.is_empty() && !leaf.is_optional;
+        let is_extra = || self.extra_sensors.iter().any(|name| is_named(leaf, name));
+        (is_usual || self.leaves.contains(&leaf.name) || is_extra()) && !self.without.contains(&leaf.name)
+    }
+
+    pub(crate) fn takes_function(&self, name: &str) -> bool {
+        let has = |list: &[String]| list.iter().any(|listed| listed == name);
+        (self.functions.is_empty() || has(&self.functions)) && !has(&self.without)
     }
 
     pub(crate) fn check(&self) -> Result<(), Refusal> {

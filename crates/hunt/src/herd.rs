@@ -2,7 +2,7 @@
 
 use crate::kernel::{Columns, ColumnsMut, Tick};
 use crate::lanes::{VectorPath, WIDEST};
-use crate::settings::Settings;
+use crate::settings::{Board, Settings};
 
 #[derive(Clone)]
 pub(crate) struct Herd {
@@ -12,6 +12,8 @@ pub(crate) struct Herd {
     ids: Vec<u32>,
     /// Stays where it was once no sheep is left.
     pub centroid: [f32; 2],
+    /// The ticks for which it goes on scattering.
+    scatters_for: u64,
 }
 
 fn columns(floats: &mut [f32]) -> ColumnsMut<'_> {
@@ -29,38 +31,98 @@ impl Herd {
         }
         let centroid =
             [0, 1].map(|part| sheep.iter().map(|sheep| sheep[part]).sum::<f32>() / sheep.len() as f32);
-        Herd { floats, ids: (0..sheep.len() as u32).collect(), centroid }
+        Herd { floats, ids: (0..sheep.len() as u32).collect(), centroid, scatters_for: 0 }
     }
 
     pub fn living(&self) -> usize {
         self.ids.len()
     }
 
-    pub fn sheep(&self) -> impl Iterator<Item = (u32, [f32; 4])> {
-        let rows = self.floats.len() / 8;
-        self.ids
-            .iter()
-            .enumerate()
-            .map(move |(row, id)| (*id, [0, 1, 2, 3].map(|part| self.floats[part * rows + row])))
+    /// One of the eight columns, for the living.
+    fn column(&self, part: usize) -> &[f32] {
+        &self.floats[part * (self.floats.len() / 8)..][..self.living()]
     }
 
-    /// Moves all sheep at once, and then takes out those within the wolf's reach.
-    pub fn step(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
-        self.step_by(settings, wolf, |tick, before, after| tick.run(path, before, after));
+    pub fn sheep(&self) -> impl Iterator<Item = (u32, [f32; 4])> {
+        self.ids.iter().enumerate().map(|(row, id)| (*id, [0, 1, 2, 3].map(|part| self.column(part)[row])))
+    }
+
+    /// The row of a living sheep.
+    pub fn row_of(&self, id: u32) -> Option<usize> {
+        self.ids.binary_search(&id).ok()
+    }
+
+    pub fn place(&self, row: usize) -> [f64; 2] {
+        [0, 1].map(|part| self.column(part)[row].into())
+    }
+
+    /// The place of the nearest sheep, other than the one in the row `except`.
+    pub fn nearest(&self, to: [f64; 2], except: Option<usize>) -> Option<[f64; 2]> {
+        let [to_x, to_y] = to.map(|part| part as f32);
+        let mut nearest = (f32::INFINITY, None);
+        for (row, (x, y)) in self.column(0).iter().zip(self.column(1)).enumerate() {
+            let squared = (x - to_x) * (x - to_x) + (y - to_y) * (y - to_y);
+            if squared < nearest.0 && Some(row) != except {
+                nearest = (squared, Some(row));
+            }
+        }
+        nearest.1.map(|row| self.place(row))
+    }
+
+    pub fn spread(&self) -> f64 {
+        let squares = |part: usize| -> f32 {
+            self.column(part).iter().map(|at| (at - self.centroid[part]) * (at - self.centroid[part])).sum()
+        };
+        (f64::from(squares(0) + squares(1)) / self.living().max(1) as f64).sqrt()
+    }
+
+    /// The mean velocity.
+    pub fn velocity(&self) -> [f64; 2] {
+        [2, 3].map(|part| f64::from(self.column(part).iter().sum::<f32>()) / self.living().max(1) as f64)
+    }
+
+    /// Works out where the equations send each sheep, and moves none yet.
+    pub fn plan(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
+        self.plan_by(settings, wolf, |tick, before, after| tick.run(path, before, after));
     }
 
     #[inline(always)]
-    fn step_by(
+    fn plan_by(
         &mut self,
         settings: &Settings,
         wolf: [f32; 2],
         kernel: impl FnOnce(&Tick, Columns, ColumnsMut),
     ) {
+        let (living, is_scattering) = (self.living(), self.scatters_for > 0);
+        let half = self.floats.len() / 2;
+        let (state, moved) = self.floats.split_at_mut(half);
+        let tick = Tick { settings, living, centroid: self.centroid, wolf, is_scattering };
+        kernel(&tick, columns(state).map(|column| &*column), columns(moved));
+    }
+
+    pub fn planned_velocity(&self, row: usize) -> [f64; 2] {
+        [6, 7].map(|part| self.column(part)[row].into())
+    }
+
+    /// Replaces the plan by these velocities, which are given by id.
+    pub fn overrule(&mut self, velocities: &[[f32; 2]], board: &Board) {
+        let half = self.floats.len() / 2;
+        let (state, moved) = self.floats.split_at_mut(half);
+        let (state, moved) = (columns(state), columns(moved));
+        for (row, id) in self.ids.iter().enumerate() {
+            for (part, size) in [board.width, board.height].into_iter().enumerate() {
+                let velocity = velocities[*id as usize][part];
+                moved[part][row] = (state[part][row] + velocity).clamp(0.0, size as f32);
+                moved[2 + part][row] = velocity;
+            }
+        }
+    }
+
+    /// Moves all sheep at once as planned, and then takes out those within the wolf's reach.
+    pub fn follow_plan(&mut self, settings: &Settings, wolf: [f32; 2]) {
         let living = self.living();
         let half = self.floats.len() / 2;
         let (state, moved) = self.floats.split_at_mut(half);
-        let tick = Tick { settings, living, centroid: self.centroid, wolf };
-        kernel(&tick, columns(state).map(|column| &*column), columns(moved));
         state.copy_from_slice(moved);
 
         let reach = (settings.wolf.reach * settings.wolf.reach) as f32;
@@ -81,6 +143,12 @@ impl Herd {
             let places = state[0][..living].iter().zip(&state[1][..living]);
             let sum = places.fold([0.0, 0.0], |sum, (x, y)| [sum[0] + x, sum[1] + y]);
             self.centroid = sum.map(|sum| sum / living as f32);
+        }
+        self.scatters_for = self.scatters_for.saturating_sub(1);
+        let sheep = &settings.sheep;
+        let may_scatter = sheep.scatter && self.scatters_for == 0 && living > 1;
+        if may_scatter && self.spread() < sheep.packed_spacing * (living as f64).sqrt() {
+            self.scatters_for = sheep.scatter_ticks;
         }
     }
 }

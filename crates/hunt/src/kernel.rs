@@ -21,6 +21,7 @@ pub(crate) struct Tick<'a> {
     pub living: usize,
     pub centroid: [f32; 2],
     pub wolf: [f32; 2],
+    pub is_scattering: bool,
 }
 
 impl Tick<'_> {
@@ -111,18 +112,40 @@ impl Tick<'_> {
         let closeness = (all!(sheep.alarm_range) - range) * all!(1.0 / sheep.alarm_width);
         let alarm = atan(lanes, closeness) * all!(FRAC_1_PI) + all!(0.5);
 
-        let cohesion = all!(sheep.cohesion) * (all!(1.0) + all!(sheep.cohesion_alarm) * alarm)
+        let cohesion = all!(if self.is_scattering { -sheep.cohesion } else { sheep.cohesion })
+            * (all!(1.0) + all!(sheep.cohesion_alarm) * alarm)
             / (L::sqrt(in_x * in_x + in_y * in_y) + all!(TINY));
         let alignment = all!(sheep.alignment) * (all!(1.0) + all!(sheep.alignment_alarm) * alarm);
         let scaled = range * all!(1.0 / sheep.escape_scale) + all!(sheep.softening);
         let escape = all!(sheep.escape) / (range * (scaled * scaled) + all!(TINY));
         let vx = cohesion * in_x + all!(sheep.separation) * push[0] + alignment * flock[0] + escape * away_x;
         let vy = cohesion * in_y + all!(sheep.separation) * push[1] + alignment * flock[1] + escape * away_y;
+        let [vx, vy] = if sheep.avoid_corners { self.off_corner(lanes, [x, y], [vx, vy]) } else { [vx, vy] };
 
         let (speed, cap) = (L::sqrt(vx * vx + vy * vy), all!(sheep.max_speed));
         let brake = L::if_less(cap, speed, cap / speed, all!(1.0));
         let (vx, vy) = (vx * brake, vy * brake);
         [clamp(lanes, x + vx, all!(board.width)), clamp(lanes, y + vy, all!(board.height)), vx, vy]
+    }
+
+    /// A velocity with the nearest corner's push added.
+    #[inline(always)]
+    fn off_corner<L: Lanes>(
+        &self,
+        lanes: L,
+        [x, y]: [L::Floats; 2],
+        [vx, vy]: [L::Floats; 2],
+    ) -> [L::Floats; 2] {
+        let (sheep, board) = (&self.settings.sheep, &self.settings.board);
+        let (width, height) = (lanes.splat(board.width as f32), lanes.splat(board.height as f32));
+        // The corner is taken to lie one pixel outside, so that it also pushes a sheep that stands right in it.
+        let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
+        let dx = L::if_less(x + x, width, x + one, x - width - one);
+        let dy = L::if_less(y + y, height, y + one, y - height - one);
+        let distance = L::sqrt(dx * dx + dy * dy);
+        let fade = one - distance * lanes.splat((1.0 / sheep.corner_range) as f32);
+        let push = L::if_less(fade, zero, zero, fade) * lanes.splat(sheep.corner_push as f32) / distance;
+        [vx + push * dx, vy + push * dy]
     }
 }
 

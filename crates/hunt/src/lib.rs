@@ -4,11 +4,13 @@
 mod herd;
 mod kernel;
 mod lanes;
+mod maps;
 mod role;
+mod scenario;
 mod settings;
 mod world;
 
 pub use lanes::VectorPath;
-pub use role::wolf_role;
+pub use role::{sheep_role, wolf_role};
+pub use scenario::HuntScenario;
 pub use settings::Settings;
-pub use world::HuntScenario;

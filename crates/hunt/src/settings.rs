@@ -139,4 +139,39 @@ pub struct Sheep {
     #[default(0.001)]
     #[schemars(range(min = 0.0001, max = 1000))]
     pub softening: f64,
+    /// Whether the corners of the board push sheep away (ours, after the paper's outlook)
+    pub avoid_corners: bool,
+    /// The distance from a corner at which its push has faded to nothing
+    #[default(250.0)]
+    #[schemars(range(min = 0.001, max = 100_000))]
+    pub corner_range: f64,
+    /// The weight of that push, in the corner itself
+    #[default(60.0)]
+    #[schemars(range(min = 0, max = 100_000))]
+    pub corner_push: f64,
+    /// Whether a packed herd scatters: for a while, the centroid pushes instead of pulling (ours, after the paper's outlook)
+    pub scatter: bool,
+    /// The herd is packed when its spread is less than this times the root of the number of sheep
+    #[default(3.5)]
+    #[schemars(range(min = 0, max = 100_000))]
+    pub packed_spacing: f64,
+    /// How long it then scatters
+    #[default(30)]
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub scatter_ticks: u64,
+}
+
+impl Board {
+    /// The way from a place to the nearest corner.
+    pub(crate) fn to_corner(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [(x, self.width), (y, self.height)].map(|(at, size)| if at < size / 2.0 { -at } else { size - at })
+    }
+}
+
+impl Wolf {
+    /// -1, 0 or 1.
+    pub(crate) fn turn_toward(&self, heading: f64, aim: f64) -> i8 {
+        let off = sparrer_lang::angle::dist(heading, aim);
+        i8::from(off > self.straight_within) - i8::from(off < -self.straight_within)
+    }
 }

@@ -1,93 +1,12 @@
 //! One hunt. In each tick the wolf turns and moves, all sheep move, and those within reach are caught.
+//! Seat 0 is the wolf. Sheep with seats decide after it, and see where its move takes it, as the paper's herd does.
 
 use crate::herd::Herd;
 use crate::lanes::VectorPath;
-use crate::role::{WOLF, wolf_role};
-use crate::settings::{Settings, Start};
-use rand::RngExt;
+use crate::role::{SHEEP, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
+use crate::settings::Settings;
 use sparrer_lang::angle;
-use sparrer_sim::{Backdrop, BadSetting, Command, Decision, Digest, Entity, Event, Scenario, Seed, Senses};
-use sparrer_sim::{Shape, Side, Status, World};
-use std::f64::consts::PI;
-
-pub struct HuntScenario {
-    settings: Settings,
-    path: VectorPath,
-    sides: [Side; 1],
-}
-
-impl HuntScenario {
-    pub fn new(settings: Settings, path: VectorPath) -> Result<Self, BadSetting> {
-        if settings.sheep.start_square > settings.board.width.min(settings.board.height) {
-            let message = format!("a square of {} does not fit on the board", settings.sheep.start_square);
-            return Err(BadSetting { key: "sheep.start_square".into(), message });
-        }
-        let wolf = Side {
-            name: "wolf".into(),
-            role: wolf_role(),
-            seats: 0..1,
-            default_brain: "chaser",
-            metric: "ticks".into(),
-            higher_is_better: false,
-        };
-        Ok(HuntScenario { settings, path, sides: [wolf] })
-    }
-
-    fn place_wolf(&self, seed: Seed) -> Wolf {
-        let Settings { wolf, board, .. } = &self.settings;
-        if wolf.start == Start::Fixed {
-            return Wolf {
-                x: wolf.start_x,
-                y: wolf.start_y,
-                heading: angle::norm(wolf.start_heading),
-                aim: None,
-            };
-        }
-        let mut rng = seed.derive("wolf").rng();
-        let [x, y, heading] = [board.width, board.height, 2.0 * PI].map(|size| size * rng.random::<f64>());
-        Wolf { x, y, heading: heading - PI, aim: None }
-    }
-
-    fn place_herd(&self, seed: Seed) -> Herd {
-        let Settings { sheep, board, .. } = &self.settings;
-        let seed = if sheep.start == Start::Fixed { Seed(sheep.start_seed.into()) } else { seed };
-        let mut rng = seed.derive("herd").rng();
-        let mut along = |size: f64| (size / 2.0 + sheep.start_square * (rng.random::<f64>() - 0.5)) as f32;
-        Herd::new(
-            &(0..sheep.count)
-                .map(|_| [along(board.width), along(board.height), 0.0, 0.0])
-                .collect::<Vec<_>>(),
-        )
-    }
-}
-
-impl Scenario for HuntScenario {
-    fn sides(&self) -> &[Side] {
-        &self.sides
-    }
-
-    fn metrics(&self) -> Vec<String> {
-        ["ticks", "sheep_left", "mean_range"].map(String::from).into()
-    }
-
-    fn tick_length(&self) -> f64 {
-        1.0
-    }
-
-    fn tick_limit(&self) -> u64 {
-        self.settings.tick_limit
-    }
-
-    fn backdrop(&self) -> Backdrop {
-        let board = &self.settings.board;
-        Backdrop { world: "hunt".into(), board: Some([board.width, board.height]), ..Backdrop::default() }
-    }
-
-    fn start(&self, seed: Seed) -> Box<dyn World> {
-        let (wolf, herd, settings) = (self.place_wolf(seed), self.place_herd(seed), self.settings.clone());
-        Box::new(Hunt { settings, path: self.path, wolf, herd, tick: 0, last_catch: 0, summed_range: 0.0 })
-    }
-}
+use sparrer_sim::{Command, Decision, Digest, Entity, Event, Senses, Shape, Status, World};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wolf {
@@ -95,7 +14,13 @@ pub(crate) struct Wolf {
     pub y: f64,
     pub heading: f64,
     /// The heading that it was last told to take.
-    aim: Option<f64>,
+    pub aim: Option<f64>,
+}
+
+impl Wolf {
+    pub fn place(&self) -> [f64; 2] {
+        [self.x, self.y]
+    }
 }
 
 #[derive(Clone)]
@@ -103,24 +28,46 @@ pub(crate) struct Hunt {
     settings: Settings,
     path: VectorPath,
     pub wolf: Wolf,
-    herd: Herd,
+    pub herd: Herd,
+    /// The wolf after this tick's move, once that and the herd's answer have been worked out.
+    planned: Option<Wolf>,
+    /// The velocity that each seated sheep was last told to take.
+    velocities: Vec<[f32; 2]>,
     tick: u64,
     last_catch: u64,
     summed_range: f64,
 }
 
 impl Hunt {
+    pub fn new(settings: Settings, path: VectorPath, wolf: Wolf, herd: Herd, seated_sheep: usize) -> Hunt {
+        let velocities = vec![[0.0; 2]; seated_sheep];
+        Hunt {
+            settings,
+            path,
+            wolf,
+            herd,
+            planned: None,
+            velocities,
+            tick: 0,
+            last_catch: 0,
+            summed_range: 0.0,
+        }
+    }
+
     pub fn centroid(&self) -> [f64; 2] {
         self.herd.centroid.map(f64::from)
     }
 
-    pub fn bearing(&self) -> f64 {
-        libm::atan2(self.centroid()[1] - self.wolf.y, self.centroid()[0] - self.wolf.x)
+    pub fn to_herd(&self) -> Way {
+        way(self.wolf.place(), self.centroid())
     }
 
-    pub fn range(&self) -> f64 {
-        let (dx, dy) = (self.centroid()[0] - self.wolf.x, self.centroid()[1] - self.wolf.y);
-        (dx * dx + dy * dy).sqrt()
+    pub fn to_nearest(&self) -> Way {
+        way(self.wolf.place(), self.herd.nearest(self.wolf.place(), None).unwrap_or(self.centroid()))
+    }
+
+    pub fn to_corner(&self, from: [f64; 2]) -> Way {
+        self.settings.board.to_corner(from)
     }
 
     /// With no command the aim is kept; with one that was not finite, the wolf goes straight.
@@ -129,29 +76,66 @@ impl Hunt {
         decision.commands.last().map(|steer| steer.arguments[0]).or(kept)
     }
 
-    /// -1, 0 or 1.
     fn turn_toward(&self, aim: Option<f64>) -> i8 {
-        let off = aim.map_or(0.0, |aim| angle::dist(self.wolf.heading, aim));
-        let within = self.settings.wolf.straight_within;
-        i8::from(off > within) - i8::from(off < -within)
+        aim.map_or(0, |aim| self.settings.wolf.turn_toward(self.wolf.heading, aim))
+    }
+
+    fn plan(&mut self) -> Wolf {
+        let (Wolf { x, y, heading, aim }, settings) = (self.wolf, &self.settings.wolf);
+        let heading = angle::norm(heading + f64::from(self.turn_toward(aim)) * settings.turn);
+        let (sin, cos) = libm::sincos(heading);
+        let wolf = Wolf { x: x + settings.speed * cos, y: y + settings.speed * sin, heading, aim };
+        self.herd.plan(&self.settings, self.path, wolf.place().map(|part| part as f32));
+        wolf
+    }
+
+    fn sense_as_sheep(&self, row: usize, senses: &mut Senses) {
+        const NEAREST: u64 = 1 << slot(SHEEP, "nearest.bearing") | 1 << slot(SHEEP, "nearest.range");
+        let (place, board) = (self.herd.place(row), &self.settings.board);
+        let nearest =
+            (senses.unread & NEAREST != NEAREST).then(|| self.herd.nearest(place, Some(row))).flatten();
+        let view = SheepView {
+            place,
+            wolf: way(place, self.planned.unwrap_or(self.wolf).place()),
+            herd: way(place, self.centroid()),
+            nearest: nearest.map_or([board.width, board.height], |other| way(place, other)),
+            corner: self.to_corner(place),
+            flock: self.herd.planned_velocity(row),
+        };
+        senses.read_wanted(SHEEP, &view);
+    }
+
+    fn row_of(&self, seat: usize) -> Option<usize> {
+        self.herd.row_of(seat.checked_sub(1)? as u32)
     }
 }
 
 impl World for Hunt {
-    fn is_present(&self, _: usize) -> bool {
-        true
+    fn is_present(&self, seat: usize) -> bool {
+        seat == 0 || self.row_of(seat).is_some()
     }
 
-    fn sense(&self, _: usize, senses: &mut Senses) {
-        senses.read(WOLF, self);
+    fn sense(&self, seat: usize, senses: &mut Senses) {
+        if let Some(row) = self.row_of(seat) {
+            return self.sense_as_sheep(row, senses);
+        }
+        senses.read_wanted(WOLF, self);
+        senses.read_wanted(WOLF_OPTIONAL, self);
     }
 
     fn status(&self, _: usize, _: &Command) -> Status {
         Status::Active
     }
 
-    fn act(&mut self, _: usize, decision: &Decision) {
-        self.wolf.aim = self.aim_after(decision);
+    fn act(&mut self, seat: usize, decision: &Decision) {
+        if seat == 0 {
+            self.wolf.aim = self.aim_after(decision);
+            self.planned = (!self.velocities.is_empty()).then(|| self.plan());
+        } else if let Some(run) = decision.commands.last() {
+            let (sin, cos) = libm::sincos(run.arguments[0]);
+            let speed = run.arguments[1].clamp(0.0, self.settings.sheep.max_speed);
+            self.velocities[seat - 1] = [cos, sin].map(|part| (speed * part) as f32);
+        }
     }
 
     fn effect(&self, decision: &Decision) -> Option<u64> {
@@ -159,16 +143,13 @@ impl World for Hunt {
     }
 
     fn step(&mut self) {
-        self.summed_range += self.range();
-        let turn = f64::from(self.turn_toward(self.wolf.aim)) * self.settings.wolf.turn;
-        let wolf = &mut self.wolf;
-        wolf.heading = angle::norm(wolf.heading + turn);
-        let (sin, cos) = libm::sincos(wolf.heading);
-        wolf.x += self.settings.wolf.speed * cos;
-        wolf.y += self.settings.wolf.speed * sin;
-
+        self.summed_range += length(self.to_herd());
+        self.wolf = self.planned.take().unwrap_or_else(|| self.plan());
+        if !self.velocities.is_empty() {
+            self.herd.overrule(&self.velocities, &self.settings.board);
+        }
         let living = self.herd.living();
-        self.herd.step(&self.settings, self.path, [wolf.x as f32, wolf.y as f32]);
+        self.herd.follow_plan(&self.settings, self.wolf.place().map(|part| part as f32));
         self.tick += 1;
         if self.herd.living() < living {
             self.last_catch = self.tick;
@@ -203,11 +184,26 @@ impl World for Hunt {
             ..Entity::default()
         });
         let [x, y] = self.centroid();
-        entities.push(Entity { id: 1, shape: Shape::Herd, x, y, ..Entity::default() });
+        entities.push(Entity {
+            id: 1 + self.settings.sheep.count as u32,
+            shape: Shape::Herd,
+            x,
+            y,
+            ..Entity::default()
+        });
         entities.extend(self.herd.sheep().map(|(id, sheep)| {
             let [x, y, vx, vy] = sheep.map(f64::from);
             let (heading, speed) = (libm::atan2(vy, vx), libm::hypot(vx, vy));
-            Entity { id: 2 + id, shape: Shape::Sheep, x, y, heading, speed, ..Entity::default() }
+            Entity {
+                id: 1 + id,
+                shape: Shape::Sheep,
+                side: Some(1),
+                x,
+                y,
+                heading,
+                speed,
+                ..Entity::default()
+            }
         }));
     }
 

@@ -107,13 +107,17 @@ impl Brain {
     }
 
     fn splice(&self, filling: impl Fn(usize, &Hole) -> String) -> String {
-        let mut holes: Vec<(usize, &Hole)> = self.holes.iter().enumerate().collect();
-        holes.sort_by_key(|(_, hole)| hole.inside.start);
+        self.edited(self.holes.iter().enumerate().map(|(index, hole)| (hole.inside, filling(index, hole))))
+    }
+
+    /// The text with these spans replaced. They must not overlap.
+    pub(crate) fn edited(&self, edits: impl Iterator<Item = (Span, String)>) -> String {
+        let mut edits: Vec<(Span, String)> = edits.collect();
+        edits.sort_by_key(|edit| edit.0.start);
         let (mut text, mut kept) = (String::new(), 0);
-        for (index, hole) in holes {
-            text += &self.text[kept..hole.inside.start];
-            text += &filling(index, hole);
-            kept = hole.inside.end;
+        for (span, new) in edits {
+            text.extend([&self.text[kept..span.start], &new]);
+            kept = span.end;
         }
         text + &self.text[kept..]
     }

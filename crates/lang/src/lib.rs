@@ -2,6 +2,7 @@
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 pub mod angle;
+mod bounds;
 mod brain;
 mod check;
 mod code;
@@ -13,7 +14,9 @@ mod hole;
 pub mod limits;
 mod plan;
 mod print;
+mod rewrite;
 mod role;
+mod simplify;
 mod syntax;
 mod table;
 mod types;

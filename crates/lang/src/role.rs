@@ -65,10 +65,12 @@ pub struct Action {
 impl Role {
     /// The index of the unit of a plain number.
     pub const NO_UNIT: u8 = 0;
+    /// How many readings come before a role's own.
+    pub const COMMON_SLOTS: usize = 3;
     const MOST_ROWS: usize = 200;
 
     /// The sensors that every role has, ahead of its own.
-    pub fn common_sensors() -> [SensorRow; 3] {
+    pub fn common_sensors() -> [SensorRow; Self::COMMON_SLOTS] {
         [
             SensorRow::new("time", "duration", None, "The time since the episode began")
                 .within([0.0, SensorRow::FAR]),

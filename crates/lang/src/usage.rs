@@ -10,11 +10,22 @@ pub struct Usage {
     pub holes: BTreeSet<usize>,
     /// The slots of the readings. A thing that is handed on whole counts by its own slot.
     pub slots: BTreeSet<usize>,
-    /// In all of the expressions that are reached, each counted once.
-    pub nodes: usize,
 }
 
 impl Brain {
+    /// In all of its expressions as they are written, but for those of params.
+    pub fn nodes(&self) -> usize {
+        self.written
+            .iter()
+            .flat_map(|written| written.code.iter())
+            .filter(|node| !matches!(node, Node::Hole(_)))
+            .count()
+    }
+
+    pub fn hole_nodes(&self) -> usize {
+        self.holes.iter().flat_map(|hole| &hole.code).map(|code| code.len()).sum()
+    }
+
     pub fn usage(&self) -> Usage {
         self.reach(self.goals.iter().flat_map(Goal::expressions).collect())
     }
@@ -22,7 +33,6 @@ impl Brain {
     fn reach<'a>(&'a self, mut pending: Vec<&'a Code>) -> Usage {
         let mut usage = Usage::default();
         while let Some(code) = pending.pop() {
-            usage.nodes += code.iter().filter(|node| !matches!(node, Node::Hole(_))).count();
             for (at, node) in code.iter().enumerate() {
                 match (*node, code.get(at + 1)) {
                     (Node::Thing(slot), Some(Node::Field { index, .. })) => {

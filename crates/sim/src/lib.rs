@@ -4,6 +4,7 @@
 mod controller;
 mod episode;
 mod frame;
+mod map;
 mod seed;
 mod shared;
 pub mod stats;
@@ -13,6 +14,7 @@ mod world;
 pub use controller::{Arguments, Command, Controller, Decision, Dithering, Order, Situation, Status, Tally};
 pub use episode::{Episode, Outcome, SeatUpdate, metric_names};
 pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
+pub use map::{ActionMap, MapAxis};
 pub use seed::{Digest, Rng, Seed, Starts};
 pub use shared::run_shared;
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Score, StepTrace, Trace, Verdict};

@@ -2,7 +2,7 @@
 //! Those that have acted alike so far share a world, which forks where they first differ.
 
 use crate::episode::Clock;
-use crate::{Controller, Decision, Outcome, Scenario, Seed, Senses, Situation, World};
+use crate::{Controller, Decision, Outcome, Scenario, Seed, Senses, Side, Situation, World};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -25,6 +25,7 @@ struct Run<'a> {
     outcomes: Mutex<Vec<Outcome>>,
     ticks: AtomicU64,
     stop: &'a AtomicBool,
+    sides: &'a [Side],
 }
 
 /// Each controller's outcome, exactly as if it had run alone, and the ticks that were really simulated.
@@ -40,6 +41,7 @@ pub fn run_shared(
         outcomes: Mutex::new(vec![Outcome::default(); controllers.len()]),
         ticks: AtomicU64::new(0),
         stop,
+        sides: scenario.sides(),
     };
     let members: Vec<Member> = controllers.into_iter().enumerate().collect();
     if !members.is_empty() {
@@ -72,8 +74,9 @@ impl Run<'_> {
         self.ticks.fetch_add(branch.clock.tick - began, Relaxed);
         let mut outcomes = self.outcomes.lock().expect("no branch panicked");
         for (index, controller) in &branch.members {
-            outcomes[*index] =
-                branch.clock.outcome(&*branch.world, [controller.tally().goal_switches].into_iter());
+            let switches =
+                self.sides.iter().map(|side| side.seats.len() as u64 * controller.tally().goal_switches);
+            outcomes[*index] = branch.clock.outcome(&*branch.world, switches);
         }
     }
 }

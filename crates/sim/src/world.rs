@@ -1,6 +1,6 @@
 //! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
 
-use crate::{Backdrop, Command, Decision, Digest, Entity, Event, Seed, Status};
+use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, Seed, Status};
 use sparrer_lang::{Role, SensorRow};
 use std::ops::Range;
 use std::sync::Arc;
@@ -109,6 +109,13 @@ pub trait Scenario: Send + Sync {
     fn start(&self, seed: Seed) -> Box<dyn World>;
     /// What a lone seat of a side would sense of so many contacts that come straight at it, if the world has contacts.
     fn head_on(&self, _side: usize, _contacts: usize, _range: f64) -> Option<Senses> {
+        None
+    }
+    fn maps(&self, _side: usize) -> Vec<ActionMap> {
+        Vec::new()
+    }
+    /// Where a side has only a few real actions, as the wolf has three: which one a command comes to, if these readings tell.
+    fn real_action(&self, _side: usize, _readings: &[f64], _command: &Command) -> Option<&'static str> {
         None
     }
 }

@@ -1,17 +1,25 @@
 //! Pages and plots from recordings, brains and results. It runs nothing, and each page is one file that works offline.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
+mod explanation;
 mod figures;
+mod imitation;
 mod page;
 mod plot;
 mod replay;
 mod replay_page;
 mod report;
 
+pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
+pub use figures::cross_play::CrossPlay;
+pub use figures::fitness::{Curve, FitnessPart, Form};
+pub use figures::samples::summed_up;
+pub use figures::situations::{Cell, GridAxis, SituationMap};
+pub use imitation::{ImitationReport, Tried};
 pub use replay::{Replay, SeatInfo};
 pub use replay_page::ReplayPage;
-pub use report::{Fitness, Results, SearchReport, comparison_page};
+pub use report::{Results, RivalReport, SearchReport, comparison_page};
 
 /// A number to about the digits that a reader can use.
 pub fn figure(value: f64) -> String {

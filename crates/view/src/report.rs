@@ -1,11 +1,10 @@
 //! The reports of a search and of a comparison.
 
-use crate::figures::{hunt, samples, tree};
+use crate::figures::{fitness, hunt, samples};
 use crate::page::{card, controls, page, stage, tiles, warnings};
-use crate::plot::{Axis, Plot, lines};
-use crate::{Replay, figure};
+use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, figure};
 use maud::{Markup, html};
-use sparrer_lang::{Brain, HoleKind, line_and_column};
+use sparrer_lang::Brain;
 use sparrer_sim::stats::{Paired, Sample};
 
 /// Several brains on the same starts. The last is the baseline.
@@ -21,22 +20,26 @@ pub struct Results {
     pub warnings: Vec<String>,
 }
 
-pub struct Fitness {
-    pub formula: String,
-    pub is_maximized: bool,
-    /// The best and the median in each generation.
-    pub generations: Vec<[f64; 2]>,
-    pub has_fresh_starts: bool,
-    pub not_a_number: usize,
-}
-
 pub struct SearchReport<'a> {
     pub experiment: String,
     pub effort: String,
     pub champion: &'a Brain,
-    pub fitness: Fitness,
+    /// The search's own comes first.
+    pub curves: Vec<Curve>,
+    pub parts: &'a [FitnessPart],
+    pub front: &'a [Form],
+    pub explanation: &'a Explanation,
     pub results: Results,
+    pub rival: Option<RivalReport<'a>>,
     pub settings: String,
+}
+
+pub struct RivalReport<'a> {
+    pub champion: &'a Brain,
+    /// Its champion, then its baseline, each against the first side's champion.
+    pub samples: Vec<Sample>,
+    pub metric: &'a str,
+    pub cross_play: &'a CrossPlay,
 }
 
 impl Results {
@@ -127,72 +130,44 @@ pub fn comparison_page(results: &Results) -> String {
     )
 }
 
-impl Fitness {
+impl RivalReport<'_> {
     fn draw(&self) -> Markup {
-        let series = |part: usize| {
-            self.generations.iter().enumerate().map(|(index, values)| [index as f64, values[part]]).collect()
-        };
-        let x = Axis::counting("generation", self.generations.len() as f64 - 1.0);
-        let plot = Plot::new(x, Axis::over("fitness", self.generations.iter().flatten().copied()));
-        let mut caption = format!(
-            "The search {} {}.",
-            if self.is_maximized { "maximizes" } else { "minimizes" },
-            self.formula
-        );
-        if self.has_fresh_starts {
-            caption += " Each generation has new starts, so its best can be worse than the last.";
+        let caption = format!("{}, each against the champion.", self.metric);
+        html! {
+            (self.cross_play.draw())
+            (card("The rival", &caption, html! { (samples::statistics(&self.samples)) br; pre { (self.champion.text) } }))
         }
-        if self.not_a_number > 0 {
-            caption += &format!(" {} brains had a fitness of NaN, and ranked last.", self.not_a_number);
-        }
-        let drawn = lines("Fitness by generation", &plot, &[("best", series(0)), ("median", series(1))]);
-        card(
-            "Fitness by generation",
-            "The best brain, and the median one.",
-            html! { (drawn) p.caption { (caption) } },
-        )
     }
 }
 
 impl SearchReport<'_> {
     pub fn page(&self) -> String {
         let (results, champion) = (&self.results, self.champion);
-        let nodes: usize =
-            champion.holes.iter().filter_map(|hole| hole.code.as_ref()).map(|code| code.len()).sum();
         let mut headline = results.headline();
-        headline.push((nodes.to_string(), "evolved nodes".into()));
-        let used = champion.sensors_used();
-        let sensors = if used.is_empty() {
-            "It reads no sensor.".into()
-        } else {
-            format!("The only sensors that it reads: {}.", used.join(", "))
-        };
+        headline.push((champion.hole_nodes().to_string(), "evolved nodes".into()));
+        let baseline = &results.samples[results.samples.len() - 1].name;
         let body = html! {
             (tiles(&headline))
             (warnings(&results.warnings))
             (results.replay())
-            div.wide { (self.fitness.draw()) (results.living_sheep()) (results.boxes()) }
+            div.wide { (self.curves[0].draw()) (results.living_sheep()) (results.boxes()) @for curve in &self.curves[1..] { (curve.draw()) } }
             (results.tables())
+            (fitness::parts(self.parts, baseline))
+            @if let Some(rival) = &self.rival { (rival.draw()) }
             (results.tracks())
-            (card("The champion", &sensors, html! { pre { (champion.text) } }))
-            (self.trees())
+            (self.explanation.sections())
+            @if self.front.len() > 1 { (fitness::front(self.front, &results.metric)) }
+            details.card { summary { "The champion, as it was saved" } pre { (champion.text) } }
             details.card { summary { "Every setting" } pre { (self.settings) } }
         };
-        let starts = results.samples[0].values.len();
-        let subtitle =
-            format!("{} The results are from {starts} starts that the search never saw.", self.effort);
+        let (starts, facing) = (
+            results.samples[0].values.len(),
+            if self.rival.is_some() { ", against the rival's champion" } else { "" },
+        );
+        let subtitle = format!(
+            "{} The results are from {starts} starts that the search never saw{facing}.",
+            self.effort
+        );
         page(&format!("Evolved by {}", self.experiment), &subtitle, body)
-    }
-
-    fn trees(&self) -> Markup {
-        let brain = self.champion;
-        let holes =
-            brain.holes.iter().enumerate().filter(|(_, hole)| matches!(hole.kind, HoleKind::Expression(_)));
-        html! {
-            @for (index, hole) in holes {
-                @let caption = format!("The hole on line {}. Arguments run from top to bottom.", line_and_column(&brain.text, hole.inside.start).0);
-                @if let Some(code) = &hole.code { (card("Program tree", &caption, tree::draw(brain, index, code))) }
-            }
-        }
     }
 }

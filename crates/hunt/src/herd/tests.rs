@@ -6,6 +6,13 @@ use sparrer_sim::Seed;
 use std::f64::consts::PI;
 use std::marker::PhantomData;
 
+impl Herd {
+    fn step(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
+        self.plan(settings, path, wolf);
+        self.follow_plan(settings, wolf);
+    }
+}
+
 type Pair = [f64; 2];
 
 fn length(v: Pair) -> f64 {
@@ -104,9 +111,10 @@ fn sixteen_lanes_give_the_scalar_bits() {
     let (mut scalar, mut wide) = (Herd::new(&before), Herd::new(&before));
     for tick in 0..200 {
         scalar.step(&settings, VectorPath::available()[0], wolf);
-        wide.step_by(&settings, wolf, |tick, before, after| {
+        wide.plan_by(&settings, wolf, |tick, before, after| {
             dispatch!(Level::new(), simd => tick.move_herd(Vector(simd, PhantomData::<f32x16<_>>), before, after));
         });
+        wide.follow_plan(&settings, wolf);
         assert!(scalar.sheep().eq(wide.sheep()), "first difference at tick {tick}");
     }
     assert!(scalar.living() > 0 && !scalar.sheep().eq(Herd::new(&before).sheep()));

@@ -1,8 +1,11 @@
 //! The figures of reports and replays.
 
+pub(crate) mod cross_play;
 mod desire;
+pub(crate) mod fitness;
 pub(crate) mod hunt;
 pub(crate) mod samples;
+pub(crate) mod situations;
 pub(crate) mod tree;
 
 pub use desire::DesireCurves;

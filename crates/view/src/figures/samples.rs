@@ -54,15 +54,20 @@ fn notched_box(plot: &Plot, place: usize, values: &[f64]) -> Markup {
     }
 }
 
-fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
-    html! { div.scroll { table {
-        thead { tr { @for name in heading { th { (name) } } } }
-        tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
-    } } }
+pub(crate) fn table_of(heading: &[&str], rows: Markup) -> Markup {
+    html! { div.scroll { table { thead { tr { @for name in heading { th { (name) } } } } tbody { (rows) } } } }
+}
+
+pub(crate) fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
+    table_of(&heading, html! { @for row in rows { tr { @for cell in row { td { (cell) } } } } })
 }
 
 pub(crate) fn with_interval(values: &[f64]) -> String {
-    let Summary { mean, ci95, .. } = Summary::of(values);
+    summed_up(&Summary::of(values))
+}
+
+/// A mean with its interval.
+pub fn summed_up(&Summary { mean, ci95, .. }: &Summary) -> String {
     if ci95.is_nan() { figure(mean) } else { format!("{} ± {}", figure(mean), figure(ci95)) }
 }
 

@@ -1,7 +1,8 @@
 //! A hole's program as a tree, with its root on the left and one row for each leaf.
 
+use crate::page::card;
 use maud::{Markup, html};
-use sparrer_lang::{Brain, Node};
+use sparrer_lang::{Brain, HoleKind, Node, line_and_column};
 
 /// Past this, a picture tells less than the text does.
 const MOST_NODES: usize = 1000;
@@ -57,7 +58,19 @@ fn place(brain: &Brain, hole: usize, code: &[Node]) -> Vec<Placed> {
     placed
 }
 
-pub(crate) fn draw(brain: &Brain, hole: usize, code: &[Node]) -> Markup {
+/// One for each hole that holds more than a leaf.
+pub(crate) fn cards(brain: &Brain) -> Markup {
+    html! {
+        @for (index, hole) in brain.holes.iter().enumerate() {
+            @if let (HoleKind::Expression(_), Some(code)) = (&hole.kind, hole.code.as_ref().filter(|code| code.len() > 1 || brain.holes.len() == 1)) {
+                @let caption = format!("The hole on line {}. Arguments run from top to bottom.", line_and_column(&brain.text, hole.inside.start).0);
+                (card("Program tree", &caption, draw(brain, index, code)))
+            }
+        }
+    }
+}
+
+fn draw(brain: &Brain, hole: usize, code: &[Node]) -> Markup {
     if code.len() > MOST_NODES {
         return html! { p.caption { "This tree has " (code.len()) " nodes, too many to draw; its text is in the champion." } };
     }

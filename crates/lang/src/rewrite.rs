@@ -1,0 +1,216 @@
+//! Shortens an expression by rules that hold to the last bit, for NaN, infinities and signed zeros too.
+//! The one freedom is the sign of a zero that no `atan2` or division can come to see.
+
+use crate::bounds::{self, Bounds, FINITE, excludes_zero};
+use crate::{Binding, Brain, Node, Op, Role, Type};
+use std::f64::consts::PI;
+
+struct Part {
+    code: Vec<Node>,
+    ty: Type,
+    /// Known if it reads nothing.
+    value: Option<f64>,
+    bounds: Option<Bounds>,
+}
+
+impl Part {
+    fn root(&self) -> Option<Op> {
+        if let Some(Node::Op(op)) = self.code.last() { Some(*op) } else { None }
+    }
+
+    fn is(&self, value: f64) -> bool {
+        self.value == Some(value)
+    }
+
+    fn is_plain(&self, number: f64) -> bool {
+        self.ty == Type::NUMBER && self.is(number)
+    }
+
+    fn is_below(&self, other: &Part) -> bool {
+        self.bounds.zip(other.bounds).is_some_and(|(own, other)| own[1] < other[0])
+    }
+
+    /// What a root of `not` or `-` applies to.
+    fn operand(mut self) -> Part {
+        self.code.pop();
+        Part { value: None, bounds: self.bounds.map(|[low, high]| [-high, -low]), ..self }
+    }
+}
+
+enum Outcome {
+    Value(f64),
+    Argument(usize),
+    /// The operand of that argument.
+    Inside(usize),
+    /// Another function of these arguments, each with whether to take its operand.
+    Call(Op, &'static [(usize, bool)]),
+}
+
+/// For each node, whether the sign of a zero there could change the result.
+fn where_signs_show(code: &[Node], at_root: bool) -> Vec<bool> {
+    let mut pending = vec![at_root];
+    let shows = code.iter().rev().map(|node| {
+        let shows = pending.pop().expect("the code is balanced");
+        pending.extend((0..node.arity()).map(|argument| match node {
+            Node::Op(Op::Atan2) | Node::Let { .. } => true,
+            Node::Op(Op::Divide) => shows || argument == 1,
+            _ => shows,
+        }));
+        shows
+    });
+    shows.collect::<Vec<_>>().into_iter().rev().collect()
+}
+
+fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
+    use Outcome::{Argument, Call, Inside, Value};
+    let (a, b) = (&arguments[0], &arguments[arguments.len().min(2) - 1]);
+    let (is_same, is_finite) = (a.code == b.code, a.bounds.is_some() && b.bounds.is_some());
+    let vanishes = |part: &Part| part.is(0.0) && !sign_shows;
+    let is_negated = |part: &Part| part.root() == Some(Op::Negate);
+    Some(match op {
+        Op::If if a.value.is_some() => Argument(if a.is(0.0) { 2 } else { 1 }),
+        Op::If if b.code == arguments[2].code => Argument(1),
+        Op::If if a.root() == Some(Op::Not) => Call(op, &[(0, true), (2, false), (1, false)]),
+        Op::And | Op::Or if a.value.is_some() => Argument(usize::from(a.is(0.0) == (op == Op::Or))),
+        Op::And | Op::Or if b.value.is_some() => Argument(usize::from(b.is(0.0) != (op == Op::Or))),
+        Op::And | Op::Or | Op::Min | Op::Max if is_same => Argument(0),
+        Op::Not | Op::Negate if a.root() == Some(op) => Inside(0),
+
+        Op::Less | Op::Greater | Op::Unequal if is_same => Value(0.0),
+        Op::AtMost | Op::AtLeast | Op::Equal if is_same && is_finite => Value(1.0),
+        Op::Less | Op::AtMost if a.is_below(b) || b.is_below(a) => Value(a.is_below(b).into()),
+        Op::Greater | Op::AtLeast if a.is_below(b) || b.is_below(a) => Value(b.is_below(a).into()),
+        Op::Equal | Op::Unequal if a.is_below(b) || b.is_below(a) => Value((op == Op::Unequal).into()),
+        Op::Min | Op::Max if a.is_below(b) || b.is_below(a) => {
+            Argument(usize::from(a.is_below(b) == (op == Op::Max)))
+        }
+        Op::Clamp if b.is_below(a) && a.is_below(&arguments[2]) => Argument(0),
+
+        Op::Abs
+            if a.root() == Some(op)
+                || a.bounds.is_some_and(|[low, _]| low > 0.0 || (low == 0.0 && !sign_shows)) =>
+        {
+            Argument(0)
+        }
+        Op::Abs if is_negated(a) => Call(op, &[(0, true)]),
+        Op::Norm if matches!(a.root(), Some(Op::Norm | Op::Dist | Op::Atan2)) => Argument(0),
+        Op::Norm if a.bounds.is_some_and(|[low, high]| -PI <= low && high <= PI) => Argument(0),
+        Op::Subtract | Op::Dist if is_same && is_finite => Value(0.0),
+
+        Op::Add | Op::Subtract if vanishes(b) => Argument(0),
+        Op::Add if vanishes(a) => Argument(1),
+        Op::Subtract if vanishes(a) => Call(Op::Negate, &[(1, false)]),
+        Op::Dist if vanishes(a) => Call(Op::Norm, &[(1, false)]),
+        Op::Add if is_negated(b) => Call(Op::Subtract, &[(0, false), (1, true)]),
+        Op::Add if is_negated(a) => Call(Op::Subtract, &[(1, false), (0, true)]),
+        Op::Subtract if is_negated(b) => Call(Op::Add, &[(0, false), (1, true)]),
+
+        Op::Multiply | Op::Divide if b.is_plain(1.0) => Argument(0),
+        Op::Multiply | Op::Divide if b.is_plain(-1.0) => Call(Op::Negate, &[(0, false)]),
+        Op::Multiply if a.is_plain(1.0) => Argument(1),
+        Op::Multiply if a.is_plain(-1.0) => Call(Op::Negate, &[(1, false)]),
+        Op::Multiply if is_finite && (vanishes(a) || vanishes(b)) => Value(0.0),
+        Op::Divide if (is_same || vanishes(a)) && b.bounds.is_some_and(excludes_zero) => {
+            Value(is_same.into())
+        }
+        _ => return None,
+    })
+}
+
+impl Brain {
+    /// `sign_shows` is whether the result goes on into another expression.
+    pub fn rewritten(&self, locals: &[Binding], code: &[Node], sign_shows: bool) -> Vec<Node> {
+        let mut stack: Vec<Part> = Vec::new();
+        let types = self.types_with(locals, code);
+        for ((&node, ty), sign_shows) in code.iter().zip(types).zip(where_signs_show(code, sign_shows)) {
+            let arguments = stack.split_off(stack.len() - node.arity());
+            stack.push(match node {
+                Node::Op(op) => self.applied(op, arguments, ty, sign_shows),
+                _ => {
+                    let is_constant = matches!(node, Node::Literal { .. } | Node::Truth(_) | Node::Pi);
+                    joined(
+                        arguments,
+                        node,
+                        ty,
+                        is_constant.then(|| self.constant(&[node])),
+                        self.bounds_of(node),
+                    )
+                }
+            });
+        }
+        stack.remove(0).code
+    }
+
+    fn bounds_of(&self, node: Node) -> Option<Bounds> {
+        match node {
+            Node::Sensor(slot) => self.role.sensor_at(slot).bounds,
+            Node::Param(index) => self.params[usize::from(index)].range.or(Some(FINITE)),
+            Node::Memory(_) => Some(FINITE),
+            _ => None,
+        }
+    }
+
+    fn applied(&self, op: Op, mut arguments: Vec<Part>, ty: Type, sign_shows: bool) -> Part {
+        let values: Option<Vec<f64>> = arguments.iter().map(|argument| argument.value).collect();
+        let outcome = match values {
+            Some(values) if op != Op::If => Some(Outcome::Value(op.apply(|index| values[index]))),
+            _ => rule(op, &arguments, sign_shows),
+        };
+        match outcome {
+            Some(Outcome::Value(value)) => match self.literal(value, ty, &arguments) {
+                Some(literal) => joined(Vec::new(), literal, ty, Some(value), None),
+                None => joined(arguments, Node::Op(op), ty, Some(value), None),
+            },
+            Some(Outcome::Argument(index)) => arguments.swap_remove(index),
+            Some(Outcome::Inside(index)) => arguments.swap_remove(index).operand(),
+            Some(Outcome::Call(op, picks)) => {
+                let mut arguments: Vec<Option<Part>> = arguments.into_iter().map(Some).collect();
+                let picked = picks.iter().flat_map(|&(index, takes_operand)| {
+                    arguments[index].take().map(|part| if takes_operand { part.operand() } else { part })
+                });
+                self.applied(op, picked.collect(), ty, sign_shows)
+            }
+            None => {
+                let bounds =
+                    bounds::of_result(op, &arguments.iter().map(|part| part.bounds).collect::<Vec<_>>());
+                joined(arguments, Node::Op(op), ty, None, bounds.filter(|_| ty.is_quantity()))
+            }
+        }
+    }
+
+    /// The shortest that has exactly this value, best in a unit that the arguments use.
+    fn literal(&self, value: f64, ty: Type, arguments: &[Part]) -> Option<Node> {
+        if ty == Type::Bool {
+            return Some(Node::Truth(value != 0.0));
+        }
+        let units = &self.role.units;
+        let used = arguments.iter().filter_map(|part| match part.code[..] {
+            [Node::Literal { unit, .. }] => Some(unit),
+            _ => None,
+        });
+        let fitting =
+            used.chain(Role::NO_UNIT..units.len() as u8).filter(|unit| units[usize::from(*unit)].ty == ty);
+        let candidates = fitting.filter_map(|unit| {
+            let scale = units[usize::from(unit)].scale;
+            let rounded = |digits: usize| format!("{:.digits$e}", value / scale).parse::<f64>().ok();
+            let is_exact = |number: &f64| number.is_finite() && (number * scale).to_bits() == value.to_bits();
+            (0..17).find_map(|digits| {
+                Some((digits / 8, Node::Literal { number: rounded(digits).filter(is_exact)?, unit }))
+            })
+        });
+        candidates.min_by_key(|(length, _)| *length).map(|(_, literal)| literal)
+    }
+}
+
+fn joined(arguments: Vec<Part>, root: Node, ty: Type, value: Option<f64>, bounds: Option<Bounds>) -> Part {
+    let codes = arguments.into_iter().map(|argument| argument.code);
+    let mut code = codes
+        .reduce(|mut all, more| {
+            all.extend(more);
+            all
+        })
+        .unwrap_or_default();
+    code.push(root);
+    let bounds = value.map_or(bounds, |value| value.is_finite().then_some([value, value]));
+    Part { code, ty, value, bounds }
+}

@@ -1,0 +1,98 @@
+//! Members of two halls of fame against each other.
+
+use crate::figure;
+use crate::figures::samples::table_of;
+use crate::page::card;
+use maud::{Markup, html};
+use sparrer_sim::stats::{Summary, mean};
+
+pub struct CrossPlay {
+    /// That of the rows, then that of the columns.
+    pub sides: [String; 2],
+    /// Of each side: its baseline, then its evolved brains in order of age.
+    pub players: [Vec<String>; 2],
+    pub is_maximized: bool,
+    /// The first side's fitness: by row, column and start.
+    pub values: Vec<Vec<Vec<f64>>>,
+}
+
+/// Each of a side's evolved brains against each earlier one, on each opponent.
+#[derive(Default, serde::Serialize)]
+pub struct Progress {
+    pub comparisons: usize,
+    /// Those in which the later one is better, or worse, beyond the paired 95% interval.
+    pub gains: usize,
+    pub setbacks: usize,
+}
+
+impl CrossPlay {
+    pub fn means(&self) -> Vec<Vec<f64>> {
+        self.values.iter().map(|row| row.iter().map(|values| mean(values)).collect()).collect()
+    }
+
+    pub fn progress(&self, side: usize) -> Progress {
+        let values = |own: usize, other: usize| {
+            if side == 0 { &self.values[own][other] } else { &self.values[other][own] }
+        };
+        let (sign, mut progress) =
+            (if self.is_maximized == (side == 0) { 1.0 } else { -1.0 }, Progress::default());
+        for later in 1..self.players[side].len() {
+            for (earlier, opponent) in (1..later).flat_map(|earlier| {
+                (0..self.players[1 - side].len()).map(move |opponent| (earlier, opponent))
+            }) {
+                let gains = values(later, opponent)
+                    .iter()
+                    .zip(values(earlier, opponent))
+                    .map(|(late, early)| sign * (late - early));
+                let Summary { mean, ci95, .. } = Summary::of(&gains.collect::<Vec<_>>());
+                progress.comparisons += 1;
+                progress.gains += usize::from(mean > ci95);
+                progress.setbacks += usize::from(mean < -ci95);
+            }
+        }
+        progress
+    }
+
+    pub fn progress_in_words(&self, side: usize) -> String {
+        let Progress { comparisons, gains, setbacks } = self.progress(side);
+        format!(
+            "{}: of {comparisons} comparisons on one opponent, the later brain is clearly better in {gains} and clearly worse in {setbacks}.",
+            self.sides[side]
+        )
+    }
+
+    pub(crate) fn draw(&self) -> Markup {
+        let means = self.means();
+        let [low, high] =
+            [f64::min, f64::max].map(|pick| means.iter().flatten().copied().fold(f64::NAN, pick));
+        let shade = |value: f64| {
+            let lead = (2.0 * (value - low) / (high - low).max(f64::MIN_POSITIVE) - 1.0)
+                * if self.is_maximized { 1.0 } else { -1.0 };
+            format!(
+                "background:rgb({} / {:.2})",
+                if lead > 0.0 { "11 114 185" } else { "224 113 26" },
+                0.5 * lead.abs()
+            )
+        };
+        let column_mean = |column: usize| mean(&means.iter().map(|row| row[column]).collect::<Vec<_>>());
+        let rows = html! {
+            @for (name, row) in self.players[0].iter().zip(&means) {
+                tr { td { (name) } @for value in row { td style=(shade(*value)) { (figure(*value)) } } td { b { (figure(mean(row))) } } }
+            }
+            tr { td { "mean" } @for column in 0..self.players[1].len() { td { b { (figure(column_mean(column))) } } } td {} }
+        };
+        let [own, rival] = &self.sides;
+        let corner = format!("{own} ↓ against {rival} →");
+        let heading: Vec<&str> =
+            [&corner].into_iter().chain(&self.players[1]).map(String::as_str).chain(["mean"]).collect();
+        let caption = format!(
+            "The fitness of {own} on {} unseen starts of the training scenario. Blue is good for {own}, and orange for {rival}. With real progress, a late brain also beats the early opponents; with cycling, it has forgotten them.",
+            self.values[0][0].len()
+        );
+        card(
+            "Cross-play",
+            &caption,
+            html! { (table_of(&heading, rows)) @for side in 0..2 { p { (self.progress_in_words(side)) } } },
+        )
+    }
+}

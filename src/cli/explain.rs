@@ -1,0 +1,163 @@
+//! `sparrer explain`
+
+use super::arguments::{Staging, cast};
+use super::compare::report_file;
+use super::output::{Output, note, table};
+use crate::built_in::Category;
+use crate::compare::Metric;
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::explain::Question;
+use crate::record::replay_of;
+use crate::setup::Setup;
+use crate::source::Source;
+use crate::worlds;
+use clap::{Args, value_parser};
+use serde_json::json;
+use sparrer_sim::{Seed, Starts};
+use sparrer_view::{Explanation, PartCost, SituationMap, figure, summed_up};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Explain {
+    /// A built-in name or a .spar file
+    brain: String,
+    /// A built-in name or a TOML file [default: `hunt` or `air`, by the brain's role]
+    #[arg(long)]
+    scenario: Option<String>,
+    /// The side or seat that it plays [default: the first with its role]
+    #[arg(long)]
+    side: Option<String>,
+    /// The brain of another side or seat
+    #[arg(long = "brain", value_name = "SIDE=BRAIN")]
+    others: Vec<String>,
+    /// One of a brain's tactics; with no side, of the explained brain
+    #[arg(long, value_name = "[SIDE=]NAME")]
+    tactic: Vec<String>,
+    /// Override a setting, or a param with `SIDE.param.NAME=VALUE`
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// On how many starts each part is taken away
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(1..=100_000))]
+    runs: u32,
+    /// The metric in which parts are priced [default: `ticks`, or the side's `won`]
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// Picks the starts
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Write a report, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
+
+pub fn explain(flags: &Explain, stop: &Stop) -> Result<Output> {
+    let (setup, side) = stage(flags)?;
+    let metric = Metric::find(&setup, &side, flags.metric.as_deref());
+    let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
+    let report = flags.report.as_deref().map(report_file).transpose()?;
+    let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
+    note(&format!("playing {} starts without each of its parts", starts.len()));
+    let found = crate::explain::explain(
+        &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
+        stop,
+    )?;
+
+    let mut text = in_words(&found);
+    if let (Some(file), Some(path)) = (report, &flags.report) {
+        let (replay, _) = replay_of(&flags.brain, &setup, starts[0], stop)?;
+        file.finish_with(&found.page(&flags.brain, &setup.name, &replay))?;
+        text += &format!("\nwrote {}", path.display());
+    }
+    let part = |part: &PartCost| {
+        let PartCost { kind, name, change, changed_starts } = part;
+        json!({ "kind": kind, "name": name, "change": change.mean, "ci95": change.ci95, "changed_starts": changed_starts, "verdict": found.verdict(part) })
+    };
+    let json = json!({
+        "simplified": found.simplified.text,
+        "nodes": { "written": found.nodes[0], "simplified": found.nodes[1] },
+        "sensors_used": found.sensors_used,
+        "metric": found.metric,
+        "mean": found.whole.mean,
+        "ci95": found.whole.ci95,
+        "parts": found.parts.iter().map(part).collect::<Vec<_>>(),
+        "maps": found.maps,
+    });
+    Ok(Output { text, json })
+}
+
+fn stage(flags: &Explain) -> Result<(Setup, String)> {
+    let brain = Source::open(Category::Brain, &flags.brain, Path::new(""))?.load_brain(&worlds::roles())?;
+    let (world, usual_side) = worlds::home_of(&brain.role);
+    let side = flags.side.as_deref().unwrap_or(usual_side);
+    if let Some(given) =
+        flags.others.iter().find(|given| given.split_once('=').is_none_or(|(other, _)| other == side))
+    {
+        return Err(Error::new(format!(
+            "`--brain {given}` must name a side other than `{side}`, which the explained brain plays"
+        )));
+    }
+    let tactic = |given: &String| if given.contains('=') { given.clone() } else { format!("{side}={given}") };
+    let staging = Staging {
+        scenario: flags.scenario.clone().unwrap_or(world.name.into()),
+        brain: flags.others.clone(),
+        tactic: flags.tactic.iter().map(tactic).collect(),
+        set: flags.set.clone(),
+        seed: flags.seed,
+    };
+    let mut scenario = staging.scenario()?;
+    cast(&mut scenario, Some(side), "brain", &flags.brain, &Source::named("BRAIN", &flags.brain)).map_err(
+        |error| {
+            if flags.side.is_some() {
+                error
+            } else {
+                error.help(format!("a `{}` plays in `{}`", brain.role.name(), world.name))
+            }
+        },
+    )?;
+    let setup = Setup::new(&scenario)?;
+    setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat for this brain")))?;
+    Ok((setup, side.into()))
+}
+
+fn in_words(found: &Explanation) -> String {
+    const LONGEST_NAME: usize = 56;
+    let [long, short] = found.nodes;
+    let mut text =
+        format!("Simplified, from {long} nodes to {short}:\n\n{}\n\n", found.simplified.text.trim_end());
+    text += &format!("{}\n\n", found.sensors_in_words());
+    let cut = |name: &str| {
+        if name.chars().count() > LONGEST_NAME {
+            name.chars().take(LONGEST_NAME - 3).chain("...".chars()).collect()
+        } else {
+            name.into()
+        }
+    };
+    let rows = found.parts.iter().map(|part| {
+        vec![cut(&part.name), part.kind.removal().into(), found.verdict(part).into(), summed_up(&part.change)]
+    });
+    let (metric, whole, starts) = (&found.metric, summed_up(&found.whole), found.starts);
+    text += &format!(
+        "Mean {metric} on {starts} starts is {whole}. Without a part, it changes by:\n{}\n",
+        table(rows, 3)
+    );
+    text.extend(found.maps.iter().map(in_letters));
+    text
+}
+
+fn in_letters(map: &SituationMap) -> String {
+    let letter = |action: usize| char::from(b'A' + (action % 26) as u8);
+    let mut grid = vec![vec![' '; map.x.cells]; map.y.cells];
+    map.cells.iter().for_each(|cell| grid[cell.row][cell.column] = letter(cell.action));
+    let rows: String =
+        grid.iter().rev().map(|row| format!("  |{}\n", String::from_iter(row).trim_end())).collect();
+    let [x, y] = [&map.x, &map.y]
+        .map(|axis| format!("{}, {} to {}", axis.label, figure(axis.ends[0]), figure(axis.ends[1])));
+    let key: Vec<String> = map.shown().map(|(index, name)| format!("{} {name}", letter(index))).collect();
+    format!(
+        "\n{}: {}\n  up: {y}\n{rows}  +{}\n  across: {x}\n",
+        map.title,
+        key.join(", "),
+        "-".repeat(map.x.cells)
+    )
+}

@@ -1,0 +1,140 @@
+//! `sparrer imitate`
+
+use super::evolve::show;
+use super::output::{Output, note, progress_bar};
+use crate::built_in::Category;
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::experiment::{Folder, POPULATION};
+use crate::imitate::{Demos, Imitation, Lesson, Settings};
+use crate::settings::Document;
+use crate::setup::{Setup, open_scenario};
+use crate::source::Source;
+use crate::{files, report, worlds};
+use clap::Args;
+use serde_json::json;
+use sparrer_lang::{Brain, Diagnostic};
+use sparrer_sim::Seed;
+use sparrer_view::ImitationReport;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Imitate {
+    /// Recordings (.jsonl or .csv), tables of your own (.csv), or folders of them
+    #[arg(required = true, value_name = "DEMOS")]
+    demos: Vec<PathBuf>,
+    /// The brain whose `evolve(...)` holes are filled
+    #[arg(long, value_name = "SKETCH")]
+    brain: String,
+    /// A new or empty folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The side or seat to copy [default: a game's player, or else the first side with the sketch's role]
+    #[arg(long)]
+    side: Option<String>,
+    /// The scenario that was played [default: that of the first .jsonl, or else the built-in one]
+    #[arg(long)]
+    scenario: Option<String>,
+    /// Override a setting of `search`, `training`, `validation` or `tuning`
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Picks what is held out, and the search's own choices
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
+    let source = Source::open(Category::Brain, &flags.brain, Path::new(""))?;
+    let sketch = source.load_brain(&worlds::roles())?;
+    source.check_has_holes(&sketch)?;
+    let overrides = Document::from_flags("--set", &flags.set)?;
+    let mut settings: Settings = overrides.read()?;
+    check_is_free(&flags.out)?;
+    let demos = Demos::read(&flags.demos, &sketch, flags.side.as_deref(), stop)?;
+    let setup = world(flags, &demos, &sketch)?;
+    let lesson =
+        Lesson { source: &source, sketch: &sketch, demos: &demos, setup: &setup, seed: Seed(flags.seed) };
+    lesson.narrow(&mut settings);
+    settings.method().check(&sketch, &overrides)?;
+    let (mut warnings, lacking) = (demos.warnings.clone(), lesson.lacking());
+    if !lacking.is_empty() {
+        warnings.push(format!(
+            "the sketch reads what the demonstrations lack, so it is taken as not known: {}",
+            lacking.join(", ")
+        ));
+    }
+    warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+
+    let bar = progress_bar(settings.search.generations, "generations");
+    let found = lesson.learn(&settings, stop, |progress| show(&bar, progress))?;
+    drop(bar);
+    save(&found, &settings, &warnings, &flags.out)?;
+
+    let [champion, report] =
+        [Folder::CHAMPION, Folder::REPORT].map(|name| flags.out.join(name).display().to_string());
+    let (held_out, training) = (&found.held_out, &found.training);
+    let text = format!(
+        "{}\nIt agrees in {:.1}% of {} held-out situations, and in {:.1}% of the {} that it learned from.\nThe champion is {champion}\nOpen the report: {report}",
+        found.champion.text,
+        100.0 * held_out.agreement(),
+        held_out.situations,
+        100.0 * training.agreement(),
+        training.situations,
+    );
+    let json = json!({
+        "champion": champion,
+        "report": report,
+        "agreement": held_out.agreement(),
+        "training_agreement": training.agreement(),
+        "situations": { "held_out": held_out.situations, "training": training.situations },
+        "misses": held_out.misses,
+        "sensors_used": found.champion.sensors_used(),
+        "warnings": warnings,
+    });
+    Ok(Output { text, json })
+}
+
+fn check_is_free(out: &Path) -> Result<()> {
+    if files::names_in(out)?.is_empty() {
+        return Ok(());
+    }
+    Err(Error::about(out, "this folder is not empty, and a search overwrites nothing")
+        .help("choose another --out"))
+}
+
+/// Only the world's own settings matter here, so the recorded cast is left out.
+fn world(flags: &Imitate, demos: &Demos, sketch: &Brain) -> Result<Setup> {
+    let home = worlds::home_of(&sketch.role).0;
+    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(home.name))?;
+    if let (None, Some(recorded)) = (&flags.scenario, &demos.scenario) {
+        scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
+    }
+    crate::cast::split_off(&mut scenario, home.sides);
+    let setup = Setup::with_sketches(&scenario)?;
+    if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {
+        let message = format!("no side of this scenario has the sketch's role, `{}`", sketch.role.name());
+        return Err(Error::within(&scenario.source, Diagnostic::new(message)));
+    }
+    Ok(setup)
+}
+
+fn save(found: &Imitation, settings: &Settings, warnings: &[String], out: &Path) -> Result<()> {
+    // Again, because the search may have taken minutes.
+    check_is_free(out)?;
+    let caption =
+        "The share of situations in which it differs, plus how far off its arguments are; lower is better.";
+    let report = ImitationReport {
+        champion: &found.champion,
+        training: &found.training,
+        held_out: &found.held_out,
+        curve: report::curve_of(&found.lineage, "Fitness by generation", caption.into()),
+        warnings,
+        settings: toml::to_string(settings).expect("settings are a table"),
+    };
+    files::write(&out.join(Folder::CHAMPION), &found.champion.text)?;
+    for (text, number) in found.population.iter().zip(1..) {
+        files::write(&out.join(POPULATION).join(format!("{number:02}.spar")), text)?;
+    }
+    files::write(&out.join(Folder::GENERATIONS), &found.lineage.to_csv())?;
+    files::write(&out.join(Folder::REPORT), &report.page())
+}

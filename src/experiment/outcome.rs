@@ -1,0 +1,182 @@
+//! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
+
+use super::arena::Hall;
+use super::fitness::Fitness;
+use super::{Experiment, Folder, State, cross_play};
+use crate::cast::Seat;
+use crate::compare::{Comparison, Entrant};
+use crate::error::Result;
+use crate::evaluate::Stop;
+use crate::explain::{Question, explain};
+use crate::setup::Setup;
+use crate::source::Source;
+use sparrer_evolve::{Genome, nodes};
+use sparrer_lang::Brain;
+use sparrer_sim::stats::{Summary, mean};
+use sparrer_sim::{Outcome, Seed, Starts};
+use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
+use std::sync::Arc;
+
+pub struct Found {
+    /// The first side's, and its rival's.
+    pub champions: Vec<Genome>,
+    pub shorter: Vec<Genome>,
+    pub halls: Vec<Vec<Arc<Brain>>>,
+}
+
+pub struct Finished {
+    pub state: State,
+    /// A seat that the champion plays.
+    pub champion: Seat,
+    /// The champion, then the baseline. Where there is a rival, both face its champion.
+    pub held_out: Comparison,
+    pub parts: Vec<FitnessPart>,
+    /// The champion, then its shorter forms.
+    pub front: Vec<Form>,
+    pub explanation: Explanation,
+    pub rival: Option<RivalResult>,
+}
+
+pub struct RivalResult {
+    pub champion: Seat,
+    pub held_out: Comparison,
+    pub cross_play: CrossPlay,
+}
+
+type Saved = (Arc<Source>, Arc<Brain>);
+
+pub fn conclude(
+    experiment: &Experiment,
+    found: Found,
+    mut state: State,
+    folder: &Folder,
+    stop: &Stop,
+) -> Result<Finished> {
+    let sides: Vec<&Experiment> = [experiment].into_iter().chain(experiment.rival.as_deref()).collect();
+    let champions = sides.iter().zip(&found.champions).zip([Folder::CHAMPION, Folder::RIVAL]);
+    let champions = champions.map(|((side, genome), name)| (name.to_string(), side.sketch.text_with(genome)));
+    let shorter = found.shorter.iter().map(|genome| {
+        (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), experiment.sketch.text_with(genome))
+    });
+    let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &mut state, folder)?;
+    let shorter = saved.split_off(sides.len());
+
+    let starts = Seed(experiment.settings.seed).starts(Starts::Test, experiment.settings.test.starts);
+    let cast = |setup: &Setup, except: Option<usize>| {
+        let champions = sides.iter().zip(&saved).enumerate().filter(|(index, _)| Some(*index) != except);
+        champions.fold(setup.clone(), |setup, (_, (side, (source, brain)))| {
+            setup.with_variant(&side.side, source, brain)
+        })
+    };
+    let test = |index: usize, name: &str| {
+        let side = sides[index];
+        let entrants = vec![
+            Entrant { name: name.into(), setup: cast(&side.judging, None) },
+            Entrant {
+                name: side.seat(&side.baseline).source.name.clone(),
+                setup: cast(&side.baseline, Some(index)),
+            },
+        ];
+        Comparison::run(entrants, side.metric.clone(), starts.clone(), stop, || {})
+    };
+    let held_out = test(0, "champion")?;
+    let (setup, few) =
+        (&held_out.entrants[0].setup, &starts[..starts.len().min(experiment.settings.report.starts)]);
+    let rival = experiment.rival.as_deref().map(|rival| {
+        let halls = [0, 1].map(|index| Hall { rival: sides[index], bests: &found.halls[index], share: 0.0 });
+        let cross_play = cross_play::play(halls, [&saved[0].1, &saved[1].1], few, stop)?;
+        folder.write(Folder::CROSS_PLAY, &cross_play::to_csv(&cross_play))?;
+        Ok(RivalResult { champion: rival.seat(setup).clone(), held_out: test(1, "rival")?, cross_play })
+    });
+    let question = Question {
+        setup,
+        side: &experiment.side,
+        metric: &experiment.metric,
+        starts: few,
+        sketch: Some(&experiment.sketch),
+    };
+    Ok(Finished {
+        state,
+        champion: experiment.seat(setup).clone(),
+        parts: parts(&experiment.fitness, &held_out),
+        front: front(experiment, &held_out, &shorter, stop)?,
+        explanation: explain(&question, stop)?,
+        rival: rival.transpose()?,
+        held_out,
+    })
+}
+
+/// Each file is a name and a text. The checkpoint hears of them first, so that a kill cannot make one look edited.
+fn save(files: &[(String, String)], state: &mut State, folder: &Folder) -> Result<Vec<Saved>> {
+    files.iter().for_each(|(_, text)| state.note_champion(text));
+    state.save(&folder.path.join(Folder::CHECKPOINT))?;
+    folder.write(Folder::GENERATIONS, &state.lineage.to_csv())?;
+    folder.clear_front()?;
+    let saved = files.iter().map(|(name, text)| {
+        folder.write(name, text)?;
+        let source = Source::named(&folder.path.join(name).display().to_string(), text);
+        let brain = Arc::new(source.load_brain(&crate::worlds::roles())?);
+        Ok((source, brain))
+    });
+    saved.collect()
+}
+
+fn parts(fitness: &Fitness, held_out: &Comparison) -> Vec<FitnessPart> {
+    let parts = fitness.parts.iter().map(|part| {
+        let values = |outcomes: &[Outcome]| {
+            outcomes.iter().map(|outcome| part.value(&outcome.metrics)).collect::<Vec<_>>()
+        };
+        FitnessPart {
+            name: part.name.clone(),
+            of: part.term.of.clone(),
+            weight: part.term.weight,
+            champion: mean(&values(&held_out.outcomes[0])),
+            baseline: mean(&values(&held_out.outcomes[1])),
+        }
+    });
+    parts.collect()
+}
+
+fn front(
+    experiment: &Experiment,
+    held_out: &Comparison,
+    shorter: &[Saved],
+    stop: &Stop,
+) -> Result<Vec<Form>> {
+    let (champion, fitness) = (&held_out.entrants[0].setup, &experiment.fitness);
+    let starts = &held_out.starts[..held_out.starts.len().min(4 * experiment.settings.report.starts)];
+    let entrants = shorter.iter().map(|(source, brain)| Entrant {
+        name: source.name.clone(),
+        setup: champion.with_variant(&experiment.side, source, brain),
+    });
+    let played = Comparison::run(entrants.collect(), experiment.metric.clone(), starts.into(), stop, || {})?;
+
+    let setups = [champion].into_iter().chain(played.entrants.iter().map(|entrant| &entrant.setup));
+    let forms =
+        setups.zip([&held_out.outcomes[0]].into_iter().chain(&played.outcomes)).map(|(setup, outcomes)| {
+            let Seat { source, brain, .. } = experiment.seat(setup);
+            let over = |value: &dyn Fn(&[f64]) -> f64| {
+                Summary::of(
+                    &outcomes[..starts.len()]
+                        .iter()
+                        .map(|outcome| value(&outcome.metrics))
+                        .collect::<Vec<_>>(),
+                )
+            };
+            Form {
+                path: source.name.clone(),
+                nodes: brain.hole_nodes(),
+                starts: starts.len(),
+                fitness: over(&|metrics| fitness.value(metrics)),
+                metric: over(&|metrics| metrics[experiment.metric.index]),
+                is_on_front: true,
+            }
+        });
+    let mut forms: Vec<Form> = forms.collect();
+    let mut lowest = f64::INFINITY;
+    for form in forms.iter_mut().rev() {
+        form.is_on_front = fitness.sign() * form.fitness.mean < lowest;
+        lowest = lowest.min(fitness.sign() * form.fitness.mean);
+    }
+    Ok(forms)
+}

@@ -1,0 +1,92 @@
+//! What is kept of a population: its history, its last generation, and how far its tuning came.
+
+use crate::files::csv_line;
+use serde::{Deserialize, Serialize};
+
+/// One text for each hole.
+pub type Texts = Vec<String>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Lineage {
+    pub history: Vec<Generation>,
+    /// The last generation, with each brain's rank.
+    pub population: Vec<(usize, Texts)>,
+    /// The brain whose constants were last tuned.
+    #[serde(default)]
+    pub tuned: Texts,
+    #[serde(default)]
+    pub tuning: Vec<TuningStep>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Generation {
+    #[serde(with = "any_float")]
+    pub best_fitness: f64,
+    #[serde(with = "any_float")]
+    pub median_fitness: f64,
+    pub best_nodes: usize,
+    pub mean_nodes: f64,
+    /// Brains that differ in their text.
+    pub distinct: usize,
+    /// Distinct brains whose fitness was NaN.
+    pub not_a_number: usize,
+    pub best: Texts,
+}
+
+/// One generation of CMA-ES. With the seed, these orders are enough to bring it back to where it was.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TuningStep {
+    pub order: Vec<usize>,
+    #[serde(with = "any_float")]
+    pub best_fitness: f64,
+    #[serde(with = "any_float")]
+    pub median_fitness: f64,
+}
+
+/// JSON has no NaN or infinity, so a fitness is stored as text.
+mod any_float {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(value)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        String::deserialize(from)?.parse().map_err(D::Error::custom)
+    }
+}
+
+impl Lineage {
+    /// By turns, the last generation from its best down, and each earlier one's best from the latest back.
+    pub fn finalists(&self, count: usize) -> Vec<&Texts> {
+        let mut last: Vec<&(usize, Texts)> = self.population.iter().collect();
+        last.sort_by_key(|(rank, _)| *rank);
+        let mut earlier = self.history.iter().rev().map(|generation| &generation.best);
+        let mut finalists = Vec::new();
+        for texts in last.into_iter().flat_map(|(_, texts)| [Some(texts), earlier.next()]).flatten() {
+            if finalists.len() < count && !finalists.contains(&texts) {
+                finalists.push(texts);
+            }
+        }
+        finalists
+    }
+
+    pub fn to_csv(&self) -> String {
+        let mut bytes = csv_line([
+            "generation",
+            "best_fitness",
+            "median_fitness",
+            "best_nodes",
+            "mean_nodes",
+            "distinct",
+            "nan_fitness",
+        ]);
+        for (index, row) in self.history.iter().enumerate() {
+            let counts =
+                [row.best_nodes as f64, row.mean_nodes, row.distinct as f64, row.not_a_number as f64];
+            let numbers = [index as f64, row.best_fitness, row.median_fitness].into_iter().chain(counts);
+            bytes.extend(csv_line(numbers.map(|number| number.to_string())));
+        }
+        String::from_utf8(bytes).expect("numbers are text")
+    }
+}
