@@ -144,7 +144,7 @@ fn load(flags: &Evolve) -> Result<Experiment> {
 }
 
 /// On the bar; or, where there is no terminal to hold one, as lines.
-pub fn show(bar: &ProgressBar, progress: Progress) {
+fn show(bar: &ProgressBar, progress: Progress) {
     let (prefix, message) = match progress {
         Progress::Evolved(history) => {
             bar.set_position(history.len() as u64);

@@ -1,6 +1,5 @@
 //! `sparrer imitate`
 
-use super::evolve::show;
 use super::output::{Output, note, progress_bar};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
@@ -35,7 +34,7 @@ pub struct Imitate {
     /// The scenario that was played [default: that of the first .jsonl, or else the built-in one]
     #[arg(long)]
     scenario: Option<String>,
-    /// Override a setting of `search`, `training`, `validation` or `tuning`
+    /// Override `repairs`, or a setting of `search`, `training`, `validation` or `tuning`
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Picks what is held out, and the search's own choices
@@ -66,7 +65,13 @@ pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
     warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
 
     let bar = progress_bar(settings.search.generations, "generations");
-    let found = lesson.learn(&settings, stop, |progress| show(&bar, progress))?;
+    let found = lesson.learn(&settings, stop, |stage, lineage| {
+        bar.set_position(lineage.history.len() as u64);
+        match lineage.history.len() {
+            1 if bar.is_hidden() => note(stage),
+            _ => bar.set_message(stage.to_string()),
+        }
+    })?;
     drop(bar);
     save(&found, &settings, &warnings, &flags.out)?;
 
@@ -122,7 +127,7 @@ fn save(found: &Imitation, settings: &Settings, warnings: &[String], out: &Path)
     // Again, because the search may have taken minutes.
     check_is_free(out)?;
     let caption =
-        "The share of situations in which it differs, plus how far off its arguments are; lower is better.";
+        "How often it differs, how far off its arguments are, and a little for each node; lower is better.";
     let report = ImitationReport {
         champion: &found.champion,
         training: &found.training,

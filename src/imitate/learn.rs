@@ -1,36 +1,41 @@
-//! Holds some of the play out, searches for the brain that agrees best with the rest, and tries it on both.
+//! Searches for the brain that agrees best with the play, and tries it on what was held out.
+//! While it still misses much, a second search learns only those situations, and a third learns when to use which.
 
-use super::agreement::{Answer, Clip, Examiner, Practice};
-use super::demo::{Demos, Shown};
-use crate::error::{Error, Result};
+use super::Lesson;
+use super::agreement::{Answer, Clip, Examiner};
+use super::demo::Shown;
+use super::practice::Practice;
+use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::experiment::Progress;
 use crate::search::{Lineage, Method, Searcher, Training, Tuning, Validation};
-use crate::setup::Setup;
 use crate::source::Source;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use sparrer_evolve::Search;
-use sparrer_lang::{Brain, Diagnostic, HoleKind, Node};
+use sparrer_evolve::{Genome, Search};
+use sparrer_lang::Brain;
 use sparrer_sim::{Command, Seed};
 use sparrer_view::Tried;
 use std::sync::Arc;
 
-/// One part in this many is held out.
-const HELD_OUT: usize = 4;
 const BRAINS_KEPT: usize = 20;
 const MISSES_LISTED: usize = 10;
+/// A copy that misses a smaller share of the situations than this needs no repair.
+const FEW_MISSES: f64 = 0.003;
 
 #[derive(Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    #[default(sparrer_evolve::Settings { population: 2000, generations: 60, drop_twins: true, max_nodes: 40, ..Default::default() })]
+    /// How often it may learn the situations that it still misses, and join that to what it has
+    #[default(3)]
+    #[schemars(range(min = 0, max = 100))]
+    pub repairs: usize,
+    #[default(sparrer_evolve::Settings { population: 2000, generations: 30, drop_twins: true, ..Default::default() })]
     pub search: sparrer_evolve::Settings,
     #[default(Training { starts: vec![1, 4], keep: 0.25, fresh: true })]
     pub training: Training,
     pub validation: Validation,
-    #[default(Tuning { population: Some(24), starts: Some(20), step: 0.05, ..Default::default() })]
+    #[default(Tuning { generations: Some(40), population: Some(16), starts: Some(20), step: 0.1 })]
     pub tuning: Tuning,
 }
 
@@ -45,143 +50,72 @@ impl Settings {
     }
 }
 
-pub struct Lesson<'a> {
-    pub source: &'a Arc<Source>,
-    pub sketch: &'a Brain,
-    pub demos: &'a Demos,
-    /// The world in which the play took place.
-    pub setup: &'a Setup,
-    pub seed: Seed,
-}
-
 pub struct Imitation {
     pub champion: Brain,
     /// The texts of the last generation's best.
     pub population: Vec<String>,
+    /// With the generations of each search that learned from all of the play.
     pub lineage: Lineage,
     pub training: Tried,
     pub held_out: Tried,
 }
 
 impl Lesson<'_> {
-    /// Keeps the search from what cannot be learned: chance, and all that the demonstrations lack.
-    pub fn narrow(&self, settings: &mut Settings) {
-        let scopes =
-            self.sketch.holes.iter().filter_map(|hole| {
-                if let HoleKind::Expression(scope) = &hole.kind { Some(scope) } else { None }
-            });
-        let is_unfit =
-            |name: &String| self.demos.missing.contains(name) || ["random", "dt"].contains(&name.as_str());
-        for leaf in scopes.flat_map(|scope| &scope.leaves) {
-            let search = &mut settings.search;
-            if is_unfit(&leaf.name)
-                && !search.without.contains(&leaf.name)
-                && !search.leaves.contains(&leaf.name)
-            {
-                search.without.push(leaf.name.clone());
-            }
-        }
-    }
-
-    /// The sensors that the written parts of the sketch need in order to choose or act, and that the demonstrations lack.
-    pub fn lacking(&self) -> Vec<String> {
-        let mut sketch = self.sketch.with_holes(&[]);
-        if !self.examiner().judges_actions {
-            sketch.goals.iter_mut().for_each(|goal| goal.steps.clear());
-        }
-        sketch.sensors_used().into_iter().filter(|name| self.demos.missing.contains(name)).collect()
-    }
-
-    fn examiner(&self) -> Examiner<'_> {
-        let (sketch, scenario) = (self.sketch, &*self.setup.scenario);
-        let side = scenario
-            .sides()
-            .iter()
-            .position(|side| side.role.name() == sketch.role.name())
-            .expect("the world has the role");
-        let shown = || self.demos.takes.iter().flat_map(|take| &take.shown);
-        let judges_goals = sketch.goals.len() > 1 && shown().any(|shown| shown.goal.is_some());
-        // Where only the choice of goal is open, the actions could add nothing but noise.
-        let mut acting = sketch.with_holes(&[]);
-        for goal in &mut acting.goals {
-            (goal.conditions, goal.desire, goal.margin) = (Vec::new(), [Node::Truth(true)].into(), None);
-        }
-        let has_param_hole = sketch.holes.iter().any(|hole| matches!(hole.kind, HoleKind::Constant(_)));
-        let shapes_actions = has_param_hole || !acting.usage().holes.is_empty();
-        let judges_actions =
-            (!judges_goals || shapes_actions) && shown().any(|shown| !shown.commands.is_empty());
-        Examiner { sketch, scenario, side, judges_goals, judges_actions }
-    }
-
-    /// What to learn from, and what to hold out: whole files if there are enough, or else whole takes, or else each take's end.
-    fn split(&self, examiner: &Examiner) -> Result<[Vec<Clip<'_>>; 2]> {
-        let takes: Vec<_> = self
-            .demos
-            .takes
-            .iter()
-            .filter(|take| take.shown.iter().any(|shown| examiner.can_judge(shown)))
-            .collect();
-        let by_file = self.demos.files.len() >= HELD_OUT;
-        let mut groups: Vec<usize> =
-            (0..if by_file { self.demos.files.len() } else { takes.len() }).collect();
-        groups.sort_by_key(|group| self.seed.derive("held out").at(*group as u64).0);
-        let mut is_held = vec![false; groups.len()];
-        groups[..groups.len() / HELD_OUT].iter().for_each(|group| is_held[*group] = true);
-
-        let mut parts = [Vec::new(), Vec::new()];
-        for (index, take) in takes.into_iter().enumerate() {
-            let length = take.shown.len();
-            let cut = match is_held[if by_file { take.file } else { index }] {
-                _ if groups.len() < HELD_OUT => length - length / HELD_OUT,
-                true => 0,
-                false => length,
-            };
-            for (part, scored) in parts.iter_mut().zip([0..cut, cut..length]) {
-                part.extend(
-                    take.shown[scored.clone()]
-                        .iter()
-                        .any(|shown| examiner.can_judge(shown))
-                        .then_some(Clip { take, scored }),
-                );
-            }
-        }
-        if parts.iter().any(Vec::is_empty) {
-            let message = "the demonstrations show too little of this sketch's goals or actions to learn from some and test on others";
-            return Err(Error::within(
-                self.source,
-                Diagnostic::new(message).help(format!("give at least {HELD_OUT} situations")),
-            ));
-        }
-        Ok(parts)
-    }
-
-    /// The settings must have been checked against the sketch.
-    pub fn learn(&self, settings: &Settings, stop: &Stop, progress: impl Fn(Progress)) -> Result<Imitation> {
+    /// The settings must have been checked against the sketch. `progress` is told of each generation, in words.
+    pub fn learn(
+        &self,
+        settings: &Settings,
+        stop: &Stop,
+        progress: impl Fn(&str, &Lineage),
+    ) -> Result<Imitation> {
         let (examiner, sketch) = (self.examiner(), self.sketch);
         let [training, held_out] = self.split(&examiner)?;
-        let practice = Practice { examiner: &examiner, clips: &training };
-        let search = Search::new(sketch, &settings.search).expect("the settings were checked");
-        let mut searcher = Searcher::new(search, settings.method(), self.seed, 1.0, stop);
-        for _ in 0..settings.search.generations {
-            searcher.add_generation(&practice)?;
-            progress(Progress::Evolved(&searcher.lineage.history));
+        let new_search = || Search::new(sketch, &settings.search).expect("the settings were checked");
+        let run = |stage: &str, clips: &[Clip], founders: &[Genome], seed: Seed| {
+            let practice = Practice::new(&examiner, clips);
+            let mut searcher =
+                Searcher::new(new_search().founded_by(founders), settings.method(), seed, 1.0, stop);
+            for _ in 0..settings.search.generations {
+                searcher.add_generation(&practice)?;
+                progress(stage, &searcher.lineage);
+            }
+            let best = searcher.best(&practice)?;
+            Ok((searcher.tuned(best, [&practice, &practice], |_, _| Ok(()))?, searcher.lineage))
+        };
+        let (mut best, mut lineage) = run("learning", &training, &[], self.seed)?;
+        for repair in 0..settings.repairs as u64 {
+            let (missed, seed) =
+                (self.missed(&examiner, &best, &training), self.seed.derive("repair").at(repair));
+            let count = |clips: &[Clip]| clips.iter().map(|clip| clip.rows.len()).sum::<usize>() as f64;
+            if count(&missed) <= FEW_MISSES * count(&training) {
+                break;
+            }
+            let (patch, _) = run("learning what it missed", &missed, &[], seed.at(0))?;
+            let (search, mut rng) = (new_search(), seed.at(1).rng());
+            let joined = (0..settings.search.population / 2).map(|_| search.either(&best, &patch, &mut rng));
+            let founders: Vec<Genome> = [best.clone(), patch.clone()].into_iter().chain(joined).collect();
+            let earlier = lineage.history;
+            (best, lineage) = run("joining the two", &training, &founders, seed.at(2))?;
+            lineage.history.splice(..0, earlier);
         }
-        progress(Progress::Validating);
-        let best = searcher.best(&practice)?;
-        let tuned = searcher.tuned(best, [&practice, &practice], |_, _| Ok(()))?;
-        let champion = Source::named("champion", &sketch.text_with(&tuned))
-            .load_brain(std::slice::from_ref(&sketch.role))?;
-        let champion = champion.simplified_holes();
 
-        let population = searcher
-            .lineage
-            .finalists(BRAINS_KEPT)
-            .into_iter()
-            .map(|texts| sketch.text_with(&searcher.genome(texts)))
-            .collect();
+        let champion = Source::named("champion", &sketch.text_with(&best))
+            .load_brain(std::slice::from_ref(&sketch.role))?;
+        let kept = lineage.finalists(BRAINS_KEPT).into_iter().flat_map(|texts| sketch.parse_holes(texts));
+        let population = kept.map(|genome| sketch.text_with(&genome)).collect();
         let [training, held_out] =
             [training.as_slice(), &held_out].map(|clips| self.try_on(&examiner, &champion, clips));
-        Ok(Imitation { champion, population, lineage: searcher.lineage, training, held_out })
+        Ok(Imitation { champion, population, lineage, training, held_out })
+    }
+
+    fn missed<'c>(&self, examiner: &Examiner, genome: &Genome, clips: &[Clip<'c>]) -> Vec<Clip<'c>> {
+        let mut missed: Vec<Clip> =
+            clips.iter().map(|clip| Clip { take: clip.take, rows: Vec::new() }).collect();
+        examiner.examine(&Arc::new(self.sketch.with_holes(genome)), clips, |clip, row, answer| {
+            missed[clip].rows.extend((!answer.is_close()).then_some(row));
+        });
+        missed.retain(|clip| !clip.rows.is_empty());
+        missed
     }
 
     fn try_on(&self, examiner: &Examiner, brain: &Brain, clips: &[Clip]) -> Tried {
@@ -199,7 +133,7 @@ impl Lesson<'_> {
         examiner.examine(
             &Arc::new(brain.clone()),
             clips,
-            |take, Answer { shown, goal, commands, agrees, .. }| {
+            |clip, _, Answer { shown, goal, commands, agrees, .. }| {
                 let (wanted, mut done) = (
                     name(shown, shown.goal.map(|goal| goal.0), &shown.commands),
                     name(shown, goal, commands),
@@ -210,7 +144,7 @@ impl Lesson<'_> {
                 if !agrees && tried.misses.len() < MISSES_LISTED {
                     tried.misses.push(format!(
                         "{}, line {}: {done}, where {wanted} was shown",
-                        self.demos.files[take.file].display(),
+                        self.demos.files[clips[clip].take.file].display(),
                         shown.line
                     ));
                 }

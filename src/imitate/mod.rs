@@ -4,9 +4,12 @@ mod agreement;
 mod columns;
 mod demo;
 mod learn;
+mod lesson;
+mod practice;
 mod recording;
 mod sheet;
 mod table;
 
 pub use demo::Demos;
-pub use learn::{Imitation, Lesson, Settings};
+pub use learn::{Imitation, Settings};
+pub use lesson::Lesson;

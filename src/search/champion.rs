@@ -23,8 +23,12 @@ impl Searcher<'_> {
         }
         let mut genomes = self.search.favourites();
         let favourites = genomes.len();
-        genomes
-            .extend(self.lineage.finalists(validation.finalists).into_iter().map(|texts| self.genome(texts)));
+        genomes.extend(
+            self.lineage
+                .finalists(validation.finalists)
+                .into_iter()
+                .map(|texts| self.search.tidied(self.genome(texts))),
+        );
         self.validate(genomes, favourites, (self.seed, &validation.starts, validation.keep), arena)
     }
 

@@ -24,7 +24,8 @@ impl Searcher<'_> {
         let bests = self.lineage.history.iter().rev().map(|generation| self.genome(&generation.best));
         let mut last = self.last.clone();
         last.sort_by_key(|ranked| ranked.rank);
-        let known: Vec<Genome> = bests.chain(last.into_iter().map(|ranked| ranked.genome)).collect();
+        let known = bests.chain(last.into_iter().map(|ranked| ranked.genome));
+        let known: Vec<Genome> = known.map(|genome| self.search.tidied(genome)).collect();
 
         let (mut forms, least) = (vec![champion.clone()], champion.len() as f64);
         for step in 0..count {
@@ -33,7 +34,9 @@ impl Searcher<'_> {
             // The last step aims at about three nodes more than one leaf in each hole.
             let share = libm::pow(3.0 / extra, 1.0 / (count - step) as f64).min(0.8);
             let most = (least + extra * share) as usize;
-            let prunings = (0..CANDIDATES).filter_map(|_| self.search.pruned(longer, most, &mut rng));
+            let prunings = (0..CANDIDATES)
+                .filter_map(|_| self.search.pruned(longer, most, &mut rng))
+                .map(|genome| self.search.tidied(genome));
             let small = known.iter().filter(|genome| nodes(genome) <= most).take(CANDIDATES).cloned();
             let candidates: Vec<Genome> =
                 prunings.chain(small).filter(|genome| nodes(genome) < nodes(longer)).collect();

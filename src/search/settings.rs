@@ -63,7 +63,7 @@ pub struct Tuning {
     /// The starts that each of them plays; as many as in the whole of `training.starts` if left out
     #[schemars(range(min = 1, max = 500))]
     pub starts: Option<usize>,
-    /// The first step, as a share of a param's range, or of about a constant's size
+    /// The first step, as a share of a param's range, or of about a quarter of a constant's size
     #[default(0.15)]
     #[schemars(range(min = 0.0001, max = 10))]
     pub step: f64,

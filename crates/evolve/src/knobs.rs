@@ -7,6 +7,8 @@ use sparrer_lang::Node;
 
 /// CMA-ES takes cubic time in this.
 const MOST_KNOBS: usize = 200;
+/// Evolved literals lean on each other, so they bear far smaller steps than params do.
+const LITERAL_SCALE: f64 = 0.25;
 
 pub struct Knobs<'a> {
     search: &'a Search<'a>,
@@ -45,7 +47,7 @@ impl<'a> Search<'a> {
                                 hole,
                                 at,
                                 start: number,
-                                scale: trees.scale_of(number, unit, ty),
+                                scale: LITERAL_SCALE * trees.scale_of(number, unit, ty),
                             });
                         }
                     }

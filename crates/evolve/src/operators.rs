@@ -4,7 +4,7 @@ use crate::Settings;
 use crate::grammar::{Grammar, rounded};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use sparrer_lang::{Brain, Code, HoleKind, Node, Param, Type, depth, subtree};
+use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Param, Type, depth, subtree};
 use std::ops::Range;
 
 /// The depth of the subtrees that mutation grows.
@@ -163,6 +163,19 @@ impl Trees<'_> {
             &mut code,
         );
         Some(code)
+    }
+
+    /// `None` if this vocabulary has no `if`, or the tree would pass the limits.
+    pub fn either(&self, one: &Code, other: &Code, rng: &mut impl Rng) -> Option<Code> {
+        let choice = Node::Op(Op::If);
+        self.grammar
+            .rule(self.brain.holes[self.hole].ty)?
+            .functions
+            .iter()
+            .find(|typings| typings[0].node == choice)?;
+        let mut code = Vec::new();
+        self.grammar.draw(Type::Bool, rng.random_range(2..=GROWTH_DEPTH), rng.random(), rng, &mut code);
+        self.within_limits([&code, &one[..], other, &[choice]].concat(), one)
     }
 
     /// Makes a subtree one argument of a new function, so that what works is built on, not replaced.

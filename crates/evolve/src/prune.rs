@@ -1,15 +1,36 @@
-//! Shorter forms of a genome, made by lifting parts over what holds them.
+//! Shorter forms of a genome: with its constants folded, or with parts lifted over what holds them.
 
 use crate::{Genome, Search};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use sparrer_lang::subtree;
+use sparrer_lang::{HoleKind, Node, subtree};
 
 pub fn nodes(genome: &Genome) -> usize {
     genome.iter().map(|code| code.len()).sum()
 }
 
 impl Search<'_> {
+    /// With each evolved tree simplified, and the constants that this folds cut to four digits. It acts almost the same.
+    pub fn tidied(&self, mut genome: Genome) -> Genome {
+        for (code, hole) in
+            genome.iter_mut().zip(&self.brain.holes).filter(|(code, hole)| hole.code.as_ref() != Some(code))
+        {
+            let HoleKind::Expression(scope) = &hole.kind else { continue };
+            let mut short = self.brain.rewritten(&scope.locals, code, false);
+            for node in short.iter_mut().filter(|node| !code.contains(node)) {
+                if let Node::Literal { number, .. } = node {
+                    *number = format!("{number:.3e}")
+                        .parse()
+                        .ok()
+                        .filter(|cut: &f64| cut.is_finite())
+                        .unwrap_or(*number);
+                }
+            }
+            *code = short.into();
+        }
+        genome
+    }
+
     /// A random pruning of at most so many nodes, if one is found. It tries not to cut far more than it must.
     pub fn pruned(&self, genome: &Genome, most: usize, rng: &mut impl Rng) -> Option<Genome> {
         const TRIES: usize = 200;

@@ -153,6 +153,21 @@ impl<'a> Search<'a> {
         population.collect()
     }
 
+    /// A brain that acts as one or the other, by a random test.
+    pub fn either(&self, one: &Genome, other: &Genome, rng: &mut impl Rng) -> Genome {
+        let holes = self.breeders.iter().zip(one.iter().zip(other));
+        let code = holes.map(|(breeder, (one, other))| {
+            match breeder {
+                Breeder::Tree(trees) if one != other && rng.random_range(0..self.open.len()) < 2 => {
+                    trees.either(one, other, rng)
+                }
+                _ => None,
+            }
+            .unwrap_or_else(|| one.clone())
+        });
+        code.collect()
+    }
+
     fn descendant(&self, rng: &mut impl Rng) -> Genome {
         let mut genome = self.founders[rng.random_range(0..self.founders.len())].clone();
         let hole = self.open[rng.random_range(0..self.open.len())];

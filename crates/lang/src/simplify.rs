@@ -6,17 +6,10 @@ impl Brain {
     /// The brain must be runnable.
     pub fn simplified(&self) -> Brain {
         let passes = [Brain::with_shorter_holes, Brain::with_shorter_expressions, Brain::without_dead_lines];
-        passes.into_iter().fold(self.clone(), Brain::after)
-    }
-
-    /// The same, but with nothing changed outside its holes.
-    pub fn simplified_holes(self) -> Brain {
-        self.after(Brain::with_shorter_holes)
-    }
-
-    fn after(self, pass: fn(&Brain) -> String) -> Brain {
-        // A pass can undo what the checker asks for, as when a margin folds to less than 1.
-        Brain::load(&pass(&self), std::slice::from_ref(&self.role)).unwrap_or(self)
+        passes.into_iter().fold(self.clone(), |brain, pass| {
+            // A pass can undo what the checker asks for, as when a margin folds to less than 1.
+            Brain::load(&pass(&brain), std::slice::from_ref(&self.role)).unwrap_or(brain)
+        })
     }
 
     /// Whether another expression can come to read this one's value.

@@ -150,7 +150,12 @@ impl SearchReport<'_> {
             (tiles(&headline))
             (warnings(&results.warnings))
             (results.replay())
-            div.wide { (self.curves[0].draw()) (results.living_sheep()) (results.boxes()) @for curve in &self.curves[1..] { (curve.draw()) } }
+            @let count = self.curves.len() + usize::from(results.is_hunt()) + 1;
+            div.(if count % 2 == 0 { "pair" } else { "wide" }) {
+                @for curve in &self.curves { (curve.draw()) }
+                (results.living_sheep())
+                (results.boxes())
+            }
             (results.tables())
             (fitness::parts(self.parts, baseline))
             @if let Some(rival) = &self.rival { (rival.draw()) }
