@@ -12,6 +12,7 @@ mod experiment;
 mod explain;
 mod files;
 mod imitate;
+mod live;
 mod record;
 mod reference;
 mod report;

@@ -3,11 +3,12 @@
 use crate::cast::Seat;
 use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::record::{Frame, Recorder};
+use crate::live::{Script, Take};
+use crate::record::Recorder;
 use crate::setup::Setup;
 use serde_json::{Value, json};
 use sparrer_lang::Type;
-use sparrer_sim::{Digest, Episode, Outcome, SeatUpdate, Seed, Tally};
+use sparrer_sim::{Digest, Episode, Outcome, Seed, Tally};
 use std::sync::Arc;
 
 pub struct Played {
@@ -19,6 +20,18 @@ pub struct Played {
 }
 
 impl Played {
+    pub fn of(setup: &Setup, script: &Script, episode: &Episode) -> Played {
+        let total =
+            |count: fn(&Tally) -> u64| (0..setup.seats.len()).map(|seat| count(episode.tally(seat))).sum();
+        Played {
+            outcome: episode.outcome(),
+            digest: episode.digest().unwrap_or_default(),
+            warnings: warnings(setup, script, episode),
+            non_finite_actions: total(|tally| tally.non_finite_actions),
+            non_finite_memories: total(|tally| tally.non_finite_memories),
+        }
+    }
+
     pub fn to_json(&self, setup: &Setup) -> Value {
         let metrics =
             setup.metric_names().into_iter().zip(self.outcome.metrics.iter().map(|value| json!(value)));
@@ -39,49 +52,29 @@ pub fn play_and_record(
     recorders: &mut [&mut dyn Recorder],
     stop: &Stop,
 ) -> Result<Played> {
-    let mut episode = setup.episode(seed, None).with_digest();
-    let (mut entities, mut told_events) = (Vec::new(), 0);
-    loop {
-        stop.check()?;
-        if recorders.is_empty() {
-            episode.decide(None);
-        } else {
-            let (tick, time) = (episode.tick(), time_of(episode.tick(), setup));
-            entities.clear();
-            episode.world().draw(&mut entities);
-            episode.decide(Some(&mut |update: SeatUpdate| {
-                recorders.iter_mut().for_each(|recorder| recorder.seat(tick, &update))
-            }));
-            let events = &episode.world().events()[told_events..];
-            told_events += events.len();
-            let frame = Frame { tick, time, entities: &entities, events, is_last: episode.is_over() };
-            recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
-        }
-        if episode.is_over() {
-            break;
-        }
-        episode.step();
-    }
-    let total =
-        |count: fn(&Tally) -> u64| (0..setup.seats.len()).map(|seat| count(episode.tally(seat))).sum();
-    Ok(Played {
-        outcome: episode.outcome(),
-        digest: episode.digest().unwrap_or_default(),
-        warnings: warnings(setup, &episode),
-        non_finite_actions: total(|tally| tally.non_finite_actions),
-        non_finite_memories: total(|tally| tally.non_finite_memories),
-    })
+    play_script(setup, seed, &Script::default(), recorders, stop)
 }
 
-/// Without the noise that a product such as 3 * 0.1 has in its last digit.
-fn time_of(tick: u64, setup: &Setup) -> f64 {
-    (tick as f64 * setup.scenario.tick_length() * 1e6).round() / 1e6
+pub fn play_script(
+    setup: &Setup,
+    seed: Seed,
+    script: &Script,
+    recorders: &mut [&mut dyn Recorder],
+    stop: &Stop,
+) -> Result<Played> {
+    let mut take = Take::new(setup, seed, script);
+    loop {
+        stop.check()?;
+        if take.advance(script, recorders)? {
+            return Ok(Played::of(setup, script, &take.episode));
+        }
+    }
 }
 
 /// One warning of each kind for each group of seats that share a side and a brain.
-fn warnings(setup: &Setup, episode: &Episode) -> Vec<String> {
+fn warnings(setup: &Setup, script: &Script, episode: &Episode) -> Vec<String> {
     let mut groups: Vec<Vec<(&Seat, &Tally)>> = Vec::new();
-    for (index, seat) in setup.seats.iter().enumerate() {
+    for (index, seat) in setup.seats.iter().enumerate().filter(|(index, _)| !script.recasts(*index)) {
         match groups.iter_mut().find(|group| Arc::ptr_eq(&group[0].0.brain, &seat.brain)) {
             Some(group) => group.push((seat, episode.tally(index))),
             None => groups.push(vec![(seat, episode.tally(index))]),

@@ -13,16 +13,27 @@ pub struct Source {
     pub text: String,
     /// `None` for a built-in, and for text from the command line.
     pub path: Option<PathBuf>,
+    /// Where the files that it names must come from. With `None` they may be anywhere.
+    pub shelf: Option<Arc<dyn Shelf>>,
+}
+
+/// A closed set of files, such as those in one folder. What it opens is on the same shelf.
+pub trait Shelf: std::fmt::Debug + Send + Sync {
+    fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>>;
 }
 
 impl Source {
     pub fn named(name: &str, text: &str) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), path: None })
+        Arc::new(Source { name: name.into(), text: text.into(), path: None, shelf: None })
+    }
+
+    pub fn on_shelf(name: &str, text: &str, path: Option<PathBuf>, shelf: Arc<dyn Shelf>) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), path, shelf: Some(shelf) })
     }
 
     pub fn read(path: &Path) -> Result<Arc<Source>> {
         let text = files::read_text(path, limits::FILE_BYTES)?;
-        Ok(Arc::new(Source { name: path.display().to_string(), text, path: Some(path.into()) }))
+        Ok(Arc::new(Source { name: path.display().to_string(), text, path: Some(path.into()), shelf: None }))
     }
 
     /// The built-in of this name, or else the file, which is looked for from `folder`.
@@ -39,6 +50,14 @@ impl Source {
             return Err(error.help(suggest(name, built_in::of(category).map(|built_in| built_in.name))));
         }
         Source::read(&path)
+    }
+
+    /// Opens a built-in or a file that this text names.
+    pub fn open_named(&self, category: Category, name: &str) -> Result<Arc<Source>> {
+        match &self.shelf {
+            Some(shelf) => shelf.clone().open(category, name, self.folder()),
+            None => Source::open(category, name, self.folder()),
+        }
     }
 
     /// The folder from which the files that it names are looked for.

@@ -5,27 +5,36 @@ use crate::error::Result;
 use crate::files::{AtomicFile, csv_line};
 use crate::run::Played;
 use crate::setup::Setup;
-use sparrer_lang::{Role, Type};
+use sparrer_lang::Role;
 use sparrer_sim::SeatUpdate;
 
 pub struct Table<'a> {
     file: AtomicFile,
     setup: &'a Setup,
-    /// Each sensor column's slot in the readings.
-    slots: Vec<usize>,
+    /// For each side, what fills each column. It is `None` where the column is another role's.
+    columns: Vec<Vec<Option<Column>>>,
     rows: Vec<u8>,
 }
 
-/// A column for each sensor, and for each field of a named thing.
-fn sensor_columns(role: &Role) -> Vec<(String, usize)> {
-    let columns = role.sensors.iter().map(|sensor| match (sensor.ty, usize::from(sensor.slot)) {
-        (Type::Handle(kind), slot) => {
-            let fields = role.kinds[usize::from(kind)].fields.iter().zip(slot + 1..);
-            fields.map(|(field, slot)| (format!("{}.{}", sensor.name, field.name), slot)).collect()
-        }
-        (_, slot) => vec![(sensor.name.clone(), slot)],
+#[derive(Clone, Copy)]
+enum Column {
+    /// With its slot in the readings.
+    Sensor(usize),
+    Action(usize),
+    /// With the action, and the argument's place.
+    Argument(usize, usize),
+}
+
+fn named_columns(role: &Role) -> Vec<(String, Column)> {
+    let sensors = role.columns().into_iter().map(|(field, slot)| (field.name, Column::Sensor(slot)));
+    let actions = role.actions.iter().enumerate().flat_map(|(index, action)| {
+        let arguments = action.arguments.iter().enumerate();
+        let arguments = arguments.map(move |(at, argument)| {
+            (format!("{}.{}", action.name, argument.name), Column::Argument(index, at))
+        });
+        [(action.name.clone(), Column::Action(index))].into_iter().chain(arguments)
     });
-    columns.flatten().collect()
+    sensors.chain(actions).collect()
 }
 
 fn cell(value: f64) -> String {
@@ -34,17 +43,27 @@ fn cell(value: f64) -> String {
 
 impl<'a> Table<'a> {
     pub fn new(mut file: AtomicFile, setup: &'a Setup) -> Result<Self> {
-        let role = &setup.scenario.sides()[0].role;
-        let (sensors, slots): (Vec<String>, _) = sensor_columns(role).into_iter().unzip();
-        let actions = role.actions.iter().flat_map(|action| {
-            let arguments =
-                action.arguments.iter().map(|argument| format!("{}.{}", action.name, argument.name));
-            [action.name.clone()].into_iter().chain(arguments)
+        let sides = setup.scenario.sides();
+        let own: Vec<_> = sides.iter().map(|side| named_columns(&side.role)).collect();
+        let mut names: Vec<&String> = Vec::new();
+        let seated = own
+            .iter()
+            .zip(sides)
+            .enumerate()
+            .filter(|(index, (_, side))| *index == 0 || !side.seats.is_empty());
+        for (name, _) in seated.flat_map(|(_, (columns, _))| columns) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        file.write(&csv_line(
+            ["tick", "seat", "goal", "item"].into_iter().chain(names.iter().map(|name| name.as_str())),
+        ))?;
+        let columns = own.iter().map(|own| {
+            names
+                .iter()
+                .map(|name| own.iter().find(|column| column.0 == **name).map(|column| column.1))
+                .collect()
         });
-        let heading =
-            ["tick", "seat", "goal", "item"].map(String::from).into_iter().chain(sensors).chain(actions);
-        file.write(&csv_line(heading))?;
-        Ok(Table { file, setup, slots, rows: Vec::new() })
+        Ok(Table { file, setup, columns: columns.collect(), rows: Vec::new() })
     }
 }
 
@@ -54,17 +73,16 @@ impl Recorder for Table<'_> {
         let (seat, running) = (&self.setup.seats[update.seat], update.trace.running.as_ref());
         let goal = running.map(|running| running.goal.clone()).unwrap_or_default();
         let item = running.and_then(|running| running.item).map(|item| item.to_string()).unwrap_or_default();
-        let mut row = vec![tick.to_string(), seat.name.clone(), goal, item];
-        row.extend(self.slots.iter().map(|slot| cell(senses.readings[*slot])));
-        for (index, action) in seat.brain.role.actions.iter().enumerate() {
-            let command = decision.commands.iter().rfind(|command| usize::from(command.action) == index);
-            row.push(u8::from(command.is_some()).to_string());
-            row.extend(
-                (0..action.arguments.len())
-                    .map(|at| cell(command.map_or(f64::NAN, |command| command.arguments[at]))),
-            );
-        }
-        self.rows.extend(csv_line(row));
+        let command =
+            |action: usize| decision.commands.iter().rfind(|command| usize::from(command.action) == action);
+        let values = self.columns[seat.side].iter().map(|column| match (*column)? {
+            Column::Sensor(slot) => Some(senses.readings[slot]),
+            Column::Action(action) => Some(command(action).is_some().into()),
+            Column::Argument(action, at) => Some(command(action)?.arguments[at]),
+        });
+        let cells = values.map(|value| value.map(cell).unwrap_or_default());
+        self.rows
+            .extend(csv_line([tick.to_string(), seat.name.clone(), goal, item].into_iter().chain(cells)));
     }
 
     fn frame(&mut self, _: &Frame) -> Result<()> {

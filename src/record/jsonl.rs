@@ -4,6 +4,7 @@ use super::{Frame, Recorder};
 use crate::FORMAT;
 use crate::error::Result;
 use crate::files::AtomicFile;
+use crate::live::Script;
 use crate::run::Played;
 use crate::setup::Setup;
 use serde_json::{Map, Value, json};
@@ -17,7 +18,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed) -> Result<Self> {
+    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Self> {
         let seats = setup.seats.iter().enumerate().map(|(id, seat)| {
             let names = seat.brain.params.iter().map(|param| param.name.clone());
             let params: Map<_, _> = names.zip(seat.params(&seat.brain).into_iter().map(Value::from)).collect();
@@ -28,7 +29,7 @@ impl<'a> Lines<'a> {
         let sides =
             setup.scenario.sides().iter().map(|side| json!({ "name": side.name, "role": side.role.table }));
         let mut lines = Lines { file, setup, seats: Vec::new() };
-        lines.write(&json!({
+        let mut header = json!({
             "format": FORMAT,
             "kind": "header",
             "seed": seed,
@@ -38,7 +39,11 @@ impl<'a> Lines<'a> {
             "sides": sides.collect::<Value>(),
             "seats": seats.collect::<Value>(),
             "brains": brains,
-        }))?;
+        });
+        if let (Value::Object(header), Value::Object(script)) = (&mut header, json!(script)) {
+            header.extend(script);
+        }
+        lines.write(&header)?;
         Ok(lines)
     }
 

@@ -8,23 +8,33 @@ use crate::evaluate::{Stop, play};
 use crate::files::AtomicFile;
 use crate::run::{Played, play_and_record};
 use crate::setup::Setup;
-use sparrer_sim::{SeatUpdate, Seed};
+use sparrer_sim::{SeatUpdate, Seed, Trace};
 use sparrer_view::{Replay, ReplayPage, SeatInfo};
 
+/// A page that is one file keeps about so many positions. A longer or larger episode loses frames between them.
+const MOST_POSITIONS: u64 = 400_000;
+
+#[derive(Clone)]
 pub struct Packer {
-    replay: Replay,
-    stride: u64,
+    pub replay: Replay,
+    /// It keeps one update in so many.
+    pub stride: u64,
     update: u64,
 }
 
 impl Packer {
+    pub fn new(replay: Replay, stride: u64) -> Packer {
+        Packer { replay, stride, update: 0 }
+    }
+
     /// It plays the episode once unrecorded, to learn how many of its frames a page can hold.
-    fn new(title: String, setup: &Setup, seed: Seed, stop: &Stop) -> Packer {
+    fn for_page(title: String, setup: &Setup, seed: Seed, stop: &Stop) -> Packer {
+        let [updates, entities] = size_of_episode(setup, seed, play(setup, seed, None, stop).ticks);
+        Packer::of(title, setup, (updates * entities).div_ceil(MOST_POSITIONS).max(1))
+    }
+
+    pub fn of(title: String, setup: &Setup, stride: u64) -> Packer {
         let scenario = &setup.scenario;
-        let seconds = play(setup, seed, None, stop).ticks as f64 * scenario.tick_length();
-        let mut entities = Vec::new();
-        scenario.start(seed).draw(&mut entities);
-        let stride = Replay::stride((seconds / scenario.sides()[0].role.table.period) as u64, entities.len());
         let info = |seat: &Seat| SeatInfo {
             name: seat.name.clone(),
             side: seat.side,
@@ -33,19 +43,45 @@ impl Packer {
             goals: seat.brain.goals.iter().map(|goal| goal.name.clone()).collect(),
         };
         let sides = scenario.sides().iter().map(|side| side.name.clone()).collect();
-        Packer {
-            replay: Replay::new(title, scenario.backdrop(), sides, setup.seats.iter().map(info).collect()),
+        Packer::new(
+            Replay::new(title, scenario.backdrop(), sides, setup.seats.iter().map(info).collect()),
             stride,
-            update: 0,
+        )
+    }
+
+    /// Forgets this frame and all after it. Gives the update that it expects next.
+    pub fn cut(&mut self, frame: usize) -> u64 {
+        self.replay = self.replay.piece(0..frame);
+        self.update = frame.checked_sub(1).map_or(0, |last| last as u64 * self.stride + 1);
+        self.update
+    }
+
+    pub fn add_trace(&mut self, seat: usize, trace: &Trace, is_gone: bool) {
+        if self.wants_trace(seat) || is_gone {
+            self.replay.add_trace(seat, trace);
+        } else {
+            self.replay.add_goal(seat, &trace.running);
         }
     }
 }
 
+/// The updates in so many ticks, and the entities at the start.
+pub fn size_of_episode(setup: &Setup, seed: Seed, ticks: u64) -> [u64; 2] {
+    let (scenario, mut entities) = (&setup.scenario, Vec::new());
+    scenario.start(seed).draw(&mut entities);
+    [
+        (ticks as f64 * scenario.tick_length() / scenario.sides()[0].role.table.period) as u64,
+        entities.len() as u64,
+    ]
+}
+
 impl Recorder for Packer {
+    fn wants_trace(&self, seat: usize) -> bool {
+        self.update.is_multiple_of(self.stride) && self.replay.is_detailed(seat)
+    }
+
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        if self.update.is_multiple_of(self.stride) || update.play.is_none() {
-            self.replay.add_trace(update.seat, &update.trace);
-        }
+        self.add_trace(update.seat, &update.trace, update.play.is_none());
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
@@ -64,7 +100,7 @@ impl Recorder for Packer {
 
 /// An episode for a report, with its warnings.
 pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<(Replay, Vec<String>)> {
-    let mut packer = Packer::new(title.into(), setup, seed, stop);
+    let mut packer = Packer::for_page(title.into(), setup, seed, stop);
     let played = play_and_record(setup, seed, &mut [&mut packer], stop)?;
     Ok((packer.replay, played.warnings))
 }
@@ -80,12 +116,16 @@ impl<'a> Page<'a> {
         Page {
             file,
             setup,
-            packer: Packer::new(format!("{}, seed {}", setup.name, seed.0), setup, seed, stop),
+            packer: Packer::for_page(format!("{}, seed {}", setup.name, seed.0), setup, seed, stop),
         }
     }
 }
 
 impl Recorder for Page<'_> {
+    fn wants_trace(&self, seat: usize) -> bool {
+        self.packer.wants_trace(seat)
+    }
+
     fn seat(&mut self, tick: u64, update: &SeatUpdate) {
         self.packer.seat(tick, update);
     }

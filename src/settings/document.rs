@@ -192,7 +192,7 @@ impl Document {
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.
     pub fn open(&self, key: &str, category: Category, name: &str) -> Result<Arc<Source>> {
         let namer = self.place(key).map_or(&self.source, |place| &place.source);
-        Source::open(category, name, namer.folder()).map_err(|error| {
+        namer.open_named(category, name).map_err(|error| {
             let (Some(file), [cause]) = (&error.source, &error.diagnostics[..]) else { return error };
             if namer.path.is_none() || !cause.labels.is_empty() {
                 return error;

@@ -6,8 +6,10 @@ use crate::orders::{Inbox, order_kinds};
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
-use sparrer_lang::Brain;
-use sparrer_sim::{Controller, Decision, Ending, Order, OrderTrace, Situation, Status, Tally, Trace};
+use sparrer_lang::{Brain, Goal, Step};
+use sparrer_sim::{
+    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Situation, Status, Tally, Trace,
+};
 use std::cell::RefCell;
 use std::hint::black_box;
 use std::sync::Arc;
@@ -26,10 +28,11 @@ thread_local! {
 
 #[derive(Clone)]
 pub struct Agent {
-    brain: Arc<Brain>,
-    /// The params, then the memories.
-    values: Vec<f64>,
-    arbiter: Arbiter,
+    pub(crate) brain: Arc<Brain>,
+    /// The params, then the memories. A memory is NaN until it has its start.
+    pub(crate) values: Vec<f64>,
+    has_new_memories: bool,
+    pub(crate) arbiter: Arbiter,
     switches: Switches,
     tally: Tally,
     updates: u64,
@@ -40,9 +43,10 @@ impl Agent {
     /// There is one value for each of the brain's params.
     pub fn new(brain: Arc<Brain>, mut params: Vec<f64>) -> Agent {
         assert_eq!(params.len(), brain.params.len(), "one value for each param");
-        params.resize(brain.params.len() + brain.memories.len(), 0.0);
+        params.resize(brain.params.len() + brain.memories.len(), f64::NAN);
         Agent {
             values: params,
+            has_new_memories: true,
             arbiter: Arbiter::default(),
             switches: Switches::default(),
             tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
@@ -55,6 +59,28 @@ impl Agent {
     /// The index of the running goal, and the id of its item.
     pub fn running(&self) -> Option<(usize, u32)> {
         self.arbiter.running.as_ref().map(|tree| (tree.choice.goal, tree.choice.item))
+    }
+
+    /// Goes on with other params, and perhaps another brain. Memories and goals of the same name and shape carry over.
+    pub fn adopt(&mut self, brain: Arc<Brain>, params: Vec<f64>) {
+        let old = std::mem::replace(self, Agent::new(brain, params));
+        let brain = &*self.brain;
+        let old_memories = || old.brain.memories.iter().zip(&old.values[old.brain.params.len()..]);
+        for (memory, value) in brain.memories.iter().zip(&mut self.values[brain.params.len()..]) {
+            let same = old_memories().find(|(old, _)| old.name == memory.name && old.ty == memory.ty);
+            *value = same.map_or(f64::NAN, |(_, value)| *value);
+        }
+        let places: Vec<Option<usize>> = (old.brain.goals.iter())
+            .map(|old| brain.goals.iter().position(|goal| has_same_shape(goal, old)))
+            .collect();
+        self.arbiter = old.arbiter.renumbered(&places);
+        self.updates = old.updates;
+        if places.iter().copied().eq((0..brain.goals.len()).map(Some)) {
+            (self.switches, self.tally) = (old.switches, old.tally);
+        } else {
+            self.tally =
+                Tally { starts: std::mem::take(&mut self.tally.starts), dithering: None, ..old.tally };
+        }
     }
 
     fn think(
@@ -106,8 +132,14 @@ impl Agent {
     fn remember(&mut self, readings: &[f64], registers: &mut [f64]) {
         registers[..self.values.len()].copy_from_slice(&self.values);
         let memories = self.brain.plan().memories.iter().zip(self.brain.params.len()..);
-        let starts =
-            memories.clone().filter(|_| self.updates == 0).map(|([start, _], register)| (start, register));
+        let mut starts = Vec::new();
+        if std::mem::take(&mut self.has_new_memories) {
+            starts.extend(memories.clone().filter(|(_, register)| self.values[*register].is_nan()));
+            starts
+                .iter()
+                .for_each(|&(_, register)| (registers[register], self.values[register]) = (0.0, 0.0));
+        }
+        let starts = starts.into_iter().map(|([start, _], register)| (start, register));
         for (routine, register) in starts.chain(memories.map(|([_, next], register)| (next, register))) {
             match routine.run(readings, registers) {
                 value if value.is_finite() => (registers[register], self.values[register]) = (value, value),
@@ -138,6 +170,14 @@ impl Agent {
     }
 }
 
+/// True if a place in one goal's tree means the same in the other's.
+fn has_same_shape(one: &Goal, other: &Goal) -> bool {
+    let shape = |step: &Step| (step.kind, step.size);
+    one.name == other.name
+        && one.list == other.list
+        && one.steps.iter().map(shape).eq(other.steps.iter().map(shape))
+}
+
 impl Controller for Agent {
     fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
         WORKSPACE.with_borrow_mut(|workspace| {
@@ -161,6 +201,10 @@ impl Controller for Agent {
 
     fn unread(&self) -> u64 {
         self.brain.plan().unread
+    }
+
+    fn goal(&self) -> Option<GoalRef> {
+        self.arbiter.running.as_ref().map(|tree| goal_ref(&self.brain, tree.choice))
     }
 
     fn warm_up(&self) {

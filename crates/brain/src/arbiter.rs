@@ -8,7 +8,7 @@ use sparrer_lang::{Brain, GoalPlan};
 use sparrer_sim::{Ending, Status};
 use std::ops::Range;
 
-const DEFAULT_MARGIN: f64 = 1.1;
+pub(crate) const DEFAULT_MARGIN: f64 = 1.1;
 
 #[derive(Clone, Default)]
 pub(crate) struct Arbiter {
@@ -71,6 +71,25 @@ impl Arbiter {
                 self.end(context.brain, Ending::Failed, tracer);
             }
             _ => {}
+        }
+    }
+
+    /// For a brain in which each goal has the given place. Those that have none are dropped.
+    pub fn renumbered(self, places: &[Option<usize>]) -> Arbiter {
+        let moved = |choice: Choice| Some(Choice { goal: places[choice.goal]?, ..choice });
+        let move_tree = |mut tree: Tree| {
+            tree.choice = moved(tree.choice)?;
+            Some(tree)
+        };
+        Arbiter {
+            running: self.running.and_then(move_tree),
+            suspended: self.suspended.into_iter().filter_map(move_tree).collect(),
+            resting: self
+                .resting
+                .into_iter()
+                .filter_map(|(choice, until)| Some((moved(choice)?, until)))
+                .collect(),
+            spent: None,
         }
     }
 

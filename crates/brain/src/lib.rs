@@ -4,9 +4,11 @@
 mod agent;
 mod arbiter;
 mod context;
+mod inquiry;
 mod orders;
 mod switches;
 mod tracer;
 mod tree;
 
 pub use agent::Agent;
+pub use inquiry::{Clauses, Inquiry};

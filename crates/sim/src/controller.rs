@@ -1,7 +1,8 @@
-//! Sensors and statuses in; commands and orders out. A brain is one controller; a person or a replay could be another.
+//! Sensors and statuses in; commands and orders out. A brain is one controller, and a person at the keys another.
 
-use crate::{Senses, Trace};
+use crate::{GoalRef, Senses, Trace};
 use serde::{Deserialize, Serialize};
+use std::any::Any;
 
 /// In base units. A bool is 0 or 1, and a handle is its thing's id.
 pub type Arguments = [f64; sparrer_lang::limits::ARGUMENTS];
@@ -61,6 +62,20 @@ pub struct Situation<'a> {
     pub orders: &'a [Order],
 }
 
+/// A [`Situation`] that can be kept, to put it to a controller again.
+#[derive(Clone, Default)]
+pub struct KeptSituation {
+    pub senses: Senses,
+    pub statuses: Vec<Status>,
+    pub orders: Vec<Order>,
+}
+
+impl KeptSituation {
+    pub fn as_situation(&self) -> Situation<'_> {
+        Situation { senses: &self.senses, statuses: &self.statuses, orders: &self.orders }
+    }
+}
+
 /// What a controller counted over an episode.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
@@ -80,7 +95,7 @@ pub struct Dithering {
     pub goals: (Option<usize>, usize),
 }
 
-pub trait Controller: Send {
+pub trait Controller: Any + Send {
     /// Adds to an empty decision, and to the trace if there is one.
     fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>);
     /// Ends whatever runs, because the seat or the episode is gone.
@@ -89,6 +104,11 @@ pub trait Controller: Send {
     /// A bit for each plain sensor, by its slot, that it never reads, so that a world need not work it out.
     fn unread(&self) -> u64 {
         0
+    }
+
+    /// The goal that runs, without the cost of a trace.
+    fn goal(&self) -> Option<GoalRef> {
+        None
     }
     /// Reads a little of all the memory that an update needs, to bring it into the cache.
     fn warm_up(&self) {}

@@ -1,8 +1,9 @@
 //! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
 
 use crate::{
-    Controller, Decision, Digest, Order, Scenario, Seed, Senses, Situation, Status, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, Order, Scenario, Seed, Senses, Tally, Trace, World,
 };
+use std::any::Any;
 use std::hint::black_box;
 use std::ops::Range;
 
@@ -126,20 +127,25 @@ pub struct Episode {
     sides: Vec<Range<usize>>,
     clock: Clock,
     digest: Option<Digest>,
-    scratch: Scratch,
+    scratch: KeptSituation,
 }
 
-#[derive(Default)]
-struct Scratch {
-    senses: Senses,
-    statuses: Vec<Status>,
-    orders: Vec<Order>,
+#[inline(always)]
+fn perceive(world: &dyn World, seats: &[Seat], clock: &Clock, index: usize, into: &mut KeptSituation) {
+    into.orders.clear();
+    if let Some(commander) = world.commander(index) {
+        let sent = &seats[commander].sent;
+        into.orders.extend(&sent[(clock.update as usize + 1) % sent.len()]);
+    }
+    clock.sense(world, index, &mut into.senses);
+    into.statuses.clear();
+    into.statuses.extend(seats[index].decision.commands.iter().map(|command| world.status(index, command)));
 }
 
 impl Clone for Episode {
     fn clone(&self) -> Self {
         let (world, seats, sides) = (self.world.fork(), self.seats.clone(), self.sides.clone());
-        Episode { world, seats, sides, scratch: Scratch::default(), ..*self }
+        Episode { world, seats, sides, scratch: KeptSituation::default(), ..*self }
     }
 }
 
@@ -161,7 +167,7 @@ impl Episode {
             sides: scenario.sides().iter().map(|side| side.seats.clone()).collect(),
             clock,
             digest: None,
-            scratch: Scratch::default(),
+            scratch: KeptSituation::default(),
         }
     }
 
@@ -183,12 +189,32 @@ impl Episode {
         self.clock.tick
     }
 
+    /// How many updates lie behind it.
+    pub fn update(&self) -> u64 {
+        self.clock.update
+    }
+
     pub fn is_over(&self) -> bool {
         self.world.is_over()
     }
 
     pub fn tally(&self, seat: usize) -> &Tally {
         self.seats[seat].controller.tally()
+    }
+
+    /// The seat's controller, if it is of this type.
+    pub fn controller_as<T: Controller>(&mut self, seat: usize) -> Option<&mut T> {
+        (&mut *self.seats[seat].controller as &mut dyn Any).downcast_mut()
+    }
+
+    /// What the next update puts to a seat, if it takes part. The earlier seats decide first, which uses the episode up.
+    pub fn into_situation(mut self, seat: usize) -> Option<KeptSituation> {
+        (!self.is_over() && self.world.is_present(seat)).then(|| {
+            self.decide_first(seat, |_| false, None);
+            let mut situation = KeptSituation::default();
+            perceive(&*self.world, &self.seats, &self.clock, seat, &mut situation);
+            situation
+        })
     }
 
     /// One update of every seat, and the ticks up to the next.
@@ -198,10 +224,18 @@ impl Episode {
     }
 
     /// The first half of [`Episode::advance`]. Once the episode is over, it retires every seat.
-    pub fn decide(&mut self, mut watcher: Watcher) {
-        let Scratch { senses, statuses, orders } = &mut self.scratch;
+    pub fn decide(&mut self, watcher: Watcher) {
+        self.decide_tracing(|_| true, watcher);
+    }
+
+    /// As [`Episode::decide`], but the trace of a seat that is not picked holds only its running goal.
+    pub fn decide_tracing(&mut self, picks: impl Fn(usize) -> bool, watcher: Watcher) {
+        self.decide_first(self.seats.len(), picks, watcher);
+    }
+
+    fn decide_first(&mut self, seats: usize, picks: impl Fn(usize) -> bool, mut watcher: Watcher) {
         let is_over = self.world.is_over();
-        for index in 0..self.seats.len() {
+        for index in 0..seats {
             if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
                 warm_up(&*self.world, &self.seats, index);
             }
@@ -209,28 +243,24 @@ impl Episode {
                 self.seats[index].retire(index, &mut watcher);
                 continue;
             }
-            orders.clear();
-            if let Some(commander) = self.world.commander(index) {
-                let sent = &self.seats[commander].sent;
-                orders.extend(&sent[(self.clock.update as usize + 1) % sent.len()]);
-            }
+            self.scratch.senses.unread =
+                if watcher.is_some() { 0 } else { self.seats[index].controller.unread() };
+            perceive(&*self.world, &self.seats, &self.clock, index, &mut self.scratch);
             let seat = &mut self.seats[index];
-            senses.unread = if watcher.is_some() { 0 } else { seat.controller.unread() };
-            self.clock.sense(&*self.world, index, senses);
-            statuses.clear();
-            statuses.extend(seat.decision.commands.iter().map(|command| self.world.status(index, command)));
             seat.decision.clear();
-            let mut trace = watcher.is_some().then(Trace::default);
-            seat.controller.update(
-                Situation { senses, statuses, orders },
-                &mut seat.decision,
-                trace.as_mut(),
-            );
+            let mut trace = (watcher.is_some() && picks(index)).then(Trace::default);
+            seat.controller.update(self.scratch.as_situation(), &mut seat.decision, trace.as_mut());
             self.world.act(index, &seat.decision);
             let newest = self.clock.update as usize % seat.sent.len();
             seat.sent[newest].clone_from(&seat.decision.orders);
-            if let (Some(watcher), Some(trace)) = (&mut watcher, trace) {
-                watcher(SeatUpdate { seat: index, play: Some((senses, &seat.decision)), trace });
+            if let Some(watcher) = &mut watcher {
+                let trace =
+                    trace.unwrap_or_else(|| Trace { running: seat.controller.goal(), ..Trace::default() });
+                watcher(SeatUpdate {
+                    seat: index,
+                    play: Some((&self.scratch.senses, &seat.decision)),
+                    trace,
+                });
             }
         }
     }

@@ -11,7 +11,9 @@ pub mod stats;
 mod trace;
 mod world;
 
-pub use controller::{Arguments, Command, Controller, Decision, Dithering, Order, Situation, Status, Tally};
+pub use controller::{
+    Arguments, Command, Controller, Decision, Dithering, KeptSituation, Order, Situation, Status, Tally,
+};
 pub use episode::{Episode, Outcome, SeatUpdate, metric_names};
 pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
 pub use map::{ActionMap, MapAxis};

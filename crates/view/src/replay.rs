@@ -1,16 +1,16 @@
 //! An episode packed for a page. Paths are dense and rounded; all else is stored only where it changes.
+//! It can be sent in pieces, and cut back to a frame from which another future is then added.
 
 use serde::Serialize;
 use sparrer_sim::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
-/// A page keeps at most about so many positions. A longer or larger episode loses frames between them.
-const MOST_POSITIONS: u64 = 400_000;
 /// Seats on each side whose scores and trees are kept. All others keep their goal.
 const DETAILED_SEATS: usize = 12;
 
 /// Values, each with the frame from which it holds.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Series<T>(Vec<(usize, T)>);
 
 impl<T> Default for Series<T> {
@@ -19,7 +19,14 @@ impl<T> Default for Series<T> {
     }
 }
 
-impl<T: PartialEq> Series<T> {
+impl<T: Clone + PartialEq> Series<T> {
+    /// The changes within these frames.
+    fn piece(&self, frames: &Range<usize>) -> Series<T> {
+        let [from, to] =
+            [frames.start, frames.end].map(|frame| self.0.partition_point(|change| change.0 < frame));
+        Series(self.0[from..to].into())
+    }
+
     fn set(&mut self, frame: usize, value: T) {
         if self.0.last().is_none_or(|last| last.1 != value) {
             self.0.push((frame, value));
@@ -27,7 +34,7 @@ impl<T: PartialEq> Series<T> {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Track {
     id: u32,
     pub shape: Shape,
@@ -53,9 +60,30 @@ impl Track {
     pub fn frames(&self) -> usize {
         self.x.len()
     }
+
+    fn piece(&self, frames: &Range<usize>) -> Option<Track> {
+        let [from, to] =
+            [frames.start, frames.end].map(|frame| frame.saturating_sub(self.first).min(self.x.len()));
+        let sum = |steps: &[i64]| steps.iter().sum();
+        let path = |steps: &[i64]| [&[sum(&steps[..=from])], &steps[from + 1..to]].concat();
+        (from < to).then(|| Track {
+            first: self.first + from,
+            x: path(&self.x),
+            y: path(&self.y),
+            at: [sum(&self.x[..to]), sum(&self.y[..to])],
+            heading: self.heading.piece(frames),
+            altitude: self.altitude.piece(frames),
+            speed: self.speed.piece(frames),
+            fuel: self.fuel.piece(frames),
+            target: self.target.piece(frames),
+            missiles: self.missiles.piece(frames),
+            seeking: self.seeking.piece(frames),
+            ..*self
+        })
+    }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct SeatInfo {
     pub name: String,
     pub side: usize,
@@ -64,7 +92,7 @@ pub struct SeatInfo {
     pub goals: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Mind {
     #[serde(flatten)]
     pub seat: SeatInfo,
@@ -72,7 +100,20 @@ pub(crate) struct Mind {
     detail: Option<Detail>,
 }
 
-#[derive(Default, Serialize)]
+impl Mind {
+    fn piece(&self, frames: &Range<usize>) -> Mind {
+        let detail = self.detail.as_ref().map(|detail| Detail {
+            scores: detail.scores.iter().map(|series| series.piece(frames)).collect(),
+            tree: detail.tree.piece(frames),
+            suspended: detail.suspended.piece(frames),
+            sent: detail.sent.piece(frames),
+            received: detail.received.piece(frames),
+        });
+        Mind { seat: self.seat.clone(), running: self.running.piece(frames), detail }
+    }
+}
+
+#[derive(Clone, Default, Serialize)]
 struct Detail {
     /// For each goal, its best desire, or why it was not eligible.
     scores: Vec<Series<serde_json::Value>>,
@@ -82,7 +123,7 @@ struct Detail {
     received: Series<Vec<String>>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Replay {
     pub(crate) title: String,
     pub(crate) backdrop: Backdrop,
@@ -94,7 +135,7 @@ pub struct Replay {
     pub(crate) minds: Vec<Mind>,
     /// Every seat's goals, each name once.
     pub(crate) goals: Vec<String>,
-    pub(crate) events: Vec<Event>,
+    events: Series<Event>,
     #[serde(skip)]
     track_of: HashMap<u32, usize>,
 }
@@ -125,29 +166,99 @@ impl Replay {
             tracks: Vec::new(),
             minds,
             goals,
-            events: Vec::new(),
+            events: Series::default(),
             track_of: HashMap::new(),
         }
     }
 
-    /// A page keeps one update in this many.
-    pub fn stride(updates: u64, entities: usize) -> u64 {
-        (updates * entities as u64).div_ceil(MOST_POSITIONS).max(1)
+    pub fn frames(&self) -> usize {
+        self.times.len()
+    }
+
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = &SeatInfo> {
+        self.minds.iter().map(|mind| &mind.seat)
+    }
+
+    /// Whether more of a seat's trace is kept than its goal.
+    pub fn is_detailed(&self, seat: usize) -> bool {
+        self.minds[seat].detail.is_some()
+    }
+
+    /// What happens within these frames. From frame 0 on, that is a whole replay which ends early.
+    pub fn piece(&self, frames: Range<usize>) -> Replay {
+        let tracks: Vec<Track> = self.tracks.iter().filter_map(|track| track.piece(&frames)).collect();
+        Replay {
+            title: self.title.clone(),
+            backdrop: self.backdrop.clone(),
+            sides: self.sides.clone(),
+            quantum: self.quantum,
+            times: self.times[frames.clone()].into(),
+            track_of: tracks.iter().enumerate().map(|(index, track)| (track.id, index)).collect(),
+            tracks,
+            minds: self.minds.iter().map(|mind| mind.piece(&frames)).collect(),
+            goals: self.goals.clone(),
+            events: self.events.piece(&frames),
+        }
+    }
+
+    /// The piece from this frame on that a page can take in without a pause.
+    pub fn next_piece(&self, from: usize) -> Replay {
+        const POSITIONS: usize = 30_000;
+        const MOST_FRAMES: usize = 600;
+        let from = from.min(self.frames());
+        let present = self.tracks.iter().filter(|track| track.first + track.frames() > from).count();
+        self.piece(from..self.frames().min(from + (POSITIONS / present.max(1)).clamp(1, MOST_FRAMES)))
+    }
+
+    /// Leaves what moved where, and nothing that tells who or what played a seat.
+    pub fn anonymous(mut self, title: String) -> Replay {
+        for mind in &mut self.minds {
+            let seat = SeatInfo {
+                brain: String::new(),
+                tactic: String::new(),
+                goals: Vec::new(),
+                ..mind.seat.clone()
+            };
+            *mind = Mind { seat, running: Series::default(), detail: None };
+        }
+        Replay { title, goals: Vec::new(), ..self }
+    }
+
+    /// Belongs to the next frame.
+    pub fn add_goal(&mut self, seat: usize, running: &Option<GoalRef>) {
+        if let Some(running) = running.as_ref().filter(|running| !self.goals.contains(&running.goal)) {
+            self.goals.push(running.goal.clone());
+        }
+        self.minds[seat].running.set(self.times.len(), running.clone());
     }
 
     /// Belongs to the next frame.
     pub fn add_trace(&mut self, seat: usize, trace: &Trace) {
+        self.add_goal(seat, &trace.running);
         let (frame, mind) = (self.times.len(), &mut self.minds[seat]);
-        mind.running.set(frame, trace.running.clone());
         let Some(detail) = &mut mind.detail else { return };
-        for (series, verdict) in detail.scores.iter_mut().zip(trace.best_verdicts()) {
-            series.set(
-                frame,
-                match verdict {
-                    Verdict::Desire(desire) => format!("{desire:.2e}").parse().unwrap_or(*desire).into(),
-                    Verdict::Ineligible(why) => why.as_str().into(),
-                },
-            );
+        let mut scores = vec![serde_json::Value::Null; detail.scores.len()];
+        let goals =
+            trace.scores.chunk_by(|one, other| one.of.goal == other.of.goal).map(|scores| &scores[0].of.goal);
+        for (usual, (goal, verdict)) in goals.zip(trace.best_verdicts()).enumerate() {
+            let known = &mut mind.seat.goals;
+            // Only a brain that was changed on the way has goals in other places.
+            let place =
+                (usual..known.len()).chain(0..usual.min(known.len())).find(|place| known[*place] == *goal);
+            let place = place.unwrap_or_else(|| {
+                self.goals.extend((!self.goals.contains(goal)).then(|| goal.clone()));
+                known.push(goal.clone());
+                detail.scores.push(Series::default());
+                scores.push(serde_json::Value::Null);
+                known.len() - 1
+            });
+            scores[place] = match verdict {
+                Verdict::Desire(desire) => format!("{desire:.2e}").parse().unwrap_or(*desire).into(),
+                Verdict::Ineligible(why) => why.as_str().into(),
+            };
+        }
+        if !trace.scores.is_empty() {
+            detail.scores.iter_mut().zip(scores).for_each(|(series, score)| series.set(frame, score));
         }
         let names = |orders: &[OrderTrace]| orders.iter().map(|order| order.order.clone()).collect();
         detail.tree.set(frame, trace.tree.clone());
@@ -157,7 +268,7 @@ impl Replay {
     }
 
     pub fn add_events(&mut self, events: &[Event]) {
-        self.events.extend(events);
+        self.events.0.extend(events.iter().map(|event| (self.times.len(), *event)));
     }
 
     pub fn add_frame(&mut self, time: f64, entities: &[Entity]) {
@@ -176,8 +287,11 @@ impl Replay {
             });
             let track = &mut self.tracks[index];
             let at = [entity.x, entity.y].map(|part| (part / self.quantum).round() as i64);
-            track.x.push(at[0] - track.at[0]);
-            track.y.push(at[1] - track.at[1]);
+            // One that was missing for a while has waited where it was.
+            for (axis, steps) in [&mut track.x, &mut track.y].into_iter().enumerate() {
+                steps.resize(frame + 1 - track.first, 0);
+                steps[frame - track.first] += at[axis] - track.at[axis];
+            }
             track.at = at;
             // These show no more than where they are.
             if matches!(entity.shape, Shape::Sheep | Shape::Herd) {

@@ -60,6 +60,7 @@ export function unpack(json) {
   }
   return {
     ...packed,
+    events: packed.events.map((pair) => /** @type {any} */ (pair)[1]),
     byId: new Map(packed.tracks.map((track) => [track.id, track])),
     duration: packed.times[packed.times.length - 1],
   };

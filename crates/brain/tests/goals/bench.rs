@@ -19,11 +19,15 @@ pub struct Bench {
     updates: u32,
 }
 
+pub fn load(body: &str) -> Brain {
+    let role =
+        Role::new(serde_json::from_str(include_str!("../../../lang/tests/scout.json")).unwrap()).unwrap();
+    Brain::load(&format!("role scout\n{body}"), &[Arc::new(role)]).unwrap()
+}
+
 impl Bench {
     pub fn new(body: &str) -> Bench {
-        let role =
-            Role::new(serde_json::from_str(include_str!("../../../lang/tests/scout.json")).unwrap()).unwrap();
-        let brain = Brain::load(&format!("role scout\n{body}"), &[Arc::new(role)]).unwrap();
+        let brain = load(body);
         let params = brain.params_for("neutral").unwrap();
         let agent = Agent::new(Arc::new(brain), params);
         let (decision, trace) = Default::default();
@@ -40,14 +44,25 @@ impl Bench {
         }
     }
 
-    /// One update in which the last commands have these statuses. Gives each new command's first argument.
-    pub fn report(&mut self, statuses: &[Status]) -> Vec<f64> {
+    pub fn adopt(&mut self, brain: Brain) {
+        let params = brain.params_for("neutral").unwrap();
+        self.agent.adopt(Arc::new(brain), params);
+        self.untraced = self.agent.clone();
+    }
+
+    pub fn senses(&self) -> Senses {
         let mut senses = Senses::default();
         senses.begin(self.updates.into(), 1.0, 0.5);
         senses.readings.extend([self.a, self.b, 0.0, 0.0, f64::NAN, 0.0, f64::NAN]);
         senses.list(|senses| {
             senses.readings.extend(self.things.iter().flat_map(|&(id, range)| [id.into(), 1.0, range]))
         });
+        senses
+    }
+
+    /// One update in which the last commands have these statuses. Gives each new command's first argument.
+    pub fn report(&mut self, statuses: &[Status]) -> Vec<f64> {
+        let senses = self.senses();
         let situation = Situation { senses: &senses, statuses, orders: &self.orders };
         let mut plain = Decision::default();
         (self.decision, self.trace) = Default::default();

@@ -1,4 +1,5 @@
 mod arbitration;
 mod bench;
 mod composites;
+mod inquiry;
 mod properties;

@@ -1,0 +1,88 @@
+//! Writes values of params into a brain's text. Every other byte is kept, comments and `evolve(...)` too.
+
+use crate::syntax::{self, Expression, Item, Term};
+use crate::{Brain, Span, Type};
+
+impl Brain {
+    /// A value as it would be written for this param: the shortest number, in the param's unit, that means it.
+    pub fn write_param(&self, param: usize, value: f64) -> String {
+        let param = &self.params[param];
+        if param.ty == Type::Bool {
+            return (value != 0.0).to_string();
+        }
+        let unit = &self.role.units[usize::from(param.unit)];
+        let rounded =
+            (0..17).filter_map(|digits| format!("{:.digits$e}", value / unit.scale).parse::<f64>().ok());
+        let number =
+            rounded.into_iter().find(|number| number * unit.scale == value).unwrap_or(value / unit.scale);
+        format!("{number} {}", unit.name).trim_end().into()
+    }
+
+    /// The text in which a tactic gives these params these values. One that the tactic did not set is added to it.
+    pub fn text_with_params(&self, tactic: &str, values: &[(usize, f64)]) -> String {
+        let file = syntax::parse_file(&self.text).expect("the brain was loaded from this text");
+        let in_tactic = file.items.iter().find_map(|item| match item {
+            Item::Tactic { name, values } if name.text == tactic => Some((name.span, values)),
+            _ => None,
+        });
+        let mut edits: Vec<(Span, String)> = Vec::new();
+        for &(param, value) in values {
+            let (wanted, value) = (self.params[param].name.as_str(), self.write_param(param, value));
+            let written = match in_tactic {
+                Some((_, values)) => {
+                    values.iter().find(|(name, _)| name.text == wanted).map(|(_, value)| value)
+                }
+                None => file.items.iter().find_map(|item| match item {
+                    Item::Param { name, value, .. } if name.text == wanted => Some(value),
+                    _ => None,
+                }),
+            };
+            edits.extend(match (written, in_tactic) {
+                (Some(written), _) => Some((inside_any_hole(written), value)),
+                (None, Some((name, values))) => Some(match values.last() {
+                    Some((_, last)) => {
+                        (Span::new(last.span().end, last.span().end), format!("; {wanted} = {value}"))
+                    }
+                    None => (self.after_brace(name.end), format!(" {wanted} = {value};")),
+                }),
+                (None, None) => None,
+            });
+        }
+        edits.sort_by_key(|(span, _)| (span.start, span.end));
+        let (mut text, mut kept) = (String::new(), 0);
+        for (span, new) in edits {
+            text.extend([&self.text[kept..span.start], &new]);
+            kept = span.end;
+        }
+        text + &self.text[kept..]
+    }
+
+    /// For each param, the comment at the end of its line.
+    pub fn param_comments(&self) -> Vec<&str> {
+        let file = syntax::parse_file(&self.text).expect("the brain was loaded from this text");
+        let comments = file.items.iter().filter_map(|item| {
+            let Item::Param { name, .. } = item else { return None };
+            let line = self.text[name.span.end..].split(['\n', '\r']).next().unwrap_or_default();
+            Some(line.split_once('#').map_or("", |(_, comment)| comment.trim()))
+        });
+        comments.collect()
+    }
+
+    /// The place just inside the next `{` that is not in a comment.
+    fn after_brace(&self, from: usize) -> Span {
+        let mut is_comment = false;
+        let brace = self.text[from..].find(|c: char| {
+            is_comment = c == '#' || (is_comment && c != '\n' && c != '\r');
+            c == '{' && !is_comment
+        });
+        let at = from + brace.expect("a tactic has braces") + 1;
+        Span::new(at, at)
+    }
+}
+
+fn inside_any_hole(value: &Expression) -> Span {
+    match &value.terms[..] {
+        [.., (_, inner), (Term::Hole { .. }, _)] => *inner,
+        _ => value.span(),
+    }
+}
