@@ -21,6 +21,7 @@ mod search;
 mod settings;
 mod setup;
 mod source;
+mod ui;
 mod worlds;
 
 pub use cli::command_line;

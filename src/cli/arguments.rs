@@ -37,6 +37,8 @@ pub enum Command {
     Imitate(super::imitate::Imitate),
     /// Fill a brain's holes by evolution, and report on the champion
     Evolve(Evolve),
+    /// Serve the workbench: watch, ask why, tune, play and evolve in the browser
+    Ui(super::ui::Ui),
     /// Show the built-in scenarios, brains and experiments
     List,
     /// Write a copy of a built-in, to edit

@@ -9,6 +9,7 @@ mod imitate;
 mod library;
 mod output;
 mod run;
+mod ui;
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
@@ -39,6 +40,7 @@ fn execute(arguments: &Arguments) -> Result<Output> {
             Command::Run(flags) => run::run(flags, &stop),
             Command::Compare(flags) => compare::compare(flags, &stop),
             Command::Evolve(flags) => evolve::evolve(flags, &stop),
+            Command::Ui(flags) => ui::ui(flags, arguments.json, &stop),
             Command::List => Ok(library::list()),
             Command::Explain(flags) => explain::explain(flags, &stop),
             Command::Imitate(flags) => imitate::imitate(flags, &stop),

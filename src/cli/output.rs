@@ -13,6 +13,11 @@ pub struct Output {
     pub json: Value,
 }
 
+impl Output {
+    /// Of a command that has printed its result already.
+    pub const PRINTED: Output = Output { text: String::new(), json: Value::Null };
+}
+
 /// A line for people, on standard error.
 pub fn note(text: &str) {
     // There is nowhere left to report a failure to.
@@ -39,6 +44,7 @@ fn print_json(ok: bool, fields: Value) -> bool {
 
 pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
     match result {
+        Ok(output) if output.json.is_null() => 0,
         Ok(output) => u8::from(!if as_json { print_json(true, output.json) } else { print(&output.text) }),
         Err(error) => {
             note(&error.render(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));

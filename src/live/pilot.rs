@@ -28,6 +28,13 @@ pub enum Key {
     Strike,
 }
 
+impl Key {
+    /// It acts once when it goes down. The others act for as long as they are held.
+    pub fn is_trigger(self) -> bool {
+        matches!(self, Key::NextTarget | Key::Lock | Key::Fire | Key::Strike)
+    }
+}
+
 #[derive(Clone)]
 pub struct Pilot {
     role: Arc<Role>,

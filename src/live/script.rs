@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 
-pub const MOST_CHANGES: usize = 10_000;
+const MOST_CHANGES: usize = 10_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Script {
@@ -51,7 +51,8 @@ impl Script {
     }
 
     /// It goes after the others of its tick, and replaces the last of them if it only repeats that with another value.
-    pub fn add(&mut self, edit: Edit) -> Result<()> {
+    /// Gives the places of the changes that it took the place of.
+    pub fn add(&mut self, edit: Edit) -> Result<std::ops::Range<usize>> {
         let repeats = self.changes_at(edit.tick).last().is_some_and(|last| {
             last.seats == edit.seats
                 && match (&last.change, &edit.change) {
@@ -66,8 +67,9 @@ impl Script {
             );
         }
         let at = self.changes.partition_point(|other| other.tick <= edit.tick);
-        self.changes.splice(at - usize::from(repeats)..at, [edit]);
-        Ok(())
+        let replaced = at - usize::from(repeats)..at;
+        self.changes.splice(replaced.clone(), [edit]);
+        Ok(replaced)
     }
 
     pub fn is_played(&self, seat: usize) -> bool {

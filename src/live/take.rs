@@ -38,6 +38,10 @@ impl Take {
         (tick as f64 * self.tick_length * 1e6).round() / 1e6
     }
 
+    pub fn is_at_end(&self, script: &Script) -> bool {
+        self.episode.is_over() || script.last_tick.is_some_and(|last| self.episode.tick() >= last)
+    }
+
     /// Does what the script says for the coming update. [`Take::advance`] begins with this.
     pub fn prepare(&mut self, script: &Script) {
         let tick = self.episode.tick();
@@ -62,7 +66,7 @@ impl Take {
     pub fn advance(&mut self, script: &Script, recorders: &mut [&mut dyn Recorder]) -> Result<bool> {
         self.prepare(script);
         let tick = self.episode.tick();
-        let is_last = self.episode.is_over() || script.last_tick.is_some_and(|last| tick >= last);
+        let is_last = self.is_at_end(script);
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {

@@ -6,7 +6,7 @@ mod replay;
 mod stored;
 
 pub use replay::{Packer, replay_of, size_of_episode};
-pub use stored::{Stored, StoredFrame, first_line};
+pub use stored::{Stored, first_line};
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;

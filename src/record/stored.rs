@@ -140,13 +140,18 @@ impl Stored {
         at_line(&self.source, &self.lines[frame + 1], message)
     }
 
-    /// The run that it records, if this release gives the very same states.
-    pub fn reproduce(&self, stop: &Stop) -> Result<(Setup, Script)> {
-        let result = self.result.as_ref().ok_or_else(|| Error::new("it was cut short"))?;
+    pub fn staging(&self) -> Result<(Setup, Script)> {
         let script: Script = parse(&self.source, &self.lines[0], "a recording's header")?;
         let mut setup = self.header.setup()?;
         setup.name = self.name().into();
         script.check(&setup)?;
+        Ok((setup, script))
+    }
+
+    /// The run that it records, if this release gives the very same states.
+    pub fn reproduce(&self, stop: &Stop) -> Result<(Setup, Script)> {
+        let result = self.result.as_ref().ok_or_else(|| Error::new("it was cut short"))?;
+        let (setup, script) = self.staging()?;
         // It need not go on past the recorded end to be found different.
         let bounded = Script { last_tick: result["ticks"].as_u64().or(Some(0)), ..script.clone() };
         if result["digest"]

@@ -41,6 +41,10 @@ impl<'a> Inquiry<'a> {
         &self.before.brain
     }
 
+    pub fn params(&self) -> &[f64] {
+        &self.before.values[..self.brain().params.len()]
+    }
+
     fn values(&self) -> Values<'_> {
         Values { readings: self.inbox.readings(self.situation.senses), own: &self.after.values }
     }

@@ -39,9 +39,9 @@ impl Brain {
             };
             edits.extend(match (written, in_tactic) {
                 (Some(written), _) => Some((inside_any_hole(written), value)),
-                (None, Some((name, values))) => Some(match values.last() {
-                    Some((_, last)) => {
-                        (Span::new(last.span().end, last.span().end), format!("; {wanted} = {value}"))
+                (None, Some((name, values))) => Some(match values.first() {
+                    Some((first, _)) => {
+                        (Span::new(first.span.start, first.span.start), format!("{wanted} = {value}; "))
                     }
                     None => (self.after_brace(name.end), format!(" {wanted} = {value};")),
                 }),
@@ -51,7 +51,8 @@ impl Brain {
         edits.sort_by_key(|(span, _)| (span.start, span.end));
         let (mut text, mut kept) = (String::new(), 0);
         for (span, new) in edits {
-            text.extend([&self.text[kept..span.start], &new]);
+            let [opened, closed] = unmatched_brackets(span.of(&self.text));
+            text.extend([&self.text[kept..span.start], &"(".repeat(opened), &new, &")".repeat(closed)]);
             kept = span.end;
         }
         text + &self.text[kept..]
@@ -85,4 +86,15 @@ fn inside_any_hole(value: &Expression) -> Span {
         [.., (_, inner), (Term::Hole { .. }, _)] => *inner,
         _ => value.span(),
     }
+}
+
+/// An expression's span can begin or end within brackets, as in `1 + 2) * 3`. These must stay.
+fn unmatched_brackets(text: &str) -> [usize; 2] {
+    let code = text.split(['\n', '\r']).flat_map(|line| line.chars().take_while(|c| *c != '#'));
+    code.fold([0, 0], |[opened, closed], c| match c {
+        '(' => [opened + 1, closed],
+        ')' if opened > 0 => [opened - 1, closed],
+        ')' => [0, closed + 1],
+        _ => [opened, closed],
+    })
 }

@@ -9,6 +9,7 @@ mod plot;
 mod replay;
 mod replay_page;
 mod report;
+mod workbench;
 
 pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
@@ -20,6 +21,7 @@ pub use imitation::{ImitationReport, Tried};
 pub use replay::{Replay, SeatInfo};
 pub use replay_page::ReplayPage;
 pub use report::{Results, RivalReport, SearchReport, comparison_page};
+pub use workbench::{asset, workbench_page};
 
 /// A number to about the digits that a reader can use.
 pub fn figure(value: f64) -> String {

@@ -7,9 +7,23 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 macro_rules! modules {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../web/", $name, ".js")))),+] };
 }
+pub(crate) use modules;
 
-const MODULES: [(&str, &str); 10] =
-    modules!["main", "replay", "clock", "canvas", "stage", "hunt", "air", "inspector", "timeline", "scores"];
+pub(crate) const MODULES: [(&str, &str); 13] = modules![
+    "main",
+    "replay",
+    "clock",
+    "controls",
+    "dom",
+    "canvas",
+    "stage",
+    "hunt",
+    "air",
+    "known",
+    "inspector",
+    "timeline",
+    "scores"
+];
 
 pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
     let imports = MODULES.map(|(name, code)| {
@@ -53,16 +67,7 @@ pub(crate) fn stage(replay: &Replay) -> Markup {
 }
 
 pub(crate) fn controls() -> Markup {
-    html! {
-        div.controls {
-            button #play type="button" { "Play" }
-            input #scrub type="range" min="0" value="0" step="any" aria-label="Time";
-            output #time {}
-            select #speed aria-label="Speed" {
-                @for speed in ["0.25", "0.5", "1", "2", "4", "8"] { option value=(speed) selected[speed == "1"] { (speed) "×" } }
-            }
-        }
-    }
+    html! { div #controls {} }
 }
 
 pub(crate) fn card(title: &str, caption: &str, content: Markup) -> Markup {

@@ -1,7 +1,7 @@
 // Paints a fight, north up: radar cones, trails, locks, missiles, sites, and each aircraft's goal.
 
-import { circle, line, roundStep, symbol, text } from "sparrer/canvas";
-import { frameAt, isPresent, placeAt, valueAt } from "sparrer/replay";
+import { circle, line, lines, roundStep, symbol, text } from "sparrer/canvas";
+import { isPresent, nameOf, placeAt, valueAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
 /** @import {Track} from "sparrer/replay" */
@@ -13,15 +13,16 @@ const SIDES = [
   { colour: "#ff6b5e", outline: new Path2D("M11 0L-8 8L-4 0L-8 -8Z") },
   { colour: "#58b4ff", outline: new Path2D("M11 0L8 2H3L1 10H-2V2H-6L-7 5H-9V-5H-7L-6 -2H-2V-10H1L3 -2H8Z") },
 ];
+const NEUTRAL = { colour: "#9fd6a8", outline: new Path2D("M9 0L4 5H-7V-5H4Z") };
 const MISSILE = new Path2D("M6 0L3 1.5H-4L-6 3V-3L-4 -1.5H3Z");
-const SITE = new Path2D("M0 -8L8 6H-8Z");
+export const SITE = new Path2D("M0 -8L8 6H-8Z");
 const CROSS = new Path2D("M-6 -1H-1V-6H1V-1H6V1H1V6H-1V1H-6Z");
 const TRAIL_SECONDS = 60;
 /** With more aircraft than this in view, only the chosen one has a cone and a label. */
 const CROWD = 24;
 
-/** @param {Track} track */
-const sideOf = (track) => SIDES[track.side ?? 0];
+/** @param {{side: number | null}} thing */
+export const sideOf = ({ side }) => SIDES[side ?? -1] ?? NEUTRAL;
 /** @type {(track: Track, frame: number) => number} */
 const screenAngle = (track, frame) => ((valueAt(track.heading, frame) - 90) * Math.PI) / 180;
 
@@ -49,19 +50,27 @@ export const air = {
     const trailFrames = TRAIL_SECONDS / (replay.times[1] ?? 1);
 
     paintGrid(scene);
+    if (width > 520) text(scene.pen, "a white missile needs its shooter; a yellow one guides itself", [width - 44, height - 10], "#8fa1b5", "right");
     paintMarks(scene, inView.length <= CROWD);
-    featured.forEach((track) => paintCone(scene, track));
+    for (const track of featured) {
+      paintCone(scene, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).colour, track.id === scene.seat);
+    }
     paintWrecks(scene);
     for (const track of [...featured, ...present.filter((other) => other.shape === "site")]) paintLock(scene, track);
-    for (const track of present.filter((other) => other.shape === "missile")) {
+    const missiles = present.filter((track) => track.shape === "missile");
+    for (const side of [...SIDES, NEUTRAL]) {
+      /** @type {(tracks: Track[], frames: number) => Point[][]} */
+      const trails = (tracks, frames) => tracks.filter((track) => sideOf(track) === side).map((track) => scene.trail(track, frames));
+      lines(scene.pen, trails(missiles, trailFrames / 3), `${side.colour}66`);
+      lines(scene.pen, trails(inView, trailFrames), `${side.colour}99`, inView.length <= CROWD ? 1.5 : 1);
+    }
+    for (const track of missiles) {
       const colour = valueAt(track.seeking, frame) ? "#ffe066" : "#e8eef5";
-      line(scene.pen, scene.trail(track, trailFrames / 3), `${sideOf(track).colour}66`);
       symbol(scene.pen, onScreen(placeAt(track, frame)), screenAngle(track, frame), MISSILE, colour);
     }
     for (const track of inView) {
       const { colour, outline } = sideOf(track);
       const at = onScreen(placeAt(track, frame));
-      line(scene.pen, scene.trail(track, trailFrames), `${colour}99`, 1.5);
       symbol(scene.pen, at, screenAngle(track, frame), outline, colour);
       if (track.id === scene.seat) circle(scene.pen, at, 15, "#ffffffbb", 1.2);
     }
@@ -71,7 +80,7 @@ export const air = {
 };
 
 /** @param {Scene} scene */
-function paintGrid({ pen, width, height, scale, onScreen }) {
+export function paintGrid({ pen, width, height, scale, onScreen }) {
   pen.fillStyle = "#0e1722";
   pen.fillRect(0, 0, width, height);
   const miles = roundStep(70 / scale / NM);
@@ -81,7 +90,7 @@ function paintGrid({ pen, width, height, scale, onScreen }) {
   for (let y = originY % step; y < height; y += step) line(pen, [[0, y], [width, y]], "#1a2737");
   line(pen, [[12, height - 12], [12 + step, height - 12]], "#8fa1b5", 2);
   text(pen, `${miles} nm`, [12, height - 18], "#8fa1b5");
-  text(pen, "N ↑    a white missile needs its shooter; a yellow one guides itself", [width - 10, height - 10], "#8fa1b5", "right");
+  text(pen, "N ↑", [width - 10, height - 10], "#8fa1b5", "right");
 }
 
 /**
@@ -92,12 +101,12 @@ function paintMarks({ pen, replay, frame, scale, onScreen }, hasRoom) {
   for (const { label, side, x, y, ring } of replay.backdrop.marks ?? []) {
     const at = onScreen([x, y]);
     const site = ring && replay.byId.get(ring[0]);
-    const { colour } = SIDES[side];
+    const { colour } = sideOf({ side });
     if (site && isPresent(site, frame)) {
       circle(pen, at, ring[1] * scale, `${colour}14`);
       circle(pen, at, ring[1] * scale, `${colour}88`, 1);
       symbol(pen, at, 0, SITE, colour);
-      text(pen, `site ${site.id - replay.minds.length + 1}`, [at[0], at[1] + 19], colour, "center");
+      text(pen, nameOf(replay, site.id), [at[0], at[1] + 19], colour, "center");
     } else if (!ring && hasRoom) {
       circle(pen, at, 3, `${colour}77`, 1);
       text(pen, label, [at[0], at[1] + 15], `${colour}77`, "center");
@@ -105,21 +114,16 @@ function paintMarks({ pen, replay, frame, scale, onScreen }, hasRoom) {
   }
 }
 
-/**
- * @param {Scene} scene
- * @param {Track} track
- */
-function paintCone({ pen, replay, frame, scale, onScreen, seat }, track) {
+/** @type {(scene: Scene, at: Point, angle: number, colour: string, isChosen: boolean) => void} */
+export function paintCone({ pen, replay, scale }, [x, y], angle, colour, isChosen) {
   const { range, half_angle: half } = replay.backdrop.radar ?? { range: 0, half_angle: 0 };
-  const [x, y] = onScreen(placeAt(track, frame));
-  const angle = screenAngle(track, frame);
   pen.beginPath();
   pen.moveTo(x, y);
   pen.arc(x, y, range * scale, angle - half, angle + half);
   pen.closePath();
-  pen.fillStyle = `${sideOf(track).colour}${track.id === seat ? "16" : "07"}`;
-  pen.fill();
-  [pen.strokeStyle, pen.lineWidth] = [`${sideOf(track).colour}${track.id === seat ? "66" : "14"}`, 1];
+  pen.fillStyle = `${colour}14`;
+  if (isChosen) pen.fill();
+  [pen.strokeStyle, pen.lineWidth] = [`${colour}${isChosen ? "66" : "1c"}`, 1];
   pen.stroke();
 }
 
@@ -137,10 +141,10 @@ function paintLock({ pen, replay, frame, onScreen }, track) {
 
 /** @param {Scene} scene */
 function paintWrecks({ pen, replay, time, onScreen }) {
-  for (const event of replay.events) {
+  for (const [frame, event] of replay.events) {
     const victim = replay.byId.get(event.target);
     if (!victim || event.time > time || !(event.kind === "kill" || event.kind === "out_of_fuel")) continue;
-    const at = onScreen(placeAt(victim, frameAt(replay, event.time)));
+    const at = onScreen(placeAt(victim, frame));
     const age = time - event.time;
     symbol(pen, at, Math.PI / 4, CROSS, `${sideOf(victim).colour}cc`);
     if (age < 6) circle(pen, at, 6 + 3 * age, `rgba(255, 224, 102, ${1 - age / 6})`, 2);
@@ -152,15 +156,14 @@ function paintWrecks({ pen, replay, time, onScreen }) {
  * @param {Scene} scene
  * @param {Track[]} aircraft
  */
-function paintLabels({ pen, replay, frame, onScreen }, aircraft) {
+function paintLabels({ pen, width: room, replay, frame, onScreen }, aircraft) {
   /** @type {[number, number, number][]} */
   const taken = [];
   const placed = aircraft.map((track) => ({ track, at: onScreen(placeAt(track, frame)) }));
   for (const { track, at } of placed.sort((a, b) => a.at[1] - b.at[1])) {
-    const mind = replay.minds[track.id];
-    const words = `${mind.name} ${valueAt(mind.running, frame)?.goal ?? ""}`;
+    const words = `${nameOf(replay, track.id)} ${valueAt(replay.minds[track.id]?.running ?? [], frame)?.goal ?? ""}`.trim();
     const width = pen.measureText(words).width;
-    const left = track.side === 0 ? at[0] + 19 : at[0] - 19 - width;
+    const left = Math.max(4, Math.min(track.side === 0 ? at[0] + 19 : at[0] - 19 - width, room - width - 4));
     let y = at[1] + 4;
     while (taken.some(([from, to, row]) => from < left + width && to > left && Math.abs(row - y) < 13)) y += 2;
     taken.push([left, left + width, y]);

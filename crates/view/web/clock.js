@@ -1,39 +1,38 @@
-// The moment and the agent that the whole page shows, and the controls that move the moment.
+// The moment and the agent that a set of views shows.
+
+import { frameAt } from "sparrer/replay";
+
+/** @import {Replay} from "sparrer/replay" */
 
 export class Clock {
   time = 0;
   seat = 0;
-  /** @type {(() => void)[]} */
-  #views = [];
-  #isPlaying = false;
+  speed = 1;
+  isPlaying = false;
+  /** @type {Replay[]} */
+  replays = [];
+  duration = 0;
+  /** While frames are still coming, play waits here for them. */
+  loaded = Infinity;
+  /** @type {(from: number, to: number) => number | undefined} The time between these at which play must stop, if any. */
+  brake = () => undefined;
+  /** @type {Set<() => void>} */
+  #views = new Set();
   #isDrawDue = false;
   #lastStamp = 0;
 
-  /**
-   * @param {number} duration
-   * @param {number} rate How much of the episode passes in a second at normal speed.
-   * @param {(time: number) => string} describe
-   */
-  constructor(duration, rate, describe) {
-    this.duration = duration;
-    this.rate = rate;
-    this.button = /** @type {HTMLButtonElement} */ (document.getElementById("play"));
-    this.speed = /** @type {HTMLSelectElement} */ (document.getElementById("speed"));
-    const scrub = /** @type {HTMLInputElement} */ (document.getElementById("scrub"));
-    const readout = /** @type {HTMLElement} */ (document.getElementById("time"));
-    scrub.max = String(duration);
-    scrub.addEventListener("input", () => this.goTo(scrub.valueAsNumber));
-    this.button.addEventListener("click", () => this.#setPlaying(!this.#isPlaying));
-    addEventListener("resize", () => this.redraw());
-    this.watch(() => {
-      scrub.valueAsNumber = this.time;
-      readout.textContent = `${describe(this.time)} / ${describe(duration)}`;
-    });
+  /** How much of the episode passes in a second at normal speed. */
+  get rate() {
+    return this.replays[0]?.backdrop.board ? 60 : 10;
   }
 
-  /** @param {() => void} view Called once in each animation frame in which something has changed. */
-  watch(view) {
-    this.#views.push(view);
+  /**
+   * @param {() => void} view Called once in each animation frame in which something has changed.
+   * @param {AbortSignal} [until]
+   */
+  watch(view, until) {
+    this.#views.add(view);
+    until?.addEventListener("abort", () => this.#views.delete(view));
     this.redraw();
   }
 
@@ -44,6 +43,26 @@ export class Clock {
     this.redraw();
   }
 
+  /** @param {number} frames Pauses, and goes so many frames on or back. */
+  step(frames) {
+    const longest = this.replays.toSorted((one, other) => other.times.length - one.times.length)[0];
+    if (!longest) return;
+    const frame = (frames < 0 ? Math.ceil : Math.floor)(frameAt(longest, this.time)) + frames;
+    this.isPlaying = false;
+    this.goTo(longest.times[Math.max(0, Math.min(frame, longest.times.length - 1))]);
+  }
+
+  /** @param {boolean} isPlaying */
+  setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    this.#lastStamp = performance.now();
+    this.goTo(isPlaying && this.isAtEnd ? 0 : this.time);
+  }
+
+  get isAtEnd() {
+    return this.loaded === Infinity && this.time >= this.duration;
+  }
+
   redraw() {
     if (!this.#isDrawDue) {
       this.#isDrawDue = true;
@@ -51,23 +70,17 @@ export class Clock {
     }
   }
 
-  /** @param {boolean} isPlaying */
-  #setPlaying(isPlaying) {
-    this.#isPlaying = isPlaying;
-    this.#lastStamp = performance.now();
-    this.button.textContent = isPlaying ? "Pause" : "Play";
-    this.goTo(isPlaying && this.time >= this.duration ? 0 : this.time);
-  }
-
   /** @param {number} stamp */
   #draw(stamp) {
     this.#isDrawDue = false;
-    if (this.#isPlaying) {
+    if (this.isPlaying) {
       // After a spell in a hidden tab, it goes on from where it was.
       const seconds = Math.max(0, Math.min((stamp - this.#lastStamp) / 1000, 0.25));
+      const next = Math.max(this.time, Math.min(this.time + seconds * this.rate * this.speed, this.loaded));
+      const stop = this.brake(this.time, next);
       this.#lastStamp = stamp;
-      this.goTo(this.time + seconds * this.rate * Number(this.speed.value));
-      if (this.time >= this.duration) this.#setPlaying(false);
+      this.goTo(stop ?? next);
+      this.isPlaying = stop === undefined && !this.isAtEnd;
     }
     this.#views.forEach((view) => view());
   }

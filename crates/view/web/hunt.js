@@ -3,8 +3,9 @@
 import { circle, line, symbol } from "sparrer/canvas";
 import { isPresent, placeAt, valueAt } from "sparrer/replay";
 
-const WOLF = new Path2D("M10 0L-7 6.5L-3.5 0L-7 -6.5Z");
-const WOLF_COLOUR = "#ff9d47";
+export const WOLF = new Path2D("M10 0L-7 6.5L-3.5 0L-7 -6.5Z");
+export const WOLF_COLOUR = "#ff9d47";
+export const SHEEP_COLOUR = "#f4f1e6";
 const TRAIL_FRAMES = 120;
 
 /** @type {import("sparrer/stage").Painter} */
@@ -17,13 +18,9 @@ export const hunt = {
     return [[-0.08 * width, -0.08 * height], [1.08 * width, 1.08 * height]];
   },
 
-  paint({ pen, width, height, scale, onScreen, trail, replay, frame }) {
-    const board = replay.backdrop.board ?? [1, 1];
-    pen.fillStyle = "#13211c";
-    pen.fillRect(0, 0, width, height);
-    pen.fillStyle = "#244234";
-    pen.fillRect(...onScreen([0, 0]), board[0] * scale, board[1] * scale);
-
+  paint(scene) {
+    const { pen, scale, onScreen, trail, replay, frame, seat } = scene;
+    paintBoard(scene);
     let living = 0;
     for (const track of replay.tracks.toReversed()) {
       const at = onScreen(placeAt(track, frame));
@@ -34,7 +31,8 @@ export const hunt = {
         circle(pen, at, 5, "#7cc4ff", 1.5);
       } else if (isPresent(track, frame)) {
         living += 1;
-        circle(pen, at, Math.max(2.4, 4 * scale), "#f4f1e6");
+        circle(pen, at, Math.max(2.4, 4 * scale), SHEEP_COLOUR);
+        if (track.id === seat) circle(pen, at, 9, "#ffffffbb", 1.2);
       } else {
         circle(pen, at, 1.6, "#d9534f99");
       }
@@ -42,3 +40,12 @@ export const hunt = {
     return living ? `${living} sheep left` : `all caught in ${replay.duration} ticks`;
   },
 };
+
+/** @param {import("sparrer/stage").Scene} scene */
+export function paintBoard({ pen, width, height, scale, onScreen, replay }) {
+  const board = replay.backdrop.board ?? [1, 1];
+  pen.fillStyle = "#13211c";
+  pen.fillRect(0, 0, width, height);
+  pen.fillStyle = "#244234";
+  pen.fillRect(...onScreen([0, 0]), board[0] * scale, board[1] * scale);
+}

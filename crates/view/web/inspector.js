@@ -1,25 +1,15 @@
 // Says why the chosen agent does what it does: its scores, its running tree, and its orders.
 
 import { goalColour } from "sparrer/canvas";
-import { frameAt, goalName, isPresent, valueAt } from "sparrer/replay";
+import { element } from "sparrer/dom";
+import { goalName, isPresent, updateAt, valueAt } from "sparrer/replay";
 
 /** @import {Clock} from "sparrer/clock" */
 /** @import {Detail, Mind, Replay, Track} from "sparrer/replay" */
 
 /** @type {Record<string, string>} */
-const STATUS_MARKS = { inactive: "○", active: "▶", completed: "✓", failed: "✕" };
+export const STATUS_MARKS = { inactive: "○", active: "▶", completed: "✓", failed: "✕" };
 const LONGEST_BAR = 140;
-
-/**
- * @param {string} tag
- * @param {string} className
- * @param {(Node | string)[]} children
- */
-export function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
 
 /**
  * @param {HTMLElement} panel
@@ -31,8 +21,7 @@ export function showInspector(panel, replay, clock) {
   picker.addEventListener("change", () => clock.goTo(clock.time, Number(picker.value)));
   let shown = "";
   clock.watch(() => {
-    // The last frame comes after every goal has ended, so the one before it has more to tell.
-    const frame = Math.min(Math.floor(frameAt(replay, clock.time)), Math.max(0, replay.times.length - 2));
+    const frame = updateAt(replay, clock.time);
     if (shown === `${clock.seat} ${frame}`) return;
     shown = `${clock.seat} ${frame}`;
     picker.value = String(clock.seat);
@@ -78,7 +67,8 @@ function describe(replay, seat, frame) {
  * @param {Track} track
  * @param {number} frame
  */
-function state(track, frame) {
+export function state(track, frame) {
+  if (track.heading.length === 0) return "";
   const heading = `heading ${valueAt(track.heading, frame)}°`;
   if (track.shape !== "aircraft") return heading;
   const feet = Math.round(valueAt(track.altitude, frame) / 30.48) * 100;

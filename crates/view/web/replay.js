@@ -1,4 +1,4 @@
-// Reads a replay as `replay.rs` packs it.
+// Reads a replay as `replay.rs` packs it, whole or piece by piece.
 
 /**
  * Values, each with the frame from which it holds.
@@ -27,15 +27,16 @@
  */
 /**
  * @typedef {object} Detail
- * @property {Series<number | string>[]} scores
+ * @property {Series<number | string | null>[]} scores
  * @property {Series<Step[]>} tree
  * @property {Series<GoalRef[]>} suspended
  * @property {Series<string[]>} sent
  * @property {Series<string[]>} received
  */
-/** @typedef {{name: string, side: number, goals: string[], running: Series<GoalRef | null>, detail: Detail | null}} Mind */
+/** @typedef {{name: string, side: number, brain: string, goals: string[], running: Series<GoalRef | null>, detail: Detail | null}} Mind */
 /**
  * @typedef {object} Packed
+ * @property {string} title
  * @property {{board?: [number, number], radar?: {range: number, half_angle: number}, marks?: Mark[]}} backdrop
  * @property {string[]} sides
  * @property {number} quantum
@@ -43,27 +44,60 @@
  * @property {Track[]} tracks
  * @property {Mind[]} minds
  * @property {string[]} goals
- * @property {WorldEvent[]} events
+ * @property {Series<WorldEvent>} events
  */
-/** @typedef {Packed & {byId: Map<number, Track>, duration: number}} Replay */
+/** @typedef {Packed & {byId: Map<number, Track>, duration: number, version: number}} Replay */
+
+const TRACK_SERIES = /** @type {const} */ (["heading", "altitude", "speed", "fuel", "target", "missiles", "seeking"]);
+const DETAIL_SERIES = /** @type {const} */ (["tree", "suspended", "sent", "received"]);
 
 /**
- * @param {string} json
+ * @param {Packed} packed
  * @returns {Replay}
  */
-export function unpack(json) {
-  /** @type {Packed} */
-  const packed = JSON.parse(json);
+export function unpack(packed) {
   for (const steps of packed.tracks.flatMap((track) => [track.x, track.y])) {
     let sum = 0;
     steps.forEach((step, index) => (steps[index] = (sum += step) * packed.quantum));
   }
-  return {
-    ...packed,
-    events: packed.events.map((pair) => /** @type {any} */ (pair)[1]),
-    byId: new Map(packed.tracks.map((track) => [track.id, track])),
-    duration: packed.times[packed.times.length - 1],
+  return { ...packed, byId: new Map(packed.tracks.map((track) => [track.id, track])), duration: packed.times.at(-1) ?? 0, version: 0 };
+}
+
+/**
+ * Puts a piece in place of all that a replay has from a frame on.
+ * @param {Replay} replay
+ * @param {number} from
+ * @param {Replay} piece
+ */
+export function splice(replay, from, piece) {
+  /** @type {(list: unknown[], kept: number, added?: unknown[]) => void} */
+  const replace = (list, kept, added = []) => {
+    list.length = Math.min(list.length, kept);
+    added.forEach((item) => list.push(item));
   };
+  /** @type {(series: Series<unknown>, added?: Series<unknown>) => void} */
+  const join = (series, added) => replace(series, series.findLastIndex(([frame]) => frame < from) + 1, added);
+  replace(replay.times, from, piece.times);
+  join(replay.events, piece.events);
+  replay.tracks = replay.tracks.filter((track) => track.first < from);
+  for (const track of replay.tracks) {
+    const more = piece.byId.get(track.id);
+    piece.byId.delete(track.id);
+    replace(track.x, from - track.first, more?.x);
+    replace(track.y, from - track.first, more?.y);
+    TRACK_SERIES.forEach((name) => join(track[name], more?.[name]));
+  }
+  piece.byId.forEach((track) => replay.tracks.push(track));
+  replay.minds.forEach((mind, seat) => {
+    const [{ detail }, more] = [mind, piece.minds[seat]];
+    mind.goals = more.goals;
+    join(mind.running, more.running);
+    if (!detail || !more.detail) return;
+    more.detail.scores.forEach((added, goal) => join((detail.scores[goal] ??= []), added));
+    DETAIL_SERIES.forEach((name) => join(detail[name], more.detail?.[name]));
+  });
+  replay.byId = new Map(replay.tracks.map((track) => [track.id, track]));
+  Object.assign(replay, { goals: piece.goals, duration: replay.times.at(-1) ?? 0, version: replay.version + 1 });
 }
 
 /**
@@ -71,7 +105,7 @@ export function unpack(json) {
  * @param {number} length
  * @param {(index: number) => boolean} holds
  */
-function lastWhere(length, holds) {
+export function lastWhere(length, holds) {
   let [low, high] = [0, length - 1];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
@@ -87,7 +121,8 @@ function lastWhere(length, holds) {
  * @returns {T}
  */
 export function valueAt(series, frame) {
-  return series[lastWhere(series.length, (index) => series[index][0] <= frame)]?.[1];
+  const change = series[lastWhere(series.length, (index) => series[index][0] <= frame)];
+  return /** @type {T} */ (change?.[0] <= frame ? change[1] : undefined);
 }
 
 /**
@@ -121,19 +156,36 @@ export function placeAt({ x, y, first }, frame) {
 }
 
 /**
+ * The update to ask an agent about. The last frame comes after every goal has ended, so the one before it has more to tell.
+ * @param {Replay} replay
+ * @param {number} time
+ */
+export function updateAt(replay, time) {
+  return Math.min(Math.floor(frameAt(replay, time)), Math.max(0, replay.times.length - 2));
+}
+
+/**
+ * @param {Replay} replay
+ * @param {number} id
+ */
+export function nameOf({ minds, byId }, id) {
+  const shape = byId.get(id)?.shape ?? "site";
+  return minds[id]?.name ?? `${shape} ${shape === "site" ? id - minds.length + 1 : id}`;
+}
+
+/**
  * @param {Replay} replay
  * @param {GoalRef} goal
  */
 export function goalName(replay, { goal, item }) {
-  const name = item === undefined ? undefined : (replay.minds[item]?.name ?? `site ${item - replay.minds.length + 1}`);
-  return name ? `${goal} ${name}` : goal;
+  return item === undefined ? goal : `${goal} ${nameOf(replay, item)}`;
 }
 
 /**
  * @param {Replay} replay
  * @param {number} time
  */
-export function timeText(replay, time) {
-  const whole = Math.floor(time);
-  return replay.backdrop.board ? String(whole) : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+export function timeText(replay, time, hasTenths = false) {
+  const [whole, tenths] = [Math.floor(time), hasTenths ? `.${Math.floor((time * 10) % 10)}` : ""];
+  return replay.backdrop.board ? String(whole) : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}${tenths}`;
 }

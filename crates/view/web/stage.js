@@ -1,11 +1,16 @@
 // One replay's map: a camera that pans and zooms, and a click that picks an agent.
 
+import { air } from "sparrer/air";
 import { begin } from "sparrer/canvas";
+import { element, iconButton, update } from "sparrer/dom";
+import { hunt } from "sparrer/hunt";
+import { aroundPilot, paintKnown } from "sparrer/known";
 import { frameAt, isPresent, placeAt } from "sparrer/replay";
 
 /** @import {Pen, Point} from "sparrer/canvas" */
 /** @import {Replay, Track} from "sparrer/replay" */
 /** @import {Clock} from "sparrer/clock" */
+/** @import {Sight} from "sparrer/known" */
 /**
  * All that a world's painter needs for one picture.
  * @typedef {object} Scene
@@ -26,78 +31,110 @@ import { frameAt, isPresent, placeAt } from "sparrer/replay";
  * @property {(replay: Replay, frame: number) => Point[]} keepInView
  * @property {(scene: Scene) => string} paint Returns a line on how things stand.
  */
+/**
+ * @typedef {object} Options
+ * @property {ReturnType<typeof newCamera>} [camera] Maps that share one show the same place.
+ * @property {() => Sight | undefined} [sight] What to show in place of the truth.
+ * @property {boolean} [ownsWheel] Whether a plain wheel zooms, as it may where the page does not scroll.
+ * @property {boolean} [leavesArrows] Whether the arrow keys are needed for something else.
+ * @property {AbortSignal} [until]
+ */
 
 const PICK_RADIUS = 24;
 const MARGIN = 16;
+const MOST_ZOOM = 1000;
+
+/**
+ * It follows the action until the user moves it.
+ * @param {Replay[]} replays
+ */
+export const newCamera = (replays) => ({ x: 0, y: 0, scale: 1, fitted: 1, follows: true, replays });
 
 /**
  * @param {HTMLElement} figure
  * @param {Replay} replay
- * @param {Painter} painter
  * @param {Clock} clock
+ * @param {Options} options
  */
-export function showStage(figure, replay, painter, clock) {
+export function showStage(figure, replay, clock, { camera = newCamera([replay]), sight, ownsWheel, leavesArrows, until } = {}) {
   const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
   const status = /** @type {HTMLElement} */ (figure.querySelector(".status"));
-  canvas.title = "Drag or use the arrow keys to pan. Ctrl and the wheel, or + and -, zoom. Double-click or 0 resets.";
-  /** It follows the action until the user moves it. */
-  const camera = { x: 0, y: 0, scale: 1, follows: true };
+  const painter = replay.backdrop.board ? hunt : air;
   /** @type {(place: Point) => Point} */
   let onScreen = (place) => place;
+  new ResizeObserver(() => clock.redraw()).observe(canvas);
+
+  /** @param {Sight} [seen] */
+  const inView = (seen) => {
+    const range = replay.backdrop.radar?.range;
+    if (seen && range) return seen.known?.things.self ? aroundPilot(seen.known, range, clock.time) : [];
+    return camera.replays.flatMap((shown) => painter.keepInView(shown, frameAt(shown, clock.time)));
+  };
 
   clock.watch(() => {
+    if (canvas.clientWidth === 0) return;
     const { pen, width, height } = begin(canvas);
-    const frame = frameAt(replay, clock.time);
-    if (camera.follows) Object.assign(camera, fit(painter.keepInView(replay, frame), width, height));
+    const [frame, seen] = [frameAt(replay, clock.time), sight?.()];
+    if (camera.follows) Object.assign(camera, fit(inView(seen), width, height));
     const { x, y, scale } = camera;
     onScreen = (place) => [width / 2 + (place[0] - x) * scale, height / 2 + (place[1] - y) * scale * painter.down];
     /** @type {Scene["trail"]} */
     const trail = (track, frames) => {
-      const step = Math.ceil(frames / 60);
+      // From far off, a few points are as good as many.
+      const step = Math.ceil(frames / (replay.minds.length > 50 ? 12 : 60));
       const points = [onScreen(placeAt(track, frame))];
       for (let past = Math.floor(frame / step) * step; past > frame - frames && past >= track.first; past -= step) {
         points.push(onScreen(placeAt(track, past)));
       }
       return points;
     };
-    const { time, seat } = clock;
-    status.textContent = painter.paint({ pen, width, height, scale, onScreen, trail, replay, frame, time, seat });
-  });
+    const scene = { pen, width, height, scale, onScreen, trail, replay, frame, time: clock.time, seat: clock.seat };
+    update(status, seen ? paintKnown(scene, seen) : painter.paint(scene));
+  }, until);
 
-  /** @type {(right: number, down: number, zoom: number) => void} */
-  const move = (right, down, zoom) => {
+  /** @type {(right: number, down: number) => void} */
+  const pan = (right, down) => {
     camera.x += right / camera.scale;
     camera.y += (down / camera.scale) * painter.down;
-    camera.scale *= zoom;
     camera.follows = false;
     clock.redraw();
+  };
+  /** @type {(factor: number, right?: number, down?: number) => void} The place so far from the middle stays where it is. */
+  const zoom = (factor, right = 0, down = 0) => {
+    pan(right, down);
+    camera.scale = Math.max(camera.fitted / 20, Math.min(camera.scale * factor, camera.fitted * MOST_ZOOM));
+    pan(-right, -down);
   };
   const reset = () => {
     camera.follows = true;
     clock.redraw();
   };
+  const buttons = [iconButton("plus", "Zoom in (+)", () => zoom(1.4)), iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.4))];
+  canvas.after(element("div", "zoom", buttons, iconButton("fit", "Follow the action (0)", reset)));
+
+  let dragged = 0;
+  canvas.addEventListener("pointerdown", () => (dragged = 0));
   canvas.addEventListener("pointermove", (event) => {
-    if (event.buttons === 1 && (event.movementX || event.movementY)) move(-event.movementX, -event.movementY, 1);
+    if (event.buttons !== 1) return;
+    dragged += Math.hypot(event.movementX, event.movementY);
+    if (dragged > 3) pan(-event.movementX, -event.movementY);
   });
   canvas.addEventListener("dblclick", reset);
   canvas.addEventListener("wheel", (event) => {
-    // A plain wheel scrolls the page, as the reader expects.
-    if (!event.ctrlKey && !event.metaKey) return;
+    if (!ownsWheel && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    move(0, 0, event.deltaY < 0 ? 1.15 : 1 / 1.15);
+    zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
   }, { passive: false });
   canvas.addEventListener("keydown", (event) => {
-    /** @type {Record<string, [number, number, number]>} */
-    const moves = {
-      ArrowLeft: [-40, 0, 1], ArrowRight: [40, 0, 1], ArrowUp: [0, -40, 1], ArrowDown: [0, 40, 1],
-      "+": [0, 0, 1.25], "=": [0, 0, 1.25], "-": [0, 0, 0.8],
-    };
-    if (event.key === "0") reset();
-    if (event.ctrlKey || event.metaKey || !(event.key in moves)) return;
+    const arrows = { ArrowLeft: () => pan(-40, 0), ArrowRight: () => pan(40, 0), ArrowUp: () => pan(0, -40), ArrowDown: () => pan(0, 40) };
+    /** @type {Record<string, (() => void) | undefined>} */
+    const moves = { ...(leavesArrows ? {} : arrows), "+": () => zoom(1.25), "=": () => zoom(1.25), "-": () => zoom(0.8), 0: reset };
+    if (event.ctrlKey || event.metaKey || !moves[event.key]) return;
     event.preventDefault();
-    move(...moves[event.key]);
+    moves[event.key]?.();
   });
   canvas.addEventListener("click", (event) => {
+    if (dragged > 3 || sight?.()) return;
     const frame = frameAt(replay, clock.time);
     const agents = replay.tracks.filter((track) => track.id < replay.minds.length && isPresent(track, frame));
     const distances = agents.map((track) => {
@@ -115,9 +152,10 @@ export function showStage(figure, replay, painter, clock) {
  * @param {number} height
  */
 function fit(places, width, height) {
+  if (places.length === 0) return {};
   const [[left, right], [low, high]] = [0, 1].map((axis) =>
     places.reduce(([min, max], place) => [Math.min(min, place[axis]), Math.max(max, place[axis])], [Infinity, -Infinity]),
   );
-  const scale = Math.min((width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (high - low));
-  return { x: (left + right) / 2, y: (low + high) / 2, scale };
+  const scale = Math.min(Math.max(1, width - 2 * MARGIN) / (right - left), Math.max(1, height - 2 * MARGIN) / (high - low));
+  return { x: (left + right) / 2, y: (low + high) / 2, scale, fitted: scale };
 }

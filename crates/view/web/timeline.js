@@ -1,7 +1,7 @@
 // Charts along the episode's time: the frame that they share, and the timeline of goals and shots.
 
-import { INK, SOFT, begin, circle, goalColour, line, roundStep, symbol, text } from "sparrer/canvas";
-import { element } from "sparrer/inspector";
+import { GRID, INK, SOFT, begin, circle, goalColour, line, roundStep, symbol, text } from "sparrer/canvas";
+import { element } from "sparrer/dom";
 import { timeText } from "sparrer/replay";
 
 /** @import {Pen} from "sparrer/canvas" */
@@ -9,40 +9,56 @@ import { timeText } from "sparrer/replay";
 /** @import {Replay} from "sparrer/replay" */
 /** @typedef {{pen: Pen, width: number, height: number, xOf: (time: number) => number}} Chart */
 
+/**
+ * @typedef {object} Extras
+ * @property {() => number[]} [flags] Times to mark along the axis.
+ * @property {AbortSignal} [until]
+ */
+
 export const LEFT = 64;
 const RIGHT = 22;
 const AXIS = 20;
 const MOST_HEIGHT = 4000;
+const FLAG = new Path2D("M0 -5L5 0L0 5L-5 0Z");
 const SHOT = new Path2D("M0 -5L5 4H-5Z");
 
 /**
  * Shows a chart with a cursor that follows the clock, and moves the clock on a click or a drag.
- * The chart itself is painted again only when its size or the chosen agent changes.
+ * The chart itself is painted again only when its size, its replay or the chosen agent changes.
  * @param {HTMLCanvasElement} canvas
  * @param {Replay} replay
  * @param {Clock} clock
  * @param {(chart: Chart) => void} paint
- * @param {(y: number) => number | undefined} seatAt
+ * @param {Extras & {seatAt?: (y: number) => number}} extras
  */
-export function showChart(canvas, replay, clock, paint, seatAt = () => undefined) {
-  const still = document.createElement("canvas");
-  const perTime = () => (canvas.clientWidth - LEFT - RIGHT) / replay.duration;
+export function showChart(canvas, replay, clock, paint, { seatAt, flags, until }) {
+  const cursor = element("i", "cursor");
+  const holder = element("div", "chart");
+  canvas.replaceWith(holder);
+  holder.append(canvas, cursor);
+  let [width, height, painted] = [0, 0, ""];
+  new ResizeObserver(() => {
+    [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    clock.redraw();
+  }).observe(canvas);
+  const perTime = () => (width - LEFT - RIGHT) / (clock.duration || 1);
   /** @param {number} time */
   const xOf = (time) => LEFT + time * perTime();
-  let painted = "";
   clock.watch(() => {
-    const { pen, width, height } = begin(canvas);
-    if (painted !== `${width} ${height} ${clock.seat}`) {
-      painted = `${width} ${height} ${clock.seat}`;
-      const chart = { ...begin(still, canvas), height: height - AXIS, xOf };
-      paintTimeAxis(chart, replay);
+    const state = [width, height, clock.seat, clock.duration, replay.version].join();
+    if (width > 0 && painted !== state) {
+      painted = state;
+      const chart = { ...begin(canvas), height: height - AXIS, xOf };
+      // The axis is on top, where it stays in sight longest if the rows scroll.
+      chart.pen.translate(0, AXIS);
+      paintTimeAxis(chart, replay, clock.duration);
       paint(chart);
+      flags?.().forEach((time) => symbol(chart.pen, [xOf(time), -3], 0, FLAG, "#ffc857"));
     }
-    pen.drawImage(still, 0, 0, width, height);
-    line(pen, [[xOf(clock.time), 0], [xOf(clock.time), height - AXIS]], INK, 1.5);
-  });
+    cursor.style.transform = `translateX(${xOf(clock.time)}px)`;
+  }, until);
   /** @param {PointerEvent} event */
-  const point = (event) => event.buttons === 1 && clock.goTo((event.offsetX - LEFT) / perTime(), seatAt(event.offsetY));
+  const point = (event) => event.buttons === 1 && clock.goTo((event.offsetX - LEFT) / perTime(), seatAt?.(event.offsetY - AXIS));
   canvas.addEventListener("pointerdown", point);
   canvas.addEventListener("pointermove", point);
 }
@@ -50,45 +66,47 @@ export function showChart(canvas, replay, clock, paint, seatAt = () => undefined
 /**
  * @param {Chart} chart
  * @param {Replay} replay
+ * @param {number} duration
  */
-function paintTimeAxis({ pen, height, xOf }, replay) {
-  const unit = replay.backdrop.board || replay.duration < 180 ? 1 : 60;
-  const step = unit * Math.max(1, roundStep(replay.duration / unit / 16));
-  for (let time = 0; time <= replay.duration; time += step) {
-    line(pen, [[xOf(time), 0], [xOf(time), height]], "#e1e6ec");
-    text(pen, timeText(replay, time), [xOf(time), height + 14], SOFT, "center");
+function paintTimeAxis({ pen, width, height, xOf }, replay, duration) {
+  const unit = replay.backdrop.board || duration < 180 ? 1 : 60;
+  const step = unit * Math.max(1, roundStep((Math.max(1, duration) / unit / width) * 70));
+  for (let time = 0; time <= duration; time += step) {
+    line(pen, [[xOf(time), -3], [xOf(time), height]], GRID);
+    text(pen, timeText(replay, time), [xOf(time), -8], SOFT, "center");
   }
+}
+
+/** @param {Replay} replay */
+export function goalLegend(replay, goals = replay.goals) {
+  return goals.map((goal) => element("li", "", element("i", { style: `background: ${goalColour(replay, goal)}` }), goal));
 }
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {HTMLElement} legend
  * @param {Replay} replay
  * @param {Clock} clock
+ * @param {number} rowHeight
+ * @param {Extras} extras
  */
-export function showTimeline(canvas, legend, replay, clock) {
-  const row = Math.min(24, MOST_HEIGHT / replay.minds.length);
+export function showTimeline(canvas, replay, clock, rowHeight, extras = {}) {
+  const row = Math.min(rowHeight, MOST_HEIGHT / replay.minds.length);
   canvas.style.height = `${row * replay.minds.length + AXIS}px`;
-  legend.append(...replay.goals.map((goal) => {
-    const swatch = element("i", "");
-    swatch.style.background = goalColour(replay, goal);
-    return element("li", "", swatch, goal);
-  }));
   /** @param {Chart} chart */
   const paint = (chart) => {
     replay.minds.forEach((mind, seat) => {
       chart.pen.font = `${seat === clock.seat ? "bold " : ""}11px system-ui, sans-serif`;
-      if (seat % Math.ceil(12 / row) === 0) text(chart.pen, mind.name, [LEFT - 8, (seat + 0.5) * row + 4], INK, "right");
+      if (seat % Math.ceil(12 / row) === 0) text(chart.pen, mind.name, [LEFT - 8, (seat + 0.5) * row + 4], seat === clock.seat ? INK : SOFT, "right");
       mind.running.forEach(([frame, running], index) => {
         if (!running) return;
-        const [from, to] = [replay.times[frame], replay.times[mind.running[index + 1]?.[0]] ?? replay.duration].map(chart.xOf);
+        const [from, to] = [replay.times[frame] ?? replay.duration, replay.times[mind.running[index + 1]?.[0]] ?? replay.duration].map(chart.xOf);
         chart.pen.fillStyle = goalColour(replay, running.goal);
         chart.pen.fillRect(from, (seat + 0.12) * row, Math.max(1, to - from), 0.76 * row);
       });
     });
     if (row >= 12) paintEvents(chart, replay, row);
   };
-  showChart(canvas, replay, clock, paint, (y) => Math.max(0, Math.min(Math.floor(y / row), replay.minds.length - 1)));
+  showChart(canvas, replay, clock, paint, { ...extras, seatAt: (y) => (y < 0 ? clock.seat : Math.max(0, Math.min(Math.floor(y / row), replay.minds.length - 1))) });
 }
 
 /**
@@ -98,12 +116,12 @@ export function showTimeline(canvas, legend, replay, clock) {
  */
 function paintEvents({ pen, xOf }, replay, row) {
   pen.font = "bold 15px system-ui, sans-serif";
-  for (const { time, kind, actor, target } of replay.events) {
+  for (const [, { time, kind, actor, target }] of replay.events) {
     const [x, isBySeat] = [xOf(time), actor < replay.minds.length];
     if (isBySeat && (kind === "shot" || kind === "strike")) symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#fff");
     if (isBySeat && kind === "kill") {
       circle(pen, [x, (actor + 0.5) * row], 5, "#fff");
-      circle(pen, [x, (actor + 0.5) * row], 3.5, INK);
+      circle(pen, [x, (actor + 0.5) * row], 3.5, "#1b2430");
     }
     if (target < replay.minds.length && (kind === "kill" || kind === "out_of_fuel")) {
       text(pen, "✕", [x + 5, (target + 0.5) * row + 5], INK);

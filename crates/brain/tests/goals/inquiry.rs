@@ -81,7 +81,7 @@ fn a_reloaded_brain_keeps_its_memories_and_its_place() {
 #[test]
 fn tuned_values_are_written_into_the_text_and_nothing_else_changes() {
     let brain = load(
-        "param k = evolve( 1 ) in 0 .. 9 # weight\nparam on = false\nparam j = (1 + 2)\ntactic t { k = (2) } # bold\ntactic e { }\ndo say(k)",
+        "param k = evolve( 1 ) in 0 .. 9 # weight\nparam on = false\nparam j = (1 + 2) * (2 - 1)\ntactic t { k = (2) } # bold\ntactic e { }\ndo say(k)",
     );
     let values = [(0, 2.5), (1, 1.0), (2, -4.0)];
     let written = ["neutral", "t", "e"].map(|tactic| brain.text_with_params(tactic, &values));

@@ -1,0 +1,82 @@
+// Calls to the server, and the errors that it answers with.
+
+/** @typedef {{file?: string | null, line?: number | null, column?: number | null, message: string, help?: string | null, span?: [number, number] | null}} Fault */
+/** @typedef {{name: string, is_built_in?: boolean, summary?: string, role?: string, runs?: boolean, has_holes?: boolean, player?: string | null}} Entry */
+/**
+ * @typedef {object} Catalog
+ * @property {string | null} folder
+ * @property {{scenario?: string, recording?: string, search?: string}} opening
+ * @property {string | null} searching
+ * @property {Entry[]} scenarios
+ * @property {Entry[]} brains
+ * @property {Entry[]} experiments
+ * @property {Entry[]} recordings
+ * @property {Entry[]} searches
+ */
+
+export class Refusal extends Error {
+  /** @param {Fault[]} faults */
+  constructor(faults) {
+    super(faults[0].message);
+    this.faults = faults;
+  }
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<any>}
+ */
+export async function call(name, question = {}) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) };
+  const response = await fetch(`/api/${name}`, request).catch(() => {
+    throw new Refusal([{ message: "the workbench's server does not answer", help: "start `sparrer ui` again, and reload this page" }]);
+  });
+  if (!response.ok) throw new Refusal([{ message: await response.text() }]);
+  const { ok, answer, errors } = await response.json();
+  if (!ok) throw new Refusal(errors);
+  return answer;
+}
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+/**
+ * Makes work that runs once at a time. Asked for while it runs, it runs once more afterwards, so calls never pile up.
+ * @param {() => Promise<unknown>} work
+ */
+export function oneAtATime(work) {
+  let [isBusy, isDue] = [false, false];
+  return async () => {
+    isDue = true;
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      while (isDue) {
+        isDue = false;
+        await work();
+      }
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+/** What the folder holds, as of the last look. */
+export const library = {
+  /** @type {Catalog} */
+  catalog: await call("catalog"),
+  /** @type {(() => void)[]} */
+  watchers: [],
+
+  async refresh() {
+    const catalog = await call("catalog");
+    if (JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
+    this.catalog = catalog;
+    this.watchers.forEach((watcher) => watcher());
+  },
+
+  /** @param {string} role */
+  brainsFor(role) {
+    return this.catalog.brains.filter((brain) => brain.role === role && brain.runs);
+  },
+};

@@ -1,0 +1,52 @@
+// Lists the changes that were made to a run, each with a way to go there and to take it back.
+
+import { element, icon, update } from "sparrer/dom";
+import { timeText } from "sparrer/replay";
+import { groupsOf } from "sparrer/workbench/breakpoints";
+import { section } from "sparrer/workbench/widgets";
+
+/** @import {Replay} from "sparrer/replay" */
+/** @import {ChangeNote} from "sparrer/workbench/feed" */
+/** @import {Session} from "sparrer/workbench/watch" */
+
+const MOST_LISTED = 60;
+/** Changes of one param that follow within so many seconds of play are one drag of its slider. */
+const ONE_DRAG = 0.5;
+
+/** @type {(replay: Replay, change: ChangeNote) => string} */
+export function changeText(replay, { seats, name, value }) {
+  const group = [...groupsOf(replay)].findLast(([, members]) => members.join() === seats.join());
+  return `${group?.[0] ?? `${seats.length} seats`}: ${name} = ${value}`;
+}
+
+/** @param {Session} session */
+export function changeList(session) {
+  const [{ clock }, list] = [session, element("div", "changes")];
+  let shown = "";
+  clock.watch(() => {
+    const { feed } = session;
+    if (!feed || shown === `${feed.run} ${feed.revision}`) return;
+    shown = `${feed.run} ${feed.revision}`;
+    /** @type {{from: number, to: number, last: ChangeNote}[]} */
+    const drags = [];
+    feed.about.changes.forEach((change, index) => {
+      const drag = drags.at(-1);
+      const goesOn = drag?.last.name === change.name && drag.last.seats.join() === change.seats.join() && change.time - drag.last.time < ONE_DRAG * clock.rate;
+      if (goesOn) Object.assign(drag, { to: index + 1, last: change });
+      else drags.push({ from: index, to: index + 1, last: change });
+    });
+    const rows = drags.slice(-MOST_LISTED).map(({ from, to, last }) => {
+      const words = changeText(feed.replay, last);
+      const undo = { type: "button", class: "plain", "data-from": from, "data-to": to, title: "Take this back", "aria-label": `Take back ${words}` };
+      return element("div", "change", element("button", { type: "button", class: "link", "data-time": last.time }, timeText(feed.replay, last.time)),
+        element("span", { title: words }, words), feed.about.can_repeat && element("button", undo, icon("close")));
+    });
+    update(list, rows.length > 0 && section("Changes", rows));
+  });
+  list.addEventListener("click", ({ target }) => {
+    const { time, from, to } = (target instanceof Element && target.closest("button")?.dataset) || {};
+    if (time) clock.goTo(Number(time));
+    if (from) session.feed?.alter("run/undo", { from: Number(from), to: Number(to) });
+  });
+  return list;
+}

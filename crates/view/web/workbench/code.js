@@ -1,0 +1,90 @@
+// A text area for a brain, with line numbers, colours, and errors in place. Only the lines in sight are coloured.
+
+import { element } from "sparrer/dom";
+
+/** @import {Fault} from "sparrer/workbench/api" */
+
+const LINE_HEIGHT = 19;
+const MOST_COLOURED = 600;
+const KEYWORDS = "role|param|tactic|let|memory|next|order|task|goal|for|in|when|desire|margin|resume|do|send|sequence|parallel|first|repeat|and|or|not";
+const TOKEN = new RegExp(`(?<comment>#.*)|\\b(?<keyword>${KEYWORDS})\\b|\\b(?<hole>evolve)\\b|\\b(?<number>true\\b|false\\b|\\d+(?:\\.\\d+)?(?:e-?\\d+)?)|(?<call>\\w+(?=\\())|\\w+`, "g");
+
+/** @param {string} line */
+function coloured(line) {
+  /** @type {(string | HTMLElement)[]} */
+  const parts = [];
+  let end = 0;
+  for (const match of line.slice(0, MOST_COLOURED).matchAll(TOKEN)) {
+    const kind = Object.entries(match.groups ?? {}).find(([, found]) => found)?.[0];
+    if (!kind) continue;
+    parts.push(line.slice(end, match.index), element("span", kind, match[0]));
+    end = match.index + match[0].length;
+  }
+  return [...parts, line.slice(end)];
+}
+
+export class CodeArea {
+  /** @type {Fault[]} */
+  #faults = [];
+  #picture = element("div", { class: "picture", "aria-hidden": "true" });
+
+  /**
+   * @param {string} label
+   * @param {() => void} [onEdit] With none, it is only for reading.
+   */
+  constructor(label, onEdit) {
+    this.input = element("textarea", { wrap: "off", spellcheck: "false", autocapitalize: "off", readonly: !onEdit, "aria-label": label });
+    this.element = element("div", "code", this.#picture, this.input);
+    this.input.addEventListener("scroll", () => this.#paint());
+    new ResizeObserver(() => this.#paint()).observe(this.input);
+    this.input.addEventListener("input", () => {
+      this.mark([]);
+      onEdit?.();
+    });
+    // Tab is left alone, so that the keyboard can always get out.
+    this.input.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.ctrlKey || event.metaKey || !onEdit) return;
+      const line = this.text.slice(0, this.input.selectionStart).split("\n").at(-1) ?? "";
+      event.preventDefault();
+      // Unlike a new value, this can be undone.
+      document.execCommand("insertText", false, `\n${/^[ \t]*/.exec(line)?.[0]}${line.endsWith("{") ? "    " : ""}`);
+    });
+  }
+
+  get text() {
+    return this.input.value;
+  }
+
+  set text(text) {
+    if (this.input.value !== text) this.input.value = text;
+    this.mark([]);
+  }
+
+  /** @param {Fault[]} faults */
+  mark(faults) {
+    this.#faults = faults;
+    this.input.ariaInvalid = String(faults.length > 0);
+    this.#paint();
+  }
+
+  /** @param {Fault} fault */
+  goTo({ span, line }) {
+    this.input.focus();
+    if (span) this.input.setSelectionRange(...span);
+    this.input.scrollTop = ((line ?? 1) - 4) * LINE_HEIGHT;
+  }
+
+  #paint() {
+    const { scrollTop, scrollLeft, clientHeight } = this.input;
+    const first = Math.floor(scrollTop / LINE_HEIGHT);
+    const lines = this.text.split("\n", first + Math.ceil(clientHeight / LINE_HEIGHT) + 1).slice(first);
+    this.#picture.style.transform = `translateY(${first * LINE_HEIGHT - scrollTop}px)`;
+    this.#picture.replaceChildren(...lines.map((line, index) => {
+      const fault = this.#faults.find((fault) => fault.line === first + index + 1);
+      const [from, length] = [(fault?.column ?? 1) - 1, Math.max(1, fault?.span ? fault.span[1] - fault.span[0] : 1)];
+      const wrong = fault && [...coloured(line.slice(0, from)), element("mark", "", line.slice(from, from + length) || " "), ...coloured(line.slice(from + length))];
+      const words = element("span", { class: "words", style: `margin-left: ${-scrollLeft}px` }, wrong ?? coloured(line), fault && element("em", "", fault.message));
+      return element("div", fault ? "faulty" : "", element("span", "gutter", String(first + index + 1)), words);
+    }));
+  }
+}

@@ -1,0 +1,73 @@
+// Puts the workbench together: its four views, and what they share.
+
+import { element, icon } from "sparrer/dom";
+import { Refusal, library } from "sparrer/workbench/api";
+import { blindView } from "sparrer/workbench/blind";
+import { evolveView } from "sparrer/workbench/evolve";
+import { playView } from "sparrer/workbench/play";
+import { watchView } from "sparrer/workbench/watch";
+import { button, describeFault, notices, notify, shortcuts, tabs } from "sparrer/workbench/widgets";
+
+/** @import {Clock} from "sparrer/clock" */
+
+const KEYS = [
+  ["1 2 3 4", "Watch, Play, Evolve, Blind test"],
+  ["Space", "Play or pause"],
+  [", .", "Step back or forward"],
+  ["[ ]", "The previous or next agent"],
+  ["K", "The truth, or what that agent knows"],
+  ["N", "The next start of a goal to stop at"],
+  ["F", "Fork"],
+  ["← ↑ → ↓", "Pan, while the map has the focus"],
+  ["+ - 0", "Zoom, or follow the action again"],
+  ["Ctrl+Enter", "Reload the brain that you are editing"],
+  ["Ctrl+S", "Save it"],
+  ["Tab", "The next control"],
+];
+
+// A refusal that no form has shown is shown here, and is no fault of the page's.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  notify(describeFault(event.reason.faults[0]), true);
+});
+
+const watch = watchView();
+/** @type {Record<string, {element: HTMLElement, clock?: Clock}>} */
+const views = {
+  Watch: watch,
+  Play: playView((name) => {
+    go("Watch");
+    watch.openRecording(name);
+  }),
+  Evolve: evolveView((start) => {
+    go("Watch");
+    watch.openRun(start);
+  }),
+  "Blind test": blindView(() => go("Play")),
+};
+const names = Object.keys(views);
+/** @param {string} name */
+const hashOf = (name) => `#${name.split(" ")[0].toLowerCase()}`;
+const nav = tabs("View", Object.fromEntries(names.map((name) => [name, views[name].element])), go);
+
+/** @param {string} name */
+function go(name) {
+  if (location.hash !== hashOf(name)) location.hash = hashOf(name);
+  nav.show(name);
+  names.filter((other) => other !== name).forEach((other) => views[other].clock?.setPlaying(false));
+  library.refresh();
+}
+
+const followHash = () => nav.show(names.find((name) => hashOf(name) === location.hash) ?? (library.catalog.opening.search ? "Evolve" : "Watch"));
+addEventListener("hashchange", followHash);
+addEventListener("focus", () => library.refresh());
+
+const rows = KEYS.map(([keys, does]) => element("div", "", element("span", "", keys.split(" ").map((key) => element("kbd", "", key))), does));
+/** @type {HTMLDialogElement} */
+const help = element("dialog", { "aria-label": "Keys" }, element("h2", "", "Keys"), element("div", "keys", rows), button("Close", () => help.close(), "wide"));
+const folder = element("span", { class: "folder", title: "The workbench reads and writes only in this folder" }, library.catalog.folder);
+const header = element("header", "", element("h1", "", icon("logo"), "Sparrer"), nav.bar, folder, button(["Keys", element("kbd", "", "?")], () => help.showModal(), "plain"));
+document.body.append(header, ...names.map((name) => views[name].element), notices, help);
+shortcuts(document.body, { "?": () => help.showModal(), ...Object.fromEntries(names.map((name, index) => [index + 1, () => go(name)])) });
+followHash();

@@ -1,0 +1,98 @@
+//! The workbench's server. The page asks and the server answers; nothing is pushed or queued for a tab,
+//! so a slow or closed one can hold nothing up.
+
+mod blind;
+mod catalog;
+mod editor;
+mod game;
+mod known;
+mod playback;
+mod root;
+mod runs;
+mod search;
+mod server;
+mod simulation;
+mod staging;
+mod tune;
+mod watch;
+mod why;
+
+pub use server::Server;
+
+use crate::built_in::{self, Category};
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::files;
+use root::Root;
+use serde::Serialize;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub struct Workbench {
+    root: Arc<Root>,
+    opening: Opening,
+    runs: runs::Runs,
+    game: game::Table,
+    search: search::Searcher,
+    blind: blind::Tests,
+    stop: Stop,
+}
+
+/// What a new tab shows first.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Opening {
+    Scenario(String),
+    Recording(String),
+    Search(String),
+}
+
+impl Workbench {
+    /// Its folder is the one that is given, or the one that holds the given file, or else the current one.
+    pub fn open(given: Option<&str>, stop: &Stop) -> Result<Workbench> {
+        let given = given.unwrap_or("air");
+        let (path, here) = (Path::new(given), Path::new("."));
+        let is_built_in = built_in::of(Category::Scenario).any(|built_in| built_in.name == given);
+        let (folder, opening) = match path.file_name().filter(|_| path.is_file()) {
+            _ if is_built_in => (here, Opening::Scenario(given.into())),
+            None if path.is_dir() && search::is_search(path) => (path, Opening::Search(".".into())),
+            None if path.is_dir() => (path, Opening::Scenario("air".into())),
+            None => {
+                let known = built_in::of(Category::Scenario).map(|built_in| built_in.name);
+                let error = Error::about(
+                    path,
+                    "there is no such file or folder, and no built-in scenario of this name",
+                );
+                return Err(error.help(sparrer_lang::suggest(given, known)));
+            }
+            Some(name) => {
+                let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(here);
+                match files::extension(path).as_str() {
+                    "toml" => (folder, Opening::Scenario(name.to_string_lossy().into())),
+                    "jsonl" => (folder, Opening::Recording(name.to_string_lossy().into())),
+                    _ => {
+                        let error = Error::about(path, "the workbench cannot open this kind of file");
+                        return Err(error.help("give a .toml scenario, a .jsonl recording or a folder"));
+                    }
+                }
+            }
+        };
+        let root = Root::new(folder)?;
+        match &opening {
+            Opening::Scenario(name) => drop(crate::setup::Setup::with_sketches(&root.scenario(name)?)?),
+            Opening::Recording(name) => drop(crate::record::Stored::read(&root.file(name)?, name)?),
+            Opening::Search(_) => {}
+        }
+        let (runs, game, search, blind) = Default::default();
+        Ok(Workbench { root, opening, runs, game, search, blind, stop: stop.clone() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.root.path()
+    }
+}
+
+/// A request that panicked has been answered with an error, and must not take the others with it.
+fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
