@@ -213,3 +213,69 @@ fn a_copied_experiment_uses_the_scenario_that_is_copied_beside_it() {
     desk.ok(&format!("evolve d/hunt-experiment.toml {SMALL} --out a"));
     assert!(desk.read("a/experiment.toml").contains("reach = 33.0"));
 }
+
+#[test]
+fn tuning_finds_the_best_value_of_a_param_and_resumes() {
+    let desk = Desk::new();
+    // The wolf comes nearest when it heads straight for the herd, which is at a = 0.3.
+    desk.write(
+        "s.spar",
+        "role wolf\nparam a = evolve(0.9) in 0 .. 1\ndo steer(herd.bearing + (a - 0.3) * 2 rad)",
+    );
+    let line = "evolve --brain s.spar --set search.population=2 --set search.generations=1 --set minimize=mean_range --set sheep.count=5 \
+        --set sheep.max_speed=0 --set tick_limit=60 --set wolf.reach=0 --set validation.starts=40 --set test.starts=5";
+    let found = desk.ok(&format!("{line} --set tuning.generations=20 --out whole"));
+    let text = desk.read("whole/champion.spar");
+    let tuned: f64 = text.split(['(', ')']).nth(1).unwrap().parse().unwrap();
+    assert!((tuned - 0.3).abs() < 0.1 && numbers(&found["tuning_fitness"]).len() == 20, "{text}");
+    desk.ok(&format!("{line} --set tuning.generations=7 --out parts"));
+    desk.ok("evolve --resume --out parts --set tuning.generations=20");
+    assert_eq!(desk.read("parts/champion.spar"), text);
+}
+
+#[test]
+fn parts_are_weighted_and_shorter_forms_are_saved_with_their_figures() {
+    let desk = Desk::new();
+    let found = desk.ok(&format!("evolve {SMALL} --set search.first_depth_min=4 --set minimize.time.weight=2 --set minimize.near=mean_range --out a"));
+    let means = &found["held_out"][0]["metrics"];
+    assert_eq!(
+        found["parts"][0]["champion"].as_f64(),
+        means["ticks"]["mean"].as_f64().map(|ticks| 2.0 * ticks)
+    );
+    assert_eq!(
+        (&found["parts"][3]["name"], &found["parts"][3]["champion"]),
+        (&"near".into(), &means["mean_range"]["mean"])
+    );
+    let front = found["front"].as_array().unwrap();
+    assert!(
+        front.len() > 1 && front.windows(2).all(|pair| pair[1]["nodes"].as_u64() < pair[0]["nodes"].as_u64()),
+        "{front:?}"
+    );
+    for form in front {
+        assert_eq!(
+            desk.ok(&format!("compare hunt {} --runs 8 --set sheep.count=10", form["path"]))["results"][0]["mean"],
+            form["mean"]
+        );
+    }
+    assert_says(&desk.error("evolve --set minimize.time.wieght=2"), "`weight`?");
+    assert_says(&desk.error("evolve --set minimize.time.of=tiks"), "`ticks`?");
+}
+
+#[test]
+fn optional_sensors_are_leaves_only_when_they_are_asked_for() {
+    let desk = Desk::new();
+    let bred = |flags: &str, folder: &str| {
+        desk.ok(&format!(
+            "evolve {SMALL} --set search.population=200 --set search.generations=1 {flags} --out {folder}"
+        ));
+        let checkpoint: serde_json::Value =
+            serde_json::from_str(&desk.read(&format!("{folder}/checkpoint.json"))).unwrap();
+        ["nearest.", "corner.", "herd.spread"]
+            .map(|name| checkpoint["state"]["population"].to_string().contains(name))
+    };
+    assert_eq!(
+        [bred("", "a"), bred("--set search.extra_sensors=nearest", "b")],
+        [[false; 3], [true, false, false]]
+    );
+    assert_says(&desk.error("evolve --set search.extra_sensors=herd.sprad"), "`herd.spread`?");
+}

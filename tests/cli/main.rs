@@ -5,5 +5,8 @@ mod commands;
 mod desk;
 mod docs;
 mod evolve;
+mod explain;
+mod imitate;
 mod recordings;
+mod rivals;
 mod stored;

@@ -5,3 +5,4 @@ mod engagements;
 mod fight;
 mod fighter;
 mod hunt;
+mod sheep;
