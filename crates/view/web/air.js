@@ -8,21 +8,23 @@ import { isPresent, nameOf, placeAt, valueAt } from "sparrer/replay";
 /** @import {Painter, Scene} from "sparrer/stage" */
 
 export const NM = 1852;
-// The sides differ in shape as well as colour: red is a swept arrow, and blue has straight wings.
+// The sides differ in shape as well as colour: all that is red is pointed, and all that is blue has square corners.
 const SIDES = [
-  { colour: "#ff6b5e", outline: new Path2D("M11 0L-8 8L-4 0L-8 -8Z") },
-  { colour: "#58b4ff", outline: new Path2D("M11 0L8 2H3L1 10H-2V2H-6L-7 5H-9V-5H-7L-6 -2H-2V-10H1L3 -2H8Z") },
-];
-const NEUTRAL = { colour: "#9fd6a8", outline: new Path2D("M9 0L4 5H-7V-5H4Z") };
-const MISSILE = new Path2D("M6 0L3 1.5H-4L-6 3V-3L-4 -1.5H3Z");
-export const SITE = new Path2D("M0 -8L8 6H-8Z");
+  { colour: "#ff6b5e", outline: "M11 0L-8 8L-4 0L-8 -8Z", missile: "M7 0L-6 3L-4 0L-6 -3Z", site: "M0 -8L8 6H-8Z", mark: "M0 -4L4 3H-4Z", wreck: Math.PI / 4 },
+  {
+    colour: "#58b4ff", outline: "M11 0L8 2H3L1 10H-2V2H-6L-7 5H-9V-5H-7L-6 -2H-2V-10H1L3 -2H8Z",
+    missile: "M6 -1.2V1.2H-4V3.5H-6V-3.5H-4V-1.2Z", site: "M-6 -6H6V6H-6Z", mark: "M-3 -3H3V3H-3Z", wreck: 0,
+  },
+  // For whatever is on neither side.
+  { colour: "#9fd6a8", outline: "M9 0L4 5H-7V-5H4Z", missile: "M6 0L0 2L-6 0L0 -2Z", site: "M0 -8L8 0L0 8L-8 0Z", mark: "M0 -4L4 0L0 4L-4 0Z", wreck: Math.PI / 8 },
+].map((side) => ({ ...side, outline: new Path2D(side.outline), missile: new Path2D(side.missile), site: new Path2D(side.site), mark: new Path2D(side.mark) }));
 const CROSS = new Path2D("M-6 -1H-1V-6H1V-1H6V1H1V6H-1V1H-6Z");
 const TRAIL_SECONDS = 60;
 /** With more aircraft than this in view, only the chosen one has a cone and a label. */
 const CROWD = 24;
 
 /** @param {{side: number | null}} thing */
-export const sideOf = ({ side }) => SIDES[side ?? -1] ?? NEUTRAL;
+export const sideOf = ({ side }) => SIDES[Math.min(side ?? 2, 2)];
 /** @type {(track: Track, frame: number) => number} */
 const screenAngle = (track, frame) => ((valueAt(track.heading, frame) - 90) * Math.PI) / 180;
 
@@ -58,7 +60,7 @@ export const air = {
     paintWrecks(scene);
     for (const track of [...featured, ...present.filter((other) => other.shape === "site")]) paintLock(scene, track);
     const missiles = present.filter((track) => track.shape === "missile");
-    for (const side of [...SIDES, NEUTRAL]) {
+    for (const side of SIDES) {
       /** @type {(tracks: Track[], frames: number) => Point[][]} */
       const trails = (tracks, frames) => tracks.filter((track) => sideOf(track) === side).map((track) => scene.trail(track, frames));
       lines(scene.pen, trails(missiles, trailFrames / 3), `${side.colour}66`);
@@ -66,7 +68,7 @@ export const air = {
     }
     for (const track of missiles) {
       const colour = valueAt(track.seeking, frame) ? "#ffe066" : "#e8eef5";
-      symbol(scene.pen, onScreen(placeAt(track, frame)), screenAngle(track, frame), MISSILE, colour);
+      symbol(scene.pen, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).missile, colour);
     }
     for (const track of inView) {
       const { colour, outline } = sideOf(track);
@@ -101,14 +103,14 @@ function paintMarks({ pen, replay, frame, scale, onScreen }, hasRoom) {
   for (const { label, side, x, y, ring } of replay.backdrop.marks ?? []) {
     const at = onScreen([x, y]);
     const site = ring && replay.byId.get(ring[0]);
-    const { colour } = sideOf({ side });
+    const { colour, site: outline, mark } = sideOf({ side });
     if (site && isPresent(site, frame)) {
       circle(pen, at, ring[1] * scale, `${colour}14`);
       circle(pen, at, ring[1] * scale, `${colour}88`, 1);
-      symbol(pen, at, 0, SITE, colour);
+      symbol(pen, at, 0, outline, colour);
       text(pen, nameOf(replay, site.id), [at[0], at[1] + 19], colour, "center");
     } else if (!ring && hasRoom) {
-      circle(pen, at, 3, `${colour}77`, 1);
+      symbol(pen, at, 0, mark, `${colour}77`);
       text(pen, label, [at[0], at[1] + 15], `${colour}77`, "center");
     }
   }
@@ -146,7 +148,7 @@ function paintWrecks({ pen, replay, time, onScreen }) {
     if (!victim || event.time > time || !(event.kind === "kill" || event.kind === "out_of_fuel")) continue;
     const at = onScreen(placeAt(victim, frame));
     const age = time - event.time;
-    symbol(pen, at, Math.PI / 4, CROSS, `${sideOf(victim).colour}cc`);
+    symbol(pen, at, sideOf(victim).wreck, CROSS, `${sideOf(victim).colour}cc`);
     if (age < 6) circle(pen, at, 6 + 3 * age, `rgba(255, 224, 102, ${1 - age / 6})`, 2);
   }
 }
@@ -167,8 +169,13 @@ function paintLabels({ pen, width: room, replay, frame, onScreen }, aircraft) {
     let y = at[1] + 4;
     while (taken.some(([from, to, row]) => from < left + width && to > left && Math.abs(row - y) < 13)) y += 2;
     taken.push([left, left + width, y]);
-    pen.fillStyle = "#0e1722bb";
-    pen.fillRect(left - 2, y - 10, width + 4, 13);
-    text(pen, words, [left, y], sideOf(track).colour);
+    tag(pen, words, [left, y], sideOf(track).colour);
   }
+}
+
+/** @type {(pen: import("sparrer/canvas").Pen, words: string, at: Point, colour: string) => void} Text that can be read over trails. */
+export function tag(pen, words, [x, y], colour) {
+  pen.fillStyle = "#0e1722bb";
+  pen.fillRect(x - 2, y - 10, pen.measureText(words).width + 4, 13);
+  text(pen, words, [x, y], colour);
 }

@@ -69,11 +69,12 @@ function describe(replay, seat, frame) {
  */
 export function state(track, frame) {
   if (track.heading.length === 0) return "";
-  const heading = `heading ${valueAt(track.heading, frame)}°`;
-  if (track.shape !== "aircraft") return heading;
+  if (track.shape !== "aircraft") return `heading ${valueAt(track.heading, frame)}°`;
   const feet = Math.round(valueAt(track.altitude, frame) / 30.48) * 100;
   const knots = Math.round((valueAt(track.speed, frame) * 3600) / 1852);
-  return `${heading} · ${knots} kt · ${feet} ft · ${valueAt(track.missiles, frame)} missiles · ${valueAt(track.fuel, frame)}% fuel`;
+  const [missiles, fuel] = [track.missiles, track.fuel].map((series) => valueAt(series, frame));
+  const stores = [missiles !== null && `${missiles} missiles`, fuel !== null && `${fuel}% fuel`].filter(Boolean);
+  return [`${valueAt(track.heading, frame)}°`, `${knots} kt`, `${feet} ft`, ...stores].join(" · ");
 }
 
 /**

@@ -1,6 +1,6 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
 
-import { NM, SITE, paintCone, paintGrid, sideOf } from "sparrer/air";
+import { NM, paintCone, paintGrid, sideOf, tag } from "sparrer/air";
 import { circle, line, symbol, text } from "sparrer/canvas";
 import { SHEEP_COLOUR, WOLF, WOLF_COLOUR, paintBoard } from "sparrer/hunt";
 import { nameOf } from "sparrer/replay";
@@ -18,7 +18,7 @@ import { nameOf } from "sparrer/replay";
 
 const DIM = "#8fa1b5";
 /** @type {[string, string, string][]} */
-const WARNINGS = [["paint", "scanned", "#8fa1b5"], ["spike", "LOCKED", "#ffb347"], ["threat", "MISSILE", "#ffe066"]];
+const WARNINGS = [["paint", "◠ scanned", "#8fa1b5"], ["spike", "◠ LOCKED", "#ffb347"], ["threat", "◠ MISSILE", "#ffe066"]];
 
 /**
  * Where a thing is if it has flown straight on since it was sensed, which smooths the picture between updates.
@@ -83,15 +83,7 @@ function paintPilot(scene, known, { side, target }) {
   }
   for (const site of sites) {
     circle(pen, at(site), site.ring * scale, `${theirs.colour}88`, 1);
-    symbol(pen, at(site), 0, SITE, theirs.colour);
-  }
-  for (const [name, label, colour] of WARNINGS.filter(([name]) => known.things[name]?.known)) {
-    const { bearing } = known.things[name];
-    const reach = 50 + 28 * WARNINGS.findIndex((warning) => warning[0] === name);
-    /** @type {(length: number) => Point} */
-    const along = (length) => [own[0] + length * Math.sin(bearing), own[1] - length * Math.cos(bearing)];
-    line(pen, [along(reach - 28), along(reach)], colour, name === "paint" ? 1.5 : 3);
-    text(pen, label, [along(reach - 10)[0], along(reach - 10)[1] + 16], colour, "center");
+    symbol(pen, at(site), 0, theirs.site, theirs.colour);
   }
   friends.forEach((friend) => symbol(pen, at(friend), friend.heading - Math.PI / 2, ours.outline, `${ours.colour}99`));
   /** @type {Point[]} */
@@ -102,13 +94,25 @@ function paintPilot(scene, known, { side, target }) {
     // A track fades as it ages.
     pen.globalAlpha = Math.max(0.35, 1 - contact.age / 25);
     symbol(pen, [x, y], contact.heading - Math.PI / 2, theirs.outline, theirs.colour);
-    const row = labels.filter((label) => Math.abs(label[0] - x) < 110).reduce((row, label) => Math.max(row, label[1] + 13), y + 4);
+    // On the side that is away from the pilot, and below any label that is there already.
+    const way = x < own[0] ? -1 : 1;
+    const row = labels.filter((label) => Math.abs(label[0] - x) < 90).reduce((row, label) => Math.max(row, label[1] + 13), y + 4);
     labels.push([x, row]);
-    const notes = [contact.locked && "locked", contact.engaged && "engaged"].filter(Boolean);
-    text(pen, [`${nameOf(replay, contact.id)} ${Math.round(contact.range / NM)} nm`, ...notes].join(" · "), [x + 19, row], theirs.colour);
+    const words = `${nameOf(replay, contact.id)} · ${Math.round(contact.range / NM)} nm${contact.locked ? " · locked" : ""}`;
     pen.globalAlpha = 1;
+    tag(pen, words, [x + 19 * way - (way < 0 ? pen.measureText(words).width : 0), row], theirs.colour);
     if (contact.id === target) line(pen, [[x - 14, y - 14], [x + 14, y - 14], [x + 14, y + 14], [x - 14, y + 14], [x - 14, y - 14]], "#fff", 1.5);
   }
+  WARNINGS.forEach(([name, label, colour], ring) => {
+    const { known: isHeard, bearing } = known.things[name] ?? {};
+    if (!isHeard) return;
+    const [radius, angle] = [22 + 7 * ring, bearing - Math.PI / 2];
+    pen.beginPath();
+    pen.arc(...own, radius, angle - 0.4, angle + 0.4);
+    [pen.strokeStyle, pen.lineWidth] = [colour, 2 + ring];
+    pen.stroke();
+    text(pen, label, [scene.width - 10, scene.height - 30 - 15 * ring], colour, "right");
+  });
   symbol(pen, own, self.heading - Math.PI / 2, ours.outline, ours.colour);
   circle(pen, own, 15, "#ffffffbb", 1.2);
   return `${hostiles.length} contact${hostiles.length === 1 ? "" : "s"}`;

@@ -5,7 +5,8 @@ import { element } from "sparrer/dom";
 /** @import {Fault} from "sparrer/workbench/api" */
 
 const LINE_HEIGHT = 19;
-const MOST_COLOURED = 600;
+/** Characters in a line, and lines in a listing. */
+const [MOST_COLOURED, MOST_COLOURED_LINES] = [600, 300];
 const KEYWORDS = "role|param|tactic|let|memory|next|order|task|goal|for|in|when|desire|margin|resume|do|send|sequence|parallel|first|repeat|and|or|not";
 const TOKEN = new RegExp(`(?<comment>#.*)|\\b(?<keyword>${KEYWORDS})\\b|\\b(?<hole>evolve)\\b|\\b(?<number>true\\b|false\\b|\\d+(?:\\.\\d+)?(?:e-?\\d+)?)|(?<call>\\w+(?=\\())|\\w+`, "g");
 
@@ -23,6 +24,12 @@ function coloured(line) {
   return [...parts, line.slice(end)];
 }
 
+/** @param {string} text To be read and not edited, so its lines may wrap. */
+export function listing(text) {
+  const lines = text.split(/\r\n?|\n/);
+  return [...lines.slice(0, MOST_COLOURED_LINES).flatMap((line) => [...coloured(line), "\n"]), lines.slice(MOST_COLOURED_LINES).join("\n")];
+}
+
 export class CodeArea {
   /** @type {Fault[]} */
   #faults = [];
@@ -30,20 +37,20 @@ export class CodeArea {
 
   /**
    * @param {string} label
-   * @param {() => void} [onEdit] With none, it is only for reading.
+   * @param {() => void} onEdit
    */
   constructor(label, onEdit) {
-    this.input = element("textarea", { wrap: "off", spellcheck: "false", autocapitalize: "off", readonly: !onEdit, "aria-label": label });
+    this.input = element("textarea", { wrap: "off", spellcheck: "false", autocapitalize: "off", "aria-label": label });
     this.element = element("div", "code", this.#picture, this.input);
     this.input.addEventListener("scroll", () => this.#paint());
     new ResizeObserver(() => this.#paint()).observe(this.input);
     this.input.addEventListener("input", () => {
       this.mark([]);
-      onEdit?.();
+      onEdit();
     });
     // Tab is left alone, so that the keyboard can always get out.
     this.input.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.ctrlKey || event.metaKey || !onEdit) return;
+      if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
       const line = this.text.slice(0, this.input.selectionStart).split("\n").at(-1) ?? "";
       event.preventDefault();
       // Unlike a new value, this can be undone.

@@ -133,7 +133,7 @@ export class Editor {
     const faults = await call("brain/check", { name: this.#running?.name ?? "", text });
     if (text !== this.#code.text) return;
     this.#code.mark(faults);
-    this.#problems.replaceChildren(...faults.map((fault) => button(describeFault({ ...fault, file: fault.line ? "line" : null }), () => this.#code.goTo(fault))));
+    this.#problems.replaceChildren(...faults.map((fault) => button(describeFault({ ...fault, file: null }), () => this.#code.goTo(fault))));
   });
 
   /** Every seat that runs this brain now gets the text. */

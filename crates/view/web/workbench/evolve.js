@@ -3,11 +3,11 @@
 import { COLOURS } from "sparrer/canvas";
 import { element, update } from "sparrer/dom";
 import { call, library, oneAtATime, sleep } from "sparrer/workbench/api";
-import { CodeArea } from "sparrer/workbench/code";
+import { listing } from "sparrer/workbench/code";
 import { paintCurve } from "sparrer/workbench/curve";
 import { Feed } from "sparrer/workbench/feed";
 import { Theatre } from "sparrer/workbench/theatre";
-import { button, byOrigin, faultBox, field, figure, hint, offer, placard, section } from "sparrer/workbench/widgets";
+import { button, byOrigin, faultBox, field, figure, hint, offer, placard, section, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Fault} from "sparrer/workbench/api" */
 /**
@@ -38,7 +38,7 @@ export function evolveView(watchRun) {
     const { experiments, brains, searches, searching } = library.catalog;
     offer(experiment, [], byOrigin(experiments));
     offer(sketch, [["", "as in the experiment"]], byOrigin(brains.filter((brain) => brain.has_holes)));
-    update(summary, experiments.find(({ name }) => name === experiment.value)?.summary);
+    update(summary, withCode(experiments.find(({ name }) => name === experiment.value)?.summary ?? ""));
     const rows = searches.map(({ name }) => element("button", { type: "button", "data-folder": name, "aria-pressed": String(name === shown.folder) },
       element("span", "", name), name === searching && element("span", "tag", "running")));
     update(list, rows.length > 0 ? rows : hint("None in this folder yet."));
@@ -84,7 +84,7 @@ class ShownSearch {
   #heading = element("div", "heading");
   #curve = element("canvas", { class: "curve", role: "img", "aria-label": "Fitness by generation" });
   #caption = element("ul", "legend");
-  #code = new CodeArea("Evolved brain");
+  #code = element("pre", { class: "scrolls listing", tabindex: 0, role: "region", "aria-label": "Evolved brain" });
   #picker = element("select", { "aria-label": "Whose best plays" });
   #stop = button("Stop", () => this.#order("search/stop"));
   #resume = button("Resume", () => this.#order("search/resume"), "primary");
@@ -102,8 +102,8 @@ class ShownSearch {
     const inspect = button("Ask why", () => this.#playing && watchRun(async () => (await call("search/best", this.#playing)).run));
     const another = button("Another start", () => this.#pick(this.#picked, this.#seed + 1));
     this.actions = element("div", { class: "bar foot", hidden: true }, inspect, another);
-    this.side = element("aside", { class: "panel", "aria-label": "The best brain" }, element("div", "bar", element("h2", "", "Best brain"), this.#picker), this.#code.element, this.actions);
-    this.#picker.hidden = this.#code.element.hidden = true;
+    this.side = element("aside", { class: "panel", "aria-label": "The best brain" }, element("div", "bar", element("h2", "", "Best brain"), this.#picker), this.#code, this.actions);
+    this.#picker.hidden = true;
     this.#picker.addEventListener("change", () => this.#pick(this.#picker.value ? Number(this.#picker.value) : undefined));
     this.#curve.addEventListener("click", (event) => this.#pick(Math.max(0, Math.min(this.#generationAt(event.offsetX), (this.#status?.curve.length ?? 0) - 1))));
     new ResizeObserver(() => this.#paint()).observe(this.#curve);
@@ -112,7 +112,8 @@ class ShownSearch {
   /** @param {string} folder */
   open(folder) {
     [this.folder, this.#status, this.#picked, this.#playing] = [folder, undefined, undefined, undefined];
-    [this.#invitation.hidden, this.#body.hidden, this.#code.text] = [true, false, ""];
+    [this.#invitation.hidden, this.#body.hidden] = [true, false];
+    this.#code.replaceChildren();
     this.theatre.show([]);
     this.#faults.attempt(this.#follow);
   }
@@ -174,8 +175,9 @@ class ShownSearch {
     const { run, text, seat } = await call("search/best", wanted);
     const feed = await Feed.open(run);
     if (wanted.folder !== this.folder) return feed.close();
-    [this.#playing, this.#playingSince, this.#code.text, clock.seat] = [wanted, performance.now(), text, seat];
-    this.#picker.hidden = this.#code.element.hidden = this.actions.hidden = false;
+    [this.#playing, this.#playingSince, clock.seat] = [wanted, performance.now(), seat];
+    this.#code.replaceChildren(...listing(text));
+    this.#picker.hidden = this.actions.hidden = false;
     this.#picker.value = String(this.#picked ?? "");
     this.theatre.show([feed]);
     clock.setPlaying(true);

@@ -62,6 +62,13 @@ export class Feed {
     return this.isClosed ? Promise.resolve(null) : call(name, { run: this.run, ...question }).catch((error) => (this.isClosed ? null : Promise.reject(error)));
   }
 
+  /** @param {number} time Waits until the frames go past this time, or end. */
+  async reach(time) {
+    while (!this.isClosed && !this.isComplete && this.about.can_repeat && (this.replay.times.at(-2) ?? -1) < time) {
+      await this.#inTurn(() => this.#fetch(this.replay.times.length));
+    }
+  }
+
   /** @param {"run/change" | "run/undo"} name */
   async alter(name, question = {}) {
     await this.#inTurn(async () => {

@@ -75,19 +75,25 @@ export function playView(watchRecording) {
     if (!saved) return invite();
     await library.refresh();
     const watch = button("Watch the replay", () => watchRecording(saved.name), "primary");
-    screen.replaceChildren(placard(saved.was_lost ? "You were lost" : "The game is over", resultTable([saved.result]),
+    screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."), resultTable([saved.result]),
       hint("Saved as ", element("code", "saved", saved.name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),
       element("div", "row", watch, button("Play again", play))));
     watch.focus();
   };
   const invite = () => screen.replaceChildren(placard("Take a seat",
     hint("Steer the wolf or fly a fighter against the brains. You see only what that seat's sensors tell, as a brain would."), button("Start the game", play, "primary")));
-  const settings = element("fieldset", "scrolls", form.element, section("You", field("Seat", seat), field("Pace", pace)), faults.box);
+  const settings = element("fieldset", "scrolls", field("Your seat", seat), field("Pace", pace), element("hr"), form.element, faults.box);
   const left = element("aside", { class: "panel", "aria-label": "Set up the game" }, element("div", "bar", element("h2", "", "Game")), settings);
   const right = element("aside", { class: "panel", "aria-label": "Cockpit" }, element("div", "bar", element("h2", "", "Cockpit")), element("div", "scrolls", instruments, section("Keys", keyList)));
   invite();
   describe();
   return { element: element("main", "view play", left, element("div", "middle", screen), right) };
+}
+
+/** @type {(result: import("sparrer/workbench/feed").Result, seat: string) => string} */
+function verdict({ metrics }, seat) {
+  if (metrics.sheep_left === 0) return `All caught in ${metrics.ticks} ticks`;
+  return { 0: "Your side lost", 0.5: "A draw", 1: "Your side won" }[metrics[`${seat.split(".")[0]}.won`] ?? -1] ?? "The game is over";
 }
 
 class Game {

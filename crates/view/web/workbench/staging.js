@@ -2,7 +2,7 @@
 
 import { element, update } from "sparrer/dom";
 import { call, library } from "sparrer/workbench/api";
-import { button, byOrigin, counted, field, hint, offer, section } from "sparrer/workbench/widgets";
+import { button, counted, field, hint, offer, offerFiles, section, withCode } from "sparrer/workbench/widgets";
 
 /** @typedef {{name: string, role: string, is_playable: boolean, seats: string[], brain: string | null, tactic: string | null, tactics: string[]}} Side */
 
@@ -14,23 +14,20 @@ export class StagingForm {
   #scenario = element("select");
   #summary = hint();
   #seed = element("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, value: 1, "aria-label": "Seed" });
-  #settings = element("textarea", { rows: 3, spellcheck: "false", class: "mono" });
+  #settings = element("textarea", { rows: 3, spellcheck: "false", class: "mono", "aria-label": "Other settings" });
   #cast = element("div");
 
   /** @param {() => void} onChange */
   constructor(onChange) {
-    const fill = (value = this.#scenario.value) => offer(this.#scenario, [], byOrigin(library.catalog.scenarios), value);
-    const { scenario = "air" } = library.catalog.opening;
-    if (!library.catalog.scenarios.some((entry) => entry.name === scenario)) library.catalog.scenarios.push({ name: scenario });
-    fill(scenario);
+    const fill = (value = this.#scenario.value) => offerFiles(this.#scenario, library.catalog.scenarios, value);
+    fill(library.catalog.opening.scenario ?? "air");
     library.watchers.push(fill, () => this.#showSides());
     const another = button("Random", () => {
       this.#seed.value = String(Math.floor(Math.random() * 100000));
       onChange();
     });
     this.element = element("div", "form", field("Scenario", this.#scenario), this.#summary, field("Seed", element("span", "row", this.#seed, another)),
-      this.#cast, section("Other settings", Object.assign(this.#settings, { ariaLabel: "Other settings" })));
-    this.#seed.parentElement?.removeAttribute("aria-label");
+      this.#cast, section("Other settings", this.#settings));
     this.element.addEventListener("change", ({ target }) => {
       if (target === this.#scenario) [this.#choices, this.#settings.value] = [{}, ""];
       if (target instanceof HTMLSelectElement && target.dataset.side) {
@@ -50,7 +47,7 @@ export class StagingForm {
   /** Asks what the sides are now. */
   async describe() {
     const { value } = this;
-    update(this.#summary, library.catalog.scenarios.find((entry) => entry.name === value.scenario)?.summary);
+    update(this.#summary, withCode(library.catalog.scenarios.find((entry) => entry.name === value.scenario)?.summary ?? ""));
     const sides = await call("describe", value);
     if (JSON.stringify(value) !== JSON.stringify(this.value)) return;
     this.sides = sides;
@@ -61,10 +58,8 @@ export class StagingForm {
   #showSides() {
     update(this.#cast, this.sides.map((side) => {
       const [brain, tactic] = ["brain", "tactic"].map((part) => element("select", { "data-side": side.name, "data-part": part, "aria-label": `${side.name} ${part}` }));
-      const brains = library.brainsFor(side.role);
-      const isUnlisted = side.brain !== null && !brains.some((entry) => entry.name === side.brain);
-      const isOptional = side.seats.length === 0 || (side.role === "sheep" && this.#choices[side.name]?.brain);
-      offer(brain, [...(isOptional ? [/** @type {[string, string]} */ (["", "as in the scenario"])] : []), ...(isUnlisted ? [side.brain ?? ""] : [])], byOrigin(brains));
+      const isOptional = side.seats.length === 0 || this.#choices[side.name]?.brain;
+      offerFiles(brain, library.brainsFor(side.role), side.brain ?? "", isOptional ? [["", "as in the scenario"]] : []);
       offer(tactic, side.tactics);
       const title = element("h3", "", side.name, element("small", "", counted(side.seats.length, "seat")));
       return element("section", { "data-key": side.name }, title, field("Brain", brain), side.tactics.length > 1 && field("Tactic", tactic));

@@ -5,7 +5,7 @@ import { updateAt } from "sparrer/replay";
 import { library, oneAtATime } from "sparrer/workbench/api";
 import { groupsOf } from "sparrer/workbench/breakpoints";
 import { changeList } from "sparrer/workbench/changes";
-import { button, byOrigin, field, hint, offer, section } from "sparrer/workbench/widgets";
+import { button, field, hint, offer, offerFiles, section } from "sparrer/workbench/widgets";
 
 /** @import {Session} from "sparrer/workbench/watch" */
 /** @typedef {{name: string, help: string, is_bool: boolean, unit: string, value: number, written: number, range: [number, number] | null}} Param */
@@ -52,8 +52,7 @@ export function tunePanel(session, writeToBrain) {
     const cast = feed && isTunable ? await feed.ask("run/cast", { frame: updateAt(feed.replay, clock.time) }) : null;
     if (!cast || feed !== session.feed) return;
     const [first, ...others] = seats().map((seat) => cast.castings[cast.seats[seat]]);
-    const brains = library.brainsFor(first.role);
-    offer(brain, brains.some(({ name }) => name === first.brain) ? [] : [first.brain], byOrigin(brains), first.brain);
+    offerFiles(brain, library.brainsFor(first.role), first.brain);
     offer(tactic, first.tactics, {}, first.tactic);
     const params = first.params.slice(0, MOST_SLIDERS);
     const shape = JSON.stringify(params.map((param) => ({ ...param, value: 0, written: 0 })));

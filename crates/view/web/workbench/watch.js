@@ -40,8 +40,11 @@ export class Session {
     const { feed } = this;
     if (!feed?.about.can_repeat) return;
     this.clock.setPlaying(false);
-    this.feed = await Feed.open(await feed.ask("run/fork"));
-    this.theatre.show([feed, this.feed], (future, index) => this.#caption(future, "AB"[index]));
+    const copy = await Feed.open(await feed.ask("run/fork"));
+    await copy.reach(this.clock.time);
+    if (feed.isClosed) return copy.close();
+    this.feed = copy;
+    this.theatre.show([feed, copy], (future, index) => this.#caption(future, "AB"[index]));
   }
 
   /**
@@ -49,7 +52,9 @@ export class Session {
    * @param {object} change
    */
   async change(seats, change) {
-    await this.feed?.alter("run/change", { frame: updateAt(this.feed.replay, this.clock.time), seats, change });
+    const [{ feed }, { time }] = [this, this.clock];
+    await feed?.reach(time);
+    await feed?.alter("run/change", { frame: updateAt(feed.replay, time), seats, change });
   }
 
   /**
@@ -99,7 +104,7 @@ export function watchView() {
     if (editor.element.hidden) panels.choose("Tune");
   };
   const fork = Object.assign(button([icon("fork"), "Fork"], split), { title: "See another future from this moment, beside this one (F)" });
-  const tools = element("div", "bar tools", sights.bar, breakpoints.element, fork);
+  const tools = element("div", "bar tools", sights.bar, fork, breakpoints.element);
   const left = element("aside", { class: "panel", "aria-label": "Set up and tune" }, panels.bar, setup.element, tune, editor.element, outcome);
   const view = element("main", "view watch", left, element("div", "middle", tools, theatre.element), whyPanel(session, breakpoints));
   clock.watch(() => (fork.disabled = !session.feed?.about.can_repeat));

@@ -128,7 +128,7 @@ function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   const goals = [...byGoal].slice(0, MOST_ROWS).map(([goal, scores]) =>
     element("li", { "data-key": goal }, goalRow(replay, why, scores, highest, focus?.goal === goal, stops.has(goal)), focus?.goal === goal && workings(replay, why, scores, focus, canTune)));
   return [
-    element("div", { "data-key": "now" }, headline(replay, why), hint(state(track, frame))),
+    element("div", { "data-key": "now" }, hint(state(track, frame)), headline(replay, why)),
     section("Goals", element("ul", "goals", goals), byGoal.size > MOST_ROWS && hint(`The first ${MOST_ROWS} of ${byGoal.size}.`)),
     why.tree.length > 0 && section("Running", runningTree(replay, why)),
     why.suspended.length > 0 && section("Suspended", why.suspended.map((goal) => element("div", "line", goalName(replay, goal)))),
@@ -138,12 +138,12 @@ function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   ];
 }
 
-/** @type {(replay: Replay, why: Why) => HTMLElement} */
+/** @type {(replay: Replay, why: Why) => (HTMLElement | null)[]} */
 function headline(replay, { running, scores, margin }) {
-  if (!running) return element("p", "headline", "No goal is eligible");
+  if (!running) return [element("p", "headline", "No goal is eligible")];
   const desire = scores.find((score) => score.goal === running.goal && score.item === running.item)?.desire;
-  const bar = desire && margin && scores.length > 1 ? element("small", "", `a rival needs over ${figure(desire * margin)}`) : null;
-  return element("p", "headline", element("i", { style: `background: ${goalColour(replay, running.goal)}` }), element("b", "", goalName(replay, running)), bar);
+  const bar = desire && margin && scores.length > 1 ? hint(`It stays until a rival scores over ${figure(desire * margin)}.`) : null;
+  return [element("p", "headline", element("i", { style: `background: ${goalColour(replay, running.goal)}` }), element("b", "", goalName(replay, running))), bar];
 }
 
 /** @type {(replay: Replay, why: Why, scores: Score[], highest: number, isOpen: boolean, stops: boolean) => HTMLElement} */
@@ -175,10 +175,10 @@ function workings(replay, why, scores, { goal, item }, canTune) {
     items.length > 0 && element("div", { class: "chips", "data-key": "items" }, items),
     reason && element("p", "ruled-out", "Ruled out: ", withCode(reason), "."),
     focus && [
+      focus.remedies && canTune && remedies(focus.remedies),
       clause("when", ...focus.conditions.slice(0, MOST_ROWS).map((terms) => termTree(replay, terms, terms[0].value === "false" ? 2 : 0))),
       clause("desire", termTree(replay, focus.desire, 1)),
       focus.margin && clause("margin", termTree(replay, focus.margin, 0)),
-      focus.remedies && canTune && remedies(focus.remedies),
     ]);
 }
 
@@ -190,8 +190,8 @@ function remedies({ found, untried }) {
     return element("div", "remedy", element("span", "", element("code", "", param), " ", element("span", "", `${from} → `, element("b", "", to))),
       action("apply", "Apply", "Set it for this agent, from this moment on"), action("fork", "Fork", "See that future beside this one"));
   });
-  return element("div", { class: "remedies", "data-key": "remedies" }, element("h4", "", "It would have won with"),
-    rows.length > 0 ? rows : hint("no change of a single param."), untried > 0 && hint(`There was no time to try ${untried} more params.`));
+  return element("div", { class: "remedies", "data-key": "remedies" }, rows.length > 0 && element("h4", "", "It would have won with"),
+    rows.length > 0 ? rows : hint("No change of a single param would have made it win."), untried > 0 && hint(`There was no time to try ${untried} more params.`));
 }
 
 /** @type {(replay: Replay, why: Why) => HTMLElement[]} */

@@ -13,7 +13,7 @@ export const button = (label, onclick, kind) => element("button", { type: "butto
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export function field(label, control) {
-  control.ariaLabel ??= label;
+  (control.querySelector("input") ?? control).ariaLabel = label;
   return element("label", "field", element("span", "", label), control);
 }
 
@@ -63,6 +63,15 @@ export function byOrigin(entries) {
 }
 
 /**
+ * As `offer`, but the chosen file stays on offer even if the folder's list lacks it.
+ * @type {(select: HTMLSelectElement, entries: Entry[], value: string, others?: Choice[]) => void}
+ */
+export function offerFiles(select, entries, value, others = []) {
+  const isListed = value === "" || entries.some(({ name }) => name === value);
+  offer(select, isListed ? others : [...others, value], byOrigin(entries), value);
+}
+
+/**
  * A row of tabs, among which the arrow keys move.
  * @param {string} label
  * @param {Record<string, HTMLElement | null>} panels
@@ -96,7 +105,7 @@ export function tabs(label, panels, onChoose) {
 
 /** @param {Fault} fault */
 export function describeFault({ file, line, column, message, help }) {
-  const place = file && element("b", "", [file, line, column].filter(Boolean).join(":"), " ");
+  const place = element("b", "", [file, line, column].filter(Boolean).join(":"), " ");
   return element("span", "", place, withCode(message), help && element("small", "", withCode(help)));
 }
 
