@@ -20,6 +20,8 @@ pub struct Source {
 /// A closed set of files, such as those in one folder. What it opens is on the same shelf.
 pub trait Shelf: std::fmt::Debug + Send + Sync {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>>;
+    /// Where a path leads on disk, unless that is off the shelf.
+    fn locate(&self, path: &Path) -> Result<PathBuf>;
 }
 
 impl Source {
@@ -58,6 +60,12 @@ impl Source {
             Some(shelf) => shelf.clone().open(category, name, self.folder()),
             None => Source::open(category, name, self.folder()),
         }
+    }
+
+    /// Where a path that this text names leads.
+    pub fn locate(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder().join(name);
+        self.shelf.as_ref().map_or(Ok(path.clone()), |shelf| shelf.locate(&path))
     }
 
     /// The folder from which the files that it names are looked for.

@@ -14,11 +14,12 @@ pub const POPULATION: &str = "population";
 
 /// A folder stands for its champion, and then the brains in its `population`.
 fn files_of(document: &Document, name: &str) -> Result<Vec<String>> {
-    let path = document.folder_of(KEY).join(name);
-    if !path.is_dir() {
+    if !document.locate(KEY, name)?.is_dir() {
         return Ok(vec![name.into()]);
     }
-    let others = names_in(&path.join(POPULATION))?.into_iter().filter(|file| file.ends_with(".spar"));
+    let others = names_in(&document.locate(KEY, &format!("{name}/{POPULATION}"))?)?
+        .into_iter()
+        .filter(|file| file.ends_with(".spar"));
     let others = others.map(|file| format!("{name}/{POPULATION}/{file}"));
     Ok([format!("{name}/{}", super::Folder::CHAMPION)].into_iter().chain(others).collect())
 }

@@ -194,6 +194,10 @@ impl Header {
 struct Brains(BTreeMap<String, String>);
 
 impl Shelf for Brains {
+    fn locate(&self, path: &Path) -> Result<std::path::PathBuf> {
+        Err(Error::about(path, "a recording holds no folder"))
+    }
+
     fn open(self: Arc<Self>, _: Category, name: &str, _: &Path) -> Result<Arc<Source>> {
         let text = self.0.get(name).ok_or_else(|| Error::new(format!("it does not hold `{name}`")))?;
         Ok(Source::on_shelf(name, text, None, self.clone()))

@@ -184,9 +184,9 @@ impl Document {
         }
     }
 
-    /// The folder from which a file that this key names is looked for.
-    pub fn folder_of(&self, key: &str) -> &std::path::Path {
-        self.place(key).map_or(&self.source, |place| &place.source).folder()
+    /// Where a path that this key names leads.
+    pub fn locate(&self, key: &str, name: &str) -> Result<std::path::PathBuf> {
+        self.place(key).map_or(&self.source, |place| &place.source).locate(name)
     }
 
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.

@@ -91,15 +91,12 @@ fn stand_in(
     seed: Seed,
 ) -> Result<(Simulation, usize)> {
     let (setup, played) = Stored::read(&bench.root.file(game)?, game)?.staging()?;
+    let player = played.player.filter(|_| played.changes.is_empty());
     let seat =
-        played.player.ok_or_else(|| Error::about(Path::new(game), "nobody played in this recording"))?.id;
+        player.ok_or_else(|| Error::about(Path::new(game), "this is not a game as somebody played it"))?.id;
     let changes =
         brain.iter().map(|brain| Edit { tick: 0, seats: vec![seat], change: Change::Brain(brain.clone()) });
-    let script = Script {
-        player: None,
-        changes: changes.chain(played.changes).collect(),
-        last_tick: played.last_tick,
-    };
+    let script = Script { player: None, changes: changes.collect(), last_tick: played.last_tick };
     script.check(&setup)?;
     Ok((Simulation::new(String::new(), setup, seed, script), seat))
 }

@@ -56,7 +56,8 @@ fn brain(name: &str, text: &str, is_built_in: bool) -> Value {
 fn recording(name: &str, path: &Path) -> Option<Value> {
     let line = record::first_line(path).filter(|line| line.contains("\"header\""))?;
     let header: Value = serde_json::from_str(&line).unwrap_or_default();
-    let seat = header["player"]["seat"].as_str();
+    // In a game that was changed afterwards, the inputs no longer answer what the player saw.
+    let seat = header["player"]["seat"].as_str().filter(|_| header["changes"].is_null());
     let side = header["sides"].as_array().and_then(|sides| {
         sides.iter().find(|side| side["name"].as_str() == seat.and_then(|seat| seat.split('.').next()))
     });

@@ -85,6 +85,10 @@ impl Root {
 }
 
 impl Shelf for Root {
+    fn locate(&self, path: &Path) -> Result<PathBuf> {
+        self.resolve(path)
+    }
+
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>> {
         if let Some(built_in) = built_in::of(category).find(|built_in| built_in.name == name) {
             return Ok(self.typed(name, built_in.text));
