@@ -5,5 +5,5 @@ export default [
   { ignores: ["target/", ".venv/", "runs/"] },
   js.configs.recommended,
   { files: ["crates/view/web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

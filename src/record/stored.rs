@@ -5,7 +5,7 @@ use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files;
-use crate::live::Script;
+use crate::live::{Player, Script};
 use crate::run::play_script;
 use crate::settings::Document;
 use crate::setup::Setup;
@@ -30,6 +30,7 @@ pub struct Header {
     pub sides: Vec<StoredSide>,
     pub seats: Vec<StoredSeat>,
     brains: BTreeMap<String, String>,
+    pub player: Option<Player>,
 }
 
 #[derive(Deserialize)]
@@ -201,5 +202,24 @@ impl Shelf for Brains {
     fn open(self: Arc<Self>, _: Category, name: &str, _: &Path) -> Result<Arc<Source>> {
         let text = self.0.get(name).ok_or_else(|| Error::new(format!("it does not hold `{name}`")))?;
         Ok(Source::on_shelf(name, text, None, self.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    /// Whether or not this release gives the same states, the header must set the same run up.
+    #[test]
+    fn a_script_of_format_1_reads_as_it_was_written() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/tuned-game.jsonl");
+        let (setup, script) = Stored::read(&path, "old").unwrap().staging().unwrap();
+        let header: Value = serde_json::from_str(&first_line(&path).unwrap()).unwrap();
+        assert_eq!((setup.seats[1].source.name.as_str(), script.changes.len()), ("walker.spar", 3));
+        assert_eq!(
+            json!(script),
+            json!({ "player": header["player"], "changes": header["changes"], "last_tick": 3 })
+        );
     }
 }

@@ -146,11 +146,13 @@ fn lines(text: &str) -> Vec<(&str, &str)> {
     lines
 }
 
-/// The lines before and after the edited part keep their own breaks, and those in it get the file's first.
+/// The lines before and after the edited part keep their own breaks, and those in it get the file's commonest.
 fn with_breaks_of(old: &str, new: &str) -> String {
     let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let (old, mut new) = (lines(&old[mark.len()..]), lines(new));
-    let usual = Some(old[0].1).filter(|first| !first.is_empty()).unwrap_or("\n");
+    let usual =
+        ["\r", "\r\n", "\n"].into_iter().max_by_key(|kind| old.iter().filter(|line| line.1 == *kind).count());
+    let usual = usual.expect("there are kinds of break");
     let last = new.len() - 1;
     new[..last].iter_mut().for_each(|line| line.1 = usual);
     let is_kept = |(new, old): &(&mut (&str, &str), &(&str, &str))| {
@@ -158,6 +160,12 @@ fn with_breaks_of(old: &str, new: &str) -> String {
     };
     new.iter_mut().rev().zip(old.iter().rev()).take_while(is_kept).for_each(|(new, old)| new.1 = old.1);
     new.iter_mut().zip(&old).take_while(is_kept).for_each(|(new, old)| new.1 = old.1);
+    // A lone carriage return and an empty line's line feed would be read as one break.
+    for at in 1..new.len() {
+        if new[at - 1].1 == "\r" && new[at] == ("", "\n") {
+            new[at].1 = "\r\n";
+        }
+    }
     [mark].into_iter().chain(new.into_iter().flat_map(|(text, line_break)| [text, line_break])).collect()
 }
 
@@ -183,7 +191,7 @@ mod tests {
         }
 
         #[test]
-        fn an_edited_text_reads_back_as_it_was_typed(old in "\u{feff}?([aé\t]|\r\n|\n){0,24}", new in "[aé\n]{0,24}") {
+        fn an_edited_text_reads_back_as_it_was_typed(old in "\u{feff}?[aé\t\r\n]{0,24}", new in "[aé\n]{0,24}") {
             prop_assert_eq!(plain(&with_breaks_of(&old, &new)), new);
         }
     }

@@ -92,7 +92,8 @@ impl Playback {
             })?;
         }
         let note = format!("Shown as it was stored, so it cannot be tuned or forked: {cause}.");
-        let about = About { note: Some(note), result: stored.result.clone(), ..About::default() };
+        let player = header.player.as_ref().map(|player| player.id).filter(|id| *id < header.seats.len());
+        let about = About { player, note: Some(note), result: stored.result.clone(), ..About::default() };
         Ok(Playback {
             minds: Some(StoredMinds { stored, stride: stride as usize, roles }),
             ..Playback::new(tape.replay, about)
@@ -135,6 +136,7 @@ impl Run for Playback {
             return Err(stored.fault(index, format!("the readings of `{}` do not fit its role", update.seat)));
         }
         let situation = KeptSituation { senses, ..KeptSituation::default() };
-        Ok(Some(Moment { role: role.clone(), situation, mind: Mind::Recorded(update.trace) }))
+        let mind = if self.about.player == Some(seat) { Mind::Player } else { Mind::Recorded(update.trace) };
+        Ok(Some(Moment { role: role.clone(), situation, mind }))
     }
 }

@@ -239,6 +239,7 @@ pub fn best(bench: &Workbench, Within { folder, generations, seed }: Within) -> 
         return Err(error.help("choose it as a side's brain under Watch"));
     }
     let setup = experiment.judging.with_variant(side, &source, &loaded.brain);
+    setup.check_runnable(&[])?;
     let seat = setup.seats.iter().position(|seat| seat.cast_by == *side);
     let run = Simulation::new(format!("{}, seed {seed}", source.name), setup, Seed(seed), Script::default());
     Ok(json!({ "run": bench.runs.add(Box::new(run)), "text": source.text, "seat": seat }))

@@ -1,26 +1,18 @@
-// Opens each kind of page in Chromium, offline, and uses it. `CHROMIUM` and `SPARRER` name other programs.
+// Opens each kind of page in Chromium, offline, and uses it.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { Desk, drawn, launch, scrubTo } from "./harness.js";
 
-const folder = mkdtempSync(join(tmpdir(), "sparrer-pages-"));
-const program = resolve(process.env.SPARRER ?? "target/debug/sparrer");
-const sparrer = (...words) => JSON.parse(execFileSync(program, [...words, "--json"], { cwd: folder, stdio: "pipe" }));
+const desk = new Desk();
+const sparrer = desk.run;
 let browser;
 
-before(async () => {
-  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
-});
+before(async () => (browser = await launch()));
 after(async () => {
   await browser.close();
-  rmSync(folder, { recursive: true });
+  desk.remove();
 });
 
 async function open(name, use) {
@@ -29,24 +21,17 @@ async function open(name, use) {
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, name)).href);
-  await page.locator("#time", { hasText: "/" }).waitFor();
+  await page.goto(pathToFileURL(desk.path(name)).href);
+  await page.locator(".time", { hasText: "/" }).waitFor();
   await use(page);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
   assert.deepEqual(faults, []);
   await page.close();
 }
 
-const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 const picture = (page, selector) => page.locator(selector).first().evaluate((canvas) => canvas.toDataURL());
 
-async function scrubTo(page, share) {
-  await page.locator("#scrub").evaluate((scrub, share) => {
-    scrub.value = share * scrub.max;
-    scrub.dispatchEvent(new Event("input"));
-  }, share);
-  await drawn(page);
-}
+const scrubToShare = async (page, share) => scrubTo(page, share * (await page.getAttribute(".scrub", "max")));
 
 test("a search's report has the paper's figures, and plays both hunts", async () => {
   const small = ["search.population=60", "search.generations=3", "validation.starts=5", "test.starts=20"];
@@ -59,11 +44,11 @@ test("a search's report has the paper's figures, and plays both hunts", async ()
     assert.ok(Math.abs(mean - found.held_out[0].mean) < 0.1);
     assert.deepEqual(await page.locator(".status").allTextContents(), ["46 sheep left", "46 sheep left"]);
     const start = await picture(page, ".stage canvas");
-    await page.click("#play");
-    await page.waitForFunction(() => document.getElementById("scrub").valueAsNumber > 10);
-    await page.click("#play");
+    await page.click(".play");
+    await page.waitForFunction(() => document.querySelector(".scrub").valueAsNumber > 10);
+    await page.click(".play");
     assert.notEqual(await picture(page, ".stage canvas"), start);
-    await scrubTo(page, 1);
+    await scrubToShare(page, 1);
     assert.match(await page.locator(".status").nth(1).textContent(), /all caught/);
   });
 });
@@ -79,15 +64,15 @@ test("a fight's replay shows goals, scores and the end", async () => {
     assert.match(await page.textContent("#mind"), /Goal: follow_leader/);
     assert.notEqual(await picture(page, "#scores"), scores);
 
-    await page.click("#timeline", { position: { x: 300, y: 24 * 5.5 } });
+    await page.click("#timeline", { position: { x: 300, y: 20 + 24 * 5.5 } });
     await drawn(page);
     assert.equal(await page.inputValue("#seat"), "5");
-    assert.ok((await page.inputValue("#scrub")) > 30);
+    assert.ok((await page.inputValue(".scrub")) > 30);
     const map = await picture(page, ".stage canvas");
     await page.press(".stage canvas", "+");
     await drawn(page);
     assert.notEqual(await picture(page, ".stage canvas"), map);
-    await scrubTo(page, 1);
+    await scrubToShare(page, 1);
     assert.equal(await page.textContent(".status"), `red ${4 - metrics["red.losses"]} · blue ${4 - metrics["blue.losses"]}`);
   });
 });
@@ -98,7 +83,7 @@ test("large, empty and very short episodes open too", async () => {
     sparrer("run", ...line.split(" "), "--record", "other.html");
     await open("other.html", async (page) => {
       await page.selectOption("#seat", { index: (await page.locator("#seat option").count()) - 1 });
-      for (const share of [0.5, 1]) await scrubTo(page, share);
+      for (const share of [0.5, 1]) await scrubToShare(page, share);
       assert.match(await page.textContent("#mind"), /Goal|Lost/);
     });
   }
@@ -106,7 +91,7 @@ test("large, empty and very short episodes open too", async () => {
 
 test("names and comments stay text in a comparison", async () => {
   const name = "<img src=x onerror=console.log(1)>.spar";
-  writeFileSync(join(folder, name), "role wolf # </script><script>console.log(2)</script>\ndo steer(pi)");
+  desk.write(name, "role wolf # </script><script>console.log(2)</script>\ndo steer(pi)");
   sparrer("compare", "hunt", name, "chaser", "--runs", "4", "--report", "compare.html");
   await open("compare.html", async (page) => {
     const cells = await page.locator("tbody tr").first().locator("td").allTextContents();

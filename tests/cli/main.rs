@@ -10,3 +10,6 @@ mod imitate;
 mod recordings;
 mod rivals;
 mod stored;
+mod ui_client;
+mod ui_guards;
+mod ui_runs;

@@ -6,6 +6,8 @@ use sparrer_sim::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+/// In quanta. Steps between such places fit a page's numbers exactly.
+const FURTHEST: f64 = 1e15;
 /// Seats on each side whose scores and trees are kept. All others keep their goal.
 const DETAILED_SEATS: usize = 12;
 
@@ -286,7 +288,8 @@ impl Replay {
                 self.tracks.len() - 1
             });
             let track = &mut self.tracks[index];
-            let at = [entity.x, entity.y].map(|part| (part / self.quantum).round() as i64);
+            let at = [entity.x, entity.y]
+                .map(|part| (part / self.quantum).round().clamp(-FURTHEST, FURTHEST) as i64);
             // One that was missing for a while has waited where it was.
             for (axis, steps) in [&mut track.x, &mut track.y].into_iter().enumerate() {
                 steps.resize(frame + 1 - track.first, 0);

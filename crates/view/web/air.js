@@ -20,7 +20,7 @@ const SIDES = [
 ].map((side) => ({ ...side, outline: new Path2D(side.outline), missile: new Path2D(side.missile), site: new Path2D(side.site), mark: new Path2D(side.mark) }));
 const CROSS = new Path2D("M-6 -1H-1V-6H1V-1H6V1H1V6H-1V1H-6Z");
 const TRAIL_SECONDS = 60;
-/** With more aircraft than this in view, only the chosen one has a cone and a label. */
+/** With more aircraft than this in view, they are smaller, and only the chosen one has a cone and a label. */
 const CROWD = 24;
 
 /** @param {{side: number | null}} thing */
@@ -49,6 +49,7 @@ export const air = {
       return x > -40 && x < width + 40 && y > -40 && y < height + 40;
     });
     const featured = inView.filter((track) => inView.length <= CROWD || track.id === scene.seat);
+    const size = Math.max(0.5, Math.min(1, Math.sqrt(CROWD / inView.length)));
     const trailFrames = TRAIL_SECONDS / (replay.times[1] ?? 1);
 
     paintGrid(scene);
@@ -57,7 +58,7 @@ export const air = {
     for (const track of featured) {
       paintCone(scene, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).colour, track.id === scene.seat);
     }
-    paintWrecks(scene);
+    paintWrecks(scene, size);
     for (const track of [...featured, ...present.filter((other) => other.shape === "site")]) paintLock(scene, track);
     const missiles = present.filter((track) => track.shape === "missile");
     for (const side of SIDES) {
@@ -68,12 +69,12 @@ export const air = {
     }
     for (const track of missiles) {
       const colour = valueAt(track.seeking, frame) ? "#ffe066" : "#e8eef5";
-      symbol(scene.pen, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).missile, colour);
+      symbol(scene.pen, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).missile, colour, size);
     }
     for (const track of inView) {
       const { colour, outline } = sideOf(track);
       const at = onScreen(placeAt(track, frame));
-      symbol(scene.pen, at, screenAngle(track, frame), outline, colour);
+      symbol(scene.pen, at, screenAngle(track, frame), outline, colour, size);
       if (track.id === scene.seat) circle(scene.pen, at, 15, "#ffffffbb", 1.2);
     }
     paintLabels(scene, featured);
@@ -141,15 +142,15 @@ function paintLock({ pen, replay, frame, onScreen }, track) {
   pen.setLineDash([]);
 }
 
-/** @param {Scene} scene */
-function paintWrecks({ pen, replay, time, onScreen }) {
+/** @type {(scene: Scene, size: number) => void} */
+function paintWrecks({ pen, replay, time, onScreen }, size) {
   for (const [frame, event] of replay.events) {
     const victim = replay.byId.get(event.target);
     if (!victim || event.time > time || !(event.kind === "kill" || event.kind === "out_of_fuel")) continue;
     const at = onScreen(placeAt(victim, frame));
     const age = time - event.time;
-    symbol(pen, at, sideOf(victim).wreck, CROSS, `${sideOf(victim).colour}cc`);
-    if (age < 6) circle(pen, at, 6 + 3 * age, `rgba(255, 224, 102, ${1 - age / 6})`, 2);
+    symbol(pen, at, sideOf(victim).wreck, CROSS, `${sideOf(victim).colour}cc`, size);
+    if (age < 6) circle(pen, at, (6 + 3 * age) * size, `rgba(255, 224, 102, ${1 - age / 6})`, 2);
   }
 }
 

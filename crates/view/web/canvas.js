@@ -88,10 +88,11 @@ export function circle(pen, [x, y], radius, colour, width = 0) {
  * @param {Path2D} outline
  * @param {string} colour
  */
-export function symbol(pen, [x, y], angle, outline, colour) {
+export function symbol(pen, [x, y], angle, outline, colour, size = 1) {
   pen.save();
   pen.translate(x, y);
   pen.rotate(angle);
+  pen.scale(size, size);
   pen.fillStyle = colour;
   pen.fill(outline);
   pen.restore();

@@ -14,6 +14,7 @@ import { shortcuts, tabs } from "sparrer/workbench/widgets";
 /** @import {Sight} from "sparrer/known" */
 /** @import {Feed} from "sparrer/workbench/feed" */
 
+const ROW_HEIGHT = 14;
 const MOST_IN_LEGEND = 24;
 
 /** @param {Child[]} caption */
@@ -41,6 +42,8 @@ export class Theatre {
     const charts = hasCharts && element("div", "history", element("div", "bar", chooser.bar, this.#legend), this.#goals, this.#scores);
     this.element = element("div", "theatre", this.#maps, controls(this.clock), charts);
     const { clock } = this;
+    let chosen = 0;
+    clock.watch(() => chosen === (chosen = clock.seat) || this.#scrollToRow(chosen));
     shortcuts(this.element, { " ": () => clock.setPlaying(!clock.isPlaying), ",": () => clock.step(-1), ".": () => clock.step(1) });
   }
 
@@ -64,7 +67,7 @@ export class Theatre {
       if (!this.hasCharts) return;
       const extras = { until, flags: () => feed.about.changes.map((change) => change.time) };
       const canvas = (/** @type {HTMLElement} */ holder, /** @type {string} */ label) => holder.appendChild(element("canvas", { role: "img", "aria-label": label }));
-      showTimeline(canvas(this.#goals, "Timeline of goals and shots"), feed.replay, clock, 14, extras);
+      showTimeline(canvas(this.#goals, "Timeline of goals and shots"), feed.replay, clock, ROW_HEIGHT, extras);
       showScores(canvas(this.#scores, "Scores over time"), feed.replay, clock, extras);
     });
     this.#measure();
@@ -72,6 +75,13 @@ export class Theatre {
 
   get untilNextShow() {
     return this.#shown.signal;
+  }
+
+  /** @param {number} seat */
+  #scrollToRow(seat) {
+    const { scrollTop, scrollHeight, clientHeight } = this.#goals;
+    const place = (scrollHeight * (seat + 1)) / ((this.feeds[0]?.replay.minds.length ?? 0) + 1);
+    if (place < scrollTop || place + ROW_HEIGHT > scrollTop + clientHeight) this.#goals.scrollTop = place - clientHeight / 2;
   }
 
   #measure() {

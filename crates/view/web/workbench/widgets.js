@@ -13,7 +13,7 @@ export const button = (label, onclick, kind) => element("button", { type: "butto
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export function field(label, control) {
-  (control.querySelector("input") ?? control).ariaLabel = label;
+  (control.querySelector("input") ?? control).ariaLabel ??= label;
   return element("label", "field", element("span", "", label), control);
 }
 
