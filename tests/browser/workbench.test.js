@@ -61,7 +61,7 @@ function scene(name, prepare, use) {
     const [server, page] = await Promise.all([desk.serve(prepare(desk)), browser.newPage({ viewport: { width: 1280, height: 800 } })]);
     /** @type {string[]} */
     const faults = [];
-    page.setDefaultTimeout(Number(process.env.T ?? 90_000));
+    page.setDefaultTimeout(90_000);
     page.on("console", (message) => faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
     page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));

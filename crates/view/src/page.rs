@@ -33,6 +33,19 @@ pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
         )
     });
     let imports = serde_json::json!({ "imports": serde_json::Map::from_iter(imports) });
+    let head = html! {
+        style { (PreEscaped(include_str!("../web/style.css"))) }
+        script type="importmap" { (PreEscaped(imports.to_string())) }
+    };
+    let body = html! {
+        header { p.brand { "Sparrer" } h1 { (title) } p.subtitle { (subtitle) } }
+        main { (body) }
+        script type="module" { (PreEscaped("import \"sparrer/main\";")) }
+    };
+    document(title, head, body)
+}
+
+pub(crate) fn document(title: &str, head: Markup, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -41,14 +54,9 @@ pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) " · Sparrer" }
                 link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("../web/style.css"))) }
-                script type="importmap" { (PreEscaped(imports.to_string())) }
+                (head)
             }
-            body {
-                header { p.brand { "Sparrer" } h1 { (title) } p.subtitle { (subtitle) } }
-                main { (body) }
-                script type="module" { (PreEscaped("import \"sparrer/main\";")) }
-            }
+            body { (body) }
         }
     };
     page.into_string()

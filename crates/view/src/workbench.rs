@@ -1,7 +1,7 @@
 //! The workbench's page, and the scripts and styles that it loads. Its map and charts are those of the replays.
 
-use crate::page::{MODULES, modules};
-use maud::{DOCTYPE, PreEscaped, html};
+use crate::page::{MODULES, document, modules};
+use maud::{PreEscaped, html};
 
 const OWN_MODULES: &[(&str, &str)] = &modules![
     "workbench/api",
@@ -27,22 +27,12 @@ const OWN_MODULES: &[(&str, &str)] = &modules![
 
 /// The nonce lets its one inline script run.
 pub fn workbench_page(nonce: &str) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Sparrer workbench" }
-                link rel="icon" href="data:,";
-                link rel="stylesheet" href="/web/workbench/style.css";
-                script type="importmap" nonce=(nonce) { (PreEscaped(r#"{"imports":{"sparrer/":"/web/"}}"#)) }
-                script type="module" src="/web/workbench/main" {}
-            }
-            body { noscript { "The workbench needs JavaScript." } }
-        }
+    let head = html! {
+        link rel="stylesheet" href="/web/workbench/style.css";
+        script type="importmap" nonce=(nonce) { (PreEscaped(r#"{"imports":{"sparrer/":"/web/"}}"#)) }
+        script type="module" src="/web/workbench/main" {}
     };
-    page.into_string()
+    document("Workbench", head, html! { noscript { "The workbench needs JavaScript." } })
 }
 
 /// The media type and text of what the page loads from `/web/NAME`.
