@@ -202,7 +202,6 @@ pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value>
         "generations": settings.search.generations,
         "population": settings.search.population,
         "fitness": experiment.fitness.in_words(),
-        "is_maximized": experiment.fitness.is_maximized(),
         "curve": history.iter().map(|generation| [generation.best_fitness, generation.median_fitness]).collect::<Vec<_>>(),
     }))
 }

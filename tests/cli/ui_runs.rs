@@ -147,25 +147,25 @@ fn recordings_and_games_of_format_1_open() {
     assert_eq!(ui.finish(&open("tuned-game.jsonl"))["player"], 0);
 }
 
-/// A scripted player. It gives the saved game.
+/// A scripted player. It answers each view with keys to tap and a pace, and gives the saved game.
 fn play(
     ui: &Ui,
     scenario: &str,
     settings: &str,
     seat: &str,
-    mut keys: impl FnMut(&Value) -> [Value; 2],
+    mut keys: impl FnMut(&Value) -> (Value, u32),
 ) -> Value {
     let staging = json!({ "scenario": scenario, "seed": 1, "settings": settings });
     let started = ui.ok("game/start", json!({ "staging": staging, "seat": seat }));
     assert!(started["backdrop"]["marks"].is_null(), "they would show the other side's places");
-    let [mut held, mut pressed] = [json!([]), json!([])];
+    let (mut pressed, mut pace) = (json!([]), 0);
     eventually(|| {
         let seen = ui.ok(
             "game/keys",
-            json!({ "game": started["game"], "held": held, "pressed": pressed, "updates_per_second": 300 }),
+            json!({ "game": started["game"], "held": [], "pressed": pressed, "updates_per_second": pace }),
         );
         if !seen.is_null() {
-            [held, pressed] = keys(&seen);
+            (pressed, pace) = keys(&seen);
         }
         seen.is_null().then_some(())
     });
@@ -177,11 +177,11 @@ fn a_game_shows_only_the_seats_sensors_and_replays_exactly() {
     let desk = Desk::new();
     desk.write("straight.spar", "role fighter\ndo fly(self.heading, 250 kt)");
     let ui = Ui::start(&desk, "");
-    let settings = "red = { brain = \"straight.spar\", start_nm = [0.0, 0.0] }\nblue.start_nm = [-20.0, 0.0]\nstart = { spread_nm = 0.0, spread_deg = 0.0 }\nradar.range_nm = 15.0\nduration_s = 150.0";
+    let settings = "red = { brain = \"straight.spar\", start_nm = [0.0, 0.0] }\nblue.start_nm = [-16.0, 0.0]\nstart = { spread_nm = 0.0, spread_deg = 0.0 }\nradar.range_nm = 15.0\nduration_s = 150.0";
     let mut ranges = Vec::new();
     let saved = play(&ui, "duel", settings, "blue.1", |seen| {
         ranges.push(seen["known"]["lists"]["hostiles"][0]["range"].as_f64());
-        [json!([]), json!(["fire"])]
+        (json!(["fire"]), if seen["known"]["things"]["self"]["missiles"] == 4.0 { 15 } else { 2000 })
     });
     assert!(ranges[0].is_none() && ranges.iter().flatten().all(|range| *range <= 15.0 * 1852.0));
     assert!(saved["result"]["metrics"]["blue.shots"].as_f64() >= Some(1.0), "{saved}");
@@ -197,7 +197,7 @@ fn a_game_feeds_imitate_and_a_blind_test_gives_nothing_away() {
     let desk = Desk::new();
     let ui = Ui::start(&desk, "");
     for _ in 0..2 {
-        play(&ui, "hunt", "tick_limit = 150", "wolf.1", |_| [json!(["left"]), json!([])]);
+        play(&ui, "hunt", "tick_limit = 150", "wolf.1", |_| (json!(["left"]), 300));
     }
     let games = ["games/hunt-1.jsonl", "games/hunt-2.jsonl"];
     let learnt = desk.ok(&format!(

@@ -3,6 +3,8 @@
 import { circle, line, symbol } from "sparrer/canvas";
 import { isPresent, placeAt, valueAt } from "sparrer/replay";
 
+/** @import {Point} from "sparrer/canvas" */
+
 export const WOLF = new Path2D("M10 0L-7 6.5L-3.5 0L-7 -6.5Z");
 export const WOLF_COLOUR = "#ff9d47";
 export const SHEEP_COLOUR = "#f4f1e6";
@@ -12,11 +14,7 @@ const TRAIL_FRAMES = 120;
 export const hunt = {
   down: 1,
 
-  keepInView({ backdrop }) {
-    // The wolf turns outside the board's edge.
-    const [width, height] = backdrop.board ?? [1, 1];
-    return [[-0.08 * width, -0.08 * height], [1.08 * width, 1.08 * height]];
-  },
+  keepInView: (replay, frame) => aroundBoard(replay, replay.tracks.filter((track) => track.shape === "wolf").map((track) => placeAt(track, frame))),
 
   paint(scene) {
     const { pen, scale, onScreen, trail, replay, frame, seat } = scene;
@@ -48,4 +46,13 @@ export function paintBoard({ pen, width, height, scale, onScreen, replay }) {
   pen.fillRect(0, 0, width, height);
   pen.fillStyle = "#244234";
   pen.fillRect(...onScreen([0, 0]), board[0] * scale, board[1] * scale);
+}
+
+/**
+ * The board with room for the wolf's turns, and these places, since nothing keeps the wolf near.
+ * @type {(replay: import("sparrer/replay").Replay, places: Point[]) => Point[]}
+ */
+export function aroundBoard({ backdrop }, places) {
+  const [width, height] = backdrop.board ?? [1, 1];
+  return [[-0.12 * width, -0.12 * height], [1.12 * width, 1.12 * height], ...places];
 }

@@ -2,7 +2,7 @@
 
 import { NM, paintCone, paintGrid, sideOf, tag } from "sparrer/air";
 import { circle, line, symbol, text } from "sparrer/canvas";
-import { SHEEP_COLOUR, WOLF, WOLF_COLOUR, paintBoard } from "sparrer/hunt";
+import { SHEEP_COLOUR, WOLF, WOLF_COLOUR, aroundBoard, paintBoard } from "sparrer/hunt";
 import { nameOf } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
@@ -31,10 +31,13 @@ function reckon({ x, y, heading = 0, speed = 0 }, known, time) {
 
 /**
  * A pilot's picture is centred on its own aircraft, and is as wide as its radar sees.
- * @type {(known: Known, range: number, time: number) => Point[]}
+ * @type {(replay: Scene["replay"], sight: Sight, time: number) => Point[]}
  */
-export function aroundPilot(known, range, time) {
-  const [x, y] = reckon(known.things.self, known, time);
+export function keepKnownInView(replay, { known }, time) {
+  const self = known?.things.self;
+  if (replay.backdrop.board) return aroundBoard(replay, self ? [[self.x, self.y]] : []);
+  if (!self) return [];
+  const [[x, y], range] = [reckon(self, known, time), replay.backdrop.radar?.range ?? 60 * NM];
   return [[x - range, y - range], [x + range, y + range]];
 }
 

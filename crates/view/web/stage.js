@@ -4,7 +4,7 @@ import { air } from "sparrer/air";
 import { begin } from "sparrer/canvas";
 import { element, iconButton, update } from "sparrer/dom";
 import { hunt } from "sparrer/hunt";
-import { aroundPilot, paintKnown } from "sparrer/known";
+import { keepKnownInView, paintKnown } from "sparrer/known";
 import { frameAt, isPresent, placeAt } from "sparrer/replay";
 
 /** @import {Pen, Point} from "sparrer/canvas" */
@@ -65,11 +65,8 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
   new ResizeObserver(() => clock.redraw()).observe(canvas);
 
   /** @param {Sight} [seen] */
-  const inView = (seen) => {
-    const range = replay.backdrop.radar?.range;
-    if (seen && range) return seen.known?.things.self ? aroundPilot(seen.known, range, clock.time) : [];
-    return camera.replays.flatMap((shown) => painter.keepInView(shown, frameAt(shown, clock.time)));
-  };
+  const inView = (seen) =>
+    seen ? keepKnownInView(replay, seen, clock.time) : camera.replays.flatMap((shown) => painter.keepInView(shown, frameAt(shown, clock.time)));
 
   clock.watch(() => {
     if (canvas.clientWidth === 0) return;

@@ -15,7 +15,7 @@ import { timeText } from "sparrer/replay";
  * @property {AbortSignal} [until]
  */
 
-export const LEFT = 64;
+export const LEFT = 72;
 const RIGHT = 22;
 const AXIS = 20;
 const MOST_HEIGHT = 4000;

@@ -52,7 +52,7 @@ export class Breakpoints {
 
   goToNext() {
     const time = this.#stopWithin(this.clock.time, Infinity);
-    if (time === undefined) return notify("There is no later start of such a goal.");
+    if (time === undefined) return notify(`There is no later start of such a goal${this.clock.loaded < Infinity ? " so far" : ""}.`);
     this.clock.setPlaying(false);
     this.clock.goTo(time);
   }

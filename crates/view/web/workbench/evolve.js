@@ -18,7 +18,6 @@ import { button, byOrigin, faultBox, field, figure, hint, offer, placard, sectio
  * @property {number} generations
  * @property {number} population
  * @property {string} fitness
- * @property {boolean} is_maximized
  * @property {(number | null)[][]} curve
  */
 
@@ -147,12 +146,12 @@ class ShownSearch {
   });
 
   /** @param {Status} status */
-  #show({ phase, is_finished: isFinished, curve, generations, population, fitness, is_maximized: isMaximized, errors }) {
+  #show({ phase, is_finished: isFinished, curve, generations, population, fitness, errors }) {
     const best = curve.at(-1)?.[0];
     update(this.#heading, element("b", "", this.folder), element("span", phase ? "tag live" : "tag", phase ?? (isFinished ? "finished" : "stopped")),
       element("span", "progress", `generation ${curve.length} of ${generations}`, best === undefined ? "" : ` · best ${figure(best)}`));
     const key = ["best", `median of ${population}`].map((name, index) => element("li", "", element("i", { style: `background: ${COLOURS[index]}` }), name));
-    update(this.#caption, key, element("li", { class: "formula", title: fitness }, `${isMaximized ? "higher" : "lower"} is better: `, element("code", "", fitness)));
+    update(this.#caption, key, element("li", { class: "formula", title: fitness }, "It ", withCode(fitness)));
     [this.#stop.hidden, this.#resume.hidden, this.#extend.hidden, this.#report.hidden] = [!phase, Boolean(phase) || isFinished, !isFinished, !isFinished];
     this.#report.href = `/report/${this.folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
     const earlier = curve.map((_, index) => /** @type {[string, string]} */ ([String(index), `generation ${index + 1}`]));

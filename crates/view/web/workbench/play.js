@@ -46,15 +46,17 @@ export function playView(watchRecording) {
     const rows = [...BINDINGS.slice(0, role() === "wolf" ? 2 : undefined), { cap: "P", does: "pause" }, { cap: "Esc", does: "end the game" }];
     update(keyList, rows.map(({ cap, does }) => element("div", "", element("kbd", "", cap), does)));
   };
-  const describe = () => faults.attempt(async () => {
+  const listSeats = async () => {
     await form.describe();
     offer(seat, form.sides.filter((side) => side.is_playable).flatMap((side) => side.seats));
     showSeat();
-  });
+  };
+  const describe = () => faults.attempt(listSeats);
   const form = new StagingForm(describe);
   seat.addEventListener("change", showSeat);
 
   const play = () => faults.attempt(async () => {
+    await listSeats();
     const started = await call("game/start", { staging: form.value, seat: seat.value });
     settings.disabled = true;
     try {
