@@ -32,9 +32,17 @@ impl Desk {
     /// Each file's name and content.
     pub fn snapshot(&self, folder: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
         let entries = std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
-        entries
-            .map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap()))
-            .collect()
+        let files = entries.flat_map(|entry| {
+            let name = entry.file_name().into_string().unwrap();
+            if entry.path().is_file() {
+                return vec![(name, std::fs::read(entry.path()).unwrap())];
+            }
+            self.snapshot(&format!("{folder}/{name}"))
+                .into_iter()
+                .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes))
+                .collect()
+        });
+        files.collect()
     }
 
     pub fn command(&self, line: &str) -> Command {

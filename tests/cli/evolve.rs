@@ -217,13 +217,13 @@ fn a_copied_experiment_uses_the_scenario_that_is_copied_beside_it() {
 #[test]
 fn tuning_finds_the_best_value_of_a_param_and_resumes() {
     let desk = Desk::new();
-    // The wolf comes nearest when it heads straight for the herd, which is at a = 0.3.
+    // A wolf that is slow, and so turns on the spot, comes nearest when it heads straight for the herd, which is at a = 0.3.
     desk.write(
         "s.spar",
         "role wolf\nparam a = evolve(0.9) in 0 .. 1\ndo steer(herd.bearing + (a - 0.3) * 2 rad)",
     );
     let line = "evolve --brain s.spar --set search.population=2 --set search.generations=1 --set minimize=mean_range --set sheep.count=5 \
-        --set sheep.max_speed=0 --set tick_limit=60 --set wolf.reach=0 --set validation.starts=40 --set test.starts=5";
+        --set sheep.max_speed=0 --set tick_limit=200 --set wolf.reach=0 --set wolf.speed=0.2 --set validation.starts=40 --set test.starts=5";
     let found = desk.ok(&format!("{line} --set tuning.generations=20 --out whole"));
     let text = desk.read("whole/champion.spar");
     let tuned: f64 = text.split(['(', ')']).nth(1).unwrap().parse().unwrap();
@@ -236,7 +236,8 @@ fn tuning_finds_the_best_value_of_a_param_and_resumes() {
 #[test]
 fn parts_are_weighted_and_shorter_forms_are_saved_with_their_figures() {
     let desk = Desk::new();
-    let found = desk.ok(&format!("evolve {SMALL} --set search.first_depth_min=4 --set minimize.time.weight=2 --set minimize.near=mean_range --out a"));
+    desk.write("s.spar", "role wolf\ndo steer(evolve(herd.bearing + 5 deg * sin(self.heading) * cos(herd.bearing + self.heading)))");
+    let found = desk.ok(&format!("evolve {SMALL} --brain s.spar --set search.population=2 --set search.generations=1 --set minimize.time.weight=2 --set minimize.near=mean_range --out a"));
     let means = &found["held_out"][0]["metrics"];
     assert_eq!(
         found["parts"][0]["champion"].as_f64(),

@@ -140,11 +140,11 @@ fn a_bad_table_is_refused_with_its_line_and_nothing_is_written() {
 fn a_recording_of_format_1_is_imitated_also_when_it_is_cut() {
     let desk = Desk::new();
     let text = std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format-1/recording.jsonl")).unwrap();
-    desk.write("cut.jsonl", &text[..text.len() - 20]);
-    let role = if text.contains("\"fighter\"") { "fighter" } else { "wolf-sketch" };
-    let found = desk.ok(&format!("imitate cut.jsonl --brain {role} --out copy --set search.population=8 --set search.generations=1 --set repairs=0"));
+    (0..4).for_each(|copy| desk.write(&format!("old/{copy}.jsonl"), &text[..text.len() - 20 * copy]));
+    let found = desk
+        .ok("imitate old --brain fighter --out copy --set search.population=8 --set search.generations=1");
     assert!(
-        found["warnings"][0].as_str().unwrap().contains("cut short")
-            && found["situations"]["held_out"].as_u64() > Some(0)
+        found["warnings"][0].as_str().unwrap().contains("cut short") && found["agreement"] == 1.0,
+        "{found}"
     );
 }

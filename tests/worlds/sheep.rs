@@ -110,15 +110,15 @@ fn the_optional_sensors_and_a_sheeps_own_say_what_the_world_draws() {
     }
 }
 
-/// The mean distance of a sheep from the nearest corner, and from the centroid.
+/// The share of a sheep's time that it spends within 100 of a corner, and its mean distance from the centroid.
 fn habits(settings: Settings, path: VectorPath) -> ([f64; 2], Episode) {
     let (mut episode, mut sums, mut count) = (hunt(settings, path, None), [0.0; 2], 0.0);
-    for _ in 0..900 {
+    for _ in 0..1500 {
         episode.advance();
         let centroid = drawn(&episode, Shape::Herd)[0];
         for sheep in drawn(&episode, Shape::Sheep) {
             sums = [
-                sums[0] + sheep.x.min(800.0 - sheep.x).hypot(sheep.y.min(800.0 - sheep.y)),
+                sums[0] + f64::from(sheep.x.min(800.0 - sheep.x).hypot(sheep.y.min(800.0 - sheep.y)) < 100.0),
                 sums[1] + apart(&sheep, &centroid),
             ];
             count += 1.0;
@@ -135,7 +135,8 @@ fn the_herds_options_keep_it_from_corners_and_break_it_up_with_the_same_bits_on_
         (settings.sheep.avoid_corners, settings.sheep.scatter) = (option == 0, option == 1);
         let all: Vec<_> =
             VectorPath::available().into_iter().map(|path| habits(settings.clone(), path)).collect();
-        assert!(all[0].0[option] > 1.3 * plain[option], "{:?} against {plain:?}", all[0].0);
+        let ratio = all[0].0[option] / plain[option];
+        assert!(if option == 0 { ratio < 0.2 } else { ratio > 1.2 }, "{:?} against {plain:?}", all[0].0);
         assert!(all.iter().all(|one| one.1.digest() == all[0].1.digest()));
     }
 }

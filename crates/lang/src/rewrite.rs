@@ -22,6 +22,12 @@ impl Part {
         self.value == Some(value)
     }
 
+    /// To the sign of each zero.
+    fn is_written_as(&self, other: &Part) -> bool {
+        let sign = |node: &Node| matches!(node, Node::Literal { number, .. } if number.is_sign_negative());
+        self.code == other.code && self.code.iter().map(sign).eq(other.code.iter().map(sign))
+    }
+
     fn is_plain(&self, number: f64) -> bool {
         self.ty == Type::NUMBER && self.is(number)
     }
@@ -64,12 +70,13 @@ fn where_signs_show(code: &[Node], at_root: bool) -> Vec<bool> {
 fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
     use Outcome::{Argument, Call, Inside, Value};
     let (a, b) = (&arguments[0], &arguments[arguments.len().min(2) - 1]);
-    let (is_same, is_finite) = (a.code == b.code, a.bounds.is_some() && b.bounds.is_some());
+    let (is_same, is_finite) =
+        (arguments.len() == 2 && a.is_written_as(b), a.bounds.is_some() && b.bounds.is_some());
     let vanishes = |part: &Part| part.is(0.0) && !sign_shows;
     let is_negated = |part: &Part| part.root() == Some(Op::Negate);
     Some(match op {
         Op::If if a.value.is_some() => Argument(if a.is(0.0) { 2 } else { 1 }),
-        Op::If if b.code == arguments[2].code => Argument(1),
+        Op::If if b.is_written_as(&arguments[2]) => Argument(1),
         Op::If if a.root() == Some(Op::Not) => Call(op, &[(0, true), (2, false), (1, false)]),
         Op::And | Op::Or if a.value.is_some() => Argument(usize::from(a.is(0.0) == (op == Op::Or))),
         Op::And | Op::Or if b.value.is_some() => Argument(usize::from(b.is(0.0) != (op == Op::Or))),
