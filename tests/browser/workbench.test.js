@@ -181,6 +181,24 @@ scene("ask why on a replay, also on one that can only be shown as it was stored"
   assert.ok(await page.getByRole("button", { name: "Fork" }).isDisabled());
 });
 
+const bare = (/** @type {Desk} */ desk) => {
+  desk.run("run", "duel", "--set", "duration_s=20", "--record", "duel.jsonl");
+  const lines = desk.read("duel.jsonl").trim().split("\n").slice(0, -1);
+  desk.write("bare.jsonl", lines.map((line) => JSON.stringify({ ...JSON.parse(line), seats: [] })).join("\n"));
+  return "bare.jsonl";
+};
+scene("a recording with no agents in it plays, and every panel says what it lacks", bare, async ({ press, tab, sees }) => {
+  await sees(".status", "red 1 · blue 1");
+  await sees(".why", "no agents to ask");
+  for (const [name, words] of [["Tune", "cannot be tuned"], ["Brain", "no brain to edit"], ["Result", "no result"], ["Scores", "no result"], ["What it knows", "no result"]]) {
+    await tab(name);
+    await sees(".hint", words);
+  }
+  await sees(".status", "nothing is sensed");
+  await press("Play");
+  await sees(".time", "0:20.0");
+});
+
 scene("tune: sliders and tactics, editing with errors in place, and saving", () => "small.toml", async ({ page, desk, control, press, tab, sees, choose, endsAs }) => {
   await tab("Tune");
   await choose("Tactic", "lazy");
