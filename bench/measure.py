@@ -1,31 +1,13 @@
 """Runs every benchmark, and prints the table that docs/figures.md holds. Start it with `bench/run`."""
 
-import json
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-BENCH = Path(__file__).resolve().parent
-SPARRER = BENCH.parent / "target" / "release" / "sparrer"
+from programs import BENCH, SPARRER, Row, finish, start
+
 SEEDS = ["1", "2", "3"]
-Row = tuple[str, str, str]
-
-
-def start(*words: str | Path) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
-
-def finish(process: "subprocess.Popen[bytes]") -> dict[str, Any]:
-    """The JSON that it printed, with its peak memory."""
-    assert process.stdout
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {process.args!r}")
-    return {**json.loads(printed), "megabytes": usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)}
 
 
 def search(folder: str, seed: str, threads: int) -> "subprocess.Popen[bytes]":

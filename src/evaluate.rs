@@ -12,6 +12,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub struct Stop(pub Arc<AtomicBool>);
 
 impl Stop {
+    pub fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+
     pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
     }

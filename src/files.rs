@@ -1,9 +1,10 @@
 //! Reads text as editors save it, and writes files so that none is ever left half written.
 
 use crate::error::{Error, Result};
+use crate::evaluate::Stop;
 use crate::source::Source;
 use sparrer_lang::{Diagnostic, Span};
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -52,6 +53,42 @@ fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
             Err(Error::within(&Source::named(&path.display().to_string(), &text), error))
         }
     }
+}
+
+/// Hands each line of a `.jsonl` file that is not blank to `take`, with its number. Gives a warning if the last one is cut short.
+pub fn each_line(
+    path: &Path,
+    stop: &Stop,
+    mut take: impl FnMut(&[u8], usize) -> serde_json::Result<std::result::Result<(), String>>,
+) -> Result<Option<String>> {
+    const LONGEST: u64 = 256 << 20;
+    let failed = |error| io_error(path, "read it", error);
+    let (mut file, mut line) = (BufReader::new(std::fs::File::open(path).map_err(failed)?), Vec::new());
+    for number in 1.. {
+        stop.check()?;
+        line.clear();
+        let length = (&mut file).take(LONGEST).read_until(b'\n', &mut line).map_err(failed)?;
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let taken = match length as u64 {
+            0 => break,
+            LONGEST => Err(format!("a line may be at most {} MB", LONGEST >> 20)),
+            _ if text.is_empty() => Ok(()),
+            _ => match take(text, number) {
+                Ok(taken) => taken,
+                Err(error) if error.is_eof() && !line.ends_with(b"\n") => {
+                    return Ok(Some(format!(
+                        "line {number}: the recording is cut short; the earlier lines are used"
+                    )));
+                }
+                Err(error) => Err(format!(
+                    "this is not a line of a recording: {}",
+                    error.to_string().split(" at line ").next().unwrap_or_default()
+                )),
+            },
+        };
+        taken.map_err(|message| Error::on_line(path, number, &String::from_utf8_lossy(text), message))?;
+    }
+    Ok(None)
 }
 
 /// A file that appears, whole, only when it is finished.

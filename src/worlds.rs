@@ -1,9 +1,10 @@
 //! The built-in worlds. A new world is one crate and one entry here.
 
 use crate::error::{Error, Result};
+use crate::outside::AirSettings;
 use crate::settings::{Document, Schema};
 use sparrer_lang::Role;
-use sparrer_sim::{BadSetting, Scenario};
+use sparrer_sim::Scenario;
 use std::sync::Arc;
 
 /// A scenario, and every one of its settings.
@@ -28,7 +29,8 @@ pub const WORLDS: &[WorldKind] = &[
         build: |document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
             build(document, |settings| {
-                let hunt = sparrer_hunt::HuntScenario::new(settings, path)?;
+                let hunt =
+                    sparrer_hunt::HuntScenario::new(settings, path).map_err(|bad| document.refuse(bad))?;
                 Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt })
             })
         },
@@ -37,23 +39,19 @@ pub const WORLDS: &[WorldKind] = &[
         name: "air",
         sides: &["red", "blue"],
         roles: || vec![sparrer_air::fighter_role(); 2],
-        schema: Schema::of::<sparrer_air::Settings>,
-        build: |document, _| build(document, sparrer_air::AirScenario::new),
+        schema: Schema::of::<AirSettings>,
+        build: |document, _| build(document, |settings: AirSettings| settings.scenario(document)),
     },
 ];
 
-fn build<Settings, Made>(
-    document: &Document,
-    new: impl Fn(Settings) -> std::result::Result<Made, BadSetting>,
-) -> Result<Built>
+fn build<Settings, Made>(document: &Document, new: impl Fn(Settings) -> Result<Made>) -> Result<Built>
 where
     Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default,
     Made: Scenario + 'static,
 {
     let settings: Settings = document.read()?;
     let resolved = toml::Table::try_from(&settings).expect("settings are a table");
-    let scenario = new(settings).map_err(|bad| document.error(&bad.key, bad.message))?;
-    Ok((Arc::new(scenario), resolved))
+    Ok((Arc::new(new(settings)?), resolved))
 }
 
 pub fn roles() -> Vec<Arc<Role>> {

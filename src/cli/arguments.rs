@@ -39,6 +39,10 @@ pub enum Command {
     Evolve(Evolve),
     /// Serve the workbench: watch, ask why, tune, play and evolve in the browser
     Ui(super::ui::Ui),
+    /// Fly one side in a DIS exercise, in real time
+    Link(super::link::Link),
+    /// Sum up a recording: ours, ACMI or captured DIS
+    Inspect(super::inspect::Inspect),
     /// Show the built-in scenarios, brains and experiments
     List,
     /// Write a copy of a built-in, to edit
@@ -56,7 +60,7 @@ pub struct Check {
     pub role: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Staging {
     /// A built-in name or a TOML file
     pub scenario: String,
@@ -78,7 +82,7 @@ pub struct Staging {
 pub struct Run {
     #[command(flatten)]
     pub staging: Staging,
-    /// Record it: .html is a replay, .jsonl every state and trace, .csv the sensors and actions
+    /// Record it: .html is a replay, .jsonl every state and trace, .csv the sensors and actions, .acmi or .zip.acmi for Tacview
     #[arg(long, value_name = "FILE")]
     pub record: Vec<PathBuf>,
 }

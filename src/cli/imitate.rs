@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::experiment::{Folder, POPULATION};
 use crate::imitate::{Demos, Imitation, Lesson, Settings};
+use crate::outside::{AirSettings, SIDES};
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Imitate {
-    /// Recordings (.jsonl or .csv), tables of your own (.csv), or folders of them
+    /// Our recordings (.jsonl, .csv), tables of your own (.csv), flights (.acmi, .pcap, .dislog), or folders of them
     #[arg(required = true, value_name = "DEMOS")]
     demos: Vec<PathBuf>,
     /// The brain whose `evolve(...)` holes are filled
@@ -49,8 +50,16 @@ pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
     let overrides = Document::from_flags("--set", &flags.set)?;
     let mut settings: Settings = overrides.read()?;
     check_is_free(&flags.out)?;
-    let demos = Demos::read(&flags.demos, &sketch, flags.side.as_deref(), stop)?;
-    let setup = world(flags, &demos, &sketch)?;
+    let air =
+        (worlds::home_of(&sketch.role).0.sides == SIDES).then(|| world(flags, None, &sketch)).transpose()?;
+    let demos = Demos::read(
+        &flags.demos,
+        &sketch,
+        flags.side.as_deref(),
+        air.as_ref().map(AirSettings::of).as_ref(),
+        stop,
+    )?;
+    let setup = world(flags, demos.scenario.as_ref(), &sketch)?;
     let lesson =
         Lesson { source: &source, sketch: &sketch, demos: &demos, setup: &setup, seed: Seed(flags.seed) };
     lesson.narrow(&mut settings);
@@ -107,14 +116,15 @@ fn check_is_free(out: &Path) -> Result<()> {
         .help("choose another --out"))
 }
 
-/// Only the world's own settings matter here, so the recorded cast is left out.
-fn world(flags: &Imitate, demos: &Demos, sketch: &Brain) -> Result<Setup> {
+/// Only the world's own settings matter here, so its cast and any recorded opponents are left out.
+fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Result<Setup> {
     let home = worlds::home_of(&sketch.role).0;
     let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(home.name))?;
-    if let (None, Some(recorded)) = (&flags.scenario, &demos.scenario) {
+    if let (None, Some(recorded)) = (&flags.scenario, recorded) {
         scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
     }
     crate::cast::split_off(&mut scenario, home.sides);
+    scenario.remove("outside");
     let setup = Setup::with_sketches(&scenario)?;
     if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {
         let message = format!("no side of this scenario has the sketch's role, `{}`", sketch.role.name());

@@ -6,10 +6,14 @@ mod compare;
 mod evolve;
 mod explain;
 mod imitate;
+mod inspect;
 mod library;
+mod link;
 mod output;
 mod run;
 mod ui;
+
+pub use output::warn_once;
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
@@ -44,6 +48,8 @@ fn execute(arguments: &Arguments) -> Result<Output> {
             Command::List => Ok(library::list()),
             Command::Explain(flags) => explain::explain(flags, &stop),
             Command::Imitate(flags) => imitate::imitate(flags, &stop),
+            Command::Link(flags) => link::link(flags, &stop),
+            Command::Inspect(flags) => inspect::inspect(flags, &stop),
             Command::New(flags) => library::new(flags),
             Command::Reference(flags) => library::reference(flags),
         }

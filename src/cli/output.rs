@@ -5,7 +5,9 @@ use crate::error::{Error, Result};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
+use std::sync::Mutex;
 
 /// A command's result, for people and for scripts.
 pub struct Output {
@@ -22,6 +24,14 @@ impl Output {
 pub fn note(text: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(stderr(), "{text}");
+}
+
+/// For what is found deep in the work, perhaps again and again.
+pub fn warn_once(warning: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| !given.contains(warning) && given.insert(warning.into())) {
+        note(&format!("warning: {warning}"));
+    }
 }
 
 fn print(text: &str) -> bool {
@@ -45,7 +55,11 @@ fn print_json(ok: bool, fields: Value) -> bool {
 pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
     match result {
         Ok(output) if output.json.is_null() => 0,
-        Ok(output) => u8::from(!if as_json { print_json(true, output.json) } else { print(&output.text) }),
+        Ok(output) => {
+            // A command that did a part of its work gives that, with the errors of the rest.
+            let ok = output.json.get("errors").is_none();
+            u8::from(!(if as_json { print_json(ok, output.json) } else { print(&output.text) } && ok))
+        }
         Err(error) => {
             note(&error.render(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
             if as_json {

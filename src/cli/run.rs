@@ -4,21 +4,23 @@ use super::arguments::Run;
 use super::output::{Output, note, table};
 use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::record::{self, Recorder};
-use crate::run::play_and_record;
+use crate::live::Script;
+use crate::record;
+use crate::run::Played;
 use crate::setup::Setup;
 use serde_json::json;
 use sparrer_sim::Seed;
 use sparrer_view::figure;
+use std::path::PathBuf;
 
 pub fn run(flags: &Run, stop: &Stop) -> Result<Output> {
     let (setup, seed) = (Setup::new(&flags.staging.scenario()?)?, Seed(flags.staging.seed));
-    let recorders = flags.record.iter().map(|path| record::to_file(path, &setup, seed, stop));
-    let mut recorders = recorders.collect::<Result<Vec<_>>>()?;
-    let mut borrowed: Vec<&mut dyn Recorder> =
-        recorders.iter_mut().map(|recorder| &mut **recorder as _).collect();
-    let played = play_and_record(&setup, seed, &mut borrowed, stop)?;
-    recorders.into_iter().try_for_each(|recorder| recorder.finish(&played))?;
+    let played = record::save(&flags.record, &setup, seed, &Script::default(), stop)?;
+    Ok(told(&played, &setup, seed, &flags.record))
+}
+
+/// How a run ended, and where it was recorded.
+pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
     played.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
 
     let outcome = &played.outcome;
@@ -35,9 +37,9 @@ pub fn run(flags: &Run, stop: &Stop) -> Result<Output> {
         outcome.ticks,
         table(rows, 1)
     );
-    text.extend(flags.record.iter().map(|path| format!("wrote {}\n", path.display())));
-    let mut json = played.to_json(&setup);
+    text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
+    let mut json = played.to_json(setup);
     json["scenario"] = json!(setup.name);
     json["seed"] = json!(seed);
-    Ok(Output { text, json })
+    Output { text, json }
 }

@@ -4,6 +4,7 @@ use super::Experiment;
 use super::documents::Documents;
 use crate::FORMAT;
 use crate::error::Result;
+use crate::outside::TRACKS;
 use crate::settings::{Document, leaves};
 use crate::setup::Setup;
 use crate::source::Source;
@@ -26,6 +27,15 @@ pub fn resolve(
     set("test.metric", experiment.metric.name.as_str().into());
 
     let mut scenario = experiment.judging.resolved.clone();
+    // A recording may be too large to copy, so it is named in a way that holds from any folder.
+    if let Some(name) = documents.scenario.text(TRACKS)?.filter(|name| !name.is_empty()) {
+        let path = documents.scenario.locate(TRACKS, name)?;
+        scenario.set(
+            TRACKS,
+            path.canonicalize().unwrap_or(path).display().to_string().into(),
+            &documents.scenario.source,
+        );
+    }
     for (side, table, prefix) in
         [(Some(experiment), "", ""), (experiment.rival.as_deref(), "rival.", "rival-")]
     {

@@ -1,10 +1,11 @@
 //! What was shown: situations in order, each with what was done in it.
 
-use super::{recording, table};
+use super::{flown, recording, table};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files::{self, names_in};
-use sparrer_lang::Brain;
+use crate::outside::{AirSettings, EXTENSIONS as FLOWN};
+use sparrer_lang::{Brain, StepKind};
 use sparrer_sim::{Command, Senses};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ pub struct Shown {
     pub commands: Vec<Command>,
     /// The index of one of the sketch's goals, and the id of its item where that is known.
     pub goal: Option<(usize, Option<u32>)>,
-    pub line: usize,
+    pub line: Option<usize>,
 }
 
 /// One seat's situations, one after the other. A table's row that stands alone is a take of one.
@@ -33,13 +34,22 @@ pub struct Demos {
     pub missing: BTreeSet<String>,
     /// That of the first recording, which says how its world turns commands into actions.
     pub scenario: Option<toml::Table>,
+    /// Sensors that the search is not to use, because they give the answer away.
+    pub giveaways: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
     situations: usize,
 }
 
 impl Demos {
-    /// A folder stands for its `.jsonl`, `.csv` and `.tsv` files. `side` is the side or seat to learn from.
-    pub fn read(paths: &[PathBuf], sketch: &Brain, side: Option<&str>, stop: &Stop) -> Result<Demos> {
+    /// A folder stands for the recordings and tables in it. `side` is the side or seat to learn from.
+    /// `air` is the world through whose sensors bare flight paths are seen, if the sketch is a fighter's.
+    pub fn read(
+        paths: &[PathBuf],
+        sketch: &Brain,
+        side: Option<&str>,
+        air: Option<&AirSettings>,
+        stop: &Stop,
+    ) -> Result<Demos> {
         let mut demos = Demos::default();
         for path in paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat() {
             stop.check()?;
@@ -52,14 +62,15 @@ impl Demos {
             demos.files.push(path.clone());
             let before = demos.situations;
             match files::extension(&path).as_str() {
-                "jsonl" => recording::read(&path, sketch, side, &mut demos)?,
+                "jsonl" => recording::read(&path, sketch, side, &mut demos, stop)?,
+                flown if FLOWN.contains(&flown) => flown::read(&path, sketch, side, air, &mut demos, stop)?,
                 "csv" | "tsv" | "txt" => table::read(&path, sketch, side, &mut demos)?,
                 "xlsx" | "xls" | "ods" => {
                     return Err(Error::about(&path, "this is a workbook").help("save the sheet as CSV"));
                 }
                 _ => {
                     return Err(Error::about(&path, "cannot tell the format from this name")
-                        .help("demonstrations are .jsonl or .csv"));
+                        .help("demonstrations are .jsonl, .csv, .acmi, .pcap or .dislog"));
                 }
             }
             if demos.situations == before {
@@ -68,7 +79,28 @@ impl Demos {
                 return Err(Error::about(&path, format!("it shows no play of {whose}")));
             }
         }
+        demos.keep_actions_of(sketch);
         Ok(demos)
+    }
+
+    /// No filling can make a sketch do what it has no step for.
+    fn keep_actions_of(&mut self, sketch: &Brain) {
+        let steps = || sketch.goals.iter().flat_map(|goal| &goal.steps);
+        let mut lacking = BTreeSet::new();
+        for shown in self.takes.iter_mut().flat_map(|take| &mut take.shown) {
+            let foreign = shown
+                .commands
+                .extract_if(.., |command| steps().all(|step| step.kind != StepKind::Action(command.action)));
+            lacking.extend(
+                foreign.map(|command| sketch.role.actions[usize::from(command.action)].name.as_str()),
+            );
+        }
+        if !lacking.is_empty() {
+            self.warn(format!(
+                "the sketch never does these, so they are not judged: {}",
+                Vec::from_iter(lacking).join(", ")
+            ));
+        }
     }
 
     /// Begins a take in the file that is being read, and gives its index.
@@ -98,10 +130,13 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let files = names_in(path)?.into_iter().filter(|name| !name.starts_with('.')).map(|name| path.join(name));
-    let files: Vec<PathBuf> =
-        files.filter(|file| matches!(files::extension(file).as_str(), "jsonl" | "csv" | "tsv")).collect();
+    let files: Vec<PathBuf> = files
+        .filter(|file| {
+            ["jsonl", "csv", "tsv"].iter().chain(&FLOWN).any(|known| *known == files::extension(file))
+        })
+        .collect();
     if files.is_empty() {
-        Err(Error::about(path, "this folder holds no .jsonl or .csv file"))
+        Err(Error::about(path, "this folder holds no recording or table"))
     } else {
         Ok(files)
     }

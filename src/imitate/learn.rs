@@ -142,11 +142,12 @@ impl Lesson<'_> {
                     done += ", but not as shown";
                 }
                 if !agrees && tried.misses.len() < MISSES_LISTED {
-                    tried.misses.push(format!(
-                        "{}, line {}: {done}, where {wanted} was shown",
-                        self.demos.files[clips[clip].take.file].display(),
-                        shown.line
-                    ));
+                    let place = shown.line.map_or_else(
+                        || format!("at {} s", shown.senses.readings[0]),
+                        |line| format!("line {line}"),
+                    );
+                    let file = self.demos.files[clips[clip].take.file].display();
+                    tried.misses.push(format!("{file}, {place}: {done}, where {wanted} was shown"));
                 }
                 *tried.counts.entry((wanted, done)).or_default() += 1;
                 (tried.situations, tried.agreed) = (tried.situations + 1, tried.agreed + usize::from(agrees));

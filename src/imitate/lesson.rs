@@ -29,8 +29,11 @@ impl Lesson<'_> {
             self.sketch.holes.iter().filter_map(|hole| {
                 if let HoleKind::Expression(scope) = &hole.kind { Some(scope) } else { None }
             });
-        let is_unfit =
-            |name: &String| self.demos.missing.contains(name) || ["random", "dt"].contains(&name.as_str());
+        let is_unfit = |name: &String| {
+            self.demos.missing.contains(name)
+                || self.demos.giveaways.contains(name.as_str())
+                || ["random", "dt"].contains(&name.as_str())
+        };
         for leaf in scopes.flat_map(|scope| &scope.leaves) {
             let search = &mut settings.search;
             if is_unfit(&leaf.name)

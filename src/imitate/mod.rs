@@ -3,6 +3,7 @@
 mod agreement;
 mod columns;
 mod demo;
+mod flown;
 mod learn;
 mod lesson;
 mod practice;

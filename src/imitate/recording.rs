@@ -2,16 +2,14 @@
 
 use super::demo::{Demos, Shown, is_wanted};
 use crate::FORMAT;
-use crate::error::{Error, Result};
-use crate::files::io_error;
+use crate::error::Result;
+use crate::evaluate::Stop;
+use crate::files::each_line;
 use serde::Deserialize;
 use sparrer_lang::{Brain, Role, RoleTable};
 use sparrer_sim::{Command, GoalRef, Senses};
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-
-const LONGEST_LINE: u64 = 256 << 20;
 
 #[derive(Deserialize)]
 struct Header {
@@ -59,46 +57,17 @@ struct Running {
     running: Option<GoalRef>,
 }
 
-pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos) -> Result<()> {
-    let mut file =
-        BufReader::new(std::fs::File::open(path).map_err(|error| io_error(path, "read it", error))?);
-    let (mut reader, mut line) = (None::<Reader>, Vec::new());
-    for number in 1.. {
-        line.clear();
-        let length = (&mut file)
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut line)
-            .map_err(|error| io_error(path, "read it", error))?;
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        let result = match &mut reader {
-            _ if length == 0 => break,
-            _ if length as u64 == LONGEST_LINE => {
-                Err(format!("a line may be at most {} MB", LONGEST_LINE >> 20))
-            }
-            _ if text.is_empty() => Ok(()),
-            None => Reader::new(text, sketch, side, demos).map(|made| reader = Some(made)),
-            Some(reader) => match serde_json::from_slice(text) {
-                Ok(frame) => reader.add(frame, number, demos),
-                Err(error) if error.is_eof() && !line.ends_with(b"\n") => {
-                    demos.warn(format!(
-                        "{} is cut short on line {number}; what comes before is used",
-                        path.display()
-                    ));
-                    Ok(())
-                }
-                Err(error) => Err(not_a_recording(&error)),
-            },
-        };
-        result.map_err(|message| Error::on_line(path, number, &String::from_utf8_lossy(text), message))?;
-    }
+pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, stop: &Stop) -> Result<()> {
+    let mut reader = None::<Reader>;
+    let cut = each_line(path, stop, |line, number| {
+        Ok(match &mut reader {
+            None => Reader::new(serde_json::from_slice(line)?, sketch, side, demos)
+                .map(|made| reader = Some(made)),
+            Some(reader) => reader.add(serde_json::from_slice(line)?, number, demos),
+        })
+    })?;
+    cut.inspect(|cut| demos.warn(format!("{}: {cut}", path.display())));
     Ok(())
-}
-
-fn not_a_recording(error: &serde_json::Error) -> String {
-    format!(
-        "this is not a line of a recording: {}",
-        error.to_string().split(" at line ").next().unwrap_or_default()
-    )
 }
 
 struct Reader<'a> {
@@ -115,20 +84,21 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(
-        text: &[u8],
+        line: serde_json::Value,
         sketch: &'a Brain,
         side: Option<&str>,
         demos: &mut Demos,
     ) -> std::result::Result<Self, String> {
-        let line: serde_json::Value =
-            serde_json::from_slice(text).map_err(|error| not_a_recording(&error))?;
         if let Some(format) = line["format"].as_u64().filter(|format| *format > FORMAT.into()) {
             return Err(format!(
                 "this recording has format {format}, but this release reads format {FORMAT}"
             ));
         }
-        let (Header { scenario, sides, player }, role) =
-            (Header::deserialize(line).map_err(|error| not_a_recording(&error))?, &sketch.role);
+        let (Header { scenario, sides, player }, role) = (
+            Header::deserialize(line)
+                .map_err(|error| format!("this is not a recording's header: {error}"))?,
+            &sketch.role,
+        );
         let sides: Vec<SideRow> = sides.into_iter().filter(|side| side.role.name == role.name()).collect();
         let then = Role::new(
             sides
@@ -189,7 +159,7 @@ impl<'a> Reader<'a> {
                 Some((self.sketch.goals.iter().position(|goal| goal.name == running.goal)?, running.item))
             });
             let take = *self.takes.entry(update.seat).or_insert_with(|| demos.new_take());
-            demos.add(take, Shown { senses, commands: commands.collect(), goal, line })?;
+            demos.add(take, Shown { senses, commands: commands.collect(), goal, line: Some(line) })?;
         }
         Ok(())
     }

@@ -186,7 +186,12 @@ impl<'a> Reader<'a> {
         let has_items = values.iter().any(|pair| matches!(pair.0, Meaning::Field { .. }));
         let goal =
             goal.map(|goal| (goal, value_of(Meaning::Item).filter(|_| has_items).map(|item| item as u32)));
-        let shown = Shown { senses: self.senses(&values), commands: self.commands(&value_of)?, goal, line };
+        let shown = Shown {
+            senses: self.senses(&values),
+            commands: self.commands(&value_of)?,
+            goal,
+            line: Some(line),
+        };
 
         // Rows follow each other only where the table tells the time, and while that goes forward.
         let time = value_of(Meaning::Tick).or(value_of(Meaning::Sensor { slot: 0 }));

@@ -4,6 +4,9 @@ use super::{Change, Key, Pilot};
 use crate::error::{Error, Result};
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
+use sparrer_sim::News;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const MOST_CHANGES: usize = 10_000;
 
@@ -17,6 +20,9 @@ pub struct Script {
     /// Where the run was ended before its time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_tick: Option<u64>,
+    /// What a link heard, by the tick of the update after which it was taken in. A recording holds it in its frames.
+    #[serde(skip)]
+    pub news: BTreeMap<u64, Arc<[News]>>,
 }
 
 /// The seat that is played by keyboard.
@@ -72,6 +78,20 @@ impl Script {
         Ok(replaced)
     }
 
+    /// The most outside entities that are there at one time.
+    pub fn most_outside(&self) -> u64 {
+        let mut present = std::collections::BTreeSet::new();
+        let counts = self.news.values().flat_map(|news| news.iter()).map(|news| {
+            match news {
+                News::Seen(sighting) => present.insert(sighting.key),
+                News::Gone { key, .. } => present.remove(key),
+                _ => false,
+            };
+            present.len() as u64
+        });
+        counts.max().unwrap_or(0)
+    }
+
     pub fn is_played(&self, seat: usize) -> bool {
         self.player.as_ref().is_some_and(|player| player.id == seat)
     }
@@ -104,7 +124,7 @@ impl Edit {
     }
 }
 
-fn role_of(setup: &Setup, seat: usize) -> Result<&std::sync::Arc<sparrer_lang::Role>> {
+fn role_of(setup: &Setup, seat: usize) -> Result<&Arc<sparrer_lang::Role>> {
     let found =
         setup.seats.get(seat).ok_or_else(|| Error::new(format!("there is no seat with the id {seat}")))?;
     Ok(&found.brain.role)

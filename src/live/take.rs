@@ -66,7 +66,7 @@ impl Take {
     pub fn advance(&mut self, script: &Script, recorders: &mut [&mut dyn Recorder]) -> Result<bool> {
         self.prepare(script);
         let tick = self.episode.tick();
-        let is_last = self.is_at_end(script);
+        let (is_last, news) = (self.is_at_end(script), script.news.get(&tick).map_or(&[][..], |news| news));
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {
@@ -78,12 +78,13 @@ impl Take {
                 |update: SeatUpdate| recorders.iter_mut().for_each(|recorder| recorder.seat(tick, &update));
             self.episode.decide_tracing(|seat| wanted[seat], Some(&mut watcher));
             let events = &self.episode.world().events()[self.told_events..];
-            let frame = Frame { tick, time: self.time_of(tick), entities: &entities, events, is_last };
+            let frame = Frame { tick, time: self.time_of(tick), entities: &entities, events, news, is_last };
             recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
         }
         self.told_events = self.episode.world().events().len();
         if !is_last {
-            self.episode.step();
+            self.episode
+                .step_with(news, |world| recorders.iter_mut().for_each(|recorder| recorder.tick(world)));
         }
         Ok(is_last)
     }

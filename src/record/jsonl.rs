@@ -73,6 +73,9 @@ impl Recorder for Lines<'_> {
         let Frame { tick, time, entities, events, .. } = *frame;
         let mut line =
             json!({ "kind": "frame", "tick": tick, "time": time, "entities": entities, "events": events });
+        if !frame.news.is_empty() {
+            line["news"] = json!(frame.news);
+        }
         line["seats"] = Value::Array(std::mem::take(&mut self.seats));
         self.write(&line)
     }

@@ -1,10 +1,12 @@
 //! Recordings of one episode. The file's extension picks the format.
 
+mod acmi;
 mod csv;
 mod jsonl;
 mod replay;
 mod stored;
 
+pub use acmi::Debrief;
 pub use replay::{Packer, replay_of, size_of_episode};
 pub use stored::{Stored, first_line};
 
@@ -14,7 +16,7 @@ use crate::files::{self, AtomicFile};
 use crate::live::Script;
 use crate::run::{Played, play_script};
 use crate::setup::Setup;
-use sparrer_sim::{Entity, Event, SeatUpdate, Seed};
+use sparrer_sim::{Entity, Event, News, SeatUpdate, Seed, World};
 use std::path::Path;
 
 /// The world at one update, and what happened since the last.
@@ -23,6 +25,8 @@ pub struct Frame<'a> {
     pub time: f64,
     pub entities: &'a [Entity],
     pub events: &'a [Event],
+    /// What is taken in after it.
+    pub news: &'a [News],
     pub is_last: bool,
 }
 
@@ -34,24 +38,56 @@ pub trait Recorder {
     /// Called for each seat's update, before the frame that it belongs to.
     fn seat(&mut self, tick: u64, update: &SeatUpdate);
     fn frame(&mut self, frame: &Frame) -> Result<()>;
+    /// Called after each of the ticks that follow a frame.
+    fn tick(&mut self, _world: &dyn World) {}
     fn finish(self: Box<Self>, played: &Played) -> Result<()>;
 }
 
-pub fn to_file<'a>(path: &Path, setup: &'a Setup, seed: Seed, stop: &Stop) -> Result<Box<dyn Recorder + 'a>> {
-    let file = || AtomicFile::create(path);
+/// Whether a file of this name can record this setup, and be written.
+pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
     match files::extension(path).as_str() {
-        "html" | "htm" => Ok(Box::new(replay::Page::new(file()?, setup, seed, stop))),
-        "jsonl" => Ok(Box::new(jsonl::Lines::new(file()?, setup, seed, &Script::default())?)),
-        "csv" => Ok(Box::new(csv::Table::new(file()?, setup)?)),
+        "acmi" if setup.scenario.backdrop().board.is_some() => {
+            Err(Error::about(path, "ACMI is for flights, and this world has none")
+                .help("end the name in .html, .jsonl or .csv"))
+        }
+        "html" | "htm" | "jsonl" | "csv" | "acmi" => AtomicFile::create(path).map(drop),
         _ => Err(Error::about(path, "cannot tell the format from this name")
-            .help("end it in .html, .jsonl or .csv")),
+            .help("end it in .html, .jsonl, .csv or .acmi")),
     }
 }
 
-/// Writes the full recording of a run that was played or tuned.
-pub fn save(path: &Path, setup: &Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Played> {
-    let mut lines = Box::new(jsonl::Lines::new(AtomicFile::create(path)?, setup, seed, script)?);
-    let played = play_script(setup, seed, script, &mut [&mut *lines], stop)?;
-    lines.finish(&played)?;
+fn to_file<'a>(
+    path: &Path,
+    setup: &'a Setup,
+    seed: Seed,
+    script: &Script,
+    stop: &Stop,
+) -> Result<Box<dyn Recorder + 'a>> {
+    check_path(path, setup)?;
+    let file = AtomicFile::create(path)?;
+    Ok(match files::extension(path).as_str() {
+        "jsonl" => Box::new(jsonl::Lines::new(file, setup, seed, script)?),
+        "csv" => Box::new(csv::Table::new(file, setup)?),
+        "acmi" => Box::new(acmi::File::new(file, path, setup, seed)?),
+        _ => Box::new(replay::Page::new(file, setup, seed, script, stop)?),
+    })
+}
+
+/// Plays a run, and records it in each of these files.
+pub fn save(
+    paths: &[impl AsRef<Path>],
+    setup: &Setup,
+    seed: Seed,
+    script: &Script,
+    stop: &Stop,
+) -> Result<Played> {
+    let mut recorders = paths
+        .iter()
+        .map(|path| to_file(path.as_ref(), setup, seed, script, stop))
+        .collect::<Result<Vec<_>>>()?;
+    let mut borrowed: Vec<&mut dyn Recorder> =
+        recorders.iter_mut().map(|recorder| &mut **recorder as _).collect();
+    let played = play_script(setup, seed, script, &mut borrowed, stop)?;
+    recorders.into_iter().try_for_each(|recorder| recorder.finish(&played))?;
     Ok(played)
 }

@@ -4,9 +4,10 @@ use super::{Frame, Recorder};
 use crate::cast::Seat;
 use crate::desire;
 use crate::error::Result;
-use crate::evaluate::{Stop, play};
+use crate::evaluate::Stop;
 use crate::files::AtomicFile;
-use crate::run::{Played, play_and_record};
+use crate::live::Script;
+use crate::run::{Played, play_and_record, play_script};
 use crate::setup::Setup;
 use sparrer_sim::{SeatUpdate, Seed, Trace};
 use sparrer_view::{Replay, ReplayPage, SeatInfo};
@@ -28,9 +29,14 @@ impl Packer {
     }
 
     /// It plays the episode once unrecorded, to learn how many of its frames a page can hold.
-    fn for_page(title: String, setup: &Setup, seed: Seed, stop: &Stop) -> Packer {
-        let [updates, entities] = size_of_episode(setup, seed, play(setup, seed, None, stop).ticks);
-        Packer::of(title, setup, (updates * entities).div_ceil(MOST_POSITIONS).max(1))
+    fn for_page(title: String, setup: &Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Packer> {
+        let [updates, entities] =
+            size_of_episode(setup, seed, play_script(setup, seed, script, &mut [], stop)?.outcome.ticks);
+        Ok(Packer::of(
+            title,
+            setup,
+            (updates * (entities + script.most_outside())).div_ceil(MOST_POSITIONS).max(1),
+        ))
     }
 
     pub fn of(title: String, setup: &Setup, stride: u64) -> Packer {
@@ -100,7 +106,7 @@ impl Recorder for Packer {
 
 /// An episode for a report, with its warnings.
 pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<(Replay, Vec<String>)> {
-    let mut packer = Packer::for_page(title.into(), setup, seed, stop);
+    let mut packer = Packer::for_page(title.into(), setup, seed, &Script::default(), stop)?;
     let played = play_and_record(setup, seed, &mut [&mut packer], stop)?;
     Ok((packer.replay, played.warnings))
 }
@@ -112,12 +118,9 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, stop: &Stop) -> Self {
-        Page {
-            file,
-            setup,
-            packer: Packer::for_page(format!("{}, seed {}", setup.name, seed.0), setup, seed, stop),
-        }
+    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Self> {
+        let packer = Packer::for_page(format!("{}, seed {}", setup.name, seed.0), setup, seed, script, stop)?;
+        Ok(Page { file, setup, packer })
     }
 }
 

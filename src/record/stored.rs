@@ -13,7 +13,7 @@ use crate::source::{Shelf, Source};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use sparrer_lang::{Diagnostic, RoleTable, Span};
-use sparrer_sim::{Backdrop, Entity, Event, Seed, Trace};
+use sparrer_sim::{Backdrop, Entity, Event, News, Seed, Trace};
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
@@ -142,7 +142,18 @@ impl Stored {
     }
 
     pub fn staging(&self) -> Result<(Setup, Script)> {
-        let script: Script = parse(&self.source, &self.lines[0], "a recording's header")?;
+        #[derive(Deserialize)]
+        struct Heard {
+            tick: u64,
+            news: Option<Arc<[News]>>,
+        }
+        let mut script: Script = parse(&self.source, &self.lines[0], "a recording's header")?;
+        for line in
+            self.lines[1..].iter().filter(|line| self.source.text[(*line).clone()].contains("\"news\""))
+        {
+            let Heard { tick, news } = parse(&self.source, line, "a frame")?;
+            script.news.extend(news.map(|news| (tick, news)));
+        }
         let mut setup = self.header.setup()?;
         setup.name = self.name().into();
         script.check(&setup)?;

@@ -238,6 +238,10 @@ impl Document {
         }
     }
 
+    pub fn refuse(&self, bad: sparrer_sim::BadSetting) -> Error {
+        self.error(&bad.key, bad.message)
+    }
+
     pub fn error(&self, key: &str, message: impl std::fmt::Display) -> Error {
         self.point(key, Diagnostic::new(format!("`{key}`: {message}")))
     }

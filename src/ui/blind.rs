@@ -96,7 +96,7 @@ fn stand_in(
         player.ok_or_else(|| Error::about(Path::new(game), "this is not a game as somebody played it"))?.id;
     let changes =
         brain.iter().map(|brain| Edit { tick: 0, seats: vec![seat], change: Change::Brain(brain.clone()) });
-    let script = Script { player: None, changes: changes.collect(), last_tick: played.last_tick };
+    let script = Script { player: None, changes: changes.collect(), ..played };
     script.check(&setup)?;
     Ok((Simulation::new(String::new(), setup, seed, script), seat))
 }

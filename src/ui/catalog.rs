@@ -3,6 +3,7 @@
 use super::{Workbench, search};
 use crate::built_in::{self, Category};
 use crate::error::Result;
+use crate::outside::EXTENSIONS;
 use crate::{files, record};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -75,7 +76,9 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
     let mut brains: Vec<Value> =
         built_in::of(Category::Brain).map(|it| brain(it.name, it.text, true)).collect();
     let (mut recordings, mut searches) = (Vec::new(), Vec::new());
-    let is_wanted = |path: &PathBuf| ["spar", "toml", "jsonl"].contains(&files::extension(path).as_str());
+    let is_wanted = |path: &PathBuf| {
+        ["spar", "toml", "jsonl"].iter().chain(&EXTENSIONS).any(|known| *known == files::extension(path))
+    };
     let paths = walk(root.path());
     for path in
         paths.iter().filter(|path| search::is_search(path) && root.resolve(path).is_ok()).take(MOST_LISTED)
@@ -89,6 +92,9 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         match files::extension(&path).as_str() {
             "spar" => brains.push(brain(&name, &text(), false)),
             "jsonl" => recordings.extend(recording(&name, &path)),
+            other if EXTENSIONS.contains(&other) => {
+                recordings.push(json!({ "name": name, "player": null, "role": null }))
+            }
             _ if path.parent().is_some_and(search::is_search) => {}
             _ => {
                 let text = text();

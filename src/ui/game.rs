@@ -159,7 +159,7 @@ pub fn end(bench: &Workbench, End { game: id, saves }: End) -> Result<Option<Val
     let save = || {
         let stem = game.setup.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".toml");
         let path = bench.root.new_name("games", stem, ".jsonl")?;
-        let played = record::save(&path, &game.setup, game.seed, &game.script, &bench.stop)?;
+        let played = record::save(&[&path], &game.setup, game.seed, &game.script, &bench.stop)?;
         let was_lost = !game.take.episode.world().is_present(game.seat);
         Ok(
             json!({ "name": bench.root.name_of(&path), "result": played.to_json(&game.setup), "was_lost": was_lost }),

@@ -4,8 +4,10 @@
 mod blind;
 mod catalog;
 mod editor;
+mod foreign;
 mod game;
 mod known;
+mod linked;
 mod playback;
 mod root;
 mod runs;
@@ -23,6 +25,7 @@ use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files;
+use crate::link::Feed;
 use root::Root;
 use serde::Serialize;
 use std::path::Path;
@@ -35,6 +38,8 @@ pub struct Workbench {
     game: game::Table,
     search: search::Searcher,
     blind: blind::Tests,
+    /// The exercise that this workbench belongs to, if `link` has started it.
+    link: Option<Arc<Feed>>,
     stop: Stop,
 }
 
@@ -45,6 +50,7 @@ enum Opening {
     Scenario(String),
     Recording(String),
     Search(String),
+    Link(String),
 }
 
 impl Workbench {
@@ -69,10 +75,14 @@ impl Workbench {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(here);
                 match files::extension(path).as_str() {
                     "toml" => (folder, Opening::Scenario(name.to_string_lossy().into())),
-                    "jsonl" => (folder, Opening::Recording(name.to_string_lossy().into())),
+                    other if other == "jsonl" || crate::outside::EXTENSIONS.contains(&other) => {
+                        (folder, Opening::Recording(name.to_string_lossy().into()))
+                    }
                     _ => {
                         let error = Error::about(path, "the workbench cannot open this kind of file");
-                        return Err(error.help("give a .toml scenario, a .jsonl recording or a folder"));
+                        return Err(error.help(
+                            "give a .toml scenario, a recording (.jsonl, .acmi, .pcap, .dislog) or a folder",
+                        ));
                     }
                 }
             }
@@ -80,11 +90,23 @@ impl Workbench {
         let root = Root::new(folder)?;
         match &opening {
             Opening::Scenario(name) => drop(crate::setup::Setup::with_sketches(&root.scenario(name)?)?),
-            Opening::Recording(name) => drop(crate::record::Stored::read(&root.file(name)?, name)?),
-            Opening::Search(_) => {}
+            Opening::Recording(name) if files::extension(path) == "jsonl" => {
+                drop(crate::record::Stored::read(&root.file(name)?, name)?)
+            }
+            Opening::Recording(name) => drop(crate::outside::read(&root.file(name)?, stop, &mut |_| Ok(()))?),
+            Opening::Search(_) | Opening::Link(_) => {}
         }
         let (runs, game, search, blind) = Default::default();
-        Ok(Workbench { root, opening, runs, game, search, blind, stop: stop.clone() })
+        Ok(Workbench { root, opening, runs, game, search, blind, link: None, stop: stop.clone() })
+    }
+
+    /// It works in the current folder, and shows the linked run first.
+    pub fn beside(link: Arc<Feed>, stop: &Stop) -> Result<Workbench> {
+        Ok(Workbench {
+            opening: Opening::Link(link.setup.name.clone()),
+            link: Some(link),
+            ..Workbench::open(None, stop)?
+        })
     }
 
     pub fn folder(&self) -> &Path {

@@ -27,6 +27,9 @@ struct StoredMinds {
 
 /// A recording is simulated again if that gives the same states, and else shown as it was stored.
 pub fn open_recording(path: &Path, name: &str, stop: &Stop) -> Result<Box<dyn Run>> {
+    if crate::files::extension(path) != "jsonl" {
+        return Ok(Box::new(super::foreign::open(path, name, stop)?));
+    }
     let stored = Stored::read(path, name)?;
     match stored.reproduce(stop) {
         Ok((setup, script)) => {
@@ -88,6 +91,7 @@ impl Playback {
                 time: frame.time,
                 entities,
                 events,
+                news: &[],
                 is_last: index == last,
             })?;
         }

@@ -1,7 +1,7 @@
 //! HTTP on 127.0.0.1. Only the workbench's own page can call it: Host and Origin are checked, and each call is a POST of JSON.
 //! A user's mistake is an answer with `ok: false`, as on the command line.
 
-use super::{Workbench, blind, catalog, editor, game, known, search, staging, tune, watch, why};
+use super::{Workbench, blind, catalog, editor, game, known, linked, search, staging, tune, watch, why};
 use crate::error::{Error, Result};
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -76,6 +76,7 @@ fn routes(bench: Shared) -> Router {
         .route("/describe", call(staging::describe))
         .route("/run/start", call(watch::start))
         .route("/run/open", call(watch::open))
+        .route("/run/link", call(linked::follow))
         .route("/run/frames", call(watch::frames))
         .route("/run/fork", call(watch::fork))
         .route("/run/save", call(watch::save))

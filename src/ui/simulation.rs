@@ -42,12 +42,15 @@ pub struct Simulation {
     /// The moment that was last asked about, since the next question is mostly a little later.
     cursor: Option<Take>,
     result: Option<Value>,
+    /// Where somebody else drives the run: how many updates its script is known for.
+    horizon: Option<u64>,
     pub note: Option<String>,
 }
 
 impl Simulation {
     pub fn new(title: String, setup: Setup, seed: Seed, script: Script) -> Simulation {
-        let size = size_of_episode(&setup, seed, setup.scenario.tick_limit());
+        let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit());
+        let size = [updates, entities + script.most_outside()];
         let head = Take::new(&setup, seed, &script);
         let mut cast = head.cast.to_vec();
         let notes = script.changes.iter().map(|edit| {
@@ -62,6 +65,7 @@ impl Simulation {
             spacing: size[0].div_ceil(KEYFRAMES).max(1),
             cursor: None,
             result: None,
+            horizon: None,
             note: None,
             setup: Arc::new(setup),
             seed,
@@ -69,8 +73,19 @@ impl Simulation {
         }
     }
 
+    /// Takes over what a run that goes on elsewhere has added to its script. With no horizon, that run has ended.
+    pub fn catch_up(&mut self, script: &Script, horizon: Option<u64>, cast: &[Casting]) {
+        let new = &script.changes[self.script.changes.len()..];
+        self.notes.extend(new.iter().map(|edit| ChangeNote::of(edit, self.head.time_of(edit.tick), cast)));
+        self.script.changes.extend_from_slice(new);
+        let unknown = self.script.news.last_key_value().map_or(0, |(tick, _)| tick + 1)..;
+        self.script.news.extend(script.news.range(unknown).map(|(tick, news)| (*tick, news.clone())));
+        (self.script.last_tick, self.horizon) = (script.last_tick, horizon);
+    }
+
     /// The run before this update, or before its last if that comes sooner.
     fn take_at(&mut self, update: u64) -> Result<Take> {
+        let update = self.horizon.map_or(update, |horizon| update.min(horizon));
         let keyframe = &self.keyframes[((update / self.spacing) as usize).min(self.keyframes.len() - 1)];
         let is_nearer =
             |cursor: &Take| (keyframe.episode.update()..=update).contains(&cursor.episode.update());
@@ -121,6 +136,9 @@ impl Run for Simulation {
     fn extend(&mut self) -> Result<()> {
         let (began, frames) = (Instant::now(), self.tape.replay.frames());
         while self.result.is_none() && (began.elapsed() < SLICE || self.tape.replay.frames() == frames) {
+            if self.horizon.is_some_and(|horizon| self.head.episode.update() >= horizon) {
+                break;
+            }
             if self.head.episode.update() == self.keyframes.len() as u64 * self.spacing {
                 self.keyframes.push(self.head.clone());
             }
@@ -168,6 +186,6 @@ impl Run for Simulation {
     }
 
     fn save(&self, path: &Path, stop: &Stop) -> Result<()> {
-        record::save(path, &self.setup, self.seed, &self.script, stop).map(drop)
+        record::save(&[path], &self.setup, self.seed, &self.script, stop).map(drop)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs the manual. A block whose first line is `# NAME.spar` or `# NAME.toml` is saved under that name, any
+//! Runs the manual. A block whose first line is `# NAME.spar`, `.toml` or `.csv` is saved under that name, any
 //! other brain is checked, and each `$ sparrer` line of a `console` block is run and must print the lines under it.
 
 use crate::desk::*;

@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod commands;
+mod debrief;
 mod desk;
 mod docs;
 mod evolve;
 mod explain;
 mod imitate;
+mod link;
 mod recordings;
 mod rivals;
 mod stored;

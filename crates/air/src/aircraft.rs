@@ -8,7 +8,7 @@ use glam::DVec3;
 use sparrer_lang::angle;
 
 /// Each keeps its last command.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Controls {
     pub heading: f64,
     pub speed: f64,
@@ -22,7 +22,8 @@ pub(crate) struct InFlight {
     pub needs_support: bool,
 }
 
-#[derive(Clone)]
+/// The default is a place for one that has not come yet.
+#[derive(Clone, Default)]
 pub(crate) struct Aircraft {
     pub side: usize,
     pub formation: usize,

@@ -29,12 +29,12 @@ pub(crate) struct Weapon {
     pub target: u32,
     pub motion: Motion,
     pub guidance: Guidance,
-    launched: f64,
+    pub launched: f64,
 }
 
 impl Weapon {
     /// Turns toward the point where it would meet the target, within its limit.
-    fn fly_at(&mut self, target: Motion, age: f64, settings: &settings::Missile, dt: f64) {
+    pub fn fly_at(&mut self, target: Motion, age: f64, settings: &settings::Missile, dt: f64) {
         let (speed, sight) =
             (self.motion.velocity.length(), (target.position - self.motion.position).normalize_or(DVec3::Z));
         let across = (target.velocity - sight * target.velocity.dot(sight)).clamp_length_max(0.7 * speed);
@@ -46,7 +46,8 @@ impl Weapon {
             libm::exp2((REFERENCE_ALTITUDE - self.motion.position.z) / (settings.thinning_ft * FT));
         let drag = LN_2 / (settings.coast_nm * NM) * thinning;
         let boost = if age < settings.boost_s { settings.boost_kt_per_s * KT * dt } else { 0.0 };
-        self.motion.velocity = turned.normalize_or(sight) * (speed / (1.0 + drag * speed * dt) + boost);
+        let nose = turned.normalize_or(sight);
+        self.motion.velocity = nose * (speed / (1.0 + drag * speed * dt) + boost - G * nose.z * dt).max(0.0);
     }
 
     /// How close it comes to the target in this step, and whether it then moves away.
@@ -68,12 +69,9 @@ impl Air {
             guidance,
             launched: self.time(),
         });
+        let kind = if guidance == Guidance::Gliding { EventKind::Strike } else { EventKind::Shot };
+        self.note(kind, shooter, target, Some(self.next_id));
         self.next_id += 1;
-        self.note(
-            if guidance == Guidance::Gliding { EventKind::Strike } else { EventKind::Shot },
-            shooter,
-            target,
-        );
     }
 
     /// Moves each weapon by one step. Their victims fall only afterwards, so that no side gains from its place in the list.
@@ -82,14 +80,16 @@ impl Air {
         weapons.retain_mut(|weapon| {
             let ending =
                 if weapon.guidance == Guidance::Gliding { self.glide(weapon) } else { self.guide(weapon) };
-            ending.map(|kind| self.note(kind, weapon.shooter, weapon.target)).is_none()
+            ending.map(|kind| self.note(kind, weapon.shooter, weapon.target, Some(weapon.id))).is_none()
         });
         self.weapons = weapons;
         for index in first_event..self.events.len() {
             let event = self.events[index];
-            if event.kind == EventKind::Kill && !self.destroy(event.target, event.actor) {
-                self.events[index].kind = EventKind::Miss;
-            }
+            self.events[index].kind = match event.kind {
+                EventKind::Kill if self.visitors.note_hit(event.target, event.actor) => EventKind::Hit,
+                EventKind::Kill if !self.destroy(event.target, event.actor) => EventKind::Miss,
+                kind => kind,
+            };
         }
     }
 

@@ -4,9 +4,11 @@ use crate::actions::slot_offset;
 use crate::aircraft::{Aircraft, Controls};
 use crate::geometry::{FT, KT, Motion, NM, ahead, compass};
 use crate::link::Formation;
+use crate::path::{self, Path};
 use crate::role::{PERIOD, fighter_role};
 use crate::settings::{self, Force, Point, Settings, Start};
 use crate::site::Site;
+use crate::visitors::Visitors;
 use crate::world::{Air, METRICS};
 use glam::DVec3;
 use rand::RngExt;
@@ -16,7 +18,23 @@ use std::sync::Arc;
 pub struct AirScenario {
     settings: Arc<Settings>,
     sides: [Side; 2],
+    /// The side that has no seats, if there is one, with how many aircraft and sites can visit it.
+    outside: usize,
+    room: [usize; 2],
+    paths: Arc<[(usize, Path)]>,
 }
+
+/// Where a side's aircraft come from, if not from brains.
+pub enum Outside {
+    /// Somebody else simulates them and their sites, at most so many at a time.
+    Linked(usize),
+    Recorded {
+        paths: Vec<Path>,
+        moves_to_start: bool,
+    },
+}
+
+const MOST_VISITING_SITES: usize = 64;
 
 fn position(Point([east, north]): Point, altitude_ft: f64) -> DVec3 {
     DVec3::new(east * NM, north * NM, altitude_ft * FT)
@@ -71,17 +89,54 @@ impl AirScenario {
             metric: format!("{name}.won"),
             higher_is_better: true,
         });
-        Ok(AirScenario { settings: Arc::new(settings), sides })
+        Ok(AirScenario {
+            settings: Arc::new(settings),
+            sides,
+            outside: 0,
+            room: [0; 2],
+            paths: Arc::default(),
+        })
     }
 
-    fn lay_out(&self, seed: Seed) -> Air {
+    pub fn with_outside(mut settings: Settings, side: usize, outside: Outside) -> Result<Self, BadSetting> {
+        let (force, own) =
+            if side == 0 { (&mut settings.red, &settings.blue) } else { (&mut settings.blue, &settings.red) };
+        force.count = 0;
+        let (room, paths) = match outside {
+            Outside::Linked(most) => {
+                force.sites_nm.clear();
+                ([most, MOST_VISITING_SITES], Vec::new())
+            }
+            Outside::Recorded { mut paths, moves_to_start } => {
+                if moves_to_start {
+                    path::bring_to(&mut paths, position(force.start_nm, 0.0), force.heading_deg.to_radians());
+                }
+                ([0; 2], paths)
+            }
+        };
+        let paths = (own.count..).zip(paths).collect();
+        Ok(AirScenario { outside: side, room, paths, ..AirScenario::new(settings)? })
+    }
+
+    /// With those that have no seats.
+    fn aircraft_count(&self) -> usize {
+        self.sides[1].seats.end + self.room[0] + self.paths.len()
+    }
+
+    pub(crate) fn lay_out(&self, seed: Seed) -> Air {
         let (mut rng, mut aircraft) = (seed.derive("start").rng(), Vec::new());
         let formations = self.formations().enumerate().map(|(index, (formation, shift))| {
             self.take_off(index, &formation, shift, &mut rng, &mut aircraft);
             formation
         });
         let formations = formations.collect();
-        Air::new(self.settings.clone(), seed, aircraft, formations, self.sites().collect())
+        let (side, seated, mut sites) = (self.outside, aircraft.len(), self.sites().collect::<Vec<_>>());
+        aircraft.resize(self.aircraft_count(), Aircraft { side, ..Aircraft::default() });
+        let first_free = aircraft.len() + sites.len();
+        let free_sites = first_free..first_free + self.room[1];
+        sites.extend(free_sites.clone().map(|id| Site { id: id as u32, side, ..Site::default() }));
+        let visitors = Visitors::new(side, seated..seated + self.room[0], free_sites);
+        Air::new(self.settings.clone(), seed, aircraft, formations, sites, visitors, self.paths.clone())
     }
 
     /// Each formation, with how far north of its side's middle it flies.
@@ -108,7 +163,7 @@ impl AirScenario {
             .into_iter()
             .enumerate()
             .flat_map(|(side, force)| force.sites_nm.iter().map(move |point| (side, *point)));
-        points.zip(self.sides[1].seats.end as u32..).map(|((side, point), id)| Site {
+        points.zip(self.aircraft_count() as u32..).map(|((side, point), id)| Site {
             id,
             side,
             position: position(point, 0.0),

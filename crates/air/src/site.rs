@@ -8,7 +8,7 @@ use crate::settings;
 use crate::world::Air;
 use glam::DVec3;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Site {
     pub id: u32,
     pub side: usize,

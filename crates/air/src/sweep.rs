@@ -8,6 +8,13 @@ impl Sweep {
         Sweep(ids.map(|id| (0.0, id as u32)).collect())
     }
 
+    /// It is found from the next refresh on.
+    pub fn add(&mut self, id: usize) {
+        if self.0.iter().all(|member| member.1 as usize != id) {
+            self.0.push((f64::INFINITY, id as u32));
+        }
+    }
+
     /// Reads each member's y again, and drops those that have none.
     pub fn refresh(&mut self, y_of: impl Fn(usize) -> Option<f64>) {
         self.0.retain_mut(|(y, id)| y_of(*id as usize).map(|new| *y = new).is_some());

@@ -5,12 +5,16 @@ use crate::aircraft::Aircraft;
 use crate::geometry::{Motion, bearing};
 use crate::link::Formation;
 use crate::missile::{Guidance, Weapon};
+use crate::path::Path;
 use crate::role::PERIOD;
 use crate::settings::Settings;
 use crate::site::Site;
 use crate::sweep::Sweep;
 use crate::track::Track;
-use sparrer_sim::{Command, Decision, Digest, Entity, Event, EventKind, Seed, Senses, Shape, Status, World};
+use crate::visitors::Visitors;
+use sparrer_sim::{
+    Command, Decision, Digest, Entity, Event, EventKind, News, Seed, Senses, Shape, Status, World,
+};
 use std::sync::Arc;
 
 /// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
@@ -19,6 +23,10 @@ pub(crate) struct Air {
     pub settings: Arc<Settings>,
     pub tick: u64,
     pub aircraft: Vec<Aircraft>,
+    /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
+    pub seated: usize,
+    pub visitors: Visitors,
+    pub paths: Arc<[(usize, Path)]>,
     pub formations: Vec<Formation>,
     pub sites: Vec<Site>,
     pub weapons: Vec<Weapon>,
@@ -33,13 +41,15 @@ pub(crate) struct Air {
     pub luck: Seed,
     ticks_per_update: u64,
     tick_limit: u64,
-    scores: [Score; 2],
+    pub scores: [Score; 2],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Score {
-    /// Aircraft and sites at the start.
-    strength: usize,
+pub(crate) struct Score {
+    /// Aircraft and sites at the start, and visitors as they come.
+    pub strength: usize,
+    /// Those whose recorded paths have ended.
+    pub left: usize,
     aircraft_lost: usize,
     sites_lost: usize,
 }
@@ -79,8 +89,11 @@ impl Air {
         aircraft: Vec<Aircraft>,
         formations: Vec<Formation>,
         sites: Vec<Site>,
+        visitors: Visitors,
+        paths: Arc<[(usize, Path)]>,
     ) -> Air {
         let mut air = Air {
+            seated: settings.red.count + settings.blue.count,
             tick: 0,
             weapons: Vec::new(),
             events: Vec::new(),
@@ -101,18 +114,33 @@ impl Air {
             aircraft,
             formations,
             sites,
+            visitors,
+            paths,
         };
+        air.scores[air.visitors.side].strength += air.paths.len();
+        air.follow_paths();
         air.prepare_update();
         air
     }
 
     /// Exact at each update, whatever the step.
     pub fn time(&self) -> f64 {
-        self.tick as f64 * PERIOD / self.ticks_per_update as f64
+        self.time_at(self.tick)
     }
 
-    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32) {
-        self.events.push(Event { time: self.time(), kind, actor, target });
+    pub fn time_at(&self, tick: u64) -> f64 {
+        tick as f64 * PERIOD / self.ticks_per_update as f64
+    }
+
+    /// For after the aircraft have been put somewhere else than where they started.
+    pub fn forget_sightings(&mut self) {
+        self.aircraft.iter_mut().for_each(|aircraft| aircraft.tracks.clear());
+        self.next_report = 0.0;
+        self.prepare_update();
+    }
+
+    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32, weapon: Option<u32>) {
+        self.events.push(Event { time: self.time(), kind, actor, target, weapon });
     }
 
     /// False if it was gone already. A shooter sees its victim fall.
@@ -140,13 +168,19 @@ impl Air {
         self.run_sensors();
         self.run_sites();
         self.report_weapons();
+        self.warn_of_incoming();
         self.run_link();
     }
 
     /// A side that never had anything is absent, not beaten, so that the other can fly alone.
+    /// Where visitors can come, nothing is ever decided.
     fn is_decided(&self) -> bool {
         self.weapons.is_empty()
-            && self.scores.iter().any(|score| score.strength > 0 && score.lost() == score.strength)
+            && self
+                .scores
+                .iter()
+                .any(|score| score.strength > 0 && score.lost() + score.left == score.strength)
+            && !self.visitors.can_come()
     }
 }
 
@@ -186,6 +220,12 @@ impl World for Air {
         self.apply(seat, decision);
     }
 
+    fn admit(&mut self, news: &[News]) {
+        if self.visitors.can_come() {
+            news.iter().for_each(|news| self.take_news(news));
+        }
+    }
+
     fn commander(&self, seat: usize) -> Option<usize> {
         self.formations[self.aircraft[seat].formation]
             .leader
@@ -194,16 +234,22 @@ impl World for Air {
 
     fn step(&mut self) {
         self.fly_weapons();
-        for id in 0..self.aircraft.len() {
+        for id in 0..self.seated {
             let aircraft = &mut self.aircraft[id];
             if aircraft.is_alive {
                 aircraft.fly(&self.settings.aircraft, self.settings.step_s);
                 if aircraft.fuel == 0.0 && self.destroy(id as u32, id as u32) {
-                    self.note(EventKind::OutOfFuel, id as u32, id as u32);
+                    self.note(EventKind::OutOfFuel, id as u32, id as u32, None);
                 }
             }
         }
+        if self.visitors.can_come() {
+            self.move_visitors();
+        }
         self.tick += 1;
+        if !self.paths.is_empty() {
+            self.follow_paths();
+        }
         if self.tick.is_multiple_of(self.ticks_per_update) {
             self.prepare_update();
         }
@@ -229,21 +275,27 @@ impl World for Air {
         entities.extend((0..).zip(&self.aircraft).filter(|(_, aircraft)| aircraft.is_alive).map(
             |(id, aircraft)| Entity {
                 target: aircraft.locked_target(),
-                missiles: Some(aircraft.missiles),
-                fuel: Some(aircraft.fuel),
+                missiles: ((id as usize) < self.seated).then_some(aircraft.missiles),
+                fuel: ((id as usize) < self.seated).then_some(aircraft.fuel),
+                outside: self.visitors.key_of(id),
                 ..entity(id, Shape::Aircraft, aircraft.side, aircraft.motion)
             },
         ));
         entities.extend(self.sites.iter().filter(|site| site.is_alive).map(|site| Entity {
             target: site.lock.filter(|lock| lock.is_held).map(|lock| lock.target),
             missiles: Some(site.missiles),
+            outside: self.visitors.key_of(site.id),
             ..entity(site.id, Shape::Site, site.side, Motion { position: site.position, ..Motion::default() })
         }));
-        entities.extend(self.weapons.iter().map(|weapon| Entity {
-            target: Some(weapon.target),
-            seeking: weapon.guidance != Guidance::Supported,
-            ..entity(weapon.id, Shape::Missile, weapon.side, weapon.motion)
-        }));
+        let incoming = self.visitors.incoming.iter().map(|(key, incoming)| (&incoming.weapon, Some(*key)));
+        entities.extend(self.weapons.iter().map(|weapon| (weapon, None)).chain(incoming).map(
+            |(weapon, outside)| Entity {
+                target: Some(weapon.target).filter(|target| *target != u32::MAX),
+                outside,
+                seeking: weapon.guidance != Guidance::Supported,
+                ..entity(weapon.id, Shape::Missile, weapon.side, weapon.motion)
+            },
+        ));
     }
 
     fn events(&self) -> &[Event] {

@@ -1,7 +1,7 @@
 //! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
 
 use crate::{
-    Controller, Decision, Digest, KeptSituation, Order, Scenario, Seed, Senses, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, News, Order, Scenario, Seed, Senses, Tally, Trace, World,
 };
 use std::any::Any;
 use std::hint::black_box;
@@ -267,10 +267,21 @@ impl Episode {
 
     /// The second half of [`Episode::advance`].
     pub fn step(&mut self) {
+        self.step_with(&[], |_| {});
+    }
+
+    /// The same, after taking in the news, and with a look at the world after each tick.
+    #[inline]
+    pub fn step_with(&mut self, news: &[News], mut look: impl FnMut(&dyn World)) {
         if !self.world.is_over() {
             let digest = &mut self.digest;
-            self.clock
-                .step(&mut *self.world, |world| digest.iter_mut().for_each(|digest| world.digest(digest)));
+            if !news.is_empty() {
+                self.world.admit(news);
+            }
+            self.clock.step(&mut *self.world, |world| {
+                digest.iter_mut().for_each(|digest| world.digest(digest));
+                look(world);
+            });
         }
     }
 

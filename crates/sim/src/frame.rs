@@ -40,6 +40,9 @@ pub struct Entity {
     /// True for a missile that guides itself.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub seeking: bool,
+    /// The key of one that somebody else simulates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside: Option<u64>,
 }
 
 fn is_zero(value: &f64) -> bool {
@@ -52,6 +55,8 @@ pub enum EventKind {
     Shot,
     Strike,
     Kill,
+    /// A weapon reached an outside entity, whose owner decides what comes of that.
+    Hit,
     /// A missile ran out of speed.
     Outrun,
     /// A missile lost its shooter's track before its seeker took over.
@@ -68,6 +73,8 @@ pub struct Event {
     /// Entity ids: who did it, and to whom.
     pub actor: u32,
     pub target: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weapon: Option<u32>,
 }
 
 /// What stays still during an episode.

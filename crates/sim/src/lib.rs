@@ -5,6 +5,7 @@ mod controller;
 mod episode;
 mod frame;
 mod map;
+mod news;
 mod seed;
 mod shared;
 pub mod stats;
@@ -17,6 +18,7 @@ pub use controller::{
 pub use episode::{Episode, Outcome, SeatUpdate, metric_names};
 pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
 pub use map::{ActionMap, MapAxis};
+pub use news::{News, Sighting};
 pub use seed::{Digest, Rng, Seed, Starts};
 pub use shared::run_shared;
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Score, StepTrace, Trace, Verdict};

@@ -1,6 +1,6 @@
 //! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
 
-use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, Seed, Status};
+use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Status};
 use sparrer_lang::{Role, SensorRow};
 use std::ops::Range;
 use std::sync::Arc;
@@ -142,6 +142,9 @@ pub trait World: Send {
 
     /// Reads a little of all the memory that sensing for this seat needs, to bring it into the cache.
     fn warm_up(&self, _seat: usize) {}
+
+    /// Takes in what has been heard of outside entities, if it has room for any.
+    fn admit(&mut self, _news: &[News]) {}
 
     /// The seat whose orders reach this one.
     fn commander(&self, _seat: usize) -> Option<usize> {

@@ -1,0 +1,215 @@
+//! Turns the PDUs that arrive, in whatever order and however often, into news for a world.
+//! Times are those of the exercise, which stand still while it is frozen.
+
+use super::framing::is_plausible;
+use super::{Burst, Control, Dropped, EntityId, EntityState, Identity, Pdu, Received, Timestamp};
+use crate::{Chart, Geodetic};
+use glam::DVec3;
+use sparrer_sim::{News, Shape, Sighting};
+use std::collections::{BTreeMap, VecDeque};
+
+/// So many Fires and Detonations are remembered, to know one that comes again.
+const REMEMBERED_BURSTS: usize = 256;
+/// Marks the key of a munition that has no id of its own, and goes by its event's.
+const BY_EVENT: u64 = 1 << 48;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Resume,
+    Freeze,
+    End,
+}
+
+struct Known {
+    state: EntityState,
+    timestamp: Timestamp,
+    heard: f64,
+    /// Whether the world has yet to hear of this state, and whether it has the entity.
+    is_fresh: bool,
+    is_in_world: bool,
+    is_mourned: bool,
+}
+
+pub struct Inbox {
+    identity: Identity,
+    chart: Chart,
+    entities: BTreeMap<EntityId, Known>,
+    /// Each with its time of arrival, and whether it is a Detonation.
+    bursts: Vec<(Burst, f64, bool)>,
+    remembered: VecDeque<(Burst, Timestamp)>,
+}
+
+impl Inbox {
+    pub fn new(identity: Identity, chart: Chart) -> Inbox {
+        Inbox { identity, chart, entities: BTreeMap::new(), bursts: Vec::new(), remembered: VecDeque::new() }
+    }
+
+    /// Those that the world has.
+    pub fn entities(&self) -> usize {
+        self.entities.values().filter(|known| known.is_in_world).count()
+    }
+
+    /// Gives an order that is meant for us, with the UTC second at which it is due.
+    pub fn take(
+        &mut self,
+        Received { pdu, timestamp, .. }: Received,
+        now: f64,
+    ) -> Result<Option<(Order, f64)>, Dropped> {
+        let address = self.identity.address;
+        let order = |order: Order, Control { to, when: (hour, past), .. }: Control| {
+            let is_for_us = (0..2).all(|part| [EntityId::ALL, address[part]].contains(&to.0[part]))
+                || to == EntityId::NONE;
+            Ok(is_for_us.then(|| (order, f64::from(hour) * 3600.0 + past.seconds())))
+        };
+        match pdu {
+            Pdu::EntityState(state) if state.id.is_at(address) => Err(Dropped::Own),
+            Pdu::Fire(burst) | Pdu::Detonation(burst) if burst.shooter.is_at(address) => Err(Dropped::Own),
+            Pdu::EntityState(state) => self.take_state(state, timestamp, now).map(|()| None),
+            Pdu::Fire(burst) => self.take_burst((burst, now, false), timestamp).map(|()| None),
+            Pdu::Detonation(burst) => self.take_burst((burst, now, true), timestamp).map(|()| None),
+            Pdu::Start(control) => order(Order::Resume, control),
+            Pdu::Stop(control) => order(
+                if control.reason == Control::TERMINATION { Order::End } else { Order::Freeze },
+                control,
+            ),
+        }
+    }
+
+    /// What it is to our sensors, if anything. Friendly and neutral forces are nothing, and an unknown one is hostile.
+    fn shape_of(&self, state: &EntityState) -> Option<Shape> {
+        let (ty, site) = (state.ty.0, self.identity.type_of(Shape::Site).0);
+        match state.ty {
+            _ if state.force != 0 && [0, self.identity.force].contains(&(state.force % 3)) => None,
+            _ if ty[..2] == site[..2] && ty[3] == site[3] => Some(Shape::Site),
+            ty if ty.is_munition() => Some(Shape::Missile),
+            ty => ty.is_aircraft().then_some(Shape::Aircraft),
+        }
+    }
+
+    fn take_state(&mut self, state: EntityState, timestamp: Timestamp, now: f64) -> Result<(), Dropped> {
+        let (settings, known) = (&self.identity.settings, self.entities.get(&state.id));
+        let is_stale = |known: &Known| {
+            // A far earlier time is a sender that has begun again, and scripts often leave the time at 0.
+            let lead = timestamp.seconds_since(known.timestamp);
+            (-settings.timeout_s..0.0).contains(&lead)
+                || (lead == 0.0 && timestamp.0 > 1 && known.state == state)
+        };
+        match known {
+            Some(known) if is_stale(known) => return Err(Dropped::Stale),
+            None if self.shape_of(&state).is_none() => return Ok(()),
+            None if self.entities.len() >= settings.max_entities => return Err(Dropped::TooMany),
+            _ => {}
+        }
+        let (is_in_world, is_mourned) =
+            known.map_or((false, false), |known| (known.is_in_world, known.is_mourned));
+        self.entities.insert(
+            state.id,
+            Known { state, timestamp, heard: now, is_fresh: true, is_in_world, is_mourned },
+        );
+        Ok(())
+    }
+
+    fn take_burst(&mut self, arrival: (Burst, f64, bool), timestamp: Timestamp) -> Result<(), Dropped> {
+        if self.remembered.contains(&(arrival.0, timestamp)) {
+            return Err(Dropped::Stale);
+        }
+        if self.bursts.len() >= self.identity.settings.max_entities.max(REMEMBERED_BURSTS) {
+            return Err(Dropped::Flood);
+        }
+        self.remembered.truncate(REMEMBERED_BURSTS - 1);
+        self.remembered.push_front((arrival.0, timestamp));
+        self.bursts.push(arrival);
+        Ok(())
+    }
+
+    /// All that has changed since the last call. `own` gives the world's id of one of our entities, by its number.
+    pub fn news(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<News> {
+        let (mut entities, mut news) = (std::mem::take(&mut self.entities), Vec::new());
+        let settings = &self.identity.settings;
+        // One that has gone is kept until its timeout, so that a late state cannot bring it back.
+        entities.retain(|id, known| {
+            let state = &known.state;
+            let timeout = if state.course()[0] == DVec3::ZERO {
+                settings.stationary_timeout_s
+            } else {
+                settings.timeout_s
+            };
+            let (is_silent, is_destroyed) =
+                (now - known.heard > timeout, state.looks(EntityState::DESTROYED));
+            let shape = self
+                .shape_of(state)
+                .filter(|_| !is_silent && !is_destroyed && !state.looks(EntityState::DEACTIVATED));
+            match shape {
+                Some(shape) if known.is_fresh => {
+                    let sighting =
+                        self.sighting(id.key(), shape, state.position, state.course(), now - known.heard);
+                    news.push(News::Seen(Sighting { heading: self.heading(state), ..sighting }));
+                }
+                // A loss counts also for one that had timed out.
+                None if known.is_in_world || (is_destroyed && !known.is_mourned) => {
+                    news.push(News::Gone { key: id.key(), is_destroyed })
+                }
+                _ => {}
+            }
+            (known.is_fresh, known.is_in_world, known.is_mourned) = (false, shape.is_some(), is_destroyed);
+            !is_silent
+        });
+        self.entities = entities;
+        // Those that have gone come first, and make room.
+        news.sort_by_key(|news| !matches!(news, News::Gone { .. }));
+        let ours = |id: EntityId| own(id.0[2]).filter(|_| id.is_at(self.identity.address));
+        for (burst, heard, is_detonation) in std::mem::take(&mut self.bursts) {
+            let key = if burst.munition == EntityId::NONE {
+                BY_EVENT | burst.event.key()
+            } else {
+                burst.munition.key()
+            };
+            let (shooter, target, course) =
+                (burst.shooter.key(), ours(burst.target), [burst.velocity, DVec3::ZERO]);
+            let sighting = is_plausible(burst.position, course)
+                .then(|| self.sighting(key, Shape::Missile, burst.position, course, now - heard));
+            if is_detonation {
+                // The results that say that it went off: impact, near an entity, ground impact, near the ground, in the air.
+                let blast =
+                    sighting.filter(|_| (1..=5).contains(&burst.result)).map(|sighting| sighting.position);
+                let hit = target.filter(|_| burst.result == Burst::IMPACT);
+                news.push(News::Burst {
+                    key,
+                    shooter,
+                    hit,
+                    blast,
+                    reach: settings.lethal_m,
+                    age: now - heard,
+                });
+            } else if let Some(target) = target {
+                news.push(News::Shot { key, shooter, target, sighting });
+            }
+        }
+        news
+    }
+
+    fn sighting(&self, key: u64, shape: Shape, position: DVec3, course: [DVec3; 2], age: f64) -> Sighting {
+        let flat = self.chart.flat(Geodetic::from_ecef(position));
+        let flatten = self.chart.stretch(flat).inverse();
+        let [velocity, acceleration] = course.map(|vector| {
+            Some(flatten * vector).filter(|flat| flat.is_finite()).unwrap_or_default().to_array()
+        });
+        Sighting {
+            key,
+            shape,
+            position: flat.to_array(),
+            velocity,
+            acceleration,
+            heading: None,
+            age: age.max(0.0),
+        }
+    }
+
+    /// Only of one that stands still. One that moves heads the way that it goes, whatever attitude a script has left it with.
+    fn heading(&self, state: &EntityState) -> Option<f64> {
+        (state.course()[0].length() < 1.0).then(|| {
+            let nose = Geodetic::from_ecef(state.position).local_axes().transpose() * state.attitude().x_axis;
+            libm::atan2(nose.y, nose.x)
+        })
+    }
+}

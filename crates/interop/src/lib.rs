@@ -1,0 +1,10 @@
+//! Other people's formats: DIS, Tacview's ACMI, and the globe on which both place things.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+pub mod acmi;
+pub mod dis;
+mod globe;
+mod recording;
+
+pub use globe::{Chart, Geodetic, Origin};
+pub use recording::{Change, Class, Fault, Object, Summary, read_recording};

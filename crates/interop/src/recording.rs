@@ -1,0 +1,109 @@
+//! One way to read anybody's recording, ACMI or captured DIS: as objects that move and go. It tells formats apart by content.
+
+use crate::{Geodetic, acmi, dis};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::io::{BufRead, Seek};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    Aircraft,
+    Weapon,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Object {
+    /// As its format writes it.
+    pub id: String,
+    pub name: String,
+    pub class: Class,
+    /// `red` or `blue`, or another colour or force in lower case; empty if it has none.
+    pub side: String,
+    /// The latest.
+    pub position: Option<Geodetic>,
+    /// Whatever else is known of it, by the names that its format has.
+    pub properties: BTreeMap<String, String>,
+}
+
+/// Objects are numbered in the order in which they first come up. Times can step back.
+pub enum Change<'a> {
+    Moved { time: f64, number: usize, object: &'a Object },
+    Removed { time: f64, number: usize },
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub format: String,
+    pub objects: Vec<Object>,
+    /// For DIS, datagrams.
+    pub frames: u64,
+    /// The earliest and the latest.
+    pub times: Option<[f64; 2]>,
+    pub counts: BTreeMap<String, u64>,
+    pub properties: BTreeMap<String, String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Fault {
+    /// Its number and its text.
+    pub line: Option<(usize, String)>,
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(message: impl ToString) -> Fault {
+        Fault { line: None, message: message.to_string() }
+    }
+}
+
+impl Summary {
+    pub const MOST_OBJECTS: usize = 200_000;
+
+    pub fn add_frame(&mut self, time: f64) {
+        self.frames += 1;
+        self.times = Some(self.times.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
+    }
+
+    pub fn count(&mut self, what: &str) {
+        match self.counts.get_mut(what) {
+            Some(count) => *count += 1,
+            None => drop(self.counts.insert(what.into(), 1)),
+        }
+    }
+
+    /// Gives its number.
+    pub fn add_object(&mut self, object: Object) -> Result<usize, String> {
+        if self.objects.len() == Self::MOST_OBJECTS {
+            return Err(format!("a recording may have at most {} objects", Self::MOST_OBJECTS));
+        }
+        self.objects.push(object);
+        Ok(self.objects.len() - 1)
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.times.map_or(0.0, |[first, last]| ((last - first) * 1e6).round() / 1e6)
+    }
+}
+
+/// Its memory does not grow with the recording's length. An error of `watch` ends the reading.
+pub fn read_recording(
+    mut file: impl BufRead + Seek,
+    watch: &mut dyn FnMut(Change) -> Result<(), String>,
+) -> Result<Summary, Fault> {
+    let start = file.fill_buf().map_err(Fault::new)?;
+    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    match start {
+        [] => Err(Fault::new("this file is empty")),
+        [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, watch),
+        [b'7', b'z', 0xbc, 0xaf, ..] => Err(Fault::new("this recording is packed with 7z; unpack it first")),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            Err(Fault::new("this is UTF-16 text; save the recording as UTF-8"))
+        }
+        _ if text.starts_with(b"File") => acmi::read(file, watch),
+        _ => dis::read_capture(file, watch),
+    }
+}

@@ -1,0 +1,63 @@
+//! What must hold for any bytes that are given to a parser. A breach is a panic.
+
+use sparrer_air::{AirScenario, Outside};
+use sparrer_interop::dis::{Identity, Inbox, Settings, unpack};
+use sparrer_interop::{Origin, read_recording};
+use sparrer_lang::Brain;
+use sparrer_sim::{Scenario, Seed};
+
+pub fn feed(parser: &str, bytes: &[u8]) {
+    match parser {
+        "brain" => brain(&String::from_utf8_lossy(bytes)),
+        "acmi" => drop(read_recording(std::io::Cursor::new(bytes), &mut |_| Ok(()))),
+        "dis" => datagram(bytes),
+        _ => panic!("there is no parser {parser}"),
+    }
+}
+
+/// It is refused with errors that can be drawn, or it compiles, and simplifies to no more than it was.
+fn brain(text: &str) {
+    match Brain::load(text, &[sparrer_hunt::wolf_role(), sparrer_air::fighter_role()]) {
+        Err(errors) => {
+            errors.iter().for_each(|error| assert!(!error.render("brain", text, false).is_empty()))
+        }
+        Ok(brain) if brain.check_runnable().is_ok() => {
+            assert_eq!(brain.plan().goals.len(), brain.goals.len());
+            assert!(brain.simplified().nodes() <= brain.nodes());
+        }
+        Ok(_) => {}
+    }
+}
+
+/// It goes the whole way into a world, in which all stays finite.
+fn datagram(bytes: &[u8]) {
+    let settings = Settings { max_entities: 4, ..Settings::default() };
+    let mut inbox =
+        Inbox::new(Identity::new(&settings, 0).expect("the defaults are valid"), Origin::default().into());
+    let scenario =
+        AirScenario::with_outside(Default::default(), 1, Outside::Linked(4)).expect("the defaults are valid");
+    let (mut world, mut entities) = (scenario.start(Seed(1)), Vec::new());
+    for (received, now) in unpack(bytes, Some(1)).flatten().zip((0..).map(|count| f64::from(count) * 2.0)) {
+        inbox.take(received, now).ok();
+        world.admit(&inbox.news(now, |number| Some(number.into())));
+        (0..5).for_each(|_| world.step());
+    }
+    world.draw(&mut entities);
+    assert!(
+        entities.iter().all(|it| (it.x + it.y + it.altitude + it.heading + it.speed).is_finite()),
+        "{entities:?}"
+    );
+}
+
+/// Each file in `found` once breached something. Its name begins with its parser's.
+#[test]
+fn what_was_found_stays_mended() {
+    let found = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/found")).unwrap().map(Result::unwrap);
+    let fed = found.map(|file| {
+        feed(
+            file.file_name().to_str().unwrap().split('-').next().unwrap(),
+            &std::fs::read(file.path()).unwrap(),
+        )
+    });
+    assert!(fed.count() > 0);
+}

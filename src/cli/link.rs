@@ -1,0 +1,191 @@
+//! `sparrer link`
+
+use super::arguments::Staging;
+use super::output::{Output, note, table};
+use super::run::told;
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::link::{Addresses, Ended, Feed, Network, Session};
+use crate::outside::{AirSettings, SIDES, TRACKS};
+use crate::record;
+use crate::setup::{Setup, world_of};
+use crate::source::Source;
+use crate::ui::{Server, Workbench};
+use clap::Args;
+use serde_json::json;
+use sparrer_interop::acmi::Host;
+use sparrer_sim::Seed;
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Where Red and Blue listen unless they are told otherwise, so that two on one machine find each other.
+const PORTS: [u16; 2] = [3000, 3001];
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    staging: Staging,
+    /// The side that it flies; the other comes from the exercise
+    #[arg(long, value_parser = SIDES)]
+    side: Option<String>,
+    /// Where it listens: HOST:PORT, or a port on 127.0.0.1 [default: 3000 for red, 3001 for blue]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// Where it sends; it may be repeated [default: the other side's port]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    send: Vec<SocketAddr>,
+    /// Allow a broadcast address, and share the port with other programs
+    #[arg(long)]
+    broadcast: bool,
+    /// Allow a multicast address; one given to --listen is joined
+    #[arg(long)]
+    multicast: bool,
+    /// Run the clock this many times as fast, for tests and demos
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = speed)]
+    speed: f64,
+    /// Record it, as `run` does. The files are written at the end, also after Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    record: Vec<PathBuf>,
+    /// Serve the workbench on this port of 127.0.0.1, to watch and tune it
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7727")]
+    ui: Option<u16>,
+    /// Serve Tacview's live telemetry here: HOST:PORT, or a port on 127.0.0.1
+    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "42674", value_parser = address)]
+    tacview: Option<SocketAddr>,
+    /// The password that Tacview must give. It keeps out mistakes, not attackers
+    #[arg(long, value_name = "TEXT", requires = "tacview")]
+    tacview_password: Option<String>,
+}
+
+fn on_loopback(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
+}
+
+fn address(text: &str) -> std::result::Result<SocketAddr, String> {
+    if let Ok(port) = text.trim_start_matches(':').parse() {
+        return Ok(on_loopback(port));
+    }
+    let found =
+        text.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT, as in 127.0.0.1:3000"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or("this host has no address".into())
+}
+
+fn speed(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed)).ok_or("it must be from 0.01 to 10000")
+}
+
+/// The setup in which only one side is ours, and that side's index.
+fn stage(flags: &Link) -> Result<(Setup, usize)> {
+    let plain = Staging { brain: Vec::new(), tactic: Vec::new(), ..flags.staging.clone() }.scenario()?;
+    if world_of(&plain)?.sides != SIDES {
+        return Err(Error::new("only the air world can join an exercise").help("try `sparrer link air`"));
+    }
+    if plain.text(TRACKS)?.is_some_and(|tracks| !tracks.is_empty()) {
+        return Err(
+            plain.error(TRACKS, "in an exercise the other side comes from the link, not from a recording")
+        );
+    }
+    let is_blue =
+        flags.side.as_deref().map_or(plain.text("outside.side")? == Some(SIDES[0]), |side| side == SIDES[1]);
+    let [own, other] = if is_blue { [SIDES[1], SIDES[0]] } else { SIDES };
+    let for_own = |given: &Vec<String>| {
+        let given = given.iter().map(|text| {
+            match text.split_once('=').filter(|_| !std::path::Path::new(text).exists()) {
+                Some((side, _)) if side.split('.').next() == Some(other) => {
+                    Err(Error::new(format!("`{text}` would have no effect, because this link flies `{own}`"))
+                        .help(format!("to fly `{other}`, add --side {other}")))
+                }
+                Some(_) => Ok(text.clone()),
+                None => Ok(format!("{own}={text}")),
+            }
+        });
+        given.collect::<Result<Vec<_>>>()
+    };
+    let staging = Staging {
+        brain: for_own(&flags.staging.brain)?,
+        tactic: for_own(&flags.staging.tactic)?,
+        ..flags.staging.clone()
+    };
+    let mut scenario = staging.scenario()?;
+    scenario.set("outside.side", other.into(), &Source::named("--side", own));
+    // Both ends of an exercise can then use one file, though it casts seats of either side.
+    crate::cast::split_off(&mut scenario, &[other]);
+    Ok((Setup::new(&scenario)?, usize::from(is_blue)))
+}
+
+pub fn link(flags: &Link, stop: &Stop) -> Result<Output> {
+    let (setup, side) = stage(flags)?;
+    flags.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
+    let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, Seed(flags.staging.seed))));
+    let tacview =
+        flags.tacview.map(|address| serve_tacview(address, flags.tacview_password.as_deref())).transpose()?;
+    let (server, closing) = (flags.ui.map(Server::bind).transpose()?, Stop::default());
+    let bench = server.as_ref().map(|_| Workbench::beside(feed.clone(), &closing)).transpose()?;
+    server.iter().for_each(|server| note(&format!("The workbench is at http://{}/", server.address)));
+
+    let addresses = Addresses {
+        listen: flags.listen.unwrap_or(on_loopback(PORTS[side])),
+        send: if flags.send.is_empty() { vec![on_loopback(PORTS[1 - side])] } else { flags.send.clone() },
+        may_broadcast: flags.broadcast,
+        may_multicast: flags.multicast,
+    };
+    let network = Network::open(addresses, dis.exercise)?;
+    let (peers, exercise) =
+        (network.peers.iter().map(SocketAddr::to_string).collect::<Vec<_>>().join(", "), dis.exercise);
+    note(&format!(
+        "flying {} in exercise {exercise}, sending to {peers}, listening on {}",
+        SIDES[side], network.address
+    ));
+    let ended = std::thread::scope(|scope| {
+        let serving = server.zip(bench).map(|(server, bench)| scope.spawn(|| server.serve(Arc::new(bench))));
+        let ended = Session::new(&feed, side, network, tacview, flags.speed, stop)
+            .run(serving.is_some() || !flags.record.is_empty());
+        closing.set();
+        serving.and_then(|serving| serving.join().ok()).transpose().and(ended)
+    })?;
+    if !flags.record.is_empty() {
+        // Ctrl-C is how an exercise is often left, and must not cost its recording.
+        record::save(&flags.record, &feed.setup, feed.seed, &feed.lock().script, &Stop::default())?;
+    }
+    Ok(report(&ended, &feed, flags))
+}
+
+fn serve_tacview(address: SocketAddr, password: Option<&str>) -> Result<Host> {
+    let host = Host::bind(address, password, Arc::new(|line| note(&format!("Tacview: {line}"))));
+    let host = host.map_err(|error| {
+        Error::new(format!("cannot serve Tacview on {address}: {error}")).help("choose another port")
+    })?;
+    note(&format!("Tacview can connect to {}", host.address));
+    Ok(host)
+}
+
+fn report(ended: &Ended, feed: &Feed, flags: &Link) -> Output {
+    let Ended { played, tally, cause, lost, most_entities, most_behind } = ended;
+    let (Output { mut text, mut json }, dropped) =
+        (told(played, &feed.setup, feed.seed, &flags.record), tally.dropped.values().sum::<u64>());
+    if tally.received == 0 {
+        note("warning: nothing was received; check the others' address and port, and any firewall");
+    }
+    let causes = tally.dropped.iter().map(|(cause, count)| (format!("  {cause}"), *count));
+    let counts = [("sent", tally.sent), ("received", tally.received), ("dropped", dropped)]
+        .map(|(name, count)| (name.to_string(), count));
+    text += &format!(
+        "{}\n",
+        table(counts.into_iter().chain(causes).map(|(name, count)| vec![name, count.to_string()]), 1)
+    );
+    text += &format!("lost: {}\n", if lost.is_empty() { "none".into() } else { lost.join(", ") });
+    let more = json!({
+        "sent": tally.sent,
+        "received": tally.received,
+        "dropped": dropped,
+        "dropped_by": tally.dropped,
+        "unsent": tally.unsent,
+        "ended_by": cause,
+        "lost": lost,
+        "most_entities": most_entities,
+        "most_behind_s": most_behind,
+    });
+    more.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
+    Output { text, json }
+}

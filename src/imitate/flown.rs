@@ -1,0 +1,46 @@
+//! Reads flight paths from ACMI or captured DIS as a demonstration of headings, speeds and altitudes.
+
+use super::demo::{Demos, Shown};
+use crate::error::{Error, Result};
+use crate::evaluate::Stop;
+use crate::outside::{AirSettings, Flights, SIDES};
+use sparrer_interop::Chart;
+use sparrer_lang::{Brain, Diagnostic};
+use std::collections::HashMap;
+use std::path::Path;
+
+/// An aircraft mostly does what it is doing, so a copy that read these would agree well, and fly straight on for ever.
+const GIVEAWAYS: [&str; 3] = ["self.heading", "self.speed", "self.altitude"];
+
+/// `wanted` picks aircraft by colour, force, name or id. The settings say what their sensors would have seen.
+pub fn read(
+    path: &Path,
+    sketch: &Brain,
+    wanted: Option<&str>,
+    settings: Option<&AirSettings>,
+    demos: &mut Demos,
+    stop: &Stop,
+) -> Result<()> {
+    let refuse = |error: Diagnostic| Error { source: None, diagnostics: vec![error] };
+    let settings = settings.ok_or_else(|| {
+        Error::about(path, format!("flight paths can teach a fighter, but not a `{}`", sketch.role.name()))
+    })?;
+    let flights = Flights::read(path, stop)?;
+    flights.warnings().for_each(|warning| demos.warn(warning));
+    let own = flights.pick(wanted.unwrap_or_default(), SIDES[0]).map_err(refuse)?;
+    let chart = Some(Chart::from(settings.origin))
+        .filter(|chart| flights.is_near(&own, chart))
+        .unwrap_or_else(|| flights.chart_around(&own));
+    let paths = [&own, &flights.opposed_to(&own)]
+        .map(|picked| flights.paths(picked, &chart, flights.beginning(&own)));
+
+    let (side, mut takes, mut added) =
+        (usize::from(flights.side_of(own[0]) == SIDES[1]), HashMap::new(), Ok(()));
+    let shown = sparrer_air::demonstrate(settings.world.clone(), side, paths, |seat, senses, commands| {
+        let take = *takes.entry(seat).or_insert_with(|| demos.new_take());
+        added = demos.add(take, Shown { senses, commands, goal: None, line: None });
+        added.is_ok() && !stop.is_set()
+    });
+    demos.giveaways.extend(GIVEAWAYS);
+    shown.map_err(|bad| bad.message).and(added).map_err(|message| Error::about(path, message))
+}

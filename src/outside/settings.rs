@@ -1,0 +1,104 @@
+//! An air scenario's whole file: the world's own settings, and the three tables that join it to others.
+
+use super::Flights;
+use crate::error::Result;
+use crate::evaluate::Stop;
+use crate::settings::Document;
+use crate::setup::Setup;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sparrer_air::{AirScenario, Outside};
+use sparrer_interop::{Chart, Origin, dis};
+
+pub const SIDES: [&str; 2] = ["red", "blue"];
+pub const TRACKS: &str = "outside.tracks";
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AirSettings {
+    #[serde(flatten)]
+    pub world: sparrer_air::Settings,
+    pub outside: OutsideSettings,
+    pub origin: Origin,
+    pub dis: dis::Settings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OutsideSide {
+    #[default]
+    #[serde(rename = "")]
+    Neither,
+    Red,
+    Blue,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    #[default]
+    Auto,
+    AsFlown,
+    AtStart,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OutsideSettings {
+    /// The side that no brain flies, if any. With `tracks`, it is Blue unless this says otherwise; `link` sets it itself
+    pub side: OutsideSide,
+    /// An ACMI or DIS recording, along whose flight paths that side flies
+    pub tracks: String,
+    /// The recording's aircraft to take, by colour, force, name or id, with commas between; those of the side's own colour if empty
+    pub pick: String,
+    /// `as_flown` keeps the paths' place on the globe, and `at_start` brings them to the side's start. `auto` moves only what was flown far from the origin
+    pub place: Place,
+    /// How much of the flight's beginning is left out
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub from_s: f64,
+}
+
+impl AirSettings {
+    /// Of a setup in the air.
+    pub fn of(setup: &Setup) -> AirSettings {
+        let mut settings = setup.resolved.clone();
+        settings.remove("world");
+        crate::cast::split_off(&mut settings, &SIDES);
+        settings.read().expect("these settings were read before")
+    }
+
+    pub fn scenario(self, document: &Document) -> Result<AirScenario> {
+        dis::Identity::new(&self.dis, 0).map_err(|bad| document.refuse(bad))?;
+        let (outside, side) = (&self.outside, usize::from(self.outside.side != OutsideSide::Red));
+        let made = if !outside.tracks.is_empty() {
+            let recorded = self.recorded(side, document)?;
+            AirScenario::with_outside(self.world, side, recorded)
+        } else if !outside.pick.is_empty() || outside.from_s != 0.0 || outside.place != Place::Auto {
+            return Err(
+                document.error("outside", "`pick`, `place` and `from_s` have no effect without `tracks`")
+            );
+        } else if outside.side == OutsideSide::Neither {
+            AirScenario::new(self.world)
+        } else {
+            AirScenario::with_outside(self.world, side, Outside::Linked(self.dis.max_entities))
+        };
+        made.map_err(|bad| document.refuse(bad))
+    }
+
+    fn recorded(&self, side: usize, document: &Document) -> Result<Outside> {
+        let outside = &self.outside;
+        let flights = Flights::read(&document.locate(TRACKS, &outside.tracks)?, &Stop::default())?;
+        flights.warnings().for_each(|warning| crate::cli::warn_once(&warning));
+        let key = if outside.pick.is_empty() { TRACKS } else { "outside.pick" };
+        let picked = flights.pick(&outside.pick, SIDES[side]).map_err(|error| document.point(key, error))?;
+        let own = Chart::from(self.origin);
+        let moves_to_start = outside.place == Place::AtStart
+            || (outside.place == Place::Auto && !flights.is_near(&picked, &own));
+        let chart = if moves_to_start { flights.chart_around(&picked) } else { own };
+        let paths = flights.paths(&picked, &chart, flights.beginning(&picked) + outside.from_s);
+        if paths.is_empty() {
+            return Err(document.error("outside.from_s", "all of the paths have ended by then"));
+        }
+        Ok(Outside::Recorded { paths, moves_to_start })
+    }
+}

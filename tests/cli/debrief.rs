@@ -1,0 +1,127 @@
+//! Recordings for Tacview, and other people's recordings as opponents and as teachers.
+
+use crate::desk::*;
+use serde_json::Value;
+use tacview::record::{EventKind, Property, Record};
+
+fn entities(desk: &Desk, name: &str) -> Vec<Value> {
+    desk.read(name)
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).unwrap().get("entities").cloned())
+        .collect()
+}
+
+#[test]
+fn the_tacview_crate_reads_goals_locks_shots_and_losses_from_text_and_zip() {
+    let desk = Desk::new();
+    let metrics = &desk.ok("run air --record a.acmi --record a.zip.acmi")["metrics"];
+    let open = |name: &str| std::fs::File::open(desk.path(name)).unwrap();
+    let records: Vec<Record> = tacview::Parser::new(open("a.acmi")).unwrap().map(Result::unwrap).collect();
+    assert!(
+        tacview::Parser::new_compressed(&mut open("a.zip.acmi"))
+            .unwrap()
+            .map(Result::unwrap)
+            .eq(records.iter().cloned())
+    );
+    assert_eq!(records.len(), desk.read("a.acmi").lines().count() - 2, "it must not stop early");
+
+    let properties = || {
+        records
+            .iter()
+            .flat_map(|record| if let Record::Update(update) = record { &update.props[..] } else { &[] })
+    };
+    let events = |kind: EventKind| {
+        records.iter().filter(|record| matches!(record, Record::Event(event) if event.kind == kind)).count()
+            as f64
+    };
+    let shots = metrics["red.shots"].as_f64().unwrap() + metrics["blue.shots"].as_f64().unwrap();
+    assert_eq!(
+        properties().filter(|property| matches!(property, Property::Parent(1..=8))).count() as f64,
+        shots
+    );
+    assert!(
+        properties().any(|property| *property == Property::Label("shoot".into()))
+            && properties().any(|property| matches!(property, Property::LockedTarget(1..=8)))
+    );
+    assert_eq!(Some(events(EventKind::Destroyed)), metrics["losses"].as_f64());
+    assert_eq!(
+        events(EventKind::Destroyed) + events(EventKind::LeftArea),
+        records.iter().filter(|record| matches!(record, Record::Remove(_))).count() as f64
+    );
+
+    let summed = desk.ok("inspect a.zip.acmi");
+    assert_eq!(
+        (summed["objects"].as_f64(), summed["duration_s"].as_f64()),
+        (Some(8.0 + shots), metrics["seconds"].as_f64())
+    );
+    let mut german = desk.command("run air --record b.acmi");
+    german.env("LC_ALL", "de_DE.UTF-8");
+    json_of(german, 0);
+    assert!(desk.read("a.acmi") == desk.read("b.acmi"));
+    assert_says(&desk.error("run hunt --record a.acmi"), "ACMI is for flights");
+}
+
+#[test]
+fn inspect_agrees_on_our_two_formats_and_goes_on_past_a_bad_file() {
+    let desk = Desk::new();
+    desk.ok("run duel --record a.jsonl --record a.acmi");
+    let text = desk.read("a.jsonl");
+    desk.write("cut.jsonl", &text[..text.len() / 2]);
+    desk.write("bad.acmi", "FileType=text/acmi/tacview\nFileVersion=2.2\n1,T=1\n");
+    let found = json_of(desk.command("inspect a.jsonl bad.acmi a.acmi cut.jsonl"), 1);
+    let [ours, acmi, cut] = [0, 1, 2].map(|at| &found["files"][at]);
+    assert!(["objects", "frames", "duration_s"].iter().all(|key| ours[key] == acmi[key]));
+    assert!(cut["frames"].as_u64() > Some(100) && cut["warnings"][0].as_str().unwrap().contains("cut short"));
+    assert_eq!((&found["errors"][0]["file"], &found["errors"][0]["line"]), (&"bad.acmi".into(), &3.into()));
+}
+
+#[test]
+fn a_side_flies_its_recorded_path_can_be_shot_down_and_can_be_evolved_against() {
+    let desk = Desk::new();
+    desk.ok("run duel --set red.missiles=0 --set blue.missiles=0 --set duration_s=300 --record flown/a.acmi --record a.jsonl");
+    desk.write("flown/s.toml", "world = 'air'\nred.count = 1\noutside.tracks = 'a.acmi'");
+    desk.ok("run flown/s.toml --set red.missiles=0 --seed 9 --record b.jsonl");
+    let (flown, again) = (entities(&desk, "a.jsonl"), entities(&desk, "b.jsonl"));
+    for (flown, again) in flown.iter().zip(&again).take(590) {
+        assert!(["x", "y", "altitude"].iter().all(|part| (flown[1][part].as_f64().unwrap() - again[1][part].as_f64().unwrap()).abs() < 1.0));
+    }
+    let compared = desk.ok("compare flown/s.toml fighter --metric blue.losses --runs 10");
+    assert!(compared["results"][0]["mean"].as_f64() > Some(0.0), "{compared}");
+
+    let small = "--set search.population=4 --set search.generations=1 --set training.starts=1 --set validation.starts=1 --set tuning.generations=0 --set test.starts=1";
+    desk.ok(&format!("evolve air --set scenario=flown/s.toml {small} --out a"));
+    desk.ok("evolve a/experiment.toml --out b");
+    assert_eq!(desk.read("a/champion.spar"), desk.read("b/champion.spar"));
+    assert_says(&desk.error("run flown/s.toml --set outside.pick=bleu"), "did you mean `blue`?");
+}
+
+#[test]
+fn paths_from_far_away_are_brought_to_the_sides_start() {
+    let desk = Desk::new();
+    desk.write("far.acmi", "FileType=text/acmi/tacview\nFileVersion=2.2\n#500\n7,T=120|-30|6000,Type=Air\n#600\n7,T=120|-30.2|\n");
+    let ended = desk.ok("run duel --set outside.tracks=far.acmi --set red.missiles=0 --record a.jsonl");
+    let frames = entities(&desk, "a.jsonl");
+    let at = |frame: usize, part: &str| frames[frame][1][part].as_f64().unwrap();
+    assert!(
+        (at(200, "x") - at(0, "x") - 22_170.0).abs() < 20.0
+            && at(200, "y").abs() < 1.0
+            && at(0, "x") < -1e4
+            && at(0, "altitude") == 6000.0
+    );
+    assert_eq!((&ended["metrics"]["seconds"], &ended["metrics"]["red.won"]), (&100.1.into(), &0.5.into()));
+}
+
+#[test]
+fn headings_and_speeds_are_learned_from_bare_flight_paths() {
+    let desk = Desk::new();
+    let brain = |heading: &str, speed: &str| {
+        format!("role fighter\ngoal go for target in hostiles {{ desire 1; do fly({heading}, {speed}) }}")
+    };
+    desk.write("script.spar", brain("target.bearing + 30 deg", "600 kt"));
+    desk.write("sketch.spar", brain("target.bearing + evolve(0 deg)", "evolve(400 kt)"));
+    for seed in 1..=4 {
+        desk.ok(&format!("run duel --brain script.spar --set blue.missiles=0 --set red.start_nm=[10,0] --set start.spread_nm=3 --set duration_s=100 --seed {seed} --record flown/{seed}.zip.acmi"));
+    }
+    let found = desk.ok("imitate flown --brain sketch.spar --out copy --set search.population=200 --set search.generations=10 --set repairs=0");
+    assert!(found["agreement"].as_f64() > Some(0.8), "{found} {}", desk.read("copy/champion.spar"));
+}
