@@ -10,7 +10,14 @@ import { goalLegend, showTimeline } from "sparrer/timeline";
 
 const figures = [...document.querySelectorAll("figure.stage")].filter((figure) => figure instanceof HTMLElement);
 const clock = new Clock();
-clock.replays = figures.map((figure) => unpack(JSON.parse(figure.querySelector("script")?.textContent ?? "")));
+// Each step is a task of its own, so that long replays do not freeze the page while it opens.
+const breathe = () => new Promise((done) => setTimeout(done));
+for (const figure of figures) {
+  const packed = JSON.parse(figure.querySelector("script")?.textContent ?? "");
+  await breathe();
+  clock.replays.push(unpack(packed));
+  await breathe();
+}
 clock.duration = Math.max(0, ...clock.replays.map((replay) => replay.duration));
 document.getElementById("controls")?.append(controls(clock));
 figures.forEach((figure, index) => showStage(figure, clock.replays[index], clock));

@@ -57,8 +57,10 @@ const DETAIL_SERIES = /** @type {const} */ (["tree", "suspended", "sent", "recei
  */
 export function unpack(packed) {
   for (const steps of packed.tracks.flatMap((track) => [track.x, track.y])) {
-    let sum = 0;
-    steps.forEach((step, index) => (steps[index] = (sum += step) * packed.quantum));
+    for (let index = 0, sum = 0; index < steps.length; index += 1) {
+      sum += steps[index];
+      steps[index] = sum * packed.quantum;
+    }
   }
   return { ...packed, byId: new Map(packed.tracks.map((track) => [track.id, track])), duration: packed.times.at(-1) ?? 0, version: 0 };
 }
