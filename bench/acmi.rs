@@ -7,7 +7,10 @@ use std::time::Instant;
 fn main() {
     let bytes = std::fs::read(std::env::args().nth(1).expect("name a file")).expect("the file can be read");
     let ours = || {
-        let mut look = |change: sparrer_interop::Change| Ok(drop(black_box(change)));
+        let mut look = |change: sparrer_interop::Change| {
+            black_box(change);
+            Ok(())
+        };
         black_box(sparrer_interop::read_recording(Cursor::new(&bytes), &mut look).expect("we read it"));
     };
     let theirs = || {

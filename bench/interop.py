@@ -42,7 +42,15 @@ def crowded_link(_: str) -> list[Row]:
     with socket.socket(type=socket.SOCK_DGRAM) as peer:
         peer.bind(("127.0.0.1", 0))
         flags = f"--listen=127.0.0.1:0 --send=127.0.0.1:{peer.getsockname()[1]} --set=duration_s={SECONDS}"
-        link = start(SPARRER, "link", "air", "--json", "--set=origin.latitude_deg=0", "--set=origin.longitude_deg=0", *flags.split())
+        link = start(
+            SPARRER,
+            "link",
+            "air",
+            "--json",
+            "--set=origin.latitude_deg=0",
+            "--set=origin.longitude_deg=0",
+            *flags.split(),
+        )
         address, began, sent = peer.recvfrom(2048)[1], time.monotonic(), ENTITIES * RATE * (SECONDS - 1)
         for count in range(sent):
             now = count / ENTITIES / RATE
@@ -69,7 +77,11 @@ def acmi(folder: str) -> list[Row]:
     memory = [peak_megabytes(SPARRER, "inspect", path) for path in (short, long)]
     sizes = [path.stat().st_size / 1e6 for path in (short, long)]
     return [
-        ("Reading ACMI, against the `tacview` crate", f"{ours / theirs:.2f} times as fast", f"{ours:.0f} and {theirs:.0f} MB/s"),
+        (
+            "Reading ACMI, against the `tacview` crate",
+            f"{ours / theirs:.2f} times as fast",
+            f"{ours:.0f} and {theirs:.0f} MB/s",
+        ),
         (
             "Peak memory of `inspect`, for a recording ten times as long",
             f"{memory[1] / memory[0]:.2f} times as much",
@@ -85,8 +97,14 @@ def peak_megabytes(*words: str | Path) -> float:
 
 
 def linked_fight(brain: str, seed: int, ports: list[int]) -> float:
-    words = [f"--side={side} --listen={own} --send={other} --seed={seed + index}" for index, (side, own, other) in enumerate([("red", *ports), ("blue", *ports[::-1])])]
-    links = [start(SPARRER, "link", "air", "--json", "--speed=50", f"--brain={own}", *flags.split()) for own, flags in zip([brain, "fighter"], words, strict=True)]
+    words = [
+        f"--side={side} --listen={own} --send={other} --seed={seed + index}"
+        for index, (side, own, other) in enumerate([("red", *ports), ("blue", *ports[::-1])])
+    ]
+    links = [
+        start(SPARRER, "link", "air", "--json", "--speed=50", f"--brain={own}", *flags.split())
+        for own, flags in zip([brain, "fighter"], words, strict=True)
+    ]
     red, blue = map(finish, links)
     if sorted(red["lost"]) != sorted(blue["lost"]):
         sys.exit(f"seed {seed}: the two ends disagree")
@@ -98,10 +116,19 @@ def scores(fights: int) -> None:
     for brain in ("fighter", "ace"):
         ports = free_ports(2 * fights)
         with ThreadPoolExecutor(5 * (os.cpu_count() or 1)) as pool:
-            won = list(pool.map(linked_fight, [brain] * fights, range(0, 2 * fights, 2), [ports[at::fights] for at in range(fights)]))
-        fast = json.loads(subprocess.check_output([SPARRER, "compare", "air", brain, "--runs=400", "--seed=2", "--json"]))["results"][0]
+            won = list(
+                pool.map(
+                    linked_fight, [brain] * fights, range(0, 2 * fights, 2), [ports[at::fights] for at in range(fights)]
+                )
+            )
+        fast = json.loads(
+            subprocess.check_output([SPARRER, "compare", "air", brain, "--runs=400", "--seed=2", "--json"])
+        )["results"][0]
         half_width = 2 * statistics.stdev(won) / math.sqrt(fights)
-        print(f"| `{brain}` | {statistics.mean(won):.2f} ± {half_width:.2f} | {fast['mean']:.2f} ± {fast['ci95']:.2f} |", flush=True)
+        print(
+            f"| `{brain}` | {statistics.mean(won):.2f} ± {half_width:.2f} | {fast['mean']:.2f} ± {fast['ci95']:.2f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

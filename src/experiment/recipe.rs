@@ -11,13 +11,13 @@ use crate::source::Source;
 use std::sync::Arc;
 use toml::{Table, Value};
 
-#[derive(Default)]
-struct Copies(Vec<(String, Arc<Source>)>);
+/// The name of a file in the search's folder, and what it holds.
+type Copied = (String, Arc<Source>);
 
-pub fn resolve(
-    experiment: &Experiment,
-    documents: &Documents,
-) -> Result<(Table, Vec<(String, Arc<Source>)>)> {
+#[derive(Default)]
+struct Copies(Vec<Copied>);
+
+pub fn resolve(experiment: &Experiment, documents: &Documents) -> Result<(Table, Vec<Copied>)> {
     let mut copies = Copies::default();
     let mut resolved = Document::empty();
     resolved.table.insert("format".into(), FORMAT.into());

@@ -70,6 +70,9 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
     Ok(())
 }
 
+/// For one of today's lists: which one it was, its items' width then, and where each of today's values lay in one.
+type RecordedList = (usize, usize, Vec<Option<usize>>);
+
 struct Reader<'a> {
     sketch: &'a Brain,
     /// The sides that have the sketch's role, and the side or seat that is wanted among them.
@@ -77,8 +80,7 @@ struct Reader<'a> {
     wanted: Option<String>,
     /// Where each of today's slots lay in the recorded readings.
     slots: Vec<Option<usize>>,
-    /// For each of today's lists: which one it was, its items' width then, and where each of today's values lay in one.
-    lists: Vec<Option<(usize, usize, Vec<Option<usize>>)>>,
+    lists: Vec<Option<RecordedList>>,
     takes: HashMap<String, usize>,
 }
 

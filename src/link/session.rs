@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
             let (tick, ticks) = (take.episode.tick(), std::mem::take(&mut self.gatherer.ticks));
             for ((entities, events), later) in ticks.iter().zip((0..ticks.len() as u64).rev()) {
                 let time = (tick - later) as f64 * dt;
-                // The first states go out also if it begins frozen.
+                // The first states go out, and the first frame is made, also if it begins frozen.
                 if tick > 0 {
                     self.wait_until(time);
                 }
@@ -146,7 +146,6 @@ impl<'a> Session<'a> {
                     (entity.id, entity.outside.map_or(self.outbox.id(entity.id), EntityId::from_key))
                 }));
             }
-            self.wait_until(tick as f64 * dt);
             let news = self.inbox.news(tick as f64 * dt, |number| self.outbox.own(number));
             (kept_news, most_entities) = (kept_news + news.len(), most_entities.max(self.inbox.entities()));
             if keeps && kept_news > MOST_NEWS {

@@ -121,6 +121,11 @@ impl Walk<'_> {
             }
             ("integer" | "number", Value::Integer(number)) => (low..=high).contains(&(*number as f64)),
             ("number", Value::Float(number)) => (low..=high).contains(number),
+            // As in `--set outside.pick=701`.
+            ("string", Value::Integer(number)) if schema["enum"].is_null() => {
+                *value = number.to_string().into();
+                true
+            }
             ("string", Value::String(text)) => {
                 schema["enum"].as_array().is_none_or(|all| all.iter().any(|one| one == text))
             }

@@ -32,6 +32,18 @@ export class Desk {
   write = (name, text) => writeFileSync(this.path(name), text);
   remove = () => rmSync(this.folder, { recursive: true });
 
+  /** @param {string[]} words Starts a link with its workbench. Its `stop` gives what it has printed. */
+  async link(...words) {
+    const link = spawn(this.program, ["link", ...words, "--ui", "0", "--json"], { cwd: this.folder });
+    const printed = once(createInterface(link.stdout), "line");
+    const [line] = await once(createInterface(link.stderr), "line");
+    const stop = async () => {
+      link.kill();
+      return JSON.parse((await printed)[0]);
+    };
+    return { url: line.split(" ").at(-1), stop };
+  }
+
   /** @param {string} opens */
   async serve(opens) {
     const server = spawn(this.program, ["ui", opens, "--port", "0", "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });

@@ -1,6 +1,8 @@
 // Uses each part of the workbench in Chromium. Every wait is for a state, never for a time, and any word on the console fails the test.
 
 import assert from "node:assert/strict";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { after, before, test } from "node:test";
 import { Desk, drawn, launch, loaded, scrubTo } from "./harness.js";
 
@@ -440,4 +442,53 @@ scene("the sides differ in shape, and not only in colour", () => "small.toml", a
     });
   });
   assert.ok(differences.every((share) => share > 0.25), `the share of each symbol's area that only one side covers: ${differences}`);
+});
+
+/** @param {Desk} desk */
+const debrief = (desk) => {
+  desk.run("run", "duel", "--set", "duration_s=20", "--record", "duel.acmi");
+  desk.write("duel.acmi", desk.read("duel.acmi").replace("CallSign=red.1", "CallSign=<b>lead</b>"));
+  return "duel.acmi";
+};
+scene("an ACMI recording plays, with its names as text", debrief, async ({ control, press, sees }) => {
+  await sees(".status", "red 1 · blue 1");
+  assert.match(String(await control("Agent").textContent()), /<b>lead<\/b>.*blue\.1/);
+  await press("Play");
+  await sees(".time", "0:20.0 /");
+});
+
+test("a linked run is watched, questioned and tuned live, and its recording replays with that change", async () => {
+  const [desk, sink, page] = [new Desk(), createSocket("udp4").bind(0, "127.0.0.1"), await browser.newPage({ viewport: { width: 1280, height: 800 } })];
+  await once(sink, "listening");
+  const link = await desk.link("air", "--listen", "0", "--send", String(sink.address().port), "--speed", "5", "--record", "live.jsonl");
+  /** @type {string[]} */
+  const faults = [];
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  const { tab, sees, choose, endsAs } = user(page);
+  let ended;
+  try {
+    await page.goto(link.url);
+    await sees(".status", "red 4 · blue 0");
+    await sees(".why", "patrol");
+    await tab("Tune");
+    await choose("Tactic", "defensive");
+    await page.getByText("tactic = defensive").first().waitFor();
+    assert.deepEqual(faults, []);
+  } finally {
+    await page.goto("about:blank");
+    ended = await link.stop();
+    sink.close();
+  }
+  assert.equal(JSON.parse(desk.read("live.jsonl").split("\n", 1)[0]).changes[0].tactic, "defensive");
+  const server = await desk.serve("live.jsonl");
+  try {
+    await page.goto(server.url);
+    await sees(".hint", "replays exactly");
+    await endsAs(ended.digest);
+  } finally {
+    await page.close();
+    await server.stop();
+    desk.remove();
+  }
 });

@@ -78,11 +78,11 @@ fn inspect_agrees_on_our_two_formats_and_goes_on_past_a_bad_file() {
 #[test]
 fn a_side_flies_its_recorded_path_can_be_shot_down_and_can_be_evolved_against() {
     let desk = Desk::new();
-    desk.ok("run duel --set red.missiles=0 --set blue.missiles=0 --set duration_s=300 --record flown/a.acmi --record a.jsonl");
+    desk.ok("run duel --brain blue=fighter-paper --set missile.kill_chance=0 --set duration_s=500 --record flown/a.acmi --record a.jsonl");
     desk.write("flown/s.toml", "world = 'air'\nred.count = 1\noutside.tracks = 'a.acmi'");
     desk.ok("run flown/s.toml --set red.missiles=0 --seed 9 --record b.jsonl");
     let (flown, again) = (entities(&desk, "a.jsonl"), entities(&desk, "b.jsonl"));
-    for (flown, again) in flown.iter().zip(&again).take(590) {
+    for (flown, again) in flown.iter().zip(&again).take(990) {
         assert!(["x", "y", "altitude"].iter().all(|part| (flown[1][part].as_f64().unwrap() - again[1][part].as_f64().unwrap()).abs() < 1.0));
     }
     let compared = desk.ok("compare flown/s.toml fighter --metric blue.losses --runs 10");

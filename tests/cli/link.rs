@@ -137,7 +137,8 @@ fn it_freezes_resumes_and_ends_when_it_is_told_and_counts_what_it_drops() {
     let (desk, socket) = (Desk::new(), peer());
     let link =
         Linked::start(&desk, &socket, "duel --speed 20 --set duration_s=2000 --set dis.max_entities=5");
-    let tell = |datagram: &[u8]| assert_eq!(socket.send_to(datagram, link.address()).unwrap(), datagram.len());
+    let tell =
+        |datagram: &[u8]| assert_eq!(socket.send_to(datagram, link.address()).unwrap(), datagram.len());
     let is_frozen = |state: &EntityState| state.looks(EntityState::FROZEN);
     tell(&order(1));
     let [frozen, still] = [0, 1].map(|_| next_state(&socket, is_frozen));
@@ -205,7 +206,7 @@ fn what_cannot_work_is_refused() {
     let cases = [
         ("hunt".into(), "only the air world"),
         ("air --brain blue=fighter".into(), "--side blue"),
-        ("air --set dis.aircraft_type=1.2".into(), "seven numbers"),
+        ("air --set dis.aircraft_type=1.2.3".into(), "seven numbers"),
         ("air --record fight.txt".into(), "cannot tell the format"),
         ("air --send 127.0.0.1:0".into(), "a port other than 0"),
         (format!("air --listen {0} --send {0}", taken.local_addr().unwrap()), "cannot listen"),

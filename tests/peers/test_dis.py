@@ -130,7 +130,9 @@ class Peers(unittest.TestCase):
             fire = next(pdu for pdu in pdus if pdu.pduType == 2)
             self.assertEqual(id_of(fire.targetEntityID), BLUE)
             self.assertLess(math.dist(triple(fire.location), blue.place(seconds(fire))), 22 * NM)
-            fastest = max(math.hypot(*triple(it.entityLinearVelocity)) for it in pdus[: pdus.index(fire)] if it.pduType == 1)
+            fastest = max(
+                math.hypot(*triple(it.entityLinearVelocity)) for it in pdus[: pdus.index(fire)] if it.pduType == 1
+            )
             self.assertGreater(fastest, 540 * NM / 3600, "it speeds up only to intercept")
             ends = [pdu for pdu in pdus if pdu.pduType == 3]
             self.assertIn(fire.eventID.eventNumber, [pdu.eventID.eventNumber for pdu in ends[:2]])

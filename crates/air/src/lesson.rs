@@ -6,33 +6,32 @@ use crate::path::Path;
 use crate::role::PERIOD;
 use crate::settings::{Force, Settings};
 use crate::{AirScenario, Outside};
+use glam::DVec3;
 use sparrer_lang::angle;
 use sparrer_sim::{BadSetting, Command, Seed, Senses, World};
 
 /// It looks at most so far ahead for the end of a turn, or of a change of speed or altitude.
 const LOOK_AHEAD: f64 = 30.0;
 
-/// A value at the first moment from now on at which it changes by less than this in a second.
-fn steadied(now: f64, value: impl Fn(f64) -> f64, change: impl Fn(f64, f64) -> f64, steady: f64) -> f64 {
-    let times = (0..=(LOOK_AHEAD / PERIOD) as u32).map(|step| now + f64::from(step) * PERIOD);
-    let mut last = f64::NAN;
-    for time in times {
-        last = value(time);
-        if change(last, value(time + 1.0)).abs() < steady {
-            break;
-        }
-    }
-    last
+/// The first moment from this one on at which `is_steady` holds of the velocity then and a second later.
+fn steadied(path: &Path, from: f64, is_steady: impl Fn(DVec3, DVec3) -> bool) -> f64 {
+    let mut times = (0..(LOOK_AHEAD / PERIOD) as u32).map(|step| from + f64::from(step) * PERIOD);
+    times
+        .find(|time| is_steady(path.at(*time).velocity, path.at(time + 1.0).velocity))
+        .unwrap_or(from + LOOK_AHEAD)
 }
 
 fn wishes(path: &Path, now: f64) -> Vec<Command> {
     let action = |name: &str| {
         ACTIONS.iter().position(|action| action.name == name).expect("a fighter has this action") as u16
     };
-    let heading = steadied(now, |time| bearing(path.at(time).velocity), angle::dist, 2f64.to_radians());
-    let speed = steadied(now, |time| path.at(time).velocity.length(), |a, b| b - a, 1.0);
-    let altitude = steadied(now, |time| path.at(time).position.z, |a, b| b - a, 3.0);
-    vec![Command::new(action("fly"), &[heading, speed]), Command::new(action("climb_to"), &[altitude])]
+    let straight =
+        steadied(path, now, |from, to| angle::dist(bearing(from), bearing(to)).abs() < 2f64.to_radians());
+    // A hard turn can hold the speed down against full thrust, so only what comes after it tells.
+    let even = steadied(path, straight, |from, to| (to.length() - from.length()).abs() < 1.0);
+    let level = steadied(path, now, |from, _| from.z.abs() < 3.0);
+    let fly = [bearing(path.at(straight).velocity), path.at(even).velocity.length()];
+    vec![Command::new(action("fly"), &fly), Command::new(action("climb_to"), &[path.at(level).position.z])]
 }
 
 /// `own` are the paths of the side with this index, and `hostile` those of its opponents.

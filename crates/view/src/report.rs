@@ -151,7 +151,7 @@ impl SearchReport<'_> {
             (warnings(&results.warnings))
             (results.replay())
             @let count = self.curves.len() + usize::from(results.is_hunt()) + 1;
-            div.(if count % 2 == 0 { "pair" } else { "wide" }) {
+            div.(if count.is_multiple_of(2) { "pair" } else { "wide" }) {
                 @for curve in &self.curves { (curve.draw()) }
                 (results.living_sheep())
                 (results.boxes())

@@ -59,7 +59,9 @@ export const air = {
       paintCone(scene, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).colour, track.id === scene.seat);
     }
     paintWrecks(scene, size);
-    for (const track of [...featured, ...present.filter((other) => other.shape === "site")]) paintLock(scene, track);
+    const sites = present.filter((track) => track.shape === "site");
+    for (const track of sites) symbol(scene.pen, onScreen(placeAt(track, frame)), 0, sideOf(track).site, sideOf(track).colour);
+    for (const track of [...featured, ...sites]) paintLock(scene, track);
     const missiles = present.filter((track) => track.shape === "missile");
     for (const side of SIDES) {
       /** @type {(tracks: Track[], frames: number) => Point[][]} */
@@ -104,11 +106,10 @@ function paintMarks({ pen, replay, frame, scale, onScreen }, hasRoom) {
   for (const { label, side, x, y, ring } of replay.backdrop.marks ?? []) {
     const at = onScreen([x, y]);
     const site = ring && replay.byId.get(ring[0]);
-    const { colour, site: outline, mark } = sideOf({ side });
+    const { colour, mark } = sideOf({ side });
     if (site && isPresent(site, frame)) {
       circle(pen, at, ring[1] * scale, `${colour}14`);
       circle(pen, at, ring[1] * scale, `${colour}88`, 1);
-      symbol(pen, at, 0, outline, colour);
       text(pen, nameOf(replay, site.id), [at[0], at[1] + 19], colour, "center");
     } else if (!ring && hasRoom) {
       symbol(pen, at, 0, mark, `${colour}77`);

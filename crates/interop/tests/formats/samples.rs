@@ -60,11 +60,10 @@ fn a_recording_fed_one_byte_at_a_time_gives_the_same_moves() {
     let [whole, dripped] = [1 << 20, 1].map(|capacity| {
         let mut moves = Vec::new();
         let mut note = |change: Change| {
-            Ok(moves.extend(if let Change::Moved { time, object, .. } = change {
-                Some((time, object.position))
-            } else {
-                None
-            }))
+            if let Change::Moved { time, object, .. } = change {
+                moves.push((time, object.position));
+            }
+            Ok(())
         };
         acmi::read(std::io::BufReader::with_capacity(capacity, &bytes[..]), &mut note).unwrap();
         moves
@@ -171,11 +170,10 @@ fn the_vr_forces_log_has_its_bundles_and_its_one_cut_datagram() {
     let Some(bytes) = sample("dis/v7-vrforces-turn.dislog") else { return };
     let mut moves = Vec::new();
     let mut note = |change: Change| {
-        Ok(moves.extend(if let Change::Moved { time, object, .. } = change {
-            Some((time, object.position.unwrap()))
-        } else {
-            None
-        }))
+        if let Change::Moved { time, object, .. } = change {
+            moves.push((time, object.position.unwrap()));
+        }
+        Ok(())
     };
     let found = read_recording(std::io::Cursor::new(bytes), &mut note).unwrap();
     let kinds = ["pdus", "entity_state", "type_72", "type_20", "type_41", "type_25", "type_27", "cut"];

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Catalog
  * @property {string | null} folder
- * @property {{scenario?: string, recording?: string, search?: string}} opening
+ * @property {{scenario?: string, recording?: string, search?: string, link?: string}} opening
  * @property {string | null} searching
  * @property {Entry[]} scenarios
  * @property {Entry[]} brains

@@ -153,11 +153,18 @@ function setupPanel(session) {
   library.watchers.push(list);
   list();
 
-  const { recording } = library.catalog.opening;
-  if (recording) form.describe();
-  openRecording(recording ?? "");
+  const { recording, link } = library.catalog.opening;
+  // Playing runs faster than the exercise, and then waits at its latest frame.
+  const follow = () => openRun(() => call("run/link", {})).then(() => {
+    session.clock.goTo(Infinity);
+    session.clock.setPlaying(true);
+  });
+  if (recording || link) form.describe();
+  if (link) follow();
+  else openRecording(recording ?? "");
+  const live = link ? section("Exercise", button("Follow the live run", follow, "wide")) : null;
   const again = Object.assign(button("Start again", restart, "wide"), { title: "Read the files again, and drop all changes" });
-  return { element: element("div", "scrolls", form.element, faults.box, again, section("Recordings", recordings, note)), openRecording, openRun };
+  return { element: element("div", "scrolls", live, form.element, faults.box, again, section("Recordings", recordings, note)), openRecording, openRun };
 }
 
 /** @param {Session} session */
