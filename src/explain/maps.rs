@@ -7,9 +7,9 @@ use sparrer_view::{Cell, GridAxis, SituationMap};
 
 const CELLS: [usize; 2] = [30, 20];
 
-/// From the 1st to the 99th percentile, in the usual unit.
+/// From the 1st to the 99th percentile.
 fn axis(axis: &MapAxis, role: &Role, cells: usize, mut values: Vec<f64>) -> (GridAxis, f64) {
-    let unit = &role.units[usize::from(role.usual_unit(axis.ty).unwrap_or(Role::NO_UNIT))];
+    let unit = role.units.iter().find(|unit| unit.name == axis.unit).expect("a world maps in its own units");
     values.sort_by(f64::total_cmp);
     let [low, high] =
         [values.len() / 100, values.len() - 1 - values.len() / 100].map(|at| values[at] / unit.scale);

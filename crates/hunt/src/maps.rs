@@ -2,7 +2,7 @@
 
 use crate::role::{SHEEP, WOLF, length, slot};
 use crate::settings::{Settings, Wolf};
-use sparrer_lang::{Type, angle};
+use sparrer_lang::angle;
 use sparrer_sim::{ActionMap, Command, MapAxis};
 use std::f64::consts::FRAC_PI_4;
 
@@ -20,10 +20,10 @@ pub(crate) fn turn(wolf: &Wolf, readings: &[f64], steer: &Command) -> Option<&'s
 
 pub(crate) fn of_wolf(settings: &Settings) -> Vec<ActionMap> {
     let (wolf, board) = (settings.wolf, settings.board);
-    let range = || MapAxis::new("range to the herd", Type::LENGTH, |senses| senses.readings[HERD_RANGE]);
+    let range = || MapAxis::new("range to the herd", "px", |senses| senses.readings[HERD_RANGE]);
     let turns = ActionMap {
         title: "Which way it turns",
-        x: MapAxis::new("the herd, to the right of its nose", Type::ANGLE, |senses| {
+        x: MapAxis::new("the herd, to the right of its nose", "deg", |senses| {
             angle::dist(senses.readings[HEADING], senses.readings[HERD_BEARING])
         }),
         y: range(),
@@ -31,7 +31,7 @@ pub(crate) fn of_wolf(settings: &Settings) -> Vec<ActionMap> {
     };
     let aims = ActionMap {
         title: "Where it aims",
-        x: MapAxis::new("from the herd to its nearest corner", Type::LENGTH, move |senses| {
+        x: MapAxis::new("from the herd to its nearest corner", "px", move |senses| {
             length(board.to_corner([senses.readings[HERD_X], senses.readings[HERD_Y]]))
         }),
         y: range(),
@@ -49,22 +49,23 @@ pub(crate) fn of_wolf(settings: &Settings) -> Vec<ActionMap> {
 
 pub(crate) fn of_sheep() -> Vec<ActionMap> {
     const WOLF_BEARING: usize = slot(SHEEP, "wolf.bearing");
-    let map = |title, label, across: usize| ActionMap {
-        title,
-        x: MapAxis::new(label, Type::LENGTH, move |senses| senses.readings[across]),
-        y: MapAxis::new("range to the wolf", Type::LENGTH, |senses| {
-            senses.readings[const { slot(SHEEP, "wolf.range") }]
-        }),
-        name: Some(Box::new(|senses, run| {
-            match angle::dist(senses.readings[WOLF_BEARING], run.arguments[0]) {
-                _ if run.arguments[1] <= 0.0 => "stands",
-                off if off.abs() <= FRAC_PI_4 => "toward the wolf",
-                off if off.abs() >= 3.0 * FRAC_PI_4 => "away from it",
-                off if off < 0.0 => "to its left",
-                _ => "to its right",
-            }
-        })),
-    };
+    let map =
+        |title, label, across: usize| ActionMap {
+            title,
+            x: MapAxis::new(label, "px", move |senses| senses.readings[across]),
+            y: MapAxis::new("range to the wolf", "px", |senses| {
+                senses.readings[const { slot(SHEEP, "wolf.range") }]
+            }),
+            name: Some(Box::new(|senses, run| {
+                match angle::dist(senses.readings[WOLF_BEARING], run.arguments[0]) {
+                    _ if run.arguments[1] <= 0.0 => "stands",
+                    off if off.abs() <= FRAC_PI_4 => "toward the wolf",
+                    off if off.abs() >= 3.0 * FRAC_PI_4 => "away from it",
+                    off if off < 0.0 => "to its left",
+                    _ => "to its right",
+                }
+            })),
+        };
     vec![
         map("Where it runs, by the herd", "range to the herd", slot(SHEEP, "herd.range")),
         map("Where it runs, by the corner", "range to the nearest corner", slot(SHEEP, "corner.range")),

@@ -1,7 +1,6 @@
 //! How a world would have a side's play laid out: two measures of a situation, and a name for what is done in it.
 
 use crate::{Command, Senses};
-use sparrer_lang::Type;
 
 type Namer = Box<dyn Fn(&Senses, &Command) -> &'static str + Send + Sync>;
 
@@ -15,13 +14,18 @@ pub struct ActionMap {
 
 pub struct MapAxis {
     pub label: &'static str,
-    pub ty: Type,
+    /// The name of one of the role's units.
+    pub unit: &'static str,
     /// NaN leaves the situation off the map.
     pub read: Box<dyn Fn(&Senses) -> f64 + Send + Sync>,
 }
 
 impl MapAxis {
-    pub fn new(label: &'static str, ty: Type, read: impl Fn(&Senses) -> f64 + Send + Sync + 'static) -> Self {
-        MapAxis { label, ty, read: Box::new(read) }
+    pub fn new(
+        label: &'static str,
+        unit: &'static str,
+        read: impl Fn(&Senses) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        MapAxis { label, unit, read: Box::new(read) }
     }
 }
