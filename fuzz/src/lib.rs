@@ -49,7 +49,7 @@ fn datagram(bytes: &[u8]) {
     );
 }
 
-/// Each file in `found` once breached something. Its name begins with its parser's.
+/// The name of each file in `found` begins with its parser's.
 #[test]
 fn what_was_found_stays_mended() {
     let found = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/found")).unwrap().map(Result::unwrap);

@@ -66,9 +66,11 @@ fn in_words(name: &str, summary: &Summary) -> String {
     let Summary { format, objects, frames, counts, properties, .. } = summary;
     let unit = if properties.get("world").is_some_and(|world| world == "hunt") { "ticks" } else { "s" };
     let mut text = format!(
-        "{name}: {}\n{} objects, {frames} frames, {} {unit}\n",
+        "{name}: {}\n{} object{}, {frames} frame{}, {} {unit}\n",
         plain(format),
         objects.len(),
+        if objects.len() == 1 { "" } else { "s" },
+        if *frames == 1 { "" } else { "s" },
         summary.duration()
     );
     let named = ["Title", "DataSource", "world", "seed", "digest"]

@@ -67,5 +67,11 @@ fn stop_on_signals() -> Result<Stop> {
     // Past a limit on file size, a write then fails as on a full disk, instead of killing the process.
     #[cfg(unix)]
     let registered = registered.and(flag::register(consts::SIGXFSZ, Default::default()).map(drop));
+    // With no terminal the signal is left alone, so that `nohup` still ignores it.
+    #[cfg(unix)]
+    let registered = registered.and_then(|()| {
+        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+        has_terminal.then(|| flag::register(consts::SIGHUP, stop.0.clone())).transpose().map(drop)
+    });
     registered.map(|()| stop).map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))
 }

@@ -10,7 +10,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 /// An aircraft mostly does what it is doing, so a copy that read these would agree well, and fly straight on for ever.
-const GIVEAWAYS: [&str; 3] = ["self.heading", "self.speed", "self.altitude"];
+/// Its place and the time give its speed away too.
+const GIVEAWAYS: [&str; 6] = ["self.heading", "self.speed", "self.altitude", "self.x", "self.y", "time"];
 
 /// `wanted` picks aircraft by colour, force, name or id. The settings say what their sensors would have seen.
 pub fn read(

@@ -10,7 +10,7 @@ use crate::outside::AirSettings;
 use crate::record::{Debrief, Frame, Recorder};
 use crate::run::Played;
 use sparrer_interop::acmi::Host;
-use sparrer_interop::dis::{EntityId, Identity, Inbox, Order, Outbox, Pdu, Timestamp, encode};
+use sparrer_interop::dis::{Dropped, EntityId, Identity, Inbox, Order, Outbox, Pdu, Timestamp, encode};
 use sparrer_sim::{Entity, Event, EventKind, SeatUpdate, World};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -21,6 +21,7 @@ const MOST_NEWS: usize = 15_000_000;
 const GLANCE: Duration = Duration::from_millis(20);
 /// The last states go out this often, in case one is lost.
 const FAREWELLS: usize = 3;
+const MOST_PENDING: usize = 1024;
 
 pub struct Ended {
     pub played: Played,
@@ -79,8 +80,8 @@ pub struct Session<'a> {
     /// In seconds of the exercise: how long it has been frozen before, and when it froze if it is so now.
     frozen_for: f64,
     frozen_at: Option<f64>,
-    /// One whose time has not come.
-    pending: Option<(Order, SystemTime)>,
+    /// Those whose time has not come, the soonest first.
+    pending: Vec<(SystemTime, Order)>,
     ending: Option<&'static str>,
     most_behind: f64,
     stop: &'a Stop,
@@ -110,7 +111,7 @@ impl<'a> Session<'a> {
             began: Instant::now(),
             frozen_for: 0.0,
             frozen_at: settings.dis.wait_for_start.then_some(0.0),
-            pending: None,
+            pending: Vec::new(),
             ending: None,
             most_behind: 0.0,
             feed,
@@ -126,6 +127,7 @@ impl<'a> Session<'a> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
         let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length());
         let (mut names, mut lost, mut most_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
+        let mut was_ending = false;
         self.gatherer.tick(take.episode.world());
         loop {
             let (tick, ticks) = (take.episode.tick(), std::mem::take(&mut self.gatherer.ticks));
@@ -153,8 +155,10 @@ impl<'a> Session<'a> {
                     "the run has grown too large to keep; it goes on, but its recording and the workbench end here",
                 );
             }
+            // A last update takes in no news, so what came before the end gets one more.
+            script.last_tick = (self.ending.is_some() && (was_ending || news.is_empty())).then_some(tick);
+            was_ending = self.ending.is_some();
             script.news = (!news.is_empty()).then(|| (tick, news.into())).into_iter().collect();
-            script.last_tick = self.ending.map(|_| tick);
             if keeps {
                 keeps = self.share(&mut script, &take, kept_news > MOST_NEWS);
             }
@@ -225,9 +229,10 @@ impl<'a> Session<'a> {
             let arrivals: Vec<Arrival> =
                 first.into_iter().chain(self.network.arrivals.try_iter().take(MOST_QUEUED)).collect();
             arrivals.into_iter().for_each(|arrival| self.take_in(arrival, time));
-            self.pending
-                .take_if(|(_, due)| *due <= SystemTime::now())
-                .inspect(|(order, _)| self.obey(*order, time));
+            while self.pending.first().is_some_and(|(due, _)| *due <= SystemTime::now()) {
+                let (_, order) = self.pending.remove(0);
+                self.obey(order, time);
+            }
             self.gatherer
                 .tacview
                 .iter_mut()
@@ -257,9 +262,12 @@ impl<'a> Session<'a> {
             Ok(Some((order, second))) => {
                 let due = UNIX_EPOCH + Duration::from_secs_f64(second.max(0.0));
                 let is_later = due.duration_since(SystemTime::now()).is_ok_and(|ahead| ahead < FURTHEST);
-                self.pending = is_later.then_some((order, due));
                 if !is_later {
                     self.obey(order, awaited);
+                } else if self.pending.len() < MOST_PENDING {
+                    self.pending.insert(self.pending.partition_point(|other| other.0 <= due), (due, order));
+                } else {
+                    self.network.tally.drop_one(Dropped::Flood, from);
                 }
             }
         }

@@ -17,21 +17,20 @@ const NEAR: f64 = 555_600.0;
 pub struct Flights {
     name: String,
     summary: Summary,
-    /// By the object's number. Each has two times or more, and ends where the object is first removed.
+    /// By the object's number. Each has two times or more. An id that comes back after its removal is a new object.
     points: BTreeMap<usize, Vec<(f64, Geodetic)>>,
 }
 
 impl Flights {
     pub fn read(path: &std::path::Path, stop: &Stop) -> Result<Flights> {
-        let (mut points, mut ended, mut count) =
-            (BTreeMap::<usize, Vec<(f64, Geodetic)>>::new(), std::collections::HashSet::new(), 0);
-        let summary = super::read(path, stop, &mut |change| {
+        let (mut lives, mut removals, mut count) =
+            (BTreeMap::<(usize, u64), Vec<(f64, Geodetic)>>::new(), BTreeMap::<usize, u64>::new(), 0);
+        let mut summary = super::read(path, stop, &mut |change| {
             match change {
-                Change::Removed { number, .. } => drop(ended.insert(number)),
-                Change::Moved { time, number, object }
-                    if object.class == Class::Aircraft && !ended.contains(&number) =>
-                {
-                    let kept = points.entry(number).or_default();
+                Change::Removed { number, .. } => *removals.entry(number).or_default() += 1,
+                Change::Moved { time, number, object } if object.class == Class::Aircraft => {
+                    let kept =
+                        lives.entry((number, removals.get(&number).copied().unwrap_or(0))).or_default();
                     if kept.last().is_none_or(|last| (time - last.0).abs() >= SPACING) {
                         kept.extend(
                             object
@@ -50,16 +49,23 @@ impl Flights {
                 Ok(())
             }
         })?;
-        for kept in points.values_mut() {
+        let mut points = BTreeMap::new();
+        for ((mut number, _), mut kept) in lives {
             // What ACMI says before its first frame has time 0, however late the frames begin.
             kept.iter_mut()
                 .for_each(|point| point.0 = point.0.max(summary.times.map_or(0.0, |times| times[0])));
             kept.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let Object { id, name, side, class, .. } = &summary.objects[number];
+            if *class != Class::Aircraft || kept.first().zip(kept.last()).is_none_or(|(a, b)| a.0 >= b.0) {
+                continue;
+            }
+            if points.contains_key(&number) {
+                let [id, name, side] = [id, name, side].map(Clone::clone);
+                number = summary.objects.len();
+                summary.objects.push(Object { id, name, side, class: Class::Aircraft, ..Object::default() });
+            }
+            points.insert(number, kept);
         }
-        points.retain(|number, kept| {
-            summary.objects[*number].class == Class::Aircraft
-                && kept.first().zip(kept.last()).is_some_and(|(a, b)| a.0 < b.0)
-        });
         if points.is_empty() {
             return Err(Error::about(path, "no aircraft moves in this recording")
                 .help("`sparrer inspect` lists what it holds"));

@@ -58,18 +58,22 @@ pub struct Guess {
 }
 
 /// Each game is matched by one clip of a brain, from another start so that the two cannot be laid side by side.
+/// Games that share a start have clips that share one, or the repeats would give the games away.
 pub fn start(bench: &Workbench, Start { games, brain }: Start) -> Result<Value> {
     if !(1..=MOST_GAMES).contains(&games.len()) {
         return Err(Error::new(format!("a blind test takes 1 to {MOST_GAMES} games")));
     }
     let brain = brain.map(|name| Loaded::new(bench.root.source(Category::Brain, &name)?)).transpose()?;
     // Now, since an error about one clip would give it away.
-    games.iter().try_for_each(|game| stand_in(bench, game, &brain, Seed(0)).map(drop))?;
+    let starts = games.iter().map(|game| {
+        stand_in(bench, game, &brain, Seed(0))?;
+        Ok(Stored::read(&bench.root.file(game)?, game)?.header.seed)
+    });
+    let starts: Vec<Seed> = starts.collect::<Result<_>>()?;
     let luck = Seed(RandomState::new().hash_one(()));
-    let pairs = games
-        .iter()
-        .zip(0..)
-        .flat_map(|(game, index)| [None, Some(luck.at(index))].map(|seed| Clip { game: game.clone(), seed }));
+    let pairs = games.iter().zip(starts).flat_map(|(game, start)| {
+        [None, Some(luck.at(start.0))].map(|seed| Clip { game: game.clone(), seed })
+    });
     let mut clips: Vec<(Clip, u64)> =
         pairs.zip((0..).map(|index| luck.derive("order").at(index).0)).collect();
     clips.sort_by_key(|(_, place)| *place);

@@ -143,3 +143,13 @@ fn the_fighter_is_even_with_itself_and_beats_the_papers_brain() {
             > Some(0.65)
     );
 }
+
+#[test]
+fn the_evolved_built_ins_beat_what_they_came_from() {
+    let desk = Desk::new();
+    let mean =
+        |line: &str| desk.ok(&format!("compare {line} --seed 5"))["results"][0]["mean"].as_f64().unwrap();
+    assert!(mean("hunt raider --runs 40") < 0.7 * mean("hunt chaser --runs 40"));
+    assert!(mean("hunt raider --runs 4 --brain sheep=dodger") > 2.0 * mean("hunt raider --runs 4"));
+    assert!(mean("air ace --runs 20") >= 0.7);
+}

@@ -112,6 +112,18 @@ fn paths_from_far_away_are_brought_to_the_sides_start() {
 }
 
 #[test]
+fn an_id_that_returns_after_its_removal_flies_again() {
+    let desk = Desk::new();
+    let flight =
+        |from: u32| format!("#{from}\n7,T=120|-30|6000,Type=Air\n#{}\n7,T=120|-30.02|\n-7\n", from + 10);
+    desk.write(
+        "twice.acmi",
+        format!("FileType=text/acmi/tacview\nFileVersion=2.2\n{}{}", flight(0), flight(100)),
+    );
+    assert_eq!(desk.ok("run duel --set outside.tracks=twice.acmi")["metrics"]["seconds"], 110.1);
+}
+
+#[test]
 fn headings_and_speeds_are_learned_from_bare_flight_paths() {
     let desk = Desk::new();
     let brain = |heading: &str, speed: &str| {

@@ -2,12 +2,12 @@
 
 use crate::desk::*;
 use serde_json::Value;
-use sparrer_interop::dis::{Control, EntityId, EntityState, Pdu, Timestamp, encode, unpack};
+use sparrer_interop::dis::{Burst, Control, EntityId, EntityState, Pdu, Timestamp, encode, unpack};
 use sparrer_sim::Seed;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream, UdpSocket};
 use std::process::{Child, ChildStderr, Stdio};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 struct Linked {
     child: Child,
@@ -51,8 +51,11 @@ impl Linked {
 
 /// 0 starts or resumes, 1 freezes and 2 ends.
 fn order(reason: u8) -> Vec<u8> {
-    let control = Control { to: EntityId([EntityId::ALL; 3]), reason, ..Control::default() };
-    encode(&if reason == 0 { Pdu::Start(control) } else { Pdu::Stop(control) }, 6, 1, Timestamp(0))
+    sent(Control { to: EntityId([EntityId::ALL; 3]), reason, ..Control::default() })
+}
+
+fn sent(control: Control) -> Vec<u8> {
+    encode(&if control.reason == 0 { Pdu::Start(control) } else { Pdu::Stop(control) }, 6, 1, Timestamp(0))
 }
 
 fn next_state(socket: &UdpSocket, is_wanted: impl Fn(&EntityState) -> bool) -> EntityState {
@@ -174,6 +177,49 @@ fn it_freezes_resumes_and_ends_when_it_is_told_and_counts_what_it_drops() {
         [144, 3, 1]
     );
     assert_eq!(log.matches("is shorter than").count(), 1, "{log}");
+}
+
+#[test]
+fn a_hit_just_before_the_end_counts_and_an_order_for_one_entity_does_not() {
+    let (desk, socket) = (Desk::new(), peer());
+    let link = Linked::start(&desk, &socket, "duel --set dis.wait_for_start=true --record a.jsonl");
+    let ours = next_state(&socket, |_| true);
+    let shooter = EntityId([1, 1, 1]);
+    let hit = Burst {
+        shooter,
+        target: ours.id,
+        munition: EntityId::NONE,
+        event: shooter,
+        position: ours.position,
+        velocity: ours.position * 0.0,
+        ty: ours.ty,
+        range: 0.0,
+        result: Burst::IMPACT,
+    };
+    let for_one = sent(Control { to: ours.id, reason: 2, ..Control::default() });
+    for datagram in [for_one, encode(&Pdu::Detonation(hit), 7, 1, Timestamp(0)), order(2)] {
+        socket.send_to(&datagram, link.address()).unwrap();
+    }
+    let ended = link.end().0;
+    assert_eq!(
+        (&ended["lost"][0], &ended["dropped_by"]["one_entity"]),
+        (&ours.id.to_string().into(), &1.into())
+    );
+}
+
+#[test]
+fn an_order_for_later_outlasts_other_orders() {
+    let (desk, socket) = (Desk::new(), peer());
+    let link = Linked::start(&desk, &socket, "duel --set duration_s=25");
+    let due = UNIX_EPOCH.elapsed().unwrap().as_secs_f64() + 1.0;
+    let at = |due: f64, reason| {
+        let when = ((due / 3600.0) as i32, Timestamp::relative(due % 3600.0));
+        sent(Control { to: EntityId([EntityId::ALL; 3]), when, reason, ..Control::default() })
+    };
+    for datagram in [at(due, 2), at(due + 600.0, 0), order(0)] {
+        socket.send_to(&datagram, link.address()).unwrap();
+    }
+    assert_eq!(link.end().0["ended_by"], "stopped");
 }
 
 #[test]

@@ -40,3 +40,17 @@ fn a_recording_of_format_1_reads_into_todays_types() {
         (frame["entities"].clone(), frame["seats"][0]["trace"].clone())
     );
 }
+
+#[test]
+fn a_linked_recording_of_format_1_holds_its_news() {
+    let desk = desk_with_fixtures();
+    let frames = desk.read("old/linked.jsonl");
+    let lines = frames.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let news: Vec<_> = lines.filter_map(|line| line.get("news").cloned()).collect();
+    assert!(!news.is_empty());
+    for stored in news {
+        let read: Vec<sparrer_sim::News> = serde_json::from_value(stored.clone()).unwrap();
+        assert_eq!(serde_json::json!(read), stored);
+    }
+    assert_eq!(desk.ok("inspect old/linked.jsonl")["objects"], 2);
+}

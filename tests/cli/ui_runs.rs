@@ -207,14 +207,17 @@ fn a_game_feeds_imitate_and_a_blind_test_gives_nothing_away() {
     assert!(learnt["agreement"].as_f64() > Some(0.0), "{learnt}");
 
     let test = ui.ok("blind/start", json!({ "games": games, "brain": "chaser" }));
+    let mut openings = std::collections::BTreeSet::new();
     let scores = (0..4).map(|clip| {
         let run = ui.ok("blind/clip", test.clone());
         let shown = ui.ok("run/frames", json!({ "run": run, "frame": 0 }));
+        openings.insert(shown["piece"]["tracks"].to_string());
         assert!(["chaser", "main", "hunt-", "digest"].iter().all(|label| !shown.to_string().contains(label)));
         assert!(ui.ok("run/why", json!({ "run": run, "frame": 0, "seat": 0 })).is_null());
         ui.ok("blind/guess", json!({ "test": test["test"], "clip": clip, "is_person": true }))
     });
     let scores: Vec<Value> = scores.collect();
+    assert_eq!(openings.len(), 2, "the games share a start, so the brain's clips must too");
     assert!(scores[..3].iter().all(Value::is_null));
     assert_eq!(
         (

@@ -152,7 +152,7 @@ pub struct Sheep {
     /// Whether a packed herd scatters: for a while, the centroid pushes instead of pulling (ours, after the paper's outlook)
     pub scatter: bool,
     /// The herd is packed when its spread is less than this times the root of the number of sheep
-    #[default(5.5)]
+    #[default(7.0)]
     #[schemars(range(min = 0, max = 100_000))]
     pub packed_spacing: f64,
     /// How long it then scatters

@@ -167,7 +167,9 @@ function paintLabels({ pen, width: room, replay, frame, onScreen }, aircraft) {
   for (const { track, at } of placed.sort((a, b) => a.at[1] - b.at[1])) {
     const words = `${nameOf(replay, track.id)} ${valueAt(replay.minds[track.id]?.running ?? [], frame)?.goal ?? ""}`.trim();
     const width = pen.measureText(words).width;
-    const left = Math.max(4, Math.min(track.side === 0 ? at[0] + 19 : at[0] - 19 - width, room - width - 4));
+    const [before, after] = [at[0] - 19 - width, at[0] + 19];
+    const goesAfter = track.side === 0 ? after + width <= room - 4 : before < 4;
+    const left = Math.max(4, Math.min(goesAfter ? after : before, room - width - 4));
     let y = at[1] + 4;
     while (taken.some(([from, to, row]) => from < left + width && to > left && Math.abs(row - y) < 13)) y += 2;
     taken.push([left, left + width, y]);

@@ -13,7 +13,7 @@ export function controls(clock) {
   const play = element("button", { type: "button", class: "play", onclick: () => clock.setPlaying(!clock.isPlaying) });
   const scrub = element("input", { type: "range", class: "scrub", min: 0, value: 0, step: "any", "aria-label": "Time" });
   const readout = element("span", "time");
-  const speed = element("select", { "aria-label": "Speed" }, SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${value}×`)));
+  const speed = element("select", { "aria-label": "Speed" }, SPEEDS.map((value) => element("option", { value, selected: value === 1 })));
   scrub.addEventListener("input", () => clock.goTo(scrub.valueAsNumber));
   scrub.addEventListener("keydown", (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -29,6 +29,9 @@ export function controls(clock) {
       play.replaceChildren(icon(clock.isPlaying ? "pause" : "play"));
     }
     if (scrub.max !== String(clock.duration)) scrub.max = String(clock.duration);
+    // A fight's speeds are given against real time. A hunt has only ticks.
+    const usual = replay?.backdrop.board ? 1 : clock.rate;
+    SPEEDS.forEach((value, index) => update(speed.options[index], `${value * usual}×`));
     scrub.valueAsNumber = clock.time;
     if (replay) update(readout, (scrub.ariaValueText = `${timeText(replay, clock.time, true)} / ${timeText(replay, clock.duration)}`));
   });

@@ -17,6 +17,7 @@ pub enum Dropped {
     Implausible,
     Own,
     Stale,
+    OneEntity,
     TooMany,
     Flood,
 }
@@ -38,6 +39,9 @@ impl Dropped {
                 ("own", "a PDU has our own site and application: an echo, or another program with our ids")
             }
             Dropped::Stale => ("stale", "a PDU came twice, or after a later one"),
+            Dropped::OneEntity => {
+                ("one_entity", "an order is for a single entity, but a link obeys as a whole")
+            }
             Dropped::TooMany => ("too_many", "there are more outside entities than `dis.max_entities`"),
             Dropped::Flood => ("flood", "datagrams come faster than they can be handled"),
         }

@@ -59,6 +59,9 @@ impl Inbox {
         let order = |order: Order, Control { to, when: (hour, past), .. }: Control| {
             let is_for_us = (0..2).all(|part| [EntityId::ALL, address[part]].contains(&to.0[part]))
                 || to == EntityId::NONE;
+            if is_for_us && ![EntityId::ALL, 0].contains(&to.0[2]) {
+                return Err(Dropped::OneEntity);
+            }
             Ok(is_for_us.then(|| (order, f64::from(hour) * 3600.0 + past.seconds())))
         };
         match pdu {

@@ -30,7 +30,16 @@ export class Breakpoints {
   constructor(clock) {
     this.clock = clock;
     this.element = element("span", "breakpoints", "Stop when", this.#who, "starts", this.#chips, this.#adder, this.#next);
-    this.#adder.addEventListener("change", () => this.toggle(this.#adder.value));
+    this.#adder.addEventListener("change", () => {
+      this.toggle(this.#adder.value);
+      this.#next.focus();
+    });
+    // In a closed list, each press of an arrow would choose a goal.
+    this.#adder.addEventListener("keydown", (event) => {
+      if (!event.key.startsWith("Arrow") || !this.#adder.showPicker) return;
+      event.preventDefault();
+      this.#adder.showPicker();
+    });
     this.#chips.addEventListener("click", ({ target }) => target instanceof Element && this.toggle(target.closest("button")?.dataset.goal ?? ""));
     clock.brake = (from, to) => this.#stopWithin(from, to);
     let listed = /** @type {unknown[]} */ ([]);

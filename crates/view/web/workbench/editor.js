@@ -15,6 +15,8 @@ const TYPING_PAUSE = 200;
 const LOOK_AT_FILE = 1500;
 
 export class Editor {
+  /** @type {Map<string, Version["version"]>} The files that this page has written, which it may write again. */
+  #saved = new Map();
   /** @type {Map<string, Draft>} By the brain's name. They last from one run to the next. */
   #drafts = new Map();
   /** @type {Version | undefined} What the chosen agent runs now. */
@@ -150,7 +152,8 @@ export class Editor {
     const [draft, name, { text }] = [this.#draft, this.#name.value.trim(), this.#code];
     if (!draft) return;
     /** @type {Version} */
-    const saved = await call("brain/save", { name, text, version: name === draft.base.name ? draft.base.version : null });
+    const saved = await call("brain/save", { name, text, version: name === draft.base.name ? draft.base.version : (this.#saved.get(name) ?? null) });
+    this.#saved.set(name, saved.version);
     if (saved.name === draft.base.name) {
       draft.base = this.#file = saved;
     } else {
@@ -159,8 +162,11 @@ export class Editor {
     }
     notify(`Saved ${saved.name}.`);
     this.#showState();
-    library.refresh();
+    const listed = library.refresh();
+    const old = draft.base.name;
     await this.#apply(saved.name);
+    await listed;
+    if (old !== saved.name) await this.session.recast(old, saved.name);
   }
 
   #loadFile() {

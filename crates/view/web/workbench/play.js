@@ -75,6 +75,7 @@ export function playView(watchRecording) {
       throw error;
     });
     if (!saved) return invite();
+    form.reseed();
     await library.refresh();
     const watch = button("Watch the replay", () => watchRecording(saved.name), "primary");
     screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."), resultTable([saved.result]),

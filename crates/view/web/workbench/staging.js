@@ -23,7 +23,7 @@ export class StagingForm {
     fill(library.catalog.opening.scenario ?? "air");
     library.watchers.push(fill, () => this.#showSides());
     const another = button("Random", () => {
-      this.#seed.value = String(Math.floor(Math.random() * 100000));
+      this.reseed();
       onChange();
     });
     this.element = element("div", "form", field("Scenario", this.#scenario), this.#summary, field("Seed", element("span", "row", this.#seed, another)),
@@ -36,6 +36,20 @@ export class StagingForm {
       }
       onChange();
     });
+  }
+
+  reseed() {
+    this.#seed.value = String(Math.floor(Math.random() * 100000));
+  }
+
+  /**
+   * The sides that have one brain get another.
+   * @param {string} old
+   * @param {string} brain
+   */
+  recast(old, brain) {
+    for (const { name } of this.sides.filter((side) => side.brain === old)) this.#choices[name] = { ...this.#choices[name], brain };
+    return this.describe();
   }
 
   get value() {
@@ -61,7 +75,7 @@ export class StagingForm {
       const isOptional = side.seats.length === 0 || this.#choices[side.name]?.brain;
       offerFiles(brain, library.brainsFor(side.role), side.brain ?? "", isOptional ? [["", "as in the scenario"]] : []);
       offer(tactic, side.tactics);
-      const title = element("h3", "", side.name, element("small", "", counted(side.seats.length, "seat")));
+      const title = element("h3", "", side.name, side.seats.length > 0 && element("small", "", counted(side.seats.length, "seat")));
       return element("section", { "data-key": side.name }, title, field("Brain", brain), side.tactics.length > 1 && field("Tactic", tactic));
     }));
     for (const select of this.#cast.querySelectorAll("select")) {

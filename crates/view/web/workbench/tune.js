@@ -67,7 +67,7 @@ export function tunePanel(session, writeToBrain) {
     update(note, `A change acts from this moment on.${differ}`, first.params.length > MOST_SLIDERS && ` Only the first ${MOST_SLIDERS} params are listed.`);
   });
 
-  let [asked, listed] = ["", 0];
+  let [asked, listed, followed] = ["", 0, 0];
   clock.watch(() => {
     const { feed } = session;
     if (!feed) return;
@@ -75,7 +75,9 @@ export function tunePanel(session, writeToBrain) {
       const names = [...groupsOf(feed.replay).keys()];
       offer(who, [], { Sides: names.filter((name) => feed.replay.sides.includes(name)), Seats: feed.replay.minds.map((mind) => mind.name) });
     }
-    const wanted = [feed.run, feed.revision, feed.about.changes.filter((change) => change.time <= clock.time).length].join();
+    const side = feed.replay.sides[feed.replay.minds[clock.seat]?.side];
+    if (followed !== (followed = clock.seat) && side && !seats().includes(clock.seat)) who.value = side;
+    const wanted = [who.value, feed.run, feed.revision, feed.about.changes.filter((change) => change.time <= clock.time).length].join();
     if (asked !== wanted) refresh();
     [asked, listed] = [wanted, feed.run];
   });

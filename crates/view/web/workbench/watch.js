@@ -20,6 +20,8 @@ export class Session {
   clock = this.theatre.clock;
   /** @type {Feed | undefined} */
   feed;
+  /** @type {(old: string, brain: string) => Promise<void> | void} Makes later runs use a brain's saved copy. */
+  recast = () => {};
 
   /** @param {number} run */
   async show(run) {
@@ -40,6 +42,9 @@ export class Session {
     const { feed } = this;
     if (!feed?.about.can_repeat) return;
     this.clock.setPlaying(false);
+    const kept = new Set(feed.about.changes.map((change) => JSON.stringify(change)));
+    const losesWork = this.theatre.feeds.some((other) => other.about.changes.some((change) => !kept.has(JSON.stringify(change))));
+    if (losesWork && !confirm("Drop the other future and its changes, and fork this one?")) return;
     const copy = await Feed.open(await feed.ask("run/fork"));
     await copy.reach(this.clock.time);
     if (feed.isClosed) return copy.close();
@@ -128,7 +133,7 @@ export function watchView() {
 function setupPanel(session) {
   const faults = faultBox();
   const recordings = element("select", { "aria-label": "Recording", onchange: () => openRecording(recordings.value) });
-  const note = hint();
+  const [note, apart] = [hint(), hint("The map shows another run than this form. A change here starts a new one.")];
   /** @type {() => Promise<number>} Of all that is asked for while a run is being opened, only the latest is. */
   let wanted;
   const show = oneAtATime(() => faults.attempt(async () => {
@@ -138,17 +143,20 @@ function setupPanel(session) {
   /** @param {() => Promise<number>} start */
   const openRun = (start, recording = "") => {
     wanted = start;
+    apart.hidden = start === startAnew;
     recordings.value = recording;
     session.theatre.element.ariaBusy = "true";
     return show().finally(() => (session.theatre.element.ariaBusy = String(session.theatre.feeds.some((feed) => !feed.isComplete))));
   };
-  const restart = () => openRun(async () => {
+  const startAnew = async () => {
     await form.describe();
     return call("run/start", form.value);
-  });
+  };
+  const restart = () => openRun(startAnew);
   /** @param {string} name */
   const openRecording = (name) => (name ? openRun(() => call("run/open", { name }), name) : restart());
   const form = new StagingForm(restart);
+  session.recast = (old, brain) => form.recast(old, brain);
   const list = () => offer(recordings, [["", library.catalog.recordings.length ? "Open one…" : "none in this folder"], ...library.catalog.recordings.map(({ name }) => name)]);
   library.watchers.push(list);
   list();
@@ -164,7 +172,7 @@ function setupPanel(session) {
   else openRecording(recording ?? "");
   const live = link ? section("Exercise", button("Follow the live run", follow, "wide")) : null;
   const again = Object.assign(button("Start again", restart, "wide"), { title: "Read the files again, and drop all changes" });
-  return { element: element("div", "scrolls", live, form.element, faults.box, again, section("Recordings", recordings, note)), openRecording, openRun };
+  return { element: element("div", "scrolls", live, apart, form.element, faults.box, again, section("Recordings", recordings, note)), openRecording, openRun };
 }
 
 /** @param {Session} session */

@@ -130,13 +130,13 @@ export function faultBox() {
 export const notices = element("div", { class: "notices", role: "status" });
 
 /**
- * Says something for a while, in place of what was said before. An error stays until it is closed.
+ * Says something for a while, in place of what was said before. An error stays longer.
  * @param {Child} words
  */
 export function notify(words, isError = false) {
   const notice = element("div", isError ? "notice error" : "notice", words, iconButton("close", "Dismiss", () => notice.remove()));
   notices.replaceChildren(notice);
-  if (!isError) setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
+  setTimeout(() => notice.remove(), NOTICE_MILLISECONDS * (isError ? 4 : 1));
 }
 
 /**
