@@ -29,6 +29,25 @@ pub fn clean(cell: &str) -> &str {
         .trim_start_matches('\'')
 }
 
+/// A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are bad values and no comments.
+pub fn is_comment(first_cell: &str) -> bool {
+    first_cell.starts_with('#')
+        && !(first_cell.len() > 1
+            && !first_cell.contains(|c: char| c.is_lowercase() || c == ' ')
+            && (first_cell.ends_with(['!', '?']) || ["#N/A", "#NV", "#N/D", "#N/B"].contains(&first_cell)))
+}
+
+/// Whether it is like `25.000`, which is a thousand times more in some countries than in others.
+pub fn may_group_by_points(cell: &str) -> bool {
+    let digits = cell.trim_start_matches(['-', '+']).trim_end_matches(|c: char| !c.is_ascii_digit());
+    digits.split_once('.').is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && whole.chars().chain(rest.chars()).all(|c| c.is_ascii_digit())
+    })
+}
+
 pub fn unit<'a>(role: &'a Role, name: &str, ty: Type) -> Result<&'a Unit, String> {
     let name = if name == "°" { "deg" } else { name };
     let fitting = || role.units[1..].iter().filter(move |unit| unit.ty == ty);
@@ -103,6 +122,14 @@ mod tests {
             ["", "far", "1-2", "1e999", "3.4.2025"].map(|cell| number(cell, b',')),
             [None, None, None, None, None]
         );
+    }
+
+    #[test]
+    fn errors_are_no_comments_and_a_point_before_three_digits_is_doubted() {
+        assert!(["#", "# why?", "#TODO", "#note"].into_iter().all(is_comment));
+        assert!(!["#N/A", "#DIV/0!", "#NAME?", "12"].into_iter().any(is_comment));
+        assert!(["25.000", "-1.500 ft"].into_iter().all(may_group_by_points));
+        assert!(!["0.125", "25.5", "1.234,5", "1234.567", "1.5e3"].into_iter().any(may_group_by_points));
     }
 
     #[test]

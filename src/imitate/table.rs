@@ -18,6 +18,8 @@ type Read<T> = std::result::Result<T, String>;
 struct Reader<'a> {
     sketch: &'a Brain,
     separator: u8,
+    /// A table that we wrote may hold another role's columns and another brain's goals.
+    is_ours: bool,
     /// For each column of the file that means something: that, and the scale of the unit in its heading.
     columns: Vec<Option<(Column, Option<f64>)>>,
     /// Each seat's take, and the tick of its last row.
@@ -36,7 +38,7 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos) 
         let at = start + row.position().map_or(0, |position| position.byte() as usize);
         let at = text.len() - text[at..].trim_start_matches('\n').len();
         (line, counted) = (line + text[counted..at].matches('\n').count(), at);
-        if row.iter().all(|cell| sheet::clean(cell).is_empty()) || row[0].starts_with('#') {
+        if row.iter().all(|cell| sheet::clean(cell).is_empty()) || sheet::is_comment(&row[0]) {
             continue;
         }
         let result = match &mut reader {
@@ -52,8 +54,6 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos) 
 impl<'a> Reader<'a> {
     fn new(heading: &StringRecord, sketch: &'a Brain, separator: u8, demos: &mut Demos) -> Read<Self> {
         let known = columns::known(sketch);
-        let (mut reader, mut ignored) =
-            (Reader { sketch, separator, columns: Vec::new(), takes: HashMap::new() }, Vec::new());
         let names: Vec<(String, Option<&str>)> = heading
             .iter()
             .map(sheet::clean)
@@ -65,9 +65,10 @@ impl<'a> Reader<'a> {
                 )
             })
             .collect();
-        // A table that we wrote may hold another role's columns too.
         let is_ours = names.len() > 4
             && names.iter().zip(["tick", "seat", "goal", "item"]).all(|(name, ours)| name.0 == ours);
+        let mut reader = Reader { sketch, separator, is_ours, columns: Vec::new(), takes: HashMap::new() };
+        let mut ignored = Vec::new();
         for (name, unit) in &names {
             let Some(mut column) = known.iter().find(|column| column.name == *name).cloned() else {
                 match closest(name, known.iter().map(|column| column.name.as_str())) {
@@ -106,7 +107,8 @@ impl<'a> Reader<'a> {
                 .find(|column| matches!(column.meaning, Meaning::Argument { .. }))
                 .map_or("", |column| &column.name);
             return Err(format!(
-                "this heading names no `goal` and no action, such as `{example}`, so there is nothing to imitate"
+                "this heading names no `goal` and no action, such as `{example}`, so there is nothing to imitate; \
+                 if it is a title, begin it with `#`"
             ));
         }
         if !ignored.is_empty() {
@@ -136,6 +138,9 @@ impl<'a> Reader<'a> {
         };
         if column.ty == Type::Bool {
             return sheet::truth(cell).map(f64::from).ok_or_else(|| refuse("true or false, or 1 or 0"));
+        }
+        if self.separator == b';' && !self.is_ours && sheet::may_group_by_points(cell) {
+            return Err(refuse("written with no mark for thousands, and any decimals after a comma"));
         }
         match sheet::number(cell, self.separator).ok_or_else(|| refuse("a number"))? {
             (number, unit) if unit.is_empty() => Ok(number * scale.unwrap_or(1.0)),
@@ -201,11 +206,11 @@ impl<'a> Reader<'a> {
         demos.add(take, shown)
     }
 
-    /// In recorded play, a goal that the sketch lacks is just not known; in an expert's table it is a slip.
+    /// In our own recording, a goal that the sketch lacks is just not known; in an expert's table it is a slip.
     fn goal(&self, name: &str) -> Read<Option<usize>> {
         let goals = || self.sketch.goals.iter().map(|goal| goal.name.as_str());
         match goals().position(|goal| goal.eq_ignore_ascii_case(&name.replace(' ', "_"))) {
-            None if !self.has(Meaning::Tick) && goals().len() > 1 => {
+            None if !self.is_ours && goals().len() > 1 => {
                 Err(format!("the sketch has no goal `{name}`; {}", suggest(name, goals())))
             }
             found => Ok(found),
@@ -313,7 +318,7 @@ impl<'a> Reader<'a> {
             } else {
                 largest > 0.0 && column.range.is_some_and(|range| largest < range[1] / 200.0)
             };
-            if is_odd && !self.has(Meaning::Tick) {
+            if is_odd && !self.is_ours {
                 let (name, most, unit) = (&column.name, role.show(largest, column.ty), &usual.name);
                 demos.warn(format!("`{name}` has no unit, so its largest value is read as {most}; if {unit} is meant, head it `{name} ({unit})`"));
             }

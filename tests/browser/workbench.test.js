@@ -458,7 +458,8 @@ scene("an ACMI recording plays, with its names as text", debrief, async ({ contr
 });
 
 test("a linked run is watched, questioned and tuned live, and its recording replays with that change", async () => {
-  const [desk, sink, page] = [new Desk(), createSocket("udp4").bind(0, "127.0.0.1"), await browser.newPage({ viewport: { width: 1280, height: 800 } })];
+  const [desk, page] = [new Desk(), await browser.newPage({ viewport: { width: 1280, height: 800 } })];
+  const sink = createSocket("udp4").bind(0, "127.0.0.1").unref();
   await once(sink, "listening");
   const link = await desk.link("air", "--listen", "0", "--send", String(sink.address().port), "--speed", "5", "--record", "live.jsonl");
   /** @type {string[]} */

@@ -211,7 +211,8 @@ fn a_game_feeds_imitate_and_a_blind_test_gives_nothing_away() {
     let scores = (0..4).map(|clip| {
         let run = ui.ok("blind/clip", test.clone());
         let shown = ui.ok("run/frames", json!({ "run": run, "frame": 0 }));
-        openings.insert(shown["piece"]["tracks"].to_string());
+        let tracks = shown["piece"]["tracks"].as_array().unwrap();
+        openings.insert(tracks.iter().map(|track| track["x"][0].to_string()).collect::<Vec<_>>());
         assert!(["chaser", "main", "hunt-", "digest"].iter().all(|label| !shown.to_string().contains(label)));
         assert!(ui.ok("run/why", json!({ "run": run, "frame": 0, "seat": 0 })).is_null());
         ui.ok("blind/guess", json!({ "test": test["test"], "clip": clip, "is_person": true }))
