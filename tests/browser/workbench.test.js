@@ -238,6 +238,22 @@ scene("tune: sliders and tactics, editing with errors in place, and saving", () 
   await sees(".headline", "theirs");
 });
 
+scene("a copy of a built-in can be saved again, and later runs use it", () => "hunt", async ({ page, desk, control, press, tab, sees }) => {
+  await tab("Brain");
+  await sees(".file", "chaser");
+  await control("File name").fill("mine.spar");
+  await control("Brain text").fill("role wolf\ndo steer(herd.baering)");
+  await press("Save");
+  await sees(".notice", "Saved mine.spar");
+  await sees(".faults", "baering");
+  await control("Brain text").fill("role wolf\ndo steer(herd.bearing)");
+  await press("Save");
+  await sees(".file", "mine.spar");
+  assert.match(desk.read("mine.spar"), /herd\.bearing/);
+  await tab("Setup");
+  await page.waitForFunction(() => document.querySelector(".watch [aria-label='wolf brain'] :checked")?.textContent?.includes("mine"));
+});
+
 scene("fork: two futures share their past and then part", () => "air", async ({ page, desk, control, press, tab, sees, choose, map, endsAs }) => {
   const plain = desk.run("run", "air").digest;
   await scrubTo(page, 310);

@@ -25,8 +25,8 @@ export function changeList(session) {
   let shown = "";
   clock.watch(() => {
     const { feed } = session;
-    if (!feed || shown === `${feed.run} ${feed.revision}`) return;
-    shown = `${feed.run} ${feed.revision}`;
+    // A live run takes a change in later, and with no new revision.
+    if (!feed || shown === (shown = `${feed.run} ${feed.revision} ${feed.about.changes.length}`)) return;
     /** @type {{from: number, to: number, last: ChangeNote}[]} */
     const drags = [];
     feed.about.changes.forEach((change, index) => {
