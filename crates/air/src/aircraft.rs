@@ -58,8 +58,19 @@ impl Aircraft {
         self.lock.filter(|lock| lock.is_held).map(|lock| lock.target)
     }
 
+    /// The share of its turn, thrust and climb that the air at its height allows.
+    fn grip(&self, limits: &settings::Aircraft) -> f64 {
+        let above = self.position().z / FT - limits.thin_air_ft;
+        if above <= 0.0 {
+            return 1.0;
+        }
+        1.0 - (1.0 - limits.ceiling_share)
+            * (above / (limits.ceiling_ft - limits.thin_air_ft)).clamp(0.0, 1.0)
+    }
+
     pub fn fly(&mut self, limits: &settings::Aircraft, dt: f64) {
-        let tightest = G * (limits.max_g * limits.max_g - 1.0).sqrt() / self.speed * dt;
+        let grip = self.grip(limits);
+        let tightest = grip * G * (limits.max_g * limits.max_g - 1.0).sqrt() / self.speed * dt;
         let wanted = angle::dist(self.heading, self.controls.heading);
         let turn = wanted.clamp(-tightest, tightest);
         if turn != 0.0 {
@@ -68,13 +79,13 @@ impl Aircraft {
         }
 
         let (slowest, fastest) = (limits.min_speed_kt * KT, limits.max_speed_kt * KT);
-        let thrust = limits.acceleration_kt_per_s * KT * dt;
+        let thrust = grip * limits.acceleration_kt_per_s * KT * dt;
         let turn_loss = limits.turn_loss_kt_per_s * KT * dt * (turn / tightest) * (turn / tightest);
         let change = (self.controls.speed - self.speed + turn_loss).clamp(-thrust, thrust) - turn_loss;
         self.speed = (self.speed + change).clamp(slowest, fastest);
 
         let steepest = (limits.climb_ft_per_s * FT).min(self.speed / 2.0);
-        let climb = ((self.controls.altitude - self.position().z) / dt).clamp(-steepest, steepest);
+        let climb = ((self.controls.altitude - self.position().z) / dt).clamp(-steepest, grip * steepest);
         self.motion.velocity =
             self.nose * (self.speed * self.speed - climb * climb).sqrt() + DVec3::Z * climb;
         self.motion = self.motion.after(dt);

@@ -162,6 +162,14 @@ pub struct Aircraft {
     #[default(50_000.0)]
     #[schemars(range(min = 100, max = 100_000))]
     pub ceiling_ft: f64,
+    /// Above this altitude the air is thin: its turn, its acceleration and its climb weaken evenly
+    #[default(35_000.0)]
+    #[schemars(range(min = 0, max = 100_000))]
+    pub thin_air_ft: f64,
+    /// The share of each that is left at the ceiling
+    #[default(0.2)]
+    #[schemars(range(min = 0.01, max = 1))]
+    pub ceiling_share: f64,
     /// How long its fuel lasts at cruise. The burn grows with the cube of speed
     #[default(2700.0)]
     #[schemars(range(min = 1, max = 1_000_000))]
