@@ -40,11 +40,22 @@ impl Error {
         self
     }
 
+    /// Each diagnostic with its own file, which may be one that the source uses.
+    pub fn located(&self) -> impl Iterator<Item = (Option<Arc<Source>>, Diagnostic)> {
+        self.diagnostics.iter().map(|diagnostic| match &self.source {
+            Some(source) => {
+                let (file, diagnostic) = source.origin(diagnostic);
+                (Some(file), diagnostic)
+            }
+            None => (None, diagnostic.clone()),
+        })
+    }
+
     pub fn render(&self, colour: bool) -> String {
-        let rendered = self.diagnostics.iter().map(|diagnostic| match &self.source {
+        let rendered = self.located().map(|(source, diagnostic)| match source {
             Some(source) if diagnostic.labels.is_empty() => {
                 let message = format!("{}: {}", source.name, diagnostic.message);
-                Diagnostic { message, ..diagnostic.clone() }.render("", "", colour)
+                Diagnostic { message, ..diagnostic }.render("", "", colour)
             }
             Some(source) => diagnostic.render(&source.name, &source.text, colour),
             None => diagnostic.render("", "", colour),
@@ -53,11 +64,11 @@ impl Error {
     }
 
     pub fn to_json(&self) -> Vec<serde_json::Value> {
-        let errors = self.diagnostics.iter().map(|diagnostic| {
-            let place = self.source.as_ref().zip(diagnostic.span());
+        let errors = self.located().map(|(source, diagnostic)| {
+            let place = source.as_ref().zip(diagnostic.span());
             let place = place.map(|(source, span)| line_and_column(&source.text, span.start));
             serde_json::json!({
-                "file": self.source.as_ref().map(|source| &source.name),
+                "file": source.as_ref().map(|source| &source.name),
                 "line": place.map(|place| place.0),
                 "column": place.map(|place| place.1),
                 "message": diagnostic.message,

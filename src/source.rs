@@ -3,9 +3,9 @@
 use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::files;
-use sparrer_lang::{Brain, Diagnostic, Role, limits, suggest};
+use sparrer_lang::{Brain, Diagnostic, Role, Span, Wanted, limits, suggest};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Debug)]
 pub struct Source {
@@ -15,6 +15,16 @@ pub struct Source {
     pub path: Option<PathBuf>,
     /// Where the files that it names must come from. With `None` they may be anywhere.
     pub shelf: Option<Arc<dyn Shelf>>,
+    /// Set when it is first loaded as a brain.
+    linked: OnceLock<Linked>,
+}
+
+/// A brain's text, followed by a copy of each file that it uses.
+#[derive(Debug)]
+struct Linked {
+    text: String,
+    /// Each of those files, and where its copy starts.
+    copies: Vec<(usize, Arc<Source>)>,
 }
 
 /// A closed set of files, such as those in one folder. What it opens is on the same shelf.
@@ -25,17 +35,35 @@ pub trait Shelf: std::fmt::Debug + Send + Sync {
 }
 
 impl Source {
-    pub fn named(name: &str, text: &str) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), path: None, shelf: None })
+    pub fn named(name: &str, text: impl Into<String>) -> Arc<Source> {
+        Arc::new(Source {
+            name: name.into(),
+            text: text.into(),
+            path: None,
+            shelf: None,
+            linked: OnceLock::new(),
+        })
     }
 
     pub fn on_shelf(name: &str, text: &str, path: Option<PathBuf>, shelf: Arc<dyn Shelf>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), path, shelf: Some(shelf) })
+        Arc::new(Source {
+            name: name.into(),
+            text: text.into(),
+            path,
+            shelf: Some(shelf),
+            linked: OnceLock::new(),
+        })
     }
 
     pub fn read(path: &Path) -> Result<Arc<Source>> {
         let text = files::read_text(path, limits::FILE_BYTES)?;
-        Ok(Arc::new(Source { name: path.display().to_string(), text, path: Some(path.into()), shelf: None }))
+        Ok(Arc::new(Source {
+            name: path.display().to_string(),
+            text,
+            path: Some(path.into()),
+            shelf: None,
+            linked: OnceLock::new(),
+        }))
     }
 
     /// The built-in of this name, or else the file, which is looked for from `folder`.
@@ -86,7 +114,51 @@ impl Source {
     }
 
     pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {
-        Brain::load(&self.text, roles)
+        self.link()?;
+        Brain::load(self.whole_text(), roles)
             .map_err(|diagnostics| Error { source: Some(self.clone()), diagnostics })
+    }
+
+    /// For a brain that has been loaded, the text that needs no other file. It is what to store.
+    pub fn whole_text(&self) -> &str {
+        self.linked.get().map_or(&self.text, |linked| &linked.text)
+    }
+
+    fn link(self: &Arc<Self>) -> Result<()> {
+        let mut linked = Linked { text: self.whole_text().into(), copies: Vec::new() };
+        while let Some(wanted) = Wanted::by(&linked.text) {
+            let used = self.open_named(Category::Brain, &wanted.path).map_err(|error| {
+                let cause = &error.diagnostics[0];
+                let message = format!("cannot use `{}`: {}", wanted.path, cause.message);
+                let error = Diagnostic { help: cause.help.clone(), ..Diagnostic::at(wanted.at, message) };
+                let (file, error) = self.locate_among(&linked.copies, &error);
+                Error::within(&file, error)
+            })?;
+            let start = wanted.append(&used.text, &mut linked.text);
+            linked.copies.push((start.map_err(|error| Error::within(&used, error))?, used));
+        }
+        if !linked.copies.is_empty() {
+            self.linked.get_or_init(|| linked);
+        }
+        Ok(())
+    }
+
+    /// The file that an error in the whole text lies in, and the error as it points into that file.
+    pub fn origin(self: &Arc<Self>, error: &Diagnostic) -> (Arc<Source>, Diagnostic) {
+        self.locate_among(self.linked.get().map_or(&[], |linked| &linked.copies), error)
+    }
+
+    fn locate_among(
+        self: &Arc<Self>,
+        copies: &[(usize, Arc<Source>)],
+        error: &Diagnostic,
+    ) -> (Arc<Source>, Diagnostic) {
+        let copy = error.span().and_then(|span| copies.iter().rfind(|copy| copy.0 <= span.start));
+        let (start, file) = copy.map_or((0, self), |(start, file)| (*start, file));
+        let labels = error.labels.iter().filter_map(|(span, label)| {
+            let moved = Span::new(span.start.checked_sub(start)?, span.end - start);
+            (moved.end <= file.text.len()).then(|| (moved, label.clone()))
+        });
+        (file.clone(), Diagnostic { labels: labels.collect(), ..error.clone() })
     }
 }

@@ -1,6 +1,6 @@
 //! The ways of taking one part out of a brain. Each gives a brain that runs, though its text no longer says how.
 
-use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, Written, line_and_column, subtree};
+use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, Written, subtree};
 use sparrer_view::PartKind;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -84,13 +84,14 @@ fn terms(brain: &Brain) -> Vec<Removal> {
                 let rest: Code = [&code[..whole.start], &code[kept], negation.as_slice(), &code[whole.end..]]
                     .concat()
                     .into();
-                let (line, column) = line_and_column(&brain.text, written.spans[gone.end - 1].start);
+                let (file, line, column) = brain.place(written.spans[gone.end - 1].start);
+                let file = file.map_or(String::new(), |file| format!("{file}:"));
                 let text = brain.print_with(&written.locals, &code[gone.clone()]);
                 let without =
                     brain.map_code(|own| if Arc::ptr_eq(own, code) { rest.clone() } else { own.clone() });
                 terms.push(Removal {
                     kind: PartKind::Term,
-                    name: format!("{line}:{column} {text}"),
+                    name: format!("{file}{line}:{column} {text}"),
                     brain: without,
                 });
             }
@@ -121,9 +122,7 @@ pub fn reversals(brain: &Brain, sketch: &Brain) -> Vec<Removal> {
         fillings[index] = written.clone();
         let place = match hole.kind {
             HoleKind::Constant(param) => brain.params[param].name.clone(),
-            HoleKind::Expression(_) => {
-                format!("line {}", line_and_column(&brain.text, brain.holes[index].inside.start).0)
-            }
+            HoleKind::Expression(_) => brain.line_at(brain.holes[index].inside.start),
         };
         let name =
             format!("{place}: {} for {}", brain.print(index, &evolved[index]), brain.print(index, written));

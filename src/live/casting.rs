@@ -47,7 +47,7 @@ impl TryFrom<Text> for Loaded {
 
 impl From<Loaded> for Text {
     fn from(Loaded { source, .. }: Loaded) -> Text {
-        Text { name: source.name.clone(), text: source.text.clone() }
+        Text { name: source.name.clone(), text: source.whole_text().into() }
     }
 }
 

@@ -24,8 +24,11 @@ impl<'a> Lines<'a> {
             let params: Map<_, _> = names.zip(seat.params(&seat.brain).into_iter().map(Value::from)).collect();
             json!({ "id": id, "seat": seat.name, "brain": seat.source.name, "tactic": seat.tactic, "params": params })
         });
-        let brains: Map<_, _> =
-            setup.seats.iter().map(|seat| (seat.source.name.clone(), json!(seat.source.text))).collect();
+        let brains: Map<_, _> = setup
+            .seats
+            .iter()
+            .map(|seat| (seat.source.name.clone(), json!(seat.source.whole_text())))
+            .collect();
         let sides =
             setup.scenario.sides().iter().map(|side| json!({ "name": side.name, "role": side.role.table }));
         let mut lines = Lines { file, setup, seats: Vec::new() };

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sparrer_lang::{Diagnostic, limits, with_plain_line_breaks};
 use sparrer_sim::Digest;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 #[derive(Deserialize)]
 pub struct Draft {
@@ -60,8 +60,14 @@ pub fn read(bench: &Workbench, Named { name }: Named) -> Result<Option<Value>> {
 
 /// Each error, with the place that it points at as JavaScript counts it.
 pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<Value>> {
-    let Err(error) = Loaded::new(bench.root.typed(&name, &text)) else { return Ok(Vec::new()) };
-    let errors = error.to_json().into_iter().zip(&error.diagnostics).map(|(mut json, diagnostic)| {
+    let draft = bench.root.beside_its_file(&name, &text);
+    let Err(error) = Loaded::new(draft.clone()) else { return Ok(Vec::new()) };
+    let errors = error.to_json().into_iter().zip(error.located()).map(|(mut json, (file, diagnostic))| {
+        if let Some(used) = file.filter(|file| !Arc::ptr_eq(file, &draft)) {
+            json["message"] = format!("{}, line {}: {}", used.name, json["line"], diagnostic.message).into();
+            (json["line"], json["column"], json["span"]) = (Value::Null, Value::Null, Value::Null);
+            return json;
+        }
         let ends =
             diagnostic.span().map(|span| [span.start, span.end].map(|at| text[..at].encode_utf16().count()));
         json["span"] = json!(ends);
@@ -73,7 +79,7 @@ pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<V
 /// The text with a seat's tuned values written in, under the seat's tactic.
 pub fn with_params(bench: &Workbench, Retune { whose, text }: Retune) -> Result<String> {
     let tuned = casting(bench, &whose)?;
-    let Loaded { source, brain } = Loaded::new(bench.root.typed(&tuned.loaded.source.name, &text))?;
+    let Loaded { source, brain } = Loaded::new(bench.root.beside_its_file(&tuned.loaded.source.name, &text))?;
     let within = |error: Diagnostic| Error::within(&source, Diagnostic::new(error.message));
     brain.params_for(&tuned.tactic).map_err(within)?;
     let old = &tuned.loaded.brain;
@@ -86,10 +92,11 @@ pub fn with_params(bench: &Workbench, Retune { whose, text }: Retune) -> Result<
     let values = changed.map(|(index, (value, _))| {
         brain.read_param(&old.params[index].name, &old.write_param(index, *value))
     });
-    Ok(brain.text_with_params(
-        &tuned.tactic,
-        &values.collect::<std::result::Result<Vec<_>, _>>().map_err(within)?,
-    ))
+    let values = values.collect::<std::result::Result<Vec<_>, _>>().map_err(within)?;
+    let mut retuned = brain.text_with_params(&tuned.tactic, &values);
+    // The copies of the files that it uses are no part of the user's file.
+    retuned.truncate(retuned.len() - (brain.text.len() - text.len()));
+    Ok(retuned)
 }
 
 pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft) -> Result<Value> {

@@ -82,6 +82,12 @@ impl Root {
     pub fn typed(self: &Arc<Self>, name: &str, text: &str) -> Arc<Source> {
         Source::on_shelf(name, text, None, self.clone())
     }
+
+    /// A draft of a file. The files that it names are looked for from that file's folder.
+    pub fn beside_its_file(self: &Arc<Self>, name: &str, text: &str) -> Arc<Source> {
+        let path = self.resolve(name).ok().filter(|path| files::extension(path) == "spar");
+        Source::on_shelf(name, text, path, self.clone())
+    }
 }
 
 impl Shelf for Root {

@@ -102,7 +102,7 @@ pub fn change(bench: &Workbench, Request { run, frame, seats, change }: Request)
                 brain.params_for(&tactic).map(|_| Change::Tactic(tactic)).map_err(refuse)?
             }
             Wanted::Brain { name, text: Some(text) } => {
-                Change::Brain(Loaded::new(bench.root.typed(&name, &text))?)
+                Change::Brain(Loaded::new(bench.root.beside_its_file(&name, &text))?)
             }
             Wanted::Brain { name, text: None } => {
                 Change::Brain(Loaded::new(bench.root.source(Category::Brain, &name)?)?)

@@ -15,3 +15,4 @@ mod stored;
 mod ui_client;
 mod ui_guards;
 mod ui_runs;
+mod uses;

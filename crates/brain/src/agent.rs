@@ -3,12 +3,13 @@
 use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
 use crate::orders::{Inbox, order_kinds};
+use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
 use sparrer_lang::{Brain, Goal, Step};
 use sparrer_sim::{
-    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Situation, Status, Tally, Trace,
+    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Situation, Status, Tally, Trace,
 };
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -37,6 +38,7 @@ pub struct Agent {
     tally: Tally,
     updates: u64,
     is_reactive: bool,
+    script_seed: Seed,
 }
 
 impl Agent {
@@ -52,8 +54,26 @@ impl Agent {
             tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
             updates: 0,
             is_reactive: brain.is_reactive(),
+            script_seed: Seed(0),
             brain,
         }
+        .with_script(Seed(0))
+    }
+
+    /// Draws its script from this seed. Agents of one brain that get the same seed play the same rules.
+    pub fn with_script(mut self, seed: Seed) -> Agent {
+        self.draw_script(seed);
+        self
+    }
+
+    fn draw_script(&mut self, seed: Seed) {
+        self.script_seed = seed;
+        self.arbiter.left_out = script::left_out(&self.brain, &self.values, seed);
+    }
+
+    /// The rules that were drawn, by their index among the goals.
+    pub fn script(&self) -> Vec<usize> {
+        self.brain.rules().map(|(index, _)| index).filter(|index| !self.arbiter.leaves_out(*index)).collect()
     }
 
     /// The index of the running goal, and the id of its item.
@@ -81,6 +101,7 @@ impl Agent {
             self.tally =
                 Tally { starts: std::mem::take(&mut self.tally.starts), dithering: None, ..old.tally };
         }
+        self.draw_script(old.script_seed);
     }
 
     fn think(
@@ -108,7 +129,7 @@ impl Agent {
             && situation.statuses.iter().all(|status| *status == Status::Active);
         if !goes_on || tracer.trace().is_some() {
             let period = brain.role.table.period;
-            self.switches.note_lists(&context, &mut self.tally);
+            self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
             let now = self.updates as f64 * period;
             if let Some(started) =
                 self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer)

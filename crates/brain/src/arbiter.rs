@@ -17,6 +17,8 @@ pub(crate) struct Arbiter {
     /// Failed goals, and the time until which each sits out.
     resting: Vec<(Choice, f64)>,
     spent: Option<Tree>,
+    /// For each goal, whether it is a rule that is not in the script. Empty if there are no rules.
+    pub left_out: Vec<bool>,
 }
 
 impl Arbiter {
@@ -90,7 +92,12 @@ impl Arbiter {
                 .filter_map(|(choice, until)| Some((moved(choice)?, until)))
                 .collect(),
             spent: None,
+            left_out: Vec::new(),
         }
+    }
+
+    pub fn leaves_out(&self, goal: usize) -> bool {
+        self.left_out.get(goal) == Some(&true)
     }
 
     /// Ends the running goal, children first.
@@ -106,6 +113,10 @@ impl Arbiter {
         eligible.clear();
         let brain = context.brain;
         for (index, goal) in brain.goals.iter().enumerate() {
+            if self.leaves_out(index) {
+                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NotDrawn));
+                continue;
+            }
             let (plan, slots) = (&context.plan.goals[index], context.slots(goal));
             if slots.len() == 0 {
                 tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NoItem));

@@ -6,6 +6,7 @@ mod arbiter;
 mod context;
 mod inquiry;
 mod orders;
+mod script;
 mod switches;
 mod tracer;
 mod tree;

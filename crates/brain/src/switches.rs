@@ -1,5 +1,6 @@
 //! Counts changes of goal, and notices when a brain keeps going back and forth.
 
+use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
 use sparrer_sim::{Dithering, Tally};
 
@@ -31,11 +32,12 @@ struct History {
 
 impl Switches {
     /// Notes the goals that have an item to score for the first time.
-    pub fn note_lists(&mut self, context: &Context, tally: &mut Tally) {
+    pub fn note_lists(&mut self, context: &Context, arbiter: &Arbiter, tally: &mut Tally) {
         let lists = context.lists.iter().chain(context.orders);
         let filled = lists.fold(0, |bits: u64, list| bits.rotate_left(1) ^ u64::from(!list.is_empty()));
         if self.filled_lists.replace(filled) != Some(filled) {
-            for (starts, goal) in tally.starts.iter_mut().zip(&context.brain.goals) {
+            let goals = tally.starts.iter_mut().zip(&context.brain.goals).enumerate();
+            for (_, (starts, goal)) in goals.filter(|(index, _)| !arbiter.leaves_out(*index)) {
                 *starts = starts.or(context.slots(goal).next().map(|_| 0));
             }
         }

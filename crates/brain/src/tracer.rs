@@ -7,6 +7,7 @@ use sparrer_sim::{Change, Ending, GoalRef, Score, Trace, Verdict};
 /// Why a goal is not eligible.
 #[derive(Clone, Copy)]
 pub(crate) enum Bar {
+    NotDrawn,
     NoItem,
     Resting,
     /// The operand of `when` with this index is false.
@@ -24,6 +25,10 @@ pub(crate) trait Tracer {
         let mut of = goal_ref(brain, choice);
         let verdict = match score {
             Ok(desire) => Verdict::Desire(desire),
+            Err(Bar::NotDrawn) => {
+                of.item = None;
+                Verdict::Ineligible("not in this script".into())
+            }
             Err(Bar::NoItem) => {
                 of.item = None;
                 Verdict::Ineligible("its list is empty".into())

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
 pub struct Brain {
+    /// It stands alone: each file that it uses is copied into it.
     pub text: Arc<str>,
     pub role: Arc<Role>,
     /// The role's kinds, then one for each order.
@@ -17,6 +18,8 @@ pub struct Brain {
     pub holes: Vec<Hole>,
     /// Each expression of the text, but for those of params. What a hole holds is one of its own.
     pub written: Arc<[Written]>,
+    /// The name of each file that the text holds a copy of, and where that stands. The outer ones come first.
+    pub copies: Vec<(String, Span)>,
     /// Made when it is first run.
     pub(crate) plan: OnceLock<Plan>,
 }
@@ -91,6 +94,9 @@ pub struct Goal {
     pub conditions: Vec<(Code, Span)>,
     pub desire: Code,
     pub margin: Option<Code>,
+    /// It makes the goal a rule.
+    pub weight: Option<f64>,
+    pub(crate) weight_span: Span,
     pub resumes: bool,
     /// The goal's tree in preorder, with tasks written out.
     pub steps: Vec<Step>,
@@ -155,7 +161,7 @@ impl Brain {
                 limits::FILE_BYTES >> 20
             ))]);
         }
-        check::file(text, &syntax::parse_file(text).map_err(|error| vec![error])?, roles)
+        check::file(text, &syntax::parse_whole(text).map_err(|gap| vec![gap.into()])?, roles)
     }
 
     pub(crate) fn empty(text: &str, role: Arc<Role>) -> Brain {
@@ -170,6 +176,7 @@ impl Brain {
             goals: Vec::new(),
             holes: Vec::new(),
             written: Arc::default(),
+            copies: Vec::new(),
             plan: OnceLock::new(),
         }
     }
@@ -245,7 +252,7 @@ impl Brain {
         let [goal] = &self.goals[..] else { return false };
         let always = matches!(*goal.desire, [Node::Literal { number, .. }] if number > 0.0);
         let one_action = matches!(goal.steps[..], [Step { kind: StepKind::Action(_), .. }]);
-        always && one_action && goal.conditions.is_empty() && goal.list.is_none()
+        always && one_action && goal.conditions.is_empty() && goal.list.is_none() && goal.weight.is_none()
     }
 
     /// This brain with each of its expressions changed. Its text stays, and its types are not checked again.

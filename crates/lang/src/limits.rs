@@ -9,6 +9,8 @@ pub const NODES: usize = 1_000_000;
 pub const STEPS: usize = 10_000;
 /// Params, tactics, lets, memories, orders, tasks and goals together.
 pub const DECLARATIONS: usize = 4096;
+/// Files that a brain uses, directly or through others.
+pub const USED_FILES: usize = 64;
 pub const HOLES: usize = 256;
 /// Arguments of an action or an order.
 pub const ARGUMENTS: usize = 8;

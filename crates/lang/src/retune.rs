@@ -19,8 +19,9 @@ impl Brain {
     }
 
     /// The text in which a tactic gives these params these values. One that the tactic did not set is added to it.
+    /// A used file's declaration is left alone, and replaced by a new one after the text's own.
     pub fn text_with_params(&self, tactic: &str, values: &[(usize, f64)]) -> String {
-        let file = syntax::parse_file(&self.text).expect("the brain was loaded from this text");
+        let file = self.parsed();
         let in_tactic = file.items.iter().find_map(|item| match item {
             Item::Tactic { name, values } if name.text == tactic => Some((name.span, values)),
             _ => None,
@@ -49,18 +50,34 @@ impl Brain {
             });
         }
         edits.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut kept) = (String::new(), 0);
-        for (span, new) in edits {
-            let [opened, closed] = unmatched_brackets(span.of(&self.text));
-            text.extend([&self.text[kept..span.start], &"(".repeat(opened), &new, &")".repeat(closed)]);
-            kept = span.end;
+        edits.iter_mut().for_each(|(span, new)| *new = replacing(span.of(&self.text), new));
+        let (copied, mut own): (Vec<_>, Vec<_>) = edits.into_iter().partition(|edit| self.is_copied(edit.0));
+        let line_break = if self.text[..file.last_own.end].contains("\r\n") { "\r\n" } else { "\n" };
+        let end = self.end_of_line(file.last_own);
+        for place in file.places {
+            let within = || copied.iter().filter(|edit| (place.start..place.end).contains(&edit.0.start));
+            if within().next().is_some() {
+                let changed = self.edited(within().cloned());
+                let new = &changed[place.start..changed.len() - (self.text.len() - place.end)];
+                own.push((Span::new(end, end), format!("{line_break}{new}")));
+            }
         }
-        text + &self.text[kept..]
+        self.edited(own.into_iter())
+    }
+
+    fn parsed(&self) -> syntax::Whole<'_> {
+        syntax::parse_whole(&self.text).ok().expect("the brain was loaded from this text")
+    }
+
+    /// Past a declaration, and past its comment if it has one.
+    fn end_of_line(&self, declaration: Span) -> usize {
+        let rest = self.text[declaration.end..].split(['\n', '\r']).next().unwrap_or_default();
+        declaration.end + if rest.trim_start().starts_with('#') { rest.len() } else { 0 }
     }
 
     /// For each param, the comment at the end of its line.
     pub fn param_comments(&self) -> Vec<&str> {
-        let file = syntax::parse_file(&self.text).expect("the brain was loaded from this text");
+        let file = self.parsed();
         let comments = file.items.iter().filter_map(|item| {
             let Item::Param { name, .. } = item else { return None };
             let line = self.text[name.span.end..].split(['\n', '\r']).next().unwrap_or_default();
@@ -86,6 +103,12 @@ fn inside_any_hole(value: &Expression) -> Span {
         [.., (_, inner), (Term::Hole { .. }, _)] => *inner,
         _ => value.span(),
     }
+}
+
+/// What to write for `new` in the place of an expression.
+pub(crate) fn replacing(old: &str, new: &str) -> String {
+    let [opened, closed] = unmatched_brackets(old);
+    format!("{}{new}{}", "(".repeat(opened), ")".repeat(closed))
 }
 
 /// An expression's span can begin or end within brackets, as in `1 + 2) * 3`. These must stay.

@@ -48,6 +48,11 @@ impl Seed {
         radius * libm::cos(std::f64::consts::TAU * self.at(1).fraction())
     }
 
+    /// A draw from the exponential distribution of mean 1.
+    pub fn exponential(self) -> f64 {
+        -libm::log(1.0 - self.fraction())
+    }
+
     /// Episode seeds. The low bits name their set, and 48 bits survive JSON and spreadsheets.
     pub fn starts(self, set: Starts, count: usize) -> Vec<Seed> {
         let stream = self.derive("starts");

@@ -3,3 +3,4 @@ mod bench;
 mod composites;
 mod inquiry;
 mod properties;
+mod scripts;

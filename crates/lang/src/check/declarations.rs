@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        for item in items {
+        for (rank, item) in items.iter().enumerate() {
             let (name, node) = match item {
                 Item::Param { name, value, range } => (name, self.param(*name, value, range.as_ref())?),
                 Item::Let { name, arguments, value, span } => {
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
                 _ => continue,
             };
             check_not_reserved(*name)?;
-            if let Some(first) = self.values.insert(name.text, Declared { node, span: name.span }) {
+            if let Some(first) = self.values.insert(name.text, Declared { node, span: name.span, rank }) {
                 return Err(declared_twice(*name, first.span));
             }
         }

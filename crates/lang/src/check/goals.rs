@@ -3,8 +3,10 @@
 use super::declarations::{check_not_reserved, declared_twice};
 use super::expression::{Place, Typed};
 use super::{Checked, Checker};
-use crate::syntax::{self, Expression, File, Item, Name};
-use crate::{Binding, Code, Diagnostic, Goal, ListOf, Node, Op, Role, Source, Span, Step, StepKind, Type};
+use crate::syntax::{self, Expression, Item, Name, Whole};
+use crate::{
+    Binding, Brain, Code, Diagnostic, Goal, ListOf, Node, Op, Role, Source, Span, Step, StepKind, Type,
+};
 use crate::{limits, subtree, suggest};
 
 /// A checked step whose tasks are not written out yet.
@@ -21,7 +23,7 @@ struct Task<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn goals(&mut self, file: &File) -> Vec<Diagnostic> {
+    pub(super) fn goals(&mut self, file: &Whole) -> Vec<Diagnostic> {
         let tasks = match self.tasks(file) {
             Ok(tasks) => tasks,
             Err(error) => return vec![error],
@@ -43,7 +45,7 @@ impl Checker<'_> {
         checked.filter_map(Result::err).collect()
     }
 
-    fn tasks<'f>(&mut self, file: &File<'f>) -> Checked<Vec<Task<'f>>> {
+    fn tasks<'f>(&mut self, file: &Whole<'f>) -> Checked<Vec<Task<'f>>> {
         let written = || {
             file.items.iter().filter_map(|item| if let Item::Task(task) = item { Some(task) } else { None })
         };
@@ -97,6 +99,8 @@ impl Checker<'_> {
             conditions,
             desire,
             margin,
+            weight: goal.weight.as_ref().map(|weight| self.weight(weight)).transpose()?,
+            weight_span: goal.weight.as_ref().map_or(goal.name.span, Expression::span),
             resumes: goal.resumes,
             steps: writer.steps,
         })
@@ -120,6 +124,26 @@ impl Checker<'_> {
             return Err(error.help("it multiplies the goal's desire: 1.2 asks 20% more of a rival"));
         }
         Ok(code)
+    }
+
+    fn weight(&mut self, weight: &Expression) -> Checked<f64> {
+        let code = self.expect(weight, &Place::CONSTANT, Type::NUMBER, "`weight`")?.code;
+        Some(self.brain.constant(&code)).filter(|value| value.is_finite() && *value >= 0.0).ok_or_else(|| {
+            Diagnostic::at(weight.span(), "a weight is finite, and 0 or more")
+                .help("it is the rule's share in the draw of a script; with 0 it is never drawn")
+        })
+    }
+
+    pub(super) fn check_script_size(&self) -> Checked<()> {
+        let declared = self.values.get(Brain::SCRIPT_SIZE).filter(|_| self.brain.rules().next().is_some());
+        let is_count = |node| matches!(node, Node::Param(_)) && self.brain.type_of(node, &[]) == Type::NUMBER;
+        match declared.filter(|declared| !is_count(declared.node)) {
+            Some(declared) => {
+                Err(Diagnostic::at(declared.span, "`script_size` must be a param that is a number")
+                    .help("it says how many rules a script has, as in `param script_size = 4`"))
+            }
+            None => Ok(()),
+        }
     }
 
     fn orders(&self) -> impl Iterator<Item = (&str, u16)> {

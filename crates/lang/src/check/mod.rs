@@ -6,8 +6,8 @@ mod goals;
 mod mismatch;
 mod names;
 
-use crate::syntax::{self, File, Item};
-use crate::{Brain, Code, Diagnostic, Role, Type, Written, suggest};
+use crate::syntax::{self, Item, Whole};
+use crate::{Brain, Code, Diagnostic, Role, Span, Type, Written, suggest};
 use expression::{Cost, Place};
 use names::Declared;
 use std::collections::HashMap;
@@ -21,6 +21,8 @@ struct Checker<'a> {
     values: HashMap<&'a str, Declared>,
     /// Every value that the file declares, visible yet or not.
     all_values: Vec<&'a str>,
+    /// The whole of each declaration, in the order in which they count as written.
+    places: Vec<Span>,
     let_costs: Vec<Cost>,
     written: Vec<Written>,
 }
@@ -32,19 +34,22 @@ impl Checker<'_> {
             brain,
             values: HashMap::new(),
             all_values: Vec::new(),
+            places: Vec::new(),
             let_costs: Vec::new(),
             written: Vec::new(),
         }
     }
 }
 
-pub(crate) fn file(text: &str, file: &File, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
+pub(crate) fn file(text: &str, file: &Whole, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
     const MOST_ERRORS: usize = 20;
     let Some(role) = roles.iter().find(|role| role.name() == file.role.text) else {
         let error = Diagnostic::at(file.role.span, format!("unknown role `{}`", file.role.text));
         return Err(vec![error.help(suggest(file.role.text, roles.iter().map(|role| role.name())))]);
     };
     let mut checker = Checker::new(text, role);
+    checker.places.clone_from(&file.places);
+    checker.brain.copies = file.copies.iter().map(|(name, body)| (name.to_string(), *body)).collect();
     checker.declare_all(&file.items).map_err(|error| vec![error])?;
 
     // What is left sees every declaration, and one part's error causes no other, so each is reported.
@@ -58,6 +63,7 @@ pub(crate) fn file(text: &str, file: &File, roles: &[Arc<Role>]) -> Result<Brain
         errors.extend(checked.err());
     }
     errors.extend(checker.goals(file));
+    errors.extend(checker.check_script_size().err());
     if errors.is_empty() {
         errors.extend(checker.check_total_size(file.role.span).err());
     }

@@ -9,6 +9,8 @@ use crate::{Binding, Diagnostic, FUNCTIONS, Leaf, Node, Scope, Sensor, Span, Typ
 pub(super) struct Declared {
     pub node: Node,
     pub span: Span,
+    /// How many declarations count as written above it.
+    pub rank: usize,
 }
 
 const CONSTANTS: [(&str, Node); 3] =
@@ -55,7 +57,7 @@ impl Checker<'_> {
         let leaves = self.scope(locals, usize::MAX).leaves;
         let root = name.split('.').next().unwrap_or(name);
         let help = if self.all_values.contains(&root) {
-            format!("`{root}` is not declared yet; this place sees only what is written above it")
+            self.not_yet(root, "this place")
         } else if role.lists.iter().any(|list| list.0 == root) {
             format!("a list appears only after `for`, as in `goal NAME for item in {root}`")
         } else if role.units.iter().any(|unit| unit.name == name) {
@@ -68,6 +70,14 @@ impl Checker<'_> {
             suggest(name, role.sensors.iter().map(|sensor| sensor.name.as_str()))
         };
         Diagnostic::at(span, format!("unknown name `{name}`")).help(help)
+    }
+
+    fn not_yet(&self, name: &str, reader: &str) -> String {
+        let help = format!("`{name}` is not declared yet; {reader} sees only what is written above it");
+        if self.brain.copies.is_empty() {
+            return help;
+        }
+        help + ", and what replaces a used declaration stands at the `use`"
     }
 
     pub(super) fn function(&self, name: Name, locals: &[Binding]) -> Checked<Node> {
@@ -83,7 +93,7 @@ impl Checker<'_> {
             return Ok(Node::Op(function.op));
         }
         let help = if self.all_values.contains(&name.text) {
-            format!("`{}` is not declared yet; a let sees only what is written above it", name.text)
+            self.not_yet(name.text, "a let")
         } else if self.brain.role.actions.iter().any(|action| action.name == name.text) {
             "this is an action, which stands after `do` and has no value".into()
         } else {
@@ -126,10 +136,11 @@ impl Checker<'_> {
             add(&local.name, Node::Local(index as u8), None);
         }
         let is_local = |name: &str| locals.iter().any(|local| local.name == name);
+        let here = self.places.iter().position(|place| (place.start..place.end).contains(&position));
         for name in self.all_values.iter().filter(|name| !is_local(name)) {
-            let Some(&Declared { node, span }) = self.values.get(name) else { continue };
+            let Some(&Declared { node, rank, .. }) = self.values.get(name) else { continue };
             match node {
-                Node::Let { .. } if span.start > position => {}
+                Node::Let { .. } if here.is_some_and(|here| rank > here) => {}
                 Node::Let { index, arity } if arity > 0 => scope.lets.push(index),
                 _ => add(name, node, None),
             }

@@ -60,6 +60,14 @@ impl<'a> Cursor<'a> {
         self.advance().map(|token| Name { text: token.text, span: token.span })
     }
 
+    /// A file's name, without its quotes.
+    pub fn quoted(&mut self) -> Parsed<Name<'a>> {
+        if self.next.class != Class::Quoted || self.next.text.len() == 2 {
+            return Err(self.expected("a brain's name in quotes, such as `\"fighter\"` or `\"goals.spar\"`"));
+        }
+        self.advance().map(|token| Name { text: token.text.trim_matches('"'), span: token.span })
+    }
+
     pub fn expected(&self, what: &str) -> Diagnostic {
         let after_last = Span::new(self.last.end, self.last.end);
         let (span, found) = match self.next.class {

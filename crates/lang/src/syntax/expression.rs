@@ -8,7 +8,7 @@ use crate::{Diagnostic, FUNCTIONS, Op, Span};
 
 /// Words that may follow a number without being its unit.
 pub(crate) fn ends_a_number(word: &str) -> bool {
-    matches!(word, "and" | "or" | "in" | "next" | "do" | "when" | "desire" | "margin" | "resume")
+    matches!(word, "and" | "or" | "in" | "next" | "do" | "when" | "desire" | "margin" | "resume" | "weight")
 }
 
 /// Parses a text that is one expression and nothing else.

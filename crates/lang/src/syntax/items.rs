@@ -2,11 +2,12 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::lexer::Class;
-use super::{Argument, Expression, File, Goal, Item, Name, Step, Task};
-use crate::{Diagnostic, StepKind, limits, suggest};
+use super::{Argument, Copied, Expression, File, Goal, Item, Name, Step, Task};
+use crate::{Diagnostic, Span, StepKind, limits, suggest};
 
-const ITEMS: [&str; 8] = ["param", "tactic", "let", "memory", "order", "task", "goal", "do"];
-const CLAUSES: [&str; 5] = ["when", "desire", "margin", "resume", "do"];
+const A_DECLARATION: &str = "a declaration, such as `param`, `let`, `goal` or `do`";
+const ITEMS: [&str; 9] = ["use", "param", "tactic", "let", "memory", "order", "task", "goal", "do"];
+const CLAUSES: [&str; 6] = ["when", "desire", "margin", "weight", "resume", "do"];
 const COMPOSITES: [(&str, StepKind); 4] = [
     ("sequence", StepKind::Sequence),
     ("parallel", StepKind::Parallel),
@@ -16,26 +17,52 @@ const COMPOSITES: [(&str, StepKind); 4] = [
 
 pub(crate) fn parse_file(text: &str) -> Parsed<File<'_>> {
     let mut cursor = Cursor::new(text)?;
-    cursor.skip_separators()?;
-    cursor.language_version()?;
-    if !cursor.eat("role")? {
-        return Err(cursor.expected("`role`").help("a brain starts by naming its role, as in `role wolf`"));
-    }
-    let role = cursor.name("a role's name")?;
-    cursor.end_clause()?;
-    let mut items = Vec::new();
-    while cursor.next.class != Class::End {
-        if items.len() == limits::DECLARATIONS {
-            let message = format!("a brain may have at most {} declarations", limits::DECLARATIONS);
-            return Err(Diagnostic::at(cursor.next.span, message));
-        }
-        items.push(cursor.item()?);
-        cursor.end_clause()?;
-    }
-    Ok(File { role, items })
+    let file = cursor.file()?;
+    if cursor.next.class == Class::End { Ok(file) } else { Err(cursor.expected(A_DECLARATION)) }
 }
 
 impl<'a> Cursor<'a> {
+    /// Up to the end of the text, or to the brace that closes a copy.
+    fn file(&mut self) -> Parsed<File<'a>> {
+        self.skip_separators()?;
+        self.language_version()?;
+        if !self.eat("role")? {
+            return Err(self.expected("`role`").help("a brain starts by naming its role, as in `role wolf`"));
+        }
+        let mut file = File { role: self.name("a role's name")?, items: Vec::new(), copies: Vec::new() };
+        self.end_clause()?;
+        while self.next.class != Class::End && !self.sees("}") {
+            let start = self.next.span;
+            if file.items.len() == limits::DECLARATIONS {
+                return Err(super::too_many_items(start));
+            }
+            if self.eat("brain")? {
+                file.copies.push(self.nested(Self::copy)?);
+            } else {
+                file.items.push((self.item()?, start.to(self.last)));
+            }
+            self.end_clause()?;
+        }
+        Ok(file)
+    }
+
+    fn copy(&mut self) -> Parsed<Copied<'a>> {
+        let (path, open) = (self.quoted()?, self.expect("{")?);
+        // Lines are counted from the one after the brace, as they were in the file.
+        let start = if self.sees("\r") || self.sees("\n") { self.after_line_break() } else { open.end };
+        let file = self.file()?;
+        if !self.eat("}")? {
+            return Err(self.unclosed(open, "`}`"));
+        }
+        Ok(Copied { path, body: Span::new(start, self.last.start), file })
+    }
+
+    fn after_line_break(&self) -> usize {
+        let mut ahead = self.clone();
+        let is_pair = self.sees("\r") && ahead.advance().is_ok() && ahead.sees("\n");
+        if is_pair { ahead.next.span.end } else { self.next.span.end }
+    }
+
     fn language_version(&mut self) -> Parsed<()> {
         if !self.eat("language")? {
             return Ok(());
@@ -51,8 +78,15 @@ impl<'a> Cursor<'a> {
         if self.sees("/") {
             return Err(self.expected("a declaration").help("a comment starts with `#`"));
         }
-        let word = self.name("a declaration, such as `param`, `let`, `goal` or `do`")?;
+        let word = self.name(A_DECLARATION)?;
         match word.text {
+            "use" => {
+                let (file, mut without) = (self.quoted()?, Vec::new());
+                while self.eat(if without.is_empty() { "without" } else { "," })? {
+                    without.push(self.name("a goal's name")?);
+                }
+                Ok(Item::Use { file, without })
+            }
             "param" => {
                 let (name, value) = self.assignment()?;
                 let range = if self.eat("in")? { Some(self.range()?) } else { None };
@@ -90,6 +124,7 @@ impl<'a> Cursor<'a> {
                     when: None,
                     desire: None,
                     margin: None,
+                    weight: None,
                     resumes: false,
                     body,
                 }))
@@ -136,12 +171,14 @@ impl<'a> Cursor<'a> {
             each = Some([item, self.name("a list")?]);
         }
         let (mut when, mut desire, mut margin, mut body, mut resumes) = (None, None, None, None, false);
+        let mut weight = None;
         self.braced(|cursor| {
-            let word = cursor.name("`when`, `desire`, `margin`, `resume` or `do`")?;
+            let word = cursor.name("`when`, `desire`, `margin`, `weight`, `resume` or `do`")?;
             let is_repeated = match word.text {
                 "when" => when.replace(cursor.expression()?).is_some(),
                 "desire" => desire.replace(cursor.expression()?).is_some(),
                 "margin" => margin.replace(cursor.expression()?).is_some(),
+                "weight" => weight.replace(cursor.expression()?).is_some(),
                 "do" => body.replace(cursor.step()?).is_some(),
                 "resume" => std::mem::replace(&mut resumes, true),
                 other => {
@@ -169,7 +206,7 @@ impl<'a> Cursor<'a> {
         };
         let desire = Some(desire.ok_or_else(|| lacks("desire", "desire 1"))?);
         let body = body.ok_or_else(|| lacks("do", "do ACTION(...)"))?;
-        Ok(Goal { name, each, when, desire, margin, resumes, body })
+        Ok(Goal { name, each, when, desire, margin, weight, resumes, body })
     }
 
     fn step(&mut self) -> Parsed<Step<'a>> {

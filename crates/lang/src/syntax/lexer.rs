@@ -6,6 +6,8 @@ use crate::{Diagnostic, Span};
 pub(super) enum Class {
     Name,
     Number,
+    /// With its quotes.
+    Quoted,
     Symbol,
     Separator,
     End,
@@ -54,6 +56,11 @@ impl<'a> Lexer<'a> {
             Ok(self.take(Class::Separator, 1))
         } else if is_number {
             Ok(self.take(Class::Number, number_length(rest)))
+        } else if first == '"' {
+            match rest[1..].find(['"', '\n', '\r']).filter(|end| rest[1 + end..].starts_with('"')) {
+                Some(end) => Ok(self.take(Class::Quoted, end + 2)),
+                None => Err(Diagnostic::at(Span::new(self.at, self.at + 1), "this quote is not closed")),
+            }
         } else if starts_name(first) {
             Ok(self.take(Class::Name, rest.find(|c| !continues_name(c)).unwrap_or(rest.len())))
         } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
@@ -113,6 +120,7 @@ fn stray(c: char, span: Span) -> Diagnostic {
         '|' => error.help("write `or`"),
         '!' => error.help("write `not`"),
         '^' => error.help("there is no power operator; multiply, or use `sqrt` or `exp`"),
+        '\'' | '“' | '”' => error.help("a file's name stands in plain double quotes"),
         '°' => error.help("write `deg`"),
         '−' | '–' | '—' => error.help("write a plain minus, `-`"),
         '[' | ']' => error.help("use round brackets"),

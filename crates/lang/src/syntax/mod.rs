@@ -4,12 +4,18 @@ mod cursor;
 mod expression;
 mod items;
 mod lexer;
+mod uses;
 
 pub(crate) use expression::{ends_a_number, parse_expression};
 pub(crate) use items::parse_file;
 pub(crate) use lexer::is_name;
+pub(crate) use uses::{Gap, Whole, parse_whole};
 
-use crate::{Op, Span};
+use crate::{Diagnostic, Op, Span, limits};
+
+fn too_many_items(at: Span) -> Diagnostic {
+    Diagnostic::at(at, format!("a brain may have at most {} declarations", limits::DECLARATIONS))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Name<'a> {
@@ -47,7 +53,16 @@ pub(crate) enum Term<'a> {
 #[derive(Debug)]
 pub(crate) struct File<'a> {
     pub role: Name<'a>,
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<(Item<'a>, Span)>,
+    pub copies: Vec<Copied<'a>>,
+}
+
+/// Another file's text within this one.
+#[derive(Debug)]
+pub(crate) struct Copied<'a> {
+    pub path: Name<'a>,
+    pub body: Span,
+    pub file: File<'a>,
 }
 
 #[derive(Debug)]
@@ -65,6 +80,23 @@ pub(crate) enum Item<'a> {
     Order { name: Name<'a>, arguments: Vec<Argument<'a>> },
     Task(Task<'a>),
     Goal(Goal<'a>),
+    Use { file: Name<'a>, without: Vec<Name<'a>> },
+}
+
+impl<'a> Item<'a> {
+    /// The same for two declarations that cannot stand together.
+    fn key(&self) -> (&'static str, &'a str) {
+        match self {
+            Item::Param { name, .. } | Item::Let { name, .. } | Item::Memory { name, .. } => {
+                ("value", name.text)
+            }
+            Item::Tactic { name, .. } => ("tactic", name.text),
+            Item::Order { name, .. } => ("order", name.text),
+            Item::Task(task) => ("task", task.name.text),
+            Item::Goal(goal) => ("goal", goal.name.text),
+            Item::Use { file, .. } => ("use", file.text),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -83,6 +115,7 @@ pub(crate) struct Goal<'a> {
     /// `None` in a bare `do`.
     pub desire: Option<Expression<'a>>,
     pub margin: Option<Expression<'a>>,
+    pub weight: Option<Expression<'a>>,
     pub resumes: bool,
     pub body: Step<'a>,
 }
