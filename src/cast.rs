@@ -5,7 +5,7 @@ use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::settings::{Document, leaves};
 use crate::source::Source;
-use crate::worlds;
+use crate::{stock, worlds};
 use sparrer_brain::Agent;
 use sparrer_lang::{Brain, Diagnostic, HoleKind, Node, suggest};
 use sparrer_sim::{Controller, Side};
@@ -25,7 +25,8 @@ pub struct Seat {
     pub source: Arc<Source>,
     pub brain: Arc<Brain>,
     pub tactic: String,
-    params: Vec<(usize, f64)>,
+    /// Those that the scenario sets, by their index.
+    pub params: Vec<(usize, f64)>,
 }
 
 impl Seat {
@@ -146,8 +147,12 @@ fn check_seat_keys(cast: &Document, sides: &[Side], side: &str) -> Result<()> {
 
 fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, Arc<Brain>)> {
     let key = format!("{level}.brain");
-    let source = cast.open(&key, Category::Brain, cast.text(&key)?.unwrap_or(side.default_brain))?;
-    let brain = source.load_brain(&worlds::roles())?;
+    let name = cast.text(&key)?.unwrap_or(side.default_brain);
+    let source = match stock::brain(name, &side.role) {
+        Some(text) => Source::named(name, &text.map_err(|cause| cast.error(&key, cause))?),
+        None => cast.open(&key, Category::Brain, name)?,
+    };
+    let brain = source.load_brain(&worlds::roles_with(&side.role))?;
     if brain.role.name() != side.role.name() {
         let (found, wanted) = (brain.role.name(), side.role.name());
         let message =

@@ -2,9 +2,8 @@
 
 use crate::cast;
 use crate::error::Result;
-use crate::evaluate::{Stop, play};
+use crate::evaluate::{Stop, play_each};
 use crate::setup::Setup;
-use rayon::prelude::*;
 use sparrer_lang::{Diagnostic, suggest};
 use sparrer_sim::stats::{Paired, Sample};
 use sparrer_sim::{Outcome, Seed};
@@ -55,15 +54,12 @@ impl Comparison {
         metric: Metric,
         starts: Vec<Seed>,
         stop: &Stop,
-        on_episode: impl Fn() + Sync,
+        on_episodes: impl Fn(usize) + Sync,
     ) -> Result<Comparison> {
-        let outcomes = entrants.par_iter().map(|entrant| {
-            let outcomes =
-                starts.par_iter().with_max_len(16).map(|seed| play(&entrant.setup, *seed, None, stop));
-            outcomes.inspect(|_| on_episode()).collect()
-        });
-        let outcomes = outcomes.collect();
-        stop.check()?;
+        let all: Vec<_> =
+            entrants.iter().flat_map(|entrant| starts.iter().map(|seed| (&entrant.setup, *seed))).collect();
+        let mut played = play_each(&all, stop, on_episodes)?.into_iter();
+        let outcomes = entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
         Ok(Comparison { entrants, metric, starts, outcomes })
     }
 

@@ -35,6 +35,12 @@ impl Error {
         Error::within(&Source::named(&path.display().to_string(), &text), error)
     }
 
+    /// Says in which part of long work it came up.
+    pub fn during(mut self, part: &str) -> Error {
+        self.diagnostics[0].message.insert_str(0, &format!("{part}: "));
+        self
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Error {
         self.diagnostics[0].help = Some(help.into());
         self
@@ -63,6 +69,12 @@ impl Error {
         rendered.collect::<Vec<_>>().join("\n\n")
     }
 
+    /// Its first cause and mend, with no excerpt.
+    pub fn in_short(&self) -> String {
+        let Diagnostic { message, help, .. } = &self.diagnostics[0];
+        help.as_ref().map_or(message.clone(), |help| format!("{message}; {help}"))
+    }
+
     pub fn to_json(&self) -> Vec<serde_json::Value> {
         let errors = self.located().map(|(source, diagnostic)| {
             let place = source.as_ref().zip(diagnostic.span());
@@ -77,4 +89,9 @@ impl Error {
         });
         errors.collect()
     }
+}
+
+pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")
 }

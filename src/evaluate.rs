@@ -1,11 +1,13 @@
-//! Plays many episodes on all cores. Outcomes are collected by index, so they do not depend on the threads.
+//! Plays many episodes, on all cores or on a setup's cluster. Outcomes are collected by index, so they depend on neither.
 
+use crate::cluster;
 use crate::error::{Error, Result};
 use crate::setup::{Setup, StandIn};
 use rayon::prelude::*;
-use sparrer_sim::{Outcome, Seed, run_shared};
+use sparrer_sim::{Episode, Outcome, Seed, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 /// Set to make long work give up soon.
 #[derive(Clone, Default)]
@@ -25,6 +27,12 @@ impl Stop {
     }
 }
 
+/// With 0 threads, it has one for each core.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+    pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))
+}
+
 pub struct Batch {
     /// By start, then by stand-in.
     pub outcomes: Vec<Vec<Outcome>>,
@@ -32,32 +40,74 @@ pub struct Batch {
     pub ticks: u64,
 }
 
-pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Outcome {
-    if stop.is_set() {
-        return Outcome::default();
-    }
-    let mut episode = setup.episode(seed, stand_in);
+/// Its outcome, or its world's fault.
+fn finish(mut episode: Episode, stop: &Stop) -> std::result::Result<Outcome, String> {
     while !episode.is_over() && !stop.is_set() {
         episode.advance();
     }
-    episode.outcome()
+    episode.world().fault().map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
 }
 
-/// Plays each stand-in on each start, which is a setup and a seed.
+/// Here, whatever cluster the setup has.
+pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
+    let attempt = || {
+        let Some(patience) = &setup.patience else { return finish(setup.episode(seed, stand_in), stop) };
+        // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
+        let (scenario, controllers, left) =
+            (setup.scenario.clone(), setup.controllers(stand_in), Stop::default());
+        let is_left = left.clone();
+        let played = patience.guard(Instant::now(), stop, move || {
+            finish(Episode::new(&*scenario, seed, controllers), &is_left)
+        });
+        left.set();
+        played.flatten()
+    };
+    let mut retries = setup.patience.as_ref().map_or(0, |patience| patience.retries);
+    loop {
+        stop.check()?;
+        match (attempt(), stop.check()?) {
+            (Ok(outcome), ()) => return Ok(outcome),
+            (Err(fault), ()) if retries == 0 => return Err(setup.failure(seed, stand_in, &fault)),
+            (Err(_), ()) => retries -= 1,
+        }
+    }
+}
+
+/// Plays each start, which is a setup and a seed, as it is cast.
+pub fn play_each(
+    starts: &[(&Setup, Seed)],
+    stop: &Stop,
+    on_episodes: impl Fn(usize) + Sync,
+) -> Result<Vec<Outcome>> {
+    if let Some(cluster) = starts.first().and_then(|(setup, _)| setup.cluster.as_deref()) {
+        return Ok(cluster::spread(cluster, &[], starts, stop, on_episodes)?.outcomes.concat());
+    }
+    let outcomes = starts.par_iter().with_max_len(16).map(|(setup, seed)| play(setup, *seed, None, stop));
+    outcomes.inspect(|_| on_episodes(1)).collect()
+}
+
+/// Plays each stand-in on each start.
 pub fn evaluate(stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop) -> Result<Batch> {
+    if let Some(cluster) =
+        starts.first().and_then(|(setup, _)| setup.cluster.as_deref()).filter(|_| !stand_ins.is_empty())
+    {
+        return cluster::spread(cluster, stand_ins, starts, stop, |_| {});
+    }
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {
-        if are_reactive && setup.seats.len() == 1 {
+        if are_reactive && setup.seats.len() == 1 && !setup.is_custom() {
             let controllers =
                 stand_ins.par_iter().flat_map_iter(|stand_in| setup.controllers(Some(*stand_in))).collect();
-            return run_shared(&*setup.scenario, seed, controllers, &stop.0);
+            return Ok(run_shared(&*setup.scenario, seed, controllers, &stop.0));
         }
-        let outcomes: Vec<Outcome> =
-            stand_ins.par_iter().map(|stand_in| play(setup, seed, Some(*stand_in), stop)).collect();
+        let outcomes =
+            stand_ins.par_iter().with_max_len(1).map(|stand_in| play(setup, seed, Some(*stand_in), stop));
+        let outcomes: Vec<Outcome> = outcomes.collect::<Result<_>>()?;
         let ticks = outcomes.iter().map(|outcome| outcome.ticks).sum();
-        (outcomes, ticks)
+        Ok((outcomes, ticks))
     };
-    let (outcomes, ticks): (_, Vec<u64>) = starts.par_iter().with_max_len(1).map(from_start).unzip();
+    let (outcomes, ticks): (_, Vec<u64>) =
+        starts.par_iter().with_max_len(1).map(from_start).collect::<Result<_>>()?;
     stop.check()?;
     Ok(Batch { outcomes, ticks: ticks.iter().sum() })
 }

@@ -1,10 +1,12 @@
 //! Sparrer makes virtual opponents for training simulations and games.
-//! This library joins the internal crates, and offers the `sparrer` command as a function.
+//! This library offers the `sparrer` command as a function, lets it play a [`World`] of your own, and runs a brain as a [`Policy`].
 
 mod built_in;
 mod cast;
 mod cli;
+mod cluster;
 mod compare;
+mod custom;
 mod desire;
 mod error;
 mod evaluate;
@@ -13,6 +15,7 @@ mod explain;
 mod files;
 mod imitate;
 mod inspect;
+mod learner;
 mod link;
 mod live;
 mod outside;
@@ -24,10 +27,23 @@ mod search;
 mod settings;
 mod setup;
 mod source;
+mod stock;
 mod ui;
 mod worlds;
 
 pub use cli::command_line;
+pub use custom::{Action, Failure, Options, Phase, Policy, Senses, Simulator, Status, World, register};
+
+/// For the Python package alone. None of this is promised to stay.
+#[doc(hidden)]
+pub mod embed {
+    pub use crate::cli::{Host, call, command_line_for};
+    pub use crate::cluster::{Cluster, Reply, work};
+    pub use crate::custom::Runtime;
+    pub use crate::error::panic_message;
+    pub use crate::evaluate::Stop;
+    pub use crate::learner::{BOUND, Games};
+}
 
 /// The version of every JSON output and stored format.
 const FORMAT: u32 = 1;

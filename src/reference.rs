@@ -25,6 +25,8 @@ pub fn markdown() -> String {
         page += &format!("\n## Settings of the world `{}`\n", world.name);
         page += &settings_table(&(world.schema)());
     }
+    page += "\n## Settings of a world of your own\n";
+    page += &settings_table(&(crate::custom::KIND.schema)());
     page + "\n## Settings of an experiment\n" + &settings_table(&Schema::of::<experiment::Settings>())
 }
 

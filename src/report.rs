@@ -72,7 +72,9 @@ fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
 
     let (baseline, others) = comparison.entrants.split_last().expect("there is an entrant");
     let (mut replays, mut warnings) = (Vec::new(), Vec::new());
-    for entrant in others.iter().take(MOST_REPLAYS - 1).chain([baseline]) {
+    for entrant in
+        others.iter().take(MOST_REPLAYS - 1).chain([baseline]).filter(|entrant| !entrant.setup.is_custom())
+    {
         let (replay, found) = replay_of(&entrant.name, &entrant.setup, seed, stop)?;
         replays.push(replay);
         warnings.extend(found.iter().map(|warning| format!("In the replay of {}: {warning}", entrant.name)));

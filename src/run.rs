@@ -66,6 +66,7 @@ pub fn play_script(
     loop {
         stop.check()?;
         if take.advance(script, recorders)? {
+            setup.check_world(&take.episode, seed)?;
             return Ok(Played::of(setup, script, &take.episode));
         }
     }

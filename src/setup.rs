@@ -2,10 +2,13 @@
 
 use crate::built_in::Category;
 use crate::cast::{self, Seat};
+use crate::cluster;
+use crate::custom::{self, Patience};
 use crate::error::{Error, Result};
+use crate::outside::TRACKS;
 use crate::settings::Document;
 use crate::source::Source;
-use crate::worlds::{WORLDS, WorldKind};
+use crate::worlds::{Built, WORLDS, WorldKind};
 use sparrer_lang::{Brain, Diagnostic, suggest};
 use sparrer_sim::{Controller, Episode, Scenario, Seed};
 use std::path::Path;
@@ -19,6 +22,11 @@ pub struct Setup {
     pub seats: Vec<Seat>,
     /// Every setting, as a scenario file would hold it.
     pub resolved: Document,
+    /// The same as TOML, with a path that holds from any folder.
+    pub portable: Arc<str>,
+    pub patience: Option<Patience>,
+    /// Where its episodes are played, if not here.
+    pub cluster: cluster::Shared,
 }
 
 /// Another brain in the seats that one side or seat casts.
@@ -44,27 +52,61 @@ pub fn world_of(scenario: &Document) -> Result<&'static WorldKind> {
             format!("begin it with {choices}")
         }));
     };
-    let unknown =
-        || scenario.error("world", format!("there is no world `{name}`")).help(suggest(name, names()));
-    WORLDS.iter().find(|world| world.name == name).ok_or_else(unknown)
+    match WORLDS.iter().find(|world| world.name == name) {
+        Some(world) => Ok(world),
+        // What is on a shelf is shown or replayed, and must not be able to run a user's code.
+        None if custom::is_registered(name) && scenario.source.shelf.is_none() => Ok(&custom::KIND),
+        None if custom::is_registered(name) => {
+            Err(scenario.error("world", "only a built-in world can be opened here"))
+        }
+        None => {
+            let registered = custom::names();
+            let help = custom::how_to_get(name)
+                .unwrap_or_else(|| suggest(name, names().chain(registered.iter().map(String::as_str))));
+            Err(scenario.error("world", format!("there is no world `{name}`")).help(help))
+        }
+    }
+}
+
+/// A recording may be too large to copy, so it is named in a way that holds from any folder.
+pub fn pin_tracks(resolved: &mut Document, written: &Document) -> Result<()> {
+    if let Some(name) = written.text(TRACKS)?.filter(|name| !name.is_empty()) {
+        let path = written.locate(TRACKS, name)?;
+        resolved.set(
+            TRACKS,
+            path.canonicalize().unwrap_or(path).display().to_string().into(),
+            &written.source,
+        );
+    }
+    Ok(())
 }
 
 impl Setup {
     /// Its brains may still have empty holes.
     pub fn with_sketches(scenario: &Document) -> Result<Setup> {
+        let (setup, cast) = Setup::with_no_seats(scenario)?;
+        Ok(Setup { seats: cast::seat_all(&cast, setup.scenario.sides())?, ..setup })
+    }
+
+    /// With its cast, of which no brain has been opened.
+    pub fn with_no_seats(scenario: &Document) -> Result<(Setup, Document)> {
         let mut own = scenario.clone();
         own.take_format()?;
-        let world = world_of(&own)?;
+        let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
         own.remove("world");
         let cast = cast::split_off(&mut own, world.sides);
-        let (built, settings) = (world.build)(&own, &cast)?;
-        let seats = cast::seat_all(&cast, built.sides())?;
-
+        let Built { scenario: built, settings, patience } = (world.build)(name, &own, &cast)?;
         let mut resolved = Document::empty();
-        resolved.table.insert("world".into(), world.name.into());
+        resolved.table.insert("world".into(), name.into());
         resolved.table.extend(settings);
         resolved.overlay(&cast);
-        Ok(Setup { name: scenario.source.name.clone(), scenario: built, seats, resolved })
+        let mut portable = resolved.clone();
+        pin_tracks(&mut portable, scenario)?;
+        let (name, portable) = (scenario.source.name.clone(), portable.table.to_string().into());
+        Ok((
+            Setup { name, scenario: built, seats: Vec::new(), resolved, portable, patience, cluster: None },
+            cast,
+        ))
     }
 
     pub fn new(scenario: &Document) -> Result<Setup> {
@@ -112,6 +154,34 @@ impl Setup {
 
     pub fn episode(&self, seed: Seed, stand_in: Option<StandIn>) -> Episode {
         Episode::new(&*self.scenario, seed, self.controllers(stand_in))
+    }
+
+    /// A world of a user's own cannot be forked, and draws nothing.
+    pub fn is_custom(&self) -> bool {
+        self.patience.is_some()
+    }
+
+    /// Of an episode whose world could not go on.
+    pub fn failure(&self, seed: Seed, stand_in: Option<StandIn>, fault: &str) -> Error {
+        let holes = stand_in.iter().flat_map(|StandIn { brain, .. }| {
+            let filled = brain
+                .holes
+                .iter()
+                .enumerate()
+                .filter_map(|(index, hole)| Some(brain.print(index, hole.code.as_ref()?)));
+            filled.map(|code| format!("`{code}`"))
+        });
+        let holes = Some(holes.collect::<Vec<_>>().join(", ")).filter(|holes| !holes.is_empty());
+        let brain = self.seats.first().map_or("", |seat| &seat.source.name);
+        let holes = holes.map(|holes| format!(" (holding {holes})")).unwrap_or_default();
+        Error::new(format!(
+            "in {}, the episode of {brain}{holes} with seed {} failed: {fault}",
+            self.name, seed.0
+        ))
+    }
+
+    pub fn check_world(&self, episode: &Episode, seed: Seed) -> Result<()> {
+        episode.world().fault().map_or(Ok(()), |fault| Err(self.failure(seed, None, fault)))
     }
 
     pub fn metric_names(&self) -> Vec<String> {

@@ -71,13 +71,17 @@ impl Source {
         if let Some(built_in) = built_in::of(category).find(|built_in| built_in.name == name) {
             return Ok(Source::named(name, built_in.text));
         }
+        if let Some(text) = crate::custom::stock_file(category, name) {
+            return Ok(Source::named(name, &text));
+        }
         let path = folder.join(name);
         if path.is_dir() || path.try_exists().is_ok_and(|exists| !exists) {
             let error = Error::about(
                 &path,
                 format!("there is no such file, and no built-in {category} of this name"),
             );
-            return Err(error.help(suggest(name, built_in::of(category).map(|built_in| built_in.name))));
+            let known = || suggest(name, built_in::of(category).map(|built_in| built_in.name));
+            return Err(error.help(crate::custom::how_to_get(name).unwrap_or_else(known)));
         }
         Source::read(&path)
     }

@@ -1,5 +1,6 @@
 //! The built-in worlds. A new world is one crate and one entry here.
 
+use crate::custom::Patience;
 use crate::error::{Error, Result};
 use crate::outside::AirSettings;
 use crate::settings::{Document, Schema};
@@ -7,8 +8,13 @@ use sparrer_lang::Role;
 use sparrer_sim::Scenario;
 use std::sync::Arc;
 
-/// A scenario, and every one of its settings.
-type Built = (Arc<dyn Scenario>, toml::Table);
+pub struct Built {
+    pub scenario: Arc<dyn Scenario>,
+    /// Every one of them.
+    pub settings: toml::Table,
+    /// Only a world of a user's own has this.
+    pub patience: Option<Patience>,
+}
 
 pub struct WorldKind {
     pub name: &'static str,
@@ -16,8 +22,8 @@ pub struct WorldKind {
     /// That of each side.
     pub roles: fn() -> Vec<Arc<Role>>,
     pub schema: fn() -> Schema,
-    /// From the world's own settings, and the cast.
-    pub build: fn(&Document, &Document) -> Result<Built>,
+    /// From the world's name, its own settings, and the cast.
+    pub build: fn(&str, &Document, &Document) -> Result<Built>,
 }
 
 pub const WORLDS: &[WorldKind] = &[
@@ -26,7 +32,7 @@ pub const WORLDS: &[WorldKind] = &[
         sides: &["wolf", "sheep"],
         roles: || vec![sparrer_hunt::wolf_role(), sparrer_hunt::sheep_role()],
         schema: Schema::of::<sparrer_hunt::Settings>,
-        build: |document, cast| {
+        build: |_, document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
             build(document, |settings| {
                 let hunt =
@@ -40,7 +46,7 @@ pub const WORLDS: &[WorldKind] = &[
         sides: &["red", "blue"],
         roles: || vec![sparrer_air::fighter_role(); 2],
         schema: Schema::of::<AirSettings>,
-        build: |document, _| build(document, |settings: AirSettings| settings.scenario(document)),
+        build: |_, document, _| build(document, |settings: AirSettings| settings.scenario(document)),
     },
 ];
 
@@ -51,13 +57,21 @@ where
 {
     let settings: Settings = document.read()?;
     let resolved = toml::Table::try_from(&settings).expect("settings are a table");
-    Ok((Arc::new(new(settings)?), resolved))
+    Ok(Built { scenario: Arc::new(new(settings)?), settings: resolved, patience: None })
 }
 
 pub fn roles() -> Vec<Arc<Role>> {
     let mut roles: Vec<_> = sides().map(|(_, _, role)| role).collect();
     roles.dedup_by(|a, b| a.name() == b.name());
     roles
+}
+
+/// This one first, which may be a user's own.
+pub fn roles_with(role: &Arc<Role>) -> Vec<Arc<Role>> {
+    [role.clone()]
+        .into_iter()
+        .chain(roles().into_iter().filter(|other| other.name() != role.name()))
+        .collect()
 }
 
 fn sides() -> impl Iterator<Item = (&'static WorldKind, &'static str, Arc<Role>)> {

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::settings::Document;
-use crate::setup::{open_scenario, world_of};
+use crate::setup::{Setup, open_scenario, world_of};
 use crate::source::Source;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::{Path, PathBuf};
@@ -58,6 +58,9 @@ pub struct Check {
     /// Check against the role in this JSON file, for a world of your own
     #[arg(long, value_name = "FILE")]
     pub role: Option<PathBuf>,
+    /// Or against the role of this scenario's world
+    #[arg(long, conflicts_with = "role")]
+    pub scenario: Option<String>,
 }
 
 #[derive(Args, Clone)]
@@ -124,6 +127,9 @@ pub struct Evolve {
     /// Go on from the folder's checkpoint
     #[arg(long)]
     pub resume: bool,
+    /// Play the episodes on this Dask scheduler's workers; the result is the same. It needs the Python package
+    #[arg(long, value_name = "ADDRESS")]
+    pub dask: Option<String>,
     /// Override a setting of the experiment or of its scenario
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
@@ -170,6 +176,15 @@ impl Staging {
         }
         Ok(scenario)
     }
+}
+
+/// The named scenario with nobody cast, if its world is a user's own. Only that can tell the role of a brain for it.
+pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
+    let Some(mut scenario) = scenario.map(open_scenario).transpose()? else { return Ok(None) };
+    scenario.overlay(&Document::from_flags("--set", set)?);
+    (world_of(&scenario)?.sides == crate::custom::KIND.sides)
+        .then(|| Ok(Setup::with_no_seats(&scenario)?.0))
+        .transpose()
 }
 
 /// Sets the brain or the tactic of a side or seat, or else of the first side.

@@ -1,6 +1,6 @@
 //! `sparrer check`
 
-use super::arguments::Check;
+use super::arguments::{Check, custom_setup};
 use super::output::{Output, table};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
@@ -14,7 +14,8 @@ use std::sync::Arc;
 pub fn check(flags: &Check) -> Result<Output> {
     let roles = match &flags.role {
         Some(path) => vec![Arc::new(read_role(path)?)],
-        None => worlds::roles(),
+        None => custom_setup(flags.scenario.as_deref(), &[])?
+            .map_or_else(worlds::roles, |setup| vec![setup.scenario.sides()[0].role.clone()]),
     };
     let source = Source::open(Category::Brain, &flags.brain, Path::new(""))?;
     let brain = source.load_brain(&roles)?;

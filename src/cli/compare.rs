@@ -1,10 +1,10 @@
 //! `sparrer compare`, and the table of results that `evolve` prints too.
 
 use super::arguments::{Compare, cast};
-use super::output::{Output, progress_bar, table};
+use super::host::Host;
+use super::output::{Output, table};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use crate::files::{self, AtomicFile};
 use crate::report;
 use crate::settings::Document;
@@ -16,7 +16,8 @@ use sparrer_sim::{Seed, Starts};
 use sparrer_view::figure;
 use std::path::Path;
 
-pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
+pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
     let scenario = flags.staging.scenario()?;
     let first_side = world_of(&scenario)?.sides[0];
     let side = flags.side.as_deref().unwrap_or(first_side);
@@ -27,15 +28,16 @@ pub fn compare(flags: &Compare, stop: &Stop) -> Result<Output> {
         ));
         return Err(error.help("name the other side, as in `--brain blue=fighter-paper`"));
     }
-    let entrants =
+    let mut entrants =
         flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
+    entrants.iter_mut().for_each(|entrant| entrant.setup.cluster.clone_from(&host.cluster));
     let metric = Metric::find(&entrants[0].setup, side, flags.metric.as_deref());
     let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
     let report = flags.report.as_deref().map(report_file).transpose()?;
 
     let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
-    let bar = progress_bar(starts.len() * entrants.len(), "episodes");
-    let comparison = Comparison::run(entrants, metric, starts, stop, || bar.inc(1))?;
+    let bar = host.meter(0, starts.len() * entrants.len(), "episodes");
+    let comparison = Comparison::run(entrants, metric, starts, stop, |count| bar.add(count))?;
     drop(bar);
     let mut text = results_table(&comparison);
     if let (Some(file), Some(path)) = (report, &flags.report) {

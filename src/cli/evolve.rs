@@ -2,25 +2,26 @@
 
 use super::arguments::Evolve;
 use super::compare::{paired_json, results_json, results_table};
-use super::output::{Output, note, progress_bar, table};
+use super::host::{Host, Meter};
+use super::output::{Output, table};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
 use crate::report;
 use crate::settings::Document;
 use crate::source::Source;
-use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use sparrer_view::{Form, figure, summed_up};
 use std::path::Path;
 
-pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
-    let experiment = load(flags)?;
+pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
+    let mut experiment = load(flags)?;
+    experiment.play_on(&host.cluster(flags.dask.as_deref())?);
     let path = flags.out.clone().unwrap_or_else(|| Folder::default_path(&experiment, flags.resume));
     let (folder, state) = Folder::open(&path, &experiment, flags.resume)?;
     let search = &experiment.settings.search;
-    note(&match &state {
+    host.note(&match &state {
         Some(state) => format!(
             "resuming in {}, after {} of {} generations",
             path.display(),
@@ -38,10 +39,7 @@ pub fn evolve(flags: &Evolve, stop: &Stop) -> Result<Output> {
         ),
     });
     let state = state.unwrap_or_else(|| State::new(&experiment));
-    let bar =
-        progress_bar(search.generations, "generations").with_position(state.lineage.history.len() as u64);
-    bar.reset_eta();
-
+    let bar = host.meter(state.lineage.history.len(), search.generations, "generations");
     let method = report::Method::of(&experiment);
     let finished = experiment::evolve(experiment, &folder, state, stop, |progress| show(&bar, progress))
         .and_then(|finished| {
@@ -143,14 +141,13 @@ fn load(flags: &Evolve) -> Result<Experiment> {
     Experiment::load(&source, &overrides)
 }
 
-/// On the bar; or, where there is no terminal to hold one, as lines.
-fn show(bar: &ProgressBar, progress: Progress) {
+fn show(bar: &Meter, progress: Progress) {
     let (prefix, message) = match progress {
         Progress::Evolved(history) => {
-            bar.set_position(history.len() as u64);
+            bar.set(history.len());
             let last = &history[history.len() - 1];
             let message = format!("best fitness {}, {} nodes", figure(last.best_fitness), last.best_nodes);
-            (format!("generation {}/{}: ", history.len(), bar.length().unwrap_or(0)), message)
+            (format!("generation {}/{}: ", history.len(), bar.length()), message)
         }
         Progress::Validating => (String::new(), "picking the champion".into()),
         Progress::Tuned(done, all, median) => {
@@ -159,5 +156,5 @@ fn show(bar: &ProgressBar, progress: Progress) {
         Progress::Shortening => (String::new(), "looking for shorter forms".into()),
         Progress::Testing => (String::new(), "testing and explaining it on unseen starts".into()),
     };
-    if bar.is_hidden() { note(&(prefix + &message)) } else { bar.set_message(message) }
+    bar.say(&message, Some(&(prefix + &message)));
 }

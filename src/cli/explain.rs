@@ -1,17 +1,17 @@
 //! `sparrer explain`
 
-use super::arguments::{Staging, cast};
+use super::arguments::{Staging, cast, custom_setup};
 use super::compare::report_file;
-use super::output::{Output, note, table};
+use super::host::Host;
+use super::output::{Output, table};
 use crate::built_in::Category;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use crate::explain::Question;
 use crate::record::replay_of;
 use crate::setup::Setup;
 use crate::source::Source;
-use crate::worlds;
+use crate::{custom, worlds};
 use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::{Seed, Starts};
@@ -51,13 +51,15 @@ pub struct Explain {
     report: Option<PathBuf>,
 }
 
-pub fn explain(flags: &Explain, stop: &Stop) -> Result<Output> {
-    let (setup, side) = stage(flags)?;
+pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
+    let (mut setup, side) = stage(flags)?;
+    setup.cluster.clone_from(&host.cluster);
     let metric = Metric::find(&setup, &side, flags.metric.as_deref());
     let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
     let report = flags.report.as_deref().map(report_file).transpose()?;
     let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
-    note(&format!("playing {} starts without each of its parts", starts.len()));
+    host.note(&format!("playing {} starts without each of its parts", starts.len()));
     let found = crate::explain::explain(
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
         stop,
@@ -65,8 +67,9 @@ pub fn explain(flags: &Explain, stop: &Stop) -> Result<Output> {
 
     let mut text = in_words(&found);
     if let (Some(file), Some(path)) = (report, &flags.report) {
-        let (replay, _) = replay_of(&flags.brain, &setup, starts[0], stop)?;
-        file.finish_with(&found.page(&flags.brain, &setup.name, &replay))?;
+        let replay =
+            (!setup.is_custom()).then(|| replay_of(&flags.brain, &setup, starts[0], stop)).transpose()?;
+        file.finish_with(&found.page(&flags.brain, &setup.name, replay.as_ref().map(|(replay, _)| replay)))?;
         text += &format!("\nwrote {}", path.display());
     }
     let part = |part: &PartCost| {
@@ -87,8 +90,15 @@ pub fn explain(flags: &Explain, stop: &Stop) -> Result<Output> {
 }
 
 fn stage(flags: &Explain) -> Result<(Setup, String)> {
-    let brain = Source::open(Category::Brain, &flags.brain, Path::new(""))?.load_brain(&worlds::roles())?;
-    let (world, usual_side) = worlds::home_of(&brain.role);
+    let (usual_scenario, usual_side) = match custom_setup(flags.scenario.as_deref(), &flags.set)? {
+        Some(_) => ("", custom::KIND.sides[0]),
+        None => {
+            let brain =
+                Source::open(Category::Brain, &flags.brain, Path::new(""))?.load_brain(&worlds::roles())?;
+            let (world, side) = worlds::home_of(&brain.role);
+            (world.name, side)
+        }
+    };
     let side = flags.side.as_deref().unwrap_or(usual_side);
     if let Some(given) =
         flags.others.iter().find(|given| given.split_once('=').is_none_or(|(other, _)| other == side))
@@ -99,7 +109,7 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
     }
     let tactic = |given: &String| if given.contains('=') { given.clone() } else { format!("{side}={given}") };
     let staging = Staging {
-        scenario: flags.scenario.clone().unwrap_or(world.name.into()),
+        scenario: flags.scenario.clone().unwrap_or(usual_scenario.into()),
         brain: flags.others.clone(),
         tactic: flags.tactic.iter().map(tactic).collect(),
         set: flags.set.clone(),
@@ -111,7 +121,7 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
             if flags.side.is_some() {
                 error
             } else {
-                error.help(format!("a `{}` plays in `{}`", brain.role.name(), world.name))
+                error.help(format!("this brain plays in `{usual_scenario}`"))
             }
         },
     )?;

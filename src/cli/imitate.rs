@@ -1,16 +1,17 @@
 //! `sparrer imitate`
 
-use super::output::{Output, note, progress_bar};
+use super::arguments::custom_setup;
+use super::host::Host;
+use super::output::Output;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use crate::experiment::{Folder, POPULATION};
 use crate::imitate::{Demos, Imitation, Lesson, Settings};
 use crate::outside::{AirSettings, SIDES};
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
-use crate::{files, report, worlds};
+use crate::{files, report, stock, worlds};
 use clap::Args;
 use serde_json::json;
 use sparrer_lang::{Brain, Diagnostic};
@@ -43,15 +44,22 @@ pub struct Imitate {
     seed: u64,
 }
 
-pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
-    let source = Source::open(Category::Brain, &flags.brain, Path::new(""))?;
-    let sketch = source.load_brain(&worlds::roles())?;
+pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
+    let custom = custom_setup(flags.scenario.as_deref(), &[])?;
+    let role = custom.as_ref().map(|setup| &setup.scenario.sides()[0].role);
+    let source = match role.and_then(|role| stock::brain(&flags.brain, role)) {
+        Some(text) => Source::named(&flags.brain, &text.map_err(Error::new)?),
+        None => Source::open(Category::Brain, &flags.brain, Path::new(""))?,
+    };
+    let sketch = source.load_brain(&role.map_or_else(worlds::roles, |role| vec![role.clone()]))?;
     source.check_has_holes(&sketch)?;
     let overrides = Document::from_flags("--set", &flags.set)?;
     let mut settings: Settings = overrides.read()?;
     check_is_free(&flags.out)?;
-    let air =
-        (worlds::home_of(&sketch.role).0.sides == SIDES).then(|| world(flags, None, &sketch)).transpose()?;
+    let air = (custom.is_none() && worlds::home_of(&sketch.role).0.sides == SIDES)
+        .then(|| world(flags, None, &sketch))
+        .transpose()?;
     let demos = Demos::read(
         &flags.demos,
         &sketch,
@@ -59,7 +67,7 @@ pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
         air.as_ref().map(AirSettings::of).as_ref(),
         stop,
     )?;
-    let setup = world(flags, demos.scenario.as_ref(), &sketch)?;
+    let setup = custom.map_or_else(|| world(flags, demos.scenario.as_ref(), &sketch), Ok)?;
     let lesson =
         Lesson { source: &source, sketch: &sketch, demos: &demos, setup: &setup, seed: Seed(flags.seed) };
     lesson.narrow(&mut settings);
@@ -71,15 +79,12 @@ pub fn imitate(flags: &Imitate, stop: &Stop) -> Result<Output> {
             lacking.join(", ")
         ));
     }
-    warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
 
-    let bar = progress_bar(settings.search.generations, "generations");
+    let bar = host.meter(0, settings.search.generations, "generations");
     let found = lesson.learn(&settings, stop, |stage, lineage| {
-        bar.set_position(lineage.history.len() as u64);
-        match lineage.history.len() {
-            1 if bar.is_hidden() => note(stage),
-            _ => bar.set_message(stage.to_string()),
-        }
+        bar.set(lineage.history.len());
+        bar.say(stage, Some(stage).filter(|_| lineage.history.len() == 1));
     })?;
     drop(bar);
     save(&found, &settings, &warnings, &flags.out)?;

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod evolve;
 mod explain;
+mod host;
 mod imitate;
 mod inspect;
 mod library;
@@ -13,10 +14,11 @@ mod output;
 mod run;
 mod ui;
 
+pub use host::Host;
 pub use output::warn_once;
 
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, thread_pool};
 use arguments::{Arguments, Command};
 use clap::Parser;
 use output::Output;
@@ -25,41 +27,51 @@ use std::ffi::OsString;
 /// Runs the `sparrer` command. The first argument is the program's name.
 /// Returns the exit code: 0 done, 1 the input or the run failed, 2 wrong usage.
 pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    command_line_for(&Host::default(), arguments.into_iter().map(Into::into).collect())
+}
+
+pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
     match Arguments::try_parse_from(&arguments) {
-        Ok(arguments) => output::finish(execute(&arguments), arguments.json),
+        Ok(arguments) => output::finish(
+            stop_on_signals(&host.stop).and_then(|()| execute(&arguments, host)),
+            arguments.json,
+        ),
         Err(error) => output::usage(&error, arguments.iter().any(|argument| argument == "--json")),
     }
 }
 
-fn execute(arguments: &Arguments) -> Result<Output> {
-    let stop = stop_on_signals()?;
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.map_or(0, usize::from))
-        .stack_size(16 << 20)
-        .build();
-    pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?.install(|| {
-        match &arguments.command {
-            Command::Check(flags) => check::check(flags),
-            Command::Run(flags) => run::run(flags, &stop),
-            Command::Compare(flags) => compare::compare(flags, &stop),
-            Command::Evolve(flags) => evolve::evolve(flags, &stop),
-            Command::Ui(flags) => ui::ui(flags, arguments.json, &stop),
-            Command::List => Ok(library::list()),
-            Command::Explain(flags) => explain::explain(flags, &stop),
-            Command::Imitate(flags) => imitate::imitate(flags, &stop),
-            Command::Link(flags) => link::link(flags, &stop),
-            Command::Inspect(flags) => inspect::inspect(flags, &stop),
-            Command::New(flags) => library::new(flags),
-            Command::Reference(flags) => library::reference(flags),
+/// Runs a command, and neither prints nor listens for signals. Gives what `--json` would print, and what a person would read.
+pub fn call(host: &Host, arguments: Vec<OsString>) -> (String, String) {
+    let parsed = Arguments::try_parse_from(arguments).map_err(|error| output::misuse(&error));
+    match parsed.and_then(|arguments| execute(&arguments, host)) {
+        Ok(Output { text, json }) => (output::envelope(json.get("errors").is_none(), json), text),
+        Err(error) => {
+            (output::envelope(false, serde_json::json!({ "errors": error.to_json() })), error.render(false))
         }
+    }
+}
+
+fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
+    thread_pool(arguments.threads.map_or(0, usize::from))?.install(|| match &arguments.command {
+        Command::Check(flags) => check::check(flags),
+        Command::Run(flags) => run::run(flags, host),
+        Command::Compare(flags) => compare::compare(flags, host),
+        Command::Evolve(flags) => evolve::evolve(flags, host),
+        Command::Ui(flags) => ui::ui(flags, arguments.json, stop),
+        Command::List => Ok(library::list()),
+        Command::Explain(flags) => explain::explain(flags, host),
+        Command::Imitate(flags) => imitate::imitate(flags, host),
+        Command::Link(flags) => link::link(flags, stop),
+        Command::Inspect(flags) => inspect::inspect(flags, stop),
+        Command::New(flags) => library::new(flags),
+        Command::Reference(flags) => library::reference(flags),
     })
 }
 
 /// The first Ctrl-C stops the work cleanly, and a second one at once.
-fn stop_on_signals() -> Result<Stop> {
+fn stop_on_signals(stop: &Stop) -> Result<()> {
     use signal_hook::{consts, flag};
-    let stop = Stop::default();
     let registered = [consts::SIGINT, consts::SIGTERM].into_iter().try_for_each(|signal| {
         flag::register_conditional_default(signal, stop.0.clone())?;
         flag::register(signal, stop.0.clone()).map(drop)
@@ -73,5 +85,5 @@ fn stop_on_signals() -> Result<Stop> {
         let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
         has_terminal.then(|| flag::register(consts::SIGHUP, stop.0.clone())).transpose().map(drop)
     });
-    registered.map(|()| stop).map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))
+    registered.map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))
 }

@@ -45,11 +45,15 @@ fn print(text: &str) -> bool {
 }
 
 fn print_json(ok: bool, fields: Value) -> bool {
+    print(&envelope(ok, fields))
+}
+
+pub fn envelope(ok: bool, fields: Value) -> String {
     let mut object = serde_json::Map::from_iter([("format".into(), FORMAT.into()), ("ok".into(), ok.into())]);
     if let Value::Object(fields) = fields {
         object.extend(fields);
     }
-    print(&Value::Object(object).to_string())
+    Value::Object(object).to_string()
 }
 
 pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
@@ -70,13 +74,15 @@ pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
     }
 }
 
+pub fn misuse(error: &clap::Error) -> Error {
+    Error::new(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default())
+}
+
 /// Wrong usage, or a request for help or the version.
 pub fn usage(error: &clap::Error, as_json: bool) -> u8 {
     let _ = error.print();
     if error.use_stderr() && as_json {
-        let text = error.to_string();
-        let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        print_json(false, json!({ "errors": Error::new(message).to_json() }));
+        print_json(false, json!({ "errors": misuse(error).to_json() }));
     }
     if error.use_stderr() { 2 } else { 0 }
 }

@@ -1,9 +1,9 @@
 //! `sparrer run`
 
 use super::arguments::Run;
+use super::host::Host;
 use super::output::{Output, note, table};
 use crate::error::Result;
-use crate::evaluate::Stop;
 use crate::live::Script;
 use crate::record;
 use crate::run::Played;
@@ -13,16 +13,21 @@ use sparrer_sim::Seed;
 use sparrer_view::figure;
 use std::path::PathBuf;
 
-pub fn run(flags: &Run, stop: &Stop) -> Result<Output> {
+pub fn run(flags: &Run, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
     let (setup, seed) = (Setup::new(&flags.staging.scenario()?)?, Seed(flags.staging.seed));
     let played = record::save(&flags.record, &setup, seed, &Script::default(), stop)?;
-    Ok(told(&played, &setup, seed, &flags.record))
+    played.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+    Ok(outcome_of(&played, &setup, seed, &flags.record))
 }
 
 /// How a run ended, and where it was recorded.
 pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
     played.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    outcome_of(played, setup, seed, records)
+}
 
+fn outcome_of(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
     let outcome = &played.outcome;
     let rows = setup
         .metric_names()

@@ -37,7 +37,11 @@ fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
         .copies
         .iter()
         .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(&source.text))));
-    let is_free = |key: &str| key.ends_with(".generations") || key.starts_with("report.") || key == "name";
+    let is_free = |key: &str| {
+        key.ends_with(".generations")
+            || key.starts_with("report.")
+            || ["name", "scenario.timeout_s", "scenario.retries"].contains(&key)
+    };
     settings.filter(|(key, _)| !is_free(key)).chain(brains).collect()
 }
 

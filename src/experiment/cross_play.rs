@@ -2,10 +2,9 @@
 
 use super::arena::Hall;
 use crate::error::Result;
-use crate::evaluate::{Stop, play as play_one};
+use crate::evaluate::{Stop, play_each};
 use crate::files::csv_line;
 use crate::setup::Setup;
-use rayon::prelude::*;
 use sparrer_lang::Brain;
 use sparrer_sim::Seed;
 use sparrer_sim::stats::mean;
@@ -39,8 +38,8 @@ pub fn play(
     };
     let cell = |row: usize, column: usize| {
         let setup = cast(&cast(&experiment.training, 0, row), 1, column);
-        let outcomes: Vec<_> = starts.par_iter().map(|seed| play_one(&setup, *seed, None, stop)).collect();
-        stop.check()?;
+        let outcomes =
+            play_each(&starts.iter().map(|seed| (&setup, *seed)).collect::<Vec<_>>(), stop, |_| {})?;
         Ok(outcomes.iter().map(|outcome| experiment.fitness.value(&outcome.metrics)).collect())
     };
     let values =

@@ -50,9 +50,13 @@ impl Fitness {
             [None, Some(value)] => (KEYS[1], value),
             [Some(_), Some(_)] => return Err(document.error("maximize", "give this or `minimize`, not both")),
             [None, None] => {
-                let key = KEYS[usize::from(side.higher_is_better)];
-                let help = format!("add `{key} = \"{}\"`, say", side.metric);
-                return Err(document.error(key, "an experiment needs a fitness").help(help));
+                let mut usual = document.clone();
+                usual.set(
+                    KEYS[usize::from(side.higher_is_better)],
+                    side.metric.as_str().into(),
+                    &document.source,
+                );
+                return Fitness::read(&usual, metrics, side);
             }
         };
         let part = |name: &str, place: &str| {

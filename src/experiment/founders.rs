@@ -33,7 +33,7 @@ pub fn read(
     let mut founders = Vec::new();
     for file in names.iter().map(|name| files_of(document, name)).collect::<Result<Vec<_>>>()?.concat() {
         let source = document.open(KEY, Category::Brain, &file)?;
-        let brain = source.load_brain(&worlds::roles())?;
+        let brain = source.load_brain(&worlds::roles_with(&sketch.role))?;
         brain.check_runnable().map_err(|error| Error::within(&source, error))?;
         let unfit = |cause: String| {
             Error::within(&source, Diagnostic::new(format!("this brain cannot begin the search: {cause}")))

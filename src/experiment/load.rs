@@ -4,6 +4,7 @@ use super::documents::{Documents, separate};
 use super::fitness::Fitness;
 use super::{Settings, founders, recipe};
 use crate::cast::{self, Seat};
+use crate::cluster;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
 use crate::settings::{Document, Schema};
@@ -103,6 +104,13 @@ impl Experiment {
             resolved: Table::new(),
             copies: Vec::new(),
         })
+    }
+
+    pub fn play_on(&mut self, cluster: &cluster::Shared) {
+        for setup in [&mut self.training, &mut self.judging, &mut self.baseline] {
+            setup.cluster.clone_from(cluster);
+        }
+        self.rival.iter_mut().for_each(|rival| rival.play_on(cluster));
     }
 
     pub fn search(&self) -> Search<'_> {

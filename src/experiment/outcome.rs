@@ -11,7 +11,7 @@ use crate::explain::{Question, explain};
 use crate::setup::Setup;
 use crate::source::Source;
 use sparrer_evolve::{Genome, nodes};
-use sparrer_lang::Brain;
+use sparrer_lang::{Brain, Role};
 use sparrer_sim::stats::{Summary, mean};
 use sparrer_sim::{Outcome, Seed, Starts};
 use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
@@ -58,7 +58,8 @@ pub fn conclude(
     let shorter = found.shorter.iter().map(|genome| {
         (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), experiment.sketch.text_with(genome))
     });
-    let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &mut state, folder)?;
+    let roles: Vec<_> = sides.iter().map(|side| side.sketch.role.clone()).collect();
+    let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &roles, &mut state, folder)?;
     let shorter = saved.split_off(sides.len());
 
     let starts = Seed(experiment.settings.seed).starts(Starts::Test, experiment.settings.test.starts);
@@ -77,7 +78,7 @@ pub fn conclude(
                 setup: cast(&side.baseline, Some(index)),
             },
         ];
-        Comparison::run(entrants, side.metric.clone(), starts.clone(), stop, || {})
+        Comparison::run(entrants, side.metric.clone(), starts.clone(), stop, |_| {})
     };
     let held_out = test(0, "champion")?;
     let (setup, few) =
@@ -107,7 +108,12 @@ pub fn conclude(
 }
 
 /// Each file is a name and a text. The checkpoint hears of them first, so that a kill cannot make one look edited.
-fn save(files: &[(String, String)], state: &mut State, folder: &Folder) -> Result<Vec<Saved>> {
+fn save(
+    files: &[(String, String)],
+    roles: &[Arc<Role>],
+    state: &mut State,
+    folder: &Folder,
+) -> Result<Vec<Saved>> {
     files.iter().for_each(|(_, text)| state.note_champion(text));
     state.save(&folder.path.join(Folder::CHECKPOINT))?;
     folder.write(Folder::GENERATIONS, &state.lineage.to_csv())?;
@@ -115,7 +121,7 @@ fn save(files: &[(String, String)], state: &mut State, folder: &Folder) -> Resul
     let saved = files.iter().map(|(name, text)| {
         folder.write(name, text)?;
         let source = Source::named(&folder.path.join(name).display().to_string(), text);
-        let brain = Arc::new(source.load_brain(&crate::worlds::roles())?);
+        let brain = Arc::new(source.load_brain(&roles)?);
         Ok((source, brain))
     });
     saved.collect()
@@ -149,7 +155,7 @@ fn front(
         name: source.name.clone(),
         setup: champion.with_variant(&experiment.side, source, brain),
     });
-    let played = Comparison::run(entrants.collect(), experiment.metric.clone(), starts.into(), stop, || {})?;
+    let played = Comparison::run(entrants.collect(), experiment.metric.clone(), starts.into(), stop, |_| {})?;
 
     let setups = [champion].into_iter().chain(played.entrants.iter().map(|entrant| &entrant.setup));
     let forms =

@@ -4,9 +4,8 @@ use super::Experiment;
 use super::documents::Documents;
 use crate::FORMAT;
 use crate::error::Result;
-use crate::outside::TRACKS;
 use crate::settings::{Document, leaves};
-use crate::setup::Setup;
+use crate::setup::{Setup, pin_tracks};
 use crate::source::Source;
 use std::sync::Arc;
 use toml::{Table, Value};
@@ -27,15 +26,7 @@ pub fn resolve(experiment: &Experiment, documents: &Documents) -> Result<(Table,
     set("test.metric", experiment.metric.name.as_str().into());
 
     let mut scenario = experiment.judging.resolved.clone();
-    // A recording may be too large to copy, so it is named in a way that holds from any folder.
-    if let Some(name) = documents.scenario.text(TRACKS)?.filter(|name| !name.is_empty()) {
-        let path = documents.scenario.locate(TRACKS, name)?;
-        scenario.set(
-            TRACKS,
-            path.canonicalize().unwrap_or(path).display().to_string().into(),
-            &documents.scenario.source,
-        );
-    }
+    pin_tracks(&mut scenario, &documents.scenario)?;
     for (side, table, prefix) in
         [(Some(experiment), "", ""), (experiment.rival.as_deref(), "rival.", "rival-")]
     {

@@ -157,7 +157,7 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
                     })
                 },
             );
-            saved.and(added)?;
+            saved.and(added.map_err(|error| error.during(&format!("generation {}", generation + 1))))?;
             for (index, Contender { searcher, .. }) in contenders.iter_mut().enumerate() {
                 let ticks = searcher.take_ticks();
                 ledger.note(index, &searcher.lineage, ticks);

@@ -18,7 +18,7 @@ pub struct Settings {
     pub baseline: Option<String>,
     /// The fitness, where lower is better: an expression over one episode's metrics, or a table of weighted parts
     pub minimize: Option<String>,
-    /// The fitness, where higher is better. Give this or `minimize`
+    /// The fitness, where higher is better. Give this or `minimize`; with neither, it is the side's usual metric
     pub maximize: Option<String>,
     /// Brains to begin with, whose holes fit the sketch: files, or folders that `imitate` or `evolve` wrote
     #[schemars(length(max = 1000))]

@@ -46,7 +46,7 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
         removals.into_iter().map(|removal| ((removal.kind, removal.name), removal.brain)).unzip();
     let setups = brains.into_iter().map(with).chain([setup.clone()]);
     let entrants = setups.map(|setup| Entrant { name: String::new(), setup }).collect();
-    let played = Comparison::run(entrants, metric.clone(), starts.into(), stop, || {})?;
+    let played = Comparison::run(entrants, metric.clone(), starts.into(), stop, |_| {})?;
 
     let (samples, outcomes) = (played.samples(), &played.outcomes);
     let (whole, whole_outcomes) = (&samples[labels.len()], &outcomes[labels.len()]);

@@ -54,9 +54,9 @@ pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<
             episode.decide(if update % stride == 0 { Some(&mut note) } else { None });
             episode.step();
         }
-        (points, readings)
+        setup.check_world(&episode, *seed).map(|()| (points, readings))
     };
-    let (by_start, readings): (Vec<_>, Vec<_>) = starts.par_iter().map(from_start).unzip();
+    let (by_start, readings): (Vec<_>, Vec<_>) = starts.par_iter().map(from_start).collect::<Result<_>>()?;
     stop.check()?;
     let mut points = vec![Vec::new(); maps.len()];
     by_start

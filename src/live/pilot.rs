@@ -41,6 +41,8 @@ pub struct Pilot {
     pub keys: Vec<Key>,
     /// The contact that locks and shots are for.
     pub target: Option<u32>,
+    /// The place in `hostiles` of the contact to make the target at the next update.
+    picked: Option<usize>,
     earlier_keys: Vec<Key>,
     is_locking: bool,
     /// The speed that it holds, through turns too.
@@ -60,11 +62,20 @@ impl Pilot {
             role: role.clone(),
             keys,
             target: None,
+            picked: None,
             earlier_keys,
             is_locking: false,
             speed: None,
             tally,
         })
+    }
+
+    /// For a learner, whose every choice stands alone: a trigger acts even if it was down before.
+    pub fn press_afresh(&mut self, keys: impl Iterator<Item = Key>, target: Option<usize>) {
+        self.earlier_keys.clear();
+        self.keys.clear();
+        self.keys.extend(keys);
+        self.picked = target;
     }
 
     fn is_down(&self, key: Key) -> bool {
@@ -111,7 +122,8 @@ impl Pilot {
 
     fn fight(&mut self, senses: &Senses, commands: &mut Vec<Command>) {
         let hostiles = self.list(senses, "hostiles", "locked");
-        let place = hostiles.iter().position(|(id, _)| Some(*id) == self.target);
+        let picked = self.picked.take().filter(|place| *place < hostiles.len());
+        let place = picked.or_else(|| hostiles.iter().position(|(id, _)| Some(*id) == self.target));
         let place =
             place.map_or(0, |place| (place + usize::from(self.is_pressed(Key::NextTarget))) % hostiles.len());
         let target = hostiles.get(place).map(|(id, _)| *id);

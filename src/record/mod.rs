@@ -46,6 +46,10 @@ pub trait Recorder {
 /// Whether a file of this name can record this setup, and be written.
 pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
     match files::extension(path).as_str() {
+        "html" | "htm" | "acmi" if setup.is_custom() => {
+            Err(Error::about(path, "a world of your own draws nothing")
+                .help("end the name in .jsonl or .csv"))
+        }
         "acmi" if setup.scenario.backdrop().board.is_some() => {
             Err(Error::about(path, "ACMI is for flights, and this world has none")
                 .help("end the name in .html, .jsonl or .csv"))

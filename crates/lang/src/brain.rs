@@ -258,16 +258,19 @@ impl Brain {
     /// This brain with each of its expressions changed. Its text stays, and its types are not checked again.
     pub fn map_code(&self, change: impl Fn(&Code) -> Code) -> Brain {
         let mut brain = self.with_holes(&[]);
-        let memories = brain.memories.iter_mut().flat_map(|memory| [&mut memory.start, &mut memory.next]);
-        let goals = brain.goals.iter_mut().flat_map(|goal| {
+        brain.outer_code().for_each(|code| *code = change(code));
+        brain.holes.iter_mut().flat_map(|hole| &mut hole.code).for_each(|code| *code = change(code));
+        brain
+    }
+
+    /// Each expression that it runs, but for what the holes hold.
+    pub(crate) fn outer_code(&mut self) -> impl Iterator<Item = &mut Code> {
+        let memories = self.memories.iter_mut().flat_map(|memory| [&mut memory.start, &mut memory.next]);
+        let goals = self.goals.iter_mut().flat_map(|goal| {
             let conditions = goal.conditions.iter_mut().map(|condition| &mut condition.0);
             let arguments = goal.steps.iter_mut().flat_map(|step| &mut step.arguments);
             conditions.chain([&mut goal.desire]).chain(&mut goal.margin).chain(arguments)
         });
-        let holes = brain.holes.iter_mut().flat_map(|hole| &mut hole.code);
-        for code in brain.lets.iter_mut().map(|own| &mut own.code).chain(memories).chain(goals).chain(holes) {
-            *code = change(code);
-        }
-        brain
+        self.lets.iter_mut().map(|own| &mut own.code).chain(memories).chain(goals)
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 pub type Code = Arc<[Node]>;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Node {
     /// The number and the unit as they were written.
     Literal {
+        #[serde(with = "crate::variation::bits")]
         number: f64,
         unit: u8,
     },

@@ -43,7 +43,7 @@ pub struct Function {
 
 macro_rules! functions {
     ($($op:ident $name:literal $notation:expr, $signature:expr, |$($argument:ident),+| $value:expr, $help:literal;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Op { $($op),+ }
 
         pub const FUNCTIONS: &[Function] = &[$(Function {

@@ -25,6 +25,7 @@ mod table;
 mod terms;
 mod types;
 mod usage;
+mod variation;
 
 pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic, Written};
 pub use code::{Code, Node, depth, subtree};
@@ -40,3 +41,4 @@ pub use table::{ActionRow, ArgumentRow, KindRow, ListRow, RoleTable, SensorRow, 
 pub use terms::{Term, Values};
 pub use types::Type;
 pub use usage::Usage;
+pub use variation::Variation;

@@ -45,12 +45,11 @@ impl Clock {
     pub fn new(scenario: &dyn Scenario, seed: Seed) -> Clock {
         let period = scenario.sides()[0].role.table.period;
         let ticks_per_update = (period / scenario.tick_length()).round() as u64;
-        Clock { tick: 0, update: 0, ticks_per_update, period, random: seed.derive("random sensor") }
+        Clock { tick: 0, update: 0, ticks_per_update, period, random: seed.for_random_sensor() }
     }
 
     pub fn sense(&self, world: &dyn World, seat: usize, senses: &mut Senses) {
-        let random = self.random.at(self.update << 24 | seat as u64).fraction();
-        senses.begin(self.update as f64 * self.period, self.period, random);
+        senses.begin_update(self.random, self.update, seat, self.period);
         world.sense(seat, senses);
     }
 
@@ -205,6 +204,11 @@ impl Episode {
     /// The seat's controller, if it is of this type.
     pub fn controller_as<T: Controller>(&mut self, seat: usize) -> Option<&mut T> {
         (&mut *self.seats[seat].controller as &mut dyn Any).downcast_mut()
+    }
+
+    /// What a seat that takes part senses now, before any seat has decided.
+    pub fn sense(&self, seat: usize, senses: &mut Senses) {
+        self.clock.sense(&*self.world, seat, senses);
     }
 
     /// What the next update puts to a seat, if it takes part. The earlier seats decide first, which uses the episode up.

@@ -33,6 +33,10 @@ impl Seed {
         Seed(mix(mix(self.0.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ index))
     }
 
+    pub fn for_random_sensor(self) -> Seed {
+        self.derive("random sensor")
+    }
+
     pub fn rng(self) -> Rng {
         Rng::seed_from_u64(self.0)
     }

@@ -38,6 +38,12 @@ impl Senses {
         self.readings.extend([time, dt, random]);
     }
 
+    /// The same, for a seat's update in an episode whose `random` sensor has this seed.
+    #[inline]
+    pub fn begin_update(&mut self, random: Seed, update: u64, seat: usize, period: f64) {
+        self.begin(update as f64 * period, period, random.at(update << 24 | seat as u64).fraction());
+    }
+
     #[inline(always)]
     pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
         self.readings.extend(table.iter().map(|row| (row.read)(source)));
@@ -132,6 +138,11 @@ pub trait World: Send {
     fn is_over(&self) -> bool;
     /// True if the clock ended the episode, with its outcome still open.
     fn timed_out(&self) -> bool;
+    /// Why a user's world could not go on. It is then over, and its measures mean nothing.
+    fn fault(&self) -> Option<&str> {
+        None
+    }
+
     fn measure(&self) -> Vec<f64>;
     /// A seat's entity has the seat's index as its id.
     fn draw(&self, entities: &mut Vec<Entity>);

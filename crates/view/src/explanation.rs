@@ -124,7 +124,7 @@ impl Explanation {
         html! { @if !self.parts.is_empty() { (card("What each part is worth", &caption, samples::table_of(&heading, rows))) } }
     }
 
-    pub fn page(&self, brain: &str, scenario: &str, replay: &Replay) -> String {
+    pub fn page(&self, brain: &str, scenario: &str, replay: Option<&Replay>) -> String {
         let needed = self.parts.iter().filter(|part| self.verdict(part) == "needed").count();
         let headline = [
             (samples::summed_up(&self.whole), format!("mean {}", self.metric)),
@@ -134,7 +134,9 @@ impl Explanation {
         ];
         let body = html! {
             (tiles(&headline))
-            (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
+            @if let Some(replay) = replay {
+                (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
+            }
             (self.sections())
         };
         page(&format!("How {brain} plays"), &format!("In {scenario}, on {} starts.", self.starts), body)

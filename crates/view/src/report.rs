@@ -60,6 +60,9 @@ impl Results {
     }
 
     fn replay(&self) -> Markup {
+        if self.replays.is_empty() {
+            return html! {};
+        }
         let choice =
             if self.paired.is_empty() { "the median result" } else { "the median paired difference" };
         let caption = format!("The start with {choice}: seed {}.", self.replayed_seed);
@@ -92,7 +95,7 @@ impl Results {
     }
 
     fn is_hunt(&self) -> bool {
-        self.replays.iter().all(|replay| replay.backdrop.board.is_some())
+        self.replays.iter().any(|replay| replay.backdrop.board.is_some())
     }
 
     fn living_sheep(&self) -> Markup {

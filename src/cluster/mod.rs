@@ -1,0 +1,86 @@
+//! Spreads episodes over other processes. A job holds all that it needs, and outcomes are merged by index,
+//! so no result depends on who played what, or how often.
+
+mod job;
+
+pub use job::work;
+
+use crate::error::{Error, Result};
+use crate::evaluate::{Batch, Stop};
+use crate::setup::{Setup, StandIn};
+use job::{Answer, Packer};
+use sparrer_sim::{Outcome, Seed};
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+/// A job's place in its batch, and what [`work`] gave for it, or why it could not be run.
+pub type Reply = (usize, std::result::Result<String, String>);
+
+/// Somebody who runs [`work`] elsewhere.
+pub trait Cluster: Send + Sync {
+    /// How many jobs it runs at once.
+    fn slots(&self) -> usize;
+    /// Starts the jobs, and replies once for each.
+    fn submit(&self, jobs: Vec<String>, replies: Sender<Reply>);
+}
+
+pub type Shared = Option<Arc<dyn Cluster>>;
+
+/// With more than one, a slot that is done early takes another. Each costs some milliseconds.
+const JOBS_FOR_A_SLOT: usize = 2;
+/// So that a lost job is soon made up, and progress shows.
+const MOST_EPISODES_IN_A_JOB: usize = 2000;
+
+/// Plays each stand-in on each start; or, with none, each start as it is cast.
+pub fn spread(
+    cluster: &dyn Cluster,
+    stand_ins: &[StandIn],
+    starts: &[(&Setup, Seed)],
+    stop: &Stop,
+    on_episodes: impl Fn(usize),
+) -> Result<Batch> {
+    let players = stand_ins.len().max(1);
+    let wanted = (JOBS_FOR_A_SLOT * cluster.slots().max(1))
+        .max((players * starts.len()).div_ceil(MOST_EPISODES_IN_A_JOB));
+    // Brains that meet in one job can share a start's simulation, so they are parted only as far as even jobs need.
+    let columns = (1..=wanted.min(starts.len()))
+        .rfind(|count| starts.len() >= 4 * count || starts.len().is_multiple_of(*count));
+    let columns = columns.unwrap_or(1);
+    let rows = wanted.div_ceil(columns).min(players);
+    let (rows, columns) = (rows, wanted.div_ceil(rows).min(starts.len()));
+    // Neighbours are alike in cost, so each job takes every so-manyth.
+    let share =
+        |job: usize| [(job / columns..players).step_by(rows), (job % columns..starts.len()).step_by(columns)];
+
+    let mut packer = Packer::default();
+    let jobs = (0..rows * columns).map(|job| {
+        let [players, places] = share(job);
+        packer.pack(players.filter_map(|player| stand_ins.get(player)), places.map(|place| starts[place]))
+    });
+    let (replies, heard) = channel();
+    cluster.submit(jobs.collect(), replies);
+
+    let mut batch = Batch { outcomes: vec![vec![Outcome::default(); players]; starts.len()], ticks: 0 };
+    let mut missing = rows * columns;
+    while missing > 0 {
+        stop.check()?;
+        let (job, reply) = match heard.recv_timeout(Duration::from_millis(50)) {
+            Err(RecvTimeoutError::Timeout) => continue,
+            reply => reply.map_err(|_| Error::new("the cluster dropped a job"))?,
+        };
+        let part = Answer::unpack(
+            &reply.map_err(|cause| Error::new(format!("the cluster could not run a job: {cause}")))?,
+        )?;
+        on_episodes(part.outcomes.iter().map(Vec::len).sum());
+        let [players, places] = share(job);
+        for (place, outcomes) in places.zip(part.outcomes) {
+            players
+                .clone()
+                .zip(outcomes)
+                .for_each(|(player, outcome)| batch.outcomes[place][player] = outcome);
+        }
+        (batch.ticks, missing) = (batch.ticks + part.ticks, missing - 1);
+    }
+    Ok(batch)
+}

@@ -1,0 +1,85 @@
+//! Runs a user's code on a helper thread, so that one that hangs or panics can be left behind.
+
+use crate::evaluate::Stop;
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::ThreadId;
+use std::time::{Duration, Instant};
+
+/// An interpreter that a world's code runs in.
+pub trait Runtime: Send + Sync {
+    /// Runs the work, which may call into it many times.
+    fn enter(&self, work: &mut (dyn FnMut() + Send));
+    /// Tries to end the work that this thread has entered with.
+    fn interrupt(&self, thread: ThreadId);
+}
+
+/// How long an episode may take, and how often it is tried again.
+#[derive(Clone)]
+pub struct Patience {
+    pub timeout: Duration,
+    pub retries: u32,
+    pub(super) runtime: Option<Arc<dyn Runtime>>,
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+thread_local! {
+    /// It is kept, so that a simulator that must stay on one thread can, with `--threads 1`.
+    static HELPER: RefCell<Option<(ThreadId, Sender<Task>)>> = const { RefCell::new(None) };
+    static IS_HELPER: Cell<bool> = const { Cell::new(false) };
+}
+
+const LOOK_AT_STOP: Duration = Duration::from_millis(50);
+
+fn new_helper() -> std::io::Result<(ThreadId, Sender<Task>)> {
+    let (sender, tasks) = channel::<Task>();
+    let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
+        IS_HELPER.set(true);
+        tasks.into_iter().for_each(|task| task());
+    })?;
+    Ok((thread.thread().id(), sender))
+}
+
+impl Patience {
+    /// The work's result, or why there is none. Inside other guarded work it is simply called.
+    pub fn guard<T: Send + 'static>(
+        &self,
+        began: Instant,
+        stop: &Stop,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, String> {
+        if IS_HELPER.get() {
+            return Ok(work());
+        }
+        let helper = HELPER
+            .take()
+            .map_or_else(new_helper, Ok)
+            .map_err(|error| format!("cannot start a thread: {error}"))?;
+        let ((answer, answers), runtime) = (channel(), self.runtime.clone());
+        let task = move || {
+            let mut work = Some(work);
+            let mut run = || drop(work.take().map(|work| answer.send(catch_unwind(AssertUnwindSafe(work)))));
+            match runtime {
+                Some(runtime) => runtime.enter(&mut run),
+                None => run(),
+            }
+        };
+        helper.1.send(Box::new(task)).map_err(|_| "its thread has ended")?;
+        loop {
+            match answers.recv_timeout(LOOK_AT_STOP.min(self.timeout.saturating_sub(began.elapsed()))) {
+                Ok(result) => {
+                    HELPER.set(Some(helper));
+                    return result
+                        .map_err(|panic| format!("it panicked: {}", crate::error::panic_message(&*panic)));
+                }
+                Err(RecvTimeoutError::Timeout) if !stop.is_set() && began.elapsed() < self.timeout => {}
+                Err(_) => break,
+            }
+        }
+        self.runtime.iter().for_each(|runtime| runtime.interrupt(helper.0));
+        Err(format!("it did not end within `timeout_s`, {} s", self.timeout.as_secs_f64()))
+    }
+}
