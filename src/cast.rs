@@ -8,7 +8,7 @@ use crate::source::Source;
 use crate::{stock, worlds};
 use sparrer_brain::Agent;
 use sparrer_lang::{Brain, Diagnostic, HoleKind, Node, suggest};
-use sparrer_sim::{Controller, Side};
+use sparrer_sim::{Controller, Seed, Side};
 use std::ops::Range;
 use std::sync::Arc;
 use toml::Value;
@@ -51,8 +51,10 @@ impl Seat {
             Seat { name: self.name.clone(), side: self.side, cast_by: self.cast_by.clone(), ..other.clone() };
     }
 
-    pub fn controller(&self, brain: &Arc<Brain>) -> Box<dyn Controller> {
-        Box::new(Agent::new(brain.clone(), self.params(brain)))
+    /// For the episode with this seed. Seats that were cast together draw the same script.
+    pub fn controller(&self, brain: &Arc<Brain>, seed: Seed) -> Box<dyn Controller> {
+        let script = seed.derive("script").derive(&self.cast_by);
+        Box::new(Agent::new(brain.clone(), self.params(brain)).with_script(script))
     }
 }
 

@@ -35,7 +35,11 @@ fn curves(setup: &Setup, seat: &Seat, contacts: usize) -> Option<DesireCurves> {
     for range in (RANGES / 60..=RANGES).map(|step| furthest * step as f64 / RANGES as f64) {
         let (senses, mut trace) = (setup.scenario.head_on(seat.side, contacts, range)?, Trace::default());
         let situation = Situation { senses: &senses, statuses: &[], orders: &[] };
-        seat.controller(&seat.brain).update(situation, &mut Decision::default(), Some(&mut trace));
+        seat.controller(&seat.brain, sparrer_sim::Seed(0)).update(
+            situation,
+            &mut Decision::default(),
+            Some(&mut trace),
+        );
         for ((_, points), verdict) in goals.iter_mut().zip(trace.best_verdicts()) {
             points.push([
                 range / unit.scale,

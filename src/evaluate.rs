@@ -54,7 +54,7 @@ pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -
         let Some(patience) = &setup.patience else { return finish(setup.episode(seed, stand_in), stop) };
         // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
         let (scenario, controllers, left) =
-            (setup.scenario.clone(), setup.controllers(stand_in), Stop::default());
+            (setup.scenario.clone(), setup.controllers(seed, stand_in), Stop::default());
         let is_left = left.clone();
         let played = patience.guard(Instant::now(), stop, move || {
             finish(Episode::new(&*scenario, seed, controllers), &is_left)
@@ -96,8 +96,10 @@ pub fn evaluate(stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop) -
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {
         if are_reactive && setup.seats.len() == 1 && !setup.is_custom() {
-            let controllers =
-                stand_ins.par_iter().flat_map_iter(|stand_in| setup.controllers(Some(*stand_in))).collect();
+            let controllers = stand_ins
+                .par_iter()
+                .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
+                .collect();
             return Ok(run_shared(&*setup.scenario, seed, controllers, &stop.0));
         }
         let outcomes =

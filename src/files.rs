@@ -50,7 +50,7 @@ fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
         Some(at) => {
             let error =
                 Diagnostic::at(Span::new(at, at), "this is not UTF-8 text").help("save the file as UTF-8");
-            Err(Error::within(&Source::named(&path.display().to_string(), text), error))
+            Err(Error::within(&Source::named(&path.display().to_string(), &text), error))
         }
     }
 }

@@ -144,16 +144,16 @@ impl Setup {
         setup
     }
 
-    pub fn controllers(&self, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {
+    pub fn controllers(&self, seed: Seed, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {
         let controllers = self.seats.iter().map(|seat| {
             let stand_in = stand_in.filter(|stand_in| stand_in.cast_by == seat.cast_by);
-            seat.controller(stand_in.map_or(&seat.brain, |stand_in| stand_in.brain))
+            seat.controller(stand_in.map_or(&seat.brain, |stand_in| stand_in.brain), seed)
         });
         controllers.collect()
     }
 
     pub fn episode(&self, seed: Seed, stand_in: Option<StandIn>) -> Episode {
-        Episode::new(&*self.scenario, seed, self.controllers(stand_in))
+        Episode::new(&*self.scenario, seed, self.controllers(seed, stand_in))
     }
 
     /// A world of a user's own cannot be forked, and draws nothing.

@@ -3,7 +3,7 @@
 use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::files;
-use sparrer_lang::{Brain, Diagnostic, Role, Span, Wanted, limits, suggest};
+use sparrer_lang::{Brain, Diagnostic, Model, Role, Span, Wanted, limits, suggest};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -35,14 +35,12 @@ pub trait Shelf: std::fmt::Debug + Send + Sync {
 }
 
 impl Source {
-    pub fn named(name: &str, text: impl Into<String>) -> Arc<Source> {
-        Arc::new(Source {
-            name: name.into(),
-            text: text.into(),
-            path: None,
-            shelf: None,
-            linked: OnceLock::new(),
-        })
+    pub fn named(name: &str, text: &str) -> Arc<Source> {
+        Source::holding(name, text.into())
+    }
+
+    pub fn holding(name: &str, text: String) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text, path: None, shelf: None, linked: OnceLock::new() })
     }
 
     pub fn on_shelf(name: &str, text: &str, path: Option<PathBuf>, shelf: Arc<dyn Shelf>) -> Arc<Source> {
@@ -118,7 +116,7 @@ impl Source {
     }
 
     pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {
-        self.link()?;
+        self.link(false)?;
         Brain::load(self.whole_text(), roles)
             .map_err(|diagnostics| Error { source: Some(self.clone()), diagnostics })
     }
@@ -128,17 +126,25 @@ impl Source {
         self.linked.get().map_or(&self.text, |linked| &linked.text)
     }
 
-    fn link(self: &Arc<Self>) -> Result<()> {
+    fn link(self: &Arc<Self>, is_model: bool) -> Result<()> {
         let mut linked = Linked { text: self.whole_text().into(), copies: Vec::new() };
         while let Some(wanted) = Wanted::by(&linked.text) {
+            let refuse = |error: Diagnostic| {
+                let (file, error) = self.locate_among(&linked.copies, &error);
+                Error::within(&file, error)
+            };
+            if is_model && wanted.is_model {
+                return Err(refuse(Model::nested(wanted.at)));
+            }
             let used = self.open_named(Category::Brain, &wanted.path).map_err(|error| {
                 let cause = &error.diagnostics[0];
                 let message = format!("cannot use `{}`: {}", wanted.path, cause.message);
-                let error = Diagnostic { help: cause.help.clone(), ..Diagnostic::at(wanted.at, message) };
-                let (file, error) = self.locate_among(&linked.copies, &error);
-                Error::within(&file, error)
+                refuse(Diagnostic { help: cause.help.clone(), ..Diagnostic::at(wanted.at, message) })
             })?;
-            let start = wanted.append(&used.text, &mut linked.text);
+            if wanted.is_model {
+                used.link(true)?;
+            }
+            let start = wanted.append(used.whole_text(), &mut linked.text);
             linked.copies.push((start.map_err(|error| Error::within(&used, error))?, used));
         }
         if !linked.copies.is_empty() {
@@ -158,11 +164,13 @@ impl Source {
         error: &Diagnostic,
     ) -> (Arc<Source>, Diagnostic) {
         let copy = error.span().and_then(|span| copies.iter().rfind(|copy| copy.0 <= span.start));
-        let (start, file) = copy.map_or((0, self), |(start, file)| (*start, file));
+        let (start, end) =
+            copy.map_or((0, self.text.len()), |(start, file)| (*start, file.whole_text().len()));
         let labels = error.labels.iter().filter_map(|(span, label)| {
             let moved = Span::new(span.start.checked_sub(start)?, span.end - start);
-            (moved.end <= file.text.len()).then(|| (moved, label.clone()))
+            (moved.end <= end).then(|| (moved, label.clone()))
         });
-        (file.clone(), Diagnostic { labels: labels.collect(), ..error.clone() })
+        let error = Diagnostic { labels: labels.collect(), ..error.clone() };
+        copy.map_or_else(|| (self.clone(), error.clone()), |(_, file)| file.origin(&error))
     }
 }

@@ -84,7 +84,8 @@ impl Policy {
 
     /// Forgets its memories and goals, for a new episode. The seed picks what the brain leaves to chance.
     pub fn reset(&mut self, seed: u64) {
-        self.agent = Agent::new(self.brain.clone(), self.params.clone());
+        self.agent =
+            Agent::new(self.brain.clone(), self.params.clone()).with_script(Seed(seed).derive("script"));
         (self.seed, self.updates) = (Seed(seed), 0);
         self.actions.clear();
     }

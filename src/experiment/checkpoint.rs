@@ -36,7 +36,7 @@ fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
     let brains = experiment
         .copies
         .iter()
-        .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(&source.text))));
+        .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(source.whole_text()))));
     let is_free = |key: &str| {
         key.ends_with(".generations")
             || key.starts_with("report.")

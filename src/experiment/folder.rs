@@ -16,7 +16,8 @@ pub struct Folder {
 /// The files that repeat the search: its settings, and the user's own brains.
 fn recipe(experiment: &Experiment) -> Vec<(String, String)> {
     let heading = "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
-    let copies = experiment.copies.iter().map(|(name, source)| (name.clone(), source.text.clone()));
+    let copies =
+        experiment.copies.iter().map(|(name, source)| (name.clone(), source.whole_text().to_string()));
     copies.chain([(Folder::EXPERIMENT.into(), format!("{heading}\n{}", experiment.resolved))]).collect()
 }
 

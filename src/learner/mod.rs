@@ -170,7 +170,7 @@ impl Stage {
     }
 
     fn start(&self, seed: Seed) -> Game {
-        let mut controllers = self.setup.controllers(None);
+        let mut controllers = self.setup.controllers(seed, None);
         for (seat, _) in &self.seats {
             controllers[*seat] =
                 Box::new(Pilot::new(&self.setup.seats[*seat].brain.role).expect("the role was checked"));

@@ -32,10 +32,10 @@ pub fn observe(
             give(name, field.range.map_or(value, |[low, high]| (2.0 * value - low - high) / (high - low)));
         }
     };
-    for (field, slot) in &columns[Role::COMMON_SLOTS..] {
+    for (field, slot) in columns[Role::COMMON_SLOTS..].iter().filter(|(field, _)| !field.is_optional) {
         number(&|| field.name.clone(), field, readings.get(*slot));
     }
-    let listed = Field { name: String::new(), ty: Type::Bool, range: None };
+    let listed = Field { name: String::new(), ty: Type::Bool, range: None, is_optional: false };
     for (index, (list, kind)) in role.lists.iter().enumerate() {
         let kind = &role.kinds[usize::from(*kind)];
         let mut items =
@@ -43,7 +43,7 @@ pub fn observe(
         for place in 0..ITEMS {
             let item = items.next().unwrap_or_default();
             number(&|| format!("{list}.{place}"), &listed, item.first().map(|_| &1.0));
-            for (field, at) in kind.fields.iter().zip(1..) {
+            for (field, at) in kind.fields.iter().zip(1..).filter(|(field, _)| !field.is_optional) {
                 number(&|| format!("{list}.{place}.{}", field.name), field, item.get(at));
             }
         }

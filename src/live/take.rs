@@ -20,7 +20,7 @@ pub struct Take {
 impl Take {
     /// The script has been checked against the setup.
     pub fn new(setup: &Setup, seed: Seed, script: &Script) -> Take {
-        let mut controllers = setup.controllers(None);
+        let mut controllers = setup.controllers(seed, None);
         if let Some(player) = &script.player {
             let pilot = Pilot::new(&setup.seats[player.id].brain.role).expect("the script was checked");
             controllers[player.id] = Box::new(pilot);

@@ -102,7 +102,7 @@ fn at_line(source: &Source, line: &Range<usize>, message: String) -> Error {
 impl Stored {
     pub fn read(path: &Path, name: &str) -> Result<Stored> {
         let text = files::read_text(path, MOST_BYTES)?;
-        let source = Source::named(name, text);
+        let source = Source::holding(name, text);
         let mut end = 0;
         let lines = source.text.split_inclusive(['\n', '\r']).filter_map(|line| {
             end += line.len();

@@ -3,6 +3,7 @@
 use crate::geometry::{FT, G, KT, Motion, ahead, compass};
 use crate::radar::{Lock, Warnings};
 use crate::settings;
+use crate::skill::Perception;
 use crate::track::Tracks;
 use glam::DVec3;
 use sparrer_lang::angle;
@@ -47,6 +48,11 @@ pub(crate) struct Aircraft {
     pub next_scan: f64,
     pub lock: Option<Lock>,
     pub warnings: Warnings,
+    /// `None` for a perfect pilot.
+    pub perception: Option<Box<Perception>>,
+    pub is_bomber: bool,
+    /// How long it has been at its objective.
+    pub looked_s: f64,
 }
 
 impl Aircraft {

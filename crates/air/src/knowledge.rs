@@ -4,7 +4,9 @@
 use crate::aircraft::Aircraft;
 use crate::geometry::{Motion, NM, ground_range, quick_bearing};
 use crate::link::Formation;
+use crate::radar::Warnings;
 use crate::role::{self, Contact, Friend, Own, Place, SiteView};
+use crate::skill::Perception;
 use crate::track::{Track, Tracks};
 use crate::world::Air;
 use sparrer_sim::Senses;
@@ -18,20 +20,31 @@ pub(crate) struct Knowledge<'a> {
     pub own: &'a Aircraft,
     pub formation: &'a Formation,
     now: f64,
+    /// Its own radar's and the link's; or else those that it has noticed, and none.
+    tracks: [&'a Tracks; 2],
+    warnings: &'a Warnings,
+    attention: usize,
 }
 
 impl Air {
     pub fn knowledge(&self, id: usize) -> Knowledge<'_> {
+        static NONE: Tracks = Tracks::NONE;
         let own = &self.aircraft[id];
-        Knowledge { air: self, id, own, formation: &self.formations[own.formation], now: self.time() }
+        let formation = &self.formations[own.formation];
+        let (tracks, warnings, attention) = match own.perception.as_deref() {
+            Some(Perception { noticed, skill, .. }) => {
+                ([&noticed.tracks, &NONE], &noticed.warnings, skill.attention)
+            }
+            None => ([&own.tracks, &formation.heard_tracks], &own.warnings, NEAREST_CONTACTS),
+        };
+        Knowledge { air: self, id, own, formation, now: self.time(), tracks, warnings, attention }
     }
 }
 
 impl Knowledge<'_> {
     /// The better of its own track and the link's, unless the contact is gone or has expired.
     pub fn track(&self, id: u32) -> Option<&Track> {
-        let known =
-            [&self.own.tracks, &self.formation.heard_tracks].into_iter().filter_map(|tracks| tracks.get(id));
+        let known = self.tracks.into_iter().filter_map(|tracks| tracks.get(id));
         known
             .reduce(|own, heard| if heard.supersedes(own) { heard } else { own })
             .filter(|track| self.is_live(track))
@@ -41,9 +54,8 @@ impl Knowledge<'_> {
         !track.is_gone && self.now - track.time <= self.air.settings.radar.coast_s
     }
 
-    fn tracks(&self) -> impl Iterator<Item = &Track> {
-        let (mut own, mut heard) =
-            (self.own.tracks.iter().peekable(), self.formation.heard_tracks.iter().peekable());
+    pub fn tracks(&self) -> impl Iterator<Item = &Track> {
+        let [mut own, mut heard] = self.tracks.map(|tracks| tracks.iter().peekable());
         let merged = std::iter::from_fn(move || match (own.peek(), heard.peek()) {
             (Some(first), Some(second)) if first.id == second.id => own
                 .next()
@@ -126,7 +138,8 @@ impl Knowledge<'_> {
     pub fn sense(&self, senses: &mut Senses) {
         let (own, rank) = (self.own, self.rank());
         let mut nearest = [(0.0, None); NEAREST_CONTACTS];
-        let contacts = self.find_nearest(&mut nearest);
+        let nearest = &mut nearest[..self.attention.min(NEAREST_CONTACTS)];
+        let contacts = self.find_nearest(nearest);
         senses.read(
             role::OWN,
             &Own {
@@ -146,16 +159,11 @@ impl Knowledge<'_> {
             Some((id, leader)) => senses.thing(id as u32, role::FRIEND, &leader),
             None => senses.unknown(role::FRIEND),
         }
-        for (id, warning) in (0..).zip([own.warnings.threat, own.warnings.spike, own.warnings.paint]) {
-            match warning {
-                Some(warning) => senses.thing(id, role::WARNING, &warning),
-                None => senses.unknown(role::WARNING),
-            }
-        }
+        role::sense_warnings([self.warnings.threat, self.warnings.spike, self.warnings.paint], senses);
         for (id, position) in (0..).zip(self.formation.places) {
             senses.thing(id, role::PLACE, &Place { position, way: position - own.position() });
         }
-        senses.list(|senses| self.sense_hostiles(&nearest, contacts, senses));
+        role::sense_hostiles(senses, |senses| self.sense_hostiles(nearest, contacts, senses));
         senses.list(|senses| {
             let others = self.living_members().filter(|id| *id != self.id);
             others
@@ -188,7 +196,7 @@ impl Knowledge<'_> {
     fn sense_hostiles(&self, nearest: &[(f64, Option<&Track>)], count: usize, senses: &mut Senses) {
         let nearest = || nearest.iter().map_while(|(_, track)| *track);
         nearest().for_each(|track| self.sense_contact(track, senses));
-        if count > NEAREST_CONTACTS {
+        if count > self.attention {
             let beyond = self
                 .tracks()
                 .filter(|track| self.supports(track.id) && nearest().all(|near| near.id != track.id));

@@ -45,8 +45,12 @@ pub fn demonstrate(
     let end = own.iter().map(|path| path.span()[1]).fold(0.0, f64::max);
     (settings.step_s, settings.duration_s) = (PERIOD, end);
     for (index, force) in [&mut settings.red, &mut settings.blue].into_iter().enumerate() {
-        *force =
-            Force { count: if index == side { own.len() } else { 0 }, sites_nm: Vec::new(), ..force.clone() };
+        *force = Force {
+            count: if index == side { own.len() } else { 0 },
+            sites_nm: Vec::new(),
+            skill: Vec::new(),
+            ..force.clone()
+        };
     }
     let outside = Outside::Recorded { paths: hostile, moves_to_start: false };
     let mut air = AirScenario::with_outside(settings, 1 - side, outside)?.lay_out(Seed(0));

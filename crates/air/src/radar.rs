@@ -21,11 +21,16 @@ pub(crate) struct Warning {
     range: f64,
 }
 
+impl From<DVec3> for Warning {
+    fn from(way_to_source: DVec3) -> Warning {
+        Warning { bearing: bearing(way_to_source), range: way_to_source.length() }
+    }
+}
+
 impl Warning {
     pub fn hear(heard: &mut Option<Warning>, way_to_source: DVec3) {
-        let range = way_to_source.length();
-        if heard.is_none_or(|louder| range < louder.range) {
-            *heard = Some(Warning { bearing: bearing(way_to_source), range });
+        if heard.is_none_or(|louder| way_to_source.length() < louder.range) {
+            *heard = Some(way_to_source.into());
         }
     }
 }

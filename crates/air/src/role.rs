@@ -2,10 +2,11 @@
 
 use crate::actions::ACTIONS;
 use crate::geometry::{FT, KT, Motion, NM, bearing, ground_range};
+use crate::imagine::OtherSide;
 use crate::radar::Warning;
 use glam::DVec3;
-use sparrer_lang::{ActionRow, KindRow, ListRow, Role, RoleTable, SensorRow, UnitRow};
-use sparrer_sim::Reading;
+use sparrer_lang::{ActionRow, KindRow, ListRow, Others, Role, RoleTable, SensorRow, UnitRow};
+use sparrer_sim::{Reading, Senses};
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
 
@@ -120,6 +121,10 @@ pub(crate) const CONTACT: &[Reading<Contact>] = &[
         help: "I know of a team missile that flies at it" },
     Reading { name: "claimed", ty: "bool", range: None, read: |it| it.is_claimed.into(),
         help: "Another member of my formation is locking it, or has locked it" },
+    Reading { name: "known", ty: "bool", range: None, read: |_| 1.0,
+        help: "False only for `nearest`, when I have no contact" },
+    Reading { name: "intent", ty: "number", range: None, read: |_| f64::NAN,
+        help: "The goal that my `model` predicts for it, as in `target.intent == foe.shoot`; else NaN" },
 ];
 
 #[rustfmt::skip]
@@ -185,7 +190,7 @@ pub(crate) const SITE: &[Reading<SiteView>] = &[
 ];
 
 /// The named things and the lists, in the order in which `Knowledge::sense` writes them: name, kind, help.
-const THINGS: [[&str; 3]; 8] = [
+const THINGS: [[&str; 3]; 9] = [
     ["leader", "friend", "The first living member of my formation; not known to that member itself"],
     ["threat", "warning", "The nearest missile that has gone active on me"],
     ["spike", "warning", "The nearest radar that has locked me"],
@@ -194,16 +199,46 @@ const THINGS: [[&str; 3]; 8] = [
     ["station.b", "place", "The other end"],
     ["home", "place", "Where I am safest"],
     ["objective", "place", "Where my mission leads"],
+    ["nearest", "contact", "The first of `hostiles`"],
 ];
+/// The things and fields that a search takes only when it is asked to.
+const OPTIONAL: [&str; 3] = ["nearest", "known", "intent"];
 const LISTS: [[&str; 3]; 3] = [
-    ["hostiles", "contact", "The nearest 16 contacts, nearest first, and any others that I support"],
+    [
+        "hostiles",
+        "contact",
+        "The nearest 16 contacts, or as many as my skill allows, nearest first, and any others that I support",
+    ],
     ["friends", "friend", "The rest of my formation, as far as I know where they are"],
     ["sites", "site", "The hostile ground sites that I know of"],
 ];
 
+pub(crate) fn sense_warnings(warnings: [Option<Warning>; 3], senses: &mut Senses) {
+    for (id, warning) in (0..).zip(warnings) {
+        match warning {
+            Some(warning) => senses.thing(id, WARNING, &warning),
+            None => senses.unknown(WARNING),
+        }
+    }
+}
+
+/// Writes `nearest`, and the list of the contacts that `items` writes.
+pub(crate) fn sense_hostiles(senses: &mut Senses, items: impl FnOnce(&mut Senses)) {
+    let nearest = senses.readings.len();
+    senses.unknown(CONTACT);
+    let first = senses.readings.len();
+    senses.list(items);
+    if senses.readings.len() > first {
+        senses.readings.copy_within(first..2 * first - nearest, nearest);
+    }
+}
+
 pub fn fighter_role() -> Arc<Role> {
-    static ROLE: LazyLock<Arc<Role>> =
-        LazyLock::new(|| Arc::new(Role::new(table()).expect("the fighter's table is valid")));
+    static ROLE: LazyLock<Arc<Role>> = LazyLock::new(|| {
+        let intent = CONTACT.iter().position(|field| field.name == "intent").expect("a contact has one");
+        let others = Others { list: 0, intent, imagination: || Box::<OtherSide>::default() };
+        Arc::new(Role { others: Some(others), ..Role::new(table()).expect("the fighter's table is valid") })
+    });
     ROLE.clone()
 }
 
@@ -217,14 +252,15 @@ fn table() -> RoleTable {
         ("s", "duration", 1.0),
         ("min", "duration", 60.0),
     ];
+    let marked = |row: SensorRow| SensorRow { optional: OPTIONAL.contains(&row.name.as_str()), ..row };
     let kinds = [
-        ("contact", Reading::rows(CONTACT)),
+        ("contact", Reading::rows(CONTACT).into_iter().map(marked).collect()),
         ("friend", Reading::rows(FRIEND)),
         ("warning", Reading::rows(WARNING)),
         ("place", Reading::rows(PLACE)),
         ("site", Reading::rows(SITE)),
     ];
-    let things = THINGS.map(|[name, kind, help]| SensorRow::new(name, kind, None, help));
+    let things = THINGS.map(|[name, kind, help]| marked(SensorRow::new(name, kind, None, help)));
     RoleTable {
         format: RoleTable::FORMAT,
         name: "fighter".into(),

@@ -8,6 +8,7 @@ use crate::path::{self, Path};
 use crate::role::{PERIOD, fighter_role};
 use crate::settings::{self, Force, Point, Settings, Start};
 use crate::site::Site;
+use crate::skill::Perception;
 use crate::visitors::Visitors;
 use crate::world::{Air, METRICS};
 use glam::DVec3;
@@ -191,6 +192,8 @@ impl AirScenario {
         let (heading, speed) =
             (compass((force.heading_deg + turn).to_radians()), limits.cruise_speed_kt * KT);
         let (nose, altitude) = (ahead(heading), lead.z.clamp(0.0, limits.ceiling_ft * FT));
+        let first_seat = formation.members.start - self.sides[formation.side].seats.start;
+        let is_bomber = |rank: usize| first_seat + rank < force.bombers;
         aircraft.extend((0..formation.members.len()).map(|rank| Aircraft {
             side: formation.side,
             formation: index,
@@ -205,8 +208,11 @@ impl AirScenario {
             speed,
             controls: Controls { heading, speed, altitude },
             fuel: 1.0,
-            missiles: force.missiles,
-            bombs: force.bombs,
+            is_bomber: is_bomber(rank),
+            missiles: if is_bomber(rank) { 0 } else { force.missiles },
+            bombs: if is_bomber(rank) || force.bombers == 0 { force.bombs } else { 0 },
+            perception: self.settings.skill.of(force.level(first_seat + rank)).map(Perception::new),
+            looked_s: 0.0,
             in_flight: Vec::new(),
             fired_at: None,
             struck_at: None,
@@ -285,6 +291,8 @@ impl Scenario for AirScenario {
         };
         let own = Force {
             count: 1,
+            bombers: 0,
+            skill: Vec::new(),
             start_nm: settings.forces()[side].station_b_nm,
             ..settings.forces()[side].clone()
         };

@@ -29,6 +29,8 @@ pub struct Settings {
     pub missile: Missile,
     pub site: Site,
     pub link: Link,
+    pub skill: Skills,
+    pub mission: Mission,
 }
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -45,6 +47,13 @@ pub struct Force {
     /// Bombs on each, for `strike`
     #[schemars(range(min = 0, max = 100))]
     pub bombs: u32,
+    /// So many of its first seats carry no missiles. If there are any, only they carry bombs
+    #[schemars(range(min = 0, max = 20_000))]
+    pub bombers: usize,
+    /// Its pilots' skill, seat by seat; the last stands for the rest
+    #[default(vec![Level::Perfect])]
+    #[schemars(length(min = 1, max = 20_000))]
+    pub skill: Vec<Level>,
     /// The altitude of the start, and of this side's places
     #[default(25_000.0)]
     #[schemars(range(min = 0, max = 100_000))]
@@ -74,6 +83,11 @@ pub struct Force {
 }
 
 impl Force {
+    /// Seats count from 0 within the side.
+    pub(crate) fn level(&self, seat: usize) -> Level {
+        self.skill.get(seat).or(self.skill.last()).copied().unwrap_or(Level::Perfect)
+    }
+
     /// The same force, coming from the other side of the origin.
     fn turned_about(mut self) -> Force {
         for point in [
@@ -319,4 +333,71 @@ pub struct Link {
     #[default(60.0)]
     #[schemars(range(min = 0, max = 500))]
     pub range_nm: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Novice,
+    Trained,
+    Veteran,
+    Expert,
+    Perfect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Skill {
+    /// It notices contacts, their turns and warnings this late, to the nearest half second
+    #[schemars(range(min = 0, max = 15))]
+    pub reaction_s: f64,
+    /// It misjudges a contact's range by up to this share
+    #[schemars(range(min = 0, max = 0.9))]
+    pub range_error: f64,
+    /// It misjudges a contact's bearing, and its heading, by up to this much
+    #[schemars(range(min = 0, max = 90))]
+    pub angle_error_deg: f64,
+    /// It attends to so many of the nearest contacts, and to any that it supports
+    #[schemars(range(min = 1, max = 16))]
+    pub attention: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Skills {
+    #[default(Skill { reaction_s: 4.0, range_error: 0.3, angle_error_deg: 12.0, attention: 1 })]
+    pub novice: Skill,
+    #[default(Skill { reaction_s: 2.5, range_error: 0.2, angle_error_deg: 8.0, attention: 2 })]
+    pub trained: Skill,
+    #[default(Skill { reaction_s: 1.5, range_error: 0.1, angle_error_deg: 4.0, attention: 3 })]
+    pub veteran: Skill,
+    #[default(Skill { reaction_s: 0.5, range_error: 0.04, angle_error_deg: 2.0, attention: 6 })]
+    pub expert: Skill,
+}
+
+impl Skills {
+    pub(crate) fn of(&self, level: Level) -> Option<Skill> {
+        match level {
+            Level::Novice => Some(self.novice),
+            Level::Trained => Some(self.trained),
+            Level::Veteran => Some(self.veteran),
+            Level::Expert => Some(self.expert),
+            Level::Perfect => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mission {
+    /// An aircraft is at its objective, or at home, within this range
+    #[default(10.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub radius_nm: f64,
+    /// It has a report once it has been at its objective for this long
+    #[default(60.0)]
+    #[schemars(range(min = 0.5, max = 86_400))]
+    pub look_s: f64,
+    /// Whether a fight goes on to `duration_s` after a side has lost everything
+    pub plays_on: bool,
 }

@@ -28,6 +28,8 @@ impl Track {
 pub(crate) struct Tracks(Vec<Track>);
 
 impl Tracks {
+    pub const NONE: Tracks = Tracks(Vec::new());
+
     pub fn get(&self, id: u32) -> Option<&Track> {
         self.0.binary_search_by_key(&id, |track| track.id).ok().map(|index| &self.0[index])
     }

@@ -39,6 +39,7 @@ pub(crate) struct Air {
     pub cone_cosine: f64,
     pub noise: Seed,
     pub luck: Seed,
+    pub misjudgement: Seed,
     ticks_per_update: u64,
     tick_limit: u64,
     pub scores: [Score; 2],
@@ -52,6 +53,8 @@ pub(crate) struct Score {
     pub left: usize,
     aircraft_lost: usize,
     sites_lost: usize,
+    pub objective_s: f64,
+    pub has_reported: bool,
 }
 
 impl Score {
@@ -66,7 +69,7 @@ impl Score {
 
 type SideMetric = (&'static str, fn(&Air, usize) -> f64);
 
-pub(crate) const METRICS: [SideMetric; 4] = [
+pub(crate) const METRICS: [SideMetric; 7] = [
     ("won", |air, side| match air.scores[side].share_lost().total_cmp(&air.scores[1 - side].share_lost()) {
         std::cmp::Ordering::Less => 1.0,
         std::cmp::Ordering::Equal => 0.5,
@@ -80,6 +83,13 @@ pub(crate) const METRICS: [SideMetric; 4] = [
         air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side).count() as f64
     }),
     ("sites_destroyed", |air, side| air.scores[1 - side].sites_lost as f64),
+    ("bombers_lost", |air, side| {
+        let is_lost =
+            |aircraft: &&Aircraft| aircraft.side == side && aircraft.is_bomber && !aircraft.is_alive;
+        air.aircraft.iter().filter(is_lost).count() as f64
+    }),
+    ("objective_s", |air, side| air.scores[side].objective_s),
+    ("reported", |air, side| air.scores[side].has_reported.into()),
 ];
 
 impl Air {
@@ -105,6 +115,7 @@ impl Air {
             cone_cosine: libm::cos(settings.radar.cone_deg.to_radians()),
             noise: seed.derive("radar noise"),
             luck: seed.derive("kills"),
+            misjudgement: seed.derive("skill"),
             ticks_per_update: settings.ticks_per_update(),
             tick_limit: settings.tick_limit(),
             scores: settings
@@ -170,6 +181,8 @@ impl Air {
         self.report_weapons();
         self.warn_of_incoming();
         self.run_link();
+        self.run_perception();
+        self.run_missions();
     }
 
     /// A side that never had anything is absent, not beaten, so that the other can fly alone.
@@ -181,6 +194,7 @@ impl Air {
                 .iter()
                 .any(|score| score.strength > 0 && score.lost() + score.left == score.strength)
             && !self.visitors.can_come()
+            && !self.settings.mission.plays_on
     }
 }
 

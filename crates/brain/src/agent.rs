@@ -2,6 +2,7 @@
 
 use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
+use crate::minds::Minds;
 use crate::orders::{Inbox, order_kinds};
 use crate::script;
 use crate::switches::Switches;
@@ -9,7 +10,7 @@ use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
 use sparrer_lang::{Brain, Goal, Step};
 use sparrer_sim::{
-    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Situation, Status, Tally, Trace,
+    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
 };
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -39,6 +40,7 @@ pub struct Agent {
     updates: u64,
     is_reactive: bool,
     script_seed: Seed,
+    pub(crate) minds: Option<Box<Minds>>,
 }
 
 impl Agent {
@@ -55,6 +57,7 @@ impl Agent {
             updates: 0,
             is_reactive: brain.is_reactive(),
             script_seed: Seed(0),
+            minds: Minds::of(&brain),
             brain,
         }
         .with_script(Seed(0))
@@ -64,6 +67,11 @@ impl Agent {
     pub fn with_script(mut self, seed: Seed) -> Agent {
         self.draw_script(seed);
         self
+    }
+
+    /// What it last read, given what its world told it.
+    pub(crate) fn with_intents<'s>(&'s self, senses: &'s Senses) -> &'s Senses {
+        self.minds.as_ref().map_or(senses, |minds| &minds.senses)
     }
 
     fn draw_script(&mut self, seed: Seed) {
@@ -95,6 +103,11 @@ impl Agent {
             .collect();
         self.arbiter = old.arbiter.renumbered(&places);
         self.updates = old.updates;
+        let is_same_model =
+            |old: &Minds| self.minds.as_ref().is_some_and(|new| new.model.text == old.model.text);
+        if old.minds.as_deref().is_some_and(is_same_model) {
+            self.minds = old.minds;
+        }
         if places.iter().copied().eq((0..brain.goals.len()).map(Some)) {
             (self.switches, self.tally) = (old.switches, old.tally);
         } else {
@@ -102,6 +115,15 @@ impl Agent {
                 Tally { starts: std::mem::take(&mut self.tally.starts), dithering: None, ..old.tally };
         }
         self.draw_script(old.script_seed);
+    }
+
+    #[inline]
+    fn decide(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+        WORKSPACE.with_borrow_mut(|workspace| {
+            let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
+            self.think(situation, decision, workspace, trace);
+            self.describe(situation.orders, &decision.orders, trace);
+        });
     }
 
     fn think(
@@ -201,11 +223,14 @@ fn has_same_shape(one: &Goal, other: &Goal) -> bool {
 
 impl Controller for Agent {
     fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
-        WORKSPACE.with_borrow_mut(|workspace| {
-            let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
-            self.think(situation, decision, workspace, trace);
-            self.describe(situation.orders, &decision.orders, trace);
+        let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
+        minds.read(situation.senses);
+        let trace = trace.map(|trace| {
+            trace.predictions = minds.predictions();
+            trace
         });
+        self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
+        self.minds = Some(minds);
     }
 
     fn retire(&mut self, trace: Option<&mut Trace>) {
@@ -221,7 +246,7 @@ impl Controller for Agent {
     }
 
     fn unread(&self) -> u64 {
-        self.brain.plan().unread
+        if self.minds.is_some() { 0 } else { self.brain.plan().unread }
     }
 
     fn goal(&self) -> Option<GoalRef> {

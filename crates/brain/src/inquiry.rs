@@ -33,7 +33,7 @@ impl<'a> Inquiry<'a> {
     pub fn new(before: &'a Agent, situation: Situation<'a>) -> Inquiry<'a> {
         let (mut after, mut trace, mut inbox) = (before.clone(), Trace::default(), Inbox::default());
         after.update(situation, &mut Decision::default(), Some(&mut trace));
-        inbox.receive(&before.brain, situation.senses, situation.orders);
+        inbox.receive(&before.brain, after.with_intents(situation.senses), situation.orders);
         Inquiry { before, after, situation, inbox, trace }
     }
 
@@ -46,7 +46,10 @@ impl<'a> Inquiry<'a> {
     }
 
     fn values(&self) -> Values<'_> {
-        Values { readings: self.inbox.readings(self.situation.senses), own: &self.after.values }
+        Values {
+            readings: self.inbox.readings(self.after.with_intents(self.situation.senses)),
+            own: &self.after.values,
+        }
     }
 
     /// The goal, and the handle of its item, unless it has no such item now.

@@ -1,6 +1,8 @@
 //! A checked brain: every name is an index, and every expression has the type that its place needs.
 
-use crate::{Code, Diagnostic, Hole, Kind, Node, Plan, Role, Span, Type, check, limits, suggest, syntax};
+use crate::{
+    Code, Diagnostic, Hole, Kind, Model, Node, Plan, Role, Span, Type, check, limits, suggest, syntax,
+};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
@@ -15,6 +17,7 @@ pub struct Brain {
     pub lets: Vec<Let>,
     pub memories: Vec<Memory>,
     pub goals: Vec<Goal>,
+    pub model: Option<Model>,
     pub holes: Vec<Hole>,
     /// Each expression of the text, but for those of params. What a hole holds is one of its own.
     pub written: Arc<[Written]>,
@@ -174,6 +177,7 @@ impl Brain {
             lets: Vec::new(),
             memories: Vec::new(),
             goals: Vec::new(),
+            model: None,
             holes: Vec::new(),
             written: Arc::default(),
             copies: Vec::new(),

@@ -8,6 +8,8 @@ use crate::{Brain, Diagnostic, Span, limits, line_and_column};
 pub struct Wanted {
     /// A built-in's name, or a path from the text's own folder.
     pub path: String,
+    /// Then its copy must stand alone too.
+    pub is_model: bool,
     /// Where the text names it.
     pub at: Span,
 }
@@ -16,7 +18,7 @@ impl Wanted {
     /// The next one. A text with an error wants none, and [`Brain::load`] says what is wrong with it.
     pub fn by(text: &str) -> Option<Wanted> {
         match (text.len() <= limits::FILE_BYTES && text.contains('"')).then(|| syntax::parse_whole(text))? {
-            Err(Gap::Missing { path, at }) => Some(Wanted { path, at }),
+            Err(Gap::Missing { path, is_model, at }) => Some(Wanted { path, is_model, at }),
             _ => None,
         }
     }
@@ -24,7 +26,7 @@ impl Wanted {
     /// Appends the file, and gives the place where it starts. An error points into `file`.
     pub fn append(&self, file: &str, text: &mut String) -> Result<usize, Diagnostic> {
         syntax::parse_file(file)?;
-        text.extend(["\n\nbrain \"", &self.path, "\" {\n"]);
+        text.extend(["\n\n", if self.is_model { "model" } else { "brain" }, " \"", &self.path, "\" {\n"]);
         let start = text.len();
         text.extend([file, if file.ends_with('\n') { "}\n" } else { "\n}\n" }]);
         Ok(start)

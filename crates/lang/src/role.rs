@@ -2,7 +2,7 @@
 //! Readings are one array: `time`, `dt`, `random`, the sensors, then the lists' items. A thing is its id, then its fields.
 
 use crate::table::{RoleTable, SensorRow};
-use crate::{Binding, Type, limits, suggest, syntax};
+use crate::{Binding, Others, Type, limits, suggest, syntax};
 use std::collections::HashSet;
 use std::f64::consts::PI;
 
@@ -17,6 +17,8 @@ pub struct Role {
     /// Each list's name and the kind of its items.
     pub lists: Vec<(String, u16)>,
     pub actions: Vec<Action>,
+    /// Only where a brain can have a model.
+    pub others: Option<Others>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +46,7 @@ pub struct Field {
     pub name: String,
     pub ty: Type,
     pub range: Option<[f64; 2]>,
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,8 +109,8 @@ impl Role {
         let mut slot = 0;
         let mut sensors = Vec::new();
         for row in sensor_rows {
-            let Field { name, ty, range } = resolve_field(row, &kinds)?;
-            sensors.push(Sensor { name, ty, range, bounds: row.bounds, is_optional: row.optional, slot });
+            let Field { name, ty, range, is_optional } = resolve_field(row, &kinds)?;
+            sensors.push(Sensor { name, ty, range, bounds: row.bounds, is_optional, slot });
             slot += if let Type::Handle(kind) = ty { kinds[usize::from(kind)].width() as u16 } else { 1 };
         }
         let lists = table.lists.iter().map(|row| match type_named(&row.of, &kinds)? {
@@ -116,7 +119,7 @@ impl Role {
         });
         let lists = lists.collect::<Result<_, String>>()?;
         let (units, actions) = (resolve_units(&table)?, resolve_actions(&table, &kinds)?);
-        Ok(Role { table, units, kinds, sensors, sensor_slots: slot.into(), lists, actions })
+        Ok(Role { table, units, kinds, sensors, sensor_slots: slot.into(), lists, actions, others: None })
     }
 
     pub fn name(&self) -> &str {
@@ -131,11 +134,17 @@ impl Role {
     pub fn columns(&self) -> Vec<(Field, usize)> {
         let columns = self.sensors.iter().map(|sensor| match (sensor.ty, usize::from(sensor.slot)) {
             (Type::Handle(kind), slot) => {
-                let named =
-                    |field: &Field| Field { name: format!("{}.{}", sensor.name, field.name), ..*field };
+                let named = |field: &Field| Field {
+                    name: format!("{}.{}", sensor.name, field.name),
+                    is_optional: sensor.is_optional || field.is_optional,
+                    ..*field
+                };
                 self.kinds[usize::from(kind)].fields.iter().map(named).zip(slot + 1..).collect()
             }
-            (ty, slot) => vec![(Field { name: sensor.name.clone(), ty, range: sensor.range }, slot)],
+            (ty, slot) => {
+                let Sensor { range, is_optional, .. } = *sensor;
+                vec![(Field { name: sensor.name.clone(), ty, range, is_optional }, slot)]
+            }
         });
         columns.flatten().collect()
     }
@@ -195,7 +204,12 @@ fn resolve_field(row: &SensorRow, kinds: &[Kind]) -> Result<Field, String> {
             return Err(format!("the {key} of `{}` must be [low, high]", row.name));
         }
     }
-    Ok(Field { name: row.name.clone(), ty: type_named(&row.ty, kinds)?, range: row.range })
+    Ok(Field {
+        name: row.name.clone(),
+        ty: type_named(&row.ty, kinds)?,
+        range: row.range,
+        is_optional: row.optional,
+    })
 }
 
 fn resolve_kinds(table: &RoleTable) -> Result<Vec<Kind>, String> {

@@ -21,5 +21,5 @@ pub use map::{ActionMap, MapAxis};
 pub use news::{News, Sighting};
 pub use seed::{Digest, Rng, Seed, Starts};
 pub use shared::run_shared;
-pub use trace::{Change, Ending, GoalRef, OrderTrace, Score, StepTrace, Trace, Verdict};
+pub use trace::{Change, Ending, GoalRef, OrderTrace, Prediction, Score, StepTrace, Trace, Verdict};
 pub use world::{BadSetting, Reading, Scenario, Senses, Side, World};

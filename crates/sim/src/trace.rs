@@ -17,6 +17,16 @@ pub struct Trace {
     pub orders_received: Vec<OrderTrace>,
     /// Activations and terminations, in the order in which they happened.
     pub changes: Vec<Change>,
+    /// One for each contact, if the brain has a model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub predictions: Vec<Prediction>,
+}
+
+/// The goal that a model chose in a contact's imagined seat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prediction {
+    pub item: u32,
+    pub goal: Option<String>,
 }
 
 impl Trace {

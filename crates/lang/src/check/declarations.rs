@@ -21,7 +21,7 @@ pub(super) fn check_not_reserved(name: Name) -> Checked<()> {
 }
 
 impl<'a> Checker<'a> {
-    /// Declares the orders, and then the values in written order.
+    /// Declares the orders and the model, and then the values in written order.
     pub(super) fn declare_all(&mut self, items: &[Item<'a>]) -> Checked<()> {
         for item in items {
             match item {
@@ -30,6 +30,11 @@ impl<'a> Checker<'a> {
                 }
                 Item::Order { name, arguments } => self.order(*name, arguments)?,
                 _ => {}
+            }
+        }
+        for item in items {
+            if let Item::Model { name, file, body } = item {
+                self.model(*name, *file, *body)?;
             }
         }
         for (rank, item) in items.iter().enumerate() {
@@ -78,7 +83,12 @@ impl<'a> Checker<'a> {
         if let Some(index) = bindings.iter().position(|binding| is_order(binding.ty)) {
             return Err(Diagnostic::at(arguments[index].ty.span, "an order cannot carry another order"));
         }
-        let fields = bindings.into_iter().map(|Binding { name, ty }| Field { name, ty, range: None });
+        let fields = bindings.into_iter().map(|Binding { name, ty }| Field {
+            name,
+            ty,
+            range: None,
+            is_optional: false,
+        });
         self.brain.kinds.push(Kind { name: name.text.into(), fields: fields.collect() });
         Ok(())
     }

@@ -4,6 +4,7 @@ mod declarations;
 mod expression;
 mod goals;
 mod mismatch;
+mod model;
 mod names;
 
 use crate::syntax::{self, Item, Whole};

@@ -36,6 +36,9 @@ impl Checker<'_> {
         if let Some(node) = self.own(path[0].text, locals) {
             return Ok((node, &path[1..]));
         }
+        if let Some(model) = self.brain.model.as_ref().filter(|model| model.name == path[0].text) {
+            return Ok((model.goal(path)?, &path[2..]));
+        }
         let joined = |count: usize| path[..count].iter().map(|name| name.text).collect::<Vec<_>>().join(".");
         for count in (1..=path.len().min(MOST_DOTS)).rev() {
             if let Some(sensor) = self.brain.role.sensor(&joined(count)) {
@@ -155,7 +158,11 @@ impl Checker<'_> {
             for (index, field) in self.brain.kinds[usize::from(kind)].fields.iter().enumerate() {
                 let code = [&leaf.code[..], &[Node::Field { kind, index: index as u8 }]].concat();
                 let name = format!("{}.{}", leaf.name, field.name);
-                self.add_with_fields(Leaf { name, ty: field.ty, range: field.range, code, ..leaf }, leaves);
+                let is_optional = leaf.is_optional || field.is_optional;
+                self.add_with_fields(
+                    Leaf { name, ty: field.ty, range: field.range, is_optional, code },
+                    leaves,
+                );
             }
         }
         leaves.push(leaf);

@@ -6,7 +6,7 @@ use super::{Argument, Copied, Expression, File, Goal, Item, Name, Step, Task};
 use crate::{Diagnostic, Span, StepKind, limits, suggest};
 
 const A_DECLARATION: &str = "a declaration, such as `param`, `let`, `goal` or `do`";
-const ITEMS: [&str; 9] = ["use", "param", "tactic", "let", "memory", "order", "task", "goal", "do"];
+const ITEMS: [&str; 10] = ["use", "model", "param", "tactic", "let", "memory", "order", "task", "goal", "do"];
 const CLAUSES: [&str; 6] = ["when", "desire", "margin", "weight", "resume", "do"];
 const COMPOSITES: [(&str, StepKind); 4] = [
     ("sequence", StepKind::Sequence),
@@ -36,7 +36,7 @@ impl<'a> Cursor<'a> {
             if file.items.len() == limits::DECLARATIONS {
                 return Err(super::too_many_items(start));
             }
-            if self.eat("brain")? {
+            if self.sees("brain") || self.sees_a_models_copy() {
                 file.copies.push(self.nested(Self::copy)?);
             } else {
                 file.items.push((self.item()?, start.to(self.last)));
@@ -46,7 +46,13 @@ impl<'a> Cursor<'a> {
         Ok(file)
     }
 
+    fn sees_a_models_copy(&self) -> bool {
+        let mut ahead = self.clone();
+        ahead.eat("model") == Ok(true) && ahead.quoted().is_ok() && ahead.sees("{")
+    }
+
     fn copy(&mut self) -> Parsed<Copied<'a>> {
+        let is_model = self.advance()?.text == "model";
         let (path, open) = (self.quoted()?, self.expect("{")?);
         // Lines are counted from the one after the brace, as they were in the file.
         let start = if self.sees("\r") || self.sees("\n") { self.after_line_break() } else { open.end };
@@ -54,7 +60,7 @@ impl<'a> Cursor<'a> {
         if !self.eat("}")? {
             return Err(self.unclosed(open, "`}`"));
         }
-        Ok(Copied { path, body: Span::new(start, self.last.start), file })
+        Ok(Copied { path, is_model, body: Span::new(start, self.last.start), file })
     }
 
     fn after_line_break(&self) -> usize {
@@ -86,6 +92,11 @@ impl<'a> Cursor<'a> {
                     without.push(self.name("a goal's name")?);
                 }
                 Ok(Item::Use { file, without })
+            }
+            "model" => {
+                let name = self.name("a name for the model, as in `model foe = \"fighter\"`")?;
+                self.expect("=")?;
+                Ok(Item::Model { name, file: self.quoted()?, body: Span::default() })
             }
             "param" => {
                 let (name, value) = self.assignment()?;

@@ -61,6 +61,8 @@ pub(crate) struct File<'a> {
 #[derive(Debug)]
 pub(crate) struct Copied<'a> {
     pub path: Name<'a>,
+    /// A model has a copy to itself, so that a search of used holes does not change it.
+    pub is_model: bool,
     pub body: Span,
     pub file: File<'a>,
 }
@@ -73,14 +75,43 @@ pub(crate) struct Argument<'a> {
 
 #[derive(Debug)]
 pub(crate) enum Item<'a> {
-    Param { name: Name<'a>, value: Expression<'a>, range: Option<[Expression<'a>; 2]> },
-    Tactic { name: Name<'a>, values: Vec<(Name<'a>, Expression<'a>)> },
-    Let { name: Name<'a>, arguments: Vec<Argument<'a>>, value: Expression<'a>, span: Span },
-    Memory { name: Name<'a>, start: Expression<'a>, next: Expression<'a>, span: Span },
-    Order { name: Name<'a>, arguments: Vec<Argument<'a>> },
+    Param {
+        name: Name<'a>,
+        value: Expression<'a>,
+        range: Option<[Expression<'a>; 2]>,
+    },
+    Tactic {
+        name: Name<'a>,
+        values: Vec<(Name<'a>, Expression<'a>)>,
+    },
+    Let {
+        name: Name<'a>,
+        arguments: Vec<Argument<'a>>,
+        value: Expression<'a>,
+        span: Span,
+    },
+    Memory {
+        name: Name<'a>,
+        start: Expression<'a>,
+        next: Expression<'a>,
+        span: Span,
+    },
+    Order {
+        name: Name<'a>,
+        arguments: Vec<Argument<'a>>,
+    },
     Task(Task<'a>),
     Goal(Goal<'a>),
-    Use { file: Name<'a>, without: Vec<Name<'a>> },
+    /// `body` is where its copy stands, once that has been found.
+    Model {
+        name: Name<'a>,
+        file: Name<'a>,
+        body: Span,
+    },
+    Use {
+        file: Name<'a>,
+        without: Vec<Name<'a>>,
+    },
 }
 
 impl<'a> Item<'a> {
@@ -94,6 +125,7 @@ impl<'a> Item<'a> {
             Item::Order { name, .. } => ("order", name.text),
             Item::Task(task) => ("task", task.name.text),
             Item::Goal(goal) => ("goal", goal.name.text),
+            Item::Model { name, .. } => ("model", name.text),
             Item::Use { file, .. } => ("use", file.text),
         }
     }

@@ -9,6 +9,7 @@ pub(crate) enum Gap {
     /// It holds no copy of this file, whose path starts from the text's own folder.
     Missing {
         path: String,
+        is_model: bool,
         at: Span,
     },
     Fault(Diagnostic),
@@ -23,8 +24,10 @@ impl From<Diagnostic> for Gap {
 impl From<Gap> for Diagnostic {
     fn from(gap: Gap) -> Diagnostic {
         match gap {
-            Gap::Missing { path, at } => Diagnostic::at(at, format!("this text holds no copy of `{path}`"))
-                .help("load it from its file, so that the files that it names can be found"),
+            Gap::Missing { path, at, .. } => {
+                Diagnostic::at(at, format!("this text holds no copy of `{path}`"))
+                    .help("load it from its file, so that the files that it names can be found")
+            }
             Gap::Fault(error) => error,
         }
     }
@@ -44,6 +47,7 @@ pub(crate) struct Whole<'a> {
 /// The text itself, or a copy within it.
 struct Part<'a> {
     path: &'a str,
+    is_model: bool,
     within: Option<usize>,
     role: Name<'a>,
     /// `None` once they have been taken in.
@@ -64,46 +68,64 @@ pub(crate) fn parse_whole(text: &str) -> Result<Whole<'_>, Gap> {
     let file = parse_file(text)?;
     let (role, last_own) = (file.role, file.items.last().map_or(file.role.span, |item| item.1));
     let mut gatherer = Gatherer::default();
-    gatherer.add_part("", None, file)?;
+    gatherer.add_part("", false, None, file)?;
     gatherer.take_in(0)?;
     let (items, places) = gatherer.taken.into_iter().map(|(item, place, _)| (item, place)).unzip();
     Ok(Whole { role, items, places, copies: gatherer.copies, last_own })
 }
 
 impl<'a> Gatherer<'a> {
-    fn add_part(&mut self, path: &'a str, within: Option<usize>, file: File<'a>) -> Result<(), Diagnostic> {
+    fn add_part(
+        &mut self,
+        path: &'a str,
+        is_model: bool,
+        within: Option<usize>,
+        file: File<'a>,
+    ) -> Result<(), Diagnostic> {
         let index = self.parts.len();
-        self.parts.push(Part { path, within, role: file.role, items: Some(file.items) });
+        self.parts.push(Part { path, is_model, within, role: file.role, items: Some(file.items) });
         for copy in file.copies {
-            if self.find_within(index, copy.path.text).is_some() {
+            if self.find_within(index, copy.path.text, copy.is_model).is_some() {
                 return Err(Diagnostic::at(copy.path.span, format!("`{}` is copied twice", copy.path.text)));
             }
             if self.copies.len() == limits::USED_FILES {
                 return Err(too_many_files(copy.path.span));
             }
             self.copies.push((copy.path.text, copy.body));
-            self.add_part(copy.path.text, Some(index), copy.file)?;
+            self.add_part(copy.path.text, copy.is_model, Some(index), copy.file)?;
         }
         Ok(())
     }
 
-    fn find_within(&self, part: usize, path: &str) -> Option<usize> {
-        self.parts.iter().position(|copy| copy.within == Some(part) && copy.path == path)
+    fn find_within(&self, part: usize, path: &str, is_model: bool) -> Option<usize> {
+        self.parts
+            .iter()
+            .position(|copy| copy.within == Some(part) && copy.path == path && copy.is_model == is_model)
     }
 
     /// A part's own copies come first, so that a champion that is used keeps what it evolved.
-    fn find(&self, mut part: usize, name: Name) -> Result<usize, Gap> {
+    fn find(&self, mut part: usize, name: Name, is_model: bool) -> Result<usize, Gap> {
         let mut path = beside("", name.text);
         loop {
-            match (self.find_within(part, &path), self.parts[part].within) {
+            match (self.find_within(part, &path, is_model), self.parts[part].within) {
                 (Some(found), _) => return Ok(found),
                 (None, Some(outer)) => (path, part) = (beside(self.parts[part].path, &path), outer),
                 (None, None) if self.copies.len() == limits::USED_FILES => {
                     return Err(too_many_files(name.span).into());
                 }
-                (None, None) => return Err(Gap::Missing { path, at: name.span }),
+                (None, None) => return Err(Gap::Missing { path, is_model, at: name.span }),
             }
         }
+    }
+
+    fn find_of_same_role(&self, part: usize, file: Name, is_model: bool) -> Result<usize, Gap> {
+        let used = self.find(part, file, is_model)?;
+        let (found, wanted) = (self.parts[used].role.text, self.parts[part].role.text);
+        if found != wanted {
+            let message = format!("`{}` is a brain for the role `{found}`, not `{wanted}`", file.text);
+            return Err(Diagnostic::at(file.span, message).into());
+        }
+        Ok(used)
     }
 
     fn take_in(&mut self, part: usize) -> Result<(), Gap> {
@@ -111,6 +133,11 @@ impl<'a> Gatherer<'a> {
         for (item, place) in self.parts[part].items.take().unwrap_or_default() {
             match item {
                 Item::Use { file, without } => self.follow(part, file, &without)?,
+                Item::Model { name, file, .. } => {
+                    // The first part is the text itself, and each other is a copy.
+                    let body = self.copies[self.find_of_same_role(part, file, true)? - 1].1;
+                    self.declare(Item::Model { name, file, body }, place, part)?;
+                }
                 item => self.declare(item, place, part)?,
             }
         }
@@ -119,16 +146,11 @@ impl<'a> Gatherer<'a> {
     }
 
     fn follow(&mut self, part: usize, file: Name, without: &[Name]) -> Result<(), Gap> {
-        let used = self.find(part, file)?;
+        let used = self.find_of_same_role(part, file, false)?;
         if let Some(first) = self.open.iter().position(|open| *open == used) {
             let circle = self.open[first..].iter().chain([&used]).map(|part| self.parts[*part].path);
             let error = Diagnostic::at(file.span, format!("`{}` uses itself", self.parts[used].path));
             return Err(error.help(circle.collect::<Vec<_>>().join(" uses ")).into());
-        }
-        let (found, wanted) = (self.parts[used].role.text, self.parts[part].role.text);
-        if found != wanted {
-            let message = format!("`{}` is a brain for the role `{found}`, not `{wanted}`", file.text);
-            return Err(Diagnostic::at(file.span, message).into());
         }
         self.take_in(used)?;
         without.iter().try_for_each(|name| self.drop_goal(*name).map_err(Gap::Fault))

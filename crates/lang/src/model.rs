@@ -1,0 +1,49 @@
+//! A brain's model of others, and what a role must supply for one: a way to imagine another seat's senses.
+
+use crate::Brain;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub name: String,
+    pub brain: Arc<Brain>,
+    /// From this let on, there is one for each of its goals, which holds the goal's index.
+    pub(crate) first_let: usize,
+}
+
+/// Readings as a role lays them out, and where each list lies in them.
+pub type Readings = (Vec<f64>, Vec<Range<usize>>);
+
+/// One agent's picture of the others. It is given that agent's readings and nothing else.
+pub trait Imagination: Send + Sync {
+    /// Takes in one update, before anything is imagined of it.
+    fn observe(&mut self, readings: &[f64], lists: &[Range<usize>]);
+    /// Writes what a listed item would sense, and gives the item whose orders would reach it.
+    fn imagine(&self, id: u32, into: &mut Readings) -> Option<u32>;
+    /// Takes a command that the item's model gave. True if it would complete.
+    fn act(&mut self, id: u32, action: u16, arguments: &[f64]) -> bool;
+    fn fork(&self) -> Box<dyn Imagination>;
+}
+
+impl Clone for Box<dyn Imagination> {
+    fn clone(&self) -> Self {
+        self.fork()
+    }
+}
+
+/// Which things of a role have minds.
+#[derive(Clone, Copy, Debug)]
+pub struct Others {
+    /// The list that holds them. An item's id is its seat.
+    pub list: usize,
+    /// The index of the field that takes the predicted goal.
+    pub intent: usize,
+    pub imagination: fn() -> Box<dyn Imagination>,
+}
+
+impl PartialEq for Others {
+    fn eq(&self, other: &Others) -> bool {
+        (self.list, self.intent) == (other.list, other.intent)
+    }
+}
