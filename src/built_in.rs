@@ -39,7 +39,7 @@ macro_rules! built_ins {
 
 built_ins! {
     Scenario "scenarios" "toml": "hunt", "air", "duel", "strike";
-    Brain "brains" "spar": "chaser", "raider", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch", "fighter", "fighter-paper", "ace";
+    Brain "brains" "spar": "chaser", "raider", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch", "fighter", "fighter-paper", "fighter-rules", "ace";
     Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-paper", "hunt-sensors", "hunt-rivals", "air", "air-rivals";
 }
 

@@ -3,6 +3,7 @@
 use crate::cast;
 use crate::error::Result;
 use crate::evaluate::{Stop, play_each};
+use crate::rules::BREACHES;
 use crate::setup::Setup;
 use sparrer_lang::{Diagnostic, suggest};
 use sparrer_sim::stats::{Paired, Sample};
@@ -21,6 +22,8 @@ pub struct Metric {
     pub index: usize,
     /// Known only for a side's own metric.
     pub higher_is_better: Option<bool>,
+    /// The place of the side's breaches, if it has rules.
+    pub breaches: Option<usize>,
 }
 
 impl Metric {
@@ -35,6 +38,7 @@ impl Metric {
         Ok(Metric {
             name: name.into(),
             index,
+            breaches: names.iter().position(|known| *known == format!("{}.{BREACHES}", side.name)),
             higher_is_better: (name == side.metric).then_some(side.higher_is_better),
         })
     }
@@ -74,6 +78,12 @@ impl Comparison {
             timed_out: outcomes.iter().map(|outcome| outcome.timed_out).collect(),
         });
         samples.collect()
+    }
+
+    /// For each entrant, on how many starts it broke its side's rules. It is empty if there are none.
+    pub fn starts_with_breach(&self) -> Vec<usize> {
+        let samples = self.metric.breaches.map(|place| self.samples_of(place)).unwrap_or_default();
+        samples.iter().map(|sample| sample.values.iter().filter(|count| **count > 0.0).count()).collect()
     }
 
     /// Each entrant against the last, which is the baseline.

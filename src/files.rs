@@ -11,6 +11,8 @@ use tempfile::NamedTempFile;
 /// What the name of a file begins with while it is being written.
 pub const UNFINISHED: &str = ".sparrer-unfinished-";
 
+pub const LOCK: &str = ".lock";
+
 pub fn io_error(path: &Path, doing: &str, error: impl std::fmt::Display) -> Error {
     // The temporary file's name, which `tempfile` appends, would only mislead.
     let cause = error.to_string();
@@ -150,6 +152,30 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.sort();
     Ok(names)
+}
+
+/// Makes a folder if need be, and keeps others that ask for it out until the file is dropped.
+pub fn lock(folder: &Path, if_taken: &str) -> Result<std::fs::File> {
+    create_folder(folder)?;
+    let file = std::fs::File::create(folder.join(LOCK))
+        .map_err(|error| io_error(folder, "write in this folder", error))?;
+    match file.try_lock() {
+        Err(std::fs::TryLockError::WouldBlock) => Err(Error::about(folder, if_taken)),
+        _ => Ok(file),
+    }
+}
+
+/// The first of `runs/STEM`, `runs/STEM-2` and so on that is not there.
+pub fn free_run_folder(stem: &str) -> PathBuf {
+    let names = (1..).map(|number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
+    names.map(|name| Path::new("runs").join(name)).find(|path| !path.exists()).expect("the names do not end")
+}
+
+/// A brain's text with comments above it, in its own kind of line break.
+pub fn under_comments(comments: impl IntoIterator<Item = String>, text: &str) -> String {
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let comment = |line: String| format!("# {}{line_break}", line.replace(['\r', '\n'], " ").trim_end());
+    comments.into_iter().map(comment).collect::<String>() + line_break + text.trim_start_matches('\u{feff}')
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Sparrer makes virtual opponents for training simulations and games.
 //! This library offers the `sparrer` command as a function, lets it play a [`World`] of your own, and runs a brain as a [`Policy`].
 
+mod adapt;
 mod built_in;
 mod cast;
 mod cli;
@@ -22,6 +23,8 @@ mod outside;
 mod record;
 mod reference;
 mod report;
+mod roster;
+mod rules;
 mod run;
 mod search;
 mod settings;
@@ -29,6 +32,7 @@ mod setup;
 mod source;
 mod stock;
 mod ui;
+mod verify;
 mod worlds;
 
 pub use cli::command_line;

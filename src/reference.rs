@@ -1,8 +1,8 @@
 //! Writes the reference page from the tables that the program itself runs on.
 
-use crate::experiment;
 use crate::settings::Schema;
 use crate::worlds::{self, WORLDS};
+use crate::{adapt, experiment, roster};
 use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
 
 pub fn markdown() -> String {
@@ -27,7 +27,13 @@ pub fn markdown() -> String {
     }
     page += "\n## Settings of a world of your own\n";
     page += &settings_table(&(crate::custom::KIND.schema)());
-    page + "\n## Settings of an experiment\n" + &settings_table(&Schema::of::<experiment::Settings>())
+    let others = [
+        ("an experiment", Schema::of::<experiment::Settings>()),
+        ("`adapt`", Schema::of::<adapt::Table>()),
+        ("`roster`", Schema::of::<roster::Table>()),
+    ];
+    page.extend(others.map(|(name, schema)| format!("\n## Settings of {name}\n{}", settings_table(&schema))));
+    page
 }
 
 fn role_section(role: &Role) -> String {

@@ -85,6 +85,7 @@ fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
         higher_is_better: comparison.metric.higher_is_better,
         samples,
         paired,
+        starts_with_breach: comparison.starts_with_breach(),
         replays,
         replayed_seed: seed.0,
         warnings,

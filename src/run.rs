@@ -8,13 +8,18 @@ use crate::record::Recorder;
 use crate::setup::Setup;
 use serde_json::{Value, json};
 use sparrer_lang::Type;
-use sparrer_sim::{Digest, Episode, Outcome, Seed, Tally};
+use sparrer_sim::{Breach, Digest, Episode, Outcome, Seed, Tally};
+use sparrer_view::Moment;
 use std::sync::Arc;
 
 pub struct Played {
     pub outcome: Outcome,
     pub digest: Digest,
     pub warnings: Vec<String>,
+    /// The first breach of each rule, in words. The warnings end with them.
+    pub breaches: Vec<Moment>,
+    /// For each seat, the goals that it began. There are none for one that a person played, or whose brain was changed.
+    pub goals_run: Vec<Vec<usize>>,
     non_finite_actions: u64,
     non_finite_memories: u64,
 }
@@ -23,10 +28,19 @@ impl Played {
     pub fn of(setup: &Setup, script: &Script, episode: &Episode) -> Played {
         let total =
             |count: fn(&Tally) -> u64| (0..setup.seats.len()).map(|seat| count(episode.tally(seat))).sum();
+        let breaches = breaches(setup, episode);
+        let mut warnings = warnings(setup, script, episode);
+        warnings.extend(breaches.iter().map(|breach| breach.text.clone()));
+        let goals_run = (0..setup.seats.len()).map(|seat| {
+            let starts = if script.recasts(seat) { &[][..] } else { &episode.tally(seat).starts };
+            (0..starts.len()).filter(|goal| starts[*goal] > Some(0)).collect()
+        });
         Played {
+            goals_run: goals_run.collect(),
             outcome: episode.outcome(),
             digest: episode.digest().unwrap_or_default(),
-            warnings: warnings(setup, script, episode),
+            warnings,
+            breaches,
             non_finite_actions: total(|tally| tally.non_finite_actions),
             non_finite_memories: total(|tally| tally.non_finite_memories),
         }
@@ -70,6 +84,34 @@ pub fn play_script(
             return Ok(Played::of(setup, script, &take.episode));
         }
     }
+}
+
+fn breaches(setup: &Setup, episode: &Episode) -> Vec<Moment> {
+    let mut groups: Vec<(&Breach, usize)> = Vec::new();
+    for breach in episode.world().breaches() {
+        let is_same = |first: &Breach| {
+            first.rule == breach.rule && setup.seats[first.seat].side == setup.seats[breach.seat].side
+        };
+        match groups.iter_mut().find(|group| is_same(group.0)) {
+            Some(group) => group.1 += 1,
+            None => groups.push((breach, 0)),
+        }
+    }
+    let in_words = |(Breach { rule, text, seat, time }, others): (&Breach, usize)| {
+        let Seat { name, brain, .. } = &setup.seats[*seat];
+        let others = match others {
+            0 => String::new(),
+            1 => "; so does one more seat".into(),
+            _ => format!("; so do {others} more seats"),
+        };
+        let when = brain.role.show(*time, Type::DURATION);
+        Moment {
+            time: *time,
+            seat: *seat,
+            text: format!("{name} breaks the rule `{rule}` ({text}) at {when}{others}"),
+        }
+    };
+    groups.into_iter().map(in_words).collect()
 }
 
 /// One warning of each kind for each group of seats that share a side and a brain.

@@ -6,6 +6,7 @@ use crate::cluster;
 use crate::custom::{self, Patience};
 use crate::error::{Error, Result};
 use crate::outside::TRACKS;
+use crate::rules;
 use crate::settings::Document;
 use crate::source::Source;
 use crate::worlds::{Built, WORLDS, WorldKind};
@@ -94,12 +95,15 @@ impl Setup {
         own.take_format()?;
         let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
         own.remove("world");
+        let asked = rules::split_off(&mut own, world.sides);
         let cast = cast::split_off(&mut own, world.sides);
         let Built { scenario: built, settings, patience } = (world.build)(name, &own, &cast)?;
+        let built = rules::refereed(built, &asked)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
         resolved.table.extend(settings);
         resolved.overlay(&cast);
+        resolved.overlay(&asked);
         let mut portable = resolved.clone();
         pin_tracks(&mut portable, scenario)?;
         let (name, portable) = (scenario.source.name.clone(), portable.table.to_string().into());
@@ -126,6 +130,37 @@ impl Setup {
     /// The first seat that a side or seat casts.
     pub fn seat_of(&self, cast_by: &str) -> Option<&Seat> {
         self.seats.iter().find(|seat| seat.cast_by == cast_by)
+    }
+
+    /// The brains of the other sides, in words.
+    pub fn opponents_of(&self, cast_by: &str) -> String {
+        let own = self.seat_of(cast_by).map(|seat| seat.side);
+        let mut names: Vec<String> = Vec::new();
+        for seat in self.seats.iter().filter(|seat| Some(seat.side) != own) {
+            let tactic =
+                if seat.tactic == Brain::NEUTRAL { String::new() } else { format!("@{}", seat.tactic) };
+            names.extend(Some(format!("{}{tactic}", seat.source.name)).filter(|name| !names.contains(name)));
+        }
+        if names.is_empty() { "no brain".into() } else { names.join(" and ") }
+    }
+
+    /// The holes of a sketch that its seats play.
+    pub fn open_holes(&self, sketch: &Seat) -> Result<Vec<usize>> {
+        sketch.source.check_has_holes(&sketch.brain)?;
+        let is_played = |hole: &usize| {
+            self.seats.iter().any(|seat| seat.cast_by == sketch.cast_by && seat.plays_hole(*hole))
+        };
+        let open: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
+        if open.is_empty() {
+            let error = Diagnostic::new(
+                "no hole of this brain would be played: each is in another tactic, or its param is set",
+            );
+            return Err(Error::within(
+                &sketch.source,
+                error.help("play that tactic, or do not set that param"),
+            ));
+        }
+        Ok(open)
     }
 
     /// With a variant of the same brain in those seats, which keep their tactics and params.
@@ -182,6 +217,12 @@ impl Setup {
 
     pub fn check_world(&self, episode: &Episode, seed: Seed) -> Result<()> {
         episode.world().fault().map_or(Ok(()), |fault| Err(self.failure(seed, None, fault)))
+    }
+
+    /// The place of a side's own metric, such as `won`, if it has that one.
+    pub fn side_metric(&self, side: usize, name: &str) -> Option<usize> {
+        let name = format!("{}.{name}", self.scenario.sides()[side].name);
+        self.metric_names().iter().position(|known| *known == name)
     }
 
     pub fn metric_names(&self) -> Vec<String> {

@@ -37,6 +37,12 @@ pub enum Command {
     Imitate(super::imitate::Imitate),
     /// Fill a brain's holes by evolution, and report on the champion
     Evolve(Evolve),
+    /// Let a rule base learn between encounters, to win or to hold a win rate
+    Adapt(super::adapt::Adapt),
+    /// Find a set of opponents that fight differently, graded by win rate
+    Roster(super::roster::Roster),
+    /// Search starts for a breach of the scenario's rules
+    Verify(super::verify::Verify),
     /// Serve the workbench: watch, ask why, tune, play and evolve in the browser
     Ui(super::ui::Ui),
     /// Fly one side in a DIS exercise, in real time

@@ -109,6 +109,9 @@ pub fn results_table(comparison: &Comparison) -> String {
             (paired.name, paired.baseline, [mean, ci95, paired.ratio].map(figure));
         text += &format!("{name} against {baseline}: ratio {ratio}, paired difference {mean} ± {ci95}\n");
     }
+    for (entrant, count) in comparison.entrants.iter().zip(comparison.starts_with_breach()) {
+        text += &format!("{} breaks a rule on {count} of {} starts\n", entrant.name, comparison.starts.len());
+    }
     text
 }
 
@@ -130,6 +133,7 @@ pub fn results_json(comparison: &Comparison) -> Value {
             "max": max,
             "ci95": ci95,
             "timeouts": sample.timeouts(),
+            "starts_with_breach": comparison.starts_with_breach().get(entrant),
             "metrics": Value::Object(metrics.collect()),
             "values": sample.values,
         })

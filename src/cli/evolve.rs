@@ -146,7 +146,11 @@ fn show(bar: &Meter, progress: Progress) {
         Progress::Evolved(history) => {
             bar.set(history.len());
             let last = &history[history.len() - 1];
-            let message = format!("best fitness {}, {} nodes", figure(last.best_fitness), last.best_nodes);
+            let mut message =
+                format!("best fitness {}, {} nodes", figure(last.best_fitness), last.best_nodes);
+            if last.best_breaches > 0.0 {
+                message += &format!(", {} breaches in an episode", figure(last.best_breaches));
+            }
             (format!("generation {}/{}: ", history.len(), bar.length()), message)
         }
         Progress::Validating => (String::new(), "picking the champion".into()),

@@ -1,13 +1,16 @@
 //! `sparrer link`
 
+use super::adapt;
 use super::arguments::Staging;
 use super::output::{Output, note, table};
 use super::run::told;
+use crate::adapt::{Assignment, Coach};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::link::{Addresses, Ended, Feed, Network, Session};
 use crate::outside::{AirSettings, SIDES, TRACKS};
 use crate::record;
+use crate::settings::Document;
 use crate::setup::{Setup, world_of};
 use crate::source::Source;
 use crate::ui::{Server, Workbench};
@@ -47,6 +50,12 @@ pub struct Link {
     /// Record it, as `run` does. The files are written at the end, also after Ctrl-C
     #[arg(long, value_name = "FILE")]
     record: Vec<PathBuf>,
+    /// Let its rule base learn from this exercise, as `adapt` does, and keep that in this folder
+    #[arg(long, value_name = "DIR")]
+    adapt: Option<PathBuf>,
+    /// The win rate that it holds from one exercise to the next [default: it learns to win]
+    #[arg(long, value_name = "P", requires = "adapt", value_parser = adapt::win_rate)]
+    target: Option<f64>,
     /// Serve the workbench on this port of 127.0.0.1, to watch and tune it
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7727")]
     ui: Option<u16>,
@@ -75,8 +84,8 @@ fn speed(text: &str) -> std::result::Result<f64, &'static str> {
     text.parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed)).ok_or("it must be from 0.01 to 10000")
 }
 
-/// The setup in which only one side is ours, and that side's index.
-fn stage(flags: &Link) -> Result<(Setup, usize)> {
+/// The scenario in which only one side is ours, and that side's index.
+fn stage(flags: &Link) -> Result<(Document, usize)> {
     let plain = Staging { brain: Vec::new(), tactic: Vec::new(), ..flags.staging.clone() }.scenario()?;
     if world_of(&plain)?.sides != SIDES {
         return Err(Error::new("only the air world can join an exercise").help("try `sparrer link air`"));
@@ -111,13 +120,27 @@ fn stage(flags: &Link) -> Result<(Setup, usize)> {
     scenario.set("outside.side", other.into(), &Source::named("--side", own));
     // Both ends of an exercise can then use one file, though it casts seats of either side.
     crate::cast::split_off(&mut scenario, &[other]);
-    Ok((Setup::new(&scenario)?, usize::from(is_blue)))
+    crate::rules::split_off(&mut scenario, &[other]);
+    Ok((scenario, usize::from(is_blue)))
 }
 
-pub fn link(flags: &Link, stop: &Stop) -> Result<Output> {
-    let (setup, side) = stage(flags)?;
+pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
+    let stop = &caller.stop;
+    let (mut scenario, side) = stage(flags)?;
+    let assignment = flags.adapt.clone().map(|folder| Assignment {
+        folder,
+        cast_by: SIDES[side].into(),
+        target: flags.target,
+        settings: scenario.take_table("adapt"),
+    });
+    let (mut setup, mut seed) = (Setup::new(&scenario)?, Seed(flags.staging.seed));
     flags.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
-    let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, Seed(flags.staging.seed))));
+    let coach = assignment.map(|assignment| adapt::open_coach(&setup, assignment, caller)).transpose()?;
+    if let Some(coach) = &coach {
+        // The same command line must not draw the same script every day.
+        (setup, seed) = (coach.cast()?, coach.next_start(seed));
+    }
+    let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, seed)));
     let tacview =
         flags.tacview.map(|address| serve_tacview(address, flags.tacview_password.as_deref())).transpose()?;
     let (server, closing) = (flags.ui.map(Server::bind).transpose()?, Stop::default());
@@ -144,11 +167,30 @@ pub fn link(flags: &Link, stop: &Stop) -> Result<Output> {
         closing.set();
         serving.and_then(|serving| serving.join().ok()).transpose().and(ended)
     })?;
+    // Neither the lesson nor the recording is lost because the other cannot be written.
+    let lesson = coach.map(|coach| learn(coach, &ended, caller)).transpose();
     if !flags.record.is_empty() {
         // Ctrl-C is how an exercise is often left, and must not cost its recording.
         record::save(&flags.record, &feed.setup, feed.seed, &feed.lock().script, &Stop::default())?;
     }
-    Ok(report(&ended, &feed, flags))
+    let mut output = report(&ended, &feed, flags);
+    if let Some(Output { text, json }) = lesson? {
+        output.text += &text;
+        output.json["adapted"] = json;
+    }
+    Ok(output)
+}
+
+/// An exercise that nobody came to, or that was left before anyone fell, teaches nothing.
+fn learn(mut coach: Coach, ended: &Ended, caller: &super::Host) -> Result<Output> {
+    if ended.most_entities == 0 || (ended.cause != "duration" && ended.lost.is_empty()) {
+        let text = "nothing was learned, because there was no fight\n".into();
+        return Ok(Output { text, json: json!({ "won": null, "encounters": coach.encounters() }) });
+    }
+    let won = coach.learn(&ended.played)?;
+    adapt::save(&coach, caller)?;
+    let text = format!("learned from encounter {}, whose result was {won}\n", coach.encounters());
+    Ok(Output { text, json: json!({ "won": won, "encounters": coach.encounters() }) })
 }
 
 fn serve_tacview(address: SocketAddr, password: Option<&str>) -> Result<Host> {

@@ -1,5 +1,6 @@
 //! The command line: parses the arguments, runs one command, and prints its result as text or JSON.
 
+mod adapt;
 mod arguments;
 mod check;
 mod compare;
@@ -11,8 +12,11 @@ mod inspect;
 mod library;
 mod link;
 mod output;
+mod roster;
 mod run;
+mod sparring;
 mod ui;
+mod verify;
 
 pub use host::Host;
 pub use output::warn_once;
@@ -62,7 +66,10 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::List => Ok(library::list()),
         Command::Explain(flags) => explain::explain(flags, host),
         Command::Imitate(flags) => imitate::imitate(flags, host),
-        Command::Link(flags) => link::link(flags, stop),
+        Command::Adapt(flags) => adapt::adapt(flags, host),
+        Command::Roster(flags) => roster::roster(flags, host),
+        Command::Verify(flags) => verify::verify(flags, host),
+        Command::Link(flags) => link::link(flags, host),
         Command::Inspect(flags) => inspect::inspect(flags, stop),
         Command::New(flags) => library::new(flags),
         Command::Reference(flags) => library::reference(flags),

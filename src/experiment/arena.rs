@@ -52,7 +52,8 @@ impl Arena for Episodes<'_> {
         first: usize,
         stop: &Stop,
     ) -> Result<(Vec<Played>, u64)> {
-        let Experiment { side, fitness, .. } = self.experiment;
+        let Experiment { side, fitness, metric, settings, .. } = self.experiment;
+        let breaches = metric.breaches.filter(|_| settings.obey_rules);
         let stand_ins: Vec<StandIn> = brains.iter().map(|brain| StandIn { cast_by: side, brain }).collect();
         let recast = |(start, place): (&Seed, usize)| {
             self.hall.map(|hall| hall.cast(self.setup, hall.member_for(*start, place)))
@@ -69,6 +70,7 @@ impl Arena for Episodes<'_> {
         for outcomes in &batch.outcomes {
             for (played, outcome) in played.iter_mut().zip(outcomes) {
                 played.summed_cost += fitness.sign() * fitness.value(&outcome.metrics);
+                played.breaches += breaches.map_or(0.0, |place| outcome.metrics[place]);
                 played.behaviour.numbers(outcome.metrics.iter().copied());
             }
         }

@@ -2,11 +2,9 @@
 
 use super::{Experiment, State};
 use crate::error::{Error, Result};
-use crate::files::{self, UNFINISHED, io_error, names_in};
-use std::fs::{File, TryLockError};
+use crate::files::{self, LOCK, UNFINISHED, io_error, names_in};
+use std::fs::File;
 use std::path::{Path, PathBuf};
-
-const LOCK: &str = ".lock";
 
 pub struct Folder {
     pub path: PathBuf,
@@ -55,12 +53,7 @@ impl Folder {
     pub fn open(path: &Path, experiment: &Experiment, resumes: bool) -> Result<(Folder, Option<State>)> {
         // Once to leave no trace in a folder that is refused, and again once no other search can change it.
         Self::check_free(path, experiment, resumes)?;
-        files::create_folder(path)?;
-        let lock =
-            File::create(path.join(LOCK)).map_err(|error| io_error(path, "write in this folder", error))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::about(path, "another search is running in this folder"));
-        }
+        let lock = files::lock(path, "another search is running in this folder")?;
         Self::check_free(path, experiment, resumes)?;
         let folder = Folder { path: path.into(), _lock: lock };
         let state = folder.state(experiment)?;

@@ -6,12 +6,12 @@ use super::{Settings, founders, recipe};
 use crate::cast::{self, Seat};
 use crate::cluster;
 use crate::compare::Metric;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::settings::{Document, Schema};
 use crate::setup::{Setup, world_of};
 use crate::source::Source;
 use sparrer_evolve::{Genome, Search};
-use sparrer_lang::{Brain, Diagnostic};
+use sparrer_lang::Brain;
 use std::collections::HashMap;
 use std::sync::Arc;
 use toml::{Table, Value};
@@ -86,7 +86,7 @@ impl Experiment {
         let [judging, training] = with_sketch(documents, side, other)?;
 
         let sketch = seat_in(&judging, side, document)?;
-        let open_holes = open_holes(&training, sketch)?;
+        let open_holes = training.open_holes(sketch)?;
         settings.method().check(&sketch.brain, document)?;
         Ok(Experiment {
             name: String::new(),
@@ -207,19 +207,4 @@ fn without_cast(scenario: &Document, side: &str) -> Document {
         scenario.remove(&key);
     }
     scenario
-}
-
-fn open_holes(training: &Setup, sketch: &Seat) -> Result<Vec<usize>> {
-    sketch.source.check_has_holes(&sketch.brain)?;
-    let is_played = |hole: &usize| {
-        training.seats.iter().any(|seat| seat.cast_by == sketch.cast_by && seat.plays_hole(*hole))
-    };
-    let open: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
-    if open.is_empty() {
-        let error = Diagnostic::new(
-            "no hole of this brain would be played: each is in another tactic, or its param is set",
-        );
-        return Err(Error::within(&sketch.source, error.help("play that tactic, or do not set that param")));
-    }
-    Ok(open)
 }

@@ -23,6 +23,9 @@ pub struct Settings {
     /// Brains to begin with, whose holes fit the sketch: files, or folders that `imitate` or `evolve` wrote
     #[schemars(length(max = 1000))]
     pub first_population: Vec<String>,
+    /// Whether the scenario's rules for its side bind the search: a brain that breaks them ranks behind all that do not
+    #[default(true)]
+    pub obey_rules: bool,
     /// Picks the first population, the breeding and all starts
     #[default(1)]
     pub seed: u64,

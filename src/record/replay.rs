@@ -151,6 +151,7 @@ impl Recorder for Page<'_> {
             subtitle: sides.collect::<Vec<_>>().join("; against "),
             metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
             warnings: played.warnings.clone(),
+            breaches: played.breaches.clone(),
             desires: desire::against_range(setup),
         };
         file.finish_with(&page.page())

@@ -12,7 +12,11 @@ impl Searcher<'_> {
         let validation = self.method.validation;
         if validation.finalists == 0 {
             let cost = |generation: &Generation| {
-                (generation.best_fitness.is_nan(), self.sign * generation.best_fitness)
+                (
+                    generation.best_fitness.is_nan(),
+                    generation.best_breaches,
+                    self.sign * generation.best_fitness,
+                )
             };
             let best = self
                 .lineage

@@ -30,6 +30,7 @@ impl Searcher<'_> {
         self.lineage.history.push(Generation {
             best_fitness: self.sign * standings[best].mean_cost() + 0.0,
             median_fitness: self.sign * median_cost(places.iter().map(|place| standings[*place])) + 0.0,
+            best_breaches: standings[best].mean_breaches(),
             best_nodes: entries[best].nodes(),
             mean_nodes: places.iter().map(|place| entries[*place].nodes()).sum::<usize>() as f64
                 / places.len() as f64,

@@ -31,6 +31,8 @@ pub trait Arena: Sync {
 #[derive(Clone, Copy, Default)]
 pub struct Played {
     pub summed_cost: f64,
+    /// Of the rules that bind the search.
+    pub breaches: f64,
     /// To tell twins by.
     pub behaviour: Digest,
 }
@@ -89,6 +91,7 @@ impl<'a> Judge<'a> {
                     .filter(|at| !seen.insert(played[*at].behaviour.0))
                     .for_each(|at| race.put_last(asked[at]));
             }
+            asked.iter().zip(&played).for_each(|(entrant, played)| race.charge(*entrant, played.breaches));
             race.tell(&played.iter().map(|played| played.summed_cost).collect::<Vec<_>>());
             if rules.arena.is_steady() {
                 results.extend(

@@ -24,6 +24,9 @@ pub struct Generation {
     pub best_fitness: f64,
     #[serde(with = "any_float")]
     pub median_fitness: f64,
+    /// The best brain's breaches of the rules, for each start.
+    #[serde(default)]
+    pub best_breaches: f64,
     pub best_nodes: usize,
     pub mean_nodes: f64,
     /// Brains that differ in their text.

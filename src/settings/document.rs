@@ -171,6 +171,19 @@ impl Document {
         })
     }
 
+    /// Moves a key and all within it to a document of their own, where they keep their whole names.
+    pub fn take_table(&mut self, key: &str) -> Document {
+        let mut taken = Document { source: self.source.clone(), ..Document::empty() };
+        if let Some(value) = self.remove(key) {
+            taken.insert(key, value);
+            taken.places = self.places.clone();
+            taken.places.retain(|other, _| {
+                other.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            });
+        }
+        taken
+    }
+
     /// Takes out `format`, and refuses a file from a later release.
     pub fn take_format(&mut self) -> Result<()> {
         match self.remove("format") {

@@ -12,6 +12,7 @@ use crate::record::Stored;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_sim::Seed;
+use sparrer_sim::stats::wilson_interval;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Mutex;
@@ -148,27 +149,4 @@ fn score(test: &Test) -> Value {
     let right = clips().filter(|(clip, guess)| clip.seed.is_none() == **guess).count();
     let rows = clips().map(|(clip, guess)| json!({ "game": clip.game, "is_person": clip.seed.is_none(), "guessed_person": guess }));
     json!({ "right": right, "interval": wilson_interval(right, test.clips.len()), "clips": rows.collect::<Value>() })
-}
-
-/// The 95% score interval of a proportion (Wilson, 1927), which holds up for few trials and at 0 or 1.
-fn wilson_interval(successes: usize, trials: usize) -> [f64; 2] {
-    const Z: f64 = 1.959_963_984_540_054;
-    let (hits, trials) = (successes as f64, trials as f64);
-    let reach = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
-    [-reach, reach].map(|way| ((hits + Z * Z / 2.0 + way) / (trials + Z * Z)).clamp(0.0, 1.0))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_interval_has_its_known_values() {
-        for (successes, trials, expected) in
-            [(81, 263, [0.2553, 0.3662]), (0, 20, [0.0, 0.1611]), (5, 10, [0.2366, 0.7634])]
-        {
-            assert_eq!(
-                super::wilson_interval(successes, trials).map(|end| (end * 1e4).round() / 1e4),
-                expected
-            );
-        }
-    }
 }

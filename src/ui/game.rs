@@ -1,8 +1,10 @@
 //! A game that is played by keyboard. It runs on its own thread in real time, and the page gets only what the seat senses.
 
+use super::coaching::{self, Adapting};
 use super::known::Known;
 use super::staging::Staging;
 use super::{Workbench, lock};
+use crate::adapt::Assignment;
 use crate::error::{Error, Result};
 use crate::live::{Input, Key, Pilot, Player, Script, Take};
 use crate::record;
@@ -25,6 +27,8 @@ pub struct Table(Mutex<(u64, Option<Arc<Mutex<Game>>>)>);
 
 struct Game {
     setup: Setup,
+    /// If the other side learns from this game: the setup with its rule base as written, and what it is to learn.
+    coaching: Option<(Setup, Assignment)>,
     seed: Seed,
     seat: usize,
     script: Script,
@@ -40,6 +44,7 @@ struct Game {
 pub struct Start {
     staging: Staging,
     seat: String,
+    adapt: Option<Adapting>,
 }
 
 #[derive(Deserialize)]
@@ -102,10 +107,15 @@ impl Table {
 }
 
 /// It begins paused.
-pub fn start(bench: &Workbench, Start { staging, seat: name }: Start) -> Result<Value> {
+pub fn start(bench: &Workbench, Start { staging, seat: name, adapt }: Start) -> Result<Value> {
     let setup = Setup::new(&staging.scenario(&bench.root)?)?;
     let seat = setup.seats.iter().position(|seat| seat.name == name);
     let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
+    let coaching =
+        adapt.map(|adapt| Ok((setup.clone(), adapt.assignment(&bench.root, &setup, seat)?))).transpose()?;
+    let setup = coaching
+        .as_ref()
+        .map_or(Ok(setup), |(written, assignment)| coaching::cast(&bench.root, written, assignment))?;
     let script =
         Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
     script.check(&setup)?;
@@ -117,6 +127,7 @@ pub fn start(bench: &Workbench, Start { staging, seat: name }: Start) -> Result<
     let (take, held, pressed) = (Take::new(&setup, staging.seed, &script), BTreeSet::new(), BTreeSet::new());
     let game = Arc::new(Mutex::new(Game {
         setup,
+        coaching,
         seed: staging.seed,
         seat,
         script,
@@ -153,6 +164,8 @@ pub fn keys(bench: &Workbench, keys: Keys) -> Result<Option<Value>> {
 pub fn end(bench: &Workbench, End { game: id, saves }: End) -> Result<Option<Value>> {
     let game = bench.game.game(id)?;
     let game = &mut *lock(&game);
+    // A second call that waited for the first must not save it, or learn from it, again.
+    bench.game.game(id)?;
     if !game.is_over() {
         game.script.last_tick = Some(game.take.episode.tick());
     }
@@ -161,9 +174,12 @@ pub fn end(bench: &Workbench, End { game: id, saves }: End) -> Result<Option<Val
         let path = bench.root.new_name("games", stem, ".jsonl")?;
         let played = record::save(&[&path], &game.setup, game.seed, &game.script, &bench.stop)?;
         let was_lost = !game.take.episode.world().is_present(game.seat);
-        Ok(
-            json!({ "name": bench.root.name_of(&path), "result": played.to_json(&game.setup), "was_lost": was_lost }),
-        )
+        let adapted = game.coaching.as_ref().map(|(written, assignment)| match game.script.last_tick {
+            Some(_) => "The opponent learned nothing, because the game was not played to its end.".into(),
+            None => coaching::learn(&bench.root, written, assignment, &played),
+        });
+        let (name, result) = (bench.root.name_of(&path), played.to_json(&game.setup));
+        Ok(json!({ "name": name, "result": result, "was_lost": was_lost, "adapted": adapted }))
     };
     // A game that could not be saved stays, so that it can be tried again.
     let saved = saves.then(save).transpose()?;

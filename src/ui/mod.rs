@@ -3,6 +3,7 @@
 
 mod blind;
 mod catalog;
+mod coaching;
 mod editor;
 mod foreign;
 mod game;

@@ -65,6 +65,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "is_playable": Pilot::ROLES.contains(&side.role.name()),
             "seats": seats.iter().map(|seat| &seat.name).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &seat.source.name),
+            "has_rules": usual.is_some_and(|seat| seat.brain.rules().next().is_some()),
             "tactic": usual.map(|seat| &seat.tactic),
             "tactics": usual.map_or(Vec::new(), |seat| seat.brain.tactic_names().collect()),
         })

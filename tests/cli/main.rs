@@ -1,5 +1,6 @@
 //! The `sparrer` command, run as users run it.
 
+mod adapt;
 mod bad_input;
 mod commands;
 mod debrief;
@@ -11,6 +12,8 @@ mod imitate;
 mod link;
 mod recordings;
 mod rivals;
+mod roster;
+mod rules;
 mod stored;
 mod ui_client;
 mod ui_guards;

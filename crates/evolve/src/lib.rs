@@ -9,6 +9,7 @@ mod prune;
 mod race;
 mod search;
 mod settings;
+mod vary;
 
 pub use cma::Cma;
 pub use knobs::Knobs;

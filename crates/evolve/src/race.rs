@@ -8,6 +8,7 @@ use std::ops::Range;
 pub struct Standing {
     pub starts: usize,
     summed_cost: f64,
+    summed_breaches: f64,
     is_last: bool,
 }
 
@@ -16,13 +17,19 @@ impl Standing {
         self.summed_cost / self.starts as f64
     }
 
-    /// The better is less. NaN is always the worst.
+    /// For each start.
+    pub fn mean_breaches(&self) -> f64 {
+        self.summed_breaches / self.starts.max(1) as f64
+    }
+
+    /// The better is less. NaN is always the worst, and next to that, more breaches are.
     pub fn compare(&self, other: &Standing) -> Ordering {
-        let class = |standing: &Standing| {
-            (standing.summed_cost.is_nan(), standing.is_last, std::cmp::Reverse(standing.starts))
-        };
-        class(self)
-            .cmp(&class(other))
+        let class = |standing: &Standing| (standing.is_last, std::cmp::Reverse(standing.starts));
+        self.summed_cost
+            .is_nan()
+            .cmp(&other.summed_cost.is_nan())
+            .then(self.mean_breaches().total_cmp(&other.mean_breaches()))
+            .then(class(self).cmp(&class(other)))
             .then(self.mean_cost().partial_cmp(&other.mean_cost()).unwrap_or(Ordering::Equal))
     }
 }
@@ -60,6 +67,11 @@ impl<'a> Race<'a> {
         self.standings[entrant].is_last = entrant >= self.favourites;
     }
 
+    /// Counts breaches of the rules against an asked entrant, before the costs are told.
+    pub fn charge(&mut self, entrant: usize, breaches: f64) {
+        self.standings[entrant].summed_breaches += breaches;
+    }
+
     /// Each asked entrant's cost, summed over the asked starts.
     pub fn tell(&mut self, summed_costs: &[f64]) {
         self.played += self.rounds[0];
@@ -84,6 +96,17 @@ impl<'a> Race<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_breach_outweighs_any_cost_and_leaves_the_cost_alone() {
+        let mut race = Race::new(3, 0, &[2], 1.0);
+        race.charge(0, 3.0);
+        race.charge(1, 1.0);
+        race.tell(&[2.0, 4.0, 1e9]);
+        let standings = race.standings();
+        assert!(standings.is_sorted_by(|a, b| a.compare(b).is_gt()));
+        assert_eq!((standings[0].mean_cost(), standings[0].mean_breaches()), (1.0, 1.5));
+    }
 
     #[test]
     fn only_the_best_play_on_and_nan_comes_last() {

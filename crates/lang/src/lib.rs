@@ -29,6 +29,7 @@ mod usage;
 mod variation;
 
 pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic, Written};
+pub use check::Condition;
 pub use code::{Code, Node, depth, subtree};
 pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest, with_plain_line_breaks};
 pub use eval::Routine;

@@ -22,4 +22,4 @@ pub use news::{News, Sighting};
 pub use seed::{Digest, Rng, Seed, Starts};
 pub use shared::run_shared;
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Prediction, Score, StepTrace, Trace, Verdict};
-pub use world::{BadSetting, Reading, Scenario, Senses, Side, World};
+pub use world::{BadSetting, Breach, Reading, Scenario, Senses, Side, World};

@@ -28,6 +28,14 @@ impl Summary {
     }
 }
 
+/// The 95% score interval of a proportion (Wilson, 1927), which holds up for few trials and at 0 or 1.
+pub fn wilson_interval(successes: usize, trials: usize) -> [f64; 2] {
+    const Z: f64 = 1.959_963_984_540_054;
+    let (hits, trials) = (successes as f64, trials as f64);
+    let reach = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
+    [-reach, reach].map(|way| ((hits + Z * Z / 2.0 + way) / (trials + Z * Z)).clamp(0.0, 1.0))
+}
+
 /// One brain's metric on each of a set of starts.
 #[derive(Clone, Debug)]
 pub struct Sample {
@@ -120,6 +128,15 @@ mod tests {
         assert!((summary.std - 2.138_089_9).abs() < 1e-6);
         // Student's t at 7 degrees of freedom is 2.364624.
         assert!((summary.ci95 - 2.364_624 * 2.138_089_9 / 8f64.sqrt()).abs() < 1e-5);
+    }
+
+    #[test]
+    fn wilsons_interval_has_its_known_values() {
+        for (successes, trials, expected) in
+            [(81, 263, [0.2553, 0.3662]), (0, 20, [0.0, 0.1611]), (5, 10, [0.2366, 0.7634])]
+        {
+            assert_eq!(wilson_interval(successes, trials).map(|end| (end * 1e4).round() / 1e4), expected);
+        }
     }
 
     #[test]

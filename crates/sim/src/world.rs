@@ -98,6 +98,16 @@ pub struct BadSetting {
     pub message: String,
 }
 
+/// The first time that a seat broke one of its side's rules.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Breach {
+    pub rule: String,
+    /// What the rule says.
+    pub text: String,
+    pub seat: usize,
+    pub time: f64,
+}
+
 /// A world's settings, from which episodes start.
 pub trait Scenario: Send + Sync {
     /// The first is the one that a brain takes when no side is named.
@@ -156,6 +166,11 @@ pub trait World: Send {
 
     /// Takes in what has been heard of outside entities, if it has room for any.
     fn admit(&mut self, _news: &[News]) {}
+
+    /// In the order of their times, if the scenario has rules.
+    fn breaches(&self) -> &[Breach] {
+        &[]
+    }
 
     /// The seat whose orders reach this one.
     fn commander(&self, _seat: usize) -> Option<usize> {

@@ -1,8 +1,10 @@
 //! Pages and plots from recordings, brains and results. It runs nothing, and each page is one file that works offline.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
+mod adaptation;
 mod explanation;
 mod figures;
+mod gallery;
 mod imitation;
 mod page;
 mod plot;
@@ -11,15 +13,17 @@ mod replay_page;
 mod report;
 mod workbench;
 
+pub use adaptation::{AdaptationReport, RuleRecord};
 pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
 pub use figures::cross_play::CrossPlay;
 pub use figures::fitness::{Curve, FitnessPart, Form};
 pub use figures::samples::summed_up;
 pub use figures::situations::{Cell, GridAxis, SituationMap};
+pub use gallery::{Exhibit, Gallery, MeasureInfo};
 pub use imitation::{ImitationReport, Tried};
 pub use replay::{Replay, SeatInfo};
-pub use replay_page::ReplayPage;
+pub use replay_page::{Moment, ReplayPage};
 pub use report::{Results, RivalReport, SearchReport, comparison_page};
 pub use workbench::{asset, workbench_page};
 

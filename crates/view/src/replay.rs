@@ -177,6 +177,10 @@ impl Replay {
         self.times.len()
     }
 
+    pub(crate) fn first_event(&self) -> Option<f64> {
+        self.events.0.first().map(|(_, event)| event.time)
+    }
+
     pub fn seats(&self) -> impl ExactSizeIterator<Item = &SeatInfo> {
         self.minds.iter().map(|mind| &mind.seat)
     }
@@ -224,6 +228,12 @@ impl Replay {
             *mind = Mind { seat, running: Series::default(), detail: None };
         }
         Replay { title, goals: Vec::new(), ..self }
+    }
+
+    /// Leaves each seat only its goal, for a page of many replays.
+    pub fn without_detail(mut self) -> Replay {
+        self.minds.iter_mut().for_each(|mind| mind.detail = None);
+        self
     }
 
     /// Belongs to the next frame.

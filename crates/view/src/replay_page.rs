@@ -5,11 +5,21 @@ use crate::page::{card, controls, page, stage, tiles, warnings};
 use crate::{DesireCurves, Replay, figure};
 use maud::html;
 
+/// Something that one seat did, to which the page can jump.
+#[derive(Clone)]
+pub struct Moment {
+    pub time: f64,
+    pub seat: usize,
+    pub text: String,
+}
+
 pub struct ReplayPage {
     pub replay: Replay,
     pub subtitle: String,
     pub metrics: Vec<(String, f64)>,
     pub warnings: Vec<String>,
+    /// The page opens at the first.
+    pub breaches: Vec<Moment>,
     pub desires: Vec<DesireCurves>,
 }
 
@@ -23,6 +33,11 @@ impl ReplayPage {
         let metrics: Vec<_> =
             self.metrics.iter().map(|(name, value)| (figure(*value), name.clone())).collect();
         let body = html! {
+            @if !self.breaches.is_empty() {
+                ul.breaches { @for Moment { time, seat, text } in &self.breaches {
+                    li { button type="button" data-time=(time) data-seat=(seat) { "Show" } (text) }
+                } }
+            }
             div.theatre {
                 section.card { (stage(replay)) (controls()) }
                 section.card #inspector {

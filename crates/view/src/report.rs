@@ -14,6 +14,8 @@ pub struct Results {
     pub higher_is_better: Option<bool>,
     pub samples: Vec<Sample>,
     pub paired: Vec<Paired>,
+    /// For each brain, if its side has rules.
+    pub starts_with_breach: Vec<usize>,
     /// Some of the brains, on one of the starts.
     pub replays: Vec<Replay>,
     pub replayed_seed: u64,
@@ -56,7 +58,13 @@ impl Results {
         let ratio = ratio.map(|pair| {
             (figure(pair.ratio), format!("{} over {}{}", pair.name, pair.baseline, self.direction()))
         });
-        ratio.into_iter().chain(self.samples.iter().take(4).map(mean)).collect()
+        let breaches = self.samples.iter().zip(&self.starts_with_breach).map(|(sample, count)| {
+            (
+                format!("{count} of {}", sample.values.len()),
+                format!("{}: starts with a rule broken", sample.name),
+            )
+        });
+        ratio.into_iter().chain(self.samples.iter().take(4).map(mean)).chain(breaches).collect()
     }
 
     fn replay(&self) -> Markup {

@@ -30,3 +30,9 @@ if (first) {
   goals?.append(...goalLegend(first));
   if (scores instanceof HTMLCanvasElement) showScores(scores, first, clock);
 }
+
+const breaches = [...document.querySelectorAll(".breaches button")].filter((button) => button instanceof HTMLElement);
+for (const button of breaches) button.addEventListener("click", () => clock.goTo(Number(button.dataset.time), Number(button.dataset.seat)));
+breaches[0]?.click();
+const gallery = document.querySelector(".gallery");
+if (gallery instanceof HTMLElement) clock.goTo(Number(gallery.dataset.time));

@@ -1,11 +1,14 @@
 //! Syntax to checked brain: looks up every name, and checks every type and limit.
 
+mod condition;
 mod declarations;
 mod expression;
 mod goals;
 mod mismatch;
 mod model;
 mod names;
+
+pub use condition::Condition;
 
 use crate::syntax::{self, Item, Whole};
 use crate::{Brain, Code, Diagnostic, Role, Span, Type, Written, suggest};

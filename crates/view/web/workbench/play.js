@@ -9,7 +9,7 @@ import { call, library } from "sparrer/workbench/api";
 import { resultTable } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
 import { mapFigure } from "sparrer/workbench/theatre";
-import { button, faultBox, field, hint, offer, placard, section } from "sparrer/workbench/widgets";
+import { button, faultBox, field, hint, offer, placard, section, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Known, Sight} from "sparrer/known" */
 /** @import {Replay} from "sparrer/replay" */
@@ -34,6 +34,9 @@ const PACES = {
   fighter: [["8", "4 × real time"], ["2", "real time"], ["4", "2 × real time"], ["16", "8 × real time"], ["40", "20 × real time"]],
 };
 
+/** @type {[string, string][]} */
+const AIMS = [["", "No"], ["0.3", "To win 3 games in 10"], ["0.5", "To an even game"], ["0.7", "To win 7 games in 10"], ["win", "To win all it can"]];
+
 const nextFrame = () => new Promise((done) => requestAnimationFrame(done));
 
 /** @param {(name: string) => void} watchRecording */
@@ -41,7 +44,19 @@ export function playView(watchRecording) {
   const [seat, pace, faults] = [element("select"), element("select"), faultBox()];
   const [screen, keyList, instruments] = [element("div", "screen"), element("div", "keys"), element("div")];
   const role = () => form.sides.find((side) => side.seats.includes(seat.value))?.role ?? "fighter";
+  const [aim, trainee] = [element("select"), element("input", { type: "text", value: "me", maxlength: 60, spellcheck: "false" })];
+  const [aimField, traineeField] = [field("Opponent adapts", aim), field("Trainee", trainee)];
+  const noRules = hint("An opponent whose brain has rules, such as ", element("code", "", "fighter-rules"), ", can adapt to you from game to game.");
+  const canAdapt = () => form.sides.some((side) => side.has_rules && !side.seats.includes(seat.value));
+  const showAdapting = () => {
+    aimField.hidden = !canAdapt();
+    traineeField.hidden = !canAdapt() || !aim.value;
+    noRules.hidden = canAdapt() || role() !== "fighter";
+  };
+  offer(aim, AIMS);
+  aim.addEventListener("change", showAdapting);
   const showSeat = () => {
+    showAdapting();
     offer(pace, PACES[role()]);
     const rows = [...BINDINGS.slice(0, role() === "wolf" ? 2 : undefined), { cap: "P", does: "pause" }, { cap: "Esc", does: "end the game" }];
     update(keyList, rows.map(({ cap, does }) => element("div", "", element("kbd", "", cap), does)));
@@ -57,7 +72,8 @@ export function playView(watchRecording) {
 
   const play = () => faults.attempt(async () => {
     await listSeats();
-    const started = await call("game/start", { staging: form.value, seat: seat.value });
+    const adapt = canAdapt() && aim.value ? { trainee: trainee.value, target: aim.value === "win" ? null : Number(aim.value) } : null;
+    const started = await call("game/start", { staging: form.value, seat: seat.value, adapt });
     settings.disabled = true;
     try {
       const saves = await new Game(started, seat.value, Number(pace.value), screen, instruments).ended;
@@ -79,13 +95,15 @@ export function playView(watchRecording) {
     await library.refresh();
     const watch = button("Watch the replay", () => watchRecording(saved.name), "primary");
     screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."), resultTable([saved.result]),
+      saved.adapted && element("p", "hint adapted", withCode(saved.adapted)),
       hint("Saved as ", element("code", "saved", saved.name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),
       element("div", "row", watch, button("Play again", play))));
     watch.focus();
   };
   const invite = () => screen.replaceChildren(placard("Take a seat",
     hint("Steer the wolf or fly a fighter against the brains. You see only what that seat's sensors tell, as a brain would."), button("Start the game", play, "primary")));
-  const settings = element("fieldset", "scrolls", field("Your seat", seat), field("Pace", pace), element("hr"), form.element, faults.box);
+  const settings = element("fieldset", "scrolls", field("Your seat", seat), field("Pace", pace), aimField, traineeField, noRules,
+    element("hr"), form.element, faults.box);
   const left = element("aside", { class: "panel", "aria-label": "Set up the game" }, element("div", "bar", element("h2", "", "Game")), settings);
   const right = element("aside", { class: "panel", "aria-label": "Cockpit" }, element("div", "bar", element("h2", "", "Cockpit")), element("div", "scrolls", instruments, section("Keys", keyList)));
   invite();

@@ -4,7 +4,7 @@ import { element, update } from "sparrer/dom";
 import { call, library } from "sparrer/workbench/api";
 import { button, counted, field, hint, offer, offerFiles, section, withCode } from "sparrer/workbench/widgets";
 
-/** @typedef {{name: string, role: string, is_playable: boolean, seats: string[], brain: string | null, tactic: string | null, tactics: string[]}} Side */
+/** @typedef {{name: string, role: string, is_playable: boolean, has_rules: boolean, seats: string[], brain: string | null, tactic: string | null, tactics: string[]}} Side */
 
 export class StagingForm {
   /** @type {Side[]} */

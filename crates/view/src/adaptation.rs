@@ -1,0 +1,93 @@
+//! The report of a rule base that adapts: its results over time, and what each rule is now worth.
+
+use crate::figure;
+use crate::figures::samples::{table_of, with_interval};
+use crate::page::{card, page, tiles};
+use crate::plot::{Axis, Plot, colour, lines};
+use maud::html;
+use sparrer_sim::stats::mean;
+
+/// The encounters in each point of the curve, and those in the headline.
+const WINDOW: usize = 20;
+const LATEST: usize = 100;
+
+pub struct RuleRecord {
+    pub name: String,
+    pub written: f64,
+    pub weight: f64,
+    pub is_culled: bool,
+    /// Of the encounters in which it ran.
+    pub results: Vec<f64>,
+}
+
+pub struct AdaptationReport {
+    pub title: String,
+    pub encounters: u64,
+    /// These three have a value for each of the latest encounters.
+    pub results: Vec<f64>,
+    pub targets: Vec<Option<f64>>,
+    pub culled: Vec<usize>,
+    pub rules: Vec<RuleRecord>,
+}
+
+impl AdaptationReport {
+    pub fn page(&self) -> String {
+        let latest = &self.results[self.results.len().saturating_sub(LATEST)..];
+        let draws = latest.iter().filter(|result| **result == 0.5).count();
+        let target = self.targets.last().copied().flatten();
+        let headline = [
+            (self.encounters.to_string(), "encounters".into()),
+            (with_interval(latest), format!("win rate in the last {}", latest.len())),
+            (draws.to_string(), "of them were draws, which count a half".into()),
+            target.map_or(("none".into(), "target: it learns to win".into()), |rate| {
+                (figure(rate), "target".into())
+            }),
+        ];
+        let first = self.encounters as f64 - self.results.len() as f64 + 1.0;
+        let series = |value: &dyn Fn(usize) -> f64| -> Vec<[f64; 2]> {
+            (0..self.results.len()).map(|index| [first + index as f64, value(index)]).collect()
+        };
+        let x = || Axis::counting("encounter", self.encounters as f64);
+        let curves = [
+            ("win rate", series(&|index| mean(&self.results[(index + 1).saturating_sub(WINDOW)..=index]))),
+            ("target", series(&|index| self.targets[index].unwrap_or(f64::NAN))),
+        ];
+        let won = lines("Win rate", &Plot::new(x(), Axis::over("win rate", [0.0, 1.0])), &curves);
+        let culling = Plot::new(x(), Axis::counting("rules", self.rules.len() as f64));
+        let culled = culling
+            .draw("Rules held back", culling.line(&series(&|index| self.culled[index] as f64), colour(2)));
+
+        let mut rules: Vec<&RuleRecord> = self.rules.iter().collect();
+        rules.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let rows = html! {
+            @for rule in &rules {
+                tr {
+                    td { (rule.name) }
+                    td { (figure(rule.written)) }
+                    td { (figure(rule.weight)) }
+                    td.cost { i.needed[!rule.is_culled] style=(format!("width:{:.1}%", 100.0 * rule.weight / rules[0].weight)) {} }
+                    td { @if rule.is_culled { "held back" } }
+                    td { (rule.results.len()) }
+                    td { (with_interval(&rule.results)) }
+                }
+            }
+        };
+        let heading =
+            ["Rule", "Written weight", "Learned weight", "", "Next time", "Ran in", "Win rate when it ran"];
+        let body = html! {
+            (tiles(&headline))
+            div.pair {
+                (card("Win rate", &format!("Each point is the mean of the last {WINDOW} encounters."), won))
+                @if self.targets.iter().any(Option::is_some) {
+                    (card("Rules held back", "To hold its target, it leaves its weightiest rules out of the draw.", culled))
+                }
+            }
+            (card("The rules", "A rule that runs only when things go badly, as an escape does, can have a low win rate and still help.", table_of(&heading, rows)))
+        };
+        page(
+            &self.title,
+            "Dynamic scripting: each encounter draws a script from the rules, and its result moves their weights.",
+            body,
+        )
+    }
+}

@@ -1,0 +1,98 @@
+//! The arithmetic of dynamic scripting (Spronck and others, 2006): how a result moves the weights, and the ceiling.
+//! Weights here are multiples of their mean, so they always add up to their number.
+
+use super::Settings;
+
+/// How far the ceiling may pass the highest weight or the lowest. Beyond that it would only take long to come back.
+const SLACK: f64 = 2.0;
+
+/// Each rule that ran gets the same change, and the others share its opposite.
+pub fn learn(weights: &mut [f64], ran: &[bool], result: f64, settings: &Settings) {
+    let (active, even) = (ran.iter().filter(|ran| **ran).count(), settings.break_even);
+    if active == 0 || active == weights.len() {
+        return;
+    }
+    let change = if result < even {
+        -settings.penalty * (even - result) / even
+    } else {
+        settings.reward * (result - even) / (1.0 - even)
+    };
+    let compensation = -change * active as f64 / (weights.len() - active) as f64;
+    weights.iter_mut().zip(ran).for_each(|(weight, ran)| *weight += if *ran { change } else { compensation });
+    confine(weights, settings);
+}
+
+/// Clamps the weights to their range, and shares what that cuts off evenly among those with room for it.
+fn confine(weights: &mut [f64], &Settings { least_weight, most_weight, .. }: &Settings) {
+    // Each round but the last takes one more weight to the end of its range.
+    for _ in 0..=weights.len() {
+        weights.iter_mut().for_each(|weight| *weight = weight.clamp(least_weight, most_weight));
+        let missing = weights.len() as f64 - weights.iter().sum::<f64>();
+        let has_room = |weight: f64| if missing > 0.0 { weight < most_weight } else { weight > least_weight };
+        let takers = weights.iter().filter(|weight| has_room(**weight)).count();
+        if missing.abs() < 1e-9 || takers == 0 {
+            return;
+        }
+        weights
+            .iter_mut()
+            .filter(|weight| has_room(**weight))
+            .for_each(|weight| *weight += missing / takers as f64);
+    }
+}
+
+pub fn highest(weights: &[f64]) -> f64 {
+    weights.iter().copied().fold(0.0, f64::max)
+}
+
+/// Top culling's ceiling after a result. Its steps up and down cancel only where results average the target.
+pub fn next_ceiling(ceiling: f64, weights: &[f64], result: f64, target: f64, settings: &Settings) -> f64 {
+    let lowest = weights.iter().copied().fold(f64::INFINITY, f64::min);
+    (ceiling * libm::exp(settings.ceiling_step * (target - result)))
+        .clamp(lowest / SLACK, highest(weights) * SLACK)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_result_moves_the_rules_that_ran_against_the_others() {
+        let after = |result: f64| {
+            let mut weights = [1.0; 5];
+            learn(&mut weights, &[true, false, false, false, false], result, &Settings::default());
+            weights.map(|weight| (weight * 1000.0).round())
+        };
+        assert_eq!(after(1.0), [2000.0, 750.0, 750.0, 750.0, 750.0]);
+        assert_eq!(after(0.3), [1000.0; 5]);
+        assert_eq!(after(0.0), [300.0, 1175.0, 1175.0, 1175.0, 1175.0]);
+    }
+
+    #[test]
+    fn the_ceiling_stands_still_at_the_target() {
+        let step = |ceiling, result| next_ceiling(ceiling, &[0.1, 9.0], result, 0.7, &Settings::default());
+        let results = [1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0];
+        assert!((results.into_iter().fold(1.0, step) - 1.0).abs() < 1e-9);
+        assert!(step(1.0, 1.0) < 1.0 && step(1.0, 0.5) > 1.0);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_weights_keep_their_total_and_their_range(
+            rules in 1..20usize,
+            most_weight in 1.0..5.0,
+            reward in 0.0..10.0,
+            encounters in prop::collection::vec((any::<u32>(), 0.0..=1.0), 1..60),
+        ) {
+            let (mut weights, settings) = (vec![1.0; rules], Settings { most_weight, reward, ..Settings::default() });
+            for (bits, result) in encounters {
+                let ran: Vec<bool> = (0..rules).map(|rule| bits >> rule & 1 == 1).collect();
+                learn(&mut weights, &ran, result, &settings);
+                prop_assert!((weights.iter().sum::<f64>() - rules as f64).abs() < 1e-6);
+                prop_assert!(weights.iter().all(|weight| (settings.least_weight..=most_weight).contains(weight)));
+            }
+        }
+    }
+}

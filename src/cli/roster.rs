@@ -1,0 +1,131 @@
+//! `sparrer roster`
+
+use super::host::Host;
+use super::output::{Output, table};
+use super::sparring::Sparring;
+use crate::error::{Error, Result};
+use crate::files::{self, AtomicFile};
+use crate::roster::{MEASURES, Opponent, Scout, Settings};
+use crate::setup::Setup;
+use clap::Args;
+use serde_json::{Value, json};
+use sparrer_lang::Brain;
+use sparrer_sim::Seed;
+use sparrer_view::{figure, summed_up};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+const GALLERY: &str = "gallery.html";
+
+#[derive(Args)]
+pub struct Roster {
+    #[command(flatten)]
+    sparring: Sparring,
+    /// A new or empty folder for the opponents and their gallery [default: a new one under ./runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
+    let stop = &host.stop;
+    let (mut scenario, side) = flags.sparring.scenario()?;
+    let (settings, seed) = (Settings::take(&mut scenario)?, Seed(flags.sparring.staging.seed));
+    let setup = Setup::with_sketches(&scenario)?;
+    let scout = Scout::new(&setup, &side, &settings, seed, stop)?;
+    let out = flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("roster-seed{}", seed.0)));
+    check_is_free(&out)?;
+    drop(AtomicFile::create(&out.join(GALLERY))?);
+
+    let (bar, so_far) = (host.meter(0, settings.fights(), "fights"), Mutex::new((0, "")));
+    let roster = scout.find(&|stage| {
+        let (fights, last_stage) = &mut *so_far.lock().expect("no fight has panicked");
+        *fights += 1;
+        bar.add(1);
+        if std::mem::replace(last_stage, stage) != stage {
+            bar.say(stage, Some(stage));
+        }
+    })?;
+    let fights = so_far.into_inner().expect("no fight has panicked").0;
+    drop(bar);
+
+    let setting = format!("as {side} in {}, against {}", setup.name, setup.opponents_of(&side));
+    let gallery = roster.gallery(&setup, &side, &settings, format!("A roster {setting}"), stop)?;
+    // Again, because the search may have taken minutes.
+    check_is_free(&out)?;
+    let tactic = setup.seat_of(&side).map(|seat| seat.tactic.as_str()).filter(|name| *name != Brain::NEUTRAL);
+    let setting = setting + &tactic.map(|name| format!(", with the tactic {name}")).unwrap_or_default();
+    let paths: Vec<PathBuf> =
+        roster.opponents.iter().zip(1..).map(|(one, number)| out.join(one.file_name(number))).collect();
+    for (opponent, path) in roster.opponents.iter().zip(&paths) {
+        files::write(path, &with_heading(opponent, &setting))?;
+    }
+    files::write(&out.join(GALLERY), &gallery)?;
+
+    let warnings = roster.warnings(&settings);
+    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+    let rows = roster.opponents.iter().zip(1..).map(|(one, number)| {
+        let (won, draws) = (&one.profile.win_rate, format!("{:.0}%", 100.0 * one.profile.draws));
+        vec![
+            number.to_string(),
+            one.label.clone(),
+            figure(won.mean),
+            format!("± {}", figure(won.ci95)),
+            draws,
+        ]
+    });
+    let heading = ["", "opponent", "win rate", "95% CI", "draws"].map(String::from).to_vec();
+    let text = format!(
+        "{} opponents {setting}, on {} unseen starts\n{}\nOpen the gallery: {}",
+        roster.opponents.len(),
+        roster.starts.len(),
+        table([heading].into_iter().chain(rows), 2),
+        out.join(GALLERY).display()
+    );
+    let pairs = roster.pairs().map(|(pair, contrast)| {
+        json!({ "opponents": pair.map(|place| place + 1), "measure": (contrast.gap > 0.0).then_some(MEASURES[contrast.measure].name) })
+    });
+    let json = json!({
+        "opponents": roster.opponents.iter().zip(&paths).map(|(one, path)| to_json(one, path)).collect::<Value>(),
+        "pairs": pairs.collect::<Value>(),
+        "gallery": out.join(GALLERY).display().to_string(),
+        "elites": roster.archive.len(),
+        "fights": fights,
+        "warnings": warnings,
+    });
+    Ok(Output { text, json })
+}
+
+fn check_is_free(out: &Path) -> Result<()> {
+    if files::names_in(out)?.iter().all(|name| name.starts_with(files::UNFINISHED)) {
+        return Ok(());
+    }
+    Err(Error::about(out, "this folder is not empty, and a search overwrites nothing")
+        .help("choose another --out"))
+}
+
+/// Its text, under comments that say how it fights.
+fn with_heading(opponent: &Opponent, setting: &str) -> String {
+    let Opponent { brain, label, profile, .. } = opponent;
+    let known = MEASURES.iter().zip(&profile.measures).filter(|(_, value)| value.mean.is_finite());
+    let measures =
+        known.map(|(measure, value)| format!("  {}: {} {}", measure.name, summed_up(value), measure.unit));
+    let lines = [
+        format!("An opponent that {label}."),
+        format!("Its win rate is {} {setting}.", summed_up(&profile.win_rate)),
+    ];
+    files::under_comments(lines.into_iter().chain(measures), &brain.text)
+}
+
+fn to_json(Opponent { label, profile, .. }: &Opponent, path: &Path) -> Value {
+    let measures = MEASURES.iter().zip(&profile.measures).map(|(measure, value)| {
+        (measure.name.to_string(), json!({ "mean": value.mean, "ci95": value.ci95, "unit": measure.unit }))
+    });
+    json!({
+        "path": path.display().to_string(),
+        "label": label,
+        "win_rate": profile.win_rate.mean,
+        "ci95": profile.win_rate.ci95,
+        "draws": profile.draws,
+        "measures": Value::Object(measures.collect()),
+    })
+}

@@ -1,0 +1,62 @@
+//! Lets a game's opponent adapt to the player. Each trainee has a folder under `adapt`, as `sparrer adapt` writes it.
+//! The folder is held only while it is read or written, so a game that is abandoned keeps nobody out.
+
+use super::root::Root;
+use crate::adapt::{Assignment, Coach};
+use crate::error::{Error, Result};
+use crate::run::Played;
+use crate::settings::Document;
+use crate::setup::Setup;
+use serde::Deserialize;
+
+const LONGEST_NAME: usize = 60;
+
+#[derive(Deserialize)]
+pub struct Adapting {
+    trainee: String,
+    target: Option<f64>,
+}
+
+impl Adapting {
+    /// For the first rule base that plays against this seat.
+    pub fn assignment(&self, root: &Root, setup: &Setup, player: usize) -> Result<Assignment> {
+        let name = self.trainee.trim();
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
+        if !is_plain || !(1..=LONGEST_NAME).contains(&name.chars().count()) {
+            return Err(Error::new("this name cannot be a folder's").help(format!(
+                "give the trainee up to {LONGEST_NAME} letters, digits, spaces, `-` and `_`"
+            )));
+        }
+        let mut opponents = setup.seats.iter().filter(|seat| seat.side != setup.seats[player].side);
+        let opponent = opponents.find(|seat| seat.brain.rules().next().is_some()).ok_or_else(|| {
+            Error::new("no opponent has rules, so none can adapt").help("give the other side `fighter-rules`")
+        })?;
+        let (folder, cast_by) = (root.resolve(format!("adapt/{name}"))?, opponent.cast_by.clone());
+        Ok(Assignment { folder, cast_by, target: self.target, settings: Document::empty() })
+    }
+}
+
+fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Coach> {
+    for path in Coach::FILES.map(|name| assignment.folder.join(name)) {
+        if root.resolve(&path)?.exists() {
+            root.file(&path)?;
+        }
+    }
+    Coach::open(written, assignment.clone())
+}
+
+pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Setup> {
+    open(root, written, assignment)?.cast()
+}
+
+/// Says what came of it. A failure is only told, since the game itself has been saved.
+pub fn learn(root: &Root, written: &Setup, assignment: &Assignment, played: &Played) -> String {
+    let learned = open(root, written, assignment).and_then(|mut coach| {
+        coach.learn(played)?;
+        let warnings = coach.save()?.into_iter().chain(coach.edits.clone());
+        let (count, folder) = (coach.encounters(), root.name_of(&assignment.folder));
+        let notes: String = warnings.map(|warning| format!(" Note that {warning}.")).collect();
+        Ok(format!("The opponent has learned from encounter {count}, and keeps that in `{folder}`.{notes}"))
+    });
+    learned.unwrap_or_else(|error| format!("The opponent could not learn: {}.", error.diagnostics[0].message))
+}
