@@ -15,6 +15,7 @@ mod experiment;
 mod explain;
 mod files;
 mod imitate;
+mod import;
 mod inspect;
 mod learner;
 mod link;

@@ -49,6 +49,8 @@ pub enum Command {
     Link(super::link::Link),
     /// Sum up a recording: ours, ACMI or captured DIS
     Inspect(super::inspect::Inspect),
+    /// Turn a tree that DEAP or ECJ printed into a brain
+    Import(super::import::Import),
     /// Show the built-in scenarios, brains and experiments
     List,
     /// Write a copy of a built-in, to edit
@@ -67,6 +69,9 @@ pub struct Check {
     /// Or against the role of this scenario's world
     #[arg(long, conflicts_with = "role")]
     pub scenario: Option<String>,
+    /// Override a setting of that scenario
+    #[arg(long, value_name = "KEY=VALUE", requires = "scenario")]
+    pub set: Vec<String>,
 }
 
 #[derive(Args, Clone)]

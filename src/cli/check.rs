@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub fn check(flags: &Check) -> Result<Output> {
     let roles = match &flags.role {
         Some(path) => vec![Arc::new(read_role(path)?)],
-        None => custom_setup(flags.scenario.as_deref(), &[])?
+        None => custom_setup(flags.scenario.as_deref(), &flags.set)?
             .map_or_else(worlds::roles, |setup| vec![setup.scenario.sides()[0].role.clone()]),
     };
     let source = Source::open(Category::Brain, &flags.brain, Path::new(""))?;
@@ -51,7 +51,7 @@ pub fn check(flags: &Check) -> Result<Output> {
     })
 }
 
-fn read_role(path: &Path) -> Result<Role> {
+pub fn read_role(path: &Path) -> Result<Role> {
     let source = Source::read(path)?;
     // A byte order mark becomes as many spaces, so that positions hold.
     let text = source.text.replacen('\u{feff}', "   ", usize::from(source.text.starts_with('\u{feff}')));

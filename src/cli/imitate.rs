@@ -46,7 +46,9 @@ pub struct Imitate {
 
 pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let stop = &host.stop;
-    let custom = custom_setup(flags.scenario.as_deref(), &[])?;
+    let (options, set): (Vec<String>, Vec<String>) =
+        flags.set.iter().cloned().partition(|given| given.starts_with("options."));
+    let custom = custom_setup(flags.scenario.as_deref(), &options)?;
     let role = custom.as_ref().map(|setup| &setup.scenario.sides()[0].role);
     let source = match role.and_then(|role| stock::brain(&flags.brain, role)) {
         Some(text) => Source::named(&flags.brain, &text.map_err(Error::new)?),
@@ -54,7 +56,7 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     };
     let sketch = source.load_brain(&role.map_or_else(worlds::roles, |role| vec![role.clone()]))?;
     source.check_has_holes(&sketch)?;
-    let overrides = Document::from_flags("--set", &flags.set)?;
+    let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &flags.set })?;
     let mut settings: Settings = overrides.read()?;
     check_is_free(&flags.out)?;
     let air = (custom.is_none() && worlds::home_of(&sketch.role).0.sides == SIDES)

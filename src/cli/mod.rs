@@ -8,6 +8,7 @@ mod evolve;
 mod explain;
 mod host;
 mod imitate;
+mod import;
 mod inspect;
 mod library;
 mod link;
@@ -71,6 +72,7 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::Verify(flags) => verify::verify(flags, host),
         Command::Link(flags) => link::link(flags, host),
         Command::Inspect(flags) => inspect::inspect(flags, stop),
+        Command::Import(flags) => import::import(flags),
         Command::New(flags) => library::new(flags),
         Command::Reference(flags) => library::reference(flags),
     })

@@ -1,0 +1,62 @@
+"""Virtual opponents for training simulations and games: written as goals, finished by evolution."""
+
+import importlib.util as _util
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+from typing import Any as _Any
+
+from . import _core, _worlds
+from ._api import check, compare, evolve, explain, imitate, import_tree, run
+from ._errors import SparrerError
+from ._policy import Policy
+from ._results import Checked, Comparison, Episode, Evolved, Explanation, Imitation, Scores
+from ._role_world import Action, World
+from ._task import Progress
+
+if _TYPE_CHECKING:
+    from ._parallel import ParallelEnv
+
+__version__: str = _core.__version__
+__all__ = [
+    "Action",
+    "Checked",
+    "Comparison",
+    "Episode",
+    "Evolved",
+    "Explanation",
+    "Imitation",
+    "Policy",
+    "Progress",
+    "Scores",
+    "SparrerError",
+    "World",
+    "check",
+    "compare",
+    "evolve",
+    "explain",
+    "imitate",
+    "import_tree",
+    "parallel_env",
+    "run",
+]
+
+
+def parallel_env(scenario: str = "air", **options: _Any) -> "ParallelEnv":
+    """A PettingZoo environment. Its options are `players` (the first side), `opponent`, `settings` and `reward`."""
+    _worlds.require("pettingzoo")
+    from ._parallel import ParallelEnv
+
+    return ParallelEnv(scenario, **options)
+
+
+def _register() -> None:
+    _core.register("gymnasium", _worlds.make_by_id)
+    _core.register("python", _worlds.make_by_name)
+    if _util.find_spec("gymnasium"):
+        import gymnasium
+
+        for name, scenario in [("sparrer/Hunt-v0", "hunt"), ("sparrer/Air-v0", "duel")]:
+            vector = "sparrer._envs:VectorEnv"
+            gymnasium.register(name, "sparrer._envs:Env", vector_entry_point=vector, kwargs={"scenario": scenario})
+
+
+_register()

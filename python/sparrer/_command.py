@@ -1,0 +1,39 @@
+"""The `sparrer` command of the package. It also knows Python's worlds, and Dask."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack, suppress
+
+from . import _core, _worlds
+from ._cluster import Cluster
+from ._task import finish
+
+_CONNECT_S = 15
+
+
+def main() -> None:
+    # So that `python:MODULE:CLASS` finds a file in this folder, after all that is installed.
+    sys.path.append(os.getcwd())
+    # The native code listens for Ctrl-C itself.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with ExitStack() as clients:
+
+        def connect(address: str) -> Cluster:
+            _worlds.require("distributed", "dask")
+            from distributed import Client
+
+            client = Client(address, timeout=_CONNECT_S)
+            clients.callback(close, client)
+            if not client.nthreads():
+                print("waiting for a worker", file=sys.stderr)
+            return Cluster(client, None, {})
+
+        code = finish(_core.Task.command(["sparrer", *sys.argv[1:]]), connect=connect)
+    sys.exit(code)
+
+
+def close(client: object) -> None:
+    # The results are saved by now, and closing can fail just after workers have died.
+    with suppress(Exception):
+        client.close()  # type: ignore[attr-defined]

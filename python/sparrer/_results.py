@@ -1,0 +1,124 @@
+"""What the functions give. Each prints as the command would, shows its report in a notebook, and has all else in `data`."""
+
+import csv
+import html
+import io
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def floats(values: Any) -> Floats:
+    """JSON's null is NaN."""
+    return np.array(values, dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """One brain's metric on each start. `ci95` is the half-width of the mean's interval."""
+
+    brain: str
+    metric: str
+    values: Floats
+    mean: float
+    std: float
+    ci95: float
+    timeouts: int
+
+    @staticmethod
+    def _of(data: dict[str, Any]) -> "Scores":
+        mean, std, ci95 = floats([data["mean"], data["std"], data["ci95"]]).tolist()
+        return Scores(data["brain"], data["metric"], floats(data["values"]), mean, std, ci95, data["timeouts"])
+
+
+class _Result:
+    #: What the command prints with `--json`.
+    data: dict[str, Any]
+
+    def __init__(self, data: dict[str, Any], text: str, page: Callable[[], str | None] = lambda: None) -> None:
+        self.data, self._text, self._page = data, text, page
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def _repr_html_(self) -> str | None:
+        page = self._page()
+        style = "width: 100%; height: 720px; border: 0; resize: vertical"
+        return page and f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+
+
+class Checked(_Result):
+    def __init__(self, data: dict[str, Any], text: str) -> None:
+        super().__init__(data, text)
+        self.role: str = data["role"]
+        self.goals: list[str] = data["goals"]
+        self.params: list[str] = data["params"]
+        self.sensors_used: list[str] = data["sensors_used"]
+        self.holes: int = data["holes"]
+
+
+class Episode(_Result):
+    def __init__(self, data: dict[str, Any], text: str, page: Callable[[], str | None], table: str | None) -> None:
+        super().__init__(data, text, page)
+        self.ticks: int = data["ticks"]
+        self.timed_out: bool = data["timed_out"]
+        self.metrics: dict[str, float] = {name: float(floats(value)) for name, value in data["metrics"].items()}
+        self.digest: str = data["digest"]
+        self.warnings: list[str] = data["warnings"]
+        #: With `trace=True`: by column, each seat's sensors, goal and actions at each update.
+        self.trace: dict[str, NDArray[Any]] = {}
+        for name, *cells in zip(*csv.reader(io.StringIO(table or "")), strict=True):
+            is_text = name in ("seat", "goal") and name not in self.trace
+            self.trace[name] = np.array(cells) if is_text else floats([cell or "nan" for cell in cells])
+
+
+class Comparison(_Result):
+    def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
+        super().__init__(data, text, lambda: page)
+        self.results = [Scores._of(result) for result in data["results"]]
+        #: By brain and start.
+        self.values: Floats = np.stack([result.values for result in self.results])
+        self.starts: NDArray[np.int64] = np.array(data["starts"], dtype=np.int64)
+
+
+class Explanation(_Result):
+    def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
+        super().__init__(data, text, lambda: page)
+        self.simplified: str = data["simplified"]
+        self.sensors_used: list[str] = data["sensors_used"]
+        #: Each has `kind`, `name`, `change`, `ci95` and `verdict`.
+        self.parts: list[dict[str, Any]] = data["parts"]
+
+
+class _Found(_Result, os.PathLike[str]):
+    """It can be given wherever a brain is wanted."""
+
+    def __init__(self, data: dict[str, Any], text: str) -> None:
+        self.champion, self.report = Path(data["champion"]).absolute(), Path(data["report"]).absolute()
+        self.text = self.champion.read_text(encoding="utf-8")
+        super().__init__(data, text, lambda: self.report.read_text(encoding="utf-8"))
+
+    def __fspath__(self) -> str:
+        return str(self.champion)
+
+
+class Evolved(_Found):
+    def __init__(self, data: dict[str, Any], text: str) -> None:
+        super().__init__(data, text)
+        #: One for each generation.
+        self.best_fitness = floats(data["best_fitness"])
+        #: The champion's and the baseline's, on starts that the search never saw.
+        self.held_out = [Scores._of(result) for result in data["held_out"]]
+
+
+class Imitation(_Found):
+    def __init__(self, data: dict[str, Any], text: str) -> None:
+        super().__init__(data, text)
+        self.agreement: float = data["agreement"]

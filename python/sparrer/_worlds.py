@@ -1,0 +1,167 @@
+"""Finds the Python world that a scenario names, and lends instances of it to episodes. The native code calls these."""
+
+import copy
+import ctypes
+import functools
+import importlib
+import importlib.util
+import json
+import os
+import re
+import traceback
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ._errors import SparrerError
+from ._role_world import RoleWorld
+
+if TYPE_CHECKING:
+    from ._gym_world import GymWorld
+
+Factory = Callable[..., Any]
+#: Worlds that were given as objects, by name: a token for this very object, and what makes an instance.
+Given = dict[str, tuple[str, Factory]]
+Made = tuple[str, list[str], tuple[str, bool], Callable[[int], "_Episode"]]
+
+_given: Given = {}
+#: By process, name and options: the token of what made them, and the instances that no episode is using.
+_idle: "dict[tuple[int, str, str], tuple[str, list[RoleWorld | GymWorld]]]" = {}
+
+
+def require(module: str, extra: str | None = None) -> None:
+    if not importlib.util.find_spec(module):
+        raise SparrerError(f'this needs {module}; in Sparrer\'s source folder, run: pip install ".[{extra or module}]"')
+
+
+class _Episode:
+    """An instance that fails, or hangs, is never lent again."""
+
+    def __init__(self, world: "RoleWorld | GymWorld", idle: "list[RoleWorld | GymWorld]", seed: int) -> None:
+        world.reset(seed)
+        self._world, self._idle = world, idle
+        self.sense, self.step = world.sense, world.step
+
+    def measure(self) -> list[float]:
+        measured = self._world.measure()
+        self._idle.append(self._world)
+        return measured
+
+
+def instance(factory: Factory, options: dict[str, Any]) -> "RoleWorld | GymWorld":
+    names = {key: options.get(key) for key in ("sensors", "actions")}
+    world = factory(**{key: value for key, value in options.items() if key not in names})
+    if hasattr(world, "role"):
+        if any(names.values()):
+            raise ValueError("the options `sensors` and `actions` are for Gymnasium's environments")
+        return RoleWorld(world)
+    if not hasattr(world, "observation_space"):
+        raise TypeError(f"{type(world).__name__} is no Gymnasium environment, and has no `role`")
+    from ._gym_world import GymWorld
+
+    return GymWorld(world, **names)
+
+
+def _make(name: str, token: str, factory: Factory, options: str) -> Made:
+    key = (os.getpid(), name, options)
+    if _idle.setdefault(key, (token, []))[0] != token:
+        _close(key)
+    _, idle = _idle.setdefault(key, (token, []))
+
+    def take() -> "RoleWorld | GymWorld":
+        with suppress(IndexError):
+            return idle.pop()
+        return instance(factory, json.loads(options))
+
+    first = take()
+    idle.append(first)
+    return first.role, list(first.metrics), first.aim, lambda seed: _Episode(take(), idle, seed)
+
+
+def _by_id(name: str) -> Factory:
+    require("gymnasium")
+    import gymnasium
+
+    return functools.partial(gymnasium.make, name)
+
+
+def _by_name(name: str) -> Factory:
+    module, _, path = name.partition(":")
+    if not path:
+        raise ValueError("write python:MODULE:CLASS")
+    factory: Any = functools.reduce(getattr, path.split("."), importlib.import_module(module))
+    return factory if callable(factory) else functools.partial(copy.deepcopy, factory)
+
+
+def make_by_id(name: str, options: str) -> Made:
+    return _make(name, "", _by_id(name), options)
+
+
+def make_by_name(name: str, options: str) -> Made:
+    return _make(name, *(_given.get(name) or ("", _by_name(name))), options)
+
+
+def spelled_out(world: "str | os.PathLike[str]") -> str:
+    """A bare id, such as `CartPole-v1`, is Gymnasium's unless a file has that name."""
+    name = os.fspath(world)
+    is_id = re.search(r"-v\d+$", name) and not name.startswith("gymnasium:") and not os.path.exists(name)
+    return f"gymnasium:{name}" if is_id else name
+
+
+def factory_of(world: Any) -> Factory:
+    if not isinstance(world, str):
+        return world if callable(world) else functools.partial(copy.deepcopy, world)  # type: ignore[no-any-return]
+    kind, _, name = spelled_out(world).partition(":")
+    if kind not in ("gymnasium", "python"):
+        raise SparrerError(f"`{world}` is no Gymnasium id, and does not begin with `gymnasium:` or `python:`")
+    return _by_id(name) if kind == "gymnasium" else _by_name(name)
+
+
+@contextmanager
+def named(world: Any) -> Iterator[tuple[str, Given]]:
+    """The name by which a command finds a world, and what a worker needs to find it too."""
+    if isinstance(world, str | os.PathLike):
+        yield spelled_out(world), {}
+        return
+    owner = world if hasattr(world, "__qualname__") else type(getattr(world, "unwrapped", world))
+    name = f"{owner.__module__}:{owner.__qualname__}"
+    while name in _given:
+        name += "+"
+    _given[name] = (uuid.uuid4().hex, factory_of(world))
+    try:
+        yield f"python:{name}", {name: _given[name]}
+    finally:
+        del _given[name]
+
+
+def adopt(given: Given) -> None:
+    _given.update(given)
+
+
+def _close(key: tuple[int, str, str]) -> None:
+    _, idle = _idle.pop(key, ("", []))
+    while idle:
+        # A simulator that cannot be closed must not cost a finished search its result.
+        with suppress(Exception):
+            getattr(idle.pop().world, "close", lambda: None)()
+
+
+def close_idle() -> None:
+    for key in [key for key in list(_idle) if key[0] == os.getpid()]:
+        _close(key)
+
+
+def describe(error: BaseException) -> str:
+    """With the innermost place that is not Sparrer's own."""
+    own = Path(__file__).parent
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent != own]
+    if not frames or frames[-1].filename.startswith("<frozen"):
+        return str(error) if isinstance(error, SparrerError | ValueError) else f"{type(error).__name__}: {error}"
+    return f"{type(error).__name__}: {error} (in {frames[-1].name}, {frames[-1].filename}:{frames[-1].lineno})"
+
+
+def interrupt(thread: int) -> None:
+    """The thread gets an exception when it next runs Python code, which ends an endless loop."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))

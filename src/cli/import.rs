@@ -1,0 +1,75 @@
+//! `sparrer import`
+
+use super::arguments::custom_setup;
+use super::check::read_role;
+use super::output::Output;
+use crate::error::{Error, Result};
+use crate::import::Names;
+use crate::source::Source;
+use crate::{custom, files, worlds};
+use clap::Args;
+use serde_json::json;
+use sparrer_lang::{Role, suggest};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Args)]
+pub struct Import {
+    /// A tree as DEAP or ECJ printed it, or ECJ's .stat file
+    file: PathBuf,
+    /// A built-in role, a role's table in a JSON file, or a world of your own
+    #[arg(long)]
+    role: String,
+    /// The action that takes the tree's value [default: the role's only one]
+    #[arg(long, value_name = "NAME")]
+    action: Option<String>,
+    /// What a name in the tree means, as in `ARG0=self.x` or `div=if(b == 0, 1, a / b)`
+    #[arg(long, value_name = "NAME=EXPRESSION", allow_hyphen_values = true)]
+    name: Vec<String>,
+    /// A file with one such meaning on each line
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Write the brain to this new file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub fn import(flags: &Import) -> Result<Output> {
+    let mut names = Names::default();
+    let (map, given) = (
+        flags.map.as_deref().map(Source::read).transpose()?,
+        flags.name.iter().map(|text| Source::named("--name", text)),
+    );
+    map.into_iter().chain(given).try_for_each(|source| names.add(&source))?;
+    let brain = crate::import::import(
+        &Source::read(&flags.file)?,
+        &find_role(&flags.role)?,
+        flags.action.as_deref(),
+        &names,
+    )?;
+    let text = match &flags.out {
+        Some(path) if path.symlink_metadata().is_ok() => {
+            return Err(
+                Error::about(path, "this file exists already").help("move it away, or choose another --out")
+            );
+        }
+        Some(path) => files::write(path, &brain.text).map(|()| format!("wrote {}", path.display()))?,
+        None => brain.text.to_string(),
+    };
+    Ok(Output { text, json: json!({ "brain": brain.text }) })
+}
+
+fn find_role(name: &str) -> Result<Arc<Role>> {
+    let (roles, path) = (worlds::roles(), Path::new(name));
+    if let Some(role) = roles.iter().find(|role| role.name() == name) {
+        return Ok(role.clone());
+    }
+    let scenario = Some(name).filter(|_| custom::is_registered(name) || files::extension(path) == "toml");
+    match custom_setup(scenario, &[])? {
+        Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
+        None if path.is_file() => read_role(path).map(Arc::new),
+        None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
+            custom::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
+        )),
+    }
+}
