@@ -9,8 +9,6 @@ from . import _core, _worlds
 from ._cluster import Cluster
 from ._task import finish
 
-_CONNECT_S = 15
-
 
 def main() -> None:
     # So that `python:MODULE:CLASS` finds a file in this folder, after all that is installed.
@@ -23,7 +21,7 @@ def main() -> None:
             _worlds.require("distributed", "dask")
             from distributed import Client
 
-            client = Client(address, timeout=_CONNECT_S)
+            client = Client(address)
             clients.callback(close, client)
             if not client.nthreads():
                 print("waiting for a worker", file=sys.stderr)

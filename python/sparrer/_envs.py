@@ -46,7 +46,9 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        return self._games.advance([episode_seed(seed, self.np_random)], self._games.no_actions()).observations[0, 0], {}
+        return self._games.advance([episode_seed(seed, self.np_random)], self._games.no_actions()).observations[
+            0, 0
+        ], {}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         step = self._games.advance([None], action)
@@ -69,7 +71,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._randoms = [np.random.default_rng() for _ in range(num_envs)]
         self._restarts: list[int | None] = [None] * num_envs
 
-    def reset(self, *, seed: int | Sequence[int | None] | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
+    ) -> tuple[Any, dict[str, Any]]:
         if options and "reset_mask" in options:
             raise SparrerError("this environment resets each episode itself, and takes no `reset_mask`")
         seeds = range(seed, seed + self.num_envs) if isinstance(seed, int) else seed or [None] * self.num_envs

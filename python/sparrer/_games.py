@@ -68,7 +68,11 @@ class Games:
         """A game that has a seed starts afresh from it, and the others take their actions."""
         choices = np.asarray(actions)
         is_whole = choices.dtype.kind in "iu" and choices.size == len(self._choices) * np.prod(self._shape)
-        if not is_whole or ((flat := choices.reshape(-1, len(self._choices))) < 0).any() or (flat >= self._choices).any():
+        if (
+            not is_whole
+            or ((flat := choices.reshape(-1, len(self._choices))) < 0).any()
+            or (flat >= self._choices).any()
+        ):
             raise ValueError(f"an action must be of {self.action_space()}, not {actions!r}")
         with as_sparrer_error():
             (observations, rewards, present), ended = self._games.advance(seeds, flat.astype(np.uint8).tobytes())

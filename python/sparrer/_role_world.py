@@ -64,7 +64,9 @@ class RoleWorld:
         if len(aims) != 1:
             raise TypeError('a world needs `maximize` or `minimize`, as in `maximize = "score"`')
         self.aim: tuple[str, bool] = aims[0]
-        self.metrics = [name for name in dict.fromkeys([self.aim[0], *getattr(world, "metrics", ())]) if name != "ticks"]
+        self.metrics = [
+            name for name in dict.fromkeys([self.aim[0], *getattr(world, "metrics", ())]) if name != "ticks"
+        ]
         self.role = role_json(world.role)
         self.senses: dict[str, Any] | None = None
 

@@ -46,6 +46,7 @@ pub fn check(flags: &Check) -> Result<Output> {
             "tactics": tactics,
             "sensors_used": sensors,
             "holes": brain.holes.len(),
+            "nodes": brain.nodes(),
             "runs": runs,
         }),
     })

@@ -58,3 +58,23 @@ fn find_action<'a>(role: &'a Role, name: Option<&str>) -> Result<&'a Action> {
         }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(7), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_gives_a_brain_or_an_error_that_can_be_shown(
+            tree in r"(add|neg|if|%|ADF0|ARG0|time|é|-1\.5|ERC\[d1\||np\.float64|[(),]|[(), ]|\n|\nTree [01]:\n){0,14}",
+        ) {
+            match import(&Source::named("tree", &tree), &sparrer_hunt::wolf_role(), None, &Names::default()) {
+                Ok(brain) => prop_assert_eq!(brain.holes.len(), 1),
+                Err(error) => prop_assert!(error.render(false).contains("tree")),
+            }
+        }
+    }
+}

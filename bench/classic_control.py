@@ -1,0 +1,141 @@
+"""Evolves brains for Gymnasium's own environments, and runs DEAP beside each search with as many episodes.
+
+Usage: classic_control.py [SEED...]. It prints each champion, and then the table that docs/figures.md holds.
+"""
+
+import math
+import operator
+import random
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+from deap import algorithms, base, creator, gp, tools
+
+import sparrer
+
+NAMES: dict[str, dict[str, list[str]]] = {
+    "CartPole-v1": {"sensors": ["x", "speed", "tilt", "spin"], "actions": ["left", "right"]},
+    "MountainCar-v0": {"sensors": ["x", "speed"], "actions": ["left", "coast", "right"]},
+    "MountainCarContinuous-v0": {"sensors": ["x", "speed"], "actions": ["push"]},
+    "Acrobot-v1": {"sensors": ["cos1", "sin1", "cos2", "sin2", "spin1", "spin2"], "actions": ["back", "rest", "on"]},
+}
+#: Neither search can draw one of these: their seeds are far larger.
+UNSEEN = range(100)
+MOST_NODES = 30
+Act = Callable[[Any], Any]
+
+
+class Counted(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """It counts the episodes of the search itself. A test start's seed ends in the bits 10."""
+
+    episodes: list[int] = []
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
+        if seed is not None and seed & 3 != 2:
+            Counted.episodes.append(seed)
+        return self.env.reset(seed=seed)
+
+
+def play(env: gymnasium.Env[Any, Any], act: Act, seed: int) -> float:
+    (observation, _), total, is_over = env.reset(seed=seed), 0.0, False
+    while not is_over:
+        observation, reward, terminated, truncated, _ = env.step(act(observation))
+        total, is_over = total + float(reward), terminated or truncated
+    return total
+
+
+def ours(name: str, seed: int) -> tuple[float, int, int]:
+    """The mean reward on unseen seeds, the brain's nodes, and the search's episodes."""
+    Counted.episodes.clear()
+    settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1}
+    with tempfile.TemporaryDirectory() as folder:
+        world = lambda: Counted(gymnasium.make(name))  # noqa: E731
+        found = sparrer.evolve(world, out=folder, seed=seed, settings=settings, threads=1, progress=False)
+    print(f"# {name}, seed {seed}\n{found.text}", flush=True)
+    env, policy = gymnasium.make(name), sparrer.Policy(found.text, name, options=NAMES[name])
+
+    def afresh(start: int) -> float:
+        policy.reset()
+        return play(env, policy, start)
+
+    nodes = sparrer.check(found.text, name, settings={"options": NAMES[name]}).data["nodes"]
+    return float(np.mean([afresh(start) for start in UNSEEN])), nodes, len(Counted.episodes)
+
+
+def divide(a: float, b: float) -> float:
+    return a / b if b else 1.0
+
+
+def if_less(a: float, b: float, yes: float, no: float) -> float:
+    return yes if a < b else no
+
+
+def deap(name: str, seed: int, episodes: int) -> tuple[float, int]:
+    """The settings of DEAP's own example of symbolic regression, with three fresh starts for each tree."""
+    population, starts, finalists, final_starts = 100, 3, 10, 30
+    random.seed(seed)
+    env: gymnasium.Env[Any, Any] = gymnasium.make(name)
+    primitives = gp.PrimitiveSet("main", len(NAMES[name]["sensors"]))
+    for function in (operator.add, operator.sub, operator.mul, divide, min, max):
+        primitives.addPrimitive(function, 2)
+    for single in (operator.neg, operator.abs):
+        primitives.addPrimitive(single, 1)
+    primitives.addPrimitive(if_less, 4)
+    primitives.addEphemeralConstant("constant", constant)
+    box = base.Toolbox()
+    box.register("mate", gp.cxOnePoint)
+    box.register("mutate", gp.mutUniform, expr=lambda pset, type_: gp.genFull(pset, 0, 2, type_), pset=primitives)
+    for variation in ("mate", "mutate"):
+        box.decorate(variation, gp.staticLimit(key=len, max_value=MOST_NODES))
+
+    def mean_reward(tree: Any, seeds: Any) -> float:
+        value, space = gp.compile(tree, primitives), env.action_space
+
+        def act(observation: Any) -> Any:
+            number = value(*observation.tolist())
+            number = 0.0 if math.isnan(number) else number
+            if isinstance(space, gymnasium.spaces.Discrete):
+                # The sign picks the first or the last choice, which is all that these tasks need.
+                return int(space.n) - 1 if number > 0 else 0
+            return np.array([min(max(number, -1.0), 1.0)], dtype=np.float32)
+
+        return float(np.mean([play(env, act, start) for start in seeds]))
+
+    def fresh(count: int) -> list[int]:
+        return [random.randrange(1 << 20, 1 << 40) for _ in range(count)]
+
+    trees = [creator.Tree(gp.genHalfAndHalf(primitives, 1, 2)) for _ in range(population)]
+    bests = []
+    for _ in range(math.ceil((episodes - finalists * final_starts) / (population * starts))):
+        seeds = fresh(starts)
+        for tree in trees:
+            tree.fitness.values = (mean_reward(tree, seeds),)
+        bests += tools.selBest(trees, 1)
+        trees = algorithms.varAnd(tools.selTournament(trees, population, 3), box, 0.5, 0.1)
+    seeds = fresh(final_starts)
+    champion = max(bests[-finalists:], key=lambda tree: mean_reward(tree, seeds))
+    return mean_reward(champion, UNSEEN), len(champion)
+
+
+def constant() -> float:
+    return random.uniform(-2, 2)
+
+
+def row(name: str, seeds: list[int]) -> str:
+    own = [ours(name, seed) for seed in seeds]
+    peer = [deap(name, seed, result[2]) for seed, result in zip(seeds, own, strict=True)]
+    cells = [", ".join(f"{result[0]:.1f} ({result[1]})" for result in results) for results in (own, peer)]
+    episodes = round(float(np.mean([result[2] for result in own])))
+    return f"| `{name}` | {gymnasium.spec(name).reward_threshold:g} | {episodes} | {' | '.join(cells)} |"
+
+
+if __name__ == "__main__":
+    creator.create("Reward", base.Fitness, weights=(1.0,))
+    creator.create("Tree", gp.PrimitiveTree, fitness=creator.Reward)
+    rows = [row(name, [int(seed) for seed in sys.argv[1:]] or [1, 2, 3]) for name in NAMES]
+    print("| Environment | Threshold | Episodes | Sparrer (nodes) | DEAP (nodes) |\n|---|---|---|---|---|")
+    print("\n".join(rows))

@@ -1,0 +1,28 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+COMMAND = Path(sys.executable).with_name("sparrer")
+QUICK = {
+    "search": {"population": 12, "generations": 3},
+    "training.starts": 2,
+    "validation": {"finalists": 3, "starts": 4},
+    "tuning": {"generations": 1, "population": 4, "starts": 2},
+    "test.starts": 4,
+    "report": {"front": 1, "starts": 2},
+}
+QUICK_HUNT = {**QUICK, "sheep.count": 8, "tick_limit": 600}
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(*arguments, code=0):
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=120)
+    assert done.returncode == code, done.stderr
+    return done

@@ -1,0 +1,127 @@
+import json
+import multiprocessing
+import os
+import signal
+import socket
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from conftest import QUICK, QUICK_HUNT, command
+from distributed import Client, LocalCluster
+from worlds import Walk
+
+import sparrer
+
+QUICK_DUEL = {**QUICK, "scenario": "duel", "duration_s": 300, "report.starts": 1}
+
+
+@pytest.fixture(scope="module")
+def dask():
+    cluster = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+def same_results(one, other):
+    assert one.champion.read_bytes() == other.champion.read_bytes()
+    for key in ("best_fitness", "tuning_fitness", "held_out", "parts", "sensors_used"):
+        assert one.data[key] == other.data[key], key
+
+
+@pytest.mark.parametrize(
+    "experiment, settings",
+    [
+        ("hunt", QUICK_HUNT),
+        ("air", {**QUICK_DUEL, "red.tactic": "aggressive", "blue.param.shot_range": 12}),
+        ("hunt-rivals", {**QUICK_HUNT, "sheep.count": 4, "tick_limit": 150, "rival.search.population": 6}),
+    ],
+)
+def test_an_executor_changes_nothing(experiment, settings):
+    class Counting(ThreadPoolExecutor):
+        jobs = 0
+
+        def submit(self, *arguments):
+            self.jobs += 1
+            return super().submit(*arguments)
+
+    with Counting(3) as executor:
+        spread = sparrer.evolve(experiment, settings=settings, executor=executor, progress=False)
+    same_results(spread, sparrer.evolve(experiment, settings=settings, progress=False))
+    assert executor.jobs > 20
+
+
+def test_parts_that_are_taken_away_reach_the_workers():
+    with ThreadPoolExecutor(2) as executor:
+        found = [
+            sparrer.explain("fighter-paper", "duel", runs=2, metric="seconds", executor=where)
+            for where in (None, executor)
+        ]
+    assert found[0].parts == found[1].parts and any(part["change"] for part in found[0].parts)
+
+
+def test_dask_gives_the_same_champion_though_a_worker_is_killed(dask):
+    killed = []
+
+    def kill(progress):
+        if progress.done == 1 and not killed:
+            killed.append(min(dask.run(os.getpid).values()))
+            os.kill(killed[0], signal.SIGKILL)
+
+    settings = {**QUICK_DUEL, "search.generations": 5}
+    spread = sparrer.evolve("air", settings=settings, executor=dask, progress=kill)
+    same_results(spread, sparrer.evolve("air", settings=settings, progress=False))
+    dask.wait_for_workers(2)
+    assert killed and killed[0] not in dask.run(os.getpid).values()
+
+
+def test_the_command_takes_a_scheduler(dask):
+    flags = ["evolve", "--set=search.population=20", "--set=search.generations=2", "--set=sheep.count=5"]
+    flags += ["--set=validation.starts=2", "--set=test.starts=2", "--set=report.front=0"]
+    before = dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    command(*flags, "--out=spread", f"--dask={dask.scheduler.address}")
+    command(*flags, "--out=local")
+    assert Path("spread/champion.spar").read_bytes() == Path("local/champion.spar").read_bytes()
+    assert dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
+
+
+def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        done = command("evolve", f"--dask=tcp://127.0.0.1:{unused.getsockname()[1]}", "--json", code=1)
+    assert "cannot use Dask at" in json.loads(done.stdout)["errors"][0]["message"]
+    assert not Path("runs").exists()
+
+
+def test_a_class_that_no_worker_can_import_is_sent_along(dask):
+    class Here:
+        role = {"sensors": [], "actions": []}
+        maximize = "seed"
+
+        def reset(self, seed):
+            self.seed = seed
+            return {}
+
+        def step(self, actions):
+            return None
+
+        def measure(self):
+            return {"seed": self.seed}
+
+    compared = sparrer.compare(Here, "idle", runs=9, executor=dask)
+    assert compared.values[0].tolist() == compared.starts.tolist()
+
+
+@pytest.mark.parametrize(
+    "trouble, cause", [("raise", r"seed \d+ failed: in step 3: OSError"), ("die", "BrokenProcessPool")]
+)
+def test_a_workers_trouble_comes_home(trouble, cause):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert (
+            sparrer.compare(Walk, "idle", runs=4, executor=executor).values.tolist()
+            == sparrer.compare(Walk, "idle", runs=4).values.tolist()
+        )
+        Path("trouble").write_text(trouble)
+        with pytest.raises(sparrer.SparrerError, match=cause):
+            sparrer.compare(Walk, "idle", runs=4, executor=executor)

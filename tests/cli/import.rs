@@ -1,0 +1,96 @@
+use crate::desk::*;
+
+const NAMES: &str = "--name x=self.x --name ARG0=self.x --name h=herd.bearing";
+
+fn imported(tree: &str, flags: &str) -> String {
+    let desk = Desk::new();
+    desk.write("tree", tree);
+    let brain = desk.ok(&format!("import tree --role wolf {NAMES} {flags}"))["brain"].as_str().unwrap().to_string();
+    brain.split("evolve(").nth(1).unwrap().trim_end().trim_end_matches(") * 1 rad)").into()
+}
+
+#[test]
+fn every_form_gives_the_same_brain() {
+    let stat = "\nGeneration: 0\nBest Individual:\nSubpopulation 0:\nEvaluated: true\nFitness: Standardized=52.0 Hits=37\nTree 0:\n (+ x x)\n\n\
+                Best Individual of Run:\nSubpopulation 0:\nEvaluated: true\nFitness: Standardized=2.0\nTree 0:\n (* (sin x) (+\n    -0.25 h))\n\nThe map: #.(\n";
+    let forms = [
+        "mul(sin(x), add(-0.25, h))",
+        "\u{feff}mul(sin(x),add(np.float64(-0.25),h))\r\n",
+        " (* (sin x) (+ -0.25 h))",
+        " (* (sin\r\n     x) (+\r\n\t-2.5E-1 h))\r\n",
+        "sin(x) * (-0.25 + h)",
+        "*(sin(x()), +(-0.25, h()))",
+        "Evaluated: T\nFitness: d4626876541901770474|21.96|i1|\nTree 0:\n (* (sin x) (+ ERC[d-4625196817309499392|-0.2|] h))\n",
+        stat,
+        &stat.replace('\n', "\r\n"),
+    ];
+    for form in forms {
+        assert_eq!(imported(form, ""), "sin(x * 1 rad) * (-0.25 + h)", "{form}");
+    }
+    assert_eq!(imported("(x + h) atan2 (x - 1.0E7)", ""), "atan2(x + h, x - 10000000) / 1 rad");
+    assert_eq!(imported("(x + h) * x", ""), "(x + h) * x");
+    assert_eq!(imported("h", ""), "h");
+}
+
+#[test]
+fn bools_and_numbers_stand_for_each_other() {
+    assert_eq!(imported("add(True, if_then_else(x, lt(x, h), 2))", ""), "if(true, 1, 0) + if(x != 0, if(x < h, 1, 0), 2)");
+    assert_eq!(imported("neg(inf)", ""), "-(1 / 0)");
+}
+
+#[test]
+fn an_imported_chaser_is_the_chaser_and_can_be_evolved() {
+    let desk = Desk::new();
+    desk.write("best.stat", "Tree 0:\n (ADF0 (- sy wy) (% (- sx wx) 1.0))\nTree 1:\n (atan2 ARG0 ARG1)\n");
+    desk.write("names.txt", "\u{feff}# The paper's terminals\r\nwx = self.x\r\nwy=self.y\r\nsx\t= \"herd.x\"\r\nsy = herd.y # mean\r\n");
+    desk.ok("import best.stat --role wolf --map names.txt --out old.spar");
+    assert!(desk.read("old.spar").contains("let div(a: number, b: number) = if(b == 0, 1, a / b)"));
+    assert_eq!(desk.ok("run hunt --brain old.spar")["digest"], desk.ok("run hunt")["digest"]);
+    assert_eq!(desk.ok("check old.spar")["holes"], 1);
+    assert_says(&desk.error("import best.stat --role wolf --map names.txt --out old.spar"), "exists already");
+}
+
+#[test]
+fn an_action_takes_a_tree_for_each_argument() {
+    let desk = Desk::new();
+    desk.write("trees", "neg(ARG0)\n200\n");
+    assert_says(&desk.error("import trees --role fighter"), "--action");
+    let brain = desk.ok("import trees --role fighter --action fly --name ARG0=home.bearing");
+    assert!(brain["brain"].as_str().unwrap().contains("do fly(evolve(-ARG0) * 1 rad, evolve(200) * 1.94"));
+    assert_says(&desk.error("import trees --role wolf --name ARG0=self.x"), "more trees");
+}
+
+#[test]
+fn what_cannot_be_imported_is_named_with_its_place() {
+    let deep = "neg(".repeat(100_000);
+    let cases = [
+        ("add(x,\n  ARG7)", 2, "--name 'ARG7=SENSOR'"),
+        ("protectedDiv(x, h)", 1, "zero divisor"),
+        ("add(x)", 1, "takes 2 arguments, but has 1"),
+        ("add(x, h", 1, "expected `,` or `)`"),
+        (" (+ x\n (sin h)", 2, "expected `)`"),
+        ("add(x, h))", 1, "the end of the line"),
+        ("right progn2 left", 1, "acts on the world"),
+        ("Tree 0:\n (ADF0 x)\nTree 1:\n (ADF0 ARG0)", 4, "calls itself"),
+        ("", 1, "expected a name or a number"),
+        (&deep, 1, "at most 128 deep"),
+    ];
+    let desk = Desk::new();
+    for (tree, line, words) in cases {
+        desk.write("tree", tree);
+        let error = desk.error(&format!("import tree --role wolf {NAMES}"));
+        assert_says(&error, words);
+        assert_eq!((&error["file"], &error["line"]), (&"tree".into(), &line.into()), "{error}");
+    }
+    desk.write("tree", "y");
+    desk.write("map", "x = self.x\ny = self.why\n");
+    let error = desk.error("import tree --role wolf --map map");
+    assert_eq!((&error["file"], &error["line"]), (&"map".into(), &2.into()), "{error}");
+}
+
+#[test]
+fn what_needs_the_python_package_says_how_to_get_it() {
+    for line in ["evolve --dask tcp://127.0.0.1:1", "evolve gymnasium:CartPole-v1"] {
+        assert_says(&Desk::new().error(line), "pip install");
+    }
+}
