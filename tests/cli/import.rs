@@ -5,7 +5,8 @@ const NAMES: &str = "--name x=self.x --name ARG0=self.x --name h=herd.bearing";
 fn imported(tree: &str, flags: &str) -> String {
     let desk = Desk::new();
     desk.write("tree", tree);
-    let brain = desk.ok(&format!("import tree --role wolf {NAMES} {flags}"))["brain"].as_str().unwrap().to_string();
+    let brain =
+        desk.ok(&format!("import tree --role wolf {NAMES} {flags}"))["brain"].as_str().unwrap().to_string();
     brain.split("evolve(").nth(1).unwrap().trim_end().trim_end_matches(") * 1 rad)").into()
 }
 
@@ -34,7 +35,10 @@ fn every_form_gives_the_same_brain() {
 
 #[test]
 fn bools_and_numbers_stand_for_each_other() {
-    assert_eq!(imported("add(True, if_then_else(x, lt(x, h), 2))", ""), "if(true, 1, 0) + if(x != 0, if(x < h, 1, 0), 2)");
+    assert_eq!(
+        imported("add(True, if_then_else(x, lt(x, h), 2))", ""),
+        "if(true, 1, 0) + if(x != 0, if(x < h, 1, 0), 2)"
+    );
     assert_eq!(imported("neg(inf)", ""), "-(1 / 0)");
 }
 

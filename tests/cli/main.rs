@@ -9,6 +9,7 @@ mod docs;
 mod evolve;
 mod explain;
 mod imitate;
+mod import;
 mod link;
 mod recordings;
 mod rivals;

@@ -5,4 +5,5 @@ mod engagements;
 mod fight;
 mod fighter;
 mod hunt;
+mod own;
 mod sheep;

@@ -54,7 +54,9 @@ fn a_policy_runs_goals_over_a_list() {
     assert_eq!((0..9).position(|_| step() == Phase::Ended), Some(5));
     assert_eq!(yard.carried, [5.0, 2.0, 1.0]);
 
-    let mut error = |fields: &[(&str, f64)]| policy.update(|senses| senses.add("boxes", 1, fields)).unwrap_err().to_string();
+    let mut error = |fields: &[(&str, f64)]| {
+        policy.update(|senses| senses.add("boxes", 1, fields)).unwrap_err().to_string()
+    };
     assert!(error(&[("wieght", 1.0)]).contains("did you mean `weight`"));
     assert!(error(&[]).contains("lacks its field `weight`"));
     assert!(error(&[("weight", f64::NAN)]).contains("`boxes.weight` is NaN"));
@@ -67,9 +69,14 @@ fn the_command_plays_a_registered_world_and_outlives_its_panic() {
         Ok(Simulator::new(ROLE, move |_| Ok(Yard::new(heaviest)))?.metric("first").maximize("first"))
     });
     let folder = tempfile::tempdir().unwrap();
-    let [brain, record] = ["porter.spar", "run.jsonl"].map(|name| folder.path().join(name).display().to_string());
+    let [brain, record] =
+        ["porter.spar", "run.jsonl"].map(|name| folder.path().join(name).display().to_string());
     std::fs::write(&brain, HEAVIEST_FIRST).unwrap();
-    let run = |set: &str| sparrer::command_line(["sparrer", "run", "yard", "--brain", &brain, "--record", &record, "--set", set]);
+    let run = |set: &str| {
+        sparrer::command_line([
+            "sparrer", "run", "yard", "--brain", &brain, "--record", &record, "--set", set,
+        ])
+    };
 
     assert_eq!([run("options.heaviest=13"), run("options.haeviest=4")], [1, 1]);
     assert!(!std::path::Path::new(&record).exists());
