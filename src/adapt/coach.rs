@@ -61,6 +61,17 @@ impl Coach {
                 .help("a goal with a `weight` above 0 is a rule; `fighter-rules` has some");
             return Err(Error::within(&seat.source, error));
         }
+        let script_size = seat.brain.script_size(&seat.params(&seat.brain));
+        if !(1..written.len()).contains(&script_size) {
+            let error = Diagnostic::new(format!(
+                "a script of {script_size} out of {} rules leaves nothing to learn",
+                written.len()
+            ));
+            return Err(Error::within(
+                &seat.source,
+                error.help("`script_size` must be at least 1, and less than the number of rules"),
+            ));
+        }
         if target.is_some_and(|target| !(0.0..=1.0).contains(&target)) {
             return Err(Error::new("a target is a win rate, from 0 to 1"));
         }
@@ -107,8 +118,18 @@ impl Coach {
         seed.derive("encounters").at(self.state.encounters).starts(Starts::Training, 1)[0]
     }
 
+    fn script_size(&self) -> usize {
+        self.seat.brain.script_size(&self.seat.params(&self.seat.brain))
+    }
+
+    fn useful_ceilings(&self) -> [f64; 2] {
+        weights::useful_ceilings(&self.state.weights(), self.script_size())
+    }
+
+    /// Rules that weigh more are left out of the next encounter.
     pub(super) fn ceiling(&self) -> Option<f64> {
-        self.target.map(|_| self.state.ceiling.unwrap_or_else(|| weights::highest(&self.state.weights())))
+        let [lowest, highest] = self.useful_ceilings();
+        self.target.map(|_| self.state.ceiling.unwrap_or(highest).max(lowest))
     }
 
     /// The mean weight, as the rule base writes it.
@@ -154,18 +175,19 @@ impl Coach {
             .filter(|(seat, _)| seat.cast_by == self.seat.cast_by);
         let goals: Vec<&String> =
             seats.flat_map(|(_, goals)| goals).map(|goal| &self.seat.brain.goals[*goal].name).collect();
-        let (ceiling, state) = (self.ceiling(), &mut self.state);
+        let (ceiling, script_size, state) = (self.ceiling(), self.script_size(), &mut self.state);
         let (ran, mut weights): (Vec<bool>, _) =
             (state.rules.iter().map(|rule| goals.contains(&&rule.name)).collect(), state.weights());
         let culled =
             weights.iter().filter(|weight| ceiling.is_some_and(|ceiling| **weight > ceiling)).count();
-        weights::learn(&mut weights, &ran, won, &state.settings);
-        if let Some((ceiling, target)) = ceiling.zip(self.target) {
-            state.ceiling = Some(weights::next_ceiling(ceiling, &weights, won, target, &state.settings));
-        }
+        weights::learn(&mut weights, &ran, won, script_size, &state.settings);
         state.rules.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);
         let ran = state.rules.iter().zip(ran).filter(|rule| rule.1).map(|rule| rule.0.name.clone()).collect();
         state.add(Encounter { won, target: self.target, culled, ran });
+        if let Some((ceiling, target)) = self.state.ceiling.or(ceiling).zip(self.target) {
+            let (useful, settings) = (self.useful_ceilings(), &self.state.settings);
+            self.state.ceiling = Some(weights::next_ceiling(ceiling, useful, won, target, settings));
+        }
         Ok(won)
     }
 }

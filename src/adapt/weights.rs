@@ -3,11 +3,11 @@
 
 use super::Settings;
 
-/// How far the ceiling may pass the highest weight or the lowest. Beyond that it would only take long to come back.
+/// How far the ceiling may pass its useful range. Beyond that it would only take long to come back.
 const SLACK: f64 = 2.0;
 
 /// Each rule that ran gets the same change, and the others share its opposite.
-pub fn learn(weights: &mut [f64], ran: &[bool], result: f64, settings: &Settings) {
+pub fn learn(weights: &mut [f64], ran: &[bool], result: f64, script_size: usize, settings: &Settings) {
     let (active, even) = (ran.iter().filter(|ran| **ran).count(), settings.break_even);
     if active == 0 || active == weights.len() {
         return;
@@ -19,11 +19,13 @@ pub fn learn(weights: &mut [f64], ran: &[bool], result: f64, settings: &Settings
     };
     let compensation = -change * active as f64 / (weights.len() - active) as f64;
     weights.iter_mut().zip(ran).for_each(|(weight, ran)| *weight += if *ran { change } else { compensation });
-    confine(weights, settings);
+    // If one rule could take all the weight, the script's other places would go to the best and the worst alike.
+    let most = settings.most_weight.unwrap_or(weights.len() as f64 / script_size as f64);
+    confine(weights, settings.least_weight, most);
 }
 
 /// Clamps the weights to their range, and shares what that cuts off evenly among those with room for it.
-fn confine(weights: &mut [f64], &Settings { least_weight, most_weight, .. }: &Settings) {
+fn confine(weights: &mut [f64], least_weight: f64, most_weight: f64) {
     // Each round but the last takes one more weight to the end of its range.
     for _ in 0..=weights.len() {
         weights.iter_mut().for_each(|weight| *weight = weight.clamp(least_weight, most_weight));
@@ -40,15 +42,23 @@ fn confine(weights: &mut [f64], &Settings { least_weight, most_weight, .. }: &Se
     }
 }
 
-pub fn highest(weights: &[f64]) -> f64 {
-    weights.iter().copied().fold(0.0, f64::max)
+/// The ceilings that leave just enough rules for a script, and all of them. Below the first, culling would
+/// shorten scripts, and leave out the worst rules along with the best.
+pub fn useful_ceilings(weights: &[f64], script_size: usize) -> [f64; 2] {
+    let mut sorted = weights.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    [sorted[script_size - 1], sorted[sorted.len() - 1]]
 }
 
 /// Top culling's ceiling after a result. Its steps up and down cancel only where results average the target.
-pub fn next_ceiling(ceiling: f64, weights: &[f64], result: f64, target: f64, settings: &Settings) -> f64 {
-    let lowest = weights.iter().copied().fold(f64::INFINITY, f64::min);
-    (ceiling * libm::exp(settings.ceiling_step * (target - result)))
-        .clamp(lowest / SLACK, highest(weights) * SLACK)
+pub fn next_ceiling(
+    ceiling: f64,
+    [low, high]: [f64; 2],
+    result: f64,
+    target: f64,
+    settings: &Settings,
+) -> f64 {
+    (ceiling * libm::exp(settings.ceiling_step * (target - result))).clamp(low / SLACK, high * SLACK)
 }
 
 #[cfg(test)]
@@ -60,17 +70,17 @@ mod tests {
     fn a_result_moves_the_rules_that_ran_against_the_others() {
         let after = |result: f64| {
             let mut weights = [1.0; 5];
-            learn(&mut weights, &[true, false, false, false, false], result, &Settings::default());
+            learn(&mut weights, &[true, false, false, false, false], result, 1, &Settings::default());
             weights.map(|weight| (weight * 1000.0).round())
         };
-        assert_eq!(after(1.0), [2000.0, 750.0, 750.0, 750.0, 750.0]);
+        assert_eq!(after(1.0), [1300.0, 925.0, 925.0, 925.0, 925.0]);
         assert_eq!(after(0.3), [1000.0; 5]);
-        assert_eq!(after(0.0), [300.0, 1175.0, 1175.0, 1175.0, 1175.0]);
+        assert_eq!(after(0.0), [800.0, 1050.0, 1050.0, 1050.0, 1050.0]);
     }
 
     #[test]
     fn the_ceiling_stands_still_at_the_target() {
-        let step = |ceiling, result| next_ceiling(ceiling, &[0.1, 9.0], result, 0.7, &Settings::default());
+        let step = |ceiling, result| next_ceiling(ceiling, [0.1, 9.0], result, 0.7, &Settings::default());
         let results = [1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0];
         assert!((results.into_iter().fold(1.0, step) - 1.0).abs() < 1e-9);
         assert!(step(1.0, 1.0) < 1.0 && step(1.0, 0.5) > 1.0);
@@ -86,10 +96,10 @@ mod tests {
             reward in 0.0..10.0,
             encounters in prop::collection::vec((any::<u32>(), 0.0..=1.0), 1..60),
         ) {
-            let (mut weights, settings) = (vec![1.0; rules], Settings { most_weight, reward, ..Settings::default() });
+            let (mut weights, settings) = (vec![1.0; rules], Settings { most_weight: Some(most_weight), reward, ..Settings::default() });
             for (bits, result) in encounters {
                 let ran: Vec<bool> = (0..rules).map(|rule| bits >> rule & 1 == 1).collect();
-                learn(&mut weights, &ran, result, &settings);
+                learn(&mut weights, &ran, result, 1, &settings);
                 prop_assert!((weights.iter().sum::<f64>() - rules as f64).abs() < 1e-6);
                 prop_assert!(weights.iter().all(|weight| (settings.least_weight..=most_weight).contains(weight)));
             }

@@ -100,3 +100,30 @@ test("names and comments stay text in a comparison", async () => {
     assert.equal(await page.locator("img").count(), 0);
   });
 });
+
+test("a breach's replay opens at its moment and its seat", async () => {
+  const rule = "blue.rules.low=self.altitude < 31000 ft or self.number != 1";
+  const { warnings } = sparrer("run", "air", "--set", rule, "--set", "duration_s=300", "--record", "breach.html");
+  const time = Number(warnings.at(-1).match(/ at ([\d.]+) s/)[1]);
+  await open("breach.html", async (page) => {
+    const shown = async () => [Number(await page.inputValue(".scrub")), await page.inputValue("#seat")];
+    await drawn(page);
+    assert.match(await page.textContent(".breaches"), /blue\.1 breaks the rule `low`/);
+    assert.deepEqual(await shown(), [time, "4"]);
+    await scrubTo(page, 0);
+    await page.getByRole("button", { name: "Show" }).click();
+    await drawn(page);
+    assert.deepEqual(await shown(), [time, "4"]);
+  });
+});
+
+test("a roster's gallery shows each opponent in its own fight", async () => {
+  const small = ["size=3", "population=10", "generations=2", "training_starts=2", "validation_starts=4", "test_starts=8"];
+  const { opponents } = sparrer("roster", "duel", "--out", "roster", ...small.flatMap((setting) => ["--set", `roster.${setting}`]));
+  await open("roster/gallery.html", async (page) => {
+    await drawn(page);
+    assert.deepEqual(await page.locator("figcaption b").allTextContents(), opponents.map(({ label }, index) => `${index + 1}. ${label}`));
+    const pictures = await page.locator(".gallery canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
+    assert.equal(new Set(pictures).size, 3);
+  });
+});

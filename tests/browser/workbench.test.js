@@ -300,6 +300,22 @@ const close = (/** @type {Desk} */ desk) => {
   desk.write("close.toml", 'world = "air"\nred = { count = 1, start_nm = [50.0, 0.0] }\nblue = { count = 1, start_nm = [0.0, 0.0], brain = "straight.spar" }\nstart.spread_nm = 0\n');
   return "close.toml";
 };
+const brief = (/** @type {Desk} */ desk) => {
+  desk.write("brief.toml", 'world = "air"\nduration_s = 5\nred.count = 1\nblue = { count = 1, brain = "fighter-rules" }\n');
+  return "brief.toml";
+};
+scene("play: an opponent with rules learns from game to game", brief, async ({ page, desk, control, press, tab, sees, choose }) => {
+  await tab("Play");
+  await choose("Opponent adapts", "0.5");
+  await control("Trainee").fill("kim");
+  for (const count of [1, 2]) {
+    await page.getByRole("button", { name: /Start the game|Play again/ }).click();
+    await press("Go");
+    await sees(".adapted", `encounter ${count}`);
+  }
+  assert.equal(JSON.parse(desk.read("adapt/kim/adapt.json")).history[1].target, 0.5);
+});
+
 scene("play: fly a fighter by keyboard, and replay the game exactly", close, async (tools) => {
   const { page, desk, press, tab, sees, endsAs } = tools;
   await tab("Play");

@@ -102,6 +102,10 @@ fn what_cannot_be_learned_is_refused_and_changes_nothing() {
     assert_says(&desk.error("adapt air --out day"), "fewer than two rules");
     assert_says(&desk.error(&format!("adapt {DRILL} --out day --set adapt.rewards=2")), "did you mean");
     assert_says(&desk.error(&format!("adapt {DRILL} --out day --set red.measure=seconds")), "from 0 to 1");
+    assert_says(
+        &desk.error(&format!("adapt {DRILL} --out day --set red.param.script_size=3")),
+        "nothing to learn",
+    );
     assert_says(&desk.error(&format!("adapt {DRILL} --out .")), "not empty");
     let held = std::fs::File::open(desk.path("day/.lock")).unwrap();
     held.lock().unwrap();

@@ -261,3 +261,25 @@ fn what_cannot_work_is_refused() {
         .iter()
         .for_each(|(flags, words): &(String, _)| assert_says(&desk.error(&format!("link {flags}")), words));
 }
+
+#[test]
+fn a_rule_base_learns_from_each_exercise_that_somebody_came_to() {
+    let (desk, socket) = (Desk::new(), peer());
+    let flags = "duel --speed 200 --set duration_s=200 --set red.start_nm=[15,0] --set blue.start_nm=[-15,0]";
+    let adapting = format!("{flags} --brain fighter-rules --adapt trainee --target 0.5");
+    let alone = Linked::start(&desk, &socket, &format!("{adapting} --set duration_s=1")).end().0;
+    assert_eq!(alone["adapted"], serde_json::json!({ "won": null, "encounters": 0 }));
+
+    let socket = peer();
+    let links = [format!("{adapting} --record red.jsonl"), format!("{flags} --side blue")];
+    let links =
+        links.map(|flags| Linked::start(&desk, &socket, &format!("{flags} --set dis.wait_for_start=true")));
+    let ends = [0, 1].map(|side| links[side].address());
+    ends.iter().for_each(|end| drop(socket.send_to(&order(0), end)));
+    relay(&socket, ends, 0.0);
+    let [red, _] = links.map(|link| link.end().0);
+    assert_eq!(red["adapted"], serde_json::json!({ "won": red["metrics"]["red.won"], "encounters": 1 }));
+    assert!(desk.read("red.jsonl").contains("fighter-rules (encounter 1)"));
+    let next = desk.ok("adapt duel --brain fighter-rules --out trainee --encounters 1");
+    assert_eq!(next["encounters"], 2);
+}
