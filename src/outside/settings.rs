@@ -64,6 +64,7 @@ impl AirSettings {
         let mut settings = setup.resolved.clone();
         settings.remove("world");
         crate::cast::split_off(&mut settings, &SIDES);
+        crate::rules::split_off(&mut settings, &SIDES);
         settings.read().expect("these settings were read before")
     }
 

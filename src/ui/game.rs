@@ -179,7 +179,10 @@ pub fn end(bench: &Workbench, End { game: id, saves }: End) -> Result<Option<Val
             None => coaching::learn(&bench.root, written, assignment, &played),
         });
         let (name, result) = (bench.root.name_of(&path), played.to_json(&game.setup));
-        Ok(json!({ "name": name, "result": result, "was_lost": was_lost, "adapted": adapted }))
+        let breaches: Vec<&String> = played.breaches.iter().map(|breach| &breach.text).collect();
+        Ok(
+            json!({ "name": name, "result": result, "was_lost": was_lost, "breaches": breaches, "adapted": adapted }),
+        )
     };
     // A game that could not be saved stays, so that it can be tried again.
     let saved = saves.then(save).transpose()?;

@@ -123,6 +123,8 @@ test("a roster's gallery shows each opponent in its own fight", async () => {
   await open("roster/gallery.html", async (page) => {
     await drawn(page);
     assert.deepEqual(await page.locator("figcaption b").allTextContents(), opponents.map(({ label }, index) => `${index + 1}. ${label}`));
+    assert.ok(Number(await page.inputValue(".scrub")) > 0, "it opens in the fight");
+    await scrubToShare(page, 1);
     const pictures = await page.locator(".gallery canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
     assert.equal(new Set(pictures).size, 3);
   });

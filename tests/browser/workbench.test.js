@@ -301,7 +301,7 @@ const close = (/** @type {Desk} */ desk) => {
   return "close.toml";
 };
 const brief = (/** @type {Desk} */ desk) => {
-  desk.write("brief.toml", 'world = "air"\nduration_s = 5\nred.count = 1\nblue = { count = 1, brain = "fighter-rules" }\n');
+  desk.write("brief.toml", 'world = "air"\nduration_s = 5\nred = { count = 1, rules.high = "self.altitude > 40000 ft" }\nblue = { count = 1, brain = "fighter-rules" }\n');
   return "brief.toml";
 };
 scene("play: an opponent with rules learns from game to game", brief, async ({ page, desk, control, press, tab, sees, choose }) => {
@@ -312,6 +312,7 @@ scene("play: an opponent with rules learns from game to game", brief, async ({ p
     await page.getByRole("button", { name: /Start the game|Play again/ }).click();
     await press("Go");
     await sees(".adapted", `encounter ${count}`);
+    await sees(".placard .warning", "red.1 breaks the rule high");
   }
   assert.equal(JSON.parse(desk.read("adapt/kim/adapt.json")).history[1].target, 0.5);
 });

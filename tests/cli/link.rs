@@ -265,7 +265,7 @@ fn what_cannot_work_is_refused() {
 #[test]
 fn a_rule_base_learns_from_each_exercise_that_somebody_came_to() {
     let (desk, socket) = (Desk::new(), peer());
-    let flags = "duel --speed 200 --set duration_s=200 --set red.start_nm=[15,0] --set blue.start_nm=[-15,0]";
+    let flags = "duel --speed 100 --set duration_s=150 --set red.rules.early=time<dt --set red.start_nm=[15,0] --set blue.start_nm=[-15,0]";
     let adapting = format!("{flags} --brain fighter-rules --adapt trainee --target 0.5");
     let alone = Linked::start(&desk, &socket, &format!("{adapting} --set duration_s=1")).end().0;
     assert_eq!(alone["adapted"], serde_json::json!({ "won": null, "encounters": 0 }));
@@ -279,6 +279,7 @@ fn a_rule_base_learns_from_each_exercise_that_somebody_came_to() {
     relay(&socket, ends, 0.0);
     let [red, _] = links.map(|link| link.end().0);
     assert_eq!(red["adapted"], serde_json::json!({ "won": red["metrics"]["red.won"], "encounters": 1 }));
+    assert_eq!(red["metrics"]["red.breaches"], 1.0);
     assert!(desk.read("red.jsonl").contains("fighter-rules (encounter 1)"));
     let next = desk.ok("adapt duel --brain fighter-rules --out trainee --encounters 1");
     assert_eq!(next["encounters"], 2);

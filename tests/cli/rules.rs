@@ -23,7 +23,7 @@ fn a_rule_that_stays_broken_is_one_breach_and_changes_nothing() {
     let desk = desk_with(
         "gap = \"abs(self.x - 25 nm) > 4.99 nm and abs(self.x - 10 nm) > 1 nm\"\nfine = \"self.fuel > 0\"",
     );
-    let run = desk.ok("run range.toml --record run.jsonl");
+    let run = desk.ok("run range.toml --record run.jsonl --record run.acmi");
     assert_eq!(run["metrics"]["red.breaches"], 2.0);
     assert!(run["metrics"].get("blue.breaches").is_none());
     let warning = run["warnings"][0].as_str().unwrap();

@@ -6,7 +6,7 @@ import { element, update } from "sparrer/dom";
 import { nameOf, timeText, unpack } from "sparrer/replay";
 import { showStage } from "sparrer/stage";
 import { call, library } from "sparrer/workbench/api";
-import { resultTable } from "sparrer/workbench/result";
+import { resultTable, warningList } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
 import { mapFigure } from "sparrer/workbench/theatre";
 import { button, faultBox, field, hint, offer, placard, section, withCode } from "sparrer/workbench/widgets";
@@ -94,7 +94,8 @@ export function playView(watchRecording) {
     form.reseed();
     await library.refresh();
     const watch = button("Watch the replay", () => watchRecording(saved.name), "primary");
-    screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."), resultTable([saved.result]),
+    screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."),
+      warningList({ ...saved.result, warnings: saved.breaches }), resultTable([saved.result]),
       saved.adapted && element("p", "hint adapted", withCode(saved.adapted)),
       hint("Saved as ", element("code", "saved", saved.name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),
       element("div", "row", watch, button("Play again", play))));
