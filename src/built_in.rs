@@ -38,9 +38,10 @@ macro_rules! built_ins {
 }
 
 built_ins! {
-    Scenario "scenarios" "toml": "hunt", "air", "duel", "strike";
-    Brain "brains" "spar": "chaser", "raider", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch", "fighter", "fighter-paper", "fighter-rules", "ace";
-    Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-paper", "hunt-sensors", "hunt-rivals", "air", "air-rivals";
+    Scenario "scenarios" "toml": "hunt", "air", "duel", "strike", "patrol", "sweep", "escort", "recon";
+    Brain "brains" "spar": "chaser", "raider", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch", "fighter", "fighter-paper", "fighter-rules", "ace",
+        "patrol", "sweep", "escort", "recon", "beliefs", "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
+    Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-paper", "hunt-sensors", "hunt-rivals", "air", "air-rivals", "beliefs", "network";
 }
 
 pub fn of(category: Category) -> impl Iterator<Item = &'static BuiltIn> {

@@ -43,6 +43,13 @@ impl Source {
         Arc::new(Source { name: name.into(), text, path: None, shelf: None, linked: OnceLock::new() })
     }
 
+    /// A stored brain, which must hold a copy of all that it uses, and so can lead to no file.
+    pub fn alone(name: &str, text: &str) -> Arc<Source> {
+        let source = Source::named(name, text);
+        source.linked.get_or_init(|| Linked { text: text.into(), copies: Vec::new() });
+        source
+    }
+
     pub fn on_shelf(name: &str, text: &str, path: Option<PathBuf>, shelf: Arc<dyn Shelf>) -> Arc<Source> {
         Arc::new(Source {
             name: name.into(),
@@ -127,7 +134,10 @@ impl Source {
     }
 
     fn link(self: &Arc<Self>, is_model: bool) -> Result<()> {
-        let mut linked = Linked { text: self.whole_text().into(), copies: Vec::new() };
+        if self.linked.get().is_some() {
+            return Ok(());
+        }
+        let mut linked = Linked { text: self.text.clone(), copies: Vec::new() };
         while let Some(wanted) = Wanted::by(&linked.text) {
             let refuse = |error: Diagnostic| {
                 let (file, error) = self.locate_among(&linked.copies, &error);

@@ -7,13 +7,14 @@ use super::output::{Output, table};
 use crate::built_in::Category;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
-use crate::explain::Question;
+use crate::explain::{Foresight, Question, foresight};
 use crate::record::replay_of;
 use crate::setup::Setup;
 use crate::source::Source;
 use crate::{custom, worlds};
 use clap::{Args, value_parser};
 use serde_json::json;
+use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
 use sparrer_view::{Explanation, PartCost, SituationMap, figure, summed_up};
 use std::path::{Path, PathBuf};
@@ -64,8 +65,10 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
         stop,
     )?;
+    let foresight = foresight(&setup, &side, &starts, stop)?;
 
     let mut text = in_words(&found);
+    text.extend(foresight.as_ref().map(foresight_in_words));
     if let (Some(file), Some(path)) = (report, &flags.report) {
         let replay =
             (!setup.is_custom()).then(|| replay_of(&flags.brain, &setup, starts[0], stop)).transpose()?;
@@ -85,6 +88,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         "ci95": found.whole.ci95,
         "parts": found.parts.iter().map(part).collect::<Vec<_>>(),
         "maps": found.maps,
+        "predictions": foresight.as_ref().map(foresight_as_json),
     });
     Ok(Output { text, json })
 }
@@ -153,6 +157,34 @@ fn in_words(found: &Explanation) -> String {
     );
     text.extend(found.maps.iter().map(in_letters));
     text
+}
+
+fn foresight_in_words(found: &Foresight) -> String {
+    let [right, guessed, gain] = [&found.right, &found.guessed, &found.gain].map(summed_up);
+    let rows = found.goals.iter().map(|(goal, count)| {
+        vec![goal.clone(), count.cases.to_string(), format!("{:.2}", count.right as f64 / count.cases as f64)]
+    });
+    let heading = ["true goal", "cases", "foreseen"].map(String::from).to_vec();
+    format!(
+        "\nIts model's share of right predictions is {right}. Always guessing `{}` gets {guessed}: a gain of {gain}.\n{}\n",
+        found.commonest,
+        table([heading].into_iter().chain(rows), 1)
+    )
+}
+
+fn foresight_as_json(found: &Foresight) -> serde_json::Value {
+    let share = |share: &Summary| json!({ "mean": share.mean, "ci95": share.ci95 });
+    let goals = found
+        .goals
+        .iter()
+        .map(|(goal, count)| json!({ "goal": goal, "cases": count.cases, "right": count.right }));
+    json!({
+        "right": share(&found.right),
+        "commonest": found.commonest,
+        "guessed": share(&found.guessed),
+        "gain": share(&found.gain),
+        "goals": goals.collect::<Vec<_>>(),
+    })
 }
 
 fn in_letters(map: &SituationMap) -> String {

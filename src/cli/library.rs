@@ -20,11 +20,12 @@ pub fn list() -> Output {
     Output { text: sections.join("\n\n"), json: Value::Object(lists.into_iter().collect()) }
 }
 
-/// Writes every built-in of the name; a scenario and an experiment may share one.
+/// Writes every built-in of the name; a scenario, a brain and an experiment may share one.
 pub fn new(flags: &New) -> Result<Output> {
-    let named = built_in::ALL.iter().filter(|built_in| built_in.name == flags.name).enumerate();
-    let copies = named.map(|(index, built_in)| {
-        let suffix = if index == 0 { String::new() } else { format!("-{}", built_in.category) };
+    let named: Vec<&BuiltIn> = built_in::ALL.iter().filter(|built_in| built_in.name == flags.name).collect();
+    let copies = named.iter().enumerate().map(|(index, &built_in)| {
+        let is_taken = named[..index].iter().any(|earlier| earlier.extension == built_in.extension);
+        let suffix = if is_taken { format!("-{}", built_in.category) } else { String::new() };
         (flags.dir.join(format!("{}{suffix}.{}", built_in.name, built_in.extension)), built_in)
     });
     let copies: Vec<_> = copies.collect();
@@ -37,10 +38,12 @@ pub fn new(flags: &New) -> Result<Output> {
             Error::about(path, "this file exists already").help("move it away, or choose another folder")
         );
     }
-    // An experiment that is written beside its scenario names that copy, so that edits to it count.
-    let [built, copied] = ["", ".toml"].map(|extension| format!("scenario = \"{}{extension}\"", flags.name));
+    // A file that is written beside its scenario or its brain names that copy, so that edits to it count.
     let text = |built_in: &BuiltIn| {
-        if copies.len() > 1 { built_in.text.replace(&built, &copied) } else { built_in.text.into() }
+        named.iter().fold(built_in.text.to_string(), |text, other| {
+            let key = format!("\n{} = \"{}", other.category, other.name);
+            text.replace(&format!("{key}\""), &format!("{key}.{}\"", other.extension))
+        })
     };
     copies.iter().try_for_each(|(path, built_in)| files::write(path, &text(built_in)))?;
     let lines =

@@ -1,8 +1,11 @@
 //! Says what a brain does and which of its parts matter, by simplifying it, watching it, and taking parts away.
 
+mod foresight;
 mod maps;
 mod parts;
 mod watch;
+
+pub use foresight::{Foresight, foresight};
 
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::Result;

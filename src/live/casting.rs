@@ -40,7 +40,7 @@ impl TryFrom<Text> for Loaded {
     type Error = String;
 
     fn try_from(Text { name, text }: Text) -> std::result::Result<Loaded, String> {
-        Loaded::new(Source::named(&name, &text))
+        Loaded::new(Source::alone(&name, &text))
             .map_err(|error| format!("{name}: {}", error.diagnostics[0].message))
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_brain::Inquiry;
 use sparrer_lang::{Brain, Role, Term, Type};
-use sparrer_sim::{GoalRef, OrderTrace, Status, Trace};
+use sparrer_sim::{GoalRef, OrderTrace, Prediction, Status, Trace};
 use std::time::{Duration, Instant};
 
 /// Only a brain with thousands of params needs longer. The answer then says that some were not tried.
@@ -30,16 +30,26 @@ pub fn ask(bench: &Workbench, Question { whose, goal }: Question) -> Result<Opti
     else {
         return Ok(None);
     };
-    let mut answer = match &mind {
-        Mind::Player => json!({ "is_player": true }),
-        Mind::Recorded(trace) => describe(trace, &role, None),
-        Mind::Agent(agent) => inquire(&Inquiry::new(agent, situation.as_situation()), goal),
+    let (mut answer, predictions) = match &mind {
+        Mind::Player => (json!({ "is_player": true }), Vec::new()),
+        Mind::Recorded(trace) => (describe(trace, &role, None), trace.predictions.clone()),
+        Mind::Agent(agent) => {
+            let inquiry = Inquiry::new(agent, situation.as_situation());
+            (inquire(&inquiry, goal), inquiry.trace.predictions)
+        }
     };
-    let sensors = role.columns().into_iter().map(|(column, slot)| {
-        let unit = unit_for(&role, &column.name, column.ty);
-        json!([column.name, shown(&role, situation.senses.readings[slot], column.ty, unit)])
+    // The world tells no intent, so the predictions stand for those fields.
+    let intents = predictions.iter().map(|Prediction { item, goal }| {
+        json!([format!("intent: {}", goal.as_deref().unwrap_or("no goal")), { "id": item }])
     });
-    answer["sensors"] = sensors.collect();
+    let columns = role.columns().into_iter();
+    let sensors = columns
+        .filter(|(column, _)| role.others.is_none() || !column.name.ends_with(".intent"))
+        .map(|(column, slot)| {
+            let unit = unit_for(&role, &column.name, column.ty);
+            json!([column.name, shown(&role, situation.senses.readings[slot], column.ty, unit)])
+        });
+    answer["sensors"] = intents.chain(sensors).collect();
     Ok(Some(answer))
 }
 

@@ -11,6 +11,7 @@ mod explain;
 mod imitate;
 mod import;
 mod link;
+mod opponents;
 mod recordings;
 mod rivals;
 mod roster;

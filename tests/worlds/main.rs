@@ -5,5 +5,7 @@ mod engagements;
 mod fight;
 mod fighter;
 mod hunt;
+mod minds;
 mod own;
 mod sheep;
+mod skill;
