@@ -53,7 +53,7 @@ def ours(name: str, seed: int) -> tuple[float, int, int]:
     Counted.episodes.clear()
     settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1}
     with tempfile.TemporaryDirectory() as folder:
-        world = lambda: Counted(gymnasium.make(name))  # noqa: E731
+        world = lambda: Counted(gymnasium.make(name))
         found = sparrer.evolve(world, out=folder, seed=seed, settings=settings, threads=1, progress=False)
     print(f"# {name}, seed {seed}\n{found.text}", flush=True)
     env, policy = gymnasium.make(name), sparrer.Policy(found.text, name, options=NAMES[name])

@@ -21,8 +21,8 @@ def search(experiment: str, **where: Any) -> tuple[float, str]:
 
 
 if __name__ == "__main__":
-    local = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)  # type: ignore[no-untyped-call]
-    with local, Client(local) as client:  # type: ignore[no-untyped-call]
+    local = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with local, Client(local) as client:
         sparrer.compare("duel", "fighter", runs=8, executor=client)
         print("| Benchmark | Result | Measured |\n|---|---|---|")
         for experiment in SEARCHES:

@@ -162,7 +162,7 @@ def imitate(
 ) -> Imitation:
     """Fills the holes of `brain` from recordings or tables."""
     with Command("imitate") as command:
-        command.operands(*map(os.fspath, _listed(demos)))
+        command.operands(*(os.fspath(demo) for demo in _listed(demos)))
         command.cast(brain, None)
         command.flags(scenario=None if scenario is None else command.world(scenario), out=out, side=side)
         command.flags(set=list(assignments(settings)), seed=seed, threads=threads)

@@ -78,7 +78,7 @@ class Command(ExitStack):
     def run(self, progress: OnProgress = False, executor: Any = None, slots: int | None = None) -> tuple[Any, str]:
         """What `--json` would print, and the text for people."""
         cluster = None if executor is None else Cluster(executor, slots, self._given)
-        task = _core.Task.call([*self._words, "--", *self._operands], cluster.slots if cluster else 0)
+        task = _core.Task.call([*self._words, "--", *self._operands], cluster.slots() if cluster else 0)
         printer = Printer()
         try:
             printed, text = finish(task, cluster, printer if progress is True else progress or None)

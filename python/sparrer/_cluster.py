@@ -14,7 +14,7 @@ def work(job: str, given: _worlds.Given) -> str:
 
 
 class Cluster:
-    """The executor may also be a Dask client. `slots` is how many jobs it runs at once."""
+    """The executor may also be a Dask client. `slots` is how many jobs it runs at once, if it is known."""
 
     def __init__(self, executor: Any, slots: int | None, given: _worlds.Given) -> None:
         client = executor if hasattr(executor, "get_executor") else getattr(executor, "_client", None)
@@ -22,16 +22,20 @@ class Cluster:
         self._executor: Executor = client.get_executor(pure=False) if client is executor else executor
         if not hasattr(self._executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
-        found = sum(client.nthreads().values()) if hasattr(client, "nthreads") else getattr(executor, "_max_workers", 0)
-        self.slots: int = slots or found or os.cpu_count() or 1
+        self._client = client if hasattr(client, "nthreads") else None
+        self._slots: int = slots or getattr(executor, "_max_workers", 0)
         self._given = given
         self._running: set[Future[str]] = set()
+
+    def slots(self) -> int:
+        found = self._slots or (self._client and sum(self._client.nthreads().values()))
+        return found or os.cpu_count() or 1
 
     def submit(self, jobs: list[str], replies: Any) -> None:
         for place, job in enumerate(jobs):
             try:
                 future = self._executor.submit(work, job, self._given)
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001  (the waiting command reports it)
                 replies.send(place, False, f"{type(error).__name__}: {error}")
                 return
             self._running.add(future)

@@ -54,7 +54,7 @@ class Games:
         self._choices = np.array(self._games.choices)
         self._shape = (count, len(self.seats))
 
-    def observation_space(self) -> spaces.Box:
+    def observation_space(self) -> spaces.Space[Any]:
         bound = _core.OBSERVATION_BOUND
         return spaces.Box(-bound, bound, (len(self.observation_names),), np.float32)
 

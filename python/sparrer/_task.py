@@ -60,8 +60,9 @@ def finish(
                 on_progress(Progress(*values))
             elif kind == "jobs" and cluster:
                 cluster.submit(*values)
+                task.set_slots(cluster.slots())
             elif kind == "connect" and connect:
-                cluster = _connected(connect, *values)
+                cluster = _connected(task, connect, *values)
     except BaseException:
         task.stop()
         _wait_for_end(task)
@@ -72,13 +73,14 @@ def finish(
         _worlds.close_idle()
 
 
-def _connected(connect: Callable[[str], Cluster], address: str, reply: Any) -> Cluster | None:
+def _connected(task: _core.Task, connect: Callable[[str], Cluster], address: str, reply: Any) -> Cluster | None:
     try:
         cluster = connect(address)
-    except Exception as error:
+        task.set_slots(cluster.slots())
+    except Exception as error:  # noqa: BLE001  (the waiting command reports it)
         reply.send(0, False, str(error))
         return None
-    reply.send(0, True, str(cluster.slots))
+    reply.send(0, True, "")
     return cluster
 
 

@@ -112,7 +112,7 @@ def spelled_out(world: "str | os.PathLike[str]") -> str:
 
 def factory_of(world: Any) -> Factory:
     if not isinstance(world, str):
-        return world if callable(world) else functools.partial(copy.deepcopy, world)  # type: ignore[no-any-return]
+        return world if callable(world) else functools.partial(copy.deepcopy, world)
     kind, _, name = spelled_out(world).partition(":")
     if kind not in ("gymnasium", "python"):
         raise SparrerError(f"`{world}` is no Gymnasium id, and does not begin with `gymnasium:` or `python:`")

@@ -5,6 +5,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use sparrer::embed::{Cluster, Host, Reply, Stop, call, command_line_for};
 use std::ffi::OsString;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,20 +13,20 @@ use std::time::Duration;
 enum Event {
     Progress(u64, u64, String),
     Jobs(Vec<String>, Sender<Reply>),
-    /// The answer is how many slots the scheduler at this address has.
+    /// With a scheduler's address. The reply says whether it is there.
     Connect(String, Sender<Reply>),
     Done(PyResult<(String, String)>),
     Exit(PyResult<u8>),
 }
 
 struct Executor {
-    slots: usize,
+    slots: Arc<AtomicUsize>,
     events: Sender<Event>,
 }
 
 impl Cluster for Executor {
     fn slots(&self) -> usize {
-        self.slots
+        self.slots.load(Relaxed)
     }
 
     fn submit(&self, jobs: Vec<String>, replies: Sender<Reply>) {
@@ -48,19 +49,22 @@ impl Replies {
 #[pyclass(frozen)]
 pub struct Task {
     stop: Stop,
+    slots: Arc<AtomicUsize>,
     events: Mutex<Receiver<Event>>,
 }
 
 impl Task {
     fn spawn(
-        host: impl FnOnce(&Sender<Event>) -> Host,
+        slots: usize,
+        host: impl FnOnce(Executor) -> Host,
         run: impl FnOnce(&Host) -> Event + Send + 'static,
     ) -> PyResult<Task> {
         let (sender, events) = channel();
-        let host = host(&sender);
+        let slots = Arc::new(AtomicUsize::new(slots));
+        let host = host(Executor { slots: slots.clone(), events: sender.clone() });
         let stop = host.stop.clone();
         std::thread::Builder::new().spawn(move || drop(sender.send(run(&host))))?;
-        Ok(Task { stop, events: Mutex::new(events) })
+        Ok(Task { stop, slots, events: Mutex::new(events) })
     }
 }
 
@@ -69,8 +73,8 @@ impl Task {
     /// It prints nothing. With slots, its episodes come out as jobs.
     #[staticmethod]
     fn call(arguments: Vec<OsString>, slots: usize) -> PyResult<Task> {
-        let host = |events: &Sender<Event>| {
-            let (cluster, events) = (Executor { slots, events: events.clone() }, events.clone());
+        let host = |cluster: Executor| {
+            let events = cluster.events.clone();
             Host {
                 listener: Some(Arc::new(move |done, total, line| {
                     drop(events.send(Event::Progress(done, total, line.into())))
@@ -79,23 +83,27 @@ impl Task {
                 ..Host::default()
             }
         };
-        Task::spawn(host, |host| Event::Done(without_panic(|| call(host, arguments))))
+        Task::spawn(slots, host, |host| Event::Done(without_panic(|| call(host, arguments))))
     }
 
     /// It prints, and listens for signals, as the command that cargo builds does.
     #[staticmethod]
     fn command(arguments: Vec<OsString>) -> PyResult<Task> {
-        let host = |events: &Sender<Event>| {
-            let events = events.clone();
+        let host = |cluster: Executor| {
+            let cluster = Arc::new(cluster);
             let connect = move |address: &str| {
                 let (reply, replies) = channel();
-                let _ = events.send(Event::Connect(address.into(), reply));
-                let slots = replies.recv().map_err(|_| "there was no answer")?.1?;
-                Ok(Arc::new(Executor { slots: slots.parse().unwrap_or(1), events: events.clone() }) as _)
+                let _ = cluster.events.send(Event::Connect(address.into(), reply));
+                replies.recv().map_err(|_| "there was no answer")?.1.map(|_| cluster.clone() as _)
             };
             Host { connect: Some(Box::new(connect)), ..Host::default() }
         };
-        Task::spawn(host, |host| Event::Exit(without_panic(|| command_line_for(host, arguments))))
+        Task::spawn(1, host, |host| Event::Exit(without_panic(|| command_line_for(host, arguments))))
+    }
+
+    /// For the next round of jobs.
+    fn set_slots(&self, slots: usize) {
+        self.slots.store(slots, Relaxed);
     }
 
     fn stop(&self) {

@@ -23,6 +23,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def command(*arguments, code=0):
-    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=120)
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=120, check=False)
     assert done.returncode == code, done.stderr
     return done

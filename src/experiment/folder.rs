@@ -32,8 +32,8 @@ impl Folder {
 
     /// The first free name under `runs`; or, to resume, the latest there that holds this search.
     pub fn default_path(experiment: &Experiment, resumes: bool) -> PathBuf {
-        let name: String =
-            experiment.name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let words = experiment.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
         let stem = format!("{name}-seed{}", experiment.settings.seed);
         let numbered = |number: usize| {
             Path::new("runs").join(if number == 1 { stem.clone() } else { format!("{stem}-{number}") })

@@ -18,6 +18,7 @@ pub struct Tree {
 
 /// The trees of the file's last individual.
 pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
+    let text = &without_comments(text);
     let mut at = 0;
     let headings = text.split_inclusive(['\n', '\r']).filter_map(|line| {
         at += line.len();
@@ -46,6 +47,16 @@ pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
         .zip(ends)
         .map(|(heading, end)| Reader { text: &text[..end], at: heading.2 }.tree())
         .collect()
+}
+
+/// Every position stays.
+fn without_comments(text: &str) -> String {
+    let blanked = text.split_inclusive(['\n', '\r']).map(|line| {
+        let length =
+            if line.trim_start_matches(is_blank).starts_with('#') { line.trim_end().len() } else { 0 };
+        " ".repeat(length) + &line[length..]
+    });
+    blanked.collect()
 }
 
 fn is_blank(c: char) -> bool {
@@ -92,7 +103,7 @@ impl<'a> Reader<'a> {
         Ok(Tree { word: word.into(), span, children: Vec::new(), depth: 1 })
     }
 
-    /// Only Lisp can begin with a bracket that nothing follows on the line where it closes, and only it has no commas or calls.
+    /// Both Lisp and an infix tree can begin with a bracket, but only in Lisp does its partner end the tree.
     fn tree(&mut self) -> Parsed<Tree> {
         let (mut as_lisp, mut as_calls) = (*self, *self);
         let lisp = as_lisp.lisp(0);
