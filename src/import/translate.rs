@@ -196,7 +196,7 @@ impl<'a> Translator<'a> {
                 format!("`{name}` is `{form}`, which takes {takes} arguments, but has {count} here"),
             ));
         }
-        let typings = [vec![false; count], vec![true; count], (0..count).map(|place| place == 0).collect()];
+        let typings = [vec![false; count], (0..count).map(|place| place == 0).collect(), vec![true; count]];
         let typed = |takes_bools: &Vec<bool>| {
             let brain = self.load(&format!("let _{} = ({form})", signature(takes_bools)))?;
             let ty = brain.lets.last().expect("it has this let").ty;
