@@ -1,6 +1,6 @@
 """Evolves brains for Gymnasium's own environments, and runs DEAP beside each search with as many episodes.
 
-Usage: classic_control.py [SEED...]. It prints each champion, and then the table that docs/figures.md holds.
+Usage: classic_control.py [ID...]. It prints each champion, and then the table that docs/figures.md holds.
 """
 
 import math
@@ -23,8 +23,11 @@ NAMES: dict[str, dict[str, list[str]]] = {
     "MountainCarContinuous-v0": {"sensors": ["x", "speed"], "actions": ["push"]},
     "Acrobot-v1": {"sensors": ["cos1", "sin1", "cos2", "sin2", "spin1", "spin2"], "actions": ["back", "rest", "on"]},
 }
+#: Pushing the way that the car moves scores about -118, and few single changes lead on from there.
+LARGER = {"MountainCar-v0": {"search": {"population": 400, "generations": 40}, "training.starts": [2, 3, 8]}}
 #: Neither search can draw one of these: their seeds are far larger.
 UNSEEN = range(100)
+SEEDS = [1, 2, 3]
 MOST_NODES = 30
 Act = Callable[[Any], Any]
 
@@ -51,7 +54,7 @@ def play(env: gymnasium.Env[Any, Any], act: Act, seed: int) -> float:
 def ours(name: str, seed: int) -> tuple[float, int, int]:
     """The mean reward on unseen seeds, the brain's nodes, and the search's episodes."""
     Counted.episodes.clear()
-    settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1}
+    settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1, **LARGER.get(name, {})}
     with tempfile.TemporaryDirectory() as folder:
         world = lambda: Counted(gymnasium.make(name))
         found = sparrer.evolve(world, out=folder, seed=seed, settings=settings, threads=1, progress=False)
@@ -125,9 +128,9 @@ def constant() -> float:
     return random.uniform(-2, 2)
 
 
-def row(name: str, seeds: list[int]) -> str:
-    own = [ours(name, seed) for seed in seeds]
-    peer = [deap(name, seed, result[2]) for seed, result in zip(seeds, own, strict=True)]
+def row(name: str) -> str:
+    own = [ours(name, seed) for seed in SEEDS]
+    peer = [deap(name, seed, result[2]) for seed, result in zip(SEEDS, own, strict=True)]
     cells = [", ".join(f"{result[0]:.1f} ({result[1]})" for result in results) for results in (own, peer)]
     episodes = round(float(np.mean([result[2] for result in own])))
     return f"| `{name}` | {gymnasium.spec(name).reward_threshold:g} | {episodes} | {' | '.join(cells)} |"
@@ -136,6 +139,6 @@ def row(name: str, seeds: list[int]) -> str:
 if __name__ == "__main__":
     creator.create("Reward", base.Fitness, weights=(1.0,))
     creator.create("Tree", gp.PrimitiveTree, fitness=creator.Reward)
-    rows = [row(name, [int(seed) for seed in sys.argv[1:]] or [1, 2, 3]) for name in NAMES]
+    rows = [row(name) for name in sys.argv[1:] or NAMES]
     print("| Environment | Threshold | Episodes | Sparrer (nodes) | DEAP (nodes) |\n|---|---|---|---|---|")
     print("\n".join(rows))
