@@ -2,6 +2,7 @@
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 use sparrer_evolve::{Ranked, Search, Settings};
 use sparrer_lang::{ActionRow, Brain, Node, Op, Role, RoleTable, SensorRow};
 use std::sync::Arc;
@@ -63,8 +64,8 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
     let misses = |code: &[Node]| {
         evaluate(code, &inputs).iter().zip(wanted).map(|(a, b)| (a ^ b).count_ones() as usize).sum()
     };
-    let solves = |seed: &u64| {
-        let mut rng = ChaCha8Rng::seed_from_u64(*seed);
+    let solves = |seed: &u32| {
+        let mut rng = ChaCha8Rng::seed_from_u64((*seed).into());
         let mut population = search.first_population(&mut rng);
         (0..51).any(|_| {
             let ranked: Vec<Ranked> =
@@ -73,7 +74,7 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
             ranked.iter().any(|ranked| ranked.rank == 0)
         })
     };
-    let count = (1..=30).filter(solves).count();
+    let count = (1..31u32).into_par_iter().with_max_len(1).filter(solves).count();
     println!("{address_bits} address bits: {count} of 30 solved");
     count
 }
