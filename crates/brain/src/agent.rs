@@ -222,13 +222,12 @@ fn has_same_shape(one: &Goal, other: &Goal) -> bool {
 }
 
 impl Controller for Agent {
-    fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+    fn update(&mut self, situation: Situation, decision: &mut Decision, mut trace: Option<&mut Trace>) {
         let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
         minds.read(situation.senses);
-        let trace = trace.map(|trace| {
+        if let Some(trace) = &mut trace {
             trace.predictions = minds.predictions();
-            trace
-        });
+        }
         self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
         self.minds = Some(minds);
     }

@@ -63,7 +63,7 @@ impl Grammar {
         let leaves: Vec<&Leaf> = scope.leaves.iter().filter(|leaf| settings.takes_leaf(leaf)).collect();
         let functions =
             functions_in(brain, scope).filter(|node| settings.takes_function(function_name(brain, *node)));
- let functions: Vec<Node> = functions.collect();
+        let functions: Vec<Node> = functions.collect();
 
         // Products could make endless new types, so trees keep to these.
         let mut types = vec![Type::Bool, Type::NUMBER];
@@ -72,7 +72,10 @@ impl Grammar {
             Node::Op(op) => matches!(op, Op::Sin | Op::Cos | Op::Atan2 | Op::Deg2Rad | Op::Rad2Deg),
             _ => true,
         };
-        if wanted == Type::ANGLE || leaves.iter().any(|leaf| leaf.ty == Type::ANGLE) || functions.iter().any(is_about_angles) {
+        if wanted == Type::ANGLE
+            || leaves.iter().any(|leaf| leaf.ty == Type::ANGLE)
+            || functions.iter().any(is_about_angles)
+        {
             types.push(Type::ANGLE);
         }
         for ty in leaves.iter().map(|leaf| leaf.ty).chain([wanted]) {
