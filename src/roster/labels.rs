@@ -1,7 +1,7 @@
 //! Names each opponent by the measures in which it stands out most from the middle of its roster.
 
-use super::measures::MEASURES;
-use super::profile::Profile;
+use super::measures::{MEASURES, Measure};
+use super::profile::{Contrast, Profile};
 
 /// In steps from the middle. Less is not worth a word.
 const NOTABLE: f64 = 0.4;
@@ -18,8 +18,24 @@ pub fn labels(profiles: &[&Profile]) -> Vec<String> {
             };
             traits.iter().enumerate().any(|(other, words)| other != index && has_all(words))
         };
-        let count = (USUAL_TRAITS..own.len()).find(|count| !is_shared(*count)).unwrap_or(own.len());
-        let words = if count == 0 { "keeps to the middle".into() } else { own[..count].join(", ") };
+        let is_twin = |other: &usize| {
+            *other != index
+                && traits[*other].len() == own.len()
+                && own.iter().all(|word| traits[*other].contains(word))
+        };
+        let twin = (0..traits.len()).find(is_twin);
+        let count =
+            (USUAL_TRAITS..own.len()).find(|count| twin.is_some() || !is_shared(*count)).unwrap_or(own.len());
+        let mut words = if count == 0 { "keeps to the middle".into() } else { own[..count].join(", ") };
+        // Two that stand out in the same ways still differ in how far.
+        let contrast =
+            twin.map(|twin| profiles[index].contrast(profiles[twin])).filter(|contrast| contrast.gap > 0.0);
+        if let Some(Contrast { measure, .. }) = contrast {
+            let (Measure { name, unit, step, .. }, value) =
+                (&MEASURES[measure], profiles[index].measures[measure].mean);
+            words +=
+                &format!(" ({})", format!("{name} {value:.*} {unit}", usize::from(*step < 10.0)).trim_end());
+        }
         let numbered =
             (1..).map(|number| if number == 1 { words.clone() } else { format!("{words} ({number})") });
         labels.extend(numbered.into_iter().find(|label| !labels.contains(label)));
@@ -41,4 +57,29 @@ fn traits(profile: &Profile, all: &[&Profile]) -> Vec<&'static str> {
     let mut offsets: Vec<(f64, &str)> = offsets.collect();
     offsets.sort_by(|a, b| b.0.total_cmp(&a.0));
     offsets.into_iter().map(|offset| offset.1).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::roster::measures::Fight;
+    use crate::roster::profile::Scoring;
+
+    #[test]
+    fn each_label_says_how_its_opponent_stands_out() {
+        let profiles = [(18.0, 1000.0), (18.0, 9000.0), (18.0, 25_000.0), (18.0, 25_000.0), (25.0, 40_000.0)]
+            .map(|(range, altitude)| {
+                let mut fight = Fight { measures: [1.0; MEASURES.len()], metrics: vec![1.0] };
+                fight.measures[..2].copy_from_slice(&[range, altitude]);
+                Profile::of(&[fight.clone(), fight], Scoring { won: 0, breaches: None })
+            });
+        let expected = [
+            "flies low (altitude 1000 ft)",
+            "flies low (altitude 9000 ft)",
+            "keeps to the middle",
+            "keeps to the middle (2)",
+            "flies high, shoots from afar",
+        ];
+        assert_eq!(labels(&profiles.each_ref()), expected);
+    }
 }

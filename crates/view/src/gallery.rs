@@ -130,7 +130,7 @@ impl Gallery {
                         td {
                             @if let Some(&measure) = self.told_apart.get(&[column, row]) {
                                 @let [own, other] = [row, column].map(|at| rough(self.exhibits[at].measures[measure].mean));
-                                (self.measures[measure].name) small { (own) " against " (other) }
+                                (self.measures[measure].name) small { (own) " : " (other) }
                             } @else if column < row { b { "none" } }
                         }
                     }
