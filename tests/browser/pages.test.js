@@ -118,7 +118,7 @@ test("a breach's replay opens at its moment and its seat", async () => {
 });
 
 test("a roster's gallery shows each opponent in its own fight", async () => {
-  const small = ["size=3", "population=10", "generations=2", "training_starts=2", "validation_starts=4", "test_starts=8"];
+  const small = ["size=3", "population=20", "generations=4", "training_starts=2", "validation_starts=4", "test_starts=8"];
   const { opponents } = sparrer("roster", "duel", "--out", "roster", ...small.flatMap((setting) => ["--set", `roster.${setting}`]));
   await open("roster/gallery.html", async (page) => {
     await drawn(page);

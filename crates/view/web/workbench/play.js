@@ -95,7 +95,7 @@ export function playView(watchRecording) {
     await library.refresh();
     const watch = button("Watch the replay", () => watchRecording(saved.name), "primary");
     screen.replaceChildren(placard(verdict(saved.result, seat.value), saved.was_lost && hint("Your own aircraft was lost."),
-      warningList({ ...saved.result, warnings: saved.breaches }), resultTable([saved.result]),
+      ...warningList({ ...saved.result, warnings: saved.breaches }), resultTable([saved.result]),
       saved.adapted && element("p", "hint adapted", withCode(saved.adapted)),
       hint("Saved as ", element("code", "saved", saved.name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),
       element("div", "row", watch, button("Play again", play))));
