@@ -7,7 +7,7 @@ use super::output::{Output, table};
 use crate::built_in::Category;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
-use crate::explain::{Foresight, Question, foresight};
+use crate::explain::Question;
 use crate::record::replay_of;
 use crate::setup::Setup;
 use crate::source::Source;
@@ -16,7 +16,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
-use sparrer_view::{Explanation, PartCost, SituationMap, figure, summed_up};
+use sparrer_view::{Explanation, Foresight, PartCost, SituationMap, figure, summed_up};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -65,10 +65,9 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
         stop,
     )?;
-    let foresight = foresight(&setup, &side, &starts, stop)?;
 
     let mut text = in_words(&found);
-    text.extend(foresight.as_ref().map(foresight_in_words));
+    text.extend(found.foresight.as_ref().map(foresight_in_words));
     if let (Some(file), Some(path)) = (report, &flags.report) {
         let replay =
             (!setup.is_custom()).then(|| replay_of(&flags.brain, &setup, starts[0], stop)).transpose()?;
@@ -88,7 +87,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         "ci95": found.whole.ci95,
         "parts": found.parts.iter().map(part).collect::<Vec<_>>(),
         "maps": found.maps,
-        "predictions": foresight.as_ref().map(foresight_as_json),
+        "predictions": found.foresight.as_ref().map(foresight_as_json),
     });
     Ok(Output { text, json })
 }
@@ -160,16 +159,8 @@ fn in_words(found: &Explanation) -> String {
 }
 
 fn foresight_in_words(found: &Foresight) -> String {
-    let [right, guessed, gain] = [&found.right, &found.guessed, &found.gain].map(summed_up);
-    let rows = found.goals.iter().map(|(goal, count)| {
-        vec![goal.clone(), count.cases.to_string(), format!("{:.2}", count.right as f64 / count.cases as f64)]
-    });
-    let heading = ["true goal", "cases", "foreseen"].map(String::from).to_vec();
-    format!(
-        "\nIts model's share of right predictions is {right}. Always guessing `{}` gets {guessed}: a gain of {gain}.\n{}\n",
-        found.commonest,
-        table([heading].into_iter().chain(rows), 1)
-    )
+    let rows = [Foresight::HEADING.map(str::to_lowercase)].into_iter().chain(found.rows());
+    format!("\n{}\n{}\n", found.in_words(), table(rows.map(Vec::from), 1))
 }
 
 fn foresight_as_json(found: &Foresight) -> serde_json::Value {

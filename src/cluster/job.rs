@@ -120,14 +120,13 @@ impl Job {
             if !stages.contains_key(scenario) {
                 stages.insert(
                     scenario.clone(),
-                    Setup::with_no_seats(&Document::parse(&Source::named(name, &**scenario))?)?.0,
+                    Setup::with_no_seats(&Document::parse(&Source::named(name, scenario))?)?.0,
                 );
             }
         }
         let roles: Vec<_> =
             stages.values().flat_map(|stage| stage.scenario.sides()).map(|side| side.role.clone()).collect();
-        let written =
-            self.texts.iter().map(|text| Source::named("a job's brain", &**text).load_brain(&roles));
+        let written = self.texts.iter().map(|text| Source::alone("a job's brain", text).load_brain(&roles));
         let written = written.collect::<Result<Vec<_>>>()?;
         let brains: Vec<_> =
             self.brains.iter().map(|(text, variation)| Arc::new(written[*text].varied(variation))).collect();

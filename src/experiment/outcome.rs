@@ -121,7 +121,7 @@ fn save(
     let saved = files.iter().map(|(name, text)| {
         folder.write(name, text)?;
         let source = Source::named(&folder.path.join(name).display().to_string(), text);
-        let brain = Arc::new(source.load_brain(&roles)?);
+        let brain = Arc::new(source.load_brain(roles)?);
         Ok((source, brain))
     });
     saved.collect()

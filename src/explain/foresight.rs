@@ -6,25 +6,8 @@ use crate::setup::Setup;
 use rayon::prelude::*;
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Prediction, SeatUpdate, Seed};
+use sparrer_view::{Count, Foresight};
 use std::collections::BTreeMap;
-
-/// Shares are worked out for each start in which something was predicted, and then summed up.
-pub struct Foresight {
-    pub right: Summary,
-    /// The goal that the contacts ran most often, and the share that always guessing it gets right.
-    pub commonest: String,
-    pub guessed: Summary,
-    pub gain: Summary,
-    /// By the true goal, the commonest first.
-    pub goals: Vec<(String, Count)>,
-}
-
-/// One for each update, seat and contact that runs a goal.
-#[derive(Clone, Copy, Default)]
-pub struct Count {
-    pub cases: u64,
-    pub right: u64,
-}
 
 type Counts = BTreeMap<String, Count>;
 

@@ -5,8 +5,6 @@ mod maps;
 mod parts;
 mod watch;
 
-pub use foresight::{Foresight, foresight};
-
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::Result;
 use crate::evaluate::Stop;
@@ -79,6 +77,7 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
         starts: starts.len(),
         checked_starts: checked.len(),
         parts,
+        foresight: foresight::foresight(setup, side, starts, stop)?,
         maps: maps::draw(&seen, &seat.brain.role),
         simplified,
     })

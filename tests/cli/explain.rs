@@ -69,6 +69,6 @@ fn a_fighter_needs_its_shooting_goal_and_not_its_strike() {
             && found["mean"].as_f64() > Some(0.0)
     );
     assert_eq!(part(&found, "strike")["changed_starts"], 0);
-    assert_says(&desk.error("explain fighter --scenario hunt"), "a `fighter` plays in `air`");
+    assert_says(&desk.error("explain fighter --scenario hunt"), "this brain plays in `air`");
     assert_says(&desk.error("explain wolf-sketch"), "empty");
 }

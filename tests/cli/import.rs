@@ -1,6 +1,6 @@
 use crate::desk::*;
 
-const NAMES: &str = "--name x=self.x --name ARG0=self.x --name h=herd.bearing";
+const NAMES: &str = "--name x=self.x --name ARG0=self.x --name way=herd.bearing";
 
 fn imported(tree: &str, flags: &str) -> String {
     let desk = Desk::new();
@@ -13,31 +13,31 @@ fn imported(tree: &str, flags: &str) -> String {
 #[test]
 fn every_form_gives_the_same_brain() {
     let stat = "\nGeneration: 0\nBest Individual:\nSubpopulation 0:\nEvaluated: true\nFitness: Standardized=52.0 Hits=37\nTree 0:\n (+ x x)\n\n\
-                Best Individual of Run:\nSubpopulation 0:\nEvaluated: true\nFitness: Standardized=2.0\nTree 0:\n (* (sin x) (+\n    -0.25 h))\n\nThe map: #.(\n";
+                Best Individual of Run:\nSubpopulation 0:\nEvaluated: true\nFitness: Standardized=2.0\nTree 0:\n (* (sin x) (+\n    -0.25 way))\n\nThe map: #.(\n";
     let forms = [
-        "mul(sin(x), add(-0.25, h))",
-        "\u{feff}mul(sin(x),add(np.float64(-0.25),h))\r\n",
-        " (* (sin x) (+ -0.25 h))",
-        " (* (sin\r\n     x) (+\r\n\t-2.5E-1 h))\r\n",
-        "sin(x) * (-0.25 + h)",
-        "*(sin(x()), +(-0.25, h()))",
-        "Evaluated: T\nFitness: d4626876541901770474|21.96|i1|\nTree 0:\n (* (sin x) (+ ERC[d-4625196817309499392|-0.2|] h))\n",
+        "mul(sin(x), add(-0.25, way))",
+        "\u{feff}mul(sin(x),add(np.float64(-0.25),way))\r\n",
+        " (* (sin x) (+ -0.25 way))",
+        " (* (sin\r\n     x) (+\r\n\t-2.5E-1 way))\r\n",
+        "sin(x) * (-0.25 + way)",
+        "*(sin(x()), +(-0.25, way()))",
+        "Evaluated: T\nFitness: d4626876541901770474|21.96|i1|\nTree 0:\n (* (sin x) (+ ERC[d-4625196817309499392|-0.2|] way))\n",
         stat,
         &stat.replace('\n', "\r\n"),
     ];
     for form in forms {
-        assert_eq!(imported(form, ""), "sin(x * 1 rad) * (-0.25 + h)", "{form}");
+        assert_eq!(imported(form, ""), "sin(x * 1 rad) * (-0.25 + way)", "{form}");
     }
-    assert_eq!(imported("(x + h) atan2 (x - 1.0E7)", ""), "atan2(x + h, x - 10000000) / 1 rad");
-    assert_eq!(imported("(x + h) * x", ""), "(x + h) * x");
-    assert_eq!(imported("h", ""), "h");
+    assert_eq!(imported("(x + way) atan2 (x - 1.0E7)", ""), "atan2(x + way, x - 10000000) / 1 rad");
+    assert_eq!(imported("(x + way) * x", ""), "(x + way) * x");
+    assert_eq!(imported("way", ""), "way");
 }
 
 #[test]
 fn bools_and_numbers_stand_for_each_other() {
     assert_eq!(
-        imported("add(True, if_then_else(x, lt(x, h), 2))", ""),
-        "if(true, 1, 0) + if(x != 0, if(x < h, 1, 0), 2)"
+        imported("add(True, if_then_else(x, lt(x, way), 2))", ""),
+        "if(true, 1, 0) + if(x != 0, if(x < way, 1, 0), 2)"
     );
     assert_eq!(imported("neg(inf)", ""), "-(1 / 0)");
 }
@@ -69,11 +69,11 @@ fn what_cannot_be_imported_is_named_with_its_place() {
     let deep = "neg(".repeat(100_000);
     let cases = [
         ("add(x,\n  ARG7)", 2, "--name 'ARG7=SENSOR'"),
-        ("protectedDiv(x, h)", 1, "zero divisor"),
+        ("protectedDiv(x, way)", 1, "zero divisor"),
         ("add(x)", 1, "takes 2 arguments, but has 1"),
-        ("add(x, h", 1, "expected `,` or `)`"),
-        (" (+ x\n (sin h)", 2, "expected `)`"),
-        ("add(x, h))", 1, "the end of the line"),
+        ("add(x, way", 1, "expected `,` or `)`"),
+        (" (+ x\n (sin way)", 2, "expected `)`"),
+        ("add(x, way))", 1, "the end of the line"),
         ("right progn2 left", 1, "acts on the world"),
         ("Tree 0:\n (ADF0 x)\nTree 1:\n (ADF0 ARG0)", 4, "calls itself"),
         ("", 1, "expected a name or a number"),

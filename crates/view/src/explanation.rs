@@ -3,7 +3,7 @@
 use crate::figures::situations::SituationMap;
 use crate::figures::{samples, tree};
 use crate::page::{card, controls, page, stage, tiles};
-use crate::{Replay, figure};
+use crate::{Foresight, Replay, figure};
 use maud::{Markup, html};
 use serde::Serialize;
 use sparrer_lang::Brain;
@@ -57,6 +57,8 @@ pub struct Explanation {
     /// Those that matter most come first.
     pub parts: Vec<PartCost>,
     pub maps: Vec<SituationMap>,
+    /// For a brain that has a model.
+    pub foresight: Option<Foresight>,
 }
 
 impl Explanation {
@@ -94,6 +96,7 @@ impl Explanation {
             @if !self.maps.is_empty() {
                 (card("Action by situation", faded, html! { div.pair { @for map in &self.maps { (map.draw()) } } }))
             }
+            @if let Some(foresight) = &self.foresight { (foresight.draw()) }
             (self.costs())
             (card("Simplified", &format!("{how} {}", self.sensors_in_words()), html! { pre { (self.simplified.text) } }))
             (tree::cards(&self.simplified))

@@ -18,6 +18,7 @@ pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
 pub use figures::cross_play::CrossPlay;
 pub use figures::fitness::{Curve, FitnessPart, Form};
+pub use figures::foresight::{Count, Foresight};
 pub use figures::samples::summed_up;
 pub use figures::situations::{Cell, GridAxis, SituationMap};
 pub use gallery::{Exhibit, Gallery, MeasureInfo};

@@ -3,6 +3,7 @@
 pub(crate) mod cross_play;
 mod desire;
 pub(crate) mod fitness;
+pub(crate) mod foresight;
 pub(crate) mod hunt;
 pub(crate) mod samples;
 pub(crate) mod situations;

@@ -7,7 +7,7 @@ import { element } from "sparrer/dom";
 const LINE_HEIGHT = 19;
 /** Characters in a line, and lines in a listing. */
 const [MOST_COLOURED, MOST_COLOURED_LINES] = [600, 300];
-const KEYWORDS = "role|param|tactic|let|memory|next|order|task|goal|for|in|when|desire|margin|resume|do|send|sequence|parallel|first|repeat|and|or|not";
+const KEYWORDS = "role|use|without|model|param|tactic|let|memory|next|order|task|goal|for|in|when|desire|margin|weight|resume|do|send|sequence|parallel|first|repeat|and|or|not";
 const TOKEN = new RegExp(`(?<comment>#.*)|\\b(?<keyword>${KEYWORDS})\\b|\\b(?<hole>evolve)\\b|\\b(?<number>true\\b|false\\b|\\d+(?:\\.\\d+)?(?:e-?\\d+)?)|(?<call>\\w+(?=\\())|\\w+`, "g");
 
 /** @param {string} line */
