@@ -1,6 +1,6 @@
 """Evolves brains for Gymnasium's own environments, and runs DEAP beside each search with as many episodes.
 
-Usage: classic_control.py [ID...]. It prints each champion, and then the table that docs/figures.md holds.
+Usage: classic_control.py [ID or `line`].... It prints each champion, and then the table that docs/figures.md holds.
 """
 
 import math
@@ -23,8 +23,16 @@ NAMES: dict[str, dict[str, list[str]]] = {
     "MountainCarContinuous-v0": {"sensors": ["x", "speed"], "actions": ["push"]},
     "Acrobot-v1": {"sensors": ["cos1", "sin1", "cos2", "sin2", "spin1", "spin2"], "actions": ["back", "rest", "on"]},
 }
-#: Pushing the way that the car moves scores about -118, and few single changes lead on from there.
-LARGER = {"MountainCar-v0": {"search": {"population": 400, "generations": 40}, "training.starts": [2, 3, 8]}}
+#: From nothing, a search mostly stays near "push the way that the car moves". This sketch says only that a line parts left from right.
+LINE = """role mountaincar
+
+param slope = evolve(0) in -0.05 .. 0.05
+param centre = evolve(0) in -1.2 .. 0.6
+
+goal left { desire 1; do left() }
+goal right { when speed > slope * (x - centre); desire 2; do right() }
+"""
+CASES = {**{name: (name, None) for name in NAMES}, "line": ("MountainCar-v0", LINE)}
 #: Neither search can draw one of these: their seeds are far larger.
 UNSEEN = range(100)
 SEEDS = [1, 2, 3]
@@ -51,13 +59,13 @@ def play(env: gymnasium.Env[Any, Any], act: Act, seed: int) -> float:
     return total
 
 
-def ours(name: str, seed: int) -> tuple[float, int, int]:
+def ours(name: str, sketch: str | None, seed: int) -> tuple[float, int, int]:
     """The mean reward on unseen seeds, the brain's nodes, and the search's episodes."""
     Counted.episodes.clear()
-    settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1, **LARGER.get(name, {})}
+    settings = {"options": NAMES[name], "report": {"front": 0, "starts": 1}, "test.starts": 1}
     with tempfile.TemporaryDirectory() as folder:
         world = lambda: Counted(gymnasium.make(name))
-        found = sparrer.evolve(world, out=folder, seed=seed, settings=settings, threads=1, progress=False)
+        found = sparrer.evolve(world, sketch, out=folder, seed=seed, settings=settings, threads=1, progress=False)
     print(f"# {name}, seed {seed}\n{found.text}", flush=True)
     env, policy = gymnasium.make(name), sparrer.Policy(found.text, name, options=NAMES[name])
 
@@ -128,17 +136,19 @@ def constant() -> float:
     return random.uniform(-2, 2)
 
 
-def row(name: str) -> str:
-    own = [ours(name, seed) for seed in SEEDS]
-    peer = [deap(name, seed, result[2]) for seed, result in zip(SEEDS, own, strict=True)]
+def row(name: str, sketch: str | None) -> str:
+    """DEAP has no sketches, so it runs only beside a search from nothing."""
+    own = [ours(name, sketch, seed) for seed in SEEDS]
+    peer = [deap(name, seed, result[2]) for seed, result in zip(SEEDS, own, strict=True) if not sketch]
     cells = [", ".join(f"{result[0]:.1f} ({result[1]})" for result in results) for results in (own, peer)]
     episodes = round(float(np.mean([result[2] for result in own])))
-    return f"| `{name}` | {gymnasium.spec(name).reward_threshold:g} | {episodes} | {' | '.join(cells)} |"
+    title = f"`{name}`{', from a line' if sketch else ''}"
+    return f"| {title} | {gymnasium.spec(name).reward_threshold:g} | {episodes} | {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":
     creator.create("Reward", base.Fitness, weights=(1.0,))
     creator.create("Tree", gp.PrimitiveTree, fitness=creator.Reward)
-    rows = [row(name) for name in sys.argv[1:] or NAMES]
+    rows = [row(*CASES[case]) for case in sys.argv[1:] or CASES]
     print("| Environment | Threshold | Episodes | Sparrer (nodes) | DEAP (nodes) |\n|---|---|---|---|---|")
     print("\n".join(rows))

@@ -45,12 +45,10 @@ class Command(ExitStack):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._words, self._operands = ["sparrer", name], list[str]()
-        self._given: _worlds.Given = {}
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="sparrer-")))
 
     def world(self, world: Any) -> str:
-        name, self._given = self.enter_context(_worlds.named(world))
-        return name
+        return self.enter_context(_worlds.named(world))
 
     def file(self, text: str, stem: str, suffix: str) -> str:
         number = len(list(self.folder.glob(f"{stem}*"))) + 1
@@ -77,7 +75,7 @@ class Command(ExitStack):
 
     def run(self, progress: OnProgress = False, executor: Any = None, slots: int | None = None) -> tuple[Any, str]:
         """What `--json` would print, and the text for people."""
-        cluster = None if executor is None else Cluster(executor, slots, self._given)
+        cluster = None if executor is None else Cluster(executor, slots)
         task = _core.Task.call([*self._words, "--", *self._operands], cluster.slots() if cluster else 0)
         printer = Printer()
         try:

@@ -1,45 +1,79 @@
 """Hands a command's jobs to a `concurrent.futures` executor."""
 
+import hashlib
+import inspect
 import os
-from concurrent.futures import Executor, Future
+import pickle
+import sysconfig
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any
+
+import cloudpickle
 
 from . import _core, _worlds
 
 
-def work(job: str, given: _worlds.Given) -> str:
-    _worlds.adopt(given)
+def work(job: str, worlds: dict[str, bytes]) -> str:
+    for name, pickled in worlds.items():
+        _worlds.adopt(name, hashlib.sha256(pickled).hexdigest(), partial(pickle.loads, pickled))
     return _core.work(job)
+
+
+def _pickled(factory: _worlds.Factory) -> bytes:
+    """With the code of a module that is not installed, since a worker may lack it, or have imported an older one."""
+    owner = factory.args[0] if isinstance(factory, partial) and factory.args else factory
+    module = inspect.getmodule(getattr(owner, "unwrapped", owner))
+    installed = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
+    if module and not (getattr(module, "__file__", None) or installed[0]).startswith(installed):
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            # If its code uses a lock or a connection of the module's, the worker must import it after all.
+            with suppress(TypeError, pickle.PicklingError):
+                return bytes(cloudpickle.dumps(factory))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(factory))
 
 
 class Cluster:
     """The executor may also be a Dask client. `slots` is how many jobs it runs at once, if it is known."""
 
-    def __init__(self, executor: Any, slots: int | None, given: _worlds.Given) -> None:
+    def __init__(self, executor: Any, slots: int | None) -> None:
         client = executor if hasattr(executor, "get_executor") else getattr(executor, "_client", None)
         # Dask would otherwise hash each job, to merge equal ones.
         self._executor: Executor = client.get_executor(pure=False) if client is executor else executor
         if not hasattr(self._executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
-        self._client = client if hasattr(client, "nthreads") else None
+        self._client: Any = client
         self._slots: int = slots or getattr(executor, "_max_workers", 0)
-        self._given = given
+        self._worlds: dict[str, bytes] = {}
         self._running: set[Future[str]] = set()
 
     def slots(self) -> int:
-        found = self._slots or (self._client and sum(self._client.nthreads().values()))
-        return found or os.cpu_count() or 1
+        # If the scheduler is gone, the jobs will say so.
+        with suppress(Exception):
+            return self._slots or sum(self._client.nthreads().values()) or 1
+        return os.cpu_count() or 1
 
     def submit(self, jobs: list[str], replies: Any) -> None:
         for place, job in enumerate(jobs):
             try:
-                future = self._executor.submit(work, job, self._given)
+                future = self._executor.submit(work, job, self._worlds_of(job))
             except Exception as error:  # noqa: BLE001  (the waiting command reports it)
                 replies.send(place, False, f"{type(error).__name__}: {error}")
                 return
             self._running.add(future)
             future.add_done_callback(partial(self._reply, replies, place))
+
+    def _worlds_of(self, job: str) -> dict[str, bytes]:
+        # Threads share this process's worlds, which then need not be fit for pickling.
+        if not isinstance(self._executor, ThreadPoolExecutor):
+            for name, factory in list(_worlds.made.items()):
+                if name not in self._worlds and f"python:{name}" in job:
+                    self._worlds[name] = _pickled(factory)
+        return self._worlds
 
     def _reply(self, replies: Any, place: int, future: "Future[str]") -> None:
         self._running.discard(future)

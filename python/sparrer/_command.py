@@ -25,7 +25,7 @@ def main() -> None:
             clients.callback(close, client)
             if not client.nthreads():
                 print("waiting for a worker", file=sys.stderr)
-            return Cluster(client, None, {})
+            return Cluster(client, None)
 
         code = finish(_core.Task.command(["sparrer", *sys.argv[1:]]), connect=connect)
     sys.exit(code)

@@ -1,12 +1,23 @@
 from collections.abc import Callable, Sequence
 from typing import Any, final
 
-__all__ = ["OBSERVATION_BOUND", "CoreError", "Games", "Policy", "Task", "__version__", "register", "work"]
+__all__ = [
+    "OBSERVATION_BOUND",
+    "CoreError",
+    "Games",
+    "Policy",
+    "Task",
+    "__version__",
+    "register",
+    "threads_inside",
+    "work",
+]
 __version__: str
 OBSERVATION_BOUND: float
 
 class CoreError(Exception): ...
 
+def threads_inside() -> int: ...
 def work(job: str) -> str: ...
 def register(name: str, make: Callable[[str, str], Any]) -> None: ...
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ._arguments import Brain, Settings
 from ._errors import SparrerError
-from ._games import Games, episode_seed
+from ._games import Games, episode_seed, refuse_rendering
 
 Observation = NDArray[np.float32]
 
@@ -27,8 +27,7 @@ def _games(
     reward: str | None = None,
     render_mode: None = None,
 ) -> Games:
-    if render_mode is not None:
-        raise SparrerError("these environments do not render")
+    refuse_rendering(render_mode)
     games = Games(count, scenario, [seat] if seat else [], opponent, settings, reward)
     if len(games.seats) > 1:
         raise SparrerError(f"`{seat}` has several seats; name one, as in `{games.seats[0]}`, or use parallel_env")
@@ -61,7 +60,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, num_envs: int = 1, **options: Any) -> None:
+    def __init__(self, num_envs: int = 1, max_episode_steps: int | None = None, **options: Any) -> None:
+        self._most_steps, self._steps = max_episode_steps or np.inf, np.zeros(num_envs, dtype=np.int64)
         self.num_envs, self._games = num_envs, _games(num_envs, **options)
         self.observation_names = self._games.observation_names
         self.single_observation_space = self._games.observation_space()
@@ -80,16 +80,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         pairs = list(zip(seeds, self._randoms, strict=True))
         self._randoms = [random if own is None else seeding.np_random(own)[0] for own, random in pairs]
         self._restarts = [None] * self.num_envs
+        self._steps[:] = 0
         starts = [episode_seed(own, random) for own, random in zip(seeds, self._randoms, strict=True)]
         return self._games.advance(starts, self._games.no_actions()).observations[:, 0], {}
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         step = self._games.advance(self._restarts, actions)
+        self._steps = np.where([seed is None for seed in self._restarts], self._steps + 1, 0)
         self._restarts = [None] * self.num_envs
         terminated, truncated = np.zeros((2, self.num_envs), dtype=bool)
         info: dict[str, Any] = {}
         for game, (_, metrics) in step.ended.items():
             terminated[game], truncated[game] = step.flags(game, 0)
-            self._restarts[game] = episode_seed(None, self._randoms[game])
             info = self._add_info(info, {"metrics": metrics}, game)
+        truncated |= self._steps >= self._most_steps
+        for game in np.flatnonzero(terminated | truncated).tolist():
+            self._restarts[game] = episode_seed(None, self._randoms[game])
         return step.observations[:, 0], step.rewards[:, 0], terminated, truncated, info

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Brain, Command, Settings, assignments
-from ._errors import as_sparrer_error
+from ._errors import SparrerError, as_sparrer_error
 
 _SIDES = {"wolf": "sheep", "red": "blue", "blue": "red"}
 
@@ -87,3 +87,8 @@ class Games:
 def episode_seed(seed: int | None, random: np.random.Generator) -> int:
     """A given seed is the episode's own, as for `sparrer run --seed`."""
     return int(random.integers(1 << 48)) if seed is None else seed % (1 << 64)
+
+
+def refuse_rendering(render_mode: str | None) -> None:
+    if render_mode is not None:
+        raise SparrerError("these environments do not render")

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
 from ._arguments import Brain, Settings
-from ._games import Games, episode_seed
+from ._games import Games, episode_seed, refuse_rendering
 
 
 class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
@@ -25,7 +25,9 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         opponent: Brain | None = None,
         settings: Settings = None,
         reward: str | None = None,
+        render_mode: None = None,
     ) -> None:
+        refuse_rendering(render_mode)
         EzPickle.__init__(self, scenario, players, opponent, settings, reward)
         if players is None:
             players = Games(1, scenario, [], None, settings, reward).seats[0].split(".")[0]

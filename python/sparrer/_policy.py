@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from . import _core, _worlds
@@ -26,6 +27,7 @@ class Policy:
         tactic: str | None = None,
         params: Mapping[str, float | bool | str] | None = None,
     ) -> None:
+        self._again = partial(Policy, brain, world, options=options, tactic=tactic, params=params)
         self._spaces, role = None, role_json(world) if isinstance(world, Mapping) else None
         if world is not None and role is None:
             is_instance = not (isinstance(world, str) or callable(world))
@@ -40,6 +42,10 @@ class Policy:
             for name, value in (params or {}).items():
                 self._brain.set_param(name, str(value).lower() if isinstance(value, bool) else str(value))
         self._actions: list[Action] = []
+
+    def __reduce__(self) -> tuple[Any, tuple[()]]:
+        """A copy starts afresh."""
+        return self._again, ()
 
     def reset(self, seed: int = 0) -> None:
         """Forgets its memories and goals. The seed picks what the brain leaves to chance."""

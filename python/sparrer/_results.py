@@ -42,8 +42,11 @@ class _Result:
     #: What the command prints with `--json`.
     data: dict[str, Any]
 
-    def __init__(self, data: dict[str, Any], text: str, page: Callable[[], str | None] = lambda: None) -> None:
-        self.data, self._text, self._page = data, text, page
+    def __init__(self, data: dict[str, Any], text: str, page: str | None = None) -> None:
+        self.data, self._text, self._stored_page = data, text, page
+
+    def _page(self) -> str | None:
+        return self._stored_page
 
     def __repr__(self) -> str:
         return self._text.rstrip()
@@ -65,8 +68,9 @@ class Checked(_Result):
 
 
 class Episode(_Result):
-    def __init__(self, data: dict[str, Any], text: str, page: Callable[[], str | None], table: str | None) -> None:
-        super().__init__(data, text, page)
+    def __init__(self, data: dict[str, Any], text: str, replay: Callable[[], str | None], table: str | None) -> None:
+        super().__init__(data, text)
+        self._replay: Callable[[], str | None] | None = replay
         self.ticks: int = data["ticks"]
         self.timed_out: bool = data["timed_out"]
         self.metrics: dict[str, float] = {name: float(floats(value)) for name, value in data["metrics"].items()}
@@ -78,10 +82,17 @@ class Episode(_Result):
             is_text = name in ("seat", "goal") and name not in self.trace
             self.trace[name] = np.array(cells) if is_text else floats([cell or "nan" for cell in cells])
 
+    def _page(self) -> str | None:
+        return self._replay() if self._replay else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The replay is made only when it is shown, by playing again, which a copy cannot do.
+        return {**vars(self), "_replay": None}
+
 
 class Comparison(_Result):
     def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
-        super().__init__(data, text, lambda: page)
+        super().__init__(data, text, page)
         self.results = [Scores._of(result) for result in data["results"]]
         #: By brain and start.
         self.values: Floats = np.stack([result.values for result in self.results])
@@ -90,7 +101,7 @@ class Comparison(_Result):
 
 class Explanation(_Result):
     def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
-        super().__init__(data, text, lambda: page)
+        super().__init__(data, text, page)
         self.simplified: str = data["simplified"]
         self.sensors_used: list[str] = data["sensors_used"]
         #: Each has `kind`, `name`, `change`, `ci95` and `verdict`.
@@ -103,7 +114,10 @@ class _Found(_Result, os.PathLike[str]):
     def __init__(self, data: dict[str, Any], text: str) -> None:
         self.champion, self.report = Path(data["champion"]).absolute(), Path(data["report"]).absolute()
         self.text = self.champion.read_text(encoding="utf-8")
-        super().__init__(data, text, lambda: self.report.read_text(encoding="utf-8"))
+        super().__init__(data, text)
+
+    def _page(self) -> str:
+        return self.report.read_text(encoding="utf-8")
 
     def __fspath__(self) -> str:
         return str(self.champion)

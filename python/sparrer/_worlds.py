@@ -1,5 +1,6 @@
 """Finds the Python world that a scenario names, and lends instances of it to episodes. The native code calls these."""
 
+import atexit
 import copy
 import ctypes
 import functools
@@ -8,6 +9,7 @@ import importlib.util
 import json
 import os
 import re
+import time
 import traceback
 import uuid
 from collections.abc import Callable, Iterator
@@ -15,6 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import _core
 from ._errors import SparrerError
 from ._role_world import RoleWorld
 
@@ -22,11 +25,12 @@ if TYPE_CHECKING:
     from ._gym_world import GymWorld
 
 Factory = Callable[..., Any]
-#: Worlds that were given as objects, by name: a token for this very object, and what makes an instance.
-Given = dict[str, tuple[str, Factory]]
 Made = tuple[str, list[str], tuple[str, bool], Callable[[int], "_Episode"]]
 
-_given: Given = {}
+#: Worlds that were given as objects, or sent to this worker, by name: a token for this very object, and its factory.
+_given: dict[str, tuple[str, Factory]] = {}
+#: Every world that this process has made by name, and so may have to send to workers.
+made: dict[str, Factory] = {}
 #: By process, name and options: the token of what made them, and the instances that no episode is using.
 _idle: "dict[tuple[int, str, str], tuple[str, list[RoleWorld | GymWorld]]]" = {}
 
@@ -59,6 +63,8 @@ def instance(factory: Factory, options: dict[str, Any]) -> "RoleWorld | GymWorld
         return RoleWorld(world)
     if not hasattr(world, "observation_space"):
         raise TypeError(f"{type(world).__name__} is no Gymnasium environment, and has no `role`")
+    if hasattr(world, "single_observation_space"):
+        raise TypeError("this is a vector environment; give a single one")
     from ._gym_world import GymWorld
 
     return GymWorld(world, **names)
@@ -100,7 +106,8 @@ def make_by_id(name: str, options: str) -> Made:
 
 
 def make_by_name(name: str, options: str) -> Made:
-    return _make(name, *(_given.get(name) or ("", _by_name(name))), options)
+    token, made[name] = _given.get(name) or ("", _by_name(name))
+    return _make(name, token, made[name], options)
 
 
 def spelled_out(world: "str | os.PathLike[str]") -> str:
@@ -120,10 +127,10 @@ def factory_of(world: Any) -> Factory:
 
 
 @contextmanager
-def named(world: Any) -> Iterator[tuple[str, Given]]:
-    """The name by which a command finds a world, and what a worker needs to find it too."""
+def named(world: Any) -> Iterator[str]:
+    """The name by which a command finds a world."""
     if isinstance(world, str | os.PathLike):
-        yield spelled_out(world), {}
+        yield spelled_out(world)
         return
     owner = world if hasattr(world, "__qualname__") else type(getattr(world, "unwrapped", world))
     name = f"{owner.__module__}:{owner.__qualname__}"
@@ -131,13 +138,15 @@ def named(world: Any) -> Iterator[tuple[str, Given]]:
         name += "+"
     _given[name] = (uuid.uuid4().hex, factory_of(world))
     try:
-        yield f"python:{name}", {name: _given[name]}
+        yield f"python:{name}"
     finally:
         del _given[name]
+        made.pop(name, None)
 
 
-def adopt(given: Given) -> None:
-    _given.update(given)
+def adopt(name: str, token: str, load: Callable[[], Factory]) -> None:
+    if _given.get(name, ("",))[0] != token:
+        _given[name] = (token, load())
 
 
 def _close(key: tuple[int, str, str]) -> None:
@@ -165,3 +174,11 @@ def describe(error: BaseException) -> str:
 def interrupt(thread: int) -> None:
     """The thread gets an exception when it next runs Python code, which ends an endless loop."""
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
+
+
+@atexit.register
+def _let_interrupted_threads_end() -> None:
+    # One that woke while Python shuts down would abort the process.
+    until = time.monotonic() + 2
+    while _core.threads_inside() and time.monotonic() < until:
+        time.sleep(0.01)

@@ -42,6 +42,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("OBSERVATION_BOUND", sparrer::embed::BOUND)?;
     module.add_function(wrap_pyfunction!(work, module)?)?;
     module.add_function(wrap_pyfunction!(world::register, module)?)?;
+    module.add_function(wrap_pyfunction!(world::threads_inside, module)?)?;
     module.add_class::<games::Games>()?;
     module.add_class::<policy::Policy>()?;
     module.add_class::<task::Task>()

@@ -5,7 +5,7 @@ use pyo3::types::{PyDict, PyFloat};
 use sparrer::embed::Runtime;
 use sparrer::{Action, Failure, Phase, Senses, Simulator, Status, World};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::ThreadId;
 
 /// Its type and message, and where it was raised.
@@ -97,9 +97,15 @@ impl World for Episode {
     }
 }
 
-/// It knows Python's own number for each thread that is inside.
-#[derive(Default)]
-struct Interpreter(Mutex<HashMap<ThreadId, u64>>);
+struct Interpreter;
+
+/// Python's own number for each thread that is inside a world's code.
+static INSIDE: LazyLock<Mutex<HashMap<ThreadId, u64>>> = LazyLock::new(Mutex::default);
+
+#[pyfunction]
+pub fn threads_inside() -> usize {
+    INSIDE.lock().map_or(0, |inside| inside.len())
+}
 
 impl Runtime for Interpreter {
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
@@ -109,16 +115,16 @@ impl Runtime for Interpreter {
                 std::thread::current().id(),
                 py.import("_thread").and_then(|it| it.call_method0("get_ident")?.extract()),
             );
-            drop(self.0.lock().map(|mut inside| ident.map(|ident| inside.insert(thread, ident))));
+            drop(INSIDE.lock().map(|mut inside| ident.map(|ident| inside.insert(thread, ident))));
             work();
-            drop(self.0.lock().map(|mut inside| inside.remove(&thread)));
+            drop(INSIDE.lock().map(|mut inside| inside.remove(&thread)));
         });
     }
 
     fn interrupt(&self, thread: ThreadId) {
         // The thread is left behind whether or not this ends it.
         let _ = attached(|py| {
-            let ident = self.0.lock().ok().and_then(|inside| inside.get(&thread).copied());
+            let ident = INSIDE.lock().ok().and_then(|inside| inside.get(&thread).copied());
             ident
                 .map(|ident| py.import("sparrer._worlds")?.call_method1("interrupt", (ident,)))
                 .transpose()
@@ -141,6 +147,6 @@ pub fn register(name: &str, make: Py<PyAny>) {
             Simulator::new(&role, move |seed| attached(|py| start.call1(py, (seed,))).map(Episode))?;
         let simulator = metrics.iter().fold(simulator, |simulator, name| simulator.metric(name));
         let simulator = if is_higher_better { simulator.maximize(&aim) } else { simulator.minimize(&aim) };
-        Ok(simulator.within(Arc::new(Interpreter::default())))
+        Ok(simulator.within(Arc::new(Interpreter)))
     });
 }

@@ -85,6 +85,21 @@ def test_the_command_takes_a_scheduler(dask):
     assert dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
 
 
+def test_workers_play_a_module_as_it_is_now_though_they_cannot_import_it(dask):
+    flags = [
+        "--set=search.population=4",
+        "--set=search.generations=1",
+        "--set=tuning.generations=0",
+        "--set=report.front=0",
+    ]
+    for miss in (1, 2222):
+        Path("edited.py").write_text(
+            Path(__file__).with_name("worlds.py").read_text().replace("abs(self.x)", str(miss))
+        )
+        done = command("evolve", "python:edited:Walk", f"--dask={dask.scheduler.address}", "--json", *flags)
+        assert json.loads(done.stdout)["best_fitness"] == [miss]
+
+
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s")
     with socket.socket() as unused:

@@ -28,10 +28,14 @@ def test_pettingzoos_tests_pass():
     parallel_seed_test(lambda: sparrer.parallel_env("air"))
 
 
-@pytest.mark.parametrize("name, count", [("sparrer/Hunt-v0", 40), ("sparrer/Air-v0", 2)])
-def test_the_native_vector_form_is_so_many_single_ones(name, count):
+@pytest.mark.parametrize(
+    "name, count, most", [("sparrer/Hunt-v0", 40, None), ("sparrer/Air-v0", 2, None), ("sparrer/Air-v0", 2, 35)]
+)
+def test_the_native_vector_form_is_so_many_single_ones(name, count, most):
     modes = ("vector_entry_point", "sync")
-    native, plain = (gymnasium.make_vec(name, count, mode, settings=SHORT[name]) for mode in modes)
+    native, plain = (
+        gymnasium.make_vec(name, count, mode, settings=SHORT[name], max_episode_steps=most) for mode in modes
+    )
     assert data_equivalence(native.reset(seed=5), plain.reset(seed=5))
     native.action_space.seed(1)
     kept = []

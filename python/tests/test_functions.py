@@ -1,5 +1,6 @@
 import _thread
 import json
+import pickle
 import threading
 import time
 from pathlib import Path
@@ -46,6 +47,7 @@ def test_a_champion_goes_wherever_a_brain_does_and_every_result_shows_a_page():
     for result in (found, compared, explained, episode, copied):
         assert result._repr_html_().startswith("<iframe sandbox") and "&lt;!DOCTYPE html&gt;" in result._repr_html_()
         assert "sparrer-" not in repr(result)
+        assert pickle.loads(pickle.dumps(result)).data == result.data
 
 
 def test_an_error_is_an_exception_with_its_place():
@@ -61,10 +63,10 @@ def test_an_error_is_an_exception_with_its_place():
 def test_a_panic_is_an_ordinary_exception():
     # No input of a user's is known to cause one, so this breaks a job on its way.
     class Meddler:
-        def submit(self, work, job, given):
+        def submit(self, work, job, worlds):
             job = json.loads(job)
             job["starts"][0][0] = 99
-            return pool.submit(work, json.dumps(job), given)
+            return pool.submit(work, json.dumps(job), worlds)
 
     from concurrent.futures import ThreadPoolExecutor
 
@@ -95,7 +97,8 @@ def test_a_policy_acts_as_the_brain_does_in_its_world():
     steered = [policy({name: trace[name][tick] for name in sensors})[0].arguments[0] for tick in range(50)]
     assert steered == trace["steer.heading"].tolist()
 
-    assert sparrer.Policy(WOLF, params={"lead": "1 rad"})({"herd.bearing": 0.5}) == [sparrer.Action("steer", [1.5])]
+    copied = pickle.loads(pickle.dumps(sparrer.Policy(WOLF, params={"lead": "1 rad"})))
+    assert copied({"herd.bearing": 0.5}) == [sparrer.Action("steer", [1.5])]
     with pytest.raises(sparrer.SparrerError, match="`herd.bearing` was not set"):
         sparrer.Policy(WOLF)({"self.x": 1})
     with pytest.raises(sparrer.SparrerError, match="did you mean `herd.bearing`"):

@@ -45,7 +45,9 @@ def test_random_trees_of_deap_compute_the_same_values():
     random.seed(1)
     for _ in range(60):
         tree = gp.PrimitiveTree(gp.genHalfAndHalf(primitives, 0, 5))
-        brain = sparrer.import_tree(tree, Sum, {"ARG0": "x", "atan2": "atan2(a + 0, b + 0)", "protected": "if(b == 0, 1, a / b)"})
+        brain = sparrer.import_tree(
+            tree, Sum, {"ARG0": "x", "atan2": "atan2(a + 0, b + 0)", "protected": "if(b == 0, 1, a / b)"}
+        )
         policy, source = sparrer.Policy(brain, ROLE), str(tree)
         for x, y in [(0.7, -3.0), (-1e6, 2.5)]:
             expected = gp.compile(source, primitives)(x, y)

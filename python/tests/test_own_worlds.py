@@ -102,7 +102,8 @@ def test_a_search_solves_a_class_and_its_folder_runs_again_from_the_command():
 def test_a_world_that_goes_wrong_is_named_with_its_seed_and_the_checkpoint_survives(trouble, cause):
     def break_it(progress):
         if progress.done:
-            Path("trouble").write_text(trouble)
+            Path("coming").write_text(trouble)
+            Path("coming").replace("trouble")
 
     endless = {**QUICK, "search.generations": 100_000, "timeout_s": 0.5, "retries": 0}
     with pytest.raises(
@@ -157,3 +158,16 @@ def test_neither_the_workbench_nor_a_misspelt_name_runs_anything():
     assert not Path("ran").exists()
     with pytest.raises(sparrer.SparrerError, match="Did you mean: `CartPole`"):
         sparrer.run("CartPool-v1")
+
+
+def test_a_slow_world_that_is_given_up_ends_the_command_cleanly_and_the_search_can_start_afresh():
+    shutil.copy(Path(__file__).with_name("worlds.py"), ".")
+    slow = ["--set=options.pause=0.3", "--set=timeout_s=0.25", "--set=retries=0"]
+    assert "to go on" in command("evolve", "python:worlds:Walk", "--out=out", *slow, code=1).stderr
+    quick = [
+        "--set=options.pause=0",
+        "--set=search.population=9",
+        "--set=search.generations=1",
+        "--set=tuning.generations=0",
+    ]
+    assert "starts afresh" in command("evolve", "--resume", "--out=out", "--set=timeout_s=60", *quick).stderr

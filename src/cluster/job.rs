@@ -189,7 +189,7 @@ impl Answer {
         match serde_json::from_str(text)
             .map_err(|error| Error::new(format!("a worker's answer is damaged: {error}")))?
         {
-            Answer::Failed(cause) => Err(Error::new(cause)),
+            Answer::Failed(cause) => Err(Error::new(cause).during("on a worker")),
             Answer::Played(outcomes, ticks) => Ok(Batch {
                 outcomes: outcomes
                     .into_iter()

@@ -80,6 +80,9 @@ impl Patience {
             }
         }
         self.runtime.iter().for_each(|runtime| runtime.interrupt(helper.0));
-        Err(format!("it did not end within `timeout_s`, {} s", self.timeout.as_secs_f64()))
+        Err(format!(
+            "it did not end within `timeout_s`, {} s. Raise that, or end an endless episode with `tick_limit`",
+            self.timeout.as_secs_f64()
+        ))
     }
 }

@@ -6,6 +6,9 @@ use crate::files::{self, LOCK, UNFINISHED, io_error, names_in};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+const HEADING: &str =
+    "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
+
 pub struct Folder {
     pub path: PathBuf,
     _lock: File,
@@ -13,10 +16,9 @@ pub struct Folder {
 
 /// The files that repeat the search: its settings, and the user's own brains.
 fn recipe(experiment: &Experiment) -> Vec<(String, String)> {
-    let heading = "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
     let copies =
         experiment.copies.iter().map(|(name, source)| (name.clone(), source.whole_text().to_string()));
-    copies.chain([(Folder::EXPERIMENT.into(), format!("{heading}\n{}", experiment.resolved))]).collect()
+    copies.chain([(Folder::EXPERIMENT.into(), format!("{HEADING}\n{}", experiment.resolved))]).collect()
 }
 
 impl Folder {
@@ -86,8 +88,10 @@ impl Folder {
         .into_iter()
         .find(|name| has(name))
         .map(String::from);
+        // A search that failed in its first generation left only its own settings, which may now be others.
+        let is_ours = |old: &[u8], new: &str| old == new.as_bytes() || old.starts_with(HEADING.as_bytes());
         let differs = |(name, text): &(String, String)| {
-            has(name) && std::fs::read(path.join(name)).ok().as_deref() != Some(text.as_bytes())
+            has(name) && !std::fs::read(path.join(name)).is_ok_and(|old| is_ours(&old, text))
         };
         match results.or_else(|| recipe(experiment).into_iter().find(differs).map(|file| file.0)) {
             Some(name) if !has(Self::CHECKPOINT) => {
