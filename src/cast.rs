@@ -138,10 +138,13 @@ fn check_seat_keys(cast: &Document, sides: &[Side], side: &str) -> Result<()> {
             .ok_or_else(|| cast.error(&seat, "a seat takes `brain`, `tactic` and `param`"))?;
         if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
             let whole = format!("{seat}.{key}");
-            return Err(cast.point(
-                &whole,
-                Diagnostic::new(format!("unknown setting `{whole}`")).help(suggest(key, KEYS)),
-            ));
+            let by_seat = || {
+                format!(
+                    "give the side a list, seat by seat, as in `{side}.skill = [\"veteran\", \"novice\"]`"
+                )
+            };
+            let help = if key == "skill" { by_seat() } else { suggest(key, KEYS) };
+            return Err(cast.point(&whole, Diagnostic::new(format!("unknown setting `{whole}`")).help(help)));
         }
     }
     Ok(())

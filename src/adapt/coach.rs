@@ -6,7 +6,7 @@ use super::weights;
 use crate::cast::Seat;
 use crate::error::{Error, Result};
 use crate::files::{self, UNFINISHED};
-use crate::rules::SUCCESS;
+use crate::rules::{BREACHES, SUCCESS};
 use crate::run::Played;
 use crate::settings::Document;
 use crate::setup::Setup;
@@ -157,15 +157,27 @@ impl Coach {
         Ok(self.setup.with_variant(&self.seat.cast_by, &source, &brain))
     }
 
+    pub fn has_breach(&self, played: &Played) -> bool {
+        self.setup
+            .side_metric(self.seat.side, BREACHES)
+            .is_some_and(|place| played.outcome.metrics[place] > 0.0)
+    }
+
+    /// The one that the last encounter had, if this run has none.
+    pub fn dropped_target(&self) -> Option<f64> {
+        self.state.history.back()?.target.filter(|_| self.target.is_none())
+    }
+
     /// From an encounter that it cast. Gives its result, from 0 for a defeat to 1 for a win.
     pub fn learn(&mut self, played: &Played) -> Result<f64> {
         let won = played.outcome.metrics[self.result];
         if !(0.0..=1.0).contains(&won) {
-            let name = &self.setup.metric_names()[self.result];
+            let (name, side) =
+                (&self.setup.metric_names()[self.result], &self.setup.scenario.sides()[self.seat.side].name);
             return Err(Error::new(format!(
                 "`{name}` was {won}, but to learn from it, it must be from 0 to 1"
             ))
-            .help("scale the side's `measure`, or make it a condition"));
+            .help(format!("scale the side's `measure`, or make it a condition, as in --set '{side}.measure={side}.won == 1'")));
         }
         let seats = self
             .setup
@@ -175,12 +187,13 @@ impl Coach {
             .filter(|(seat, _)| seat.cast_by == self.seat.cast_by);
         let goals: Vec<&String> =
             seats.flat_map(|(_, goals)| goals).map(|goal| &self.seat.brain.goals[*goal].name).collect();
+        let has_breach = self.has_breach(played);
         let (ceiling, script_size, state) = (self.ceiling(), self.script_size(), &mut self.state);
         let (ran, mut weights): (Vec<bool>, _) =
             (state.rules.iter().map(|rule| goals.contains(&&rule.name)).collect(), state.weights());
         let culled =
             weights.iter().filter(|weight| ceiling.is_some_and(|ceiling| **weight > ceiling)).count();
-        weights::learn(&mut weights, &ran, won, script_size, &state.settings);
+        weights::learn(&mut weights, &ran, if has_breach { 0.0 } else { won }, script_size, &state.settings);
         state.rules.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);
         let ran = state.rules.iter().zip(ran).filter(|rule| rule.1).map(|rule| rule.0.name.clone()).collect();
         state.add(Encounter { won, target: self.target, culled, ran });

@@ -28,7 +28,7 @@ impl Coach {
             )));
         }
         let heading = format!(
-            "{} with the weights that it has learned in {} encounters.",
+            "{} with the weights that it has learned in {} encounters, at full strength.",
             self.seat.source.name, self.state.encounters
         );
         let mut text = files::under_comments([heading], &self.text(None));

@@ -12,11 +12,12 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::Seed;
 use sparrer_sim::stats::Summary;
-use sparrer_view::summed_up;
+use sparrer_view::{figure, summed_up};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(2);
+const FEWEST_FOR_A_RATE: usize = 10;
 
 #[derive(Args)]
 pub struct Adapt {
@@ -44,6 +45,11 @@ pub fn open_coach(setup: &Setup, assignment: Assignment, host: &Host) -> Result<
     if coach.encounters() > 0 {
         host.note(&format!("going on from the {} encounters in {folder}", coach.encounters()));
     }
+    if let Some(target) = coach.dropped_target() {
+        host.note(&format!(
+            "it held a win rate of {target} last time; with no --target, it now plays to win"
+        ));
+    }
     coach.edits.iter().for_each(|edit| host.note(&format!("warning: {edit}")));
     Ok(coach)
 }
@@ -67,9 +73,11 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
 
     let (bar, mut won, mut saved_at) =
         (host.meter(0, flags.encounters as usize, "encounters"), Vec::new(), Instant::now());
+    let mut breaching = 0;
     let played: Result<()> = (0..flags.encounters).try_for_each(|_| {
         let played = play_and_record(&coach.cast()?, coach.next_start(seed), &mut [], &host.stop)?;
         won.push(coach.learn(&played)?);
+        breaching += usize::from(coach.has_breach(&played));
         bar.add(1);
         if saved_at.elapsed() > BETWEEN_SAVES {
             coach.save_state()?;
@@ -91,15 +99,22 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         let kind = if summary.mean < target { "strong" } else { "weak" };
         format!("the target of {target} is not held; the rule base may have no scripts that are {kind} enough against {against}")
     });
-    missed.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+    let breached = (breaching > 0)
+        .then(|| format!("it broke the scenario's rules in {breaching} of {} encounters", won.len()));
+    missed.iter().chain(&breached).for_each(|warning| host.note(&format!("warning: {warning}")));
     let [state, brain, report] =
         [Coach::STATE, Coach::LEARNED, Coach::REPORT].map(|name| folder.join(name).display().to_string());
+    let results = if late.len() < FEWEST_FOR_A_RATE {
+        format!("results: {}", won.iter().map(|won| figure(*won)).collect::<Vec<_>>().join(", "))
+    } else {
+        format!("win rate in the last {}: {}, with {draws} draws", late.len(), summed_up(&summary))
+    };
+    let strength =
+        if flags.target.is_some() { ". It plays at full strength; only adapting holds a target" } else { "" };
     let text = format!(
-        "{} encounters against {against}, {} in all\nwin rate in the last {}: {}, with {draws} draws\nThe learned brain is {brain}\nOpen the report: {report}",
+        "{} encounters against {against}, {} in all\n{results}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
         won.len(),
         coach.encounters(),
-        late.len(),
-        summed_up(&summary)
     );
     let json = json!({
         "won": won,
@@ -109,7 +124,7 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         "state": state,
         "brain": brain,
         "report": report,
-        "warnings": coach.edits.iter().chain(&left_alone).chain(&missed).collect::<Vec<_>>(),
+        "warnings": coach.edits.iter().chain(&left_alone).chain(&missed).chain(&breached).collect::<Vec<_>>(),
     });
     Ok(Output { text, json })
 }

@@ -48,7 +48,9 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
     let fights = so_far.into_inner().expect("no fight has panicked").0;
     drop(bar);
 
-    let setting = format!("as {side} in {}, against {}", setup.name, setup.opponents_of(&side));
+    let changes = flags.sparring.staging.set.iter().filter(|given| !given.starts_with("roster."));
+    let changes: String = changes.map(|given| format!(", with {given}")).collect();
+    let setting = format!("as {side} in {}, against {}{changes}", setup.name, setup.opponents_of(&side));
     let gallery = roster.gallery(&setup, &side, &settings, format!("A roster {setting}"), stop)?;
     // Again, because the search may have taken minutes.
     check_is_free(&out)?;

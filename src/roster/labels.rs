@@ -26,7 +26,7 @@ pub fn labels(profiles: &[&Profile]) -> Vec<String> {
         let twin = (0..traits.len()).find(is_twin);
         let count =
             (USUAL_TRAITS..own.len()).find(|count| twin.is_some() || !is_shared(*count)).unwrap_or(own.len());
-        let mut words = if count == 0 { "keeps to the middle".into() } else { own[..count].join(", ") };
+        let mut words = if count == 0 { "fights like most".into() } else { own[..count].join(", ") };
         // Two that stand out in the same ways still differ in how far.
         let contrast =
             twin.map(|twin| profiles[index].contrast(profiles[twin])).filter(|contrast| contrast.gap > 0.0);
@@ -76,8 +76,8 @@ mod tests {
         let expected = [
             "flies low (altitude 1000 ft)",
             "flies low (altitude 9000 ft)",
-            "keeps to the middle",
-            "keeps to the middle (2)",
+            "fights like most",
+            "fights like most (2)",
             "flies high, shoots from afar",
         ];
         assert_eq!(labels(&profiles.each_ref()), expected);

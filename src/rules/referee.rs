@@ -1,4 +1,4 @@
-//! A scenario and its worlds with a referee, who checks each seat's rules as it acts, on what that seat senses.
+//! A scenario and its worlds with a referee, who checks each seat's rules as it acts, on what that seat's instruments show.
 //! A rule that stays broken from one update to the next is one breach.
 
 use super::{BREACHES, Brief, Occasion, Rule, SUCCESS, read};
@@ -211,7 +211,7 @@ impl World for Referee {
         }
         let time = (record.tick / record.ticks_per_update) as f64 * role.table.period;
         view.senses.begin(time, role.table.period, 0.0);
-        world.sense(seat, &mut view.senses);
+        world.sense_faultlessly(seat, &mut view.senses);
         world.act(seat, decision);
 
         let conduct = &mut record.conduct[seat];
@@ -287,6 +287,10 @@ impl World for Referee {
 
     fn sense(&self, seat: usize, senses: &mut Senses) {
         self.world.sense(seat, senses);
+    }
+
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
+        self.world.sense_faultlessly(seat, senses);
     }
 
     fn status(&self, seat: usize, command: &Command) -> Status {

@@ -157,3 +157,25 @@ fn wolves_that_share_a_simulation_keep_their_own_breaches() {
     assert_eq!(found["held_out"][0]["starts_with_breach"], 0);
     assert!(found["held_out"][1]["starts_with_breach"].as_u64() > Some(0));
 }
+
+#[test]
+fn a_novice_who_misjudges_the_range_breaks_a_rule_unawares() {
+    let rule = r#"--set 'red.rules.close={ on = "fire", holds = "target.range < 22 nm" }'"#;
+    let breaches = |skill| {
+        Desk::new().ok(&format!("run air --seed 3 {rule} --set red.skill={skill}"))["metrics"]["red.breaches"]
+            .as_f64()
+    };
+    assert!(breaches("novice") > Some(0.0) && breaches("perfect") == Some(0.0));
+}
+
+#[test]
+fn adapting_learns_from_a_breach_as_from_a_defeat() {
+    let desk = Desk::new();
+    let rules = "goal low { weight 1; desire 1; do climb_to(1000 ft) }\ngoal level { weight 1; desire 1; do wait(1 min) }";
+    desk.write("pilot.spar", format!("role fighter\n{rules}"));
+    let flags = "--brain pilot.spar --set duration_s=60 --set red.measure=red.losses==0 --set 'red.rules.deck=self.altitude > 18000 ft'";
+    let adapted = desk.ok(&format!("adapt duel {flags} --encounters 12 --out out"));
+    assert!(adapted["warnings"][0].as_str().unwrap().contains("broke the scenario's rules"));
+    let state: serde_json::Value = serde_json::from_str(&desk.read("out/adapt.json")).unwrap();
+    assert!(state["rules"][0]["weight"].as_f64() < Some(0.7), "{state}");
+}

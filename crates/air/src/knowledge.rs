@@ -29,15 +29,32 @@ pub(crate) struct Knowledge<'a> {
 impl Air {
     pub fn knowledge(&self, id: usize) -> Knowledge<'_> {
         static NONE: Tracks = Tracks::NONE;
+        let Some(Perception { noticed, skill, .. }) = self.aircraft[id].perception.as_deref() else {
+            return self.instruments(id);
+        };
+        Knowledge {
+            tracks: [&noticed.tracks, &NONE],
+            warnings: &noticed.warnings,
+            attention: skill.attention,
+            ..self.instruments(id)
+        }
+    }
+
+    /// What a pilot of perfect skill would know in this seat.
+    pub fn instruments(&self, id: usize) -> Knowledge<'_> {
         let own = &self.aircraft[id];
         let formation = &self.formations[own.formation];
-        let (tracks, warnings, attention) = match own.perception.as_deref() {
-            Some(Perception { noticed, skill, .. }) => {
-                ([&noticed.tracks, &NONE], &noticed.warnings, skill.attention)
-            }
-            None => ([&own.tracks, &formation.heard_tracks], &own.warnings, NEAREST_CONTACTS),
-        };
-        Knowledge { air: self, id, own, formation, now: self.time(), tracks, warnings, attention }
+        let (tracks, warnings) = ([&own.tracks, &formation.heard_tracks], &own.warnings);
+        Knowledge {
+            air: self,
+            id,
+            own,
+            formation,
+            now: self.time(),
+            tracks,
+            warnings,
+            attention: NEAREST_CONTACTS,
+        }
     }
 }
 

@@ -222,6 +222,10 @@ impl World for Air {
         self.knowledge(seat).sense(senses);
     }
 
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
+        self.instruments(seat).sense(senses);
+    }
+
     fn warm_up(&self, seat: usize) {
         self.knowledge(seat).warm_up();
     }

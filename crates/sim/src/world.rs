@@ -140,6 +140,11 @@ pub trait World: Send {
     fn is_present(&self, seat: usize) -> bool;
     /// Appends the seat's own sensors to those that every role has.
     fn sense(&self, seat: usize, senses: &mut Senses);
+    /// The same, without the errors of the seat's skill. Rules are judged on this.
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
+        self.sense(seat, senses);
+    }
+
     /// How a command of the seat's last decision has fared.
     fn status(&self, seat: usize, command: &Command) -> Status;
     /// Takes a decision. Seats decide in order, and one senses an earlier one's decision only if its world says so.
