@@ -23,14 +23,6 @@ impl Brain {
         set.map_or(rules.div_ceil(2), |index| (params[index].round() as usize).min(rules))
     }
 
-    /// This brain drawing by other weights. Its text stays.
-    pub fn with_weights(&self, weights: &[f64]) -> Brain {
-        let mut brain = self.clone();
-        let own = brain.goals.iter_mut().filter_map(|goal| goal.weight.as_mut());
-        own.zip(weights).for_each(|(own, weight)| *own = *weight);
-        brain
-    }
-
     /// The text with these weights, which read back exactly. Every other byte is kept.
     pub fn text_with_weights(&self, weights: &[f64]) -> String {
         let changed = self.rules().zip(weights).filter(|((_, goal), weight)| goal.weight != Some(**weight));
