@@ -27,10 +27,19 @@ pub trait Cluster: Send + Sync {
 
 pub type Shared = Option<Arc<dyn Cluster>>;
 
-/// With more than one, a slot that is done early takes another. Each costs some milliseconds.
-const JOBS_FOR_A_SLOT: usize = 2;
 /// So that a lost job is soon made up, and progress shows.
 const MOST_EPISODES_IN_A_JOB: usize = 2000;
+
+/// Into how many groups the players and the starts are parted. Each pair of groups is a job, and all are of about one size.
+/// One job for each slot did far better than two: jobs are even anyway, and brains in one job can share a simulation.
+fn grid(players: usize, starts: usize, slots: usize) -> (usize, usize) {
+    let wanted = (players * starts).div_ceil(MOST_EPISODES_IN_A_JOB).next_multiple_of(slots);
+    let is_even = |count: &usize| {
+        wanted.is_multiple_of(*count) && (starts >= 4 * count || starts.is_multiple_of(*count))
+    };
+    let rows = (wanted / (1..=wanted.min(starts)).rfind(is_even).unwrap_or(1)).clamp(1, players);
+    (rows, (wanted / rows).min(starts))
+}
 
 /// Plays each stand-in on each start; or, with none, each start as it is cast.
 pub fn spread(
@@ -41,14 +50,7 @@ pub fn spread(
     on_episodes: impl Fn(usize),
 ) -> Result<Batch> {
     let players = stand_ins.len().max(1);
-    let wanted = (JOBS_FOR_A_SLOT * cluster.slots().max(1))
-        .max((players * starts.len()).div_ceil(MOST_EPISODES_IN_A_JOB));
-    // Brains that meet in one job can share a start's simulation, so they are parted only as far as even jobs need.
-    let columns = (1..=wanted.min(starts.len()))
-        .rfind(|count| starts.len() >= 4 * count || starts.len().is_multiple_of(*count));
-    let columns = columns.unwrap_or(1);
-    let rows = wanted.div_ceil(columns).min(players);
-    let (rows, columns) = (rows, wanted.div_ceil(rows).min(starts.len()));
+    let (rows, columns) = grid(players, starts.len(), cluster.slots().max(1));
     // Neighbours are alike in cost, so each job takes every so-manyth.
     let share =
         |job: usize| [(job / columns..players).step_by(rows), (job % columns..starts.len()).step_by(columns)];
@@ -83,4 +85,18 @@ pub fn spread(
         (batch.ticks, missing) = (batch.ticks + part.ticks, missing - 1);
     }
     Ok(batch)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::grid;
+
+    #[test]
+    fn jobs_are_even_and_part_starts_before_players() {
+        assert_eq!(
+            [grid(60, 3, 2), grid(60, 6, 2), grid(1, 500, 8), grid(600, 10, 2)],
+            [(2, 1), (1, 2), (1, 8), (2, 2)]
+        );
+        assert_eq!([grid(100, 2, 1000), grid(3, 1, 8), grid(1, 0, 8)], [(100, 2), (3, 1), (1, 0)]);
+    }
 }
