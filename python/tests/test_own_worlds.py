@@ -171,3 +171,11 @@ def test_a_slow_world_that_is_given_up_ends_the_command_cleanly_and_the_search_c
         "--set=tuning.generations=0",
     ]
     assert "starts afresh" in command("evolve", "--resume", "--out=out", "--set=timeout_s=60", *quick).stderr
+
+
+def test_rules_are_checked_in_a_world_of_ones_own():
+    Path("pole.spar").write_text(BALANCE)
+    flags = ["verify", "gymnasium:CartPole-v1", "--set=agent.rules.upright=abs(obs2) < 0.15", "--runs=3", "--json"]
+    assert json.loads(command(*flags, "--brain=pole.spar").stdout)["breaches"] == []
+    fallen = json.loads(command(*flags, "--brain=idle", code=1).stdout)
+    assert fallen["rate"] == 1 and Path(fallen["replay"]).is_file()
