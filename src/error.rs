@@ -15,7 +15,11 @@ pub struct Error {
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Error {
-        Error { source: None, diagnostics: vec![Diagnostic::new(message)] }
+        Error::in_no_file(Diagnostic::new(message))
+    }
+
+    pub fn in_no_file(diagnostic: Diagnostic) -> Error {
+        Error { source: None, diagnostics: vec![diagnostic] }
     }
 
     pub fn within(source: &Arc<Source>, diagnostic: Diagnostic) -> Error {

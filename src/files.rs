@@ -165,10 +165,20 @@ pub fn lock(folder: &Path, if_taken: &str) -> Result<std::fs::File> {
     }
 }
 
-/// The first of `runs/STEM`, `runs/STEM-2` and so on that is not there.
+/// Its words with dashes between, for a file's name.
+pub fn dashed(text: &str) -> String {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// `runs/STEM`, `runs/STEM-2` and so on, without end.
+pub fn run_folders(stem: &str) -> impl Iterator<Item = PathBuf> {
+    let names = (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
+    names.map(|name| Path::new("runs").join(name))
+}
+
+/// The first of them that is not there.
 pub fn free_run_folder(stem: &str) -> PathBuf {
-    let names = (1..).map(|number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
-    names.map(|name| Path::new("runs").join(name)).find(|path| !path.exists()).expect("the names do not end")
+    run_folders(stem).find(|path| !path.exists()).expect("the names do not end")
 }
 
 /// A brain's text with comments above it, in its own kind of line break.

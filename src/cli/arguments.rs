@@ -198,6 +198,20 @@ pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Set
         .transpose()
 }
 
+/// Casts `BRAIN` or `BRAIN@TACTIC`, which the flag of this name gave. Gives the tactic.
+pub fn cast_player<'a>(
+    scenario: &mut Document,
+    side: &str,
+    player: &'a str,
+    flag: &str,
+) -> Result<Option<&'a str>> {
+    let flag = Source::named(flag, player);
+    let (brain, tactic) = player.rsplit_once('@').filter(|_| !Path::new(player).exists()).unzip();
+    cast(scenario, Some(side), "brain", brain.unwrap_or(player), &flag)?;
+    tactic.map(|tactic| cast(scenario, Some(side), "tactic", tactic, &flag)).transpose()?;
+    Ok(tactic)
+}
+
 /// Sets the brain or the tactic of a side or seat, or else of the first side.
 pub fn cast(
     scenario: &mut Document,

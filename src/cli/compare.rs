@@ -1,6 +1,6 @@
 //! `sparrer compare`, and the table of results that `evolve` prints too.
 
-use super::arguments::{Compare, cast};
+use super::arguments::{Compare, cast_player};
 use super::host::Host;
 use super::output::{Output, table};
 use crate::compare::{Comparison, Entrant, Metric};
@@ -9,7 +9,6 @@ use crate::files::{self, AtomicFile};
 use crate::report;
 use crate::settings::Document;
 use crate::setup::{Setup, world_of};
-use crate::source::Source;
 use serde_json::{Value, json};
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
@@ -31,8 +30,8 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let mut entrants =
         flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
     entrants.iter_mut().for_each(|entrant| entrant.setup.cluster.clone_from(&host.cluster));
-    let metric = Metric::find(&entrants[0].setup, side, flags.metric.as_deref());
-    let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
+    let metric =
+        Metric::find(&entrants[0].setup, side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
     let report = flags.report.as_deref().map(report_file).transpose()?;
 
     let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
@@ -64,10 +63,8 @@ pub fn report_file(path: &Path) -> Result<AtomicFile> {
 }
 
 fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
-    let (mut scenario, flag) = (scenario.clone(), Source::named("BRAIN", name));
-    let (brain, tactic) = name.rsplit_once('@').filter(|_| !Path::new(name).exists()).unzip();
-    cast(&mut scenario, Some(side), "brain", brain.unwrap_or(name), &flag)?;
-    tactic.map(|tactic| cast(&mut scenario, Some(side), "tactic", tactic, &flag)).transpose()?;
+    let mut scenario = scenario.clone();
+    let tactic = cast_player(&mut scenario, side, name, "BRAIN")?;
     let setup = Setup::new(&scenario)?;
     if setup.seats.iter().all(|seat| seat.cast_by != side) {
         return Err(Error::new(format!("`{side}` has no seat for these brains")));

@@ -56,8 +56,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let (mut setup, side) = stage(flags)?;
     setup.cluster.clone_from(&host.cluster);
-    let metric = Metric::find(&setup, &side, flags.metric.as_deref());
-    let metric = metric.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
+    let metric = Metric::find(&setup, &side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
     let report = flags.report.as_deref().map(report_file).transpose()?;
     let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
     host.note(&format!("playing {} starts without each of its parts", starts.len()));

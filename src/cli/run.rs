@@ -2,7 +2,7 @@
 
 use super::arguments::Run;
 use super::host::Host;
-use super::output::{Output, note, table};
+use super::output::{Output, table};
 use crate::error::Result;
 use crate::live::Script;
 use crate::record;
@@ -17,17 +17,12 @@ pub fn run(flags: &Run, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let (setup, seed) = (Setup::new(&flags.staging.scenario()?)?, Seed(flags.staging.seed));
     let played = record::save(&flags.record, &setup, seed, &Script::default(), stop)?;
-    played.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
-    Ok(outcome_of(&played, &setup, seed, &flags.record))
+    Ok(told(&played, &setup, seed, &flags.record, host))
 }
 
 /// How a run ended, and where it was recorded.
-pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
-    played.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
-    outcome_of(played, setup, seed, records)
-}
-
-fn outcome_of(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
+pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf], host: &Host) -> Output {
+    played.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
     let outcome = &played.outcome;
     let rows = setup
         .metric_names()

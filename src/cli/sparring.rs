@@ -1,10 +1,9 @@
 //! The flags of a command in which one side's brain is changed, and the other side stands in for a trainee.
 
-use super::arguments::{Staging, cast};
+use super::arguments::{Staging, cast_player};
 use crate::error::{Error, Result};
 use crate::settings::Document;
 use crate::setup::world_of;
-use crate::source::Source;
 use clap::Args;
 use std::path::Path;
 
@@ -46,10 +45,7 @@ impl Sparring {
                 Error::new(format!("`--brain {given}` and `--against {against}` both cast `{other}`"));
             return Err(error.help("leave one of them out"));
         }
-        let (brain, tactic) = against.rsplit_once('@').filter(|_| !Path::new(against).exists()).unzip();
-        let flag = Source::named("--against", against);
-        cast(&mut scenario, Some(other), "brain", brain.unwrap_or(against), &flag)?;
-        tactic.map(|tactic| cast(&mut scenario, Some(other), "tactic", tactic, &flag)).transpose()?;
+        cast_player(&mut scenario, other, against, "--against")?;
         Ok((scenario, own))
     }
 }

@@ -96,8 +96,8 @@ fn percent(share: f64) -> String {
 /// The seats that are asked for and have rules. With none, a pass would mean nothing.
 fn bound_seats(flags: &Verify, setup: &Setup) -> Result<Vec<usize>> {
     let sides = setup.scenario.sides();
-    let asked = flags.side.as_deref().map(|side| cast::select(sides, side)).transpose();
-    let asked = asked.map_err(|error| Error { source: None, diagnostics: vec![error] })?;
+    let asked =
+        flags.side.as_deref().map(|side| cast::select(sides, side)).transpose().map_err(Error::in_no_file)?;
     let (side, seats) = asked.unwrap_or((&sides[0], 0..setup.seats.len()));
     let seats: Vec<usize> =
         seats.filter(|seat| setup.side_metric(setup.seats[*seat].side, rules::BREACHES).is_some()).collect();

@@ -34,13 +34,9 @@ impl Folder {
 
     /// The first free name under `runs`; or, to resume, the latest there that holds this search.
     pub fn default_path(experiment: &Experiment, resumes: bool) -> PathBuf {
-        let words = experiment.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        let name: String = files::dashed(&experiment.name).chars().take(60).collect();
         let stem = format!("{name}-seed{}", experiment.settings.seed);
-        let numbered = |number: usize| {
-            Path::new("runs").join(if number == 1 { stem.clone() } else { format!("{stem}-{number}") })
-        };
-        let used: Vec<PathBuf> = (1..).map(numbered).take_while(|path| path.exists()).collect();
+        let used: Vec<PathBuf> = files::run_folders(&stem).take_while(|path| path.exists()).collect();
         // A damaged checkpoint is picked too, so that it is reported and not passed over.
         let holds_it = |path: &&PathBuf| {
             let checkpoint = path.join(Self::CHECKPOINT);
@@ -48,7 +44,7 @@ impl Folder {
                 && checkpoint.exists()
                 && !State::load(&checkpoint).is_ok_and(|state| state.difference(experiment).is_some())
         };
-        used.iter().rfind(holds_it).cloned().unwrap_or_else(|| numbered(used.len() + 1))
+        used.iter().rfind(holds_it).cloned().unwrap_or_else(|| files::free_run_folder(&stem))
     }
 
     /// Takes the folder, writes the recipe, and gives the state to go on from, if there is one.

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::outside::{AirSettings, Flights, SIDES};
 use sparrer_interop::Chart;
-use sparrer_lang::{Brain, Diagnostic};
+use sparrer_lang::Brain;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -22,13 +22,12 @@ pub fn read(
     demos: &mut Demos,
     stop: &Stop,
 ) -> Result<()> {
-    let refuse = |error: Diagnostic| Error { source: None, diagnostics: vec![error] };
     let settings = settings.ok_or_else(|| {
         Error::about(path, format!("flight paths can teach a fighter, but not a `{}`", sketch.role.name()))
     })?;
     let flights = Flights::read(path, stop)?;
     flights.warnings().for_each(|warning| demos.warn(warning));
-    let own = flights.pick(wanted.unwrap_or_default(), SIDES[0]).map_err(refuse)?;
+    let own = flights.pick(wanted.unwrap_or_default(), SIDES[0]).map_err(Error::in_no_file)?;
     let chart = Some(Chart::from(settings.origin))
         .filter(|chart| flights.is_near(&own, chart))
         .unwrap_or_else(|| flights.chart_around(&own));

@@ -139,12 +139,11 @@ impl Stage {
         let mut scenario = open_scenario(scenario)?;
         scenario.overlay(&Document::from_flags("settings", set)?);
         let setup = Setup::new(&scenario)?;
-        let (sides, plain) =
-            (setup.scenario.sides(), |error| Error { source: None, diagnostics: vec![error] });
+        let sides = setup.scenario.sides();
         let first = [format!("{}.1", sides[0].name)];
         let mut seats = Vec::new();
         for player in if players.is_empty() { &first } else { players } {
-            let (side, range) = cast::select(sides, player).map_err(plain)?;
+            let (side, range) = cast::select(sides, player).map_err(Error::in_no_file)?;
             if !Pilot::ROLES.contains(&side.role.name()) || setup.is_custom() {
                 return Err(Error::new(format!(
                     "a learner can play a wolf or a fighter, and `{player}` is neither"

@@ -41,9 +41,7 @@ pub struct Roster {
 impl Opponent {
     /// `number` counts from 1.
     pub fn file_name(&self, number: usize) -> String {
-        let words: Vec<&str> =
-            self.label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        format!("{number:02}-{}.spar", words.join("-"))
+        format!("{number:02}-{}.spar", crate::files::dashed(&self.label))
     }
 }
 
