@@ -152,7 +152,7 @@ def imitate(
     demos: File | Sequence[File],
     brain: Brain,
     *,
-    out: File,
+    out: File | None = None,
     scenario: Any = None,
     side: str | None = None,
     settings: Settings = None,

@@ -54,7 +54,7 @@ def test_an_executor_changes_nothing(experiment, settings):
 def test_parts_that_are_taken_away_reach_the_workers():
     with ThreadPoolExecutor(2) as executor:
         found = [
-            sparrer.explain("fighter-paper", "duel", runs=2, metric="seconds", executor=where)
+            sparrer.explain("fighter-paper", "duel", runs=2, metric="duration_s", executor=where)
             for where in (None, executor)
         ]
     assert found[0].parts == found[1].parts and any(part["change"] for part in found[0].parts)

@@ -23,10 +23,10 @@ pub struct Settings {
     /// No weight falls below this, so that every rule is tried again in time
     #[default(0.02)]
     #[schemars(range(min = 0.001, max = 1))]
-    pub least_weight: f64,
+    pub min_weight: f64,
     /// No weight rises above this. If left out, it is the number of rules over `script_size`, so that the weight is spread over a whole script
     #[schemars(range(min = 1, max = 1000))]
-    pub most_weight: Option<f64>,
+    pub max_weight: Option<f64>,
     /// How far the logarithm of the ceiling falls for each unit by which a result is above the target
     #[default(0.4)]
     #[schemars(range(min = 0.001, max = 5))]

@@ -20,17 +20,17 @@ pub fn learn(weights: &mut [f64], ran: &[bool], result: f64, script_size: usize,
     let compensation = -change * active as f64 / (weights.len() - active) as f64;
     weights.iter_mut().zip(ran).for_each(|(weight, ran)| *weight += if *ran { change } else { compensation });
     // If one rule could take all the weight, the script's other places would go to the best and the worst alike.
-    let most = settings.most_weight.unwrap_or(weights.len() as f64 / script_size as f64);
-    confine(weights, settings.least_weight, most);
+    let most = settings.max_weight.unwrap_or(weights.len() as f64 / script_size as f64);
+    confine(weights, settings.min_weight, most);
 }
 
 /// Clamps the weights to their range, and shares what that cuts off evenly among those with room for it.
-fn confine(weights: &mut [f64], least_weight: f64, most_weight: f64) {
+fn confine(weights: &mut [f64], min_weight: f64, max_weight: f64) {
     // Each round but the last takes one more weight to the end of its range.
     for _ in 0..=weights.len() {
-        weights.iter_mut().for_each(|weight| *weight = weight.clamp(least_weight, most_weight));
+        weights.iter_mut().for_each(|weight| *weight = weight.clamp(min_weight, max_weight));
         let missing = weights.len() as f64 - weights.iter().sum::<f64>();
-        let has_room = |weight: f64| if missing > 0.0 { weight < most_weight } else { weight > least_weight };
+        let has_room = |weight: f64| if missing > 0.0 { weight < max_weight } else { weight > min_weight };
         let takers = weights.iter().filter(|weight| has_room(**weight)).count();
         if missing.abs() < 1e-9 || takers == 0 {
             return;
@@ -92,16 +92,16 @@ mod tests {
         #[test]
         fn the_weights_keep_their_total_and_their_range(
             rules in 1..20usize,
-            most_weight in 1.0..5.0,
+            max_weight in 1.0..5.0,
             reward in 0.0..10.0,
             encounters in prop::collection::vec((any::<u32>(), 0.0..=1.0), 1..60),
         ) {
-            let (mut weights, settings) = (vec![1.0; rules], Settings { most_weight: Some(most_weight), reward, ..Settings::default() });
+            let (mut weights, settings) = (vec![1.0; rules], Settings { max_weight: Some(max_weight), reward, ..Settings::default() });
             for (bits, result) in encounters {
                 let ran: Vec<bool> = (0..rules).map(|rule| bits >> rule & 1 == 1).collect();
                 learn(&mut weights, &ran, result, 1, &settings);
                 prop_assert!((weights.iter().sum::<f64>() - rules as f64).abs() < 1e-6);
-                prop_assert!(weights.iter().all(|weight| (settings.least_weight..=most_weight).contains(weight)));
+                prop_assert!(weights.iter().all(|weight| (settings.min_weight..=max_weight).contains(weight)));
             }
         }
     }

@@ -122,7 +122,7 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         "target": flags.target,
         "last_half": { "mean": summary.mean, "ci95": summary.ci95, "draws": draws },
         "state": state,
-        "brain": brain,
+        "learned": brain,
         "report": report,
         "warnings": coach.edits.iter().chain(&left_alone).chain(&missed).chain(&breached).collect::<Vec<_>>(),
     });

@@ -1,23 +1,40 @@
 //! `sparrer check`
 
-use super::arguments::{Check, custom_setup};
 use super::output::{Output, table};
+use super::staging::custom_setup;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
+use crate::settings::Document;
+use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
-use crate::worlds;
+use crate::{custom, files, stock, worlds};
+use clap::Args;
 use serde_json::json;
-use sparrer_lang::{Diagnostic, Role, Span};
+use sparrer_lang::{Diagnostic, Role, Span, suggest};
 use std::path::Path;
 use std::sync::Arc;
 
+#[derive(Args)]
+pub struct Check {
+    /// A built-in name or a .spar file
+    brain: String,
+    /// Check against this role: a built-in one, a role's table in a JSON file, or a world of your own
+    #[arg(long)]
+    role: Option<String>,
+    /// Or against the roles of this scenario's world
+    #[arg(long, conflicts_with = "role")]
+    scenario: Option<String>,
+    /// Override a setting of that scenario
+    #[arg(long, value_name = "KEY=VALUE", requires = "scenario")]
+    set: Vec<String>,
+}
+
 pub fn check(flags: &Check) -> Result<Output> {
-    let roles = match &flags.role {
-        Some(path) => vec![Arc::new(read_role(path)?)],
-        None => custom_setup(flags.scenario.as_deref(), &flags.set)?
-            .map_or_else(worlds::roles, |setup| vec![setup.scenario.sides()[0].role.clone()]),
+    let roles = roles(flags)?;
+    let source = match stock::brain(&flags.brain, &roles[0]) {
+        Some(text) => Source::named(&flags.brain, &text.map_err(Error::new)?),
+        None => Source::open(Category::Brain, &flags.brain, Path::new(""))?,
     };
-    let source = Source::open(Category::Brain, &flags.brain, Path::new(""))?;
     let brain = source.load_brain(&roles)?;
     let goals: Vec<&str> = brain.goals.iter().map(|goal| goal.name.as_str()).collect();
     let params: Vec<&str> = brain.params.iter().map(|param| param.name.as_str()).collect();
@@ -47,12 +64,41 @@ pub fn check(flags: &Check) -> Result<Output> {
             "sensors_used": sensors,
             "holes": brain.holes.len(),
             "nodes": brain.nodes(),
-            "runs": runs,
+            "runnable": runs,
         }),
     })
 }
 
-pub fn read_role(path: &Path) -> Result<Role> {
+/// Those that the brain may have.
+fn roles(flags: &Check) -> Result<Vec<Arc<Role>>> {
+    let Some(name) = &flags.scenario else {
+        return flags.role.as_deref().map_or_else(|| Ok(worlds::roles()), |name| Ok(vec![find_role(name)?]));
+    };
+    let mut scenario = open_scenario(name)?;
+    scenario.overlay(&Document::from_flags("--set", &flags.set)?);
+    let (setup, _) = Setup::with_no_seats(&scenario)?;
+    let mut roles: Vec<_> = setup.scenario.sides().iter().map(|side| side.role.clone()).collect();
+    roles.dedup_by(|a, b| a.name() == b.name());
+    Ok(roles)
+}
+
+/// What `--role` names.
+pub fn find_role(name: &str) -> Result<Arc<Role>> {
+    let (roles, path) = (worlds::roles(), Path::new(name));
+    if let Some(role) = roles.iter().find(|role| role.name() == name) {
+        return Ok(role.clone());
+    }
+    let scenario = Some(name).filter(|_| custom::is_registered(name) || files::extension(path) == "toml");
+    match custom_setup(scenario, &[])? {
+        Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
+        None if path.is_file() => read_role(path).map(Arc::new),
+        None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
+            custom::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
+        )),
+    }
+}
+
+fn read_role(path: &Path) -> Result<Role> {
     let source = Source::read(path)?;
     // A byte order mark becomes as many spaces, so that positions hold.
     let text = source.text.replacen('\u{feff}', "   ", usize::from(source.text.starts_with('\u{feff}')));

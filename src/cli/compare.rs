@@ -1,19 +1,41 @@
 //! `sparrer compare`, and the table of results that `evolve` prints too.
 
-use super::arguments::{Compare, cast_player};
 use super::host::Host;
 use super::output::{Output, table};
+use super::staging::{Staging, cast_player};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::{Error, Result};
 use crate::files::{self, AtomicFile};
 use crate::report;
 use crate::settings::Document;
 use crate::setup::{Setup, world_of};
+use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
 use sparrer_view::figure;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    staging: Staging,
+    /// The brains, each with a tactic if wanted, as in `fighter@defensive`. The last is the baseline
+    #[arg(required = true, value_name = "BRAIN")]
+    brains: Vec<String>,
+    /// The side or seat that they play [default: `wolf` or `red`]
+    #[arg(long)]
+    side: Option<String>,
+    /// How many starts
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    runs: u32,
+    /// The metric to compare [default: `ticks`, or the side's `won`]
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// Write a report, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
 
 pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let stop = &host.stop;

@@ -1,18 +1,46 @@
 //! `sparrer evolve`
 
-use super::arguments::Evolve;
 use super::compare::{paired_json, results_json, results_table};
 use super::host::{Host, Meter};
 use super::output::{Output, table};
+use super::staging::seeds;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
 use crate::report;
 use crate::settings::Document;
 use crate::source::Source;
+use clap::Args;
 use serde_json::{Value, json};
 use sparrer_view::{Form, figure, summed_up};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Evolve {
+    /// A built-in name or a TOML file [default: `hunt`, or the one that is resumed]
+    experiment: Option<String>,
+    /// The brain whose `evolve(...)` holes are filled
+    #[arg(long, value_name = "SKETCH")]
+    brain: Option<String>,
+    /// Begin with this brain, or with those in a folder that `imitate` or `evolve` wrote
+    #[arg(long, value_name = "BRAIN or DIR")]
+    from: Vec<String>,
+    /// A new or empty folder for the results [default: a new one under ./runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Go on from the folder's checkpoint
+    #[arg(long)]
+    resume: bool,
+    /// Play the episodes on this Dask scheduler's workers; the result is the same. It needs the Python package
+    #[arg(long, value_name = "ADDRESS")]
+    dask: Option<String>,
+    /// Override a setting of the experiment or of its scenario
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Picks the first population, the breeding and the starts [default: the experiment's]
+    #[arg(long, value_name = "N", value_parser = seeds())]
+    seed: Option<u64>,
+}
 
 pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
     let stop = &host.stop;
@@ -76,7 +104,7 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
         "nan_fitness": state.lineage.history.iter().map(|generation| generation.not_a_number).sum::<usize>(),
         "sensors_used": finished.explanation.sensors_used,
         "tuning_fitness": state.lineage.tuning.iter().map(|step| step.median_fitness).collect::<Vec<_>>(),
-        "parts": finished.parts,
+        "fitness_parts": finished.parts,
         "front": finished.front.iter().map(form).collect::<Vec<_>>(),
         "rival": finished.rival.as_ref().map(rival_json),
         "held_out": results_json(held_out),
@@ -136,7 +164,7 @@ fn load(flags: &Evolve) -> Result<Experiment> {
         );
     }
     if let Some(seed) = flags.seed {
-        overrides.set("seed", seed.into(), &Source::named("--seed", &seed.to_string()));
+        overrides.set("seed", seed.cast_signed().into(), &Source::named("--seed", &seed.to_string()));
     }
     Experiment::load(&source, &overrides)
 }

@@ -1,9 +1,9 @@
 //! `sparrer explain`
 
-use super::arguments::{Staging, cast, custom_setup};
 use super::compare::report_file;
 use super::host::Host;
 use super::output::{Output, table};
+use super::staging::{Staging, brain_and_tactic, cast_player, custom_setup, seeds};
 use crate::built_in::Category;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Explain {
-    /// A built-in name or a .spar file
+    /// A built-in name or a .spar file, with a tactic if wanted, as in `fighter@defensive`
     brain: String,
     /// A built-in name or a TOML file [default: `hunt` or `air`, by the brain's role]
     #[arg(long)]
@@ -45,7 +45,7 @@ pub struct Explain {
     #[arg(long, value_name = "NAME")]
     metric: Option<String>,
     /// Picks the starts
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seeds())]
     seed: u64,
     /// Write a report, as one HTML file
     #[arg(long, value_name = "FILE")]
@@ -79,7 +79,8 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     };
     let json = json!({
         "simplified": found.simplified.text,
-        "nodes": { "written": found.nodes[0], "simplified": found.nodes[1] },
+        "nodes": found.nodes[0],
+    "simplified_nodes": found.nodes[1],
         "sensors_used": found.sensors_used,
         "metric": found.metric,
         "mean": found.whole.mean,
@@ -95,8 +96,8 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
     let (usual_scenario, usual_side) = match custom_setup(flags.scenario.as_deref(), &flags.set)? {
         Some(_) => ("", custom::KIND.sides[0]),
         None => {
-            let brain =
-                Source::open(Category::Brain, &flags.brain, Path::new(""))?.load_brain(&worlds::roles())?;
+            let brain = Source::open(Category::Brain, brain_and_tactic(&flags.brain).0, Path::new(""))?
+                .load_brain(&worlds::roles())?;
             let (world, side) = worlds::home_of(&brain.role);
             (world.name, side)
         }
@@ -118,15 +119,13 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
         seed: flags.seed,
     };
     let mut scenario = staging.scenario()?;
-    cast(&mut scenario, Some(side), "brain", &flags.brain, &Source::named("BRAIN", &flags.brain)).map_err(
-        |error| {
-            if flags.side.is_some() {
-                error
-            } else {
-                error.help(format!("this brain plays in `{usual_scenario}`"))
-            }
-        },
-    )?;
+    cast_player(&mut scenario, side, &flags.brain, "BRAIN").map_err(|error| {
+        if flags.side.is_some() {
+            error
+        } else {
+            error.help(format!("this brain plays in `{usual_scenario}`"))
+        }
+    })?;
     let setup = Setup::new(&scenario)?;
     setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat for this brain")))?;
     Ok((setup, side.into()))

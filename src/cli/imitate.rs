@@ -1,8 +1,8 @@
 //! `sparrer imitate`
 
-use super::arguments::custom_setup;
 use super::host::Host;
 use super::output::Output;
+use super::staging::{custom_setup, seeds};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::experiment::{Folder, POPULATION};
@@ -27,9 +27,9 @@ pub struct Imitate {
     /// The brain whose `evolve(...)` holes are filled
     #[arg(long, value_name = "SKETCH")]
     brain: String,
-    /// A new or empty folder for the results
+    /// A new or empty folder for the results [default: a new one under ./runs]
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     /// The side or seat to copy [default: a game's player, or else the first side with the sketch's role]
     #[arg(long)]
     side: Option<String>,
@@ -40,7 +40,7 @@ pub struct Imitate {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Picks what is held out, and the search's own choices
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seeds())]
     seed: u64,
 }
 
@@ -58,7 +58,9 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     source.check_has_holes(&sketch)?;
     let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &flags.set })?;
     let mut settings: Settings = overrides.read()?;
-    check_is_free(&flags.out)?;
+    let out =
+        flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
+    check_is_free(&out)?;
     let air = (custom.is_none() && worlds::home_of(&sketch.role).0.sides == SIDES)
         .then(|| world(flags, None, &sketch))
         .transpose()?;
@@ -89,10 +91,10 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         bar.say(stage, Some(stage).filter(|_| lineage.history.len() == 1));
     })?;
     drop(bar);
-    save(&found, &settings, &warnings, &flags.out)?;
+    save(&found, &settings, &warnings, &out)?;
 
     let [champion, report] =
-        [Folder::CHAMPION, Folder::REPORT].map(|name| flags.out.join(name).display().to_string());
+        [Folder::CHAMPION, Folder::REPORT].map(|name| out.join(name).display().to_string());
     let (held_out, training) = (&found.held_out, &found.training);
     let text = format!(
         "{}\nIt agrees in {:.1}% of {} held-out situations, and in {:.1}% of the {} that it learned from.\nThe champion is {champion}\nOpen the report: {report}",

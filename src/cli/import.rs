@@ -1,17 +1,14 @@
 //! `sparrer import`
 
-use super::arguments::custom_setup;
-use super::check::read_role;
+use super::check::find_role;
 use super::output::Output;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::import::Names;
 use crate::source::Source;
-use crate::{custom, files, worlds};
 use clap::Args;
 use serde_json::json;
-use sparrer_lang::{Role, suggest};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Import {
@@ -57,19 +54,4 @@ pub fn import(flags: &Import) -> Result<Output> {
         None => brain.text.to_string(),
     };
     Ok(Output { text, json: json!({ "brain": brain.text }) })
-}
-
-fn find_role(name: &str) -> Result<Arc<Role>> {
-    let (roles, path) = (worlds::roles(), Path::new(name));
-    if let Some(role) = roles.iter().find(|role| role.name() == name) {
-        return Ok(role.clone());
-    }
-    let scenario = Some(name).filter(|_| custom::is_registered(name) || files::extension(path) == "toml");
-    match custom_setup(scenario, &[])? {
-        Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
-        None if path.is_file() => read_role(path).map(Arc::new),
-        None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
-            custom::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
-        )),
-    }
 }

@@ -1,12 +1,29 @@
 //! `sparrer list`, `sparrer new` and `sparrer reference`
 
-use super::arguments::{New, Reference};
 use super::output::{Output, table};
 use crate::built_in::{self, BuiltIn, Category};
 use crate::error::{Error, Result};
 use crate::{files, reference, worlds};
+use clap::Args;
 use serde_json::{Value, json};
 use sparrer_lang::suggest;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct New {
+    /// A name that `sparrer list` shows
+    name: String,
+    /// The folder to write it in
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Reference {
+    /// Print only this role's table, in the JSON form that `check --role` reads
+    #[arg(long, value_name = "NAME")]
+    role: Option<String>,
+}
 
 pub fn list() -> Output {
     let sections = Category::ALL.map(|category| {

@@ -1,9 +1,9 @@
 //! `sparrer link`
 
 use super::adapt;
-use super::arguments::Staging;
 use super::output::{Output, note, table};
 use super::run::told;
+use super::staging::Staging;
 use crate::adapt::{Assignment, Coach};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
@@ -183,7 +183,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
 
 /// An exercise that nobody came to, or that was left before anyone fell, teaches nothing.
 fn learn(mut coach: Coach, ended: &Ended, caller: &super::Host) -> Result<Output> {
-    if ended.most_entities == 0 || (ended.cause != "duration" && ended.lost.is_empty()) {
+    if ended.peak_entities == 0 || (ended.cause != "duration" && ended.lost.is_empty()) {
         let text = "nothing was learned, because there was no fight\n".into();
         return Ok(Output { text, json: json!({ "won": null, "encounters": coach.encounters() }) });
     }
@@ -203,7 +203,7 @@ fn serve_tacview(address: SocketAddr, password: Option<&str>) -> Result<Host> {
 }
 
 fn report(ended: &Ended, feed: &Feed, flags: &Link, caller: &super::Host) -> Output {
-    let Ended { played, tally, cause, lost, most_entities, most_behind } = ended;
+    let Ended { played, tally, cause, lost, peak_entities, peak_lag } = ended;
     let (Output { mut text, mut json }, dropped) =
         (told(played, &feed.setup, feed.seed, &flags.record, caller), tally.dropped.values().sum::<u64>());
     if tally.received == 0 {
@@ -225,8 +225,8 @@ fn report(ended: &Ended, feed: &Feed, flags: &Link, caller: &super::Host) -> Out
         "unsent": tally.unsent,
         "ended_by": cause,
         "lost": lost,
-        "most_entities": most_entities,
-        "most_behind_s": most_behind,
+        "peak_entities": peak_entities,
+        "peak_lag_s": peak_lag,
     });
     more.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
     Output { text, json }

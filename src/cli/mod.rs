@@ -16,6 +16,7 @@ mod output;
 mod roster;
 mod run;
 mod sparring;
+mod staging;
 mod ui;
 mod verify;
 

@@ -127,7 +127,7 @@ fn to_json(Opponent { label, profile, .. }: &Opponent, path: &Path) -> Value {
         "label": label,
         "win_rate": profile.win_rate.mean,
         "ci95": profile.win_rate.ci95,
-        "draws": profile.draws,
+        "draw_rate": profile.draws,
         "measures": Value::Object(measures.collect()),
     })
 }

@@ -1,17 +1,27 @@
 //! `sparrer run`
 
-use super::arguments::Run;
 use super::host::Host;
 use super::output::{Output, table};
+use super::staging::Staging;
 use crate::error::Result;
 use crate::live::Script;
 use crate::record;
 use crate::run::Played;
 use crate::setup::Setup;
+use clap::Args;
 use serde_json::json;
 use sparrer_sim::Seed;
 use sparrer_view::figure;
 use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    staging: Staging,
+    /// Record it: .html is a replay, .jsonl every state and trace, .csv the sensors and actions, .acmi or .zip.acmi for Tacview
+    #[arg(long, value_name = "FILE")]
+    record: Vec<PathBuf>,
+}
 
 pub fn run(flags: &Run, host: &Host) -> Result<Output> {
     let stop = &host.stop;

@@ -1,6 +1,6 @@
 //! The flags of a command in which one side's brain is changed, and the other side stands in for a trainee.
 
-use super::arguments::{Staging, cast_player};
+use super::staging::{Staging, cast_player};
 use crate::error::{Error, Result};
 use crate::settings::Document;
 use crate::setup::world_of;

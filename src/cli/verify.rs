@@ -1,8 +1,8 @@
 //! `sparrer verify`
 
-use super::arguments::Staging;
 use super::host::Host;
 use super::output::{Output, table};
+use super::staging::Staging;
 use crate::error::{Error, Result};
 use crate::live::Script;
 use crate::setup::Setup;

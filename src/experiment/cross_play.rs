@@ -45,7 +45,7 @@ pub fn play(
     let values =
         (0..count).map(|row| (0..count).map(|column| cell(row, column)).collect()).collect::<Result<_>>()?;
     let players = halls.map(|Hall { rival: side, .. }| {
-        let evolved = generations.iter().map(|generation| format!("generation {generation}"));
+        let evolved = generations.iter().map(|generation| format!("generation {}", generation + 1));
         [side.seat(&side.baseline).source.name.clone()]
             .into_iter()
             .chain(evolved)

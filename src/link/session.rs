@@ -29,9 +29,9 @@ pub struct Ended {
     pub cause: &'static str,
     /// By their ids in the exercise, ours and others'.
     pub lost: Vec<String>,
-    pub most_entities: usize,
+    pub peak_entities: usize,
     /// In seconds of the wall clock.
-    pub most_behind: f64,
+    pub peak_lag: f64,
 }
 
 /// Gathers what one update gives: the world after each tick, and the frame for Tacview.
@@ -83,7 +83,7 @@ pub struct Session<'a> {
     /// Those whose time has not come, the soonest first.
     pending: Vec<(SystemTime, Order)>,
     ending: Option<&'static str>,
-    most_behind: f64,
+    peak_lag: f64,
     stop: &'a Stop,
 }
 
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
             frozen_at: settings.dis.wait_for_start.then_some(0.0),
             pending: Vec::new(),
             ending: None,
-            most_behind: 0.0,
+            peak_lag: 0.0,
             feed,
             network,
             identity,
@@ -126,7 +126,7 @@ impl<'a> Session<'a> {
     pub fn run(mut self, mut keeps: bool) -> Result<Ended> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
         let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length());
-        let (mut names, mut lost, mut most_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
+        let (mut names, mut lost, mut peak_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
         let mut was_ending = false;
         self.gatherer.tick(take.episode.world());
         loop {
@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
                 }));
             }
             let news = self.inbox.news(tick as f64 * dt, |number| self.outbox.own(number));
-            (kept_news, most_entities) = (kept_news + news.len(), most_entities.max(self.inbox.entities()));
+            (kept_news, peak_entities) = (kept_news + news.len(), peak_entities.max(self.inbox.entities()));
             if keeps && kept_news > MOST_NEWS {
                 warn_once(
                     "the run has grown too large to keep; it goes on, but its recording and the workbench end here",
@@ -173,14 +173,7 @@ impl<'a> Session<'a> {
             );
         }
         let (played, cause) = (Played::of(setup, &script, &take.episode), self.ending.unwrap_or("duration"));
-        Ok(Ended {
-            played,
-            tally: self.network.close(),
-            cause,
-            lost,
-            most_entities,
-            most_behind: self.most_behind,
-        })
+        Ok(Ended { played, tally: self.network.close(), cause, lost, peak_entities, peak_lag: self.peak_lag })
     }
 
     /// Grants the wishes, and adds this update to the feed. Gives false if that is the last to be added.
@@ -246,7 +239,7 @@ impl<'a> Session<'a> {
                 let pdus = self.outbox.frozen(self.clock(now));
                 self.send(pdus, self.clock(now));
             } else if self.time(now) >= time {
-                self.most_behind = self.most_behind.max((self.time(now) - time) / self.speed);
+                self.peak_lag = self.peak_lag.max((self.time(now) - time) / self.speed);
                 return;
             }
         }

@@ -84,10 +84,10 @@ impl Lineage {
             "distinct",
             "nan_fitness",
         ]);
-        for (index, row) in self.history.iter().enumerate() {
+        for (row, number) in self.history.iter().zip(1..) {
             let counts =
                 [row.best_nodes as f64, row.mean_nodes, row.distinct as f64, row.not_a_number as f64];
-            let numbers = [index as f64, row.best_fitness, row.median_fitness].into_iter().chain(counts);
+            let numbers = [f64::from(number), row.best_fitness, row.median_fitness].into_iter().chain(counts);
             bytes.extend(csv_line(numbers.map(|number| number.to_string())));
         }
         String::from_utf8(bytes).expect("numbers are text")

@@ -101,7 +101,7 @@ fn what_cannot_be_learned_is_refused_and_changes_nothing() {
     assert_says(&desk.error("adapt air --brain red=fighter-rules --out day"), "another rule base");
     assert_says(&desk.error("adapt air --out day"), "fewer than two rules");
     assert_says(&desk.error(&format!("adapt {DRILL} --out day --set adapt.rewards=2")), "did you mean");
-    assert_says(&desk.error(&format!("adapt {DRILL} --out day --set red.measure=seconds")), "from 0 to 1");
+    assert_says(&desk.error(&format!("adapt {DRILL} --out day --set red.measure=duration_s")), "from 0 to 1");
     assert_says(
         &desk.error(&format!("adapt {DRILL} --out day --set red.param.script_size=3")),
         "nothing to learn",

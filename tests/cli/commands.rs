@@ -153,3 +153,21 @@ fn the_evolved_built_ins_beat_what_they_came_from() {
     assert!(mean("hunt raider --runs 4 --brain sheep=dodger") > 2.0 * mean("hunt raider --runs 4"));
     assert!(mean("air ace --runs 20") >= 0.7);
 }
+
+#[test]
+fn a_flag_means_the_same_in_every_command() {
+    let desk = Desk::new();
+    let digest = |flags: &str| desk.ok(&format!("run duel --set duration_s=200 {flags}"))["digest"].clone();
+    let defensive = digest("--tactic blue=defensive");
+    assert_eq!(digest("--brain blue=fighter@defensive"), defensive);
+    assert_ne!(digest(""), defensive);
+    assert_says(&desk.error("explain fighter@defensiv"), "defensive");
+
+    assert_eq!(desk.ok("check sketch --role sheep")["runnable"], false);
+    for flag in ["--role fighter", "--scenario duel"] {
+        assert_says(&desk.error(&format!("check chaser {flag}")), "wolf");
+    }
+    for line in ["run hunt", "evolve", "explain chaser", "imitate a.csv --brain wolf-sketch"] {
+        json_of(desk.command(&format!("{line} --seed {}", 1_u64 << 63)), 2);
+    }
+}

@@ -52,7 +52,7 @@ fn the_tacview_crate_reads_goals_locks_shots_and_losses_from_text_and_zip() {
     let summed = desk.ok("inspect a.zip.acmi");
     assert_eq!(
         (summed["objects"].as_f64(), summed["duration_s"].as_f64()),
-        (Some(8.0 + shots), metrics["seconds"].as_f64())
+        (Some(8.0 + shots), metrics["duration_s"].as_f64())
     );
     let mut german = desk.command("run air --record b.acmi");
     german.env("LC_ALL", "de_DE.UTF-8");
@@ -108,7 +108,7 @@ fn paths_from_far_away_are_brought_to_the_sides_start() {
             && at(0, "x") < -1e4
             && at(0, "altitude") == 6000.0
     );
-    assert_eq!((&ended["metrics"]["seconds"], &ended["metrics"]["red.won"]), (&100.1.into(), &0.5.into()));
+    assert_eq!((&ended["metrics"]["duration_s"], &ended["metrics"]["red.won"]), (&100.1.into(), &0.5.into()));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn an_id_that_returns_after_its_removal_flies_again() {
         "twice.acmi",
         format!("FileType=text/acmi/tacview\nFileVersion=2.2\n{}{}", flight(0), flight(100)),
     );
-    assert_eq!(desk.ok("run duel --set outside.tracks=twice.acmi")["metrics"]["seconds"], 110.1);
+    assert_eq!(desk.ok("run duel --set outside.tracks=twice.acmi")["metrics"]["duration_s"], 110.1);
 }
 
 #[test]

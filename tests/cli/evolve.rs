@@ -240,11 +240,11 @@ fn parts_are_weighted_and_shorter_forms_are_saved_with_their_figures() {
     let found = desk.ok(&format!("evolve {SMALL} --brain s.spar --set search.population=2 --set search.generations=1 --set minimize.time.weight=2 --set minimize.near=mean_range --out a"));
     let means = &found["held_out"][0]["metrics"];
     assert_eq!(
-        found["parts"][0]["champion"].as_f64(),
+        found["fitness_parts"][0]["champion"].as_f64(),
         means["ticks"]["mean"].as_f64().map(|ticks| 2.0 * ticks)
     );
     assert_eq!(
-        (&found["parts"][3]["name"], &found["parts"][3]["champion"]),
+        (&found["fitness_parts"][3]["name"], &found["fitness_parts"][3]["champion"]),
         (&"near".into(), &means["mean_range"]["mean"])
     );
     let front = found["front"].as_array().unwrap();

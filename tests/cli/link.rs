@@ -108,7 +108,7 @@ fn two_links_fight_four_against_four_and_agree_on_the_losses_also_on_a_bad_netwo
                 .collect::<std::collections::BTreeSet<_>>()
         };
         assert!(lost(&red) == lost(&blue) && !lost(&red).is_empty(), "{red}\n{blue}");
-        for metric in ["seconds", "red.losses", "blue.losses", "red.won"] {
+        for metric in ["duration_s", "red.losses", "blue.losses", "red.won"] {
             assert_eq!(red["metrics"][metric], blue["metrics"][metric]);
         }
         assert_eq!(
@@ -169,7 +169,7 @@ fn it_freezes_resumes_and_ends_when_it_is_told_and_counts_what_it_drops() {
 
     let (ended, log) = link.end();
     assert_eq!(
-        (&ended["ended_by"], &ended["received"], &ended["most_entities"]),
+        (&ended["ended_by"], &ended["received"], &ended["peak_entities"]),
         (&"stopped".into(), &157.into(), &5.into())
     );
     assert_eq!(

@@ -20,8 +20,12 @@ fn a_co_evolution_resumes_and_repeats_to_the_same_champions_and_table() {
     let played = desk.ok("compare hunt whole/champion.spar --brain sheep=whole/rival.spar --set sheep.count=4 --set tick_limit=500 --runs 5");
     assert_eq!(played["results"][0]["values"], found["held_out"][0]["values"]);
     let last = |list: &serde_json::Value| list.as_array().unwrap().last().unwrap().clone();
-    let fitness: f64 =
-        found["parts"].as_array().unwrap().iter().map(|part| part["champion"].as_f64().unwrap()).sum();
+    let fitness: f64 = found["fitness_parts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|part| part["champion"].as_f64().unwrap())
+        .sum();
     assert!((last(&last(&found["rival"]["cross_play"]["fitness"])).as_f64().unwrap() - fitness).abs() < 1e-6);
 
     desk.write("whole/rival.spar", "# mine");

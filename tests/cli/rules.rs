@@ -64,8 +64,9 @@ fn a_rule_sees_an_actions_arguments_and_a_lists_items() {
 #[test]
 fn a_measure_becomes_the_sides_metric() {
     let desk = desk_with("early = \"time < 100 s\"");
-    let found = desk
-        .ok("compare range.toml straight.spar --runs 2 --set 'red.measure=seconds / 1 min - red.breaches'");
+    let found = desk.ok(
+        "compare range.toml straight.spar --runs 2 --set 'red.measure=duration_s / 1 min - red.breaches'",
+    );
     let result = &found["results"][0];
     assert_eq!((&result["metric"], &result["mean"]), (&json!("red.success"), &json!(4.0)));
     assert_eq!(result["starts_with_breach"], 2);
@@ -128,9 +129,9 @@ fn a_search_is_bound_by_the_rules_unless_it_is_set_free() {
     // The faster it flies, the sooner its fuel is gone.
     desk.write(
         "race.toml",
-        "scenario = \"range.toml\"\nbrain = \"racer.spar\"\nbaseline = \"racer.spar\"\nminimize = \"seconds\"\n\
+        "scenario = \"range.toml\"\nbrain = \"racer.spar\"\nbaseline = \"racer.spar\"\nminimize = \"duration_s\"\n\
          search = { population = 20, generations = 6 }\ntraining.starts = 1\nvalidation.starts = 1\n\
-         test = { starts = 2, metric = \"seconds\" }\nreport = { front = 0, starts = 1 }",
+         test = { starts = 2, metric = \"duration_s\" }\nreport = { front = 0, starts = 1 }",
     );
     let search = |flags: &str| desk.ok(&format!("evolve race.toml --set aircraft.endurance_s=200 {flags}"));
     let (bound, free) = (search("--out bound"), search("--out free --set obey_rules=false"));

@@ -121,7 +121,7 @@ fn the_link_shares_tracks_late_and_only_when_it_is_on_and_in_range() {
         first_heard(|settings| (settings.formation.size, settings.formation.front_spacing_nm) = (1, 70.0)),
         None
     );
-    assert_eq!(first_heard(|settings| settings.link.enabled = false), None);
+    assert_eq!(first_heard(|settings| settings.datalink.enabled = false), None);
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_bomber_cannot_shoot_and_its_loss_is_counted() {
         ["red.bombers_lost", "blue.bombers_lost"].map(|name| metric(&settings, &[&gunner], name)),
         [1.0, 0.0]
     );
-    assert!(metric(&settings, &[&gunner], "seconds") < 400.0);
+    assert!(metric(&settings, &[&gunner], "duration_s") < 400.0);
     settings.mission.plays_on = true;
-    assert_eq!(metric(&settings, &[&gunner], "seconds"), settings.duration_s);
+    assert_eq!(metric(&settings, &[&gunner], "duration_s"), settings.duration_s);
 }

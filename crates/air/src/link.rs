@@ -78,7 +78,7 @@ impl Air {
     }
 
     pub fn run_link(&mut self) {
-        let (now, link) = (self.time(), &self.settings.link);
+        let (now, link) = (self.time(), &self.settings.datalink);
         if !link.enabled || now < self.next_report {
             return;
         }

@@ -234,7 +234,7 @@ impl Scenario for AirScenario {
             .sides
             .iter()
             .flat_map(|side| METRICS.iter().map(|metric| format!("{}.{}", side.name, metric.0)));
-        ["seconds", "losses"].map(String::from).into_iter().chain(of_sides).collect()
+        ["duration_s", "losses"].map(String::from).into_iter().chain(of_sides).collect()
     }
 
     fn tick_length(&self) -> f64 {
@@ -246,7 +246,7 @@ impl Scenario for AirScenario {
     }
 
     fn order_delay(&self) -> f64 {
-        self.settings.link.delay_s
+        self.settings.datalink.delay_s
     }
 
     fn backdrop(&self) -> Backdrop {

@@ -28,7 +28,7 @@ pub struct Settings {
     pub radar: Radar,
     pub missile: Missile,
     pub site: Site,
-    pub link: Link,
+    pub datalink: DataLink,
     pub skill: Skills,
     pub mission: Mission,
 }
@@ -321,7 +321,7 @@ pub struct Site {
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Link {
+pub struct DataLink {
     /// Whether tracks, positions and orders are shared
     #[default(true)]
     pub enabled: bool,

@@ -247,7 +247,7 @@ impl World for Air {
     fn commander(&self, seat: usize) -> Option<usize> {
         self.formations[self.aircraft[seat].formation]
             .leader
-            .filter(|leader| *leader != seat && self.settings.link.enabled)
+            .filter(|leader| *leader != seat && self.settings.datalink.enabled)
     }
 
     fn step(&mut self) {

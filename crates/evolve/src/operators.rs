@@ -92,7 +92,7 @@ fn spliced(parent: &[Node], old: Range<usize>, new: &[Node]) -> Vec<Node> {
 impl Trees<'_> {
     /// Koza's ramped half-and-half.
     fn ramped(&self, rng: &mut impl Rng) -> Code {
-        let mut depth = rng.random_range(self.settings.first_depth_min..=self.settings.first_depth_max);
+        let mut depth = rng.random_range(self.settings.min_first_depth..=self.settings.max_first_depth);
         let is_full = rng.random();
         loop {
             let mut code = Vec::new();

@@ -42,11 +42,11 @@ pub struct Settings {
     /// The least depth of a first tree; a lone leaf has depth 1
     #[default(2)]
     #[schemars(range(min = 1, max = 12))]
-    pub first_depth_min: usize,
+    pub min_first_depth: usize,
     /// The greatest depth of a first tree. Half are full and half are grown
     #[default(4)]
     #[schemars(range(min = 1, max = 12))]
-    pub first_depth_max: usize,
+    pub max_first_depth: usize,
     /// No bred tree is deeper
     #[default(17)]
     #[schemars(range(min = 1, max = 100))]
@@ -111,11 +111,11 @@ impl Settings {
                 &format!("`crossover` ({crossover}) and `mutation` ({mutation}) add up to more than 1"),
             );
         }
-        if self.first_depth_min > self.first_depth_max {
-            return refuse("first_depth_min", "it is above `first_depth_max`");
+        if self.min_first_depth > self.max_first_depth {
+            return refuse("min_first_depth", "it is above `max_first_depth`");
         }
-        if self.first_depth_max > self.max_depth {
-            return refuse("max_depth", "it is below `first_depth_max`");
+        if self.max_first_depth > self.max_depth {
+            return refuse("max_depth", "it is below `max_first_depth`");
         }
         Ok(())
     }

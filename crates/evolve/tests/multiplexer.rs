@@ -53,7 +53,7 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
         crossover: 0.9,
         mutation: 0.0,
         fitting_points: false,
-        first_depth_max: 6,
+        max_first_depth: 6,
         max_nodes: 100_000,
         constants: false,
         leaves: names,

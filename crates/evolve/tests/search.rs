@@ -53,8 +53,8 @@ fn every_bred_brain_is_within_the_limits_and_reads_back_from_its_text() {
 fn types_with_only_leaves_or_only_functions_give_ten_thousand_valid_trees() {
     let settings = Settings {
         population: 10_000,
-        first_depth_min: 1,
-        first_depth_max: 7,
+        min_first_depth: 1,
+        max_first_depth: 7,
         constants: false,
         leaves: names("self.x base.range"),
         functions: names("atan2 dist"),

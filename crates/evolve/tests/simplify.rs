@@ -26,7 +26,7 @@ fn a_simplified_expression_gives_the_same_bits_at_zero_negatives_and_huge_values
         [0.0, -0.0, 1.0, -1.0, 0.3, -2.5, 1e300, -1e300, 1e-310, f64::INFINITY, f64::NAN];
     let brain = load("do say(evolve())");
     let leaves = "a b random self.x self.heading pi true false".split(' ').map(String::from).collect();
-    let settings = Settings { population: 20_000, first_depth_max: 5, leaves, ..Settings::default() };
+    let settings = Settings { population: 20_000, max_first_depth: 5, leaves, ..Settings::default() };
     let (mut rng, mut saved) = (ChaCha8Rng::seed_from_u64(1), 0);
     for genome in Search::new(&brain, &settings).unwrap().first_population(&mut rng) {
         let mut code = genome[0].to_vec();

@@ -25,8 +25,11 @@ pub struct Origin {
 /// In degrees and metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Geodetic {
+    #[serde(rename = "latitude_deg")]
     pub latitude: f64,
+    #[serde(rename = "longitude_deg")]
     pub longitude: f64,
+    #[serde(rename = "altitude_m")]
     pub altitude: f64,
 }
 

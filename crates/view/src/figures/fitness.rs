@@ -17,9 +17,13 @@ pub struct Curve {
 impl Curve {
     pub(crate) fn draw(&self) -> Markup {
         let series = |part: usize| {
-            self.generations.iter().enumerate().map(|(index, values)| [index as f64, values[part]]).collect()
+            self.generations
+                .iter()
+                .zip(1..)
+                .map(|(values, number)| [f64::from(number), values[part]])
+                .collect()
         };
-        let x = Axis::counting("generation", self.generations.len() as f64 - 1.0);
+        let x = Axis::counting("generation", self.generations.len() as f64);
         let plot = Plot::new(x, Axis::over("fitness", self.generations.iter().flatten().copied()));
         let drawn = lines(&self.title, &plot, &[("best", series(0)), ("median", series(1))]);
         card(
