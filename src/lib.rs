@@ -1,5 +1,12 @@
 //! Sparrer makes virtual opponents for training simulations and games.
-//! This library offers the `sparrer` command as a function, lets it play a [`World`] of your own, and runs a brain as a [`Policy`].
+//!
+//! | To | Use |
+//! |---|---|
+//! | Run a brain in your own loop | [`Policy`], with [`Senses`] and [`Action`] |
+//! | Evolve, compare and explain brains in your own world | Implement [`World`], describe it with [`Simulator`], and [`register`] it |
+//! | Run any `sparrer` command, also in such a world | [`command_line`] |
+//!
+//! `examples/ship.rs` does all three. What is documented here is promised to stay; the `sparrer-*` crates are internal.
 
 mod adapt;
 mod built_in;
@@ -13,6 +20,7 @@ mod error;
 mod evaluate;
 mod experiment;
 mod explain;
+mod file_schemas;
 mod files;
 mod imitate;
 mod import;

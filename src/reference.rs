@@ -1,9 +1,16 @@
 //! Writes the reference page from the tables that the program itself runs on.
 
-use crate::settings::Schema;
+use crate::settings::{Row, Schema};
 use crate::worlds::{self, WORLDS};
-use crate::{adapt, experiment, roster};
+use crate::{adapt, experiment, imitate, roster};
 use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
+
+const UNITS_OF_SETTINGS: &str = "
+## Units of settings
+
+A setting's name ends in its unit: `_s`, `_nm`, `_ft`, `_m`, `_kt` or `_deg`. One with no ending is a count, a share or a
+weight, except in the hunt, whose settings are in pixels, ticks and radians. \"Ours\" marks what the hunt's paper leaves open.
+";
 
 pub fn markdown() -> String {
     let mut page = String::from(
@@ -21,27 +28,40 @@ pub fn markdown() -> String {
     ];
     page += &table(["Action", "Meaning"], waits.map(|(usage, help)| [code(usage), help.into()]));
     page.extend(worlds::roles().iter().map(|role| role_section(role)));
+    page += UNITS_OF_SETTINGS;
     for world in WORLDS {
         page += &format!("\n## Settings of the world `{}`\n", world.name);
-        page += &settings_table(&(world.schema)());
+        page += &settings_table((world.schema)().rows());
     }
     page += "\n## Settings of a world of your own\n";
-    page += &settings_table(&(crate::custom::KIND.schema)());
+    page += &settings_table((crate::custom::KIND.schema)().rows());
     let others = [
         ("an experiment", Schema::of::<experiment::Settings>()),
         ("`adapt`", Schema::of::<adapt::Table>()),
         ("`roster`", Schema::of::<roster::Table>()),
     ];
-    page.extend(others.map(|(name, schema)| format!("\n## Settings of {name}\n{}", settings_table(&schema))));
-    page
+    page.extend(
+        others.map(|(name, schema)| format!("\n## Settings of {name}\n{}", settings_table(schema.rows()))),
+    );
+    // Its other tables are an experiment's, so only what differs is listed.
+    let usual = Schema::of::<experiment::Settings>().rows();
+    let mut own = Schema::of::<imitate::Settings>().rows();
+    own.retain(|row| usual.iter().all(|other| (&other.key, &other.default) != (&row.key, &row.default)));
+    page += "\n## Settings of `imitate`\n\nIt also takes the rest of an experiment's `search`, `training`, `validation` and `tuning`.\n";
+    page + &settings_table(own)
 }
 
 fn role_section(role: &Role) -> String {
     let units: Vec<String> = role.units[1..].iter().map(|unit| code(&unit.name)).collect();
     let [period, rest] = [role.table.period, role.table.rest].map(|time| role.show(time, Type::DURATION));
     let mut text = format!("\n## The role `{}`\n\n{}\n", role.name(), role.table.help);
+    let rest = if role.table.rest > 0.0 {
+        format!("sits out for {rest}")
+    } else {
+        "may be chosen again at once".into()
+    };
     text += &format!(
-        "It is updated every {period}, and a failed goal sits out for {rest}. Its units are {}.\n",
+        "It is updated every {period}, and a failed goal {rest}. Its units are {}.\n",
         units.join(", ")
     );
     text += &sensor_table("Sensor", &role.table.sensors);
@@ -71,9 +91,8 @@ fn sensor_table(heading: &str, rows: &[SensorRow]) -> String {
     )
 }
 
-fn settings_table(schema: &Schema) -> String {
-    let rows =
-        schema.rows().into_iter().map(|row| [code(&row.key), code(&row.default), row.allowed, row.help]);
+fn settings_table(rows: Vec<Row>) -> String {
+    let rows = rows.into_iter().map(|row| [code(&row.key), code(&row.default), row.allowed, row.help]);
     table(["Setting", "Default", "Takes", "Meaning"], rows)
 }
 

@@ -1,11 +1,13 @@
 """Virtual opponents for training simulations and games: written as goals, finished by evolution."""
 
 import importlib.util as _util
+from collections.abc import Sequence as _Sequence
 from typing import TYPE_CHECKING as _TYPE_CHECKING
-from typing import Any as _Any
 
 from . import _core, _worlds
 from ._api import check, compare, evolve, explain, imitate, import_tree, run
+from ._arguments import Brain as _Brain
+from ._arguments import Settings as _Settings
 from ._errors import SparrerError
 from ._policy import Policy
 from ._results import Checked, Comparison, Episode, Evolved, Explanation, Imitation, Scores
@@ -40,12 +42,20 @@ __all__ = [
 ]
 
 
-def parallel_env(scenario: str = "air", **options: _Any) -> "ParallelEnv":
-    """A PettingZoo environment. Its options are `players` (the first side), `opponent`, `settings` and `reward`."""
+def parallel_env(
+    scenario: str = "air",
+    *,
+    players: str | _Sequence[str] | None = None,
+    opponent: _Brain | None = None,
+    settings: _Settings = None,
+    reward: str | None = None,
+    render_mode: None = None,
+) -> "ParallelEnv":
+    """A PettingZoo environment. `players` are sides or seats, and the first side if left out."""
     _worlds.require("pettingzoo")
     from ._parallel import ParallelEnv
 
-    return ParallelEnv(scenario, **options)
+    return ParallelEnv(scenario, players, opponent, settings, reward, render_mode)
 
 
 def _register() -> None:

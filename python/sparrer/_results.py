@@ -29,13 +29,15 @@ class Scores:
     values: Floats
     mean: float
     std: float
+    min: float
+    max: float
     ci95: float
     timeouts: int
 
     @staticmethod
     def _of(data: dict[str, Any]) -> "Scores":
-        mean, std, ci95 = floats([data["mean"], data["std"], data["ci95"]]).tolist()
-        return Scores(data["brain"], data["metric"], floats(data["values"]), mean, std, ci95, data["timeouts"])
+        summary = {key: float(floats(data[key])) for key in ("mean", "std", "min", "max", "ci95")}
+        return Scores(data["brain"], data["metric"], floats(data["values"]), timeouts=data["timeouts"], **summary)
 
 
 class _Result:
@@ -63,6 +65,7 @@ class Checked(_Result):
         self.role: str = data["role"]
         self.goals: list[str] = data["goals"]
         self.params: list[str] = data["params"]
+        self.tactics: list[str] = data["tactics"]
         self.sensors_used: list[str] = data["sensors_used"]
         self.holes: int = data["holes"]
 

@@ -1,9 +1,10 @@
-//! `sparrer list`, `sparrer new` and `sparrer reference`
+//! `sparrer list`, `sparrer new`, `sparrer reference` and `sparrer schema`
 
 use super::output::{Output, table};
 use crate::built_in::{self, BuiltIn, Category};
 use crate::error::{Error, Result};
-use crate::{files, reference, worlds};
+use crate::setup::{open_scenario, world_of};
+use crate::{file_schemas, files, reference, worlds};
 use clap::Args;
 use serde_json::{Value, json};
 use sparrer_lang::suggest;
@@ -21,8 +22,15 @@ pub struct New {
 #[derive(Args)]
 pub struct Reference {
     /// Print only this role's table, in the JSON form that `check --role` reads
-    #[arg(long, value_name = "NAME")]
+    #[arg(long)]
     role: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// A scenario's world, or `experiment`
+    #[arg(value_parser = file_schemas::names())]
+    name: String,
 }
 
 pub fn list() -> Output {
@@ -62,11 +70,42 @@ pub fn new(flags: &New) -> Result<Output> {
             text.replace(&format!("{key}\""), &format!("{key}.{}\"", other.extension))
         })
     };
-    copies.iter().try_for_each(|(path, built_in)| files::write(path, &text(built_in)))?;
-    let lines =
-        copies.iter().map(|(path, built_in)| format!("wrote the {} {}\n", built_in.category, path.display()));
+    let (mut lines, mut schemas) = (String::new(), Vec::new());
+    for (path, built_in) in &copies {
+        let schema = schema_name(built_in)?.map(|name| (name, format!("schemas/{name}.json")));
+        let text = text(built_in);
+        files::write(path, &schema.as_ref().map_or(text.clone(), |(_, link)| with_schema_line(&text, link)))?;
+        lines += &format!("wrote the {} {}\n", built_in.category, path.display());
+        let Some((name, link)) = schema else { continue };
+        let path = flags.dir.join(link);
+        if path.symlink_metadata().is_err() {
+            files::write(&path, &format!("{:#}\n", file_schemas::schema(name)))?;
+            lines += &format!("wrote {}, for your editor\n", path.display());
+            schemas.push(path.display().to_string());
+        }
+    }
     let paths: Vec<String> = copies.iter().map(|(path, _)| path.display().to_string()).collect();
-    Ok(Output { text: lines.collect(), json: json!({ "files": paths }) })
+    Ok(Output { text: lines, json: json!({ "files": paths, "schemas": schemas }) })
+}
+
+fn schema_name(built_in: &BuiltIn) -> Result<Option<&'static str>> {
+    Ok(match built_in.category {
+        Category::Scenario => Some(world_of(&open_scenario(built_in.name)?)?.name),
+        Category::Experiment => Some(file_schemas::EXPERIMENT),
+        Category::Brain => None,
+    })
+}
+
+/// The line must come before any setting. It follows the opening comments, whose first line sums the file up.
+fn with_schema_line(text: &str, link: &str) -> String {
+    let comments = text.split_inclusive('\n').take_while(|line| line.starts_with('#'));
+    let (comments, settings) = text.split_at(comments.map(str::len).sum());
+    format!("{comments}#:schema ./{link}\n{settings}")
+}
+
+pub fn schema(flags: &Schema) -> Output {
+    let schema = file_schemas::schema(&flags.name);
+    Output { text: format!("{schema:#}"), json: json!({ "schema": schema }) }
 }
 
 pub fn reference(flags: &Reference) -> Result<Output> {

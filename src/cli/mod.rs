@@ -4,6 +4,7 @@ mod adapt;
 mod arguments;
 mod check;
 mod compare;
+mod completions;
 mod evolve;
 mod explain;
 mod host;
@@ -37,6 +38,9 @@ pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) ->
 }
 
 pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
+    if let Some(code) = completions::answer(&arguments) {
+        return code;
+    }
     match Arguments::try_parse_from(&arguments) {
         Ok(arguments) => output::finish(
             stop_on_signals(&host.stop).and_then(|()| execute(&arguments, host)),
@@ -75,6 +79,8 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::Inspect(flags) => inspect::inspect(flags, stop),
         Command::Import(flags) => import::import(flags),
         Command::New(flags) => library::new(flags),
+        Command::Schema(flags) => Ok(library::schema(flags)),
+        Command::Completions(flags) => Ok(completions::completions(flags)),
         Command::Reference(flags) => library::reference(flags),
     })
 }

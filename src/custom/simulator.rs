@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Any error.
+/// Any error. Its text is for people, and may change.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// One episode of your own world, in which a brain plays one agent.
@@ -29,7 +29,9 @@ pub trait World: Send + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
+    /// It goes on.
     Running,
+    /// Its outcome is settled.
     Ended,
     /// A clock ended it, with its outcome still open.
     TimedOut,
@@ -39,8 +41,11 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
+    /// It goes on, and the brain issues it again unless it chooses otherwise.
     Active,
+    /// It is done, so a `sequence` takes its next step.
     Completed,
+    /// It cannot be done, so a `first` tries its next step.
     Failed,
 }
 
@@ -48,6 +53,7 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Action {
+    /// As the role's table has it.
     pub name: String,
     /// In base units, and finite. A bool is 0 or 1, and a thing is its id.
     pub arguments: Vec<f64>,
@@ -109,6 +115,7 @@ impl Simulator {
         Simulator { aim: Some((metric.into(), false)), ..self }
     }
 
+    /// For the Python package alone, and not promised to stay.
     #[doc(hidden)]
     pub fn within(self, runtime: Arc<dyn Runtime>) -> Simulator {
         Simulator { runtime: Some(runtime), ..self }

@@ -14,7 +14,9 @@ pub const KEYS: [&str; 2] = ["minimize", "maximize"];
 #[derive(Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Term {
+    /// An expression over one episode's metrics
     pub of: String,
+    /// What it is multiplied by; 0 switches it off
     #[default(1.0)]
     #[schemars(range(min = -1e12, max = 1e12))]
     pub weight: f64,

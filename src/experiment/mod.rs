@@ -14,6 +14,7 @@ mod run;
 mod settings;
 
 pub use checkpoint::State;
+pub use fitness::{KEYS as FITNESS_KEYS, Term};
 pub use folder::Folder;
 pub use founders::POPULATION;
 pub use load::Experiment;

@@ -4,4 +4,4 @@ mod document;
 mod schema;
 
 pub use document::{Document, leaves};
-pub use schema::Schema;
+pub use schema::{Row, Schema};

@@ -1,10 +1,10 @@
-//! The JSON Schema of a settings struct, used to check documents and to write the reference.
+//! The JSON Schema of a settings struct, used to check documents, to write the reference, and to help editors.
 //! A setting's name, default, range and help are thus declared once, on its field.
 
 use super::Document;
 use super::document::join;
 use crate::error::Result;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use sparrer_lang::{Diagnostic, closest, suggest};
 use toml::Value;
 
@@ -30,6 +30,11 @@ impl Schema {
         rows
     }
 
+    /// As plain JSON Schema, which takes what [`Schema::conform`] takes from a file.
+    pub fn for_editors(&self) -> Json {
+        for_editors(&self.0, &Json::Null)
+    }
+
     pub fn has_table_or_key(&self, name: &str) -> bool {
         self.0["properties"].get(name).is_some()
     }
@@ -51,6 +56,41 @@ fn add_rows(path: &str, schema: &Json, default: &Json, rows: &mut Vec<Row>) {
             rows.push(Row { key, default, allowed: allowed(property), help });
         }
     }
+}
+
+fn for_editors(schema: &Json, default: &Json) -> Json {
+    // TOML has no null, and editors know none of Rust's number formats.
+    let mut plain = json!({ "type": type_of(schema) });
+    for key in ["description", "enum", "minimum", "maximum", "minItems", "maxItems"] {
+        schema.get(key).inspect(|value| plain[key] = (*value).clone());
+    }
+    if schema["format"] == "uint32" && schema["maximum"].is_null() {
+        plain["maximum"] = u32::MAX.into();
+    }
+    match type_of(schema) {
+        "object" => {
+            let properties =
+                schema["properties"].as_object().into_iter().flatten().map(|(name, property)| {
+                    (name.clone(), for_editors(property, default.get(name).unwrap_or(&property["default"])))
+                });
+            plain["properties"] = Json::Object(properties.collect());
+            plain["additionalProperties"] = false.into();
+            return plain;
+        }
+        "array" => {
+            let item = for_editors(&schema["items"], &Json::Null);
+            plain["items"] = item.clone();
+            if schema["minItems"].as_u64() <= Some(1) && item["type"] != "array" {
+                plain["type"] = json!(["array", item["type"]]);
+                plain["anyOf"] = json!([{ "type": "array" }, item]);
+            }
+        }
+        _ => {}
+    }
+    if !default.is_null() {
+        plain["default"] = default.clone();
+    }
+    plain
 }
 
 fn type_of(schema: &Json) -> &str {

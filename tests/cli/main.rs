@@ -3,6 +3,7 @@
 mod adapt;
 mod bad_input;
 mod commands;
+mod completions;
 mod debrief;
 mod desk;
 mod docs;
@@ -12,6 +13,7 @@ mod imitate;
 mod import;
 mod link;
 mod opponents;
+mod promises;
 mod recordings;
 mod rivals;
 mod roster;

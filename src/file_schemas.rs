@@ -1,0 +1,128 @@
+//! JSON Schemas of whole TOML files, for editors: the settings' own declarations, and the keys that are read by hand.
+//! They know keys, types and ranges. Only the program can tell whether a brain, a seat or an expression exists.
+
+use crate::settings::Schema;
+use crate::worlds::{WORLDS, WorldKind};
+use crate::{FORMAT, custom, experiment};
+use serde_json::{Value, json};
+
+pub const EXPERIMENT: &str = "experiment";
+const OWN_WORLD: &str = "own-world";
+
+pub fn names() -> Vec<&'static str> {
+    WORLDS.iter().map(|world| world.name).chain([OWN_WORLD, EXPERIMENT]).collect()
+}
+
+/// For one of [`names`].
+pub fn schema(name: &str) -> Value {
+    let (title, mut schema) = match WORLDS.iter().find(|world| world.name == name) {
+        Some(world) => (format!("A Sparrer scenario in the world `{name}`"), scenario(world)),
+        None if name == OWN_WORLD => ("A Sparrer scenario in a world of your own".into(), own_scenario()),
+        None => ("A Sparrer experiment".into(), experiment()),
+    };
+    schema["required"] = json!([if name == EXPERIMENT { "scenario" } else { "world" }]);
+    schema["title"] = title.into();
+    // The newest draft that editors commonly know.
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema
+}
+
+fn text(help: &str) -> Value {
+    json!({ "type": "string", "description": help })
+}
+
+fn table(properties: Value) -> Value {
+    json!({ "type": "object", "properties": properties, "additionalProperties": false })
+}
+
+fn format() -> Value {
+    json!({ "enum": [FORMAT], "description": "The version of this file's format; it may be left out" })
+}
+
+fn cast() -> Value {
+    json!({
+        "brain": text("A built-in name, or a .spar file, which is looked for beside this file"),
+        "tactic": text("One of that brain's tactics"),
+        "param": {
+            "type": "object",
+            "description": "Values for the brain's params, as in `shot = \"18 nm\"`",
+            "additionalProperties": { "type": ["string", "number", "boolean"] },
+        },
+    })
+}
+
+fn rules() -> Value {
+    let mut rule = table(json!({
+        "holds": text("The condition"),
+        "on": text("The action at which it must hold"),
+        "each": text("The list, for each item of which it must hold"),
+    }));
+    rule["type"] = json!(["string", "object"]);
+    rule["required"] = json!(["holds"]);
+    json!({ "type": "object", "description": "Conditions that the side must always keep, by name", "additionalProperties": rule })
+}
+
+fn scenario(world: &WorldKind) -> Value {
+    let mut schema = (world.schema)().for_editors();
+    schema["properties"]["format"] = format();
+    schema["properties"]["world"] =
+        json!({ "enum": [world.name], "description": "The world in which it plays" });
+    for name in world.sides {
+        let side = &mut schema["properties"][name];
+        cast()
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| side["properties"][key] = value.clone());
+        side["properties"]["rules"] = rules();
+        side["properties"]["measure"] = text("An expression over the metrics, by which the side is judged");
+        side["patternProperties"] = json!({ "^[1-9][0-9]*$": table(cast()) });
+    }
+    schema
+}
+
+fn own_scenario() -> Value {
+    let mut schema = scenario(&custom::KIND);
+    let world = &mut schema["properties"]["world"];
+    *world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
+    world["not"] = json!({ "enum": WORLDS.iter().map(|world| world.name).collect::<Value>() });
+    schema["properties"]["options"]["additionalProperties"] = true.into();
+    schema
+}
+
+fn experiment() -> Value {
+    let mut schema = Schema::of::<experiment::Settings>().for_editors();
+    let keys = &mut schema["properties"];
+    keys["format"] = format();
+    let scenarios: Vec<Value> = WORLDS.iter().map(scenario).chain([own_scenario()]).collect();
+    let whole = scenarios.iter().cloned().map(|mut scenario| {
+        scenario["required"] = json!(["world"]);
+        scenario
+    });
+    keys["scenario"] = json!({
+        "description": "A built-in name, a file, or a table of a scenario's settings",
+        "anyOf": whole.chain([json!({ "type": "string" })]).collect::<Value>(),
+    });
+    keys["training"]["properties"]["scenario"] =
+        json!({ "description": "The scenario's settings that differ during training", "anyOf": scenarios });
+
+    let mut rivals_search = keys["search"].clone();
+    rivals_search["properties"].as_object_mut().map(|settings| settings.shift_remove("generations"));
+    rivals_search["description"] = "It is laid over `[search]`".into();
+    keys["rival"]["properties"]["search"] = rivals_search;
+    allow_parts(&mut keys["rival"]["properties"]);
+    allow_parts(keys);
+    schema
+}
+
+/// A fitness may be a table of parts, and a part may be only its expression.
+fn allow_parts(keys: &mut Value) {
+    let mut part = Schema::of::<experiment::Term>().for_editors();
+    part["type"] = json!(["string", "object"]);
+    part["required"] = json!(["of"]);
+    for key in experiment::FITNESS_KEYS {
+        keys[key]["type"] = json!(["string", "object"]);
+        keys[key]["minProperties"] = 1.into();
+        keys[key]["additionalProperties"] = part.clone();
+    }
+}
