@@ -62,7 +62,7 @@ class Cluster:
             try:
                 future = self._executor.submit(work, job, self._worlds_of(job))
             except Exception as error:  # noqa: BLE001  (the waiting command reports it)
-                replies.send(place, False, f"{type(error).__name__}: {error}")
+                replies.send(place, False, self._cause(f"{type(error).__name__}: {error}"))
                 return
             self._running.add(future)
             future.add_done_callback(partial(self._reply, replies, place))
@@ -78,11 +78,15 @@ class Cluster:
     def _reply(self, replies: Any, place: int, future: "Future[str]") -> None:
         self._running.discard(future)
         if future.cancelled():
-            replies.send(place, False, "it was cancelled")
+            replies.send(place, False, self._cause("it was cancelled"))
         elif error := future.exception():
-            replies.send(place, False, f"{type(error).__name__}: {error}")
+            replies.send(place, False, self._cause(f"{type(error).__name__}: {error}"))
         else:
             replies.send(place, True, future.result())
+
+    def _cause(self, told: str) -> str:
+        is_lost = getattr(self._client, "status", "running") != "running"
+        return "the connection to the Dask scheduler was lost" if is_lost else told
 
     def cancel(self) -> None:
         for future in list(self._running):

@@ -1,5 +1,6 @@
 """The `sparrer` command of the package. It also knows Python's worlds, and Dask."""
 
+import logging
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ def main() -> None:
             _worlds.require("distributed", "dask")
             from distributed import Client
 
+            # When its scheduler dies, the client logs a traceback for each try to reach it. The command names the cause.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             client = Client(address)
             clients.callback(close, client)
             if not client.nthreads():

@@ -3,11 +3,12 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import QUICK, QUICK_HUNT, command
+from conftest import COMMAND, QUICK, QUICK_HUNT, command
 from distributed import Client, LocalCluster
 from worlds import Walk
 
@@ -25,7 +26,7 @@ def dask():
 
 def same_results(one, other):
     assert one.champion.read_bytes() == other.champion.read_bytes()
-    for key in ("best_fitness", "tuning_fitness", "held_out", "parts", "sensors_used"):
+    for key in ("best_fitness", "tuning_fitness", "held_out", "fitness_parts", "sensors_used"):
         assert one.data[key] == other.data[key], key
 
 
@@ -107,6 +108,21 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
         done = command("evolve", f"--dask=tcp://127.0.0.1:{unused.getsockname()[1]}", "--json", code=1)
     assert "cannot use Dask at" in json.loads(done.stdout)["errors"][0]["message"]
     assert not Path("runs").exists()
+
+
+def test_a_scheduler_that_dies_is_named_with_no_traceback(monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "3s")
+    own = ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    scheduler = subprocess.Popen([COMMAND.with_name("dask"), "scheduler", *own], stderr=subprocess.PIPE, text=True)
+    try:
+        address = next(line for line in scheduler.stderr if "Scheduler at:" in line).split()[-1]
+        search = subprocess.Popen([COMMAND, "evolve", f"--dask={address}"], stderr=subprocess.PIPE, text=True)
+        next(line for line in search.stderr if line.startswith("evolving"))
+    finally:
+        scheduler.kill()
+        scheduler.communicate()
+    printed = search.communicate(timeout=120)[1]
+    assert search.returncode == 1 and "Dask scheduler was lost" in printed and "Traceback" not in printed, printed
 
 
 def test_a_class_that_no_worker_can_import_is_sent_along(dask):
