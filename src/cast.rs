@@ -1,7 +1,7 @@
 //! Who sits where: each seat's brain, tactic and params, from the keys `SIDE.brain`, `SIDE.tactic` and
 //! `SIDE.param.NAME`. The same keys under `SIDE.N` are for one seat, and win over the side's.
 
-use crate::built_in::Category;
+use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::settings::{Document, leaves};
 use crate::source::Source;
@@ -44,6 +44,12 @@ impl Seat {
         let in_tactic = tactic.flat_map(|tactic| &tactic.values).find(|value| value.0 == param);
         let played = in_tactic.map_or(&self.brain.params[param].value, |value| &value.1);
         **played == [Node::Hole(hole as u16)] && self.params.iter().all(|set| set.0 != param)
+    }
+
+    /// It plays a built-in brain with no param set, so a goal that is never needed is nothing for the user to mend.
+    pub fn is_as_shipped(&self) -> bool {
+        let is_built_in = built_in::of(Category::Brain).any(|built_in| built_in.name == self.source.name);
+        is_built_in && self.source.path.is_none() && self.params.is_empty()
     }
 
     pub fn play_as(&mut self, other: &Seat) {
@@ -150,7 +156,8 @@ fn check_seat_keys(cast: &Document, sides: &[Side], side: &str) -> Result<()> {
     Ok(())
 }
 
-fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, Arc<Brain>)> {
+/// The brain that a side or a seat names, or else the side's usual one.
+pub fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, Arc<Brain>)> {
     let key = format!("{level}.brain");
     let name = cast.text(&key)?.unwrap_or(side.default_brain);
     let source = match stock::brain(name, &side.role) {

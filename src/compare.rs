@@ -1,13 +1,25 @@
 //! Plays several brains on the same starts, and sets their results side by side.
 
 use crate::cast;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evaluate::{Stop, play_each};
 use crate::rules::BREACHES;
 use crate::setup::Setup;
 use sparrer_lang::{Diagnostic, suggest};
 use sparrer_sim::stats::{Paired, Sample};
 use sparrer_sim::{Outcome, Seed};
+
+/// The outcomes of a round are all held at once.
+const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
+
+pub fn check_round(brains: usize, starts: usize) -> std::result::Result<(), String> {
+    if brains * starts <= MOST_EPISODES_IN_A_ROUND {
+        return Ok(());
+    }
+    Err(format!(
+        "{brains} brains on {starts} starts pass the limit of {MOST_EPISODES_IN_A_ROUND} episodes in a round"
+    ))
+}
 
 /// A brain, cast in its own copy of the scenario.
 pub struct Entrant {
@@ -60,6 +72,7 @@ impl Comparison {
         stop: &Stop,
         on_episodes: impl Fn(usize) + Sync,
     ) -> Result<Comparison> {
+        check_round(entrants.len(), starts.len()).map_err(Error::new)?;
         let all: Vec<_> =
             entrants.iter().flat_map(|entrant| starts.iter().map(|seed| (&entrant.setup, *seed))).collect();
         let mut played = play_each(&all, stop, on_episodes)?.into_iter();

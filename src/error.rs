@@ -34,9 +34,10 @@ impl Error {
     /// About one line of a file that is too large to keep.
     pub fn on_line(path: &Path, number: usize, line: &str, message: String) -> Error {
         let shown: String = line.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(120).collect();
-        let text = "\n".repeat(number - 1) + &shown + "\n";
-        let error = Diagnostic::at(Span::new(number - 1, text.len() - 1), message);
-        Error::within(&Source::named(&path.display().to_string(), &text), error)
+        Error::within(
+            &Source::excerpt(path, number, &shown),
+            Diagnostic::at(Span::new(0, shown.len()), message),
+        )
     }
 
     /// Says in which part of long work it came up.
@@ -67,7 +68,7 @@ impl Error {
                 let message = format!("{}: {}", source.name, diagnostic.message);
                 Diagnostic { message, ..diagnostic }.render("", "", colour)
             }
-            Some(source) => diagnostic.render(&source.name, &source.text, colour),
+            Some(source) => diagnostic.render_from(source.first_line, &source.name, &source.text, colour),
             None => diagnostic.render("", "", colour),
         });
         rendered.collect::<Vec<_>>().join("\n\n")
@@ -82,7 +83,10 @@ impl Error {
     pub fn to_json(&self) -> Vec<serde_json::Value> {
         let errors = self.located().map(|(source, diagnostic)| {
             let place = source.as_ref().zip(diagnostic.span());
-            let place = place.map(|(source, span)| line_and_column(&source.text, span.start));
+            let place = place.map(|(source, span)| {
+                let (line, column) = line_and_column(&source.text, span.start);
+                (source.first_line + line - 1, column)
+            });
             serde_json::json!({
                 "file": source.as_ref().map(|source| &source.name),
                 "line": place.map(|place| place.0),
@@ -93,6 +97,11 @@ impl Error {
         });
         errors.collect()
     }
+}
+
+/// Without the place that it ends with.
+pub fn json_cause(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().chars().take(300).collect()
 }
 
 pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {

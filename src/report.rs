@@ -10,46 +10,34 @@ use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page};
 
 const MOST_REPLAYS: usize = 4;
 
-/// What a report says of the experiment.
-pub struct Method {
-    name: String,
-    settings: crate::experiment::Settings,
-    /// The first side's, and its rival's.
-    fitnesses: Vec<String>,
-    resolved: String,
-}
-
-impl Method {
-    pub fn of(experiment: &Experiment) -> Method {
-        let sides = [experiment].into_iter().chain(experiment.rival.as_deref());
-        Method {
-            name: experiment.name.clone(),
-            settings: experiment.settings.clone(),
-            fitnesses: sides.map(|side| side.fitness.in_words()).collect(),
-            resolved: experiment.resolved.to_string(),
-        }
-    }
-
-    fn curves(&self, state: &State) -> Vec<Curve> {
-        let lineages = [&state.lineage].into_iter().chain(&state.rival);
-        let curves = lineages.zip(&self.fitnesses).zip(["Fitness by generation", "The rival's fitness"]).map(
-            |((lineage, fitness), title)| {
-                let mut caption = format!("It {fitness}.");
-                if state.rival.is_some() {
-                    caption += " Its opponents improve too, so only the cross-play shows its progress.";
-                } else if self.settings.training.fresh {
-                    caption += " Each generation has new starts, so its best can be worse than the last.";
-                }
-                curve_of(lineage, title, caption)
-            },
-        );
-        let tuning = (!state.lineage.tuning.is_empty()).then(|| Curve {
-            title: "Tuning".into(),
-            caption: "CMA-ES on the best brain's constants. The result is kept only if it wins on validation starts.".into(),
-            generations: state.lineage.tuning.iter().map(|step| [step.best_fitness, step.median_fitness]).collect(),
-        });
-        curves.chain(tuning).collect()
-    }
+fn curves(experiment: &Experiment, state: &State) -> Vec<Curve> {
+    let lineages = [&state.lineage].into_iter().chain(&state.rival);
+    let fitnesses =
+        [experiment].into_iter().chain(experiment.rival.as_deref()).map(|side| side.fitness.in_words());
+    let curves = lineages.zip(fitnesses).zip(["Fitness by generation", "The rival's fitness"]).map(
+        |((lineage, fitness), title)| {
+            let mut caption = format!("It {fitness}.");
+            if state.rival.is_some() {
+                caption += " Its opponents improve too, so only the cross-play shows its progress.";
+            } else if experiment.settings.method.training.fresh {
+                caption += " Each generation has new starts, so its best can be worse than the last.";
+            }
+            curve_of(lineage, title, caption)
+        },
+    );
+    let tuning = (!state.lineage.tuning.is_empty()).then(|| Curve {
+        title: "Tuning".into(),
+        caption:
+            "CMA-ES on the best brain's constants. The result is kept only if it wins on validation starts."
+                .into(),
+        generations: state
+            .lineage
+            .tuning
+            .iter()
+            .map(|step| [step.best_fitness, step.median_fitness])
+            .collect(),
+    });
+    curves.chain(tuning).collect()
 }
 
 pub fn curve_of(lineage: &Lineage, title: &str, mut caption: String) -> Curve {
@@ -96,8 +84,8 @@ pub fn of_comparison(comparison: &Comparison, stop: &Stop) -> Result<String> {
     Ok(comparison_page(&results(comparison, stop)?))
 }
 
-pub fn of_search(finished: &Finished, method: Method, stop: &Stop) -> Result<String> {
-    let (generations, settings) = (finished.state.lineage.history.len(), &method.settings);
+pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> Result<String> {
+    let (generations, settings) = (finished.state.lineage.history.len(), &experiment.settings);
     let rival = finished.rival.as_ref().map(|rival| RivalReport {
         champion: &rival.champion.brain,
         samples: rival.held_out.samples(),
@@ -105,16 +93,16 @@ pub fn of_search(finished: &Finished, method: Method, stop: &Stop) -> Result<Str
         cross_play: &rival.cross_play,
     });
     let report = SearchReport {
-        experiment: format!("{}, seed {}", method.name, settings.seed),
-        effort: format!("{generations} generations of {} brains.", settings.search.population),
+        experiment: format!("{}, seed {}", experiment.name, settings.seed),
+        effort: format!("{generations} generations of {} brains.", settings.method.search.population),
         champion: &finished.champion.brain,
-        curves: method.curves(&finished.state),
+        curves: curves(experiment, &finished.state),
         parts: &finished.parts,
         front: &finished.front,
         explanation: &finished.explanation,
         results: results(&finished.held_out, stop)?,
         rival,
-        settings: method.resolved,
+        settings: experiment.recipe.settings.to_string(),
     };
     Ok(report.page())
 }

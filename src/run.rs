@@ -20,14 +20,13 @@ pub struct Played {
     pub breaches: Vec<Moment>,
     /// For each seat, the goals that it began. There are none for one that a person played, or whose brain was changed.
     pub goals_run: Vec<Vec<usize>>,
-    non_finite_actions: u64,
-    non_finite_memories: u64,
+    /// For each seat, the actions and the updates of memories that were dropped.
+    non_finite: Vec<[u64; 2]>,
 }
 
 impl Played {
     pub fn of(setup: &Setup, script: &Script, episode: &Episode) -> Played {
-        let total =
-            |count: fn(&Tally) -> u64| (0..setup.seats.len()).map(|seat| count(episode.tally(seat))).sum();
+        let tallies = (0..setup.seats.len()).map(|seat| episode.tally(seat));
         let breaches = breaches(setup, episode);
         let mut warnings = warnings(setup, script, episode);
         warnings.extend(breaches.iter().map(|breach| breach.text.clone()));
@@ -41,32 +40,45 @@ impl Played {
             digest: episode.digest().unwrap_or_default(),
             warnings,
             breaches,
-            non_finite_actions: total(|tally| tally.non_finite_actions),
-            non_finite_memories: total(|tally| tally.non_finite_memories),
+            non_finite: tallies.map(|tally| [tally.non_finite_actions, tally.non_finite_memories]).collect(),
         }
+    }
+
+    /// Whether an action or a memory of this seat was dropped, because a value was not finite.
+    pub fn met_non_finite(&self, seat: usize) -> bool {
+        self.non_finite[seat] != [0, 0]
     }
 
     pub fn to_json(&self, setup: &Setup) -> Value {
         let metrics =
             setup.metric_names().into_iter().zip(self.outcome.metrics.iter().map(|value| json!(value)));
+        let [actions, memories] =
+            [0, 1].map(|kind| self.non_finite.iter().map(|counts| counts[kind]).sum::<u64>());
         json!({
             "ticks": self.outcome.ticks,
             "timed_out": self.outcome.timed_out,
             "metrics": Value::Object(metrics.collect()),
             "digest": self.digest.to_string(),
-            "non_finite": { "actions": self.non_finite_actions, "memories": self.non_finite_memories },
+            "non_finite": { "actions": actions, "memories": memories },
             "warnings": self.warnings,
         })
     }
 }
 
-pub fn play_and_record(
-    setup: &Setup,
-    seed: Seed,
-    recorders: &mut [&mut dyn Recorder],
-    stop: &Stop,
-) -> Result<Played> {
-    play_script(setup, seed, &Script::default(), recorders, stop)
+/// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
+pub fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    for _ in 0..setup.patience.as_ref().map_or(0, |patience| patience.retries) {
+        match attempt() {
+            Err(_) => stop.check()?,
+            done => return done,
+        }
+    }
+    attempt()
+}
+
+/// With no script and no recorder.
+pub fn play(setup: &Setup, seed: Seed, stop: &Stop) -> Result<Played> {
+    retrying(setup, stop, || play_script(setup, seed, &Script::default(), &mut [], stop))
 }
 
 pub fn play_script(
@@ -148,7 +160,7 @@ fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
     let most_starts = |goal: usize| group.iter().filter_map(|(_, tally)| tally.starts[goal]).max();
     let never_won = brain.goals.iter().enumerate().filter(|(goal, _)| most_starts(*goal) == Some(0));
     let never_won: Vec<String> = never_won.map(|(_, goal)| format!("`{}`", goal.name)).collect();
-    if !never_won.is_empty() {
+    if !never_won.is_empty() && !group.iter().all(|(seat, _)| seat.is_as_shipped()) {
         warnings.push(format!("{who}: these goals never won in this run: {}", never_won.join(", ")));
     }
     let actions: u64 = group.iter().map(|(_, tally)| tally.non_finite_actions).sum();

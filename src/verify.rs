@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::evaluate::Stop;
+use crate::run::retrying;
 use crate::setup::Setup;
 use rayon::prelude::*;
 use sparrer_sim::{Breach, Seed};
@@ -33,7 +34,10 @@ impl Inspection<'_> {
     pub fn run(&self, starts: &[Seed], stop: &Stop, on_episode: impl Fn() + Sync) -> Result<Verdict> {
         let (mut findings, batch) = (Vec::new(), if self.stops_at_first { BATCH } else { starts.len() });
         for (number, seeds) in starts.chunks(batch).enumerate() {
-            let played = seeds.par_iter().with_max_len(16).map(|seed| self.play(*seed, stop));
+            let played = seeds
+                .par_iter()
+                .with_max_len(16)
+                .map(|seed| retrying(self.setup, stop, || self.play(*seed, stop)));
             let played: Vec<Option<Finding>> = played.inspect(|_| on_episode()).collect::<Result<_>>()?;
             if let Some(first) = played.iter().position(Option::is_some).filter(|_| self.stops_at_first) {
                 findings.extend(played.into_iter().flatten().next());

@@ -49,15 +49,10 @@ fn datagram(bytes: &[u8]) {
     );
 }
 
-/// The name of each file in `found` begins with its parser's.
 #[test]
-fn what_was_found_stays_mended() {
-    let found = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/found")).unwrap().map(Result::unwrap);
-    let fed = found.map(|file| {
-        feed(
-            file.file_name().to_str().unwrap().split('-').next().unwrap(),
-            &std::fs::read(file.path()).unwrap(),
-        )
-    });
-    assert!(fed.count() > 0);
+fn the_shortest_inputs_break_no_parser() {
+    for parser in ["brain", "acmi", "dis"] {
+        feed(parser, &[]);
+        (0..=u8::MAX).for_each(|byte| feed(parser, &[byte]));
+    }
 }

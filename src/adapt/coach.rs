@@ -5,7 +5,7 @@ use super::state::{Encounter, State};
 use super::weights;
 use crate::cast::Seat;
 use crate::error::{Error, Result};
-use crate::files::{self, UNFINISHED};
+use crate::files::OutFolder;
 use crate::rules::{BREACHES, SUCCESS};
 use crate::run::Played;
 use crate::settings::Document;
@@ -13,8 +13,7 @@ use crate::setup::Setup;
 use crate::source::Source;
 use sparrer_lang::Diagnostic;
 use sparrer_sim::{Seed, Starts};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What a coach is asked to do.
@@ -31,7 +30,7 @@ pub struct Assignment {
 
 /// It has its folder to itself for as long as it lives.
 pub struct Coach {
-    pub(super) folder: PathBuf,
+    pub(super) folder: OutFolder,
     pub(super) target: Option<f64>,
     /// With the rule base as it was written.
     pub(super) setup: Setup,
@@ -39,16 +38,15 @@ pub struct Coach {
     pub(super) state: State,
     /// The place of the metric that says how an encounter ended.
     result: usize,
-    /// How the rule base has been edited since the last time.
+    /// What has changed since the last time: the rule base, or the scenario.
     pub edits: Vec<String>,
-    _lock: File,
 }
 
 impl Coach {
     pub const STATE: &'static str = "adapt.json";
     pub const LEARNED: &'static str = "learned.spar";
     pub const REPORT: &'static str = "report.html";
-    pub const FILES: [&'static str; 4] = [Self::STATE, Self::LEARNED, Self::REPORT, files::LOCK];
+    pub const FILES: [&'static str; 4] = [Self::STATE, Self::LEARNED, Self::REPORT, OutFolder::LOCK];
 
     pub fn open(
         setup: &Setup,
@@ -83,29 +81,22 @@ impl Coach {
             ))
         })?;
         let path = folder.join(Self::STATE);
-        let read = || {
-            let mut state = if path.exists() {
-                State::load(&path)?
-            } else {
-                check_is_free(&folder).map(|()| State::new())?
+        let (folder, (state, edits)) = OutFolder::claim(&folder, |is_empty| {
+            let mut state = match path.exists() {
+                true => State::load(&path)?,
+                false if is_empty => State::new(),
+                false => {
+                    let help =
+                        format!("it has no {} to go on from; choose a new or empty folder", Self::STATE);
+                    return Err(OutFolder::not_empty(&folder).help(help));
+                }
             };
             state.configure(&settings, &path)?;
-            state.adopt(&written, &path).map(|edits| (state, edits))
-        };
-        // Once to leave no trace in a folder that is refused, and again once nothing else can change it.
-        read()?;
-        let lock = files::lock(&folder, "something else is adapting in this folder")?;
-        let (state, edits) = read()?;
-        Ok(Coach {
-            folder,
-            target,
-            setup: setup.clone(),
-            seat: seat.clone(),
-            state,
-            result,
-            edits,
-            _lock: lock,
-        })
+            let mut edits = state.adopt(&written, &path)?;
+            edits.extend(state.move_to(&setup.name));
+            Ok((state, edits))
+        })?;
+        Ok(Coach { folder, target, setup: setup.clone(), seat: seat.clone(), state, result, edits })
     }
 
     /// Those that it has learned from, on all days.
@@ -209,12 +200,4 @@ impl Coach {
 fn learning_rules(seat: &Seat) -> Vec<(&str, f64)> {
     let rules = seat.brain.goals.iter().filter_map(|goal| Some((goal.name.as_str(), goal.weight?)));
     rules.filter(|rule| rule.1 > 0.0).collect()
-}
-
-fn check_is_free(folder: &Path) -> Result<()> {
-    if files::names_in(folder)?.iter().all(|name| name == files::LOCK || name.starts_with(UNFINISHED)) {
-        return Ok(());
-    }
-    let message = format!("this folder is not empty, and has no {} to go on from", Coach::STATE);
-    Err(Error::about(folder, message).help("choose a new or empty folder"))
 }

@@ -11,14 +11,14 @@ const SEAL: &str = "# `adapt` writes this file anew, unless it has been edited. 
 
 impl Coach {
     pub fn save_state(&self) -> Result<()> {
-        self.state.save(&self.folder.join(Self::STATE))
+        self.state.save(&self.folder.path.join(Self::STATE))
     }
 
     /// Writes all three. Gives a warning if the learned brain has been edited, and is therefore left alone.
     pub fn save(&self) -> Result<Option<String>> {
         self.save_state()?;
-        files::write(&self.folder.join(Self::REPORT), &self.report())?;
-        let path = self.folder.join(Self::LEARNED);
+        self.folder.write(Self::REPORT, &self.report())?;
+        let path = self.folder.path.join(Self::LEARNED);
         if path.exists()
             && !files::read_text(&path, 2 * limits::FILE_BYTES).is_ok_and(|text| is_sealed(&text))
         {

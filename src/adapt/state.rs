@@ -19,6 +19,9 @@ const MOST_KEPT: usize = 10_000;
 #[serde(deny_unknown_fields)]
 pub struct State {
     format: u32,
+    /// The one that it last learned in, by its name without folder or extension.
+    #[serde(default)]
+    scenario: Option<String>,
     pub settings: Settings,
     /// How many it has learned from.
     pub encounters: u64,
@@ -56,20 +59,18 @@ impl State {
 
     pub fn load(path: &Path) -> Result<State> {
         const MEND: &str = "nothing was changed; restore the file, or choose another folder to start afresh";
-        let whole = files::read_text(path, MOST_BYTES)?;
-        let text = whole.trim_start_matches('\u{feff}');
-        let damaged = |error: serde_json::Error| {
-            let (line, cause) = (error.line().max(1), error.to_string());
-            let message =
-                format!("this state is damaged: {}", cause.split(" at line ").next().unwrap_or(&cause));
-            Error::on_line(path, line, text.lines().nth(line - 1).unwrap_or_default(), message).help(MEND)
-        };
-        let format = serde_json::from_str::<Value>(text).map_err(damaged)?["format"].as_u64();
+        #[derive(Deserialize)]
+        struct Start {
+            format: Option<u64>,
+        }
+        const DAMAGED: &str = "this state is damaged";
+        let source = Source::named(&path.display().to_string(), &files::read_text(path, MOST_BYTES)?);
+        let Start { format } = source.read_json(DAMAGED).map_err(|error| error.help(MEND))?;
         if let Some(format) = format.filter(|format| *format != u64::from(FORMAT)) {
             let message = format!("this state has format {format}, but this release reads format {FORMAT}");
             return Err(Error::about(path, message).help("a file from a later release needs a newer Sparrer"));
         }
-        let state: State = serde_json::from_str(text).map_err(damaged)?;
+        let state: State = source.read_json(DAMAGED).map_err(|error| error.help(MEND))?;
         let (mut names, is_weight) = (BTreeSet::new(), |weight: f64| (1e-9..=1e9).contains(&weight));
         let fault = if let Some(rule) =
             state.rules.iter().find(|rule| !is_weight(rule.weight) || !names.insert(&rule.name))
@@ -82,7 +83,7 @@ impl State {
         } else {
             return Ok(state);
         };
-        Err(Error::about(path, format!("this state is damaged: {fault}")).help(MEND))
+        Err(Error::about(path, format!("{DAMAGED}: {fault}")).help(MEND))
     }
 
     /// Lays `[adapt]` over the settings that it has, and checks both.
@@ -122,6 +123,13 @@ impl State {
         }
         let was_new = std::mem::replace(&mut self.rules, rules).is_empty();
         Ok(if was_new { Vec::new() } else { changes })
+    }
+
+    /// Gives a warning if it has learned in another scenario until now.
+    pub fn move_to(&mut self, scenario: &str) -> Option<String> {
+        let name = Path::new(scenario).file_stem().unwrap_or_default().to_string_lossy();
+        let last = self.scenario.replace(name.to_string()).filter(|last| *last != name)?;
+        Some(format!("it last learned in the scenario `{last}`, and its weights may not suit `{name}`"))
     }
 
     pub fn weights(&self) -> Vec<f64> {

@@ -6,7 +6,7 @@ use super::sparring::Sparring;
 use crate::adapt::{Assignment, Coach};
 use crate::error::Result;
 use crate::files;
-use crate::run::play_and_record;
+use crate::run::play;
 use crate::setup::Setup;
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -75,7 +75,7 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         (host.meter(0, flags.encounters as usize, "encounters"), Vec::new(), Instant::now());
     let mut breaching = 0;
     let played: Result<()> = (0..flags.encounters).try_for_each(|_| {
-        let played = play_and_record(&coach.cast()?, coach.next_start(seed), &mut [], &host.stop)?;
+        let played = play(&coach.cast()?, coach.next_start(seed), &host.stop)?;
         won.push(coach.learn(&played)?);
         breaching += usize::from(coach.has_breach(&played));
         bar.add(1);

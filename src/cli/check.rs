@@ -100,17 +100,10 @@ pub fn find_role(name: &str) -> Result<Arc<Role>> {
 
 fn read_role(path: &Path) -> Result<Role> {
     let source = Source::read(path)?;
-    // A byte order mark becomes as many spaces, so that positions hold.
-    let text = source.text.replacen('\u{feff}', "   ", usize::from(source.text.starts_with('\u{feff}')));
-    let table = serde_json::from_str(&text).map_err(|error| {
-        let line_start: usize =
-            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let wanted = line_start + error.column().saturating_sub(1);
-        let at = (0..=wanted).rev().find(|at| source.text.is_char_boundary(*at)).unwrap_or(0);
-        let cause = error.to_string();
-        let message =
-            format!("this is not a role's table: {}", cause.split(" at line ").next().unwrap_or(&cause));
-        Error::within(&source, Diagnostic::at(Span::new(at, at), message))
-    })?;
-    Role::new(table).map_err(|message| Error::about(path, message))
+    Role::new(source.read_json("this is not a role's table")?).map_err(|message| {
+        // The message quotes the name or the type that is wrong.
+        let quoted = format!("\"{}\"", message.split('`').nth(1).unwrap_or_default());
+        let place = source.text.find(&quoted).map(|at| (Span::new(at, at + quoted.len()), String::new()));
+        Error::within(&source, Diagnostic { labels: place.into_iter().collect(), ..Diagnostic::new(message) })
+    })
 }

@@ -6,8 +6,7 @@ use super::output::{Output, table};
 use super::staging::seeds;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
-use crate::report;
+use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult};
 use crate::settings::Document;
 use crate::source::Source;
 use clap::Args;
@@ -48,38 +47,30 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
     experiment.play_on(&host.cluster(flags.dask.as_deref())?);
     let path = flags.out.clone().unwrap_or_else(|| Folder::default_path(&experiment, flags.resume));
     let (folder, state) = Folder::open(&path, &experiment, flags.resume)?;
-    let search = &experiment.settings.search;
-    host.note(&match &state {
-        Some(state) => format!(
-            "resuming in {}, after {} of {} generations",
-            path.display(),
-            state.lineage.history.len(),
-            search.generations
-        ),
-        None if flags.resume => {
+    let search = &experiment.settings.method.search;
+    host.note(&match state.lineage.history.len() {
+        done @ 1.. => {
+            format!("resuming in {}, after {done} of {} generations", path.display(), search.generations)
+        }
+        0 if flags.resume => {
             format!("there is no checkpoint, so the search starts afresh in {}", path.display())
         }
-        None => format!(
+        0 => format!(
             "evolving {} brains for {} generations in {}",
             search.population,
             search.generations,
             path.display()
         ),
     });
-    let state = state.unwrap_or_else(|| State::new(&experiment));
     let bar = host.meter(state.lineage.history.len(), search.generations, "generations");
-    let method = report::Method::of(&experiment);
-    let finished = experiment::evolve(experiment, &folder, state, stop, |progress| show(&bar, progress))
-        .and_then(|finished| {
-            folder.write(Folder::REPORT, &report::of_search(&finished, method, stop)?)?;
-            Ok(finished)
-        });
+    let finished = experiment::evolve(&experiment, &folder, state, stop, |progress| show(&bar, progress));
     drop(bar);
     let resume_hint =
         |error: Error| error.help(format!("to go on: sparrer evolve --resume --out {}", path.display()));
     let finished = finished
         .map_err(|error| if error.diagnostics[0].help.is_none() { resume_hint(error) } else { error })?;
 
+    finished.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
     let [champion, report] =
         [Folder::CHAMPION, Folder::REPORT].map(|name| path.join(name).display().to_string());
     let (state, held_out) = (&finished.state, &finished.held_out);
@@ -109,6 +100,7 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
         "rival": finished.rival.as_ref().map(rival_json),
         "held_out": results_json(held_out),
         "paired": paired_json(held_out),
+        "warnings": finished.warnings,
     });
     Ok(Output { text, json })
 }

@@ -6,18 +6,20 @@ use super::staging::{custom_setup, seeds};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::experiment::{Folder, POPULATION};
+use crate::files::{self, OutFolder};
 use crate::imitate::{Demos, Imitation, Lesson, Settings};
 use crate::outside::{AirSettings, SIDES};
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
-use crate::{files, report, stock, worlds};
+use crate::{cast, report, worlds};
 use clap::Args;
 use serde_json::json;
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_sim::Seed;
 use sparrer_view::ImitationReport;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Args)]
 pub struct Imitate {
@@ -49,18 +51,12 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let (options, set): (Vec<String>, Vec<String>) =
         flags.set.iter().cloned().partition(|given| given.starts_with("options."));
     let custom = custom_setup(flags.scenario.as_deref(), &options)?;
-    let role = custom.as_ref().map(|setup| &setup.scenario.sides()[0].role);
-    let source = match role.and_then(|role| stock::brain(&flags.brain, role)) {
-        Some(text) => Source::named(&flags.brain, &text.map_err(Error::new)?),
-        None => Source::open(Category::Brain, &flags.brain, Path::new(""))?,
-    };
-    let sketch = source.load_brain(&role.map_or_else(worlds::roles, |role| vec![role.clone()]))?;
+    let (source, sketch) = open_sketch(&flags.brain, custom.as_ref())?;
     source.check_has_holes(&sketch)?;
     let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &flags.set })?;
     let mut settings: Settings = overrides.read()?;
     let out =
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
-    check_is_free(&out)?;
     let air = (custom.is_none() && worlds::home_of(&sketch.role).0.sides == SIDES)
         .then(|| world(flags, None, &sketch))
         .transpose()?;
@@ -75,7 +71,7 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let lesson =
         Lesson { source: &source, sketch: &sketch, demos: &demos, setup: &setup, seed: Seed(flags.seed) };
     lesson.narrow(&mut settings);
-    settings.method().check(&sketch, &overrides)?;
+    settings.method.check(&sketch, &overrides)?;
     let (mut warnings, lacking) = (demos.warnings.clone(), lesson.lacking());
     if !lacking.is_empty() {
         warnings.push(format!(
@@ -85,13 +81,14 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     }
     warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
 
-    let bar = host.meter(0, settings.search.generations, "generations");
+    let folder = OutFolder::claim_empty(&out)?;
+    let bar = host.meter(0, settings.method.search.generations, "generations");
     let found = lesson.learn(&settings, stop, |stage, lineage| {
         bar.set(lineage.history.len());
         bar.say(stage, Some(stage).filter(|_| lineage.history.len() == 1));
     })?;
     drop(bar);
-    save(&found, &settings, &warnings, &out)?;
+    folder.fill(&results(&found, &settings, &warnings))?;
 
     let [champion, report] =
         [Folder::CHAMPION, Folder::REPORT].map(|name| out.join(name).display().to_string());
@@ -117,12 +114,15 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     Ok(Output { text, json })
 }
 
-fn check_is_free(out: &Path) -> Result<()> {
-    if files::names_in(out)?.is_empty() {
-        return Ok(());
-    }
-    Err(Error::about(out, "this folder is not empty, and a search overwrites nothing")
-        .help("choose another --out"))
+/// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world.
+fn open_sketch(name: &str, custom: Option<&Setup>) -> Result<(Arc<Source>, Arc<Brain>)> {
+    let Some(side) = custom.map(|setup| &setup.scenario.sides()[0]) else {
+        let source = Source::open(Category::Brain, name, Path::new(""))?;
+        return source.load_brain(&worlds::roles()).map(|sketch| (source, Arc::new(sketch)));
+    };
+    let mut casting = Document::empty();
+    casting.set(&format!("{}.brain", side.name), name.into(), &Source::named("--brain", name));
+    cast::load(&casting, side, &side.name)
 }
 
 /// Only the world's own settings matter here, so its cast and any recorded opponents are left out.
@@ -132,7 +132,7 @@ fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Res
     if let (None, Some(recorded)) = (&flags.scenario, recorded) {
         scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
     }
-    crate::cast::split_off(&mut scenario, home.sides);
+    cast::split_off(&mut scenario, home.sides);
     scenario.remove("outside");
     let setup = Setup::with_sketches(&scenario)?;
     if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {
@@ -142,9 +142,8 @@ fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Res
     Ok(setup)
 }
 
-fn save(found: &Imitation, settings: &Settings, warnings: &[String], out: &Path) -> Result<()> {
-    // Again, because the search may have taken minutes.
-    check_is_free(out)?;
+/// The name and the text of each file.
+fn results(found: &Imitation, settings: &Settings, warnings: &[String]) -> Vec<(String, String)> {
     let caption =
         "How often it differs, how far off its arguments are, and a little for each node; lower is better.";
     let report = ImitationReport {
@@ -155,10 +154,15 @@ fn save(found: &Imitation, settings: &Settings, warnings: &[String], out: &Path)
         warnings,
         settings: toml::to_string(settings).expect("settings are a table"),
     };
-    files::write(&out.join(Folder::CHAMPION), &found.champion.text)?;
-    for (text, number) in found.population.iter().zip(1..) {
-        files::write(&out.join(POPULATION).join(format!("{number:02}.spar")), text)?;
-    }
-    files::write(&out.join(Folder::GENERATIONS), &found.lineage.to_csv())?;
-    files::write(&out.join(Folder::REPORT), &report.page())
+    let own = [
+        (Folder::CHAMPION, found.champion.text.to_string()),
+        (Folder::GENERATIONS, found.lineage.to_csv()),
+        (Folder::REPORT, report.page()),
+    ];
+    let population = found
+        .population
+        .iter()
+        .zip(1..)
+        .map(|(text, number)| (format!("{POPULATION}/{number:02}.spar"), text.clone()));
+    own.into_iter().map(|(name, text)| (name.into(), text)).chain(population).collect()
 }

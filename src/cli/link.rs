@@ -170,6 +170,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     // Neither the lesson nor the recording is lost because the other cannot be written.
     let lesson = coach.map(|coach| learn(coach, &ended, caller)).transpose();
     if !flags.record.is_empty() {
+        note("writing the recording; wait for it");
         // Ctrl-C is how an exercise is often left, and must not cost its recording.
         record::save(&flags.record, &feed.setup, feed.seed, &feed.lock().script, &Stop::default())?;
     }

@@ -88,9 +88,11 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
 /// The first Ctrl-C stops the work cleanly, and a second one at once.
 fn stop_on_signals(stop: &Stop) -> Result<()> {
     use signal_hook::{consts, flag};
-    let registered = [consts::SIGINT, consts::SIGTERM].into_iter().try_for_each(|signal| {
-        flag::register_conditional_default(signal, stop.0.clone())?;
-        flag::register(signal, stop.0.clone()).map(drop)
+    // Wrappers such as `timeout` send SIGTERM twice, which must not cost a link its recording.
+    let registered = flag::register_conditional_default(consts::SIGINT, stop.0.clone()).and_then(|_| {
+        [consts::SIGINT, consts::SIGTERM]
+            .into_iter()
+            .try_for_each(|signal| flag::register(signal, stop.0.clone()).map(drop))
     });
     // Past a limit on file size, a write then fails as on a full disk, instead of killing the process.
     #[cfg(unix)]

@@ -3,8 +3,8 @@
 use super::host::Host;
 use super::output::{Output, table};
 use super::sparring::Sparring;
-use crate::error::{Error, Result};
-use crate::files::{self, AtomicFile};
+use crate::error::Result;
+use crate::files::{self, OutFolder};
 use crate::roster::{MEASURES, Opponent, Scout, Settings};
 use crate::setup::Setup;
 use clap::Args;
@@ -33,8 +33,7 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
     let setup = Setup::with_sketches(&scenario)?;
     let scout = Scout::new(&setup, &side, &settings, seed, stop)?;
     let out = flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("roster-seed{}", seed.0)));
-    check_is_free(&out)?;
-    drop(AtomicFile::create(&out.join(GALLERY))?);
+    let folder = OutFolder::claim_empty(&out)?;
 
     let (bar, so_far) = (host.meter(0, settings.fights(), "fights"), Mutex::new((0, "")));
     let roster = scout.find(&|stage| {
@@ -52,16 +51,17 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
     let changes: String = changes.map(|given| format!(", with {given}")).collect();
     let setting = format!("as {side} in {}, against {}{changes}", setup.name, setup.opponents_of(&side));
     let gallery = roster.gallery(&setup, &side, &settings, format!("A roster {setting}"), stop)?;
-    // Again, because the search may have taken minutes.
-    check_is_free(&out)?;
     let tactic = setup.seat_of(&side).map(|seat| seat.tactic.as_str()).filter(|name| *name != Brain::NEUTRAL);
     let setting = setting + &tactic.map(|name| format!(", with the tactic {name}")).unwrap_or_default();
-    let paths: Vec<PathBuf> =
-        roster.opponents.iter().zip(1..).map(|(one, number)| out.join(one.file_name(number))).collect();
-    for (opponent, path) in roster.opponents.iter().zip(&paths) {
-        files::write(path, &with_heading(opponent, &setting))?;
-    }
-    files::write(&out.join(GALLERY), &gallery)?;
+    let brains = roster
+        .opponents
+        .iter()
+        .zip(1..)
+        .map(|(one, number)| (one.file_name(number), with_heading(one, &setting)));
+    let mut results: Vec<(String, String)> = brains.collect();
+    let paths: Vec<PathBuf> = results.iter().map(|(name, _)| out.join(name)).collect();
+    results.push((GALLERY.into(), gallery));
+    folder.fill(&results)?;
 
     let warnings = roster.warnings(&settings);
     warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
@@ -95,14 +95,6 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
         "warnings": warnings,
     });
     Ok(Output { text, json })
-}
-
-fn check_is_free(out: &Path) -> Result<()> {
-    if files::names_in(out)?.iter().all(|name| name.starts_with(files::UNFINISHED)) {
-        return Ok(());
-    }
-    Err(Error::about(out, "this folder is not empty, and a search overwrites nothing")
-        .help("choose another --out"))
 }
 
 /// Its text, under comments that say how it fights.

@@ -1,9 +1,10 @@
 //! All that a search needs to go on, as JSON with a checksum. Brains are stored as the text of their holes.
 
-use super::Experiment;
+use super::{Experiment, Settings};
 use crate::error::{Error, Result};
 use crate::search::Lineage;
-use crate::settings::leaves;
+use crate::settings::Schema;
+use crate::setup::world_of;
 use crate::{FORMAT, files};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -29,25 +30,17 @@ pub struct State {
     champions: Vec<String>,
 }
 
-/// Everything that shapes a search. The numbers of generations do not, so a search can be made longer.
-fn made_with(experiment: &Experiment) -> BTreeMap<String, String> {
-    let settings =
-        leaves(&experiment.resolved).into_iter().map(|(key, value)| (key, json!(value).to_string()));
-    let brains = experiment
-        .copies
-        .iter()
-        .map(|(name, source)| (name.clone(), format!("text {}", Digest::of_text(source.whole_text()))));
-    let is_free = |key: &str| {
-        key.ends_with(".generations")
-            || key.starts_with("report.")
-            || ["name", "scenario.timeout_s", "scenario.retries"].contains(&key)
-    };
-    settings.filter(|(key, _)| !is_free(key)).chain(brains).collect()
+/// Each setting's default as JSON, by its key in a recipe.
+fn defaults(experiment: &Experiment) -> BTreeMap<String, String> {
+    let world = world_of(&experiment.judging.resolved).expect("the world was checked at load");
+    let scenario =
+        (world.schema)().rows().into_iter().map(|row| (format!("scenario.{}", row.key), row.default));
+    Schema::of::<Settings>().rows().into_iter().map(|row| (row.key, row.default)).chain(scenario).collect()
 }
 
 impl State {
-    pub fn new(experiment: &Experiment) -> State {
-        State { made_with: made_with(experiment), ..State::default() }
+    pub(super) fn new(experiment: &Experiment) -> State {
+        State { made_with: experiment.recipe.ingredients(), ..State::default() }
     }
 
     pub fn has_saved(&self, champion: &str) -> bool {
@@ -60,10 +53,10 @@ impl State {
         }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn to_json(&self) -> String {
         let state = serde_json::to_string(self).expect("a state is JSON");
         let header = json!({ "format": FORMAT, "checksum": Digest::of_text(&state).to_string() }).to_string();
-        files::write(path, &format!("{},\"state\":{state}}}\n", header.trim_end_matches('}')))
+        format!("{},\"state\":{state}}}\n", header.trim_end_matches('}'))
     }
 
     pub fn load(path: &Path) -> Result<State> {
@@ -95,9 +88,9 @@ impl State {
 
     /// How the experiment differs from the one that made this state, if it does.
     pub fn difference(&self, experiment: &Experiment) -> Option<String> {
-        let now = made_with(experiment);
+        let now = experiment.recipe.ingredients();
         // A setting that the release which made the checkpoint did not have yet stands at its default.
-        let defaults = experiment.defaults();
+        let defaults = defaults(experiment);
         let differs = |key: &&String| self.made_with.get(*key).or(defaults.get(*key)) != now.get(*key);
         let key = self.made_with.keys().chain(now.keys()).find(differs)?;
         let [then, now] =

@@ -1,25 +1,13 @@
 //! A search's folder. One search at a time holds it, and what is already there is never overwritten unasked.
 
+use super::recipe::HEADING;
 use super::{Experiment, State};
 use crate::error::{Error, Result};
-use crate::files::{self, LOCK, UNFINISHED, io_error, names_in};
-use std::fs::File;
+use crate::files::{self, OutFolder, io_error, names_in};
+use sparrer_lang::limits;
 use std::path::{Path, PathBuf};
 
-const HEADING: &str =
-    "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
-
-pub struct Folder {
-    pub path: PathBuf,
-    _lock: File,
-}
-
-/// The files that repeat the search: its settings, and the user's own brains.
-fn recipe(experiment: &Experiment) -> Vec<(String, String)> {
-    let copies =
-        experiment.copies.iter().map(|(name, source)| (name.clone(), source.whole_text().to_string()));
-    copies.chain([(Folder::EXPERIMENT.into(), format!("{HEADING}\n{}", experiment.resolved))]).collect()
-}
+pub struct Folder(OutFolder);
 
 impl Folder {
     pub const CHAMPION: &'static str = "champion.spar";
@@ -47,31 +35,21 @@ impl Folder {
         used.iter().rfind(holds_it).cloned().unwrap_or_else(|| files::free_run_folder(&stem))
     }
 
-    /// Takes the folder, writes the recipe, and gives the state to go on from, if there is one.
-    pub fn open(path: &Path, experiment: &Experiment, resumes: bool) -> Result<(Folder, Option<State>)> {
-        // Once to leave no trace in a folder that is refused, and again once no other search can change it.
-        Self::check_free(path, experiment, resumes)?;
-        let lock = files::lock(path, "another search is running in this folder")?;
-        Self::check_free(path, experiment, resumes)?;
-        let folder = Folder { path: path.into(), _lock: lock };
+    /// Takes the folder, writes the recipe, and gives the state to go on from. With no checkpoint, that has no generation.
+    pub fn open(path: &Path, experiment: &Experiment, resumes: bool) -> Result<(Folder, State)> {
+        let (folder, ()) = OutFolder::claim(path, |is_empty| match is_empty || resumes {
+            true => Self::check_resumable(path, experiment),
+            false => Err(OutFolder::not_empty(path)
+                .help("choose another --out, or add --resume to go on with the search that is there")),
+        })?;
+        let folder = Folder(folder);
         let state = folder.state(experiment)?;
-        for name in names_in(path)?.iter().filter(|name| name.starts_with(UNFINISHED)) {
-            std::fs::remove_file(path.join(name))
-                .map_err(|error| io_error(&path.join(name), "remove it", error))?;
-        }
-        recipe(experiment).iter().try_for_each(|(name, text)| folder.write(name, text))?;
+        experiment.recipe.files().try_for_each(|(name, text)| folder.write(&name, &text))?;
         Ok((folder, state))
     }
 
-    fn check_free(path: &Path, experiment: &Experiment, resumes: bool) -> Result<()> {
-        let names = names_in(path)?;
+    fn check_resumable(path: &Path, experiment: &Experiment) -> Result<()> {
         let has = |name: &str| path.join(name).symlink_metadata().is_ok();
-        if !resumes && names.iter().any(|name| name != LOCK && !name.starts_with(UNFINISHED)) {
-            let error = Error::about(path, "this folder is not empty, and a search overwrites nothing");
-            return Err(
-                error.help("choose another --out, or add --resume to go on with the search that is there")
-            );
-        }
         let results = [
             Self::CHAMPION,
             Self::REPORT,
@@ -85,11 +63,13 @@ impl Folder {
         .find(|name| has(name))
         .map(String::from);
         // A search that failed in its first generation left only its own settings, which may now be others.
-        let is_ours = |old: &[u8], new: &str| old == new.as_bytes() || old.starts_with(HEADING.as_bytes());
+        let is_ours = |old: &str, new: &str| old == new || old.starts_with(HEADING);
         let differs = |(name, text): &(String, String)| {
-            has(name) && !std::fs::read(path.join(name)).is_ok_and(|old| is_ours(&old, text))
+            has(name)
+                && !files::read_text(&path.join(name), limits::FILE_BYTES)
+                    .is_ok_and(|old| is_ours(&old, text))
         };
-        match results.or_else(|| recipe(experiment).into_iter().find(differs).map(|file| file.0)) {
+        match results.or_else(|| experiment.recipe.files().find(differs).map(|file| file.0)) {
             Some(name) if !has(Self::CHECKPOINT) => {
                 let message =
                     format!("there is no checkpoint here, and starting afresh would overwrite {name}");
@@ -99,17 +79,17 @@ impl Folder {
         }
     }
 
-    fn state(&self, experiment: &Experiment) -> Result<Option<State>> {
-        let path = self.path.join(Self::CHECKPOINT);
+    fn state(&self, experiment: &Experiment) -> Result<State> {
+        let path = self.path_of(Self::CHECKPOINT);
         if !path.exists() {
-            return Ok(None);
+            return Ok(State::new(experiment));
         }
         let state = State::load(&path)?;
         if let Some(difference) = state.difference(experiment) {
             let error = Error::about(&path, format!("this checkpoint is of another search: {difference}"));
             return Err(error.help("resume with the same settings, or choose another --out"));
         }
-        if state.lineage.history.len() > experiment.settings.search.generations {
+        if state.lineage.history.len() > experiment.settings.method.search.generations {
             let error = Error::about(
                 &path,
                 format!("this search has already run {} generations", state.lineage.history.len()),
@@ -117,19 +97,20 @@ impl Folder {
             return Err(error.help("set `search.generations` to at least that, or choose another --out"));
         }
         let is_edited = |path: &PathBuf| {
-            path.exists() && !std::fs::read_to_string(path).is_ok_and(|text| state.has_saved(&text))
+            path.exists()
+                && !files::read_text(path, limits::FILE_BYTES).is_ok_and(|text| state.has_saved(&text))
         };
-        let champions = [Self::CHAMPION, Self::RIVAL].map(|name| self.path.join(name));
+        let champions = [Self::CHAMPION, Self::RIVAL].map(|name| self.path_of(name));
         if let Some(edited) = champions.into_iter().chain(self.front()?).find(is_edited) {
             let error = Error::about(&edited, "this file has been edited, and resuming would overwrite it");
             return Err(error.help("rename it, or move it away"));
         }
-        Ok(Some(state))
+        Ok(state)
     }
 
     /// The files that the search's own shorter forms have, or may come to have.
     fn front(&self) -> Result<Vec<PathBuf>> {
-        let folder = self.path.join(Self::FRONT);
+        let folder = self.path_of(Self::FRONT);
         Ok(names_in(&folder)?
             .iter()
             .filter(|name| name.ends_with("-nodes.spar"))
@@ -144,7 +125,18 @@ impl Folder {
         })
     }
 
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.0.path.join(name)
+    }
+
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        files::write(&self.path.join(name), text)
+        self.0.write(name, text)
+    }
+
+    /// The checkpoint, and the tables that follow from it.
+    pub fn save(&self, state: &State) -> Result<()> {
+        self.write(Self::CHECKPOINT, &state.to_json())?;
+        self.write(Self::GENERATIONS, &state.lineage.to_csv())?;
+        state.rival.iter().try_for_each(|rival| self.write(Self::RIVAL_GENERATIONS, &rival.to_csv()))
     }
 }

@@ -12,6 +12,7 @@ mod outcome;
 mod recipe;
 mod run;
 mod settings;
+mod setups;
 
 pub use checkpoint::State;
 pub use fitness::{KEYS as FITNESS_KEYS, Term};

@@ -8,14 +8,19 @@ use crate::compare::{Comparison, Entrant};
 use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::explain::{Question, explain};
+use crate::run::{Played, play};
 use crate::setup::Setup;
 use crate::source::Source;
+use rayon::prelude::*;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_lang::{Brain, Role};
 use sparrer_sim::stats::{Summary, mean};
 use sparrer_sim::{Outcome, Seed, Starts};
 use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
 use std::sync::Arc;
+
+/// The test starts on which the champion is watched for values that are not finite.
+const WATCHED_STARTS: usize = 4;
 
 pub struct Found {
     /// The first side's, and its rival's.
@@ -35,6 +40,7 @@ pub struct Finished {
     pub front: Vec<Form>,
     pub explanation: Explanation,
     pub rival: Option<RivalResult>,
+    pub warnings: Vec<String>,
 }
 
 pub struct RivalResult {
@@ -103,6 +109,7 @@ pub fn conclude(
         front: front(experiment, &held_out, &shorter, stop)?,
         explanation: explain(&question, stop)?,
         rival: rival.transpose()?,
+        warnings: non_finite_warning(&experiment.side, setup, few, stop)?.into_iter().collect(),
         held_out,
     })
 }
@@ -115,16 +122,26 @@ fn save(
     folder: &Folder,
 ) -> Result<Vec<Saved>> {
     files.iter().for_each(|(_, text)| state.note_champion(text));
-    state.save(&folder.path.join(Folder::CHECKPOINT))?;
-    folder.write(Folder::GENERATIONS, &state.lineage.to_csv())?;
+    folder.save(state)?;
     folder.clear_front()?;
     let saved = files.iter().map(|(name, text)| {
         folder.write(name, text)?;
-        let source = Source::named(&folder.path.join(name).display().to_string(), text);
+        let source = Source::named(&folder.path_of(name).display().to_string(), text);
         let brain = Arc::new(source.load_brain(roles)?);
         Ok((source, brain))
     });
     saved.collect()
+}
+
+/// A search can come to rely on an action being dropped, which is seldom what the sketch's author meant.
+fn non_finite_warning(side: &str, setup: &Setup, starts: &[Seed], stop: &Stop) -> Result<Option<String>> {
+    let seats = || (0..setup.seats.len()).filter(|seat| setup.seats[*seat].cast_by == side);
+    let played = starts[..starts.len().min(WATCHED_STARTS)].par_iter().map(|seed| play(setup, *seed, stop));
+    let played: Vec<Played> = played.collect::<Result<_>>()?;
+    let seed = starts.iter().zip(played).find(|(_, played)| seats().any(|seat| played.met_non_finite(seat)));
+    Ok(seed.map(|(seed, _)| {
+        format!("the champion computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them", seed.0)
+    }))
 }
 
 fn parts(fitness: &Fitness, held_out: &Comparison) -> Vec<FitnessPart> {

@@ -1,65 +1,104 @@
 //! All that repeats a search: every setting, resolved, and copies of the user's own brains.
 
-use super::Experiment;
 use super::documents::Documents;
+use super::{Experiment, Folder};
 use crate::FORMAT;
 use crate::error::Result;
 use crate::settings::{Document, leaves};
 use crate::setup::{Setup, pin_tracks};
 use crate::source::Source;
+use serde_json::json;
+use sparrer_sim::Digest;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use toml::{Table, Value};
 
-/// The name of a file in the search's folder, and what it holds.
-type Copied = (String, Arc<Source>);
+pub const HEADING: &str =
+    "# Every setting of this search. `sparrer evolve` on this file gives the same champion.";
 
 #[derive(Default)]
-struct Copies(Vec<Copied>);
+pub struct Recipe {
+    /// They name the user's brains by their copies.
+    pub settings: Table,
+    copies: Copies,
+}
 
-pub fn resolve(experiment: &Experiment, documents: &Documents) -> Result<(Table, Vec<Copied>)> {
-    let mut copies = Copies::default();
-    let mut resolved = Document::empty();
-    resolved.table.insert("format".into(), FORMAT.into());
-    let settings = Table::try_from(&experiment.settings);
-    resolved.table.extend(settings.map_err(|_| documents.experiment.error("seed", "it is too large"))?);
-    let mut set = |key: &str, value: Value| resolved.set(key, value, &documents.experiment.source);
-    set("test.metric", experiment.metric.name.as_str().into());
+/// Each with the name of its file in the search's folder.
+#[derive(Default)]
+struct Copies(Vec<(String, Arc<Source>)>);
 
-    let mut scenario = experiment.judging.resolved.clone();
-    pin_tracks(&mut scenario, &documents.scenario)?;
-    for (side, table, prefix) in
-        [(Some(experiment), "", ""), (experiment.rival.as_deref(), "rival.", "rival-")]
-    {
-        let Some(side) = side else { continue };
-        scenario.remove(&format!("{}.brain", side.side));
-        set(&format!("{table}side"), side.side.as_str().into());
-        set(&format!("{table}{}", side.fitness.key), side.fitness.to_toml());
-        for (key, setup, stem) in
-            [("brain", &side.judging, "sketch"), ("baseline", &side.baseline, "baseline")]
+impl Recipe {
+    pub fn of(experiment: &Experiment, documents: &Documents) -> Result<Recipe> {
+        let mut copies = Copies::default();
+        let mut resolved = Document::empty();
+        resolved.table.insert("format".into(), FORMAT.into());
+        let settings = Table::try_from(&experiment.settings);
+        resolved.table.extend(settings.map_err(|_| documents.experiment.error("seed", "it is too large"))?);
+        // Each goes to the end, given or not, so that a resumed search writes the very same file.
+        let mut set = |key: &str, value: Value| {
+            resolved.remove(key);
+            resolved.set(key, value, &documents.experiment.source);
+        };
+        set("test.metric", experiment.metric.name.as_str().into());
+
+        let mut scenario = experiment.judging.resolved.clone();
+        pin_tracks(&mut scenario, &documents.scenario)?;
+        for (side, table, prefix) in
+            [(Some(experiment), "", ""), (experiment.rival.as_deref(), "rival.", "rival-")]
         {
-            set(
-                &format!("{table}{key}"),
-                copies.name(&side.seat(setup).source, &format!("{prefix}{stem}")).into(),
-            );
+            let Some(side) = side else { continue };
+            scenario.remove(&format!("{}.brain", side.side));
+            set(&format!("{table}side"), side.side.as_str().into());
+            set(&format!("{table}{}", side.fitness.key), side.fitness.to_toml());
+            for (key, setup, stem) in
+                [("brain", &side.judging, "sketch"), ("baseline", &side.baseline, "baseline")]
+            {
+                set(
+                    &format!("{table}{key}"),
+                    copies.name(&side.seat(setup).source, &format!("{prefix}{stem}")).into(),
+                );
+            }
         }
+        if let Some(rival) = &experiment.rival {
+            let mut search = Table::try_from(&rival.settings.method.search).expect("settings are a table");
+            search.remove("generations");
+            set("rival.search", search.into());
+        }
+        let founders = experiment.founders.iter().zip(1..).map(|(genome, number)| {
+            let name = format!("first/{number:03}.spar");
+            copies.0.push((name.clone(), Source::named(&name, &experiment.sketch.text_with(genome))));
+            name
+        });
+        set("first_population", founders.collect::<Vec<_>>().into());
+        set("scenario", copies.rename_brains(scenario, &experiment.judging, "").into());
+        set(
+            "training.scenario",
+            copies.rename_brains(documents.in_training.clone(), &experiment.training, "training-").into(),
+        );
+        Ok(Recipe { settings: resolved.table, copies })
     }
-    if let Some(rival) = &experiment.rival {
-        let mut search = Table::try_from(&rival.settings.search).expect("settings are a table");
-        search.remove("generations");
-        set("rival.search", search.into());
+
+    /// Each with its name.
+    pub fn files(&self) -> impl Iterator<Item = (String, String)> {
+        let copies =
+            self.copies.0.iter().map(|(name, source)| (name.clone(), source.whole_text().to_string()));
+        copies.chain([(Folder::EXPERIMENT.into(), format!("{HEADING}\n{}", self.settings))])
     }
-    let founders = experiment.founders.iter().zip(1..).map(|(genome, number)| {
-        let name = format!("first/{number:03}.spar");
-        copies.0.push((name.clone(), Source::named(&name, &experiment.sketch.text_with(genome))));
-        name
-    });
-    set("first_population", founders.collect::<Vec<_>>().into());
-    set("scenario", copies.rename_brains(scenario, &experiment.judging, "").into());
-    set(
-        "training.scenario",
-        copies.rename_brains(documents.in_training.clone(), &experiment.training, "training-").into(),
-    );
-    Ok((resolved.table, copies.0))
+
+    /// Everything that shapes a search, by its key. The numbers of generations do not, so a search can be made longer.
+    pub fn ingredients(&self) -> BTreeMap<String, String> {
+        let is_free = |key: &str| {
+            key.ends_with(".generations")
+                || key.starts_with("report.")
+                || ["name", "scenario.timeout_s", "scenario.retries"].contains(&key)
+        };
+        let settings = leaves(&self.settings).into_iter().map(|(key, value)| (key, json!(value).to_string()));
+        let brains =
+            self.copies.0.iter().map(|(name, source)| {
+                (name.clone(), format!("text {}", Digest::of_text(source.whole_text())))
+            });
+        settings.filter(|(key, _)| !is_free(key)).chain(brains).collect()
+    }
 }
 
 impl Copies {

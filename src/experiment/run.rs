@@ -6,6 +6,7 @@ use super::outcome::{self, Found};
 use super::{Experiment, Finished, Folder, State};
 use crate::error::Result;
 use crate::evaluate::Stop;
+use crate::report;
 use crate::search::{Generation, Lineage, Searcher};
 use sparrer_evolve::Genome;
 use sparrer_lang::Brain;
@@ -39,11 +40,11 @@ impl<'a> Contender<'a> {
         folder: &Folder,
         stop: &'a Stop,
     ) -> Result<Self> {
-        let (search, method) = (experiment.search(), experiment.settings.method());
+        let (search, method) = (experiment.search(), &experiment.settings.method);
         let mut searcher = Searcher::new(search, method, seed, experiment.fitness.sign(), stop);
         searcher
             .resume(lineage)
-            .map_err(|error| damaged(&folder.path.join(Folder::CHECKPOINT), &error.message))?;
+            .map_err(|error| damaged(&folder.path_of(Folder::CHECKPOINT), &error.message))?;
         Ok(Contender { experiment, searcher, bests: Vec::new() })
     }
 
@@ -74,12 +75,7 @@ impl Ledger<'_> {
     }
 
     fn save(&self) -> Result<()> {
-        self.state.save(&self.folder.path.join(Folder::CHECKPOINT))?;
-        self.folder.write(Folder::GENERATIONS, &self.state.lineage.to_csv())?;
-        self.state
-            .rival
-            .iter()
-            .try_for_each(|rival| self.folder.write(Folder::RIVAL_GENERATIONS, &rival.to_csv()))
+        self.folder.save(&self.state)
     }
 }
 
@@ -92,14 +88,14 @@ struct Run<'a, P> {
 }
 
 pub fn evolve(
-    experiment: Experiment,
+    experiment: &Experiment,
     folder: &Folder,
     state: State,
     stop: &Stop,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<Finished> {
     let seed = Seed(experiment.settings.seed);
-    let mut contenders = vec![Contender::new(&experiment, seed, state.lineage.clone(), folder, stop)?];
+    let mut contenders = vec![Contender::new(experiment, seed, state.lineage.clone(), folder, stop)?];
     if let Some(rival) = &experiment.rival {
         contenders.push(Contender::new(
             rival,
@@ -118,7 +114,10 @@ pub fn evolve(
 
     progress(Progress::Testing);
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
-    outcome::conclude(&experiment, Found { champions, shorter, halls }, run.ledger.state, folder, stop)
+    let found = Found { champions, shorter, halls };
+    let finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
+    folder.write(Folder::REPORT, &report::of_search(experiment, &finished, stop)?)?;
+    Ok(finished)
 }
 
 /// A contender's searcher, with its arenas for training and for validation.
@@ -144,7 +143,7 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
             ledger.save().map(|()| progress(Progress::Evolved(&ledger.state.lineage.history)))
         };
         let remaining =
-            ledger.state.lineage.history.len()..contenders[0].experiment.settings.search.generations;
+            ledger.state.lineage.history.len()..contenders[0].experiment.settings.method.search.generations;
         for generation in remaining.clone() {
             Self::fill_halls(contenders);
             // One thread saves the last generation while the others begin this one.
@@ -176,7 +175,7 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
 
     fn champion(&mut self, index: usize) -> Result<Genome> {
         let Run { contenders, hall_share, ledger, progress } = self;
-        let steps = contenders[index].experiment.settings.method().tuning_generations();
+        let steps = contenders[index].experiment.settings.method.tuning_generations();
         let (searcher, [training, judging]) = facing(contenders, index, *hall_share);
         progress(Progress::Validating);
         let best = searcher.best(&judging)?;

@@ -1,6 +1,6 @@
 //! The settings of an experiment's file, apart from its scenario.
 
-use crate::search::{Method, Training, Tuning, Validation};
+use crate::search::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -29,10 +29,8 @@ pub struct Settings {
     /// Picks the first population, the breeding and all starts
     #[default(1)]
     pub seed: u64,
-    pub search: sparrer_evolve::Settings,
-    pub training: Training,
-    pub validation: Validation,
-    pub tuning: Tuning,
+    #[serde(flatten)]
+    pub method: Method,
     pub test: Test,
     pub report: Report,
     pub rival: Option<Rival>,
@@ -80,15 +78,4 @@ pub struct Rival {
     #[default(0.5)]
     #[schemars(range(min = 0, max = 1))]
     pub hall_share: f64,
-}
-
-impl Settings {
-    pub fn method(&self) -> Method<'_> {
-        Method {
-            search: &self.search,
-            training: &self.training,
-            validation: &self.validation,
-            tuning: &self.tuning,
-        }
-    }
 }

@@ -10,7 +10,7 @@ use sparrer_sim::{Command, Senses};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub const MOST_SITUATIONS: usize = 2_000_000;
+const MOST_SITUATIONS: usize = 2_000_000;
 
 pub struct Shown {
     pub senses: Senses,
@@ -50,13 +50,11 @@ impl Demos {
         air: Option<&AirSettings>,
         stop: &Stop,
     ) -> Result<Demos> {
-        let mut demos = Demos::default();
+        let (mut demos, mut seen) = (Demos::default(), BTreeSet::new());
         for path in paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat() {
             stop.check()?;
             // The same play on both sides of the split would flatter the agreement.
-            if demos.files.iter().any(|known| {
-                known.canonicalize().ok().zip(path.canonicalize().ok()).is_some_and(|(a, b)| a == b)
-            }) {
+            if path.canonicalize().is_ok_and(|real| !seen.insert(real)) {
                 continue;
             }
             demos.files.push(path.clone());
@@ -64,7 +62,7 @@ impl Demos {
             match files::extension(&path).as_str() {
                 "jsonl" => recording::read(&path, sketch, side, &mut demos, stop)?,
                 flown if FLOWN.contains(&flown) => flown::read(&path, sketch, side, air, &mut demos, stop)?,
-                "csv" | "tsv" | "txt" => table::read(&path, sketch, side, &mut demos)?,
+                "csv" | "tsv" | "txt" => table::read(&path, sketch, side, &mut demos, stop)?,
                 "xlsx" | "xls" | "ods" => {
                     return Err(Error::about(&path, "this is a workbook").help("save the sheet as CSV"));
                 }

@@ -7,7 +7,7 @@ use super::demo::Shown;
 use super::practice::Practice;
 use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::search::{Lineage, Method, Searcher, Training, Tuning, Validation};
+use crate::search::{Lineage, Method, Searcher, Training, Tuning};
 use crate::source::Source;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,28 +25,29 @@ const FEW_MISSES: f64 = 0.003;
 
 #[derive(Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+// A flattened field's default does not reach the schema by itself.
+#[schemars(extend("default" = Settings::default()))]
 pub struct Settings {
     /// How often it may learn the situations that it still misses, and join that to what it has
     #[default(3)]
     #[schemars(range(min = 0, max = 100))]
     pub repairs: usize,
-    #[default(sparrer_evolve::Settings { population: 2000, generations: 30, drop_twins: true, ..Default::default() })]
-    pub search: sparrer_evolve::Settings,
-    #[default(Training { starts: vec![1, 4], keep: 0.25, fresh: true })]
-    pub training: Training,
-    pub validation: Validation,
-    #[default(Tuning { generations: Some(40), population: Some(16), starts: Some(20), step: 0.1 })]
-    pub tuning: Tuning,
+    #[serde(flatten)]
+    #[default(usual_method())]
+    pub method: Method,
 }
 
-impl Settings {
-    pub fn method(&self) -> Method<'_> {
-        Method {
-            search: &self.search,
-            training: &self.training,
-            validation: &self.validation,
-            tuning: &self.tuning,
-        }
+fn usual_method() -> Method {
+    Method {
+        search: sparrer_evolve::Settings {
+            population: 2000,
+            generations: 30,
+            drop_twins: true,
+            ..Default::default()
+        },
+        training: Training { starts: vec![1, 4], keep: 0.25, fresh: true },
+        tuning: Tuning { generations: Some(40), population: Some(16), starts: Some(20), step: 0.1 },
+        ..Method::default()
     }
 }
 
@@ -70,12 +71,12 @@ impl Lesson<'_> {
     ) -> Result<Imitation> {
         let (examiner, sketch) = (self.examiner(), self.sketch);
         let [training, held_out] = self.split(&examiner)?;
-        let new_search = || Search::new(sketch, &settings.search).expect("the settings were checked");
+        let new_search = || Search::new(sketch, &settings.method.search).expect("the settings were checked");
         let run = |stage: &str, clips: &[Clip], founders: &[Genome], seed: Seed| {
             let practice = Practice::new(&examiner, clips);
             let mut searcher =
-                Searcher::new(new_search().founded_by(founders), settings.method(), seed, 1.0, stop);
-            for _ in 0..settings.search.generations {
+                Searcher::new(new_search().founded_by(founders), &settings.method, seed, 1.0, stop);
+            for _ in 0..settings.method.search.generations {
                 searcher.add_generation(&practice)?;
                 progress(stage, &searcher.lineage);
             }
@@ -92,7 +93,8 @@ impl Lesson<'_> {
             }
             let (patch, _) = run("learning what it missed", &missed, &[], seed.at(0))?;
             let (search, mut rng) = (new_search(), seed.at(1).rng());
-            let joined = (0..settings.search.population / 2).map(|_| search.either(&best, &patch, &mut rng));
+            let joined =
+                (0..settings.method.search.population / 2).map(|_| search.either(&best, &patch, &mut rng));
             let founders: Vec<Genome> = [best.clone(), patch.clone()].into_iter().chain(joined).collect();
             let earlier = lineage.history;
             (best, lineage) = run("joining the two", &training, &founders, seed.at(2))?;

@@ -35,7 +35,7 @@ impl Lesson<'_> {
                 || ["random", "dt"].contains(&name.as_str())
         };
         for leaf in scopes.flat_map(|scope| &scope.leaves) {
-            let search = &mut settings.search;
+            let search = &mut settings.method.search;
             if is_unfit(&leaf.name)
                 && !search.without.contains(&leaf.name)
                 && !search.leaves.contains(&leaf.name)

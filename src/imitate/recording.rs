@@ -1,33 +1,14 @@
 //! Reads one of our `.jsonl` recordings as a demonstration. Sensors are matched by name, so that a role may have grown since.
 
 use super::demo::{Demos, Shown, is_wanted};
-use crate::FORMAT;
 use crate::error::Result;
 use crate::evaluate::Stop;
-use crate::files::each_line;
+use crate::record::{Header, Lines};
 use serde::Deserialize;
-use sparrer_lang::{Brain, Role, RoleTable};
+use sparrer_lang::{Brain, Role};
 use sparrer_sim::{Command, GoalRef, Senses};
 use std::collections::HashMap;
 use std::path::Path;
-
-#[derive(Deserialize)]
-struct Header {
-    scenario: toml::Table,
-    sides: Vec<SideRow>,
-    player: Option<Player>,
-}
-
-#[derive(Deserialize)]
-struct SideRow {
-    name: String,
-    role: RoleTable,
-}
-
-#[derive(Deserialize)]
-struct Player {
-    seat: String,
-}
 
 #[derive(Deserialize)]
 struct Frame {
@@ -58,15 +39,13 @@ struct Running {
 }
 
 pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, stop: &Stop) -> Result<()> {
-    let mut reader = None::<Reader>;
-    let cut = each_line(path, stop, |line, number| {
-        Ok(match &mut reader {
-            None => Reader::new(serde_json::from_slice(line)?, sketch, side, demos)
-                .map(|made| reader = Some(made)),
-            Some(reader) => reader.add(serde_json::from_slice(line)?, number, demos),
-        })
-    })?;
-    cut.inspect(|cut| demos.warn(format!("{}: {cut}", path.display())));
+    let (mut lines, header) = Lines::open(path, path)?;
+    let mut reader = Reader::new(header, sketch, side, demos).map_err(|message| lines.fault(message))?;
+    while let Some(frame) = lines.read()? {
+        stop.check()?;
+        reader.add(frame, lines.number(), demos).map_err(|message| lines.fault(message))?;
+    }
+    lines.cut.inspect(|cut| demos.warn(format!("{}: {cut}", path.display())));
     Ok(())
 }
 
@@ -86,22 +65,13 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(
-        line: serde_json::Value,
+        Header { scenario, sides, player, .. }: Header,
         sketch: &'a Brain,
         side: Option<&str>,
         demos: &mut Demos,
     ) -> std::result::Result<Self, String> {
-        if let Some(format) = line["format"].as_u64().filter(|format| *format > FORMAT.into()) {
-            return Err(format!(
-                "this recording has format {format}, but this release reads format {FORMAT}"
-            ));
-        }
-        let (Header { scenario, sides, player }, role) = (
-            Header::deserialize(line)
-                .map_err(|error| format!("this is not a recording's header: {error}"))?,
-            &sketch.role,
-        );
-        let sides: Vec<SideRow> = sides.into_iter().filter(|side| side.role.name == role.name()).collect();
+        let role = &sketch.role;
+        let sides: Vec<_> = sides.into_iter().filter(|side| side.role.name == role.name()).collect();
         let then = Role::new(
             sides
                 .first()

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::source::Source;
 use sparrer_lang::{Diagnostic, Span};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Each is some names, and what they compute of `a`, `b` and `c`.
@@ -47,7 +48,6 @@ const KNOWN: &[(&[&str], &str)] = &[
 
 /// One line of a map, or one `--name`.
 pub struct Entry {
-    name: String,
     pub meaning: String,
     source: Arc<Source>,
     span: Span,
@@ -60,7 +60,7 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub struct Names(Vec<Entry>);
+pub struct Names(HashMap<String, Entry>);
 
 impl Names {
     /// Each line is `NAME = EXPRESSION`, or a comment. A later entry wins.
@@ -76,9 +76,9 @@ impl Names {
                 .and_then(|(name, rest)| Some((name, rest.trim_start().strip_prefix('=')?)));
             match parts.filter(|(_, meaning)| !meaning.starts_with('=')).or_else(|| text.split_once('=')) {
                 Some((name, meaning)) if !name.is_empty() => {
-                    let [name, meaning] =
-                        [name, meaning].map(|part| part.trim().trim_matches(['"', '\'']).into());
-                    self.0.push(Entry { name, meaning, source: source.clone(), span });
+                    let [name, meaning] = [name, meaning]
+                        .map(|part| part.trim().trim_matches(['"', '\'', '“', '”', '‘', '’']).into());
+                    self.0.insert(name, Entry { meaning, source: source.clone(), span });
                 }
                 _ if text.is_empty() => {}
                 _ => {
@@ -92,7 +92,7 @@ impl Names {
     }
 
     pub fn given(&self, name: &str) -> Option<&Entry> {
-        self.0.iter().rfind(|entry| entry.name == name)
+        self.0.get(name)
     }
 
     pub fn known(name: &str) -> Option<&'static str> {

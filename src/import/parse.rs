@@ -6,6 +6,7 @@ type Parsed<T> = Result<T, Diagnostic>;
 
 /// Half of a brain's, since a translation adds brackets of its own.
 const DEEPEST: usize = limits::NESTING / 2;
+const MOST_TREES: usize = 256;
 
 #[derive(Debug)]
 pub struct Tree {
@@ -18,7 +19,7 @@ pub struct Tree {
 
 /// The trees of the file's last individual.
 pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
-    let text = &without_comments(text);
+    let text = &without_quotes(without_comments(text));
     let mut at = 0;
     let headings = text.split_inclusive(['\n', '\r']).filter_map(|line| {
         at += line.len();
@@ -37,9 +38,11 @@ pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
                 return Err(reader.expected("the end of the line"));
             }
             trees.push(reader.tree()?);
+            check_count(trees.len(), trees[trees.len() - 1].span.start)?;
         }
         return Ok(trees);
     };
+    check_count(headings.len() - first, headings[headings.len() - 1].1)?;
     let ends = headings[first + 1..].iter().map(|heading| heading.1).chain([text.len()]);
     // Whatever follows a tree there is free text.
     headings[first..]
@@ -47,6 +50,12 @@ pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
         .zip(ends)
         .map(|(heading, end)| Reader { text: &text[..end], at: heading.2 }.tree())
         .collect()
+}
+
+fn check_count(trees: usize, at: usize) -> Parsed<()> {
+    let error =
+        || Diagnostic::at(Span::new(at, at), format!("an individual may have at most {MOST_TREES} trees"));
+    if trees > MOST_TREES { Err(error()) } else { Ok(()) }
 }
 
 /// Every position stays.
@@ -57,6 +66,13 @@ fn without_comments(text: &str) -> String {
         " ".repeat(length) + &line[length..]
     });
     blanked.collect()
+}
+
+/// Python shows a tree's text in quotes, and a spreadsheet saves it so.
+fn without_quotes(text: String) -> String {
+    let inner = text.trim_matches(is_blank);
+    let quote = ['"', '\''].into_iter().find(|quote| inner.starts_with(*quote) && inner.ends_with(*quote));
+    quote.map_or(text.clone(), |quote| text.replace(quote, " "))
 }
 
 fn is_blank(c: char) -> bool {
@@ -198,7 +214,7 @@ impl Tree {
             }
             [] => match self.word.split_once("[d").and_then(|(_, rest)| rest.split_once('|')) {
                 Some((bits, _)) => bits.parse::<i64>().ok().map(|bits| f64::from_bits(bits as u64)),
-                None => self.word.parse().ok(),
+                None => self.word.replace('−', "-").parse().ok(),
             },
             _ => None,
         }

@@ -5,7 +5,7 @@ use crate::evaluate::Stop;
 use sparrer_air::Path;
 use sparrer_interop::{Change, Chart, Class, Geodetic, Object, Summary};
 use sparrer_lang::{Diagnostic, suggest};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_POINTS: usize = 10_000_000;
 const MOST_PICKED: usize = 2000;
@@ -52,8 +52,9 @@ impl Flights {
         let mut points = BTreeMap::new();
         for ((mut number, _), mut kept) in lives {
             // What ACMI says before its first frame has time 0, however late the frames begin.
+            let first = summary.times.map_or(0.0, |times| times[0]);
             kept.iter_mut()
-                .for_each(|point| point.0 = point.0.max(summary.times.map_or(0.0, |times| times[0])));
+                .for_each(|point| *point = (point.0.max(first), point.1.shifted(summary.late_shift)));
             kept.sort_by(|a, b| a.0.total_cmp(&b.0));
             let Object { id, name, side, class, .. } = &summary.objects[number];
             if *class != Class::Aircraft || kept.first().zip(kept.last()).is_none_or(|(a, b)| a.0 >= b.0) {
@@ -116,10 +117,8 @@ impl Flights {
 
     /// The aircraft that are of another colour than any of these.
     pub fn opposed_to(&self, picked: &[usize]) -> Vec<usize> {
-        let is_opposed = |object: &Object| {
-            picked.iter().all(|own| self.summary.objects[*own].side != object.side)
-                && object.side != "neutral"
-        };
+        let own: BTreeSet<&str> = picked.iter().map(|number| self.side_of(*number)).collect();
+        let is_opposed = |object: &Object| !own.contains(object.side.as_str()) && object.side != "neutral";
         self.aircraft()
             .filter(|(_, object)| is_opposed(object))
             .map(|(number, _)| number)

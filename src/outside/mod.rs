@@ -8,7 +8,7 @@ pub use settings::{AirSettings, SIDES, TRACKS};
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::files::io_error;
+use crate::files::open_recording;
 use sparrer_interop::{Change, Fault, Summary, read_recording};
 use std::path::Path;
 
@@ -21,9 +21,8 @@ pub fn read(
     stop: &Stop,
     watch: &mut dyn FnMut(Change) -> std::result::Result<(), String>,
 ) -> Result<Summary> {
-    let file = std::fs::File::open(path).map_err(|error| io_error(path, "read it", error))?;
     let mut watch = |change: Change| if stop.is_set() { Err("interrupted".into()) } else { watch(change) };
-    let read = read_recording(std::io::BufReader::with_capacity(1 << 16, file), &mut watch);
+    let read = read_recording(open_recording(path)?, &mut watch);
     stop.check()?;
     read.map_err(|Fault { line, message }| match line {
         Some((number, text)) => Error::on_line(path, number, &text, message),

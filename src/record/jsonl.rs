@@ -10,14 +10,14 @@ use crate::setup::Setup;
 use serde_json::{Map, Value, json};
 use sparrer_sim::{Command, SeatUpdate, Seed};
 
-pub struct Lines<'a> {
+pub struct Writer<'a> {
     file: AtomicFile,
     setup: &'a Setup,
     /// The updates of the frame that is being gathered.
     seats: Vec<Value>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> Writer<'a> {
     pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Self> {
         let seats = setup.seats.iter().enumerate().map(|(id, seat)| {
             let names = seat.brain.params.iter().map(|param| param.name.clone());
@@ -31,7 +31,7 @@ impl<'a> Lines<'a> {
             .collect();
         let sides =
             setup.scenario.sides().iter().map(|side| json!({ "name": side.name, "role": side.role.table }));
-        let mut lines = Lines { file, setup, seats: Vec::new() };
+        let mut writer = Writer { file, setup, seats: Vec::new() };
         let mut header = json!({
             "format": FORMAT,
             "kind": "header",
@@ -46,8 +46,8 @@ impl<'a> Lines<'a> {
         if let (Value::Object(header), Value::Object(script)) = (&mut header, json!(script)) {
             header.extend(script);
         }
-        lines.write(&header)?;
-        Ok(lines)
+        writer.write(&header)?;
+        Ok(writer)
     }
 
     fn write(&mut self, line: &Value) -> Result<()> {
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-impl Recorder for Lines<'_> {
+impl Recorder for Writer<'_> {
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
         let seat = &self.setup.seats[update.seat];
         let mut line = json!({ "seat": seat.name });

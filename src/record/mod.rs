@@ -2,11 +2,15 @@
 
 mod acmi;
 mod csv;
+mod header;
 mod jsonl;
+mod lines;
 mod replay;
 mod stored;
 
 pub use acmi::Debrief;
+pub use header::Header;
+pub use lines::Lines;
 pub use replay::{Packer, replay_of, size_of_episode};
 pub use stored::{Stored, first_line};
 
@@ -14,10 +18,13 @@ use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files::{self, AtomicFile};
 use crate::live::Script;
-use crate::run::{Played, play_script};
+use crate::run::{Played, play_script, retrying};
 use crate::setup::Setup;
 use sparrer_sim::{Entity, Event, News, SeatUpdate, Seed, World};
 use std::path::Path;
+
+/// Of a file that holds every update, reckoned from the time limit. A page leaves frames out instead.
+const MOST_POSITIONS: u64 = 100_000_000;
 
 /// The world at one update, and what happened since the last.
 pub struct Frame<'a> {
@@ -54,10 +61,22 @@ pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
             Err(Error::about(path, "ACMI is for flights, and this world has none")
                 .help("end the name in .html, .jsonl or .csv"))
         }
+        "jsonl" | "csv" | "acmi" if !setup.is_custom() && positions(setup) > MOST_POSITIONS => {
+            let message = format!(
+                "up to its time limit, this run has {} positions, and a recording may have at most {MOST_POSITIONS}",
+                positions(setup)
+            );
+            Err(Error::about(path, message)
+                .help("lower the time limit or the numbers, or end the name in .html"))
+        }
         "html" | "htm" | "jsonl" | "csv" | "acmi" => AtomicFile::create(path).map(drop),
         _ => Err(Error::about(path, "cannot tell the format from this name")
             .help("end it in .html, .jsonl, .csv or .acmi")),
     }
+}
+
+fn positions(setup: &Setup) -> u64 {
+    size_of_episode(setup, Seed(0), setup.scenario.tick_limit()).iter().product()
 }
 
 fn to_file<'a>(
@@ -70,7 +89,7 @@ fn to_file<'a>(
     check_path(path, setup)?;
     let file = AtomicFile::create(path)?;
     Ok(match files::extension(path).as_str() {
-        "jsonl" => Box::new(jsonl::Lines::new(file, setup, seed, script)?),
+        "jsonl" => Box::new(jsonl::Writer::new(file, setup, seed, script)?),
         "csv" => Box::new(csv::Table::new(file, setup)?),
         "acmi" => Box::new(acmi::File::new(file, path, setup, seed)?),
         _ => Box::new(replay::Page::new(file, setup, seed, script, stop)?),
@@ -85,13 +104,13 @@ pub fn save(
     script: &Script,
     stop: &Stop,
 ) -> Result<Played> {
-    let mut recorders = paths
-        .iter()
-        .map(|path| to_file(path.as_ref(), setup, seed, script, stop))
-        .collect::<Result<Vec<_>>>()?;
-    let mut borrowed: Vec<&mut dyn Recorder> =
-        recorders.iter_mut().map(|recorder| &mut **recorder as _).collect();
-    let played = play_script(setup, seed, script, &mut borrowed, stop)?;
-    recorders.into_iter().try_for_each(|recorder| recorder.finish(&played))?;
-    Ok(played)
+    retrying(setup, stop, || {
+        let recorders = paths.iter().map(|path| to_file(path.as_ref(), setup, seed, script, stop));
+        let mut recorders = recorders.collect::<Result<Vec<_>>>()?;
+        let mut borrowed: Vec<&mut dyn Recorder> =
+            recorders.iter_mut().map(|recorder| &mut **recorder as _).collect();
+        let played = play_script(setup, seed, script, &mut borrowed, stop)?;
+        recorders.into_iter().try_for_each(|recorder| recorder.finish(&played))?;
+        Ok(played)
+    })
 }

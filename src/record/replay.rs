@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::files::AtomicFile;
 use crate::live::Script;
-use crate::run::{Played, play_and_record, play_script};
+use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sparrer_sim::{SeatUpdate, Seed, Trace};
 use sparrer_view::{Replay, ReplayPage, SeatInfo};
@@ -107,7 +107,7 @@ impl Recorder for Packer {
 /// An episode for a report, with its warnings.
 pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<(Replay, Vec<String>)> {
     let mut packer = Packer::for_page(title.into(), setup, seed, &Script::default(), stop)?;
-    let played = play_and_record(setup, seed, &mut [&mut packer], stop)?;
+    let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
     Ok((packer.replay, played.warnings))
 }
 

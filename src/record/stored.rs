@@ -1,50 +1,22 @@
-//! Reads a `.jsonl` recording back. Its header alone sets the run up again, with no other file.
+//! A `.jsonl` recording of which any frame can be read. Only the place of each is kept in memory.
 
-use crate::FORMAT;
-use crate::built_in::Category;
+use super::lines::Mark;
+use super::{Header, Lines};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::files;
-use crate::live::{Player, Script};
+use crate::live::Script;
 use crate::run::play_script;
-use crate::settings::Document;
 use crate::setup::Setup;
-use crate::source::{Shelf, Source};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 use serde_json::Value;
-use sparrer_lang::{Diagnostic, RoleTable, Span};
-use sparrer_sim::{Backdrop, Entity, Event, News, Seed, Trace};
-use std::collections::BTreeMap;
+use sparrer_sim::{Entity, Event, News, Trace};
+use std::cell::RefCell;
 use std::io::Read;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-const MOST_BYTES: usize = 512 << 20;
-
-#[derive(Deserialize)]
-pub struct Header {
-    pub seed: Seed,
-    scenario: toml::Table,
-    pub backdrop: Backdrop,
-    pub sides: Vec<StoredSide>,
-    pub seats: Vec<StoredSeat>,
-    brains: BTreeMap<String, String>,
-    pub player: Option<Player>,
-}
-
-#[derive(Deserialize)]
-pub struct StoredSide {
-    pub name: String,
-    pub role: RoleTable,
-}
-
-#[derive(Deserialize)]
-pub struct StoredSeat {
-    pub seat: String,
-    pub brain: String,
-    pub tactic: String,
-}
+/// Twice the longest hunt.
+const MOST_FRAMES: usize = 2_000_000;
 
 #[derive(Deserialize)]
 pub struct StoredFrame {
@@ -66,12 +38,14 @@ pub struct StoredUpdate {
 }
 
 pub struct Stored {
-    source: Arc<Source>,
-    /// Where each line that is not blank lies in the text: the header's, the frames', and any result's.
-    lines: Vec<Range<usize>>,
+    pub name: String,
     pub header: Header,
     /// `None` if the recording was cut short.
     pub result: Option<Value>,
+    lines: RefCell<Lines>,
+    frames: Vec<Mark>,
+    /// Those of them that may hold news.
+    heard: Vec<Mark>,
 }
 
 /// The start of a recording's text, without reading the rest. It holds the whole header unless that is very long.
@@ -81,64 +55,39 @@ pub fn first_line(path: &Path) -> Option<String> {
     encoding_rs::UTF_8.decode(&bytes).0.lines().find(|line| !line.trim().is_empty()).map(String::from)
 }
 
-fn parse<T: DeserializeOwned>(source: &Arc<Source>, line: &Range<usize>, what: &str) -> Result<T> {
-    serde_json::from_str(&source.text[line.clone()]).map_err(|error| {
-        let cause = error.to_string();
-        at_line(
-            source,
-            line,
-            format!("this is not {what}: {}", cause.split(" at line ").next().unwrap_or(&cause)),
-        )
-    })
-}
-
-/// The error holds the line's number, but not the text, in which one line can be megabytes long.
-fn at_line(source: &Source, line: &Range<usize>, message: String) -> Error {
-    let breaks = "\n".repeat(source.text[..line.start].matches('\n').count());
-    let place = Span::new(breaks.len(), breaks.len());
-    Error::within(&Source::named(&source.name, &breaks), Diagnostic::at(place, message))
-}
-
 impl Stored {
     pub fn read(path: &Path, name: &str) -> Result<Stored> {
-        let text = files::read_text(path, MOST_BYTES)?;
-        let source = Source::holding(name, text);
-        let mut end = 0;
-        let lines = source.text.split_inclusive(['\n', '\r']).filter_map(|line| {
-            end += line.len();
-            let line = line.trim_start_matches('\u{feff}');
-            (!line.trim().is_empty()).then(|| end - line.len()..end)
-        });
-        let mut lines: Vec<Range<usize>> = lines.collect();
-        let first = lines.first().ok_or_else(|| Error::about(Path::new(name), "this recording is empty"))?;
-        let header: Value = parse(&source, first, "a recording's header")?;
-        if let Some(format) = header["format"].as_u64().filter(|format| *format > FORMAT.into()) {
-            let message =
-                format!("this recording has format {format}, but this release reads format {FORMAT}");
-            return Err(at_line(&source, first, message).help("open it with a newer Sparrer"));
+        let (mut lines, header) = Lines::open(path, Path::new(name))?;
+        let (mut frames, mut heard) = (Vec::new(), Vec::new());
+        while lines.advance()? {
+            if frames.len() == MOST_FRAMES {
+                return Err(
+                    lines.fault(format!("a recording may have at most {MOST_FRAMES} frames to be shown"))
+                );
+            }
+            frames.push(lines.mark());
+            heard.extend(lines.holds("\"news\"").then(|| lines.mark()));
         }
-        let header = parse(&source, first, "a recording's header")?;
-        let last = parse::<Value>(&source, &lines[lines.len() - 1], "JSON").ok();
+        let last = frames.last().and_then(|mark| lines.read_at::<Value>(*mark).ok());
         if last.as_ref().is_none_or(|last| last["kind"] == "result") {
-            lines.pop();
+            heard.truncate(heard.len() - usize::from(!heard.is_empty() && heard.last() == frames.last()));
+            frames.pop();
         }
-        Ok(Stored { source, lines, header, result: last.filter(|last| last["kind"] == "result") })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.source.name
+        let result = last.filter(|last| last["kind"] == "result");
+        Ok(Stored { name: name.into(), header, result, lines: lines.into(), frames, heard })
     }
 
     pub fn frames(&self) -> usize {
-        self.lines.len().saturating_sub(1)
+        self.frames.len()
     }
 
     pub fn frame(&self, index: usize) -> Result<StoredFrame> {
-        parse(&self.source, &self.lines[index + 1], "a frame")
+        self.lines.borrow_mut().read_at(self.frames[index])
     }
 
-    pub fn fault(&self, frame: usize, message: String) -> Error {
-        at_line(&self.source, &self.lines[frame + 1], message)
+    /// In the frame that was read last.
+    pub fn fault(&self, message: String) -> Error {
+        self.lines.borrow().fault(message)
     }
 
     pub fn staging(&self) -> Result<(Setup, Script)> {
@@ -147,15 +96,13 @@ impl Stored {
             tick: u64,
             news: Option<Arc<[News]>>,
         }
-        let mut script: Script = parse(&self.source, &self.lines[0], "a recording's header")?;
-        for line in
-            self.lines[1..].iter().filter(|line| self.source.text[(*line).clone()].contains("\"news\""))
-        {
-            let Heard { tick, news } = parse(&self.source, line, "a frame")?;
+        let mut lines = self.lines.borrow_mut();
+        let mut script: Script = lines.read_at(Mark::default())?;
+        for mark in &self.heard {
+            let Heard { tick, news } = lines.read_at(*mark)?;
             script.news.extend(news.map(|news| (tick, news)));
         }
-        let mut setup = self.header.setup()?;
-        setup.name = self.name().into();
+        let setup = Setup { name: self.name.clone(), ..self.header.setup()? };
         script.check(&setup)?;
         Ok((setup, script))
     }
@@ -172,47 +119,6 @@ impl Stored {
             return Err(Error::new("this release plays it differently"));
         }
         Ok((setup, script))
-    }
-}
-
-impl Header {
-    fn setup(&self) -> Result<Setup> {
-        let shelf = Arc::new(Brains(self.brains.clone()));
-        let source = Source::on_shelf("the header", "", None, shelf);
-        let mut scenario = Document::parse(&source)?;
-        scenario.table.clone_from(&self.scenario);
-        for side in &self.sides {
-            let shared = format!("{}.brain", side.name);
-            let seats = self.seats.iter().filter(|seat| seat.seat.split('.').next() == Some(&side.name));
-            let keys: Vec<(String, &String)> =
-                seats.map(|seat| (format!("{}.brain", seat.seat), &seat.brain)).collect();
-            // The side's own brain is stored only if a seat plays it.
-            scenario.remove(&shared);
-            for (own, brain) in keys {
-                let has_own = scenario.get(&own).is_some();
-                if has_own {
-                    scenario.set(&own, brain.as_str().into(), &source);
-                }
-                if !has_own || scenario.get(&shared).is_none() {
-                    scenario.set(&shared, brain.as_str().into(), &source);
-                }
-            }
-        }
-        Setup::new(&scenario)
-    }
-}
-
-#[derive(Debug)]
-struct Brains(BTreeMap<String, String>);
-
-impl Shelf for Brains {
-    fn locate(&self, path: &Path) -> Result<std::path::PathBuf> {
-        Err(Error::about(path, "a recording holds no folder"))
-    }
-
-    fn open(self: Arc<Self>, _: Category, name: &str, _: &Path) -> Result<Arc<Source>> {
-        let text = self.0.get(name).ok_or_else(|| Error::new(format!("it does not hold `{name}`")))?;
-        Ok(Source::on_shelf(name, text, None, self.clone()))
     }
 }
 

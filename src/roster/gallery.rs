@@ -4,8 +4,9 @@ use super::measures::MEASURES;
 use super::{Opponent, Roster, Settings};
 use crate::error::Result;
 use crate::evaluate::Stop;
+use crate::live::Script;
 use crate::record::{Packer, size_of_episode};
-use crate::run::play_and_record;
+use crate::run::play_script;
 use crate::setup::Setup;
 use sparrer_sim::Seed;
 use sparrer_view::{Exhibit, Gallery, MeasureInfo};
@@ -46,7 +47,7 @@ impl Roster {
             let setup = setup.with_variant(side, sketch, &opponent.brain);
             let stride = (updates * entities).div_ceil(MOST_POSITIONS).max(1);
             let mut packer = Packer::of(format!("{number}. {}", opponent.label), &setup, stride);
-            play_and_record(&setup, seed, &mut [&mut packer], stop)?;
+            play_script(&setup, seed, &Script::default(), &mut [&mut packer], stop)?;
             Ok(Exhibit {
                 replay: packer.replay.without_detail(),
                 file: opponent.file_name(number),

@@ -1,6 +1,7 @@
 //! The settings of a roster, as in `--set roster.size=12`.
 
 use super::measures::MEASURES;
+use crate::compare::check_round;
 use crate::error::Result;
 use crate::settings::Document;
 use schemars::JsonSchema;
@@ -60,6 +61,12 @@ impl Settings {
     pub fn take(scenario: &mut Document) -> Result<Settings> {
         let own = scenario.take_table("roster");
         let settings = own.read::<Table>()?.roster;
+        check_round(settings.population, settings.training_starts)
+            .map_err(|message| own.error("roster.training_starts", message))?;
+        for (round, starts) in settings.validation_starts.iter().enumerate() {
+            check_round(settings.entrants(round), *starts)
+                .map_err(|message| own.error("roster.validation_starts", message))?;
+        }
         let names = || MEASURES.iter().map(|measure| measure.name);
         match settings.axes.iter().find(|axis| names().all(|name| name != *axis)) {
             Some(axis) => Err(own

@@ -9,7 +9,7 @@ use sparrer_sim::{Seed, Starts};
 impl Searcher<'_> {
     /// There must be a generation.
     pub fn best(&mut self, arena: &dyn Arena) -> Result<Genome> {
-        let validation = self.method.validation;
+        let validation = &self.method.validation;
         if validation.finalists == 0 {
             let cost = |generation: &Generation| {
                 (

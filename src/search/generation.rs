@@ -8,7 +8,7 @@ use sparrer_sim::Starts;
 
 impl Searcher<'_> {
     pub fn add_generation(&mut self, arena: &dyn Arena) -> Result<()> {
-        let (generation, training) = (self.lineage.history.len() as u64, self.method.training);
+        let (generation, training) = (self.lineage.history.len() as u64, &self.method.training);
         let mut rng = self.seed.derive("breeding").at(generation).rng();
         let (population, elites) = if generation == 0 {
             (self.search.first_population(&mut rng), self.search.favourites().len())

@@ -11,7 +11,7 @@ mod tuning;
 
 pub use judge::{Arena, Played};
 pub use lineage::{Generation, Lineage, Texts};
-pub use settings::{Method, Training, Tuning, Validation};
+pub use settings::{Method, Training, Tuning};
 
 use crate::evaluate::Stop;
 use judge::{Entry, Judge};
@@ -23,7 +23,7 @@ use std::collections::HashMap;
 
 pub struct Searcher<'a> {
     search: Search<'a>,
-    method: Method<'a>,
+    method: &'a Method,
     seed: Seed,
     /// Turns a fitness into a cost, where lower is better, and back.
     sign: f64,
@@ -34,7 +34,7 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(search: Search<'a>, method: Method<'a>, seed: Seed, sign: f64, stop: &'a Stop) -> Self {
+    pub fn new(search: Search<'a>, method: &'a Method, seed: Seed, sign: f64, stop: &'a Stop) -> Self {
         let judge = Judge::new(search.brain, stop);
         Searcher { search, method, seed, sign, judge, lineage: Lineage::default(), last: Vec::new() }
     }

@@ -1,5 +1,6 @@
 //! The tables of settings that every search has.
 
+use crate::compare::check_round;
 use crate::error::Result;
 use crate::settings::Document;
 use schemars::JsonSchema;
@@ -8,14 +9,13 @@ use smart_default::SmartDefault;
 use sparrer_evolve::{Cma, Search};
 use sparrer_lang::Brain;
 
-const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
-
-#[derive(Clone, Copy)]
-pub struct Method<'a> {
-    pub search: &'a sparrer_evolve::Settings,
-    pub training: &'a Training,
-    pub validation: &'a Validation,
-    pub tuning: &'a Tuning,
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Method {
+    pub search: sparrer_evolve::Settings,
+    pub training: Training,
+    pub validation: Validation,
+    pub tuning: Tuning,
 }
 
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -69,7 +69,7 @@ pub struct Tuning {
     pub step: f64,
 }
 
-impl Method<'_> {
+impl Method {
     pub fn tuning_generations(&self) -> usize {
         self.tuning.generations.unwrap_or(self.search.generations / 2)
     }
@@ -84,18 +84,16 @@ impl Method<'_> {
 
     /// Whether a search of this sketch can run. Errors point into the document that gave the settings.
     pub fn check(&self, sketch: &Brain, document: &Document) -> Result<()> {
-        let most_starts = self.training.starts.iter().max().unwrap_or(&1);
+        let most = |starts: &[usize]| starts.iter().copied().max().unwrap_or(1);
         let rounds = [
-            ("training.starts", self.search.population * most_starts),
-            ("tuning.population", self.tuning_population(1) * self.tuning_starts()),
+            ("training.starts", self.search.population, most(&self.training.starts)),
+            ("validation.starts", self.validation.finalists, most(&self.validation.starts)),
+            ("tuning.population", self.tuning_population(1), self.tuning_starts()),
         ];
-        if let Some((key, _)) = rounds.iter().find(|round| round.1 > MOST_EPISODES_IN_A_ROUND) {
-            let message = format!(
-                "with this population, a round would pass the limit of {MOST_EPISODES_IN_A_ROUND} episodes"
-            );
-            return Err(document.error(key, message));
+        for (key, brains, starts) in rounds {
+            check_round(brains, starts).map_err(|message| document.error(key, message))?;
         }
-        let search = Search::new(sketch, self.search);
+        let search = Search::new(sketch, &self.search);
         search
             .map(drop)
             .map_err(|refusal| document.error(&format!("search.{}", refusal.key), refusal.message))

@@ -5,15 +5,16 @@ use super::Schema;
 use crate::FORMAT;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use crate::source::Source;
-use serde::{Serialize, de::DeserializeOwned};
+use crate::source::{Source, typography};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sparrer_lang::{Diagnostic, Span, with_plain_line_breaks};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, Deserializer};
 use toml::{Table, Value};
 
-const DEEPEST_KEY: usize = 16;
+const LONGEST_KEY: usize = 256;
+const MOST_KEYS: usize = 100_000;
 
 #[derive(Clone, Debug)]
 struct Place {
@@ -50,29 +51,41 @@ impl Document {
     pub fn parse(source: &Arc<Source>) -> Result<Document> {
         let syntax_error = |error: toml::de::Error| {
             let span = error.span().map_or(Span::default(), |span| Span::new(span.start, span.end));
-            Error::within(
-                source,
-                Diagnostic::at(span, format!("this is not valid TOML: {}", error.message().trim())),
-            )
+            let message = format!("this is not valid TOML: {}", error.message().trim());
+            let help = typography::mend(&source.text, span.start);
+            Error::within(source, Diagnostic { help, ..Diagnostic::at(span, message) })
         };
         let text = with_plain_line_breaks(&source.text);
-        let table = text.parse().map_err(syntax_error)?;
-        let mut document =
-            Document { source: source.clone(), table, places: BTreeMap::new(), other_keys: Vec::new() };
-        document.note_places("", DeTable::parse(&text).map_err(syntax_error)?.get_ref());
+        let parsed = DeTable::parse(&text).map_err(syntax_error)?;
+        let mut document = Document { source: source.clone(), ..Document::empty() };
+        document.note_places("", parsed.get_ref())?;
+        document.table = Table::deserialize(Deserializer::from(parsed)).map_err(syntax_error)?;
         Ok(document)
     }
 
-    fn note_places(&mut self, path: &str, table: &DeTable) {
-        for (key, value) in table {
-            let (key_span, key) = (key.span(), join(path, key.get_ref()));
+    fn note_places(&mut self, path: &str, table: &DeTable) -> Result<()> {
+        for (name, value) in table {
+            let (key_span, key) = (name.span(), join(path, name.get_ref()));
             let is_table = matches!(value.get_ref(), DeValue::Table(_));
             let span = Span::new(key_span.start, if is_table { key_span.end } else { value.span().end });
+            let refuse = |message: String| Err(Error::within(&self.source, Diagnostic::at(span, message)));
+            if key.len() > LONGEST_KEY {
+                return refuse(format!(
+                    "a key may have at most {LONGEST_KEY} bytes, with the tables that it lies in"
+                ));
+            } else if self.places.len() == MOST_KEYS {
+                return refuse(format!("a file may have at most {MOST_KEYS} keys"));
+            } else if path.is_empty() && key.contains('.') {
+                return refuse(format!(
+                    "in quotes, the dots of `{key}` part no tables; write it without quotes"
+                ));
+            }
             self.places.insert(key.clone(), Place { source: self.source.clone(), span });
             if let DeValue::Table(inner) = value.get_ref() {
-                self.note_places(&key, inner);
+                self.note_places(&key, inner)?;
             }
         }
+        Ok(())
     }
 
     /// Settings from the command line. Each is a flag's name and its `KEY=VALUE`.
@@ -81,9 +94,7 @@ impl Document {
         for assignment in assignments {
             let source = Source::named(flag, assignment);
             let parts = assignment.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-            let is_key = |key: &str| {
-                key.split('.').all(|part| !part.is_empty()) && key.split('.').count() <= DEEPEST_KEY
-            };
+            let is_key = |key: &str| key.split('.').all(|part| !part.is_empty()) && key.len() <= LONGEST_KEY;
             let Some((key, value)) = parts.filter(|(key, _)| is_key(key)) else {
                 let error = Diagnostic::at(Span::new(0, assignment.len()), "expected KEY=VALUE");
                 return Err(Error::within(&source, error.help("for example: --set sheep.count=20")));
@@ -199,12 +210,22 @@ impl Document {
 
     /// Where a path that this key names leads.
     pub fn locate(&self, key: &str, name: &str) -> Result<std::path::PathBuf> {
-        self.place(key).map_or(&self.source, |place| &place.source).locate(name)
+        self.namer(key, name)?.locate(name)
+    }
+
+    /// The text in which a key names this file. A Windows path such as `"brains\new.spar"` is valid TOML, but not as meant.
+    fn namer(&self, key: &str, name: &str) -> Result<&Arc<Source>> {
+        if name.contains(char::is_control) {
+            return Err(self
+                .error(key, "this name holds a control character")
+                .help(typography::WINDOWS_PATH));
+        }
+        Ok(self.place(key).map_or(&self.source, |place| &place.source))
     }
 
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.
     pub fn open(&self, key: &str, category: Category, name: &str) -> Result<Arc<Source>> {
-        let namer = self.place(key).map_or(&self.source, |place| &place.source);
+        let namer = self.namer(key, name)?;
         namer.open_named(category, name).map_err(|error| {
             let (Some(file), [cause]) = (&error.source, &error.diagnostics[..]) else { return error };
             if namer.path.is_none() || !cause.labels.is_empty() {

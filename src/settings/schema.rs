@@ -26,7 +26,7 @@ impl Schema {
 
     pub fn rows(&self) -> Vec<Row> {
         let mut rows = Vec::new();
-        add_rows("", &self.0, &Json::Null, &mut rows);
+        add_rows("", &self.0, &self.0["default"], &mut rows);
         rows
     }
 

@@ -8,7 +8,7 @@ use super::{Workbench, lock};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use crate::live::{Change, Edit, Loaded, Script};
-use crate::record::Stored;
+use crate::record::{Lines, Stored};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_sim::Seed;
@@ -68,7 +68,7 @@ pub fn start(bench: &Workbench, Start { games, brain }: Start) -> Result<Value> 
     // Now, since an error about one clip would give it away.
     let starts = games.iter().map(|game| {
         stand_in(bench, game, &brain, Seed(0))?;
-        Ok(Stored::read(&bench.root.file(game)?, game)?.header.seed)
+        Ok(Lines::open(&bench.root.file(game)?, game.as_ref())?.1.seed)
     });
     let starts: Vec<Seed> = starts.collect::<Result<_>>()?;
     let luck = Seed(RandomState::new().hash_one(()));

@@ -123,7 +123,7 @@ pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft)
                 return Err(error.help("save your text under another name, or load the file"));
             }
             (
-                encoded_as(&std::fs::read(&real).map_err(failed)?, &with_breaks_of(&old, &text)),
+                encoded_as(&files::read_bytes(&real, limits::FILE_BYTES)?, &with_breaks_of(&old, &text)),
                 Some(file.permissions()),
             )
         }

@@ -70,7 +70,11 @@ pub fn open(path: &Path, name: &str, stop: &Stop) -> Result<Playback> {
             Change::Moved { object, .. }
                 if course.points.last().is_none_or(|last| time >= last.0 + 0.9 * period) =>
             {
-                course.points.extend(object.position.map(|place| (time, chart.flat(place).to_array())));
+                course.points.extend(
+                    object
+                        .position
+                        .map(|place| (time, chart.flat(place.shifted(summary.late_shift)).to_array())),
+                );
                 course.removed = None;
             }
             Change::Moved { .. } => {}

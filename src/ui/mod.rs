@@ -92,7 +92,7 @@ impl Workbench {
         match &opening {
             Opening::Scenario(name) => drop(crate::setup::Setup::with_sketches(&root.scenario(name)?)?),
             Opening::Recording(name) if files::extension(path) == "jsonl" => {
-                drop(crate::record::Stored::read(&root.file(name)?, name)?)
+                drop(crate::record::Lines::open(&root.file(name)?, path)?)
             }
             Opening::Recording(name) => drop(crate::outside::read(&root.file(name)?, stop, &mut |_| Ok(()))?),
             Opening::Search(_) | Opening::Link(_) => {}

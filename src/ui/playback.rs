@@ -47,7 +47,7 @@ impl Playback {
     }
 
     fn of_stored(stored: Stored, cause: &str) -> Result<Playback> {
-        let refuse = |message: String| Error::about(Path::new(stored.name()), message);
+        let refuse = |message: String| Error::about(Path::new(&stored.name), message);
         let (header, last) = (&stored.header, stored.frames().checked_sub(1));
         let last = last.ok_or_else(|| refuse("this recording holds no frame".into()))?;
         let roles =
@@ -70,15 +70,15 @@ impl Playback {
         let sides = header.sides.iter().map(|side| side.name.clone()).collect();
         let stride = stride_for([last as u64, stored.frame(0)?.entities.len() as u64]);
         let mut tape =
-            Packer::new(Replay::new(stored.name().into(), header.backdrop.clone(), sides, seats), stride);
+            Packer::new(Replay::new(stored.name.clone(), header.backdrop.clone(), sides, seats), stride);
         let mut earlier = f64::NEG_INFINITY;
         for index in 0..=last {
             let frame = stored.frame(index)?;
             if frame.time <= std::mem::replace(&mut earlier, frame.time) {
-                return Err(stored.fault(index, "this frame is not later than the one before it".into()));
+                return Err(stored.fault("this frame is not later than the one before it".into()));
             }
             for update in &frame.seats {
-                let unknown = || stored.fault(index, format!("the header has no seat `{}`", update.seat));
+                let unknown = || stored.fault(format!("the header has no seat `{}`", update.seat));
                 tape.add_trace(
                     *ids.get(update.seat.as_str()).ok_or_else(unknown)?,
                     &update.trace,
@@ -137,7 +137,7 @@ impl Run for Playback {
         if senses.readings.len() < role.sensor_slots
             || senses.lists.iter().any(|list| senses.readings.get(list.clone()).is_none())
         {
-            return Err(stored.fault(index, format!("the readings of `{}` do not fit its role", update.seat)));
+            return Err(stored.fault(format!("the readings of `{}` do not fit its role", update.seat)));
         }
         let situation = KeptSituation { senses, ..KeptSituation::default() };
         let mind = if self.about.player == Some(seat) { Mind::Player } else { Mind::Recorded(update.trace) };

@@ -99,7 +99,7 @@ impl Shelf for Root {
         if let Some(built_in) = built_in::of(category).find(|built_in| built_in.name == name) {
             return Ok(self.typed(name, built_in.text));
         }
-        let path = self.file(folder.join(name))?;
+        let path = self.file(files::beside(folder, name))?;
         let text = files::read_text(&path, limits::FILE_BYTES)?;
         Ok(Source::on_shelf(&self.name_of(&path), &text, Some(path), self))
     }

@@ -5,17 +5,16 @@ use super::simulation::Simulation;
 use super::{Workbench, lock};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, thread_pool};
 use crate::experiment::{self, Experiment, Folder, Progress, State};
+use crate::files;
 use crate::live::{Loaded, Script};
 use crate::search::Generation;
 use crate::settings::Document;
-use crate::{files, report};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use sparrer_sim::Seed;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
@@ -77,7 +76,7 @@ impl Searcher {
     pub fn stop_and_wait(&self) {
         let search = lock(&self.latest).take();
         if let Some(search) = search {
-            search.stop.0.store(true, Relaxed);
+            search.stop.set();
             // A thread that panicked has said so already.
             let _ = search.thread.join();
         }
@@ -95,10 +94,8 @@ impl Searcher {
         if latest.as_ref().is_some_and(|search| lock(&search.news).phase.is_some()) {
             return Err(Error::new("another search is running").help("stop it first"));
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(16 << 20).build();
-        let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        let pool = thread_pool(self.threads)?;
         let (folder, state) = Folder::open(&path, &experiment, resumes)?;
-        let state = state.unwrap_or_else(|| State::new(&experiment));
         let news = Arc::new(Mutex::new(News {
             history: state.lineage.history.clone(),
             phase: Some("evolving"),
@@ -120,8 +117,7 @@ impl Searcher {
 }
 
 fn run(experiment: Experiment, folder: Folder, state: State, stop: &Stop, news: &Mutex<News>) -> Result<()> {
-    let method = report::Method::of(&experiment);
-    let finished = experiment::evolve(experiment, &folder, state, stop, |progress| {
+    let finished = experiment::evolve(&experiment, &folder, state, stop, |progress| {
         let mut news = lock(news);
         match progress {
             Progress::Evolved(history) => news.history = history.into(),
@@ -130,12 +126,12 @@ fn run(experiment: Experiment, folder: Folder, state: State, stop: &Stop, news: 
             Progress::Shortening => news.phase = Some("shortening it"),
             Progress::Testing => news.phase = Some("testing the champion"),
         }
-    })?;
-    folder.write(Folder::REPORT, &report::of_search(&finished, method, stop)?)
+    });
+    finished.map(drop)
 }
 
 pub fn is_search(folder: &Path) -> bool {
-    [Folder::CHECKPOINT, ".lock"].iter().any(|name| folder.join(name).exists())
+    [Folder::CHECKPOINT, files::OutFolder::LOCK].iter().any(|name| folder.join(name).exists())
         && folder.join(Folder::EXPERIMENT).exists()
 }
 
@@ -192,15 +188,16 @@ pub fn stop(bench: &Workbench, _: IgnoredAny) -> Result<()> {
 pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value> {
     let (path, experiment) = open(&bench.root, &folder, &Document::empty())?;
     let (News { history, phase, errors }, settings) = (history(bench, &path)?, &experiment.settings);
-    let is_finished =
-        phase.is_none() && history.len() >= settings.search.generations && path.join(Folder::REPORT).exists();
+    let is_finished = phase.is_none()
+        && history.len() >= settings.method.search.generations
+        && path.join(Folder::REPORT).exists();
     Ok(json!({
         "name": experiment.name,
         "phase": phase,
         "is_finished": is_finished,
         "errors": errors,
-        "generations": settings.search.generations,
-        "population": settings.search.population,
+        "generations": settings.method.search.generations,
+        "population": settings.method.search.population,
         "fitness": experiment.fitness.in_words(),
         "curve": history.iter().map(|generation| [generation.best_fitness, generation.median_fitness]).collect::<Vec<_>>(),
     }))

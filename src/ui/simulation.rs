@@ -18,12 +18,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const KEYFRAMES: u64 = 48;
+const MOST_POSITIONS: u64 = 2_000_000;
+const MOST_FRAMES: u64 = 20_000;
 /// So long a slice of work keeps other calls waiting.
 const SLICE: Duration = Duration::from_millis(30);
 
-/// A run keeps one update in this many, so that it has at most about 2 million positions and 20,000 frames.
+/// A run keeps one update in this many, to stay within the most positions and frames.
 pub fn stride_for([updates, entities]: [u64; 2]) -> u64 {
-    (updates * entities).div_ceil(2_000_000).max(updates.div_ceil(20_000)).max(1)
+    (updates * entities).div_ceil(MOST_POSITIONS).max(updates.div_ceil(MOST_FRAMES)).max(1)
 }
 
 #[derive(Clone)]

@@ -57,6 +57,15 @@ export class Desk {
   }
 }
 
+/** @type {(page: Page, isOwn: (url: string) => boolean) => string[]} Fills with the console's words, errors, and requests that go elsewhere. */
+export function faultsOf(page, isOwn) {
+  const faults = [];
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+  page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
+  return faults;
+}
+
 /** @param {Page} page */
 export const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { Desk, drawn, launch, scrubTo } from "./harness.js";
+import { Desk, drawn, faultsOf, launch, scrubTo } from "./harness.js";
 
 const desk = new Desk();
 const sparrer = desk.run;
@@ -17,10 +17,7 @@ after(async () => {
 
 async function open(name, use) {
   const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 800 } });
-  const faults = [];
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()));
+  const faults = faultsOf(page, (url) => /^(file|data):/.test(url));
   await page.goto(pathToFileURL(desk.path(name)).href);
   await page.locator(".time", { hasText: "/" }).waitFor();
   await use(page);
@@ -85,6 +82,7 @@ test("large, empty and very short episodes open too", async () => {
       await page.selectOption("#seat", { index: (await page.locator("#seat option").count()) - 1 });
       for (const share of [0.5, 1]) await scrubToShare(page, share);
       assert.match(await page.textContent("#mind"), /Goal|Lost/);
+      if (line.endsWith("0.5")) assert.equal(await page.textContent(".time"), "0:00.5 / 0:00.5");
     });
   }
 });

@@ -109,7 +109,7 @@ fn what_cannot_be_learned_is_refused_and_changes_nothing() {
     assert_says(&desk.error(&format!("adapt {DRILL} --out .")), "not empty");
     let held = std::fs::File::open(desk.path("day/.lock")).unwrap();
     held.lock().unwrap();
-    assert_says(&desk.error(&format!("adapt {DRILL} --out day")), "something else is adapting");
+    assert_says(&desk.error(&format!("adapt {DRILL} --out day")), "another command is running");
     drop(held);
     assert!(desk.snapshot("day") == before);
 
@@ -167,4 +167,15 @@ fn the_workbenchs_opponent_learns_from_each_finished_game() {
     let replayed = ui.finish(&ui.ok("run/open", json!({ "name": saved["name"] })));
     assert_eq!((&replayed["can_tune"], &replayed["result"]), (&json!(true), &saved["result"]));
     assert_says(&ui.error("game/start", start("../out")), "cannot be a folder's");
+}
+
+#[test]
+fn going_on_in_another_scenario_warns_once() {
+    let desk = Desk::new();
+    let warnings = ["duel", "air", "air"].map(|scenario| {
+        let line =
+            format!("adapt {scenario} --brain fighter-rules --set duration_s=5 --encounters 1 --out day");
+        desk.ok(&line)["warnings"].to_string()
+    });
+    assert!(warnings[0] == "[]" && warnings[1].contains("`duel`") && warnings[2] == "[]", "{warnings:?}");
 }

@@ -110,3 +110,13 @@ fn files_work_as_editors_save_them() {
     desk.write("b.spar", vec![b' '; 5 << 20]);
     assert_says(&desk.error("check b.spar"), "4 MB");
 }
+
+#[test]
+fn an_intent_needs_a_model_which_may_stand_below_it() {
+    let (desk, brain) =
+        (Desk::new(), "role fighter\nlet known = nearest.intent >= 0\ndo wait_until(known)\n");
+    desk.write("b.spar", brain);
+    assert_says(&desk.error("check b.spar"), "without a model");
+    desk.write("b.spar", format!("{brain}model foe = \"fighter\""));
+    desk.ok("check b.spar");
+}

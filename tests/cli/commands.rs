@@ -115,6 +115,7 @@ fn a_run_warns_of_dithering_of_goals_that_never_win_and_of_values_that_are_not_f
     );
     assert!(run["non_finite"]["actions"].as_u64() > Some(20));
     assert_eq!(desk.ok("run hunt")["warnings"], serde_json::json!([]));
+    assert!(!desk.ok("run air --set duration_s=20")["warnings"].to_string().contains("never won"));
 }
 
 #[test]

@@ -280,3 +280,13 @@ fn optional_sensors_are_leaves_only_when_they_are_asked_for() {
     );
     assert_says(&desk.error("evolve --set search.extra_sensors=herd.sprad"), "`herd.spread`?");
 }
+
+#[test]
+fn a_champion_that_acts_on_nan_is_warned_of() {
+    let desk = Desk::new();
+    for (factor, count) in [("sqrt(-k)", 1), ("sqrt(k)", 0)] {
+        desk.write("b.spar", format!("role wolf\nparam k = evolve(1) in 1 .. 2\ndo steer({factor} * pi)"));
+        let found = desk.ok(&format!("evolve --brain b.spar {SMALL} --set tick_limit=20"));
+        assert_eq!(found["warnings"].as_array().unwrap().len(), count);
+    }
+}

@@ -284,3 +284,20 @@ fn a_rule_base_learns_from_each_exercise_that_somebody_came_to() {
     let next = desk.ok("adapt duel --brain fighter-rules --out trainee --encounters 1");
     assert_eq!(next["encounters"], 2);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_signal_ends_it_and_keeps_its_recording() {
+    for signals in ["kill -INT $0", "kill -TERM $0; kill -TERM $0 || true"] {
+        let (desk, socket) = (Desk::new(), peer());
+        let link = Linked::start(&desk, &socket, "duel --record a.jsonl");
+        next_state(&socket, |_| true);
+        std::process::Command::new("sh")
+            .args(["-c", signals, &link.child.id().to_string()])
+            .status()
+            .unwrap();
+        let (ended, _) = link.end();
+        assert_eq!(ended["ended_by"], "interrupted");
+        assert_eq!(desk.ok("inspect a.jsonl")["properties"]["digest"], ended["digest"]);
+    }
+}

@@ -31,7 +31,7 @@ pub(crate) trait Tracer {
             }
             Err(Bar::NoItem) => {
                 of.item = None;
-                Verdict::Ineligible("its list is empty".into())
+                Verdict::Ineligible(format!("`{}` is empty", list_name(brain, choice)))
             }
             Err(Bar::Resting) => Verdict::Ineligible("it rests after failing".into()),
             Err(Bar::Condition(index)) => {
@@ -64,6 +64,14 @@ impl Tracer for Off {
 impl Tracer for Trace {
     fn trace(&mut self) -> Option<&mut Trace> {
         Some(self)
+    }
+}
+
+fn list_name(brain: &Brain, choice: Choice) -> &str {
+    let list = brain.goals[choice.goal].list.expect("only a goal with a list can lack an item");
+    match list.source {
+        Source::Sensed(index) => &brain.role.lists[index].0,
+        Source::Order => &brain.kinds[usize::from(list.kind)].name,
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Summary {
     pub counts: BTreeMap<String, u64>,
     pub properties: BTreeMap<String, String>,
     pub warnings: Vec<String>,
+    /// Degrees of longitude and latitude by which a reference point that came late moves every position that was watched.
+    pub late_shift: [f64; 2],
 }
 
 #[derive(Debug, PartialEq)]
@@ -61,7 +63,7 @@ impl Fault {
 }
 
 impl Summary {
-    pub const MOST_OBJECTS: usize = 200_000;
+    const MOST_OBJECTS: usize = 200_000;
 
     pub fn add_frame(&mut self, time: f64) {
         self.frames += 1;

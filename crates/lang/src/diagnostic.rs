@@ -56,6 +56,11 @@ impl Diagnostic {
 
     /// Draws the error for a terminal, with the lines that it points at.
     pub fn render(&self, path: &str, text: &str, colour: bool) -> String {
+        self.render_from(1, path, text, colour)
+    }
+
+    /// The same, for a text that begins at this line of its file.
+    pub fn render_from(&self, line: usize, path: &str, text: &str, colour: bool) -> String {
         let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&self.message));
         let text = with_plain_line_breaks(text);
         if !self.labels.is_empty() {
@@ -63,7 +68,8 @@ impl Diagnostic {
                 let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
                 kind.span(span.start..span.end).label((!label.is_empty()).then_some(label.as_str()))
             });
-            group = group.element(Snippet::source(text.as_str()).path(path).annotations(marks));
+            group =
+                group.element(Snippet::source(text.as_str()).line_start(line).path(path).annotations(marks));
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));

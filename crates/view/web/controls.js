@@ -33,7 +33,7 @@ export function controls(clock) {
     const usual = replay?.backdrop.board ? 1 : clock.rate;
     SPEEDS.forEach((value, index) => update(speed.options[index], `${value * usual}×`));
     scrub.valueAsNumber = clock.time;
-    if (replay) update(readout, (scrub.ariaValueText = `${timeText(replay, clock.time, true)} / ${timeText(replay, clock.duration)}`));
+    if (replay) update(readout, (scrub.ariaValueText = `${timeText(replay, clock.time, true)} / ${timeText(replay, clock.duration, clock.duration % 1 > 0)}`));
   });
   const [start, back] = [iconButton("start", "To the start", () => clock.goTo(0)), iconButton("back", "Step back", () => clock.step(-1))];
   return element("div", "controls", start, back, play, iconButton("forward", "Step forward", () => clock.step(1)), scrub, readout, speed);

@@ -28,7 +28,7 @@ fn the_trace_says_why_each_goal_is_not_eligible() {
          goal i { desire 1 / a; do say(1) }\ngoal l for t in things { desire 1; do visit(t) }",
     );
     assert!(bench.update().is_empty());
-    let reasons = ["`b > 1` is false", "its desire is 0", "its desire is inf", "its list is empty"];
+    let reasons = ["`b > 1` is false", "its desire is 0", "its desire is inf", "`things` is empty"];
     assert!(bench.trace.best_verdicts().cloned().eq(reasons.map(|why| Verdict::Ineligible(why.into()))));
     assert_eq!(bench.agent.tally().starts, [Some(0), Some(0), Some(0), None]);
 }

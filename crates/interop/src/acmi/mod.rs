@@ -5,7 +5,7 @@ mod read;
 mod telemetry;
 mod write;
 
-pub use read::{MOST_UNPACKED_BYTES, read, read_zip};
+pub use read::{read, read_zip};
 pub use telemetry::Host;
 pub use write::{Pilot, Writer, Zip};
 

@@ -6,10 +6,13 @@ use crate::{Change, Class, Fault, Geodetic, Object, Summary};
 use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader, Read, Seek};
 
-pub const MOST_UNPACKED_BYTES: u64 = 1 << 30;
+const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 /// Of one object. Further ones are not kept.
 const MOST_PROPERTIES: usize = 256;
 const LONGEST_VALUE: usize = 16 << 10;
+/// Of all objects' properties, each of which takes some room beside its text.
+const MOST_KEPT_BYTES: usize = 256 << 20;
+const BYTES_OF_A_PROPERTY: usize = 128;
 
 type Watch<'a> = &'a mut dyn FnMut(Change) -> Result<(), String>;
 
@@ -74,6 +77,11 @@ struct Scene {
     offsets: Vec<[Option<f64>; 3]>,
     /// Longitude and latitude.
     reference: [f64; 2],
+    /// As it was at the first position. The watcher gets every position with this one.
+    first_reference: Option<[f64; 2]>,
+    /// The lowest and the highest so far, without the reference.
+    latitudes: Option<[f64; 2]>,
+    kept_bytes: usize,
     time: f64,
 }
 
@@ -92,14 +100,18 @@ fn id(text: &str) -> Result<u64, String> {
 }
 
 /// True if the value is new.
-fn keep(properties: &mut BTreeMap<String, String>, key: &str, value: &str) -> bool {
+fn keep(properties: &mut BTreeMap<String, String>, key: &str, value: &str, kept_bytes: &mut usize) -> bool {
     let has_room = properties.len() < MOST_PROPERTIES && key.len() <= LONGEST_VALUE;
     let kept = match properties.get_mut(key) {
         Some(kept) if kept == value => return false,
         Some(kept) => kept,
-        None if has_room => properties.entry(key.into()).or_default(),
+        None if has_room => {
+            *kept_bytes += BYTES_OF_A_PROPERTY + key.len();
+            properties.entry(key.into()).or_default()
+        }
         None => return false,
     };
+    let capacity = kept.capacity();
     kept.clear();
     let value = &value[..value.floor_char_boundary(LONGEST_VALUE)];
     if value.contains('\\') {
@@ -107,6 +119,7 @@ fn keep(properties: &mut BTreeMap<String, String>, key: &str, value: &str) -> bo
     } else {
         kept.push_str(value)
     }
+    *kept_bytes += kept.capacity() - capacity;
     true
 }
 
@@ -144,10 +157,16 @@ impl Scene {
     }
 
     fn take_global(&mut self, rest: &str) -> Result<(), String> {
-        for (key, value) in properties(rest).filter_map(|property| property.split_once('=')) {
+        let mut properties = properties(rest).peekable();
+        while let Some(property) = properties.next() {
+            let Some((key, value)) = property.split_once('=') else { continue };
             match key {
-                "ReferenceLongitude" => self.reference[0] = number(value, key)?,
-                "ReferenceLatitude" => self.reference[1] = number(value, key)?,
+                "ReferenceLongitude" | "ReferenceLatitude" => {
+                    let decimals = properties.next_if(|next| next.starts_with(|c: char| c.is_ascii_digit()));
+                    let value = decimals.map_or(value.into(), |decimals| format!("{value},{decimals}"));
+                    self.reference[usize::from(key == "ReferenceLatitude")] = number(&value, key)?;
+                    check_latitudes(self.latitudes.unwrap_or_default(), self.reference)?;
+                }
                 // It takes the rest of the line, because its text often has commas that nobody escaped.
                 "Event" => {
                     self.summary.count("events");
@@ -155,7 +174,7 @@ impl Scene {
                 }
                 _ => {}
             }
-            keep(&mut self.summary.properties, key, value);
+            keep(&mut self.summary.properties, key, value, &mut self.kept_bytes);
         }
         Ok(())
     }
@@ -183,12 +202,20 @@ impl Scene {
                     read_transform(transform, &mut self.offsets[number])?;
                     has_moved = true;
                 }
-                (key, value) if keep(&mut object.properties, key, value) => describe(object, key),
+                (key, value) if keep(&mut object.properties, key, value, &mut self.kept_bytes) => {
+                    describe(object, key)
+                }
                 _ => {}
             }
         }
+        if self.kept_bytes > MOST_KEPT_BYTES {
+            return Err(format!("the objects' properties pass the limit of {} MB", MOST_KEPT_BYTES >> 20));
+        }
         if let (true, [Some(longitude), Some(latitude), altitude]) = (has_moved, self.offsets[number]) {
-            let (longitude, latitude) = (longitude + self.reference[0], latitude + self.reference[1]);
+            let [low, high] = self.latitudes.unwrap_or([latitude; 2]);
+            check_latitudes(*self.latitudes.insert([low.min(latitude), high.max(latitude)]), self.reference)?;
+            let reference = self.first_reference.get_or_insert(self.reference);
+            let (longitude, latitude) = (longitude + reference[0], latitude + reference[1]);
             object.position = Some(Geodetic { latitude, longitude, altitude: altitude.unwrap_or(0.0) });
             watch(Change::Moved { time: self.time, number, object })?;
         }
@@ -197,15 +224,21 @@ impl Scene {
 
     fn finish(mut self) -> Summary {
         // The references can come after the objects that they apply to.
-        for (object, [longitude, latitude, _]) in self.summary.objects.iter_mut().zip(self.offsets) {
-            if let (Some(position), Some(longitude), Some(latitude)) =
-                (&mut object.position, longitude, latitude)
-            {
-                (position.longitude, position.latitude) =
-                    (longitude + self.reference[0], latitude + self.reference[1]);
-            }
+        let first = self.first_reference.unwrap_or(self.reference);
+        self.summary.late_shift = [0, 1].map(|axis| self.reference[axis] - first[axis]);
+        for position in self.summary.objects.iter_mut().flat_map(|object| &mut object.position) {
+            *position = position.shifted(self.summary.late_shift);
         }
         self.summary
+    }
+}
+
+fn check_latitudes(offsets: [f64; 2], reference: [f64; 2]) -> Result<(), String> {
+    match offsets.map(|offset| offset + reference[1]).into_iter().find(|latitude| latitude.abs() > 90.0) {
+        Some(latitude) => Err(format!(
+            "this gives a latitude of {latitude}, which is past 90; `T` begins with the longitude, and both are added to the references"
+        )),
+        None => Ok(()),
     }
 }
 

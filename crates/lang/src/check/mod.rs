@@ -29,6 +29,8 @@ struct Checker<'a> {
     places: Vec<Span>,
     let_costs: Vec<Cost>,
     written: Vec<Written>,
+    /// Known before the `model` line is reached.
+    has_model: bool,
 }
 
 impl Checker<'_> {
@@ -41,6 +43,7 @@ impl Checker<'_> {
             places: Vec::new(),
             let_costs: Vec::new(),
             written: Vec::new(),
+            has_model: false,
         }
     }
 }
@@ -52,6 +55,7 @@ pub(crate) fn file(text: &str, file: &Whole, roles: &[Arc<Role>]) -> Result<Brai
         return Err(vec![error.help(suggest(file.role.text, roles.iter().map(|role| role.name())))]);
     };
     let mut checker = Checker::new(text, role);
+    checker.has_model = file.items.iter().any(|item| matches!(item, Item::Model { .. }));
     checker.places.clone_from(&file.places);
     checker.brain.copies = file.copies.iter().map(|(name, body)| (name.to_string(), *body)).collect();
     checker.declare_all(&file.items).map_err(|error| vec![error])?;

@@ -112,9 +112,21 @@ impl Checker<'_> {
         let Type::Handle(kind) = of else { return Err(error()) };
         let fields = &self.brain.kinds[usize::from(kind)].fields;
         match fields.iter().position(|field| field.name == name.text) {
+            Some(index) if self.lacks_model_for(kind, index) => {
+                let message = format!("`{}` is never known without a model of the others", name.text);
+                Err(Diagnostic::at(name.span, message)
+                    .help("give the brain one, as in `model foe = \"fighter\"`"))
+            }
             Some(index) => Ok(Node::Field { kind, index: index as u8 }),
             None => Err(error().help(suggest(name.text, fields.iter().map(|field| field.name.as_str())))),
         }
+    }
+
+    /// Whether this is the field that only a model fills, and there is none.
+    fn lacks_model_for(&self, kind: u16, field: usize) -> bool {
+        let role = &self.brain.role;
+        !self.has_model
+            && role.others.is_some_and(|others| (role.lists[others.list].1, others.intent) == (kind, field))
     }
 
     /// All that a hole at `position` may be filled with.
@@ -155,7 +167,8 @@ impl Checker<'_> {
 
     fn add_with_fields(&self, leaf: Leaf, leaves: &mut Vec<Leaf>) {
         if let Type::Handle(kind) = leaf.ty {
-            for (index, field) in self.brain.kinds[usize::from(kind)].fields.iter().enumerate() {
+            let fields = self.brain.kinds[usize::from(kind)].fields.iter().enumerate();
+            for (index, field) in fields.filter(|(index, _)| !self.lacks_model_for(kind, *index)) {
                 let code = [&leaf.code[..], &[Node::Field { kind, index: index as u8 }]].concat();
                 let name = format!("{}.{}", leaf.name, field.name);
                 let is_optional = leaf.is_optional || field.is_optional;

@@ -93,6 +93,7 @@ impl<'a> Cursor<'a> {
         let error = self.expected("a new line or `;`");
         Err(match self.next.text {
             ")" => error.help("this bracket closes nothing"),
+            "/" => error.help("a comment starts with `#`"),
             "=" => error.help("compare with `==`"),
             "," => {
                 error.help("separate with a new line or `;`, and write decimals with a point, as in `0.5`")

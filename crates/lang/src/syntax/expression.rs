@@ -17,7 +17,13 @@ pub(crate) fn parse_expression(text: &str) -> Parsed<Expression<'_>> {
     cursor.skip_separators()?;
     let expression = cursor.expression()?;
     cursor.skip_separators()?;
-    if cursor.next.class == Class::End { Ok(expression) } else { Err(cursor.expected("an operator")) }
+    match cursor.next.class {
+        Class::End => Ok(expression),
+        _ if cursor.sees(",") => {
+            Err(cursor.expected("an operator").help("write decimals with a point, as in `0.5`"))
+        }
+        _ => Err(cursor.expected("an operator")),
+    }
 }
 
 impl<'a> Cursor<'a> {

@@ -23,6 +23,9 @@ pub(super) struct Token<'a> {
 const SYMBOLS: [&str; 19] =
     ["..", "<=", ">=", "==", "!=", "(", ")", "{", "}", ",", ".", ":", "=", "<", ">", "+", "-", "*", "/"];
 
+/// Editors show these as line breaks or not at all, so what follows one must not vanish in a comment.
+const ODD_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
 fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
@@ -85,7 +88,10 @@ impl<'a> Lexer<'a> {
         loop {
             let rest = &self.text[self.at..];
             self.at += match rest.chars().next() {
-                Some('#') => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                Some('#') => {
+                    rest.find(|c| matches!(c, '\n' | '\r') || ODD_BREAKS.contains(&c)).unwrap_or(rest.len())
+                }
+                Some(c) if ODD_BREAKS.contains(&c) => return,
                 Some('\n' | '\r') if self.open_brackets == 0 => return,
                 Some(c) if c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}') => {
                     c.len_utf8()
@@ -120,9 +126,17 @@ fn stray(c: char, span: Span) -> Diagnostic {
         '|' => error.help("write `or`"),
         '!' => error.help("write `not`"),
         '^' => error.help("there is no power operator; multiply, or use `sqrt` or `exp`"),
-        '\'' | '“' | '”' => error.help("a file's name stands in plain double quotes"),
+        '\'' | '“' | '”' | '„' | '‘' | '’' => {
+            error.help("a file's name stands in plain double quotes")
+        }
         '°' => error.help("write `deg`"),
         '−' | '–' | '—' => error.help("write a plain minus, `-`"),
+        '×' | '·' => error.help("write `*`"),
+        '÷' => error.help("write `/`"),
+        '≤' | '≥' | '≠' => error.help("write `<=`, `>=` or `!=`"),
+        '…' => error.help("write two plain dots, `..`"),
+        '`' => error.help("remove the backticks, which came with a copy from Markdown"),
+        _ if ODD_BREAKS.contains(&c) => error.help("this is a word processor's line break; type it again"),
         '[' | ']' => error.help("use round brackets"),
         '?' => error.help("write `if(test, yes, no)`"),
         _ => error,

@@ -14,6 +14,14 @@ import { tunePanel } from "sparrer/workbench/tune";
 import { whyPanel } from "sparrer/workbench/why";
 import { button, faultBox, hint, notify, offer, section, shortcuts, tabs } from "sparrer/workbench/widgets";
 
+/** @import {ChangeNote} from "sparrer/workbench/feed" */
+
+/** @type {(feed: Feed, others: Feed[]) => ChangeNote[]} Its changes that none of the others has. */
+function ownChanges(feed, others) {
+  const theirs = new Set(others.flatMap((other) => other.about.changes.map((change) => JSON.stringify(change))));
+  return feed.about.changes.filter((change) => !theirs.has(JSON.stringify(change)));
+}
+
 /** What the view shows, and which of two futures its panels are about. */
 export class Session {
   theatre = new Theatre(true);
@@ -42,8 +50,7 @@ export class Session {
     const { feed } = this;
     if (!feed?.about.can_repeat) return;
     this.clock.setPlaying(false);
-    const kept = new Set(feed.about.changes.map((change) => JSON.stringify(change)));
-    const losesWork = this.theatre.feeds.some((other) => other.about.changes.some((change) => !kept.has(JSON.stringify(change))));
+    const losesWork = this.theatre.feeds.some((other) => ownChanges(other, [feed]).length > 0);
     if (losesWork && !confirm("Drop the other future and its changes, and fork this one?")) return;
     const copy = await Feed.open(await feed.ask("run/fork"));
     await copy.reach(this.clock.time);
@@ -78,8 +85,7 @@ export class Session {
     this.clock.watch(() => {
       choose.ariaPressed = String(this.feed === feed);
       if (revisions === (revisions = this.theatre.feeds.map((future) => future.revision).join())) return;
-      const others = new Set(this.theatre.feeds.filter((other) => other !== feed).flatMap((other) => other.about.changes.map((change) => JSON.stringify(change))));
-      const own = feed.about.changes.findLast((change) => !others.has(JSON.stringify(change)));
+      const own = ownChanges(feed, this.theatre.feeds.filter((other) => other !== feed)).at(-1);
       update(words, (words.title = own ? changeText(feed.replay, own) : letter === "A" ? "as it was" : "change something"));
     }, this.theatre.untilNextShow);
     return [choose, words, keep];

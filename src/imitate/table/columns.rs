@@ -36,8 +36,14 @@ pub struct Column {
     pub range: Option<[f64; 2]>,
 }
 
+impl Column {
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self.meaning, Meaning::Seat | Meaning::Goal)
+    }
+}
+
 /// The names under which the sketch's goals know each list's items.
-pub fn item_names(sketch: &Brain, list: usize) -> Vec<&str> {
+fn item_names(sketch: &Brain, list: usize) -> Vec<&str> {
     let goals =
         sketch.goals.iter().filter(|goal| goal.list.is_some_and(|of| of.source == Source::Sensed(list)));
     goals.flat_map(|goal| &goal.item).map(|item| item.name.as_str()).collect()

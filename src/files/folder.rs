@@ -1,0 +1,170 @@
+//! The folder that a command leaves its results in. One command at a time holds it, and it overwrites nobody's files.
+
+use super::atomic::UNFINISHED;
+use super::{io_error, read_text, write};
+use crate::error::{Error, Result};
+use sparrer_sim::Digest;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+/// While a set of files is being written, this lists them, each after its digest.
+const PACKING_LIST: &str = ".sparrer-unfinished-set";
+const MOST_BYTES: usize = 256 << 20;
+
+pub struct OutFolder {
+    pub path: PathBuf,
+    /// It was made for this command.
+    is_new: bool,
+    _lock: File,
+}
+
+impl OutFolder {
+    pub const LOCK: &'static str = ".lock";
+
+    /// `look` may refuse the folder. It is told whether that is empty, but for what a killed command left unfinished.
+    pub fn claim<T>(path: &Path, look: impl Fn(bool) -> Result<T>) -> Result<(OutFolder, T)> {
+        // Once to leave no trace in a folder that is refused, and again once no other command can change it.
+        look(Contents::of(path)?.is_empty)?;
+        let is_new = !path.exists();
+        create_folder(path)?;
+        let lock = File::create(path.join(Self::LOCK))
+            .map_err(|error| io_error(path, "write in this folder", error))?;
+        if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::about(path, "another command is running in this folder"));
+        }
+        let Contents { is_empty, leftovers } = Contents::of(path)?;
+        let seen = look(is_empty)?;
+        for file in leftovers {
+            std::fs::remove_file(&file).map_err(|error| io_error(&file, "remove it", error))?;
+        }
+        Ok((OutFolder { path: path.into(), is_new, _lock: lock }, seen))
+    }
+
+    pub fn claim_empty(path: &Path) -> Result<OutFolder> {
+        Ok(Self::claim(path, |is_empty| if is_empty { Ok(()) } else { Err(Self::not_empty(path)) })?.0)
+    }
+
+    pub fn not_empty(path: &Path) -> Error {
+        Error::about(path, "this folder is not empty, and nothing in it is overwritten")
+            .help("choose another --out")
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        write(&self.path.join(name), text)
+    }
+
+    /// Writes all of a command's results, by name. If it is killed among them, the folder still counts as empty.
+    pub fn fill(self, files: &[(String, String)]) -> Result<()> {
+        if let Some((name, _)) =
+            files.iter().find(|(name, _)| self.path.join(name).symlink_metadata().is_ok())
+        {
+            return Err(Error::about(
+                &self.path.join(name),
+                "this file has been made meanwhile, and is not overwritten",
+            ));
+        }
+        let list: String =
+            files.iter().map(|(name, text)| format!("{} {name}\n", Digest::of_text(text))).collect();
+        self.write(PACKING_LIST, &list)?;
+        files.iter().try_for_each(|(name, text)| self.write(name, text))?;
+        [PACKING_LIST, Self::LOCK].map(|name| self.path.join(name)).iter().try_for_each(|file| {
+            std::fs::remove_file(file).map_err(|error| io_error(file, "remove it", error))
+        })
+    }
+}
+
+/// A command that has written nothing leaves no folder.
+impl Drop for OutFolder {
+    fn drop(&mut self) {
+        if self.is_new && names_in(&self.path).is_ok_and(|names| names == [Self::LOCK]) {
+            // If it stays, it still counts as empty.
+            let _ = std::fs::remove_file(self.path.join(Self::LOCK))
+                .and_then(|()| std::fs::remove_dir(&self.path));
+        }
+    }
+}
+
+struct Contents {
+    is_empty: bool,
+    /// In the order in which they can be removed.
+    leftovers: Vec<PathBuf>,
+}
+
+impl Contents {
+    /// Results lie at most one folder down.
+    fn of(folder: &Path) -> Result<Contents> {
+        let list = read_text(&folder.join(PACKING_LIST), MOST_BYTES).unwrap_or_default();
+        let listed: Vec<(&str, &str)> = list.lines().filter_map(|line| line.split_once(' ')).collect();
+        let mut names = Vec::new();
+        for name in names_in(folder)?.into_iter().filter(|name| name != OutFolder::LOCK) {
+            let inner = format!("{name}/");
+            if listed.iter().any(|file| file.1.starts_with(&inner)) {
+                names.extend(names_in(&folder.join(name))?.iter().map(|name| format!("{inner}{name}")));
+            } else {
+                names.push(name);
+            }
+        }
+        let is_as_listed = |name: &str| {
+            listed.iter().find(|file| file.1 == name).is_some_and(|(digest, _)| {
+                read_text(&folder.join(name), MOST_BYTES)
+                    .is_ok_and(|text| Digest::of_text(&text).to_string() == *digest)
+            })
+        };
+        let (mut leftovers, others): (Vec<String>, Vec<String>) =
+            names.into_iter().partition(|name| name.contains(UNFINISHED) || is_as_listed(name));
+        leftovers.sort_by_key(|name| name == PACKING_LIST);
+        Ok(Contents {
+            is_empty: others.is_empty(),
+            leftovers: leftovers.iter().map(|name| folder.join(name)).collect(),
+        })
+    }
+}
+
+/// In order. A folder that is not there is empty.
+pub fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(|error| io_error(folder, "use it as a folder", error))?,
+    };
+    let mut names: Vec<String> =
+        entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    names.sort();
+    Ok(names)
+}
+
+/// `runs/STEM`, `runs/STEM-2` and so on, without end.
+pub fn run_folders(stem: &str) -> impl Iterator<Item = PathBuf> {
+    let names = (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
+    names.map(|name| Path::new("runs").join(name))
+}
+
+/// The first of them that is not there.
+pub fn free_run_folder(stem: &str) -> PathBuf {
+    run_folders(stem).find(|path| !path.exists()).expect("the names do not end")
+}
+
+pub(super) fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| io_error(path, "make this folder", error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_that_was_cut_short_is_cleared_unless_it_was_edited() {
+        let desk = tempfile::tempdir().unwrap();
+        let files = ["a.spar", "more/b.spar", "more/b.spar/c.spar"]
+            .map(|name| (name.to_string(), "text".to_string()));
+        for (edit, is_free) in [("text", true), ("mine", false)] {
+            let path = desk.path().join(edit);
+            assert!(
+                OutFolder::claim_empty(&path).unwrap().fill(&files).is_err(),
+                "the last cannot be written"
+            );
+            std::fs::write(path.join("more/b.spar"), edit).unwrap();
+            assert_eq!(OutFolder::claim_empty(&path).is_ok(), is_free);
+            assert_eq!(["a.spar", "more/b.spar"].map(|name| path.join(name).exists()), [!is_free; 2]);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Reads text as editors save it, and writes files so that none is ever left half written.
+
+mod atomic;
+mod folder;
+mod read;
+
+pub use atomic::{AtomicFile, write};
+pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
+pub use read::{open_recording, read_bytes, read_table, read_text};
+
+use crate::error::Error;
+use std::path::{Path, PathBuf};
+
+pub fn io_error(path: &Path, doing: &str, error: impl std::fmt::Display) -> Error {
+    // The temporary file's name, which `tempfile` appends, would only mislead.
+    let cause = error.to_string();
+    Error::about(path, format!("cannot {doing}: {}", cause.split(" at path ").next().unwrap_or(&cause)))
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Where a name that a file in this folder holds leads. That file may have been written on Windows.
+pub fn beside(folder: &Path, name: &str) -> PathBuf {
+    let path = folder.join(name);
+    if name.contains('\\') && !path.exists() { folder.join(name.replace('\\', "/")) } else { path }
+}
+
+/// Its words with dashes between, for a file's name.
+pub fn dashed(text: &str) -> String {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// A brain's text with comments above it, in its own kind of line break.
+pub fn under_comments(comments: impl IntoIterator<Item = String>, text: &str) -> String {
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let comment = |line: String| {
+        format!(
+            "# {}{line_break}",
+            line.replace(['\r', '\n', '\u{85}', '\u{2028}', '\u{2029}'], " ").trim_end()
+        )
+    };
+    comments.into_iter().map(comment).collect::<String>() + line_break + text.trim_start_matches('\u{feff}')
+}
+
+/// One line of CSV. Text that a spreadsheet would run as a formula is marked as text.
+pub fn csv_line<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> Vec<u8> {
+    let as_text = |cell: T| {
+        let cell = cell.as_ref();
+        let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+        if is_formula { format!("'{cell}") } else { cell.into() }
+    };
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    writer.write_record(cells.into_iter().map(as_text)).expect("memory takes any write");
+    writer.into_inner().expect("memory takes any write")
+}
