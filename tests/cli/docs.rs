@@ -2,6 +2,7 @@
 //! other brain is checked, and each `$ sparrer` line of a `console` block is run and must print the lines under it.
 
 use crate::desk::*;
+use std::path::Path;
 
 fn pages() -> Vec<(String, String)> {
     let docs = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -56,11 +57,41 @@ fn the_examples_work() {
 }
 
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
+    let anchor = |heading: &str| {
+        let kept = heading
+            .trim_start_matches('#')
+            .trim()
+            .chars()
+            .filter(|c| c.is_alphanumeric() || " -_".contains(*c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
     for (page, text) in pages() {
-        for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            assert!(std::path::Path::new(&page).with_file_name(target).exists(), "{page}: {target}");
+        for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let path =
+                if file.is_empty() { page.clone().into() } else { Path::new(&page).with_file_name(file) };
+            assert!(path.exists(), "{page}: {link}");
+            if !heading.is_empty() {
+                let target = std::fs::read_to_string(path).unwrap();
+                let mut headings = target.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|line| anchor(line) == heading), "{page}: {link}");
+            }
         }
+    }
+}
+
+#[test]
+fn the_readme_lists_every_page_and_the_manual_every_command() {
+    let read = |name: &str| std::fs::read_to_string(format!("{ROOT}/{name}")).unwrap();
+    let (readme, commands) = (read("README.md"), read("docs/commands.md"));
+    for (page, _) in pages().iter().filter(|(page, _)| !page.ends_with("README.md")) {
+        assert!(readme.contains(&format!("({})", &page[ROOT.len() + 1..])), "{page}");
+    }
+    for command in
+        read("tests/fixtures/promised.txt").lines().filter_map(|line| line.strip_prefix("command "))
+    {
+        assert!(command == "help" || commands.contains(&format!("| `{command}")), "{command}");
     }
 }
 
