@@ -31,6 +31,9 @@ const BASH: &str = r#"_sparrer() {
 complete -F _sparrer sparrer
 "#;
 
+/// From what has been typed of a value, to what it could become.
+type Offer = Box<dyn Fn(&str) -> Vec<CompletionCandidate> + Send + Sync>;
+
 #[derive(Args)]
 pub struct Completions {
     /// The shell that is to load it
@@ -120,7 +123,7 @@ fn with_completer(argument: Arg, command: String, world: Option<&'static WorldKi
         let sides = worlds.iter().flat_map(|world| world.sides);
         sides.map(|side| CompletionCandidate::new(format!("{side}{end}"))).collect::<Vec<_>>()
     };
-    let offer: Box<dyn Fn(&str) -> Vec<CompletionCandidate> + Send + Sync> =
+    let offer: Offer =
         match argument.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str()) {
             "SCENARIO" => Box::new(|typed| names_and_files(Category::Scenario, &["toml"], typed)),
             "SCENARIO, DIR or RECORDING" => Box::new(|typed| names_and_files(Category::Scenario, &[], typed)),
