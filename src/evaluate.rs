@@ -4,7 +4,7 @@ use crate::cluster;
 use crate::error::{Error, Result};
 use crate::setup::{Setup, StandIn};
 use rayon::prelude::*;
-use sparrer_sim::{Episode, Outcome, Seed, run_shared};
+use sparrer_sim::{Episode, Outcome, Seed, Trails, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
@@ -86,8 +86,13 @@ pub fn play_each(
     outcomes.inspect(|_| on_episodes(1)).collect()
 }
 
-/// Plays each stand-in on each start.
-pub fn evaluate(stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop) -> Result<Batch> {
+/// Plays each stand-in on each start. The trails are for starts that will be played again, all in one scenario.
+pub fn evaluate(
+    stand_ins: &[StandIn],
+    starts: &[(&Setup, Seed)],
+    trails: Option<&Trails>,
+    stop: &Stop,
+) -> Result<Batch> {
     if let Some(cluster) =
         starts.first().and_then(|(setup, _)| setup.cluster.as_deref()).filter(|_| !stand_ins.is_empty())
     {
@@ -95,12 +100,12 @@ pub fn evaluate(stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop) -
     }
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {
-        if are_reactive && setup.seats.len() == 1 && !setup.is_custom() {
+        if let Some(sharing) = setup.scenario.sharing().filter(|_| are_reactive) {
             let controllers = stand_ins
                 .par_iter()
                 .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
                 .collect();
-            return Ok(run_shared(&*setup.scenario, seed, controllers, &stop.0));
+            return Ok(run_shared((&*setup.scenario, &sharing), seed, controllers, trails, &stop.0));
         }
         let outcomes =
             stand_ins.par_iter().with_max_len(1).map(|stand_in| play(setup, seed, Some(*stand_in), stop));

@@ -158,7 +158,7 @@ impl Job {
             .iter()
             .map(|(cast_by, brain)| StandIn { cast_by, brain: &brains[*brain] })
             .collect();
-        evaluate(&stand_ins, &starts, &Stop::default())
+        evaluate(&stand_ins, &starts, None, &Stop::default())
     }
 }
 

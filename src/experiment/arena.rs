@@ -6,7 +6,7 @@ use crate::evaluate::{Stop, evaluate};
 use crate::search::{Arena, Played};
 use crate::setup::{Setup, StandIn};
 use sparrer_lang::Brain;
-use sparrer_sim::Seed;
+use sparrer_sim::{Seed, Trails};
 use std::sync::Arc;
 
 /// The other side's baseline, and then its best brain of each generation so far.
@@ -42,6 +42,7 @@ pub struct Episodes<'a> {
     pub experiment: &'a Experiment,
     pub setup: &'a Setup,
     pub hall: Option<Hall<'a>>,
+    pub trails: Option<&'a Trails>,
 }
 
 impl Arena for Episodes<'_> {
@@ -64,7 +65,7 @@ impl Arena for Episodes<'_> {
             .map(|setup| setup.as_ref().unwrap_or(self.setup))
             .zip(starts.iter().copied())
             .collect();
-        let batch = evaluate(&stand_ins, &starts, stop)?;
+        let batch = evaluate(&stand_ins, &starts, self.trails, stop)?;
 
         let mut played = vec![Played::default(); brains.len()];
         for outcomes in &batch.outcomes {

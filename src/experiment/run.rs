@@ -10,7 +10,7 @@ use crate::report;
 use crate::search::{Generation, Lineage, Searcher};
 use sparrer_evolve::Genome;
 use sparrer_lang::Brain;
-use sparrer_sim::Seed;
+use sparrer_sim::{Seed, Trails};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -30,6 +30,8 @@ struct Contender<'a> {
     searcher: Searcher<'a>,
     /// Its hall of fame, if it has a rival: the best of each generation.
     bests: Vec<Arc<Brain>>,
+    /// What has been simulated in training, if every generation has the same starts.
+    trails: Option<Trails>,
 }
 
 impl<'a> Contender<'a> {
@@ -45,7 +47,9 @@ impl<'a> Contender<'a> {
         searcher
             .resume(lineage)
             .map_err(|error| damaged(&folder.path_of(Folder::CHECKPOINT), &error.message))?;
-        Ok(Contender { experiment, searcher, bests: Vec::new() })
+        let trails =
+            (!method.training.fresh).then(|| Trails::for_starts(method.training.starts.iter().sum()));
+        Ok(Contender { experiment, searcher, bests: Vec::new(), trails })
     }
 
     fn fill_hall(&mut self) {
@@ -130,10 +134,8 @@ fn facing<'r, 'a>(
     let (own, rival) = if index == 0 { (first, others.first()) } else { (&mut others[0], Some(&*first)) };
     let hall = rival.map(|rival| Hall { rival: rival.experiment, bests: &rival.bests, share });
     let experiment = own.experiment;
-    (
-        &mut own.searcher,
-        [&experiment.training, &experiment.judging].map(|setup| Episodes { experiment, setup, hall }),
-    )
+    let arenas = [(&experiment.training, own.trails.as_ref()), (&experiment.judging, None)];
+    (&mut own.searcher, arenas.map(|(setup, trails)| Episodes { experiment, setup, hall, trails }))
 }
 
 impl<P: Fn(Progress) + Sync> Run<'_, P> {

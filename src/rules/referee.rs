@@ -7,7 +7,7 @@ use crate::settings::Document;
 use sparrer_lang::{Role, Type};
 use sparrer_sim::{
     ActionMap, Backdrop, Breach, Command, Decision, Digest, Entity, Event, News, Scenario, Seed, Senses,
-    Side, Status, World,
+    Sharing, Side, Status, World,
 };
 use std::sync::Arc;
 
@@ -106,6 +106,12 @@ impl Scenario for Refereed {
         self.scenario.maps(side)
     }
 
+    /// Two decisions with one effect on the world can still differ before a rule on their arguments.
+    fn sharing(&self) -> Option<Sharing> {
+        let mut rules = self.book.briefs.iter().flat_map(|brief| &brief.rules);
+        self.scenario.sharing().filter(|_| rules.all(|rule| !matches!(rule.occasion, Occasion::On(_))))
+    }
+
     fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
         self.scenario.real_action(side, readings, command)
     }
@@ -164,12 +170,8 @@ struct View {
 impl View {
     /// Where the thing with this id starts in the readings. One that the seat does not sense is added, as not known.
     fn slot_of(&mut self, role: &Role, kind: u16, id: f64) -> usize {
-        let (Senses { readings, lists, .. }, of_kind) = (&mut self.senses, &role.kinds[usize::from(kind)]);
-        let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
-        let lists = role.lists.iter().zip(&*lists).filter(|(list, _)| list.1 == kind);
-        let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(of_kind.width()));
-        let found = listed.chain(named.map(|sensor| sensor.slot.into())).find(|slot| readings[*slot] == id);
-        found.unwrap_or_else(|| {
+        self.senses.slot_of(role, kind, id).unwrap_or_else(|| {
+            let (readings, of_kind) = (&mut self.senses.readings, &role.kinds[usize::from(kind)]);
             readings.push(id);
             readings.extend(
                 of_kind.fields.iter().map(|field| if field.ty == Type::Bool { 0.0 } else { f64::NAN }),
@@ -273,12 +275,6 @@ impl World for Referee {
     fn fork(&self) -> Box<dyn World> {
         let (world, book, record) = (self.world.fork(), self.book.clone(), self.record.clone());
         Box::new(Referee { world, book, record, view: View::default() })
-    }
-
-    /// Two decisions with one effect on the world can still differ before a rule on their arguments.
-    fn effect(&self, decision: &Decision) -> Option<u64> {
-        let mut rules = self.book.briefs.iter().flat_map(|brief| &brief.rules);
-        self.world.effect(decision).filter(|_| rules.all(|rule| !matches!(rule.occasion, Occasion::On(_))))
     }
 
     fn is_present(&self, seat: usize) -> bool {

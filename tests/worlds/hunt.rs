@@ -1,7 +1,7 @@
 use sparrer_brain::Agent;
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, wolf_role};
 use sparrer_lang::{Brain, angle};
-use sparrer_sim::{Controller, Episode, Seed, run_shared};
+use sparrer_sim::{Controller, Episode, Scenario, Seed, Trails, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -86,26 +86,50 @@ fn the_wolf_keeps_its_last_aim_but_goes_straight_on_one_that_is_not_finite() {
     assert_eq!(spoilt[1..], [steady[1]; 60]);
 }
 
+/// Wolves that chase for a while, and then each do something else.
+fn straying_wolves(ticks: impl Iterator<Item = usize>) -> Vec<String> {
+    let others = ["pi", "pi / 0", "random * pi", "was"];
+    let wolves = ticks.zip(others.into_iter().cycle()).map(|(tick, other)| {
+        let was = "memory was = 0 deg next was + 1 deg * herd.range / 100 px";
+        format!("{was}\ndo steer(if(time < {tick} tick, herd.bearing, {other}))")
+    });
+    wolves.collect()
+}
+
+/// The share of their ticks that was simulated.
+fn share(scenario: &HuntScenario, bodies: &[String], trails: Option<&Trails>) -> f64 {
+    let (wolves, sharing) = (bodies.iter().map(|body| wolf(body)).collect(), scenario.sharing().unwrap());
+    let (shared, ticks) = run_shared((scenario, &sharing), Seed(2), wolves, trails, &AtomicBool::new(false));
+    let alone: Vec<_> =
+        bodies.iter().map(|body| Episode::new(scenario, Seed(2), vec![wolf(body)]).run()).collect();
+    assert_eq!(shared, alone);
+    ticks as f64 / alone.iter().map(|outcome| outcome.ticks).sum::<u64>() as f64
+}
+
 #[test]
 fn sharing_simulation_changes_no_outcome_and_saves_ticks() {
-    let scenario = scenario(VectorPath::chosen().unwrap(), 500);
-    let bodies: Vec<String> = (0..12)
-        .map(|step| {
-            format!(
-                "do steer(if(time < {} tick, herd.bearing, {}))",
-                60 * step,
-                ["pi", "pi / 0", "random * pi"][step % 3]
-            )
-        })
-        .collect();
-    let (shared, ticks) = run_shared(
-        &scenario,
-        Seed(2),
-        bodies.iter().map(|body| wolf(body)).collect(),
-        &AtomicBool::new(false),
-    );
-    let alone: Vec<_> =
-        bodies.iter().map(|body| Episode::new(&scenario, Seed(2), vec![wolf(body)]).run()).collect();
-    assert_eq!(shared, alone);
-    assert!(ticks < alone.iter().map(|outcome| outcome.ticks).sum::<u64>() * 2 / 3, "{ticks} ticks");
+    let bodies = straying_wolves((0..12).map(|step| 60 * step));
+    let simulated = share(&scenario(VectorPath::chosen().unwrap(), 500), &bodies, None);
+    assert!(simulated < 2.0 / 3.0, "{simulated}");
+}
+
+#[test]
+fn a_later_generation_follows_the_kept_trails() {
+    let (scenario, trails) = (scenario(VectorPath::chosen().unwrap(), 500), Trails::for_starts(1));
+    let (first, second) = (straying_wolves(0..40), straying_wolves((0..40).map(|step| step * 13)));
+    assert!(share(&scenario, &first, Some(&trails)) > 0.0);
+    assert_eq!(share(&scenario, &first, Some(&trails)), 0.0);
+    assert!(share(&scenario, &second, Some(&trails)) < share(&scenario, &second, None));
+
+    // The trails do not hold this sensor.
+    assert_eq!(share(&scenario, &["do steer(nearest.bearing)".into()], Some(&trails)), 1.0);
+}
+
+#[test]
+fn a_trail_with_thinned_keyframes_forks_at_the_right_tick() {
+    let mut settings = Settings { tick_limit: 9000, ..Settings::default() };
+    (settings.wolf.reach, settings.sheep.count) = (0.0, 3);
+    let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap();
+    let bodies = straying_wolves([31, 4095, 4096, 4100, 8191, 8300, 8998, 9000].into_iter());
+    assert!(share(&scenario, &bodies, None) < 0.5);
 }

@@ -21,22 +21,11 @@ pub(crate) fn bearing(way: DVec3) -> f64 {
 }
 
 /// As [`bearing`] to within 1e-7, with no branch to mispredict. It is for contacts, of which a pilot can have many.
-/// The polynomial is 4.4.49 of Abramowitz and Stegun.
 pub(crate) fn quick_bearing(way: DVec3) -> f64 {
-    const COEFFICIENTS: [f64; 8] = [
-        -0.016_165_736_7,
-        0.042_909_613_8,
-        -0.075_289_64,
-        0.106_562_639_3,
-        -0.142_088_994_4,
-        0.199_935_508_5,
-        -0.333_331_452_8,
-        1.0,
-    ];
+    let [lower @ .., highest] = sparrer_lang::angle::ATAN_SERIES;
     let (east, north) = (way.x.abs(), way.y.abs());
     let slope = east.min(north) / east.max(north).max(f64::MIN_POSITIVE);
-    let angle =
-        slope * COEFFICIENTS.iter().fold(0.002_866_225_7, |series, next| series * (slope * slope) + next);
+    let angle = slope * lower.iter().rfold(highest, |series, next| series * (slope * slope) + next);
     let angle = select_unpredictable(east > north, FRAC_PI_2 - angle, angle);
     let angle = select_unpredictable(way.y < 0.0, PI - angle, angle);
     select_unpredictable(way.x < 0.0, TAU - angle, angle)

@@ -8,7 +8,7 @@ use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
-use sparrer_lang::{Brain, Goal, Step};
+use sparrer_lang::{Brain, Goal, Routine, Step};
 use sparrer_sim::{
     Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
 };
@@ -32,6 +32,7 @@ thread_local! {
 pub struct Agent {
     pub(crate) brain: Arc<Brain>,
     /// The params, then the memories. A memory is NaN until it has its start.
+    /// A reactive brain has all of its registers here.
     pub(crate) values: Vec<f64>,
     has_new_memories: bool,
     pub(crate) arbiter: Arbiter,
@@ -48,6 +49,11 @@ impl Agent {
     pub fn new(brain: Arc<Brain>, mut params: Vec<f64>) -> Agent {
         assert_eq!(params.len(), brain.params.len(), "one value for each param");
         params.resize(brain.params.len() + brain.memories.len(), f64::NAN);
+        let minds = Minds::of(&brain);
+        let is_reactive = brain.is_reactive() && minds.is_none();
+        if is_reactive {
+            params.extend_from_slice(&brain.plan().registers[params.len()..]);
+        }
         Agent {
             values: params,
             has_new_memories: true,
@@ -55,9 +61,9 @@ impl Agent {
             switches: Switches::default(),
             tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
             updates: 0,
-            is_reactive: brain.is_reactive(),
+            is_reactive,
             script_seed: Seed(0),
-            minds: Minds::of(&brain),
+            minds,
             brain,
         }
         .with_script(Seed(0))
@@ -117,7 +123,17 @@ impl Agent {
         self.draw_script(old.script_seed);
     }
 
-    #[inline]
+    #[inline(never)]
+    fn deliberate(&mut self, situation: Situation, decision: &mut Decision, mut trace: Option<&mut Trace>) {
+        let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
+        minds.read(situation.senses);
+        if let Some(trace) = &mut trace {
+            trace.predictions = minds.predictions();
+        }
+        self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
+        self.minds = Some(minds);
+    }
+
     fn decide(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
         WORKSPACE.with_borrow_mut(|workspace| {
             let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
@@ -133,62 +149,57 @@ impl Agent {
         workspace: &mut Workspace,
         tracer: &mut impl Tracer,
     ) {
-        let Workspace { registers, inbox, eligible } = workspace;
-        registers.clone_from(&self.brain.plan().registers);
-        self.brain.plan().layout.load_sensors(&situation.senses.readings, registers);
-        if !self.values.is_empty() {
-            self.remember(&situation.senses.readings, registers);
+        let (Workspace { registers, inbox, eligible }, brain) = (workspace, &*self.brain);
+        let (plan, own) = (brain.plan(), brain.params.len() + brain.memories.len());
+        registers.clone_from(&plan.registers);
+        plan.layout.load_sensors(&situation.senses.readings, registers);
+        registers[..own].copy_from_slice(&self.values[..own]);
+        if !plan.memories.is_empty() {
+            let is_first = std::mem::take(&mut self.has_new_memories);
+            self.tally.non_finite_memories +=
+                remember(brain, is_first, &situation.senses.readings, registers);
+            self.values[..own].copy_from_slice(&registers[..own]);
         }
-        let brain = &*self.brain;
         inbox.receive(brain, situation.senses, situation.orders);
         let (readings, lists) = (inbox.readings(situation.senses), &situation.senses.lists);
-        let mut context =
-            Context { brain, plan: brain.plan(), readings, lists, orders: &inbox.slots, registers };
+        let mut context = Context { brain, plan, readings, lists, orders: &inbox.slots, registers };
 
-        // Most of a search's brains are one action that never ends, with nothing to choose.
-        let goes_on = self.is_reactive
-            && self.arbiter.running.is_some()
-            && situation.statuses.iter().all(|status| *status == Status::Active);
-        if !goes_on || tracer.trace().is_some() {
-            let period = brain.role.table.period;
-            self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
-            let now = self.updates as f64 * period;
-            if let Some(started) =
-                self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer)
-            {
-                self.switches.note_start(started, self.updates, period, &mut self.tally);
-            } else if self.arbiter.running.is_none() {
-                self.switches.note_idle(self.updates);
-            }
+        let period = brain.role.table.period;
+        self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
+        let now = self.updates as f64 * period;
+        if let Some(started) = self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer) {
+            self.switches.note_start(started, self.updates, period, &mut self.tally);
+        } else if self.arbiter.running.is_none() {
+            self.switches.note_idle(self.updates);
         }
         if let Some(tree) = &mut self.arbiter.running {
-            if !self.is_reactive {
-                context.bind_item(tree.choice);
-            }
+            context.bind_item(tree.choice);
             tree.issue(&mut context, decision);
         }
         self.tally.non_finite_actions += decision.withheld as u64;
         self.updates += 1;
     }
 
-    /// Puts the params and memories into the registers, and updates the memories.
-    fn remember(&mut self, readings: &[f64], registers: &mut [f64]) {
-        registers[..self.values.len()].copy_from_slice(&self.values);
-        let memories = self.brain.plan().memories.iter().zip(self.brain.params.len()..);
-        let mut starts = Vec::new();
-        if std::mem::take(&mut self.has_new_memories) {
-            starts.extend(memories.clone().filter(|(_, register)| self.values[*register].is_nan()));
-            starts
-                .iter()
-                .for_each(|&(_, register)| (registers[register], self.values[register]) = (0.0, 0.0));
+    /// Most of a search's brains are one action that never ends. While it runs there is nothing to choose, so an update
+    /// is only its memories and its arguments. False if it does not run.
+    #[inline]
+    fn react(&mut self, Situation { senses, statuses, .. }: Situation, decision: &mut Decision) -> bool {
+        let is_active = statuses.iter().all(|status| *status == Status::Active);
+        let Some(tree) = self.arbiter.running.as_mut().filter(|_| is_active) else { return false };
+        let (brain, readings, registers) = (&*self.brain, &*senses.readings, &mut *self.values);
+        let plan = brain.plan();
+        plan.layout.load_sensors(readings, registers);
+        if !plan.memories.is_empty() {
+            let is_first = std::mem::take(&mut self.has_new_memories);
+            self.tally.non_finite_memories += remember(brain, is_first, readings, registers);
         }
-        let starts = starts.into_iter().map(|([start, _], register)| (start, register));
-        for (routine, register) in starts.chain(memories.map(|([_, next], register)| (next, register))) {
-            match routine.run(readings, registers) {
-                value if value.is_finite() => (registers[register], self.values[register]) = (value, value),
-                _ => self.tally.non_finite_memories += 1,
-            }
-        }
+        tree.issue_lone_action(
+            &mut Context { brain, plan, readings, lists: &[], orders: &[], registers },
+            decision,
+        );
+        self.tally.non_finite_actions += decision.withheld as u64;
+        self.updates += 1;
+        true
     }
 
     fn describe(&self, received: &[Order], sent: &[Order], trace: &mut Trace) {
@@ -213,6 +224,26 @@ impl Agent {
     }
 }
 
+/// Updates the memories among the registers, and counts the values that were not finite.
+/// At first, those that are NaN get their starts.
+#[inline]
+fn remember(brain: &Brain, is_first: bool, readings: &[f64], registers: &mut [f64]) -> u64 {
+    let memories = brain.plan().memories.iter().zip(brain.params.len()..);
+    let mut non_finite = 0;
+    let mut run =
+        |routine: &Routine, register: usize, registers: &mut [f64]| match routine.run(readings, registers) {
+            value if value.is_finite() => registers[register] = value,
+            _ => non_finite += 1,
+        };
+    if is_first {
+        let new: Vec<_> = memories.clone().filter(|(_, register)| registers[*register].is_nan()).collect();
+        new.iter().for_each(|(_, register)| registers[*register] = 0.0);
+        new.into_iter().for_each(|([start, _], register)| run(start, register, registers));
+    }
+    memories.for_each(|([_, next], register)| run(next, register, registers));
+    non_finite
+}
+
 /// True if a place in one goal's tree means the same in the other's.
 fn has_same_shape(one: &Goal, other: &Goal) -> bool {
     let shape = |step: &Step| (step.kind, step.size);
@@ -222,14 +253,10 @@ fn has_same_shape(one: &Goal, other: &Goal) -> bool {
 }
 
 impl Controller for Agent {
-    fn update(&mut self, situation: Situation, decision: &mut Decision, mut trace: Option<&mut Trace>) {
-        let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
-        minds.read(situation.senses);
-        if let Some(trace) = &mut trace {
-            trace.predictions = minds.predictions();
+    fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+        if !(self.is_reactive && trace.is_none() && self.react(situation, decision)) {
+            self.deliberate(situation, decision, trace);
         }
-        self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
-        self.minds = Some(minds);
     }
 
     fn retire(&mut self, trace: Option<&mut Trace>) {

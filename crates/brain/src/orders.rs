@@ -36,7 +36,7 @@ impl Inbox {
             self.readings.push(0.0);
             self.readings.extend(kind.fields.iter().zip(order.arguments).map_while(|(field, value)| {
                 match field.ty {
-                    Type::Handle(kind) => slot_of(brain, senses, kind, value).map(|slot| slot as f64),
+                    Type::Handle(kind) => senses.slot_of(&brain.role, kind, value).map(|slot| slot as f64),
                     _ => Some(value),
                 }
             }));
@@ -49,14 +49,4 @@ impl Inbox {
     pub fn readings<'a>(&'a self, senses: &'a Senses) -> &'a [f64] {
         if self.readings.is_empty() { &senses.readings } else { &self.readings }
     }
-}
-
-/// Where the receiver senses the thing that the sender named, if it does.
-fn slot_of(brain: &Brain, senses: &Senses, kind: u16, id: f64) -> Option<usize> {
-    let role = &brain.role;
-    let width = role.kinds[usize::from(kind)].width();
-    let lists = role.lists.iter().zip(&senses.lists).filter(|(list, _)| list.1 == kind);
-    let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(width));
-    let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
-    listed.chain(named.map(|sensor| usize::from(sensor.slot))).find(|slot| senses.readings[*slot] == id)
 }

@@ -15,6 +15,22 @@ struct Progress {
     command: Option<u16>,
 }
 
+impl Progress {
+    #[inline(always)]
+    fn issue(&mut self, action: u16, plan: &StepPlan, context: &mut Context, decision: &mut Decision) {
+        let types =
+            context.brain.role.actions[usize::from(action)].arguments.iter().map(|argument| argument.ty);
+        let number = decision.commands.len() as u16;
+        decision.commands.push(Command { action, arguments: Arguments::default() });
+        let arguments = &mut decision.commands[usize::from(number)].arguments;
+        self.command = work_out(arguments, plan, types, context).then_some(number);
+        if self.command.is_none() {
+            decision.commands.pop();
+            decision.withheld += 1;
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub choice: Choice,
@@ -79,6 +95,14 @@ impl Tree {
         self.issue_from(0, context, decision);
     }
 
+    /// As [`Tree::issue`], for a reactive brain's tree.
+    #[inline]
+    pub fn issue_lone_action(&mut self, context: &mut Context, decision: &mut Decision) {
+        if let StepKind::Action(action) = context.brain.goals[0].steps[0].kind {
+            self.progress[0].issue(action, &context.plan.goals[0].steps[0], context, decision);
+        }
+    }
+
     fn issue_from(&mut self, index: usize, context: &mut Context, decision: &mut Decision) {
         if self.progress[index].status != Status::Active {
             return;
@@ -86,20 +110,16 @@ impl Tree {
         let (brain, steps) = (context.brain, self.steps(context.brain));
         let (step, plan) = (&steps[index], &context.plan.goals[self.choice.goal].steps[index]);
         match step.kind {
-            StepKind::Action(action) => {
-                let types =
-                    brain.role.actions[usize::from(action)].arguments.iter().map(|argument| argument.ty);
-                let arguments = finite_arguments(plan, types, context);
-                self.progress[index].command = arguments.map(|_| decision.commands.len() as u16);
-                decision.withheld += usize::from(arguments.is_none());
-                decision.commands.extend(arguments.map(|arguments| Command { action, arguments }));
-            }
+            StepKind::Action(action) => self.progress[index].issue(action, plan, context, decision),
             StepKind::Send(kind) => {
                 let types = brain.kinds[usize::from(kind)].fields.iter().map(|field| field.ty);
                 let signature = context.plan.signatures[usize::from(kind) - brain.role.kinds.len()];
-                let arguments = finite_arguments(plan, types, context);
-                decision.withheld += usize::from(arguments.is_none());
-                decision.orders.extend(arguments.map(|arguments| Order { signature, arguments }));
+                let mut order = Order { signature, arguments: Arguments::default() };
+                if work_out(&mut order.arguments, plan, types, context) {
+                    decision.orders.push(order);
+                } else {
+                    decision.withheld += 1;
+                }
             }
             StepKind::Wait | StepKind::WaitUntil => {}
             _ => {
@@ -134,20 +154,19 @@ fn pass_arguments(step: &StepPlan, context: &mut Context) {
     }
 }
 
-fn finite_arguments(
+/// Fills in a step's arguments. False if one is not finite.
+#[inline(always)]
+fn work_out(
+    arguments: &mut Arguments,
     step: &StepPlan,
     types: impl Iterator<Item = Type>,
     context: &mut Context,
-) -> Option<Arguments> {
-    let mut arguments = Arguments::default();
-    for ((argument, routine), ty) in arguments.iter_mut().zip(&step.arguments).zip(types) {
+) -> bool {
+    arguments.iter_mut().zip(&step.arguments).zip(types).all(|((argument, routine), ty)| {
         let value = context.run(routine);
         *argument = if let Type::Handle(_) = ty { context.readings[value as usize] } else { value };
-        if !argument.is_finite() {
-            return None;
-        }
-    }
-    Some(arguments)
+        argument.is_finite()
+    })
 }
 
 struct Advance<'a, 'c, T> {

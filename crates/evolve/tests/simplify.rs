@@ -70,8 +70,10 @@ fn a_file_keeps_its_comments_and_loses_what_cannot_matter() {
         ("do face(norm(self.heading) + (self.heading - self.heading))", "do face(self.heading)"),
         ("let x = b # old\r\nmemory m = 0 next x\r\ndo say(if(true, a, m))\r\n", "do say(a)\r\n"),
         ("do say((2 km + 1 km) / 1 m * evolve(a))", "do say(3000 * evolve(a))"),
+        ("do say(min(a, min(a, b)) + max(max(b, a), a))", "do say(min(a, b) + max(b, a))"),
         // These differ for NaN, and for a zero with a sign.
         ("do say(a - a + 0 * b)", "do say(a - a + 0 * b)"),
+        ("do face(atan2(min(a, min(b, a)), b))", "do face(atan2(min(a, min(b, a)), b))"),
         ("let x = a + 0\ndo face(atan2(x, b))", "let x = a + 0\ndo face(atan2(x, b))"),
     ];
     for (long, short) in cases {

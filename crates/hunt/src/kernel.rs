@@ -1,131 +1,159 @@
-//! Moves every sheep by one tick. Each lane is one sheep, and adds up the others in their order,
-//! so no result depends on the width of the vectors.
+//! Moves every sheep by one tick: the pairs' sums, and then what the centroid and the wolf add to them.
+//! One generic function serves the scalar path and every vector path.
 
-use crate::lanes::{Lanes, Scalar, Vector, VectorPath};
+use crate::lanes::{Block, LANES, Lanes, Scalar, TINY, Vector};
+use crate::pairs::Ring;
+use crate::path::VectorPath;
 use crate::settings::Settings;
-use fearless_simd::{Simd, dispatch};
-use std::f32::consts::{FRAC_1_PI, FRAC_PI_2};
-use std::marker::PhantomData;
+use fearless_simd::dispatch;
+use std::cell::RefCell;
+use std::f32::consts::FRAC_1_PI;
 
-/// Added to divisors, so that `unit(0)` is 0. It is far below the last bit of any other divisor.
-const TINY: f32 = 1e-25;
-/// How many other sheep the pair loop takes at a time.
-const BATCH: usize = 48;
+thread_local! {
+    /// A thread's herds share it, so that a fork copies only the sheep.
+    static RING: RefCell<Ring> = RefCell::default();
+}
 
-/// The herd's columns, each padded to a whole number of the widest vectors: x, y, and the velocity's x and y.
-pub(crate) type Columns<'a> = [&'a [f32]; 4];
-pub(crate) type ColumnsMut<'a> = [&'a mut [f32]; 4];
+/// The herd's settings in 32 bits, and the instructions that apply them.
+pub(crate) struct Kernel {
+    path: VectorPath,
+    board: [f32; 2],
+    max_speed: f32,
+    alarm_range: f32,
+    alarm_width: f32,
+    /// Each is a weight in calm, and what full alarm adds to it.
+    cohesion: [f32; 2],
+    alignment: [f32; 2],
+    alignment_range: f32,
+    separation: f32,
+    escape: f32,
+    per_escape_scale: f32,
+    softening: f32,
+    /// The push in a corner, and the reciprocal of its range.
+    corners: Option<[f32; 2]>,
+}
 
-pub(crate) struct Tick<'a> {
-    pub settings: &'a Settings,
+/// What one tick depends on, beside the sheep.
+#[derive(Clone, Copy)]
+pub(crate) struct Tick {
     pub living: usize,
     pub centroid: [f32; 2],
     pub wolf: [f32; 2],
     pub is_scattering: bool,
 }
 
-impl Tick<'_> {
-    pub fn run(&self, path: VectorPath, before: Columns, after: ColumnsMut) {
-        match path.level {
-            None => self.move_herd(Scalar, before, after),
-            Some(level) => dispatch!(level, simd => self.move_natively(simd, before, after)),
+impl Kernel {
+    pub fn new(Settings { sheep, board, .. }: &Settings, path: VectorPath) -> Kernel {
+        let short = |values: [f64; 2]| values.map(|value| value as f32);
+        Kernel {
+            path,
+            board: short([board.width, board.height]),
+            max_speed: sheep.max_speed as f32,
+            alarm_range: sheep.alarm_range as f32,
+            alarm_width: sheep.alarm_width as f32,
+            cohesion: short([sheep.cohesion, sheep.cohesion * sheep.cohesion_alarm]),
+            alignment: short([sheep.alignment, sheep.alignment * sheep.alignment_alarm]),
+            alignment_range: sheep.alignment_range as f32,
+            separation: sheep.separation as f32,
+            escape: sheep.escape as f32,
+            per_escape_scale: (1.0 / sheep.escape_scale) as f32,
+            softening: sheep.softening as f32,
+            corners: sheep.avoid_corners.then(|| short([sheep.corner_push, 1.0 / sheep.corner_range])),
         }
     }
 
-    #[inline(always)]
-    fn move_natively<S: Simd>(&self, simd: S, before: Columns, after: ColumnsMut) {
-        self.move_herd(Vector(simd, PhantomData::<S::f32s>), before, after);
+    /// The empty lanes of the last block get the place (0, 0).
+    pub fn run(&self, tick: Tick, before: &[Block], after: &mut [Block]) {
+        RING.with_borrow_mut(|ring| match self.path.level {
+            None => self.move_herd(Scalar, tick, ring, before, after),
+            Some(level) => dispatch!(level, simd => self.move_herd(Vector(simd), tick, ring, before, after)),
+        });
     }
 
-    /// Two passes, so that the long chains of the second overlap from one vector to the next.
+    /// Each stage is a pass over the herd, so that its chain of results overlaps from one block to the next.
+    /// `after` carries what one stage leaves for the next.
     #[inline(always)]
-    pub fn move_herd<L: Lanes>(&self, lanes: L, before: Columns, mut after: ColumnsMut) {
-        let mut distances = [lanes.splat(0.0); BATCH];
-        for first in (0..self.living).step_by(L::WIDTH) {
-            store::<L>(self.add_up_others(lanes, before, first, &mut distances), &mut after, first);
-        }
-        for first in (0..self.living).step_by(L::WIDTH) {
-            let place = [lanes.load(&before[0][first..]), lanes.load(&before[1][first..])];
-            let separation = [lanes.load(&after[0][first..]), lanes.load(&after[1][first..])];
-            let alignment = [lanes.load(&after[2][first..]), lanes.load(&after[3][first..])];
-            store::<L>(self.steer(lanes, place, separation, alignment), &mut after, first);
-        }
-    }
-
-    /// The pair loop: the x and y of separation, then of alignment.
-    /// Roots and divisions are in separate loops, whose short chains let the processor overlap many pairs.
-    #[inline(always)]
-    fn add_up_others<L: Lanes>(
+    fn move_herd<L: Lanes>(
         &self,
         lanes: L,
-        [xs, ys, vxs, vys]: Columns,
-        first: usize,
-        distances: &mut [L::Floats; BATCH],
-    ) -> [L::Floats; 4] {
-        let sheep = &self.settings.sheep;
-        let (zero, one, tiny) = (lanes.splat(0.0), lanes.splat(1.0), lanes.splat(TINY));
-        let softening = lanes.splat(sheep.softening as f32);
-        let near = lanes.splat((sheep.alignment_range * sheep.alignment_range) as f32);
-        let (x, y) = (lanes.load(&xs[first..]), lanes.load(&ys[first..]));
-        let (mut push_x, mut push_y) = (zero, zero);
-        // A sheep is its own neighbour in the loop, so its velocity is taken off beforehand.
-        let (mut flock_x, mut flock_y) = (zero - lanes.load(&vxs[first..]), zero - lanes.load(&vys[first..]));
-        for start in (0..self.living).step_by(BATCH) {
-            let count = BATCH.min(self.living - start);
-            let (xs, ys) = (&xs[start..][..count], &ys[start..][..count]);
-            let (vxs, vys) = (&vxs[start..][..count], &vys[start..][..count]);
-            for other in 0..count {
-                let (dx, dy) = (x - lanes.splat(xs[other]), y - lanes.splat(ys[other]));
-                let squared = dx * dx + dy * dy;
-                distances[other] = L::sqrt(squared);
-                flock_x = flock_x + L::if_less(squared, near, lanes.splat(vxs[other]), zero);
-                flock_y = flock_y + L::if_less(squared, near, lanes.splat(vys[other]), zero);
-            }
-            for other in 0..count {
-                let softened = distances[other] + softening;
-                let weight = one / (distances[other] * (softened * softened) + tiny);
-                push_x = push_x + (x - lanes.splat(xs[other])) * weight;
-                push_y = push_y + (y - lanes.splat(ys[other])) * weight;
-            }
+        tick: Tick,
+        ring: &mut Ring,
+        before: &[Block],
+        after: &mut [Block],
+    ) {
+        let count = before.len();
+        let after = &mut after[..count];
+        macro_rules! stage {
+            (|$index:ident, $lane:ident, $place:ident, $carried:pat_param| $work:expr) => {
+                for $index in 0..count {
+                    for $lane in (0..LANES).step_by(L::WIDTH) {
+                        let [x, y, ..] = lanes.load_all(&before[$index], $lane);
+                        let ($place, $carried) = ([x, y], lanes.load_all(&after[$index], $lane));
+                        L::store_all($work, &mut after[$index], $lane);
+                    }
+                }
+            };
         }
-        [push_x, push_y, flock_x, flock_y]
+        stage!(|index, lane, place, _| self.measure(lanes, tick, place));
+        let sums = ring.add_up(lanes, [self.softening, self.alignment_range], before, tick.living);
+        stage!(|index, lane, place, measures| {
+            self.urge(lanes, tick, place, measures, lanes.load_all(&sums[index], lane))
+        });
+        stage!(|index, lane, place, [.., vx, vy]| self.advance(lanes, place, [vx, vy]));
+        if let [full @ .., Block([xs, ys, ..])] = after {
+            let filled = tick.living - full.len() * LANES;
+            (*xs, *ys) = (lanes.first(filled, *xs, 0.0), lanes.first(filled, *ys, 0.0));
+        }
+    }
+
+    /// The weight of the escape; the reciprocal of the distance to the centroid; and for the alarm,
+    /// whose atan(c) is pi / 4 + atan((c - 1) / (c + 1)) for a positive c, that quotient and the sign of c.
+    #[inline(always)]
+    fn measure<L: Lanes>(&self, lanes: L, tick: Tick, place: [L::Floats; 2]) -> [L::Floats; 4] {
+        let (zero, one, tiny) = (lanes.splat(0.0), lanes.splat(1.0), lanes.splat(TINY));
+        let range = length::<L>(from(lanes, tick.wolf, place));
+        let scaled = range * lanes.splat(self.per_escape_scale) + lanes.splat(self.softening);
+        let escape = lanes.splat(self.escape) / (range * (scaled * scaled) + tiny);
+        let per_inward = one / (length::<L>(from(lanes, tick.centroid, place)) + tiny);
+        let (closeness, width) = (lanes.splat(self.alarm_range) - range, lanes.splat(self.alarm_width));
+        let sign = L::if_less(closeness, zero, zero - one, one);
+        [escape, per_inward, (sign * closeness - width) / (sign * closeness + width), sign]
+    }
+
+    /// The place, and the velocity before it is capped.
+    #[inline(always)]
+    fn urge<L: Lanes>(
+        &self,
+        lanes: L,
+        tick: Tick,
+        place: [L::Floats; 2],
+        [escape, per_inward, quotient, sign]: [L::Floats; 4],
+        [push_x, push_y, flock_x, flock_y]: [L::Floats; 4],
+    ) -> [L::Floats; 4] {
+        let alarm = lanes.splat(0.5) + sign * (lanes.splat(0.25) + atan_over_pi(lanes, quotient));
+        let outward = if tick.is_scattering { 1.0 } else { -1.0 };
+        let [calm, alarmed] = self.cohesion.map(|weight| outward * weight);
+        let cohesion = (lanes.splat(calm) + lanes.splat(alarmed) * alarm) * per_inward;
+        let alignment = lanes.splat(self.alignment[0]) + lanes.splat(self.alignment[1]) * alarm;
+        let separation = lanes.splat(self.separation);
+        let ([away_x, away_y], [out_x, out_y]) =
+            (from(lanes, tick.wolf, place), from(lanes, tick.centroid, place));
+        let vx = (separation * push_x + escape * away_x) + (cohesion * out_x + alignment * flock_x);
+        let vy = (separation * push_y + escape * away_y) + (cohesion * out_y + alignment * flock_y);
+        [place[0], place[1], vx, vy]
     }
 
     /// The new place and velocity.
     #[inline(always)]
-    fn steer<L: Lanes>(
-        &self,
-        lanes: L,
-        [x, y]: [L::Floats; 2],
-        push: [L::Floats; 2],
-        flock: [L::Floats; 2],
-    ) -> [L::Floats; 4] {
-        let (sheep, board) = (&self.settings.sheep, &self.settings.board);
-        macro_rules! all {
-            ($value:expr) => {
-                lanes.splat($value as f32)
-            };
-        }
-        let (away_x, away_y) = (x - all!(self.wolf[0]), y - all!(self.wolf[1]));
-        let (in_x, in_y) = (all!(self.centroid[0]) - x, all!(self.centroid[1]) - y);
-        let range = L::sqrt(away_x * away_x + away_y * away_y);
-        let closeness = (all!(sheep.alarm_range) - range) * all!(1.0 / sheep.alarm_width);
-        let alarm = atan(lanes, closeness) * all!(FRAC_1_PI) + all!(0.5);
-
-        let cohesion = all!(if self.is_scattering { -sheep.cohesion } else { sheep.cohesion })
-            * (all!(1.0) + all!(sheep.cohesion_alarm) * alarm)
-            / (L::sqrt(in_x * in_x + in_y * in_y) + all!(TINY));
-        let alignment = all!(sheep.alignment) * (all!(1.0) + all!(sheep.alignment_alarm) * alarm);
-        let scaled = range * all!(1.0 / sheep.escape_scale) + all!(sheep.softening);
-        let escape = all!(sheep.escape) / (range * (scaled * scaled) + all!(TINY));
-        let vx = cohesion * in_x + all!(sheep.separation) * push[0] + alignment * flock[0] + escape * away_x;
-        let vy = cohesion * in_y + all!(sheep.separation) * push[1] + alignment * flock[1] + escape * away_y;
-        let [vx, vy] = if sheep.avoid_corners { self.off_corner(lanes, [x, y], [vx, vy]) } else { [vx, vy] };
-
-        let (speed, cap) = (L::sqrt(vx * vx + vy * vy), all!(sheep.max_speed));
-        let brake = L::if_less(cap, speed, cap / speed, all!(1.0));
+    fn advance<L: Lanes>(&self, lanes: L, [x, y]: [L::Floats; 2], urge: [L::Floats; 2]) -> [L::Floats; 4] {
+        let [vx, vy] = match self.corners {
+            Some(corners) => self.off_corner(lanes, corners, [x, y], urge),
+            None => urge,
+        };
+        let (speed, cap) = (length::<L>([vx, vy]), lanes.splat(self.max_speed));
+        let brake = L::if_less(cap, speed, cap / speed, lanes.splat(1.0));
         let (vx, vy) = (vx * brake, vy * brake);
-        [clamp(lanes, x + vx, all!(board.width)), clamp(lanes, y + vy, all!(board.height)), vx, vy]
+        [clamp(lanes, x + vx, self.board[0]), clamp(lanes, y + vy, self.board[1]), vx, vy]
     }
 
     /// A velocity with the nearest corner's push added.
@@ -133,55 +161,48 @@ impl Tick<'_> {
     fn off_corner<L: Lanes>(
         &self,
         lanes: L,
+        [strength, per_range]: [f32; 2],
         [x, y]: [L::Floats; 2],
         [vx, vy]: [L::Floats; 2],
     ) -> [L::Floats; 2] {
-        let (sheep, board) = (&self.settings.sheep, &self.settings.board);
-        let (width, height) = (lanes.splat(board.width as f32), lanes.splat(board.height as f32));
+        let (width, height) = (lanes.splat(self.board[0]), lanes.splat(self.board[1]));
         // The corner is taken to lie one pixel outside, so that it also pushes a sheep that stands right in it.
         let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
         let dx = L::if_less(x + x, width, x + one, x - width - one);
         let dy = L::if_less(y + y, height, y + one, y - height - one);
-        let distance = L::sqrt(dx * dx + dy * dy);
-        let fade = one - distance * lanes.splat((1.0 / sheep.corner_range) as f32);
-        let push = L::if_less(fade, zero, zero, fade) * lanes.splat(sheep.corner_push as f32) / distance;
+        let distance = length::<L>([dx, dy]);
+        let fade = one - distance * lanes.splat(per_range);
+        let push = L::if_less(fade, zero, zero, fade) * lanes.splat(strength) / distance;
         [vx + push * dx, vy + push * dy]
     }
 }
 
+/// The way from a point to these places.
 #[inline(always)]
-fn store<L: Lanes>(values: [L::Floats; 4], columns: &mut ColumnsMut, first: usize) {
-    for (values, column) in values.into_iter().zip(columns) {
-        L::store(values, &mut column[first..]);
-    }
+fn from<L: Lanes>(lanes: L, point: [f32; 2], [x, y]: [L::Floats; 2]) -> [L::Floats; 2] {
+    [x - lanes.splat(point[0]), y - lanes.splat(point[1])]
 }
 
 #[inline(always)]
-fn clamp<L: Lanes>(lanes: L, value: L::Floats, high: L::Floats) -> L::Floats {
-    let zero = lanes.splat(0.0);
+fn length<L: Lanes>([x, y]: [L::Floats; 2]) -> L::Floats {
+    L::sqrt(x * x + y * y)
+}
+
+#[inline(always)]
+fn clamp<L: Lanes>(lanes: L, value: L::Floats, high: f32) -> L::Floats {
+    let (zero, high) = (lanes.splat(0.0), lanes.splat(high));
     L::if_less(value, zero, zero, L::if_less(high, value, high, value))
 }
 
-/// By the polynomial 4.4.49 of Abramowitz and Stegun, whose error is below that of a 32-bit float.
+/// For values from -1 to 1. The even and the odd terms are two chains, which the processor runs side by side.
 #[inline(always)]
-fn atan<L: Lanes>(lanes: L, value: L::Floats) -> L::Floats {
-    const COEFFICIENTS: [f32; 8] = [
-        -0.016_165_737,
-        0.042_909_615,
-        -0.075_289_64,
-        0.106_562_64,
-        -0.142_089,
-        0.199_935_51,
-        -0.333_331_45,
-        1.0,
-    ];
-    let (zero, one) = (lanes.splat(0.0), lanes.splat(1.0));
-    let size = L::if_less(value, zero, zero - value, value);
-    let reduced = L::if_less(one, size, one / size, size);
-    let mut series = lanes.splat(0.002_866_225_7);
-    for coefficient in COEFFICIENTS {
-        series = series * (reduced * reduced) + lanes.splat(coefficient);
+fn atan_over_pi<L: Lanes>(lanes: L, value: L::Floats) -> L::Floats {
+    let series = sparrer_lang::angle::ATAN_SERIES.map(|coefficient| coefficient as f32 * FRAC_1_PI);
+    let (second, mut even, mut odd) = (value * value, lanes.splat(series[8]), lanes.splat(series[7]));
+    let fourth = second * second;
+    for term in [6, 4, 2] {
+        (even, odd) =
+            (even * fourth + lanes.splat(series[term]), odd * fourth + lanes.splat(series[term - 1]));
     }
-    let angle = L::if_less(one, size, lanes.splat(FRAC_PI_2) - series * reduced, series * reduced);
-    L::if_less(value, zero, zero - angle, angle)
+    (even * fourth + (odd * second + lanes.splat(series[0]))) * value
 }

@@ -1,12 +1,22 @@
-//! The few operations that the herd's kernel needs, on one float or on a vector of them.
+//! The few operations that the herd's kernel needs, on one float or on a vector of eight.
 //! Each is exactly rounded in every lane, which is why all paths give the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Simd, f32x8};
 use std::ops::{Add, Div, Mul, Sub};
 
-/// The widest vector of any path, in floats.
-pub(crate) const WIDEST: usize = 16;
+pub(crate) const LANES: usize = 8;
+/// Added to divisors, so that `unit(0)` is 0. It is far below the last bit of any other divisor.
+pub(crate) const TINY: f32 = 1e-25;
+
+/// One number for each of eight sheep.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(crate) struct Row(pub [f32; LANES]);
+
+/// Four numbers for each of eight sheep. In a herd they are x, y, and the velocity's x and y.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Block(pub [Row; 4]);
 
 pub(crate) trait Lanes: Copy {
     type Floats: Copy
@@ -14,14 +24,43 @@ pub(crate) trait Lanes: Copy {
         + Sub<Output = Self::Floats>
         + Mul<Output = Self::Floats>
         + Div<Output = Self::Floats>;
+    /// How many lanes of a row it takes at a time.
     const WIDTH: usize;
 
     fn splat(self, value: f32) -> Self::Floats;
-    fn load(self, from: &[f32]) -> Self::Floats;
-    fn store(values: Self::Floats, to: &mut [f32]);
+    fn load(self, from: &Row, lane: usize) -> Self::Floats;
+    fn store(values: Self::Floats, to: &mut Row, lane: usize);
     fn sqrt(values: Self::Floats) -> Self::Floats;
     /// `if a < b { yes } else { no }`, in each lane.
     fn if_less(a: Self::Floats, b: Self::Floats, yes: Self::Floats, no: Self::Floats) -> Self::Floats;
+    /// `flag * value + sum`, where the flag is 0 or 1. That product is exact, so a path may fuse it.
+    fn add_if(flag: Self::Floats, value: Self::Floats, sum: Self::Floats) -> Self::Floats;
+    fn turn_left(self, row: Row) -> Row;
+    fn turn_right(self, row: Row) -> Row;
+
+    #[inline(always)]
+    fn load_all(self, Block([a, b, c, d]): &Block, lane: usize) -> [Self::Floats; 4] {
+        [self.load(a, lane), self.load(b, lane), self.load(c, lane), self.load(d, lane)]
+    }
+
+    #[inline(always)]
+    fn store_all(values: [Self::Floats; 4], to: &mut Block, lane: usize) {
+        for (values, row) in values.into_iter().zip(&mut to.0) {
+            Self::store(values, row, lane);
+        }
+    }
+
+    /// So many lanes of a row, and the filling in the others.
+    #[inline(always)]
+    fn first(self, count: usize, mut row: Row, filling: f32) -> Row {
+        const NUMBERS: Row = Row([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        let (count, filling) = (self.splat(count as i32 as f32), self.splat(filling));
+        for lane in (0..LANES).step_by(Self::WIDTH) {
+            let kept = Self::if_less(self.load(&NUMBERS, lane), count, self.load(&row, lane), filling);
+            Self::store(kept, &mut row, lane);
+        }
+        row
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -36,12 +75,12 @@ impl Lanes for Scalar {
         value
     }
     #[inline(always)]
-    fn load(self, from: &[f32]) -> f32 {
-        from[0]
+    fn load(self, from: &Row, lane: usize) -> f32 {
+        from.0[lane]
     }
     #[inline(always)]
-    fn store(value: f32, to: &mut [f32]) {
-        to[0] = value;
+    fn store(value: f32, to: &mut Row, lane: usize) {
+        to.0[lane] = value;
     }
     #[inline(always)]
     fn sqrt(value: f32) -> f32 {
@@ -51,72 +90,58 @@ impl Lanes for Scalar {
     fn if_less(a: f32, b: f32, yes: f32, no: f32) -> f32 {
         std::hint::select_unpredictable(a < b, yes, no)
     }
+    #[inline(always)]
+    fn add_if(flag: f32, value: f32, sum: f32) -> f32 {
+        flag * value + sum
+    }
+    #[inline(always)]
+    fn turn_left(self, row: Row) -> Row {
+        Row(std::array::from_fn(|lane| row.0[(lane + 1) % LANES]))
+    }
+    #[inline(always)]
+    fn turn_right(self, row: Row) -> Row {
+        Row(std::array::from_fn(|lane| row.0[(lane + LANES - 1) % LANES]))
+    }
 }
 
-/// Vectors of type `V`, on the instruction set `S`.
+/// Whole rows, on the instruction set `S`.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector<S, V>(pub S, pub std::marker::PhantomData<V>);
+pub(crate) struct Vector<S>(pub S);
 
-impl<S: Simd, V: SimdFloat<S, Element = f32>> Lanes for Vector<S, V> {
-    type Floats = V;
-    const WIDTH: usize = V::LEN;
+impl<S: Simd> Lanes for Vector<S> {
+    type Floats = f32x8<S>;
+    const WIDTH: usize = LANES;
 
     #[inline(always)]
-    fn splat(self, value: f32) -> V {
-        V::splat(self.0, value)
+    fn splat(self, value: f32) -> f32x8<S> {
+        f32x8::splat(self.0, value)
     }
     #[inline(always)]
-    fn load(self, from: &[f32]) -> V {
-        V::from_slice(self.0, &from[..V::LEN])
+    fn load(self, from: &Row, _: usize) -> f32x8<S> {
+        f32x8::load_array_ref(self.0, &from.0)
     }
     #[inline(always)]
-    fn store(values: V, to: &mut [f32]) {
-        values.store_slice(&mut to[..V::LEN]);
+    fn store(values: f32x8<S>, to: &mut Row, _: usize) {
+        values.store_array(&mut to.0);
     }
     #[inline(always)]
-    fn sqrt(values: V) -> V {
+    fn sqrt(values: f32x8<S>) -> f32x8<S> {
         values.sqrt()
     }
     #[inline(always)]
-    fn if_less(a: V, b: V, yes: V, no: V) -> V {
+    fn if_less(a: f32x8<S>, b: f32x8<S>, yes: f32x8<S>, no: f32x8<S>) -> f32x8<S> {
         a.simd_lt(b).select(yes, no)
     }
-}
-
-/// Which instructions move the herd.
-#[derive(Clone, Copy, Debug)]
-pub struct VectorPath {
-    pub name: &'static str,
-    /// `None` is the scalar path.
-    pub(crate) level: Option<Level>,
-}
-
-impl VectorPath {
-    /// The paths that this machine can run, slowest first.
-    pub fn available() -> Vec<VectorPath> {
-        let mut paths = vec![VectorPath { name: "scalar", level: None }];
-        let mut add = |name, level: Option<Level>| paths.extend(level.map(|_| VectorPath { name, level }));
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            let best = Level::new();
-            add("sse2", best.as_sse2().map(Level::Sse2));
-            add("sse4.2", best.as_sse4_2().map(Level::Sse4_2));
-            add("avx2", best.as_avx2().map(Level::Avx2));
-            add("avx512", best.as_avx512().map(Level::Avx512));
-        }
-        #[cfg(target_arch = "aarch64")]
-        add("neon", Level::new().as_neon().map(Level::Neon));
-        paths
+    #[inline(always)]
+    fn add_if(flag: f32x8<S>, value: f32x8<S>, sum: f32x8<S>) -> f32x8<S> {
+        flag.mul_add(value, sum)
     }
-
-    /// The path that `SPARRER_SIMD` names, or else the fastest.
-    pub fn chosen() -> Result<VectorPath, String> {
-        let paths = Self::available();
-        let wanted = std::env::var("SPARRER_SIMD").unwrap_or_default().trim().to_lowercase();
-        let is_wanted = |path: &&VectorPath| matches!(&*wanted, "" | "auto") || path.name == wanted;
-        paths.iter().rfind(is_wanted).copied().ok_or_else(|| {
-            let names: Vec<&str> = paths.iter().map(|path| path.name).collect();
-            format!("SPARRER_SIMD is `{wanted}`, but this machine has only: {}", names.join(", "))
-        })
+    #[inline(always)]
+    fn turn_left(self, row: Row) -> Row {
+        Row(self.load(&row, 0).rotate_elements_left::<1>().to_array())
+    }
+    #[inline(always)]
+    fn turn_right(self, row: Row) -> Row {
+        Row(self.load(&row, 0).rotate_elements_right::<1>().to_array())
     }
 }

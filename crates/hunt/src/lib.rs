@@ -5,12 +5,14 @@ mod herd;
 mod kernel;
 mod lanes;
 mod maps;
+mod pairs;
+mod path;
 mod role;
 mod scenario;
 mod settings;
 mod world;
 
-pub use lanes::VectorPath;
+pub use path::VectorPath;
 pub use role::{sheep_role, wolf_role};
 pub use scenario::HuntScenario;
 pub use settings::Settings;

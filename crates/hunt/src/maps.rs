@@ -6,7 +6,7 @@ use sparrer_lang::angle;
 use sparrer_sim::{ActionMap, Command, MapAxis};
 use std::f64::consts::FRAC_PI_4;
 
-const HEADING: usize = slot(WOLF, "self.heading");
+pub(crate) const HEADING: usize = slot(WOLF, "self.heading");
 const HERD_X: usize = slot(WOLF, "herd.x");
 const HERD_Y: usize = slot(WOLF, "herd.y");
 const HERD_BEARING: usize = slot(WOLF, "herd.bearing");

@@ -1,19 +1,21 @@
 //! The hunt's sides, and the start of one from a seed.
 
 use crate::herd::Herd;
-use crate::lanes::VectorPath;
+use crate::kernel::Kernel;
 use crate::maps;
+use crate::path::VectorPath;
 use crate::role::{sheep_role, wolf_role};
 use crate::settings::{Settings, Start};
 use crate::world::{Hunt, Wolf};
 use rand::RngExt;
 use sparrer_lang::angle;
-use sparrer_sim::{ActionMap, Backdrop, BadSetting, Command, Scenario, Seed, Side, World};
+use sparrer_sim::{ActionMap, Backdrop, BadSetting, Command, Scenario, Seed, Sharing, Side, World};
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 pub struct HuntScenario {
-    settings: Settings,
-    path: VectorPath,
+    settings: Arc<Settings>,
+    kernel: Arc<Kernel>,
     sides: [Side; 2],
 }
 
@@ -39,7 +41,8 @@ impl HuntScenario {
             metric: "ticks".into(),
             higher_is_better: true,
         };
-        Ok(HuntScenario { settings, path, sides: [wolf, sheep] })
+        let kernel = Arc::new(Kernel::new(&settings, path));
+        Ok(HuntScenario { settings: Arc::new(settings), kernel, sides: [wolf, sheep] })
     }
 
     /// Gives each sheep a seat. Without one, the paper's equations move it.
@@ -49,7 +52,7 @@ impl HuntScenario {
     }
 
     fn place_wolf(&self, seed: Seed) -> Wolf {
-        let Settings { wolf, board, .. } = &self.settings;
+        let Settings { wolf, board, .. } = &*self.settings;
         if wolf.start == Start::Fixed {
             return Wolf {
                 x: wolf.start_x,
@@ -64,7 +67,7 @@ impl HuntScenario {
     }
 
     fn place_herd(&self, seed: Seed) -> Herd {
-        let Settings { sheep, board, .. } = &self.settings;
+        let Settings { sheep, board, .. } = &*self.settings;
         let seed = if sheep.start == Start::Fixed { Seed(sheep.start_seed.into()) } else { seed };
         let mut rng = seed.derive("herd").rng();
         let mut along = |size: f64| (size / 2.0 + sheep.start_square * (rng.random::<f64>() - 0.5)) as f32;
@@ -100,7 +103,7 @@ impl Scenario for HuntScenario {
 
     fn start(&self, seed: Seed) -> Box<dyn World> {
         let (wolf, herd) = (self.place_wolf(seed), self.place_herd(seed));
-        Box::new(Hunt::new(self.settings.clone(), self.path, wolf, herd, self.sides[1].seats.len()))
+        Box::new(Hunt::new(self.settings.clone(), self.kernel.clone(), wolf, herd, self.sides[1].seats.len()))
     }
 
     fn maps(&self, side: usize) -> Vec<ActionMap> {
@@ -109,5 +112,18 @@ impl Scenario for HuntScenario {
 
     fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
         if side == 0 { maps::turn(&self.settings.wolf, readings, command) } else { None }
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        let wolf = self.settings.wolf;
+        let turn = move |readings: &[f64], steer: &Command| {
+            (wolf.turn_toward(readings[maps::HEADING], steer.arguments[0]) + 1) as u8
+        };
+        self.sides[1].seats.is_empty().then(|| Sharing {
+            effect: Box::new(turn),
+            reads: 1 << maps::HEADING,
+            arguments: 1,
+            world_bytes: size_of::<Hunt>() + Herd::bytes(self.settings.sheep.count),
+        })
     }
 }

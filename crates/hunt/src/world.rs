@@ -2,11 +2,12 @@
 //! Seat 0 is the wolf. Sheep with seats decide after it, and see where its move takes it, as the paper's herd does.
 
 use crate::herd::Herd;
-use crate::lanes::VectorPath;
+use crate::kernel::Kernel;
 use crate::role::{SHEEP, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
 use crate::settings::Settings;
 use sparrer_lang::angle;
 use sparrer_sim::{Command, Decision, Digest, Entity, Event, Senses, Shape, Status, World};
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wolf {
@@ -25,8 +26,8 @@ impl Wolf {
 
 #[derive(Clone)]
 pub(crate) struct Hunt {
-    settings: Settings,
-    path: VectorPath,
+    settings: Arc<Settings>,
+    kernel: Arc<Kernel>,
     pub wolf: Wolf,
     pub herd: Herd,
     /// The wolf after this tick's move, once that and the herd's answer have been worked out.
@@ -39,11 +40,17 @@ pub(crate) struct Hunt {
 }
 
 impl Hunt {
-    pub fn new(settings: Settings, path: VectorPath, wolf: Wolf, herd: Herd, seated_sheep: usize) -> Hunt {
+    pub fn new(
+        settings: Arc<Settings>,
+        kernel: Arc<Kernel>,
+        wolf: Wolf,
+        herd: Herd,
+        seated_sheep: usize,
+    ) -> Hunt {
         let velocities = vec![[0.0; 2]; seated_sheep];
         Hunt {
             settings,
-            path,
+            kernel,
             wolf,
             herd,
             planned: None,
@@ -70,22 +77,13 @@ impl Hunt {
         self.settings.board.to_corner(from)
     }
 
-    /// With no command the aim is kept; with one that was not finite, the wolf goes straight.
-    fn aim_after(&self, decision: &Decision) -> Option<f64> {
-        let kept = self.wolf.aim.filter(|_| decision.withheld == 0);
-        decision.commands.last().map(|steer| steer.arguments[0]).or(kept)
-    }
-
-    fn turn_toward(&self, aim: Option<f64>) -> i8 {
-        aim.map_or(0, |aim| self.settings.wolf.turn_toward(self.wolf.heading, aim))
-    }
-
     fn plan(&mut self) -> Wolf {
         let (Wolf { x, y, heading, aim }, settings) = (self.wolf, &self.settings.wolf);
-        let heading = angle::norm(heading + f64::from(self.turn_toward(aim)) * settings.turn);
+        let turn = aim.map_or(0, |aim| settings.turn_toward(heading, aim));
+        let heading = angle::norm(heading + f64::from(turn) * settings.turn);
         let (sin, cos) = libm::sincos(heading);
         let wolf = Wolf { x: x + settings.speed * cos, y: y + settings.speed * sin, heading, aim };
-        self.herd.plan(&self.settings, self.path, wolf.place().map(|part| part as f32));
+        self.herd.plan(&self.kernel, wolf.place().map(|part| part as f32));
         wolf
     }
 
@@ -129,17 +127,15 @@ impl World for Hunt {
 
     fn act(&mut self, seat: usize, decision: &Decision) {
         if seat == 0 {
-            self.wolf.aim = self.aim_after(decision);
+            // With no command the aim is kept; with one that was not finite, the wolf goes straight.
+            let kept = self.wolf.aim.filter(|_| decision.withheld == 0);
+            self.wolf.aim = decision.commands.last().map(|steer| steer.arguments[0]).or(kept);
             self.planned = (!self.velocities.is_empty()).then(|| self.plan());
         } else if let Some(run) = decision.commands.last() {
             let (sin, cos) = libm::sincos(run.arguments[0]);
             let speed = run.arguments[1].clamp(0.0, self.settings.sheep.max_speed);
             self.velocities[seat - 1] = [cos, sin].map(|part| (speed * part) as f32);
         }
-    }
-
-    fn effect(&self, decision: &Decision) -> Option<u64> {
-        Some(self.turn_toward(self.aim_after(decision)) as u64)
     }
 
     fn step(&mut self) {
@@ -161,7 +157,7 @@ impl World for Hunt {
     }
 
     fn timed_out(&self) -> bool {
-        let Settings { tick_limit, patience, .. } = self.settings;
+        let Settings { tick_limit, patience, .. } = *self.settings;
         self.herd.living() > 0
             && (self.tick >= tick_limit || (patience > 0 && self.tick - self.last_catch >= patience))
     }

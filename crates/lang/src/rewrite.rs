@@ -2,7 +2,7 @@
 //! The one freedom is the sign of a zero that no `atan2` or division can come to see.
 
 use crate::bounds::{self, Bounds, FINITE, excludes_zero};
-use crate::{Binding, Brain, Node, Op, Role, Type};
+use crate::{Binding, Brain, Node, Op, Role, Type, subtree};
 use std::f64::consts::PI;
 
 struct Part {
@@ -23,9 +23,16 @@ impl Part {
     }
 
     /// To the sign of each zero.
-    fn is_written_as(&self, other: &Part) -> bool {
+    fn is_written_as(&self, other: &[Node]) -> bool {
         let sign = |node: &Node| matches!(node, Node::Literal { number, .. } if number.is_sign_negative());
-        self.code == other.code && self.code.iter().map(sign).eq(other.code.iter().map(sign))
+        self.code == other && self.code.iter().map(sign).eq(other.iter().map(sign))
+    }
+
+    /// Which of the other's two operands it is, if the other's root is this function.
+    fn place_in(&self, other: &Part, op: Op) -> Option<usize> {
+        let operands = other.code.strip_suffix(&[Node::Op(op)])?;
+        let (first, second) = operands.split_at(subtree(operands, operands.len() - 1).start);
+        [first, second].into_iter().position(|operand| self.is_written_as(operand))
     }
 
     fn is_plain(&self, number: f64) -> bool {
@@ -71,16 +78,23 @@ fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
     use Outcome::{Argument, Call, Inside, Value};
     let (a, b) = (&arguments[0], &arguments[arguments.len().min(2) - 1]);
     let (is_same, is_finite) =
-        (arguments.len() == 2 && a.is_written_as(b), a.bounds.is_some() && b.bounds.is_some());
+        (arguments.len() == 2 && a.is_written_as(&b.code), a.bounds.is_some() && b.bounds.is_some());
     let vanishes = |part: &Part| part.is(0.0) && !sign_shows;
     let is_negated = |part: &Part| part.root() == Some(Op::Negate);
     Some(match op {
         Op::If if a.value.is_some() => Argument(if a.is(0.0) { 2 } else { 1 }),
-        Op::If if b.is_written_as(&arguments[2]) => Argument(1),
+        Op::If if b.is_written_as(&arguments[2].code) => Argument(1),
         Op::If if a.root() == Some(Op::Not) => Call(op, &[(0, true), (2, false), (1, false)]),
         Op::And | Op::Or if a.value.is_some() => Argument(usize::from(a.is(0.0) == (op == Op::Or))),
         Op::And | Op::Or if b.value.is_some() => Argument(usize::from(b.is(0.0) != (op == Op::Or))),
         Op::And | Op::Or | Op::Min | Op::Max if is_same => Argument(0),
+        Op::And | Op::Or | Op::Min | Op::Max if b.place_in(a, op).is_some() => Argument(0),
+        // Of two zeros the first is taken, so `min(x, min(y, x))` can have the other sign than `min(y, x)`.
+        Op::And | Op::Or | Op::Min | Op::Max
+            if a.place_in(b, op).is_some_and(|at| at == 0 || !sign_shows) =>
+        {
+            Argument(1)
+        }
         Op::Not | Op::Negate if a.root() == Some(op) => Inside(0),
 
         Op::Less | Op::Greater | Op::Unequal if is_same => Value(0.0),

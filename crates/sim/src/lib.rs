@@ -20,6 +20,6 @@ pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
 pub use map::{ActionMap, MapAxis};
 pub use news::{News, Sighting};
 pub use seed::{Digest, Rng, Seed, Starts};
-pub use shared::run_shared;
+pub use shared::{Sharing, Trails, run_shared};
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Prediction, Score, StepTrace, Trace, Verdict};
 pub use world::{BadSetting, Breach, Reading, Scenario, Senses, Side, World};

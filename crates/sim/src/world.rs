@@ -1,7 +1,7 @@
 //! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
 
-use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Status};
-use sparrer_lang::{Role, SensorRow};
+use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Sharing, Status};
+use sparrer_lang::{Role, SensorRow, Type};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -71,6 +71,15 @@ impl Senses {
         self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
     }
 
+    /// Where the thing of this kind and id starts in the readings, if it is sensed.
+    pub fn slot_of(&self, role: &Role, kind: u16, id: f64) -> Option<usize> {
+        let width = role.kinds[usize::from(kind)].width();
+        let lists = role.lists.iter().zip(&self.lists).filter(|(list, _)| list.1 == kind);
+        let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(width));
+        let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
+        listed.chain(named.map(|sensor| usize::from(sensor.slot))).find(|slot| self.readings[*slot] == id)
+    }
+
     /// Makes the next list of the things that `items` writes.
     pub fn list(&mut self, items: impl FnOnce(&mut Senses)) {
         let start = self.readings.len();
@@ -134,6 +143,9 @@ pub trait Scenario: Send + Sync {
     fn real_action(&self, _side: usize, _readings: &[f64], _command: &Command) -> Option<&'static str> {
         None
     }
+    fn sharing(&self) -> Option<Sharing> {
+        None
+    }
 }
 
 pub trait World: Send {
@@ -179,12 +191,6 @@ pub trait World: Send {
 
     /// The seat whose orders reach this one.
     fn commander(&self, _seat: usize) -> Option<usize> {
-        None
-    }
-
-    /// In a world of one seat whose actions never end: a value that is the same for two decisions
-    /// only if they lead to the same next state. It lets brains that act alike share a simulation.
-    fn effect(&self, _decision: &Decision) -> Option<u64> {
         None
     }
 }

@@ -1,14 +1,12 @@
 use super::*;
-use crate::lanes::Vector;
-use fearless_simd::{Level, dispatch, f32x16};
+use crate::path::VectorPath;
 use rand::RngExt;
 use sparrer_sim::Seed;
 use std::f64::consts::PI;
-use std::marker::PhantomData;
 
 impl Herd {
     fn step(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
-        self.plan(settings, path, wolf);
+        self.plan(&Kernel::new(settings, path), wolf);
         self.follow_plan(settings, wolf);
     }
 }
@@ -53,7 +51,9 @@ fn one_tick_in_f64(herd: &[[f32; 4]], index: usize, wolf: Pair) -> [f64; 4] {
 /// A herd in a square at the corner, with some sheep on the edges and two in one spot.
 fn random_herd(seed: u64) -> (Vec<[f32; 4]>, [f32; 2]) {
     let mut rng = Seed(seed).rng();
-    let (count, side) = (rng.random_range(1..=50), rng.random_range(60.0..800.0f32));
+    // The large ones need several stretches of the ring.
+    let most = if seed.is_multiple_of(20) { 300 } else { 50 };
+    let (count, side) = (rng.random_range(1..=most), rng.random_range(60.0..800.0f32));
     let mut coordinate = || rng.random_range(-0.1 * side..side).max(0.0);
     let mut herd: Vec<[f32; 4]> = (0..count).map(|_| [coordinate(), coordinate(), 0.0, 0.0]).collect();
     let wolf = [coordinate(), coordinate()];
@@ -104,18 +104,22 @@ fn a_lone_sheep_under_the_wolf_stays_finite() {
     assert_eq!(herd.sheep().collect::<Vec<_>>(), [(0, [100.0, 100.0, 0.0, 0.0])]);
 }
 
-/// Sixteen lanes are AVX-512's width, so this covers its layout on machines that lack it.
 #[test]
-fn sixteen_lanes_give_the_scalar_bits() {
-    let (settings, (before, wolf)) = (Settings::default(), random_herd(3));
-    let (mut scalar, mut wide) = (Herd::new(&before), Herd::new(&before));
-    for tick in 0..200 {
-        scalar.step(&settings, VectorPath::available()[0], wolf);
-        wide.plan_by(&settings, wolf, |tick, before, after| {
-            dispatch!(Level::new(), simd => tick.move_herd(Vector(simd, PhantomData::<f32x16<_>>), before, after));
-        });
-        wide.follow_plan(&settings, wolf);
-        assert!(scalar.sheep().eq(wide.sheep()), "first difference at tick {tick}");
+fn every_path_gives_the_scalar_bits_as_the_herd_shrinks() {
+    let settings =
+        Settings { wolf: crate::settings::Wolf { reach: 30.0, ..Default::default() }, ..Settings::default() };
+    for (seed, path) in [3, 20, 40]
+        .into_iter()
+        .flat_map(|seed| VectorPath::available().into_iter().skip(1).map(move |path| (seed, path)))
+    {
+        let (before, _) = random_herd(seed);
+        let (mut scalar, mut vector) = (Herd::new(&before), Herd::new(&before));
+        for tick in 0..200 {
+            let wolf = scalar.centroid;
+            scalar.step(&settings, VectorPath::available()[0], wolf);
+            vector.step(&settings, path, wolf);
+            assert!(scalar.sheep().eq(vector.sheep()), "{} first differs at tick {tick}", path.name);
+        }
+        assert!(scalar.living() < before.len(), "seed {seed} catches nothing");
     }
-    assert!(scalar.living() > 0 && !scalar.sheep().eq(Herd::new(&before).sheep()));
 }

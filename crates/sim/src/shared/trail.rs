@@ -1,0 +1,207 @@
+//! The way that one controller went, from where it left another's to the end of the episode.
+//! It holds what was sensed and done at each update, and a few copies of the world from which to play it again.
+
+use super::Sharing;
+use crate::episode::Clock;
+use crate::{Command, Controller, Decision, Outcome, Senses, Situation, World};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The updates between two copies of the world, at the least; and the copies of one trail, at the most.
+const KEYFRAME_GAP: usize = 32;
+const KEYFRAMES: usize = 128;
+/// The effect of an action that was not issued.
+const WITHHELD: u8 = u8::MAX;
+
+/// A trail's update, and the other effect that is taken there.
+pub(super) type Fork = (usize, u8);
+
+/// A world just before an update.
+pub(super) struct Pose {
+    pub world: Box<dyn World>,
+    pub clock: Clock,
+}
+
+impl Pose {
+    fn fork(&self) -> Pose {
+        Pose { world: self.world.fork(), clock: self.clock }
+    }
+
+    fn take(&mut self, decision: &Decision) {
+        self.world.act(0, decision);
+        self.clock.step(&mut *self.world, |_| {});
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Record {
+    /// How many readings the role has, and those of them that a row holds.
+    slot_count: usize,
+    slots: Vec<usize>,
+    /// For each update: those readings, and the command's arguments.
+    rows: Vec<f64>,
+    width: usize,
+    effects: Vec<u8>,
+}
+
+pub(super) struct Trail {
+    pub record: Record,
+    /// The first is its start.
+    keyframes: Vec<Pose>,
+    gap: usize,
+    /// Where playing it again has come to.
+    cursor: Option<Pose>,
+    /// With the world's metrics only.
+    outcome: Option<Outcome>,
+    pub offshoots: BTreeMap<Fork, Trail>,
+}
+
+impl From<Pose> for Trail {
+    fn from(start: Pose) -> Trail {
+        let (record, offshoots) = Default::default();
+        Trail { record, keyframes: vec![start], gap: KEYFRAME_GAP, cursor: None, outcome: None, offshoots }
+    }
+}
+
+fn effect(sharing: &Sharing, senses: &Senses, decision: &Decision) -> u8 {
+    decision.commands.first().map_or(WITHHELD, |command| (sharing.effect)(&senses.readings, command))
+}
+
+fn decide(controller: &mut dyn Controller, senses: &Senses, decision: &mut Decision) {
+    decision.clear();
+    controller.update(Situation { senses, statuses: &[], orders: &[] }, decision, None);
+}
+
+fn restate(command: Option<Command>, decision: &mut Decision) -> &Decision {
+    decision.clear();
+    decision.commands.extend(command);
+    decision.withheld = usize::from(command.is_none());
+    decision
+}
+
+impl Trail {
+    pub fn most_bytes(updates: u64, reads: u64, sharing: &Sharing) -> usize {
+        let row = size_of::<f64>() * (reads.count_ones() as usize + sharing.arguments) + 1;
+        updates as usize * row + (updates as usize / KEYFRAME_GAP + 1).min(KEYFRAMES) * sharing.world_bytes
+    }
+
+    /// With its offshoots.
+    pub fn bytes(&self, sharing: &Sharing) -> usize {
+        let (mut pending, mut bytes) = (vec![self], 0);
+        while let Some(Trail { record, keyframes, offshoots, .. }) = pending.pop() {
+            bytes +=
+                size_of_val(&*record.rows) + record.effects.len() + keyframes.len() * sharing.world_bytes;
+            pending.extend(offshoots.values());
+        }
+        bytes
+    }
+
+    pub fn is_blazed(&self) -> bool {
+        self.outcome.is_some()
+    }
+
+    pub fn outcome(&self) -> &Outcome {
+        self.outcome.as_ref().expect("the trail is blazed")
+    }
+
+    /// Simulates it to the end, sensing these slots, and gives the ticks that it took.
+    pub fn blaze(
+        &mut self,
+        scout: &mut dyn Controller,
+        sharing: &Sharing,
+        (reads, is_recorded): (u64, bool),
+        stop: &AtomicBool,
+    ) -> u64 {
+        let mut pose = self.keyframes.pop().expect("a trail has its start");
+        let began = pose.clock.tick;
+        let (mut senses, mut decision) =
+            (Senses { unread: !reads, ..Senses::default() }, Decision::default());
+        while !pose.world.is_over() && !stop.load(Relaxed) {
+            pose.clock.sense(&*pose.world, 0, &mut senses);
+            decide(scout, &senses, &mut decision);
+            if is_recorded {
+                self.keep_keyframe(&pose);
+                self.record.push(&senses, &decision, sharing);
+            }
+            pose.take(&decision);
+        }
+        self.outcome = Some(pose.clock.outcome(&*pose.world, std::iter::empty()));
+        pose.clock.tick - began
+    }
+
+    fn keep_keyframe(&mut self, pose: &Pose) {
+        if self.record.effects.len() == self.keyframes.len() * self.gap {
+            if self.keyframes.len() == KEYFRAMES {
+                self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
+                self.gap *= 2;
+            }
+            self.keyframes.push(pose.fork());
+        }
+    }
+
+    /// Makes sure of an offshoot, and gives the ticks that it took. Forks must come in their order.
+    pub fn branch(&mut self, fork: Fork, command: Option<Command>) -> u64 {
+        if self.offshoots.contains_key(&fork) {
+            return 0;
+        }
+        let (first, keyframe) = (self.keyframes[0].clock.update, &self.keyframes[fork.0 / self.gap]);
+        let cursor = self.cursor.take().filter(|cursor| cursor.clock.update >= keyframe.clock.update);
+        let mut cursor = cursor.unwrap_or_else(|| keyframe.fork());
+        let (began, mut decision) = (cursor.clock.tick, Decision::default());
+        for update in (cursor.clock.update - first) as usize..fork.0 {
+            cursor.take(restate(self.record.command(update), &mut decision));
+        }
+        let mut start = self.cursor.insert(cursor).fork();
+        start.take(restate(command, &mut decision));
+        let ticks = start.clock.tick - began;
+        self.offshoots.insert(fork, start.into());
+        ticks
+    }
+
+    /// Lets go of what is needed no more.
+    pub fn end_branching(&mut self, is_kept: bool) {
+        self.cursor = None;
+        if !is_kept {
+            (self.record, self.keyframes) = Default::default();
+        }
+    }
+}
+
+impl Record {
+    fn push(&mut self, senses: &Senses, decision: &Decision, sharing: &Sharing) {
+        if self.effects.is_empty() {
+            self.slot_count = senses.readings.len();
+            self.slots = (0..self.slot_count).filter(|slot| senses.unread >> slot & 1 == 0).collect();
+            self.width = self.slots.len() + sharing.arguments;
+        }
+        let arguments = decision.commands.first().map(|command| command.arguments).unwrap_or_default();
+        self.rows.extend(self.slots.iter().map(|slot| senses.readings[*slot]));
+        self.rows.extend(arguments.into_iter().take(sharing.arguments));
+        self.effects.push(effect(sharing, senses, decision));
+    }
+
+    fn command(&self, update: usize) -> Option<Command> {
+        let arguments = &self.rows[update * self.width..][self.slots.len()..self.width];
+        (self.effects[update] != WITHHELD).then(|| Command::new(0, arguments))
+    }
+
+    /// Puts each update to a controller, up to the first at which it acts otherwise.
+    pub fn walk(
+        &self,
+        controller: &mut dyn Controller,
+        sharing: &Sharing,
+        stop: &AtomicBool,
+    ) -> Option<(Fork, Option<Command>)> {
+        let mut senses = Senses { readings: vec![f64::NAN; self.slot_count], ..Senses::default() };
+        let (mut decision, rows) = (Decision::default(), self.rows.chunks_exact(self.width.max(1)));
+        for (update, row) in rows.enumerate().take_while(|_| !stop.load(Relaxed)) {
+            self.slots.iter().zip(row).for_each(|(slot, value)| senses.readings[*slot] = *value);
+            decide(controller, &senses, &mut decision);
+            let effect = effect(sharing, &senses, &decision);
+            if effect != self.effects[update] {
+                return Some(((update, effect), decision.commands.first().copied()));
+            }
+        }
+        None
+    }
+}
