@@ -240,7 +240,7 @@ impl Imagination for OtherSide {
     fn imagine(&self, id: u32, into: &mut Readings) -> Option<u32> {
         let foe = self.foes.iter().find(|foe| foe.body.id == id)?;
         let (readings, lists) = std::mem::take(into);
-        let mut senses = Senses { readings, lists, unread: 0 };
+        let mut senses = Senses { readings, lists, ..Senses::default() };
         let leader = self.sense(foe, &mut senses);
         *into = (senses.readings, senses.lists);
         leader

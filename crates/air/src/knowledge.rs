@@ -173,21 +173,21 @@ impl Knowledge<'_> {
             },
         );
         match self.leader_and_id() {
-            Some((id, leader)) => senses.thing(id as u32, role::FRIEND, &leader),
+            Some((id, leader)) => senses.named_thing(id as u32, role::FRIEND, &leader),
             None => senses.unknown(role::FRIEND),
         }
         role::sense_warnings([self.warnings.threat, self.warnings.spike, self.warnings.paint], senses);
         for (id, position) in (0..).zip(self.formation.places) {
-            senses.thing(id, role::PLACE, &Place { position, way: position - own.position() });
+            senses.named_thing(id, role::PLACE, &Place { position, way: position - own.position() });
         }
         role::sense_hostiles(senses, |senses| self.sense_hostiles(nearest, contacts, senses));
-        senses.list(|senses| {
+        senses.wanted_list(|senses| {
             let others = self.living_members().filter(|id| *id != self.id);
             others
                 .filter_map(|id| Some((id, self.friend(id)?)))
                 .for_each(|(id, friend)| senses.thing(id as u32, role::FRIEND, &friend));
         });
-        senses.list(|senses| self.sense_sites(senses));
+        senses.wanted_list(|senses| self.sense_sites(senses));
     }
 
     /// Fills `nearest` from the nearest on, and counts all contacts.
@@ -212,6 +212,10 @@ impl Knowledge<'_> {
 
     fn sense_hostiles(&self, nearest: &[(f64, Option<&Track>)], count: usize, senses: &mut Senses) {
         let nearest = || nearest.iter().map_while(|(_, track)| *track);
+        if !senses.wants_next_list() {
+            // The sensor `nearest` is a copy of the first.
+            return nearest().take(1).for_each(|track| self.sense_contact(track, senses));
+        }
         nearest().for_each(|track| self.sense_contact(track, senses));
         if count > self.attention {
             let beyond = self

@@ -8,7 +8,7 @@ use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
-use sparrer_lang::{Brain, Goal, Routine, Step};
+use sparrer_lang::{Brain, Goal, Routine, Step, Unread};
 use sparrer_sim::{
     Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
 };
@@ -271,8 +271,8 @@ impl Controller for Agent {
         &self.tally
     }
 
-    fn unread(&self) -> u64 {
-        if self.minds.is_some() { 0 } else { self.brain.plan().unread }
+    fn unread(&self) -> Unread {
+        if self.minds.is_some() { Unread::default() } else { self.brain.plan().unread }
     }
 
     fn goal(&self) -> Option<GoalRef> {

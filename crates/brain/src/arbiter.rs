@@ -4,9 +4,8 @@
 use crate::context::{Choice, Context};
 use crate::tracer::{Bar, Tracer};
 use crate::tree::Tree;
-use sparrer_lang::{Brain, GoalPlan};
+use sparrer_lang::{Brain, GoalPlan, Routine};
 use sparrer_sim::{Ending, Status};
-use std::ops::Range;
 
 pub(crate) const DEFAULT_MARGIN: f64 = 1.1;
 
@@ -112,26 +111,25 @@ impl Arbiter {
     fn score_all(&self, context: &mut Context, eligible: &mut Vec<(Choice, f64)>, tracer: &mut impl Tracer) {
         eligible.clear();
         let brain = context.brain;
-        for (index, goal) in brain.goals.iter().enumerate() {
-            if self.leaves_out(index) {
-                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NotDrawn));
+        for (goal, plan) in context.plan.goals.iter().enumerate() {
+            if self.leaves_out(goal) {
+                tracer.score(brain, Choice { goal, item: 0 }, Err(Bar::NotDrawn));
                 continue;
             }
-            let (plan, slots) = (&context.plan.goals[index], context.slots(goal));
-            if slots.len() == 0 {
-                tracer.score(brain, Choice { goal: index, item: 0 }, Err(Bar::NoItem));
+            if context.slots(goal).next().is_none() {
+                tracer.score(brain, Choice { goal, item: 0 }, Err(Bar::NoItem));
                 continue;
             }
-            let common = check(plan, 0..plan.common_conditions, context);
+            let common = run(&plan.common, context);
             if common.is_err() && tracer.trace().is_none() {
                 continue;
             }
-            for slot in slots {
-                let choice = Choice { goal: index, item: context.item_at(goal, slot) };
+            for slot in context.slots(goal) {
+                let choice = context.choice_at(goal, slot);
                 context.bind(goal, slot);
                 let is_resting = self.resting.iter().any(|(resting, _)| *resting == choice);
                 let score =
-                    if is_resting { Err(Bar::Resting) } else { common.and_then(|()| score(plan, context)) };
+                    if is_resting { Err(Bar::Resting) } else { common.and_then(|_| score(plan, context)) };
                 tracer.score(brain, choice, score);
                 if let Ok(desire) = score {
                     eligible.push((choice, desire));
@@ -146,16 +144,13 @@ fn desire_of(eligible: &[(Choice, f64)], choice: Choice) -> Option<f64> {
 }
 
 #[inline]
-fn check(goal: &GoalPlan, mut conditions: Range<usize>, context: &mut Context) -> Result<(), Bar> {
-    conditions
-        .find(|index| context.run(&goal.conditions[*index]) == 0.0)
-        .map_or(Ok(()), |index| Err(Bar::Condition(index)))
+fn run(routine: &Routine, context: &mut Context) -> Result<f64, Bar> {
+    routine.run_guarded(context.readings, context.registers).map_err(Bar::Condition)
 }
 
 #[inline]
 fn score(goal: &GoalPlan, context: &mut Context) -> Result<f64, Bar> {
-    check(goal, goal.common_conditions..goal.conditions.len(), context)?;
-    let desire = context.run(&goal.desire);
+    let desire = run(&goal.score, context)?;
     if desire.is_finite() && desire > 0.0 { Ok(desire) } else { Err(Bar::Desire(desire)) }
 }
 

@@ -1,7 +1,6 @@
 //! What the parts of one update share: the brain, what it can read, and where its items are.
 
-use sparrer_lang::{Brain, Goal, ListOf, Plan, Routine, Source};
-use std::iter::StepBy;
+use sparrer_lang::{Brain, ListOf, Plan, Routine, Source};
 use std::ops::Range;
 
 /// A goal together with the id of its item. A change of item is a change of goal.
@@ -28,32 +27,40 @@ impl Context<'_> {
     }
 
     /// The slots of a goal's items. A goal with no list has one item, which is never read.
-    pub fn slots(&self, goal: &Goal) -> StepBy<Range<usize>> {
-        let Some(ListOf { kind, source }) = goal.list else { return (0..1).step_by(1) };
-        let slots = match source {
-            Source::Sensed(list) => &self.lists[list],
-            Source::Order => &self.orders[usize::from(kind) - self.brain.role.kinds.len()],
+    #[inline]
+    pub fn slots(&self, goal: usize) -> impl Iterator<Item = usize> + use<> {
+        let Range { start, end } = match self.brain.goals[goal].list {
+            None => 0..1,
+            Some(ListOf { source: Source::Sensed(list), .. }) => self.lists[list].clone(),
+            Some(ListOf { kind, .. }) => self.orders[usize::from(kind) - self.brain.role.kinds.len()].clone(),
         };
-        slots.clone().step_by(self.brain.kinds[usize::from(kind)].width())
+        // `step_by` would divide.
+        let width = self.plan.goals[goal].item_width;
+        std::iter::successors(Some(start), move |slot| Some(slot + width)).take_while(move |slot| *slot < end)
     }
 
-    pub fn item_at(&self, goal: &Goal, slot: usize) -> u32 {
-        if goal.list.is_some() { self.readings[slot] as u32 } else { 0 }
+    #[inline]
+    pub fn choice_at(&self, goal: usize, slot: usize) -> Choice {
+        Choice { goal, item: if self.brain.goals[goal].list.is_some() { self.readings[slot] as u32 } else { 0 } }
+    }
+
+    /// Where a choice's item is, unless it has left its list.
+    #[inline]
+    pub fn find(&self, choice: Choice) -> Option<usize> {
+        self.slots(choice.goal).find(|slot| self.choice_at(choice.goal, *slot) == choice)
     }
 
     /// Makes the item at this slot the one that expressions read.
     #[inline]
-    pub fn bind(&mut self, goal: &Goal, slot: usize) {
-        if let Some(list) = goal.list {
-            let width = self.brain.kinds[usize::from(list.kind)].width();
-            self.plan.layout.load_item(slot..slot + width, self.readings, self.registers);
+    pub fn bind(&mut self, goal: usize, slot: usize) {
+        if self.brain.goals[goal].list.is_some() {
+            let slots = slot..slot + self.plan.goals[goal].item_width;
+            self.plan.layout.load_item(slots, self.readings, self.registers);
         }
     }
 
     /// Binds a choice's item, unless it has left its list.
     pub fn bind_item(&mut self, choice: Choice) -> bool {
-        let goal = &self.brain.goals[choice.goal];
-        let slot = self.slots(goal).find(|slot| self.item_at(goal, *slot) == choice.item);
-        slot.inspect(|slot| self.bind(goal, *slot)).is_some()
+        self.find(choice).inspect(|slot| self.bind(choice.goal, *slot)).is_some()
     }
 }

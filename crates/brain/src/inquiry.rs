@@ -59,10 +59,8 @@ impl<'a> Inquiry<'a> {
         let (readings, lists, orders) =
             (self.values().readings, &self.situation.senses.lists, &self.inbox.slots);
         let context = Context { brain, plan: brain.plan(), readings, lists, orders, registers: &mut [] };
-        let goal = &brain.goals[index];
-        let slot =
-            context.slots(goal).find(|slot| context.item_at(goal, *slot) == wanted.item.unwrap_or(0))?;
-        Some((Choice { goal: index, item: context.item_at(goal, slot) }, slot as f64))
+        let choice = Choice { goal: index, item: wanted.item.unwrap_or(0) };
+        Some((choice, context.find(choice)? as f64))
     }
 
     pub fn clauses(&self, of: &GoalRef) -> Option<Clauses> {

@@ -36,8 +36,7 @@ impl Switches {
         let lists = context.lists.iter().chain(context.orders);
         let filled = lists.fold(0, |bits: u64, list| bits.rotate_left(1) ^ u64::from(!list.is_empty()));
         if self.filled_lists.replace(filled) != Some(filled) {
-            let goals = tally.starts.iter_mut().zip(&context.brain.goals).enumerate();
-            for (_, (starts, goal)) in goals.filter(|(index, _)| !arbiter.leaves_out(*index)) {
+            for (goal, starts) in tally.starts.iter_mut().enumerate().filter(|(goal, _)| !arbiter.leaves_out(*goal)) {
                 *starts = starts.or(context.slots(goal).next().map(|_| 0));
             }
         }

@@ -2,7 +2,9 @@
 
 use crate::kernel::{Kernel, Tick};
 use crate::lanes::{Block, LANES};
+use crate::neighbours::{Neighbours, squared_distance};
 use crate::settings::{Board, Settings};
+use std::cell::RefCell;
 
 /// Its x and y, and its velocity's x and y.
 type Sheep = [f32; 4];
@@ -11,8 +13,9 @@ type Sheep = [f32; 4];
 pub(crate) struct Herd {
     /// The empty lanes of the last one are at (0, 0), so that they add nothing to the centroid.
     blocks: Vec<Block>,
-    /// Where they will be next, between planning and following the plan.
-    planned: Vec<Block>,
+    /// Where the equations send them next. This and their neighbours are empty until they are asked for.
+    planned: RefCell<Vec<Block>>,
+    neighbours: RefCell<Neighbours>,
     /// Which sheep is in each row.
     ids: Vec<u32>,
     /// Stays where it was once no sheep is left.
@@ -34,7 +37,8 @@ impl Herd {
         let mut blocks = vec![Block::default(); sheep.len().div_ceil(LANES)];
         sheep.iter().enumerate().for_each(|(row, sheep)| set(&mut blocks, row, *sheep));
         let ids = (0..sheep.len() as u32).collect();
-        let mut herd = Herd { blocks, planned: Vec::new(), ids, centroid: [0.0; 2], scatters_for: 0 };
+        let (planned, neighbours) = Default::default();
+        let mut herd = Herd { blocks, planned, neighbours, ids, centroid: [0.0; 2], scatters_for: 0 };
         herd.find_centroid();
         herd
     }
@@ -69,16 +73,11 @@ impl Herd {
 
     /// The place of the nearest sheep, other than the one in the row `except`.
     pub fn nearest(&self, to: [f64; 2], except: Option<usize>) -> Option<[f64; 2]> {
-        let mut nearest = (f32::INFINITY, None);
-        for (index, block) in self.blocks.iter().enumerate() {
-            for (row, squared) in (index * LANES..).zip(squared_distances(block, to.map(|part| part as f32)))
-            {
-                if squared < nearest.0 && Some(row) != except && row < self.living() {
-                    nearest = (squared, Some(row));
-                }
-            }
+        let mut neighbours = self.neighbours.borrow_mut();
+        if neighbours.is_empty() {
+            neighbours.fill(self.column(0).zip(self.column(1)).map(<[f32; 2]>::from));
         }
-        nearest.1.map(|row| self.place(row))
+        neighbours.nearest(to.map(|part| part as f32), except).map(|place| place.map(f64::from))
     }
 
     pub fn spread(&self) -> f64 {
@@ -93,32 +92,46 @@ impl Herd {
         [2, 3].map(|part| f64::from(self.column(part).sum::<f32>()) / self.living().max(1) as f64)
     }
 
-    /// Works out where the equations send each sheep, and moves none yet.
-    pub fn plan(&mut self, kernel: &Kernel, wolf: [f32; 2]) {
-        let (living, is_scattering) = (self.living(), self.scatters_for > 0);
-        let tick = Tick { living, centroid: self.centroid, wolf, is_scattering };
-        self.planned.resize(self.blocks.len(), Block::default());
-        kernel.run(tick, &self.blocks, &mut self.planned);
+    /// For when the wolf will be somewhere else than was thought.
+    pub fn forget_plan(&mut self) {
+        self.planned.get_mut().clear();
     }
 
-    pub fn planned_velocity(&self, row: usize) -> [f64; 2] {
-        let [.., vx, vy] = get(&self.planned, row);
-        [vx.into(), vy.into()]
-    }
-
-    /// Replaces the plan by these velocities, which are given by id.
-    pub fn overrule(&mut self, velocities: &[[f32; 2]], board: &Board) {
-        for (row, id) in self.ids.iter().enumerate() {
-            let ([x, y, ..], [vx, vy]) = (get(&self.blocks, row), velocities[*id as usize]);
-            let (x, y) = ((x + vx).clamp(0.0, board.width as f32), (y + vy).clamp(0.0, board.height as f32));
-            set(&mut self.planned, row, [x, y, vx, vy]);
+    fn plan(&self, kernel: &Kernel, wolf: [f32; 2]) {
+        let mut planned = self.planned.borrow_mut();
+        if planned.is_empty() {
+            let (living, is_scattering) = (self.living(), self.scatters_for > 0);
+            planned.resize(self.blocks.len(), Block::default());
+            kernel.run(Tick { living, centroid: self.centroid, wolf, is_scattering }, &self.blocks, &mut planned);
         }
     }
 
-    /// Moves all sheep at once as planned, and then takes out those within the wolf's reach.
-    pub fn follow_plan(&mut self, settings: &Settings, wolf: [f32; 2]) {
-        std::mem::swap(&mut self.blocks, &mut self.planned);
-        self.planned.clear();
+    /// The velocity that the equations would give a sheep.
+    pub fn urge(&self, row: usize, kernel: &Kernel, wolf: [f32; 2]) -> [f64; 2] {
+        self.plan(kernel, wolf);
+        let [.., vx, vy] = get(&self.planned.borrow(), row);
+        [vx.into(), vy.into()]
+    }
+
+    /// Moves all sheep at once by the equations.
+    pub fn flock(&mut self, kernel: &Kernel, wolf: [f32; 2]) {
+        self.plan(kernel, wolf);
+        std::mem::swap(&mut self.blocks, self.planned.get_mut());
+    }
+
+    /// Moves them by these velocities instead, which are given by id.
+    pub fn run(&mut self, velocities: &[[f32; 2]], board: &Board) {
+        for (row, id) in self.ids.iter().enumerate() {
+            let ([x, y, ..], [vx, vy]) = (get(&self.blocks, row), velocities[*id as usize]);
+            let (x, y) = ((x + vx).clamp(0.0, board.width as f32), (y + vy).clamp(0.0, board.height as f32));
+            set(&mut self.blocks, row, [x, y, vx, vy]);
+        }
+    }
+
+    /// Ends a tick in which they have moved, and takes out those within the wolf's reach.
+    pub fn settle(&mut self, settings: &Settings, wolf: [f32; 2]) {
+        self.forget_plan();
+        self.neighbours.get_mut().clear();
         self.catch(wolf, (settings.wolf.reach * settings.wolf.reach) as f32);
         self.find_centroid();
         self.scatters_for = self.scatters_for.saturating_sub(1);
@@ -131,13 +144,13 @@ impl Herd {
 
     fn catch(&mut self, wolf: [f32; 2], squared_reach: f32) {
         // Most ticks catch nothing, which whole blocks tell faster than single sheep.
-        let nearest = self.blocks.iter().fold([f32::INFINITY; LANES], |nearest, block| {
-            let squared = squared_distances(block, wolf);
-            std::array::from_fn(
-                |lane| if squared[lane] < nearest[lane] { squared[lane] } else { nearest[lane] },
-            )
-        });
-        if !nearest.iter().fold(false, |any, squared| any | (*squared < squared_reach)) {
+        let mut is_caught = [false; LANES];
+        for Block([xs, ys, ..]) in &self.blocks {
+            for (lane, is_caught) in is_caught.iter_mut().enumerate() {
+                *is_caught |= squared_distance([xs.0[lane], ys.0[lane]], wolf) < squared_reach;
+            }
+        }
+        if is_caught == [false; LANES] {
             return;
         }
         let mut kept = 0;
@@ -156,25 +169,16 @@ impl Herd {
 
     fn find_centroid(&mut self) {
         if self.living() > 0 {
-            self.centroid = [0, 1].map(|part| {
-                let add = |sums: [f32; LANES], block: &Block| {
-                    std::array::from_fn(|lane| sums[lane] + block.0[part].0[lane])
-                };
-                let [a, b, c, d, e, f, g, h] = self.blocks.iter().fold([0.0; LANES], add);
-                (((a + e) + (c + g)) + ((b + f) + (d + h))) / self.living() as f32
-            });
+            let mut sums = [[0.0; LANES]; 2];
+            for Block(rows) in &self.blocks {
+                for (sums, row) in sums.iter_mut().zip(rows) {
+                    sums.iter_mut().zip(row.0).for_each(|(sum, value)| *sum += value);
+                }
+            }
+            let total = |[a, b, c, d, e, f, g, h]: [f32; LANES]| ((a + e) + (c + g)) + ((b + f) + (d + h));
+            self.centroid = [total(sums[0]) / self.living() as f32, total(sums[1]) / self.living() as f32];
         }
     }
-}
-
-#[inline(always)]
-fn squared_distance([x, y]: [f32; 2], [to_x, to_y]: [f32; 2]) -> f32 {
-    (x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)
-}
-
-#[inline(always)]
-fn squared_distances(Block([xs, ys, ..]): &Block, to: [f32; 2]) -> [f32; LANES] {
-    std::array::from_fn(|lane| squared_distance([xs.0[lane], ys.0[lane]], to))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod herd;
 mod kernel;
 mod lanes;
 mod maps;
+mod neighbours;
 mod pairs;
 mod path;
 mod role;

@@ -22,6 +22,10 @@ impl Wolf {
     pub fn place(&self) -> [f64; 2] {
         [self.x, self.y]
     }
+
+    fn place_among_sheep(&self) -> [f32; 2] {
+        [self.x as f32, self.y as f32]
+    }
 }
 
 #[derive(Clone)]
@@ -30,7 +34,7 @@ pub(crate) struct Hunt {
     kernel: Arc<Kernel>,
     pub wolf: Wolf,
     pub herd: Herd,
-    /// The wolf after this tick's move, once that and the herd's answer have been worked out.
+    /// The wolf after this tick's move, once it has decided, if there are seated sheep to see it.
     planned: Option<Wolf>,
     /// The velocity that each seated sheep was last told to take.
     velocities: Vec<[f32; 2]>,
@@ -77,28 +81,29 @@ impl Hunt {
         self.settings.board.to_corner(from)
     }
 
-    fn plan(&mut self) -> Wolf {
+    fn moved_wolf(&self) -> Wolf {
         let (Wolf { x, y, heading, aim }, settings) = (self.wolf, &self.settings.wolf);
         let turn = aim.map_or(0, |aim| settings.turn_toward(heading, aim));
         let heading = angle::norm(heading + f64::from(turn) * settings.turn);
         let (sin, cos) = libm::sincos(heading);
-        let wolf = Wolf { x: x + settings.speed * cos, y: y + settings.speed * sin, heading, aim };
-        self.herd.plan(&self.kernel, wolf.place().map(|part| part as f32));
-        wolf
+        Wolf { x: x + settings.speed * cos, y: y + settings.speed * sin, heading, aim }
     }
 
     fn sense_as_sheep(&self, row: usize, senses: &mut Senses) {
-        const NEAREST: u64 = 1 << slot(SHEEP, "nearest.bearing") | 1 << slot(SHEEP, "nearest.range");
+        const NEAREST: u128 = 1 << slot(SHEEP, "nearest.bearing") | 1 << slot(SHEEP, "nearest.range");
+        const FLOCK: u128 = 1 << slot(SHEEP, "flock.heading") | 1 << slot(SHEEP, "flock.speed");
+        let is_wanted = |slots: u128| senses.unread.slots & slots != slots;
         let (place, board) = (self.herd.place(row), &self.settings.board);
-        let nearest =
-            (senses.unread & NEAREST != NEAREST).then(|| self.herd.nearest(place, Some(row))).flatten();
+        let wolf = self.planned.unwrap_or(self.wolf);
+        let nearest = is_wanted(NEAREST).then(|| self.herd.nearest(place, Some(row))).flatten();
+        let flock = is_wanted(FLOCK).then(|| self.herd.urge(row, &self.kernel, wolf.place_among_sheep()));
         let view = SheepView {
             place,
-            wolf: way(place, self.planned.unwrap_or(self.wolf).place()),
+            wolf: way(place, wolf.place()),
             herd: way(place, self.centroid()),
             nearest: nearest.map_or([board.width, board.height], |other| way(place, other)),
             corner: self.to_corner(place),
-            flock: self.herd.planned_velocity(row),
+            flock: flock.unwrap_or_default(),
         };
         senses.read_wanted(SHEEP, &view);
     }
@@ -130,7 +135,8 @@ impl World for Hunt {
             // With no command the aim is kept; with one that was not finite, the wolf goes straight.
             let kept = self.wolf.aim.filter(|_| decision.withheld == 0);
             self.wolf.aim = decision.commands.last().map(|steer| steer.arguments[0]).or(kept);
-            self.planned = (!self.velocities.is_empty()).then(|| self.plan());
+            self.planned = (!self.velocities.is_empty()).then(|| self.moved_wolf());
+            self.herd.forget_plan();
         } else if let Some(run) = decision.commands.last() {
             let (sin, cos) = libm::sincos(run.arguments[0]);
             let speed = run.arguments[1].clamp(0.0, self.settings.sheep.max_speed);
@@ -140,12 +146,14 @@ impl World for Hunt {
 
     fn step(&mut self) {
         self.summed_range += length(self.to_herd());
-        self.wolf = self.planned.take().unwrap_or_else(|| self.plan());
-        if !self.velocities.is_empty() {
-            self.herd.overrule(&self.velocities, &self.settings.board);
+        self.wolf = self.planned.take().unwrap_or_else(|| self.moved_wolf());
+        let (wolf, living) = (self.wolf.place_among_sheep(), self.herd.living());
+        if self.velocities.is_empty() {
+            self.herd.flock(&self.kernel, wolf);
+        } else {
+            self.herd.run(&self.velocities, &self.settings.board);
         }
-        let living = self.herd.living();
-        self.herd.follow_plan(&self.settings, self.wolf.place().map(|part| part as f32));
+        self.herd.settle(&self.settings, wolf);
         self.tick += 1;
         if self.herd.living() < living {
             self.last_catch = self.tick;

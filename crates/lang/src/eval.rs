@@ -14,6 +14,8 @@ enum Opcode {
     Apply(Op),
     /// The reading that lies the second operand past the handle in the first.
     Field,
+    /// Ends the routine if the first operand is false. The second numbers this condition.
+    Require,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,17 +32,35 @@ pub struct Routine {
 }
 
 impl Routine {
-    #[inline]
+    /// For one that has no conditions.
+    #[inline(always)]
     pub fn run(&self, readings: &[f64], registers: &mut [f64]) -> f64 {
-        for Instruction { opcode, operands, result } in &self.instructions {
-            let operand = |index: usize| registers[operands[index] as usize];
-            registers[*result as usize] = match *opcode {
-                Opcode::Apply(op) => op.apply(operand),
-                Opcode::Field => readings[operand(0) as i32 as usize + operands[1] as usize],
-            };
-        }
-        registers[self.result as usize]
+        self.run_guarded(readings, registers).unwrap_or(f64::NAN)
     }
+
+    /// Its value, or the number of the first condition that fails.
+    #[inline(always)]
+    pub fn run_guarded(&self, readings: &[f64], registers: &mut [f64]) -> Result<f64, usize> {
+        // Many are a lone sensor or constant, and not worth a call.
+        if !self.instructions.is_empty() {
+            execute(&self.instructions, readings, registers)?;
+        }
+        Ok(registers[self.result as usize])
+    }
+}
+
+#[inline(never)]
+fn execute(instructions: &[Instruction], readings: &[f64], registers: &mut [f64]) -> Result<(), usize> {
+    for Instruction { opcode, operands, result } in instructions {
+        let operand = |index: usize| registers[operands[index] as usize];
+        registers[*result as usize] = match *opcode {
+            Opcode::Apply(op) => op.apply(operand),
+            Opcode::Field => readings[operand(0) as i32 as usize + operands[1] as usize],
+            Opcode::Require if operand(0) == 0.0 => return Err(operands[1] as usize),
+            Opcode::Require => continue,
+        };
+    }
+    Ok(())
 }
 
 /// Where copies of the sensors and of a goal's item lie among the registers, so that reading one costs nothing.
@@ -112,6 +132,15 @@ impl<'a> Compiler<'a> {
     pub fn routine(&mut self, code: &[Node], locals: &[Register]) -> Routine {
         let result = self.value(code, locals);
         Routine { instructions: std::mem::take(&mut self.instructions).into(), result }
+    }
+
+    /// A routine that first asks these conditions, each with its number.
+    pub fn guarded(&mut self, conditions: &[(u32, &[Node])], code: &[Node], locals: &[Register]) -> Routine {
+        for (number, condition) in conditions {
+            let holds = self.value(condition, locals);
+            self.emit(Opcode::Require, &[holds, *number]);
+        }
+        self.routine(code, locals)
     }
 
     fn value(&mut self, code: &[Node], locals: &[Register]) -> Register {

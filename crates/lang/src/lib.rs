@@ -43,5 +43,5 @@ pub use role::{Action, Field, Kind, Role, Sensor, Unit};
 pub use table::{ActionRow, ArgumentRow, KindRow, ListRow, RoleTable, SensorRow, UnitRow};
 pub use terms::{Term, Values};
 pub use types::Type;
-pub use usage::Usage;
+pub use usage::{Unread, Usage};
 pub use variation::Variation;

@@ -1,7 +1,7 @@
 //! A routine for every expression that a brain runs, laid out as the brain is. All of its seats share one plan.
 
 use crate::eval::{Compiler, Layout, Register, Routine};
-use crate::{Brain, Goal, Node, StepKind};
+use crate::{Brain, Goal, Node, StepKind, Unread};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 #[derive(Clone, Debug)]
@@ -14,16 +14,17 @@ pub struct Plan {
     pub goals: Vec<GoalPlan>,
     /// Stands for each order's name and types. It is compared within one process only, and never stored.
     pub signatures: Vec<u64>,
-    /// A bit for each plain sensor, by its slot, that no routine reads.
-    pub unread: u64,
+    pub unread: Unread,
 }
 
 #[derive(Clone, Debug)]
 pub struct GoalPlan {
-    pub conditions: Vec<Routine>,
-    /// So many of them, from the first on, do not read the item, and need to be run only once in an update.
-    pub common_conditions: usize,
-    pub desire: Routine,
+    /// The first conditions, which do not read the item, and need to be run only once in an update.
+    pub common: Routine,
+    /// The other conditions, and the desire.
+    pub score: Routine,
+    /// The readings of one item.
+    pub item_width: usize,
     pub margin: Option<Routine>,
     pub steps: Vec<StepPlan>,
 }
@@ -45,7 +46,7 @@ impl Brain {
                 .iter()
                 .map(|memory| [&memory.start, &memory.next].map(|code| compiler.routine(code, &[])));
             let memories = memories.collect();
-            let goals = self.goals.iter().map(|goal| plan_goal(goal, &[item], &mut compiler)).collect();
+            let goals = self.goals.iter().map(|goal| plan_goal(self, goal, &[item], &mut compiler)).collect();
             let signatures = self.kinds[self.role.kinds.len()..].iter().map(|order| {
                 let types: Vec<String> = order.fields.iter().map(|field| self.type_name(field.ty)).collect();
                 BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
@@ -56,13 +57,13 @@ impl Brain {
                 memories,
                 goals,
                 signatures: signatures.collect(),
-                unread: self.unread_slots(),
+                unread: self.unread(),
             }
         })
     }
 }
 
-fn plan_goal(goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {
+fn plan_goal(brain: &Brain, goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {
     let (mut steps, mut open_tasks) = (Vec::<StepPlan>::new(), Vec::<usize>::new());
     for (index, step) in goal.steps.iter().enumerate() {
         open_tasks.retain(|task| task + goal.steps[*task].size > index);
@@ -76,14 +77,12 @@ fn plan_goal(goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPla
         steps.push(StepPlan { arguments, locals });
     }
     let may_read_item = |node: &Node| matches!(node, Node::Local(_) | Node::Hole(_));
+    let conditions: Vec<(u32, &[Node])> = (0..).zip(goal.conditions.iter().map(|(code, _)| &**code)).collect();
+    let common = conditions.iter().take_while(|(_, code)| !code.iter().any(may_read_item)).count();
     GoalPlan {
-        conditions: goal.conditions.iter().map(|(code, _)| compiler.routine(code, item)).collect(),
-        common_conditions: goal
-            .conditions
-            .iter()
-            .take_while(|(code, _)| !code.iter().any(may_read_item))
-            .count(),
-        desire: compiler.routine(&goal.desire, item),
+        common: compiler.guarded(&conditions[..common], &[Node::Truth(true)], item),
+        score: compiler.guarded(&conditions[common..], &goal.desire, item),
+        item_width: goal.list.map_or(1, |list| brain.kinds[usize::from(list.kind)].width()),
         margin: goal.margin.as_ref().map(|code| compiler.routine(code, item)),
         steps,
     }

@@ -1,6 +1,6 @@
 //! What a brain's goals really reach, directly or through lets, memories and holes.
 
-use crate::{Brain, Code, Goal, Node, Source};
+use crate::{Brain, Code, Goal, Node, Source, Type};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -10,6 +10,22 @@ pub struct Usage {
     pub holes: BTreeSet<usize>,
     /// The slots of the readings. A thing that is handed on whole counts by its own slot.
     pub slots: BTreeSet<usize>,
+    /// The kind and index of each field that is read from a handle, and so from any thing of that kind.
+    fields: BTreeSet<(u16, u8)>,
+}
+
+/// What a world need not work out for a brain. By default it is nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unread {
+    /// A bit for each slot of the named sensors and things.
+    pub slots: u128,
+    pub lists: u64,
+}
+
+impl Unread {
+    pub fn has_list(self, list: usize) -> bool {
+        self.lists >> list & 1 == 1
+    }
 }
 
 impl Brain {
@@ -39,6 +55,9 @@ impl Brain {
                         usage.slots.insert(usize::from(slot) + 1 + usize::from(*index));
                     }
                     (Node::Sensor(slot) | Node::Thing(slot), _) => drop(usage.slots.insert(slot.into())),
+                    (Node::Field { kind, index }, _) if !matches!(code[at - 1], Node::Thing(_)) => {
+                        usage.fields.insert((kind, index));
+                    }
                     (Node::Let { index, .. }, _) if usage.lets.insert(index.into()) => {
                         pending.push(&self.lets[usize::from(index)].code);
                     }
@@ -64,17 +83,31 @@ impl Brain {
             Some((field, _)) => field.name.clone(),
             None => role.sensor_at(slot as u16).name.clone(),
         };
-        let is_listed = |list: &usize| {
-            self.goals.iter().any(|goal| goal.list.is_some_and(|of| of.source == Source::Sensed(*list)))
-        };
-        let lists = (0..role.lists.len()).filter(is_listed).map(|list| role.lists[list].0.clone());
+        let lists = (0..role.lists.len()).filter(|list| self.has_goal_for(*list)).map(|list| role.lists[list].0.clone());
         slots.into_iter().map(name).chain(lists).collect()
     }
 
-    /// A bit for each of the first 64 slots that an update never reads. Every memory runs, used or not.
-    pub(crate) fn unread_slots(&self) -> u64 {
+    /// Every memory runs, used or not.
+    pub(crate) fn unread(&self) -> Unread {
         let memories = self.memories.iter().flat_map(|memory| [&memory.start, &memory.next]);
-        let read = self.reach(self.goals.iter().flat_map(Goal::expressions).chain(memories).collect());
-        !read.slots.range(..64).fold(0, |bits, slot| bits | 1 << slot)
+        let Usage { mut slots, fields, .. } =
+            self.reach(self.goals.iter().flat_map(Goal::expressions).chain(memories).collect());
+        for sensor in &self.role.sensors {
+            let of_its_kind = fields.iter().filter(|(kind, _)| sensor.ty == Type::Handle(*kind));
+            slots.extend(of_its_kind.map(|(_, index)| usize::from(sensor.slot) + 1 + usize::from(*index)));
+        }
+        // An order names a thing by its id, which the receiver looks for in its lists.
+        let ordered = || self.kinds[self.role.kinds.len()..].iter().flat_map(|order| &order.fields);
+        let lists = self.role.lists.iter().enumerate().take(64).filter(|(list, (_, kind))| {
+            self.has_goal_for(*list) || ordered().any(|field| field.ty == Type::Handle(*kind))
+        });
+        Unread {
+            slots: !slots.range(..128).fold(0, |bits, slot| bits | 1 << slot),
+            lists: !lists.fold(0, |bits, (list, _)| bits | 1 << list),
+        }
+    }
+
+    fn has_goal_for(&self, list: usize) -> bool {
+        self.goals.iter().any(|goal| goal.list.is_some_and(|of| of.source == Source::Sensed(list)))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{GoalRef, Senses, Trace};
 use serde::{Deserialize, Serialize};
+use sparrer_lang::Unread;
 use std::any::Any;
 
 /// In base units. A bool is 0 or 1, and a handle is its thing's id.
@@ -101,9 +102,8 @@ pub trait Controller: Any + Send {
     /// Ends whatever runs, because the seat or the episode is gone.
     fn retire(&mut self, trace: Option<&mut Trace>);
     fn tally(&self) -> &Tally;
-    /// A bit for each plain sensor, by its slot, that it never reads, so that a world need not work it out.
-    fn unread(&self) -> u64 {
-        0
+    fn unread(&self) -> Unread {
+        Unread::default()
     }
 
     /// The goal that runs, without the cost of a trace.

@@ -248,7 +248,7 @@ impl Episode {
                 continue;
             }
             self.scratch.senses.unread =
-                if watcher.is_some() { 0 } else { self.seats[index].controller.unread() };
+                if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
             perceive(&*self.world, &self.seats, &self.clock, index, &mut self.scratch);
             let seat = &mut self.seats[index];
             seat.decision.clear();

@@ -1,7 +1,7 @@
 //! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
 
 use crate::{ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Sharing, Status};
-use sparrer_lang::{Role, SensorRow, Type};
+use sparrer_lang::{Role, SensorRow, Type, Unread};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,8 +26,8 @@ pub struct Senses {
     pub readings: Vec<f64>,
     /// Where each list's items lie in the readings.
     pub lists: Vec<Range<usize>>,
-    /// A bit for each slot that nobody will look at.
-    pub unread: u64,
+    /// What nobody will look at.
+    pub unread: Unread,
 }
 
 impl Senses {
@@ -49,10 +49,10 @@ impl Senses {
         self.readings.extend(table.iter().map(|row| (row.read)(source)));
     }
 
-    /// As [`Senses::read`], but leaves NaN in the unread slots. The table must end within the first 64.
+    /// As [`Senses::read`], but leaves NaN in the unread slots. It is for named sensors within the first 128.
     #[inline(always)]
     pub fn read_wanted<T>(&mut self, table: &[Reading<T>], source: &T) {
-        let unread = self.unread >> self.readings.len();
+        let unread = (self.unread.slots >> self.readings.len()) as u64;
         let value = |(at, row): (usize, &Reading<T>)| {
             if unread >> at & 1 == 1 { f64::NAN } else { (row.read)(source) }
         };
@@ -63,6 +63,13 @@ impl Senses {
     pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
         self.readings.push(f64::from(id));
         self.read(fields, source);
+    }
+
+    /// As [`Senses::thing`], for one that has a name.
+    #[inline(always)]
+    pub fn named_thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
+        self.readings.push(f64::from(id));
+        self.read_wanted(fields, source);
     }
 
     /// A thing that is not known: its bools are false, and all else is NaN.
@@ -78,6 +85,15 @@ impl Senses {
         let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(width));
         let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
         listed.chain(named.map(|sensor| usize::from(sensor.slot))).find(|slot| self.readings[*slot] == id)
+    }
+
+    pub fn wants_next_list(&self) -> bool {
+        !self.unread.has_list(self.lists.len())
+    }
+
+    /// As [`Senses::list`], but leaves an unread one empty.
+    pub fn wanted_list(&mut self, items: impl FnOnce(&mut Senses)) {
+        if self.wants_next_list() { self.list(items) } else { self.list(|_| {}) }
     }
 
     /// Makes the next list of the things that `items` writes.

@@ -6,8 +6,8 @@ use std::f64::consts::PI;
 
 impl Herd {
     fn step(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
-        self.plan(&Kernel::new(settings, path), wolf);
-        self.follow_plan(settings, wolf);
+        self.flock(&Kernel::new(settings, path), wolf);
+        self.settle(settings, wolf);
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Sharing {
     /// Given the readings: a number below 255 that is the same for two commands only if they lead to the same next state.
     pub effect: Box<dyn Fn(&[f64], &Command) -> u8 + Sync>,
     /// A bit for each slot that `effect` reads.
-    pub reads: u64,
+    pub reads: u128,
     /// How many the action has.
     pub arguments: usize,
     /// About what a fork of the world takes.
@@ -41,7 +41,7 @@ impl Trails {
 struct Kept {
     trunk: Trail,
     /// A bit for each slot that its trails hold.
-    reads: u64,
+    reads: u128,
 }
 
 type Member = (usize, Box<dyn Controller>);
@@ -50,7 +50,7 @@ struct Run<'a> {
     scenario: &'a dyn Scenario,
     sharing: &'a Sharing,
     /// The slots to record, if trails are kept.
-    kept_reads: Option<u64>,
+    kept_reads: Option<u128>,
     outcomes: Mutex<Vec<Outcome>>,
     ticks: AtomicU64,
     stop: &'a AtomicBool,
@@ -93,8 +93,8 @@ pub fn run_shared(
     (run.outcomes.into_inner().expect("no run panicked"), run.ticks.into_inner())
 }
 
-fn reads_of(members: &[Member], sharing: &Sharing) -> u64 {
-    members.iter().fold(sharing.reads, |bits, (_, controller)| bits | !controller.unread())
+fn reads_of(members: &[Member], sharing: &Sharing) -> u128 {
+    members.iter().fold(sharing.reads, |bits, (_, controller)| bits | !controller.unread().slots)
 }
 
 impl Run<'_> {

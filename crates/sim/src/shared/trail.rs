@@ -4,6 +4,7 @@
 use super::Sharing;
 use crate::episode::Clock;
 use crate::{Command, Controller, Decision, Outcome, Senses, Situation, World};
+use sparrer_lang::Unread;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -80,7 +81,7 @@ fn restate(command: Option<Command>, decision: &mut Decision) -> &Decision {
 }
 
 impl Trail {
-    pub fn most_bytes(updates: u64, reads: u64, sharing: &Sharing) -> usize {
+    pub fn most_bytes(updates: u64, reads: u128, sharing: &Sharing) -> usize {
         let row = size_of::<f64>() * (reads.count_ones() as usize + sharing.arguments) + 1;
         updates as usize * row + (updates as usize / KEYFRAME_GAP + 1).min(KEYFRAMES) * sharing.world_bytes
     }
@@ -109,13 +110,13 @@ impl Trail {
         &mut self,
         scout: &mut dyn Controller,
         sharing: &Sharing,
-        (reads, is_recorded): (u64, bool),
+        (reads, is_recorded): (u128, bool),
         stop: &AtomicBool,
     ) -> u64 {
         let mut pose = self.keyframes.pop().expect("a trail has its start");
         let began = pose.clock.tick;
         let (mut senses, mut decision) =
-            (Senses { unread: !reads, ..Senses::default() }, Decision::default());
+            (Senses { unread: Unread { slots: !reads, lists: 0 }, ..Senses::default() }, Decision::default());
         while !pose.world.is_over() && !stop.load(Relaxed) {
             pose.clock.sense(&*pose.world, 0, &mut senses);
             decide(scout, &senses, &mut decision);
@@ -171,7 +172,7 @@ impl Record {
     fn push(&mut self, senses: &Senses, decision: &Decision, sharing: &Sharing) {
         if self.effects.is_empty() {
             self.slot_count = senses.readings.len();
-            self.slots = (0..self.slot_count).filter(|slot| senses.unread >> slot & 1 == 0).collect();
+            self.slots = (0..self.slot_count).filter(|slot| senses.unread.slots >> slot & 1 == 0).collect();
             self.width = self.slots.len() + sharing.arguments;
         }
         let arguments = decision.commands.first().map(|command| command.arguments).unwrap_or_default();
