@@ -126,7 +126,7 @@ fn a_later_generation_follows_the_kept_trails() {
 }
 
 #[test]
-fn a_trail_with_thinned_keyframes_forks_at_the_right_tick() {
+fn a_long_trail_forks_at_the_right_tick_on_either_side_of_a_keyframe() {
     let mut settings = Settings { tick_limit: 9000, ..Settings::default() };
     (settings.wolf.reach, settings.sheep.count) = (0.0, 3);
     let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap();

@@ -41,7 +41,10 @@ impl Context<'_> {
 
     #[inline]
     pub fn choice_at(&self, goal: usize, slot: usize) -> Choice {
-        Choice { goal, item: if self.brain.goals[goal].list.is_some() { self.readings[slot] as u32 } else { 0 } }
+        Choice {
+            goal,
+            item: if self.brain.goals[goal].list.is_some() { self.readings[slot] as u32 } else { 0 },
+        }
     }
 
     /// Where a choice's item is, unless it has left its list.

@@ -36,7 +36,9 @@ impl Switches {
         let lists = context.lists.iter().chain(context.orders);
         let filled = lists.fold(0, |bits: u64, list| bits.rotate_left(1) ^ u64::from(!list.is_empty()));
         if self.filled_lists.replace(filled) != Some(filled) {
-            for (goal, starts) in tally.starts.iter_mut().enumerate().filter(|(goal, _)| !arbiter.leaves_out(*goal)) {
+            for (goal, starts) in
+                tally.starts.iter_mut().enumerate().filter(|(goal, _)| !arbiter.leaves_out(*goal))
+            {
                 *starts = starts.or(context.slots(goal).next().map(|_| 0));
             }
         }

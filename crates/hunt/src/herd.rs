@@ -3,7 +3,9 @@
 use crate::kernel::{Kernel, Tick};
 use crate::lanes::{Block, LANES};
 use crate::neighbours::{Neighbours, squared_distance};
+use crate::path::VectorPath;
 use crate::settings::{Board, Settings};
+use crate::survey::survey;
 use std::cell::RefCell;
 
 /// Its x and y, and its velocity's x and y.
@@ -39,7 +41,7 @@ impl Herd {
         let ids = (0..sheep.len() as u32).collect();
         let (planned, neighbours) = Default::default();
         let mut herd = Herd { blocks, planned, neighbours, ids, centroid: [0.0; 2], scatters_for: 0 };
-        herd.find_centroid();
+        herd.find_centroid(survey(VectorPath::SCALAR, &herd.blocks, [0.0; 2]).summed_place);
         herd
     }
 
@@ -102,7 +104,11 @@ impl Herd {
         if planned.is_empty() {
             let (living, is_scattering) = (self.living(), self.scatters_for > 0);
             planned.resize(self.blocks.len(), Block::default());
-            kernel.run(Tick { living, centroid: self.centroid, wolf, is_scattering }, &self.blocks, &mut planned);
+            kernel.run(
+                Tick { living, centroid: self.centroid, wolf, is_scattering },
+                &self.blocks,
+                &mut planned,
+            );
         }
     }
 
@@ -129,11 +135,16 @@ impl Herd {
     }
 
     /// Ends a tick in which they have moved, and takes out those within the wolf's reach.
-    pub fn settle(&mut self, settings: &Settings, wolf: [f32; 2]) {
+    pub fn settle(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
         self.forget_plan();
         self.neighbours.get_mut().clear();
-        self.catch(wolf, (settings.wolf.reach * settings.wolf.reach) as f32);
-        self.find_centroid();
+        let (mut found, reach) =
+            (survey(path, &self.blocks, wolf), (settings.wolf.reach * settings.wolf.reach) as f32);
+        if found.least_squared_distance < reach {
+            self.catch(wolf, reach);
+            found = survey(path, &self.blocks, wolf);
+        }
+        self.find_centroid(found.summed_place);
         self.scatters_for = self.scatters_for.saturating_sub(1);
         let (sheep, living) = (&settings.sheep, self.living());
         let may_scatter = sheep.scatter && self.scatters_for == 0 && living > 1;
@@ -143,16 +154,6 @@ impl Herd {
     }
 
     fn catch(&mut self, wolf: [f32; 2], squared_reach: f32) {
-        // Most ticks catch nothing, which whole blocks tell faster than single sheep.
-        let mut is_caught = [false; LANES];
-        for Block([xs, ys, ..]) in &self.blocks {
-            for (lane, is_caught) in is_caught.iter_mut().enumerate() {
-                *is_caught |= squared_distance([xs.0[lane], ys.0[lane]], wolf) < squared_reach;
-            }
-        }
-        if is_caught == [false; LANES] {
-            return;
-        }
         let mut kept = 0;
         for row in 0..self.living() {
             let sheep @ [x, y, ..] = get(&self.blocks, row);
@@ -167,16 +168,9 @@ impl Herd {
         self.blocks.truncate(kept.div_ceil(LANES));
     }
 
-    fn find_centroid(&mut self) {
+    fn find_centroid(&mut self, summed_place: [f32; 2]) {
         if self.living() > 0 {
-            let mut sums = [[0.0; LANES]; 2];
-            for Block(rows) in &self.blocks {
-                for (sums, row) in sums.iter_mut().zip(rows) {
-                    sums.iter_mut().zip(row.0).for_each(|(sum, value)| *sum += value);
-                }
-            }
-            let total = |[a, b, c, d, e, f, g, h]: [f32; LANES]| ((a + e) + (c + g)) + ((b + f) + (d + h));
-            self.centroid = [total(sums[0]) / self.living() as f32, total(sums[1]) / self.living() as f32];
+            self.centroid = summed_place.map(|sum| sum / self.living() as f32);
         }
     }
 }

@@ -16,7 +16,7 @@ thread_local! {
 
 /// The herd's settings in 32 bits, and the instructions that apply them.
 pub(crate) struct Kernel {
-    path: VectorPath,
+    pub path: VectorPath,
     board: [f32; 2],
     max_speed: f32,
     alarm_range: f32,
@@ -95,9 +95,9 @@ impl Kernel {
             };
         }
         stage!(|index, lane, place, _| self.measure(lanes, tick, place));
-        let sums = ring.add_up(lanes, [self.softening, self.alignment_range], before, tick.living);
+        let links = ring.add_up(lanes, [self.softening, self.alignment_range], before, tick.living);
         stage!(|index, lane, place, measures| {
-            self.urge(lanes, tick, place, measures, lanes.load_all(&sums[index], lane))
+            self.urge(lanes, tick, place, measures, lanes.load_all(&links[index].sums, lane))
         });
         stage!(|index, lane, place, [.., vx, vy]| self.advance(lanes, place, [vx, vy]));
         if let [full @ .., Block([xs, ys, ..])] = after {

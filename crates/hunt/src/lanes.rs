@@ -11,7 +11,6 @@ pub(crate) const TINY: f32 = 1e-25;
 
 /// One number for each of eight sheep.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
 pub(crate) struct Row(pub [f32; LANES]);
 
 /// Four numbers for each of eight sheep. In a herd they are x, y, and the velocity's x and y.
@@ -33,6 +32,8 @@ pub(crate) trait Lanes: Copy {
     fn sqrt(values: Self::Floats) -> Self::Floats;
     /// `if a < b { yes } else { no }`, in each lane.
     fn if_less(a: Self::Floats, b: Self::Floats, yes: Self::Floats, no: Self::Floats) -> Self::Floats;
+    /// 1 if `a < b`, or else 0.
+    fn flag_less(a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// `flag * value + sum`, where the flag is 0 or 1. That product is exact, so a path may fuse it.
     fn add_if(flag: Self::Floats, value: Self::Floats, sum: Self::Floats) -> Self::Floats;
     fn turn_left(self, row: Row) -> Row;
@@ -91,6 +92,10 @@ impl Lanes for Scalar {
         std::hint::select_unpredictable(a < b, yes, no)
     }
     #[inline(always)]
+    fn flag_less(a: f32, b: f32) -> f32 {
+        Self::if_less(a, b, 1.0, 0.0)
+    }
+    #[inline(always)]
     fn add_if(flag: f32, value: f32, sum: f32) -> f32 {
         flag * value + sum
     }
@@ -131,6 +136,10 @@ impl<S: Simd> Lanes for Vector<S> {
     #[inline(always)]
     fn if_less(a: f32x8<S>, b: f32x8<S>, yes: f32x8<S>, no: f32x8<S>) -> f32x8<S> {
         a.simd_lt(b).select(yes, no)
+    }
+    #[inline(always)]
+    fn flag_less(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+        (a.simd_lt(b).to_vector() & 1f32.to_bits().cast_signed()).bitcast()
     }
     #[inline(always)]
     fn add_if(flag: f32x8<S>, value: f32x8<S>, sum: f32x8<S>) -> f32x8<S> {

@@ -11,6 +11,7 @@ mod path;
 mod role;
 mod scenario;
 mod settings;
+mod survey;
 mod world;
 
 pub use path::VectorPath;

@@ -49,7 +49,12 @@ fn arrange(points: &mut [Point], axis: usize) {
     }
 }
 
-fn search(points: &[Point], axis: usize, query: ([f32; 2], Option<usize>), best: &mut (f32, Option<[f32; 2]>)) {
+fn search(
+    points: &[Point],
+    axis: usize,
+    query: ([f32; 2], Option<usize>),
+    best: &mut (f32, Option<[f32; 2]>),
+) {
     let (to, except) = query;
     if points.len() <= LEAF {
         for &(place, row) in points {
@@ -79,7 +84,8 @@ mod tests {
     fn it_finds_a_sheep_as_near_as_a_look_at_all_of_them_finds() {
         for count in [1, 2, 48, 49, 700] {
             // A tenth of them stand on each wall, and some in the corner.
-            let along = |row: u64, axis| (900.0 * Seed(count).at(row).at(axis).fraction() - 100.0).max(0.0) as f32;
+            let along =
+                |row: u64, axis| (900.0 * Seed(count).at(row).at(axis).fraction() - 100.0).max(0.0) as f32;
             let places: Vec<[f32; 2]> = (0..count).map(|row| [along(row, 0), along(row, 1)]).collect();
             let mut neighbours = Neighbours::default();
             neighbours.fill(places.iter().copied());

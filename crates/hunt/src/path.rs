@@ -11,9 +11,11 @@ pub struct VectorPath {
 }
 
 impl VectorPath {
+    pub(crate) const SCALAR: VectorPath = VectorPath { name: "scalar", level: None };
+
     /// The paths that this machine can run, slowest first.
     pub fn available() -> Vec<VectorPath> {
-        let mut paths = vec![VectorPath { name: "scalar", level: None }];
+        let mut paths = vec![Self::SCALAR];
         let mut add = |name, level: Option<Level>| paths.extend(level.map(|_| VectorPath { name, level }));
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {

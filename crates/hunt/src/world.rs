@@ -153,7 +153,7 @@ impl World for Hunt {
         } else {
             self.herd.run(&self.velocities, &self.settings.board);
         }
-        self.herd.settle(&self.settings, wolf);
+        self.herd.settle(&self.settings, self.kernel.path, wolf);
         self.tick += 1;
         if self.herd.living() < living {
             self.last_catch = self.tick;

@@ -77,7 +77,8 @@ fn plan_goal(brain: &Brain, goal: &Goal, item: &[Register], compiler: &mut Compi
         steps.push(StepPlan { arguments, locals });
     }
     let may_read_item = |node: &Node| matches!(node, Node::Local(_) | Node::Hole(_));
-    let conditions: Vec<(u32, &[Node])> = (0..).zip(goal.conditions.iter().map(|(code, _)| &**code)).collect();
+    let conditions: Vec<(u32, &[Node])> =
+        (0..).zip(goal.conditions.iter().map(|(code, _)| &**code)).collect();
     let common = conditions.iter().take_while(|(_, code)| !code.iter().any(may_read_item)).count();
     GoalPlan {
         common: compiler.guarded(&conditions[..common], &[Node::Truth(true)], item),

@@ -83,7 +83,9 @@ impl Brain {
             Some((field, _)) => field.name.clone(),
             None => role.sensor_at(slot as u16).name.clone(),
         };
-        let lists = (0..role.lists.len()).filter(|list| self.has_goal_for(*list)).map(|list| role.lists[list].0.clone());
+        let lists = (0..role.lists.len())
+            .filter(|list| self.has_goal_for(*list))
+            .map(|list| role.lists[list].0.clone());
         slots.into_iter().map(name).chain(lists).collect()
     }
 

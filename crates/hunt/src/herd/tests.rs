@@ -1,5 +1,4 @@
 use super::*;
-use crate::path::VectorPath;
 use rand::RngExt;
 use sparrer_sim::Seed;
 use std::f64::consts::PI;
@@ -7,7 +6,7 @@ use std::f64::consts::PI;
 impl Herd {
     fn step(&mut self, settings: &Settings, path: VectorPath, wolf: [f32; 2]) {
         self.flock(&Kernel::new(settings, path), wolf);
-        self.settle(settings, wolf);
+        self.settle(settings, path, wolf);
     }
 }
 
@@ -116,7 +115,7 @@ fn every_path_gives_the_scalar_bits_as_the_herd_shrinks() {
         let (mut scalar, mut vector) = (Herd::new(&before), Herd::new(&before));
         for tick in 0..200 {
             let wolf = scalar.centroid;
-            scalar.step(&settings, VectorPath::available()[0], wolf);
+            scalar.step(&settings, VectorPath::SCALAR, wolf);
             vector.step(&settings, path, wolf);
             assert!(scalar.sheep().eq(vector.sheep()), "{} first differs at tick {tick}", path.name);
         }

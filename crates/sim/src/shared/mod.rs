@@ -71,8 +71,8 @@ pub fn run_shared(
     let needed = members.len() * Trail::most_bytes(scenario.tick_limit(), reads, sharing);
     let trails = trails.and_then(|trails| Some((trails, (KEPT_BYTES / trails.starts).checked_sub(needed)?)));
     let kept = trails.and_then(|(trails, room)| {
-        let kept = trails.by_seed.lock().expect("no run panicked").remove(&seed.0)?;
-        (reads & !kept.reads == 0 && kept.trunk.bytes(sharing) <= room).then_some(kept)
+        let mut kept = trails.by_seed.lock().expect("no run panicked").remove(&seed.0)?;
+        (reads & !kept.reads == 0 && kept.trunk.prune(sharing) <= room).then_some(kept)
     });
     let mut kept = kept.unwrap_or_else(|| {
         let start = Pose { world: scenario.start(seed), clock: Clock::new(scenario, seed) };

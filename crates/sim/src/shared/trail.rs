@@ -8,9 +8,12 @@ use sparrer_lang::Unread;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The updates between two copies of the world, at the least; and the copies of one trail, at the most.
-const KEYFRAME_GAP: usize = 32;
-const KEYFRAMES: usize = 128;
+/// The world is copied at a trail's start, after so many updates, and at each doubling. Most forks come early.
+const FIRST_KEYFRAME: usize = 16;
+/// A kept trail is given up once nobody has come to it in so many runs.
+const IDLE_RUNS: u8 = 3;
+/// Room is made for so many updates at once, and what is left over is given back.
+const USUAL_UPDATES: usize = 1024;
 /// The effect of an action that was not issued.
 const WITHHELD: u8 = u8::MAX;
 
@@ -49,7 +52,8 @@ pub(super) struct Trail {
     pub record: Record,
     /// The first is its start.
     keyframes: Vec<Pose>,
-    gap: usize,
+    /// Since anyone came to it.
+    idle_runs: u8,
     /// Where playing it again has come to.
     cursor: Option<Pose>,
     /// With the world's metrics only.
@@ -60,8 +64,12 @@ pub(super) struct Trail {
 impl From<Pose> for Trail {
     fn from(start: Pose) -> Trail {
         let (record, offshoots) = Default::default();
-        Trail { record, keyframes: vec![start], gap: KEYFRAME_GAP, cursor: None, outcome: None, offshoots }
+        Trail { record, keyframes: vec![start], idle_runs: 0, cursor: None, outcome: None, offshoots }
     }
+}
+
+fn keyframe_before(update: usize) -> usize {
+    (update / FIRST_KEYFRAME).checked_ilog2().map_or(0, |doublings| doublings as usize + 1)
 }
 
 fn effect(sharing: &Sharing, senses: &Senses, decision: &Decision) -> u8 {
@@ -83,16 +91,20 @@ fn restate(command: Option<Command>, decision: &mut Decision) -> &Decision {
 impl Trail {
     pub fn most_bytes(updates: u64, reads: u128, sharing: &Sharing) -> usize {
         let row = size_of::<f64>() * (reads.count_ones() as usize + sharing.arguments) + 1;
-        updates as usize * row + (updates as usize / KEYFRAME_GAP + 1).min(KEYFRAMES) * sharing.world_bytes
+        updates as usize * row + (keyframe_before(updates as usize) + 1) * sharing.world_bytes
     }
 
-    /// With its offshoots.
-    pub fn bytes(&self, sharing: &Sharing) -> usize {
+    /// Gives up the offshoots that have long been idle, and tells the bytes of what is left.
+    pub fn prune(&mut self, sharing: &Sharing) -> usize {
         let (mut pending, mut bytes) = (vec![self], 0);
         while let Some(Trail { record, keyframes, offshoots, .. }) = pending.pop() {
             bytes +=
                 size_of_val(&*record.rows) + record.effects.len() + keyframes.len() * sharing.world_bytes;
-            pending.extend(offshoots.values());
+            offshoots.retain(|_, offshoot| {
+                offshoot.idle_runs += 1;
+                offshoot.idle_runs <= IDLE_RUNS
+            });
+            pending.extend(offshoots.values_mut());
         }
         bytes
     }
@@ -121,23 +133,16 @@ impl Trail {
             pose.clock.sense(&*pose.world, 0, &mut senses);
             decide(scout, &senses, &mut decision);
             if is_recorded {
-                self.keep_keyframe(&pose);
+                if keyframe_before(self.record.effects.len()) == self.keyframes.len() {
+                    self.keyframes.push(pose.fork());
+                }
                 self.record.push(&senses, &decision, sharing);
             }
             pose.take(&decision);
         }
+        self.record.rows.shrink_to_fit();
         self.outcome = Some(pose.clock.outcome(&*pose.world, std::iter::empty()));
         pose.clock.tick - began
-    }
-
-    fn keep_keyframe(&mut self, pose: &Pose) {
-        if self.record.effects.len() == self.keyframes.len() * self.gap {
-            if self.keyframes.len() == KEYFRAMES {
-                self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
-                self.gap *= 2;
-            }
-            self.keyframes.push(pose.fork());
-        }
     }
 
     /// Makes sure of an offshoot, and gives the ticks that it took. Forks must come in their order.
@@ -145,7 +150,7 @@ impl Trail {
         if self.offshoots.contains_key(&fork) {
             return 0;
         }
-        let (first, keyframe) = (self.keyframes[0].clock.update, &self.keyframes[fork.0 / self.gap]);
+        let (first, keyframe) = (self.keyframes[0].clock.update, &self.keyframes[keyframe_before(fork.0)]);
         let cursor = self.cursor.take().filter(|cursor| cursor.clock.update >= keyframe.clock.update);
         let mut cursor = cursor.unwrap_or_else(|| keyframe.fork());
         let (began, mut decision) = (cursor.clock.tick, Decision::default());
@@ -161,7 +166,7 @@ impl Trail {
 
     /// Lets go of what is needed no more.
     pub fn end_branching(&mut self, is_kept: bool) {
-        self.cursor = None;
+        (self.cursor, self.idle_runs) = (None, 0);
         if !is_kept {
             (self.record, self.keyframes) = Default::default();
         }
@@ -174,6 +179,7 @@ impl Record {
             self.slot_count = senses.readings.len();
             self.slots = (0..self.slot_count).filter(|slot| senses.unread.slots >> slot & 1 == 0).collect();
             self.width = self.slots.len() + sharing.arguments;
+            self.rows.reserve(self.width * USUAL_UPDATES);
         }
         let arguments = decision.commands.first().map(|command| command.arguments).unwrap_or_default();
         self.rows.extend(self.slots.iter().map(|slot| senses.readings[*slot]));
