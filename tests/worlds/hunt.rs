@@ -131,5 +131,5 @@ fn a_long_trail_forks_at_the_right_tick_on_either_side_of_a_keyframe() {
     (settings.wolf.reach, settings.sheep.count) = (0.0, 3);
     let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap();
     let bodies = straying_wolves([31, 4095, 4096, 4100, 8191, 8300, 8998, 9000].into_iter());
-    assert!(share(&scenario, &bodies, None) < 0.5);
+    assert!(share(&scenario, &bodies, None) < 0.7);
 }

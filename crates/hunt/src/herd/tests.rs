@@ -114,7 +114,8 @@ fn every_path_gives_the_scalar_bits_as_the_herd_shrinks() {
         let (before, _) = random_herd(seed);
         let (mut scalar, mut vector) = (Herd::new(&before), Herd::new(&before));
         for tick in 0..200 {
-            let wolf = scalar.centroid;
+            let prey = scalar.sheep().next().filter(|_| tick % 25 == 0);
+            let wolf = prey.map_or(scalar.centroid, |(_, [x, y, ..])| [x, y]);
             scalar.step(&settings, VectorPath::SCALAR, wolf);
             vector.step(&settings, path, wolf);
             assert!(scalar.sheep().eq(vector.sheep()), "{} first differs at tick {tick}", path.name);
