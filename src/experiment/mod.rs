@@ -7,6 +7,7 @@ mod documents;
 mod fitness;
 mod folder;
 mod founders;
+mod ledger;
 mod load;
 mod outcome;
 mod recipe;

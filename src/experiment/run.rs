@@ -2,6 +2,7 @@
 
 use super::arena::{Episodes, Hall};
 use super::checkpoint::damaged;
+use super::ledger::Ledger;
 use super::outcome::{self, Found};
 use super::{Experiment, Finished, Folder, State};
 use crate::error::Result;
@@ -12,7 +13,6 @@ use sparrer_evolve::Genome;
 use sparrer_lang::Brain;
 use sparrer_sim::{Seed, Trails};
 use std::sync::Arc;
-use std::time::Instant;
 
 pub enum Progress<'a> {
     /// With every generation so far.
@@ -61,28 +61,6 @@ impl<'a> Contender<'a> {
     }
 }
 
-/// The state, and where and when to save it.
-struct Ledger<'a> {
-    state: State,
-    folder: &'a Folder,
-    /// When this run began, and the seconds that the search had taken until then.
-    began: (Instant, f64),
-}
-
-impl Ledger<'_> {
-    fn note(&mut self, index: usize, lineage: &Lineage, ticks: u64) {
-        let kept =
-            if index == 0 { &mut self.state.lineage } else { self.state.rival.get_or_insert_default() };
-        kept.clone_from(lineage);
-        self.state.ticks += ticks;
-        self.state.seconds = self.began.1 + self.began.0.elapsed().as_secs_f64();
-    }
-
-    fn save(&self) -> Result<()> {
-        self.folder.save(&self.state)
-    }
-}
-
 struct Run<'a, P> {
     /// The first side, and its rival if it has one.
     contenders: Vec<Contender<'a>>,
@@ -110,10 +88,12 @@ pub fn evolve(
         )?);
     }
     let hall_share = experiment.settings.rival.as_ref().map_or(0.0, |rival| rival.hall_share);
-    let ledger = Ledger { began: (Instant::now(), state.seconds), state, folder };
+    let ledger = Ledger::new(state, folder);
     let mut run = Run { contenders, hall_share, ledger, progress: &progress };
-    run.generations()?;
-    let champions = (0..run.contenders.len()).map(|index| run.champion(index)).collect::<Result<Vec<_>>>()?;
+    let evolved = run.generations();
+    run.ledger.save().and(evolved)?;
+    let champions: Result<Vec<_>> = (0..run.contenders.len()).map(|index| run.champion(index)).collect();
+    let champions = run.ledger.save().and(champions)?;
     let shorter = run.shorter_forms(&champions[0])?;
 
     progress(Progress::Testing);
@@ -141,8 +121,8 @@ fn facing<'r, 'a>(
 impl<P: Fn(Progress) + Sync> Run<'_, P> {
     fn generations(&mut self) -> Result<()> {
         let Run { contenders, hall_share, ledger, progress } = self;
-        let save = |ledger: &Ledger| {
-            ledger.save().map(|()| progress(Progress::Evolved(&ledger.state.lineage.history)))
+        let save = |ledger: &mut Ledger| {
+            ledger.save_if_due().map(|()| progress(Progress::Evolved(&ledger.state.lineage.history)))
         };
         let remaining =
             ledger.state.lineage.history.len()..contenders[0].experiment.settings.method.search.generations;
@@ -161,8 +141,9 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
             saved.and(added.map_err(|error| error.during(&format!("generation {}", generation + 1))))?;
             for (index, Contender { searcher, .. }) in contenders.iter_mut().enumerate() {
                 let ticks = searcher.take_ticks();
-                ledger.note(index, &searcher.lineage, ticks);
-                ledger.state.evaluations += searcher.lineage.population.len() as u64;
+                let brains = searcher.lineage.population.len();
+                ledger.note(index, &searcher.lineage, brains, ticks);
+                ledger.state.evaluations += brains as u64;
             }
         }
         Self::fill_halls(contenders);
@@ -182,16 +163,14 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
         progress(Progress::Validating);
         let best = searcher.best(&judging)?;
         let champion = searcher.tuned(best, [&training, &judging], |lineage, ticks| {
-            ledger.note(index, lineage, ticks);
-            ledger.save()?;
-            lineage
-                .tuning
-                .last()
-                .inspect(|last| progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness)));
+            let last = lineage.tuning.last().expect("a step was taken");
+            ledger.note(index, lineage, last.order.len(), ticks);
+            ledger.save_if_due()?;
+            progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness));
             Ok(())
         })?;
         let ticks = searcher.take_ticks();
-        ledger.note(index, &searcher.lineage, ticks);
+        ledger.note(index, &searcher.lineage, 0, ticks);
         Ok(champion)
     }
 

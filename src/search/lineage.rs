@@ -60,6 +60,20 @@ mod any_float {
 }
 
 impl Lineage {
+    /// Becomes a copy of what it was one step later, without copying its long lists again.
+    pub fn catch_up(&mut self, later: &Lineage) {
+        self.history.extend_from_slice(&later.history[self.history.len()..]);
+        // The tuning may have begun anew with its last step.
+        self.tuning.truncate(later.tuning.len().saturating_sub(1));
+        self.tuning.extend_from_slice(&later.tuning[self.tuning.len()..]);
+        (self.population, self.tuned) = (later.population.clone(), later.tuned.clone());
+    }
+
+    /// A measure of its size.
+    pub fn rows(&self) -> usize {
+        self.history.len() + self.population.len() + self.tuning.len()
+    }
+
     /// By turns, the last generation from its best down, and each earlier one's best from the latest back.
     pub fn finalists(&self, count: usize) -> Vec<&Texts> {
         let mut last: Vec<&(usize, Texts)> = self.population.iter().collect();

@@ -120,7 +120,10 @@ fn run(experiment: Experiment, folder: Folder, state: State, stop: &Stop, news: 
     let finished = experiment::evolve(&experiment, &folder, state, stop, |progress| {
         let mut news = lock(news);
         match progress {
-            Progress::Evolved(history) => news.history = history.into(),
+            Progress::Evolved(history) => {
+                let known = news.history.len();
+                news.history.extend_from_slice(&history[known..]);
+            }
             Progress::Validating => news.phase = Some("picking the champion"),
             Progress::Tuned(..) => news.phase = Some("tuning its constants"),
             Progress::Shortening => news.phase = Some("shortening it"),
