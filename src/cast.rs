@@ -95,15 +95,15 @@ pub fn select<'a>(
             .help(suggest(side, sides.iter().map(|side| side.name.as_str())))
     })?;
     let Some(number) = number else { return Ok((side, side.seats.clone())) };
-    let seat =
-        (1..).zip(side.seats.clone()).find(|(count, _)| count.to_string() == number).ok_or_else(|| {
-            Diagnostic::new(format!("there is no seat `{name}`")).help(format!(
-                "`{}` has {}, counted from 1",
-                side.name,
-                side.seats.len()
-            ))
-        })?;
-    Ok((side, seat.1..seat.1 + 1))
+    let count = number.parse::<usize>().ok().filter(|count| count.to_string() == number);
+    let seat = count.and_then(|count| side.seats.clone().nth(count.checked_sub(1)?)).ok_or_else(|| {
+        Diagnostic::new(format!("there is no seat `{name}`")).help(format!(
+            "`{}` has {}, counted from 1",
+            side.name,
+            side.seats.len()
+        ))
+    })?;
+    Ok((side, seat..seat + 1))
 }
 
 pub fn seat_all(cast: &Document, sides: &[Side]) -> Result<Vec<Seat>> {

@@ -16,7 +16,7 @@ impl Folder {
     pub const GENERATIONS: &'static str = "generations.csv";
     pub const FRONT: &'static str = "front";
     pub const RIVAL: &'static str = "rival.spar";
-    pub const RIVAL_GENERATIONS: &'static str = "rival-generations.csv";
+    const RIVAL_GENERATIONS: &'static str = "rival-generations.csv";
     pub const CROSS_PLAY: &'static str = "cross-play.csv";
     pub const REPORT: &'static str = "report.html";
 

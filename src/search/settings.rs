@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 use sparrer_evolve::{Cma, Search};
-use sparrer_lang::Brain;
+use sparrer_lang::{Brain, Hole, HoleKind};
+
+const MOST_FIRST_NODES: usize = 50_000_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -92,6 +94,17 @@ impl Method {
         ];
         for (key, brains, starts) in rounds {
             check_round(brains, starts).map_err(|message| document.error(key, message))?;
+        }
+        let size = |hole: &Hole| match hole.kind {
+            HoleKind::Expression(_) => self.search.max_nodes.min(1 << self.search.max_first_depth),
+            HoleKind::Constant(_) => 1,
+        };
+        if self.search.population * sketch.holes.iter().map(size).sum::<usize>() > MOST_FIRST_NODES {
+            let error = document.error(
+                "search.population",
+                format!("the first generation could pass the limit of {MOST_FIRST_NODES} nodes"),
+            );
+            return Err(error.help("lower it, or `search.max_first_depth`, or `search.max_nodes`"));
         }
         let search = Search::new(sketch, &self.search);
         search

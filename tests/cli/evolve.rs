@@ -290,3 +290,20 @@ fn a_champion_that_acts_on_nan_is_warned_of() {
         assert_eq!(found["warnings"].as_array().unwrap().len(), count);
     }
 }
+
+#[test]
+fn a_long_search_saves_less_often_and_loses_no_count() {
+    let desk = Desk::new();
+    let tiny =
+        "--set search.population=4 --set tick_limit=2 --set training.starts=1 --set tuning.generations=0";
+    let line = |out: &str, count: u32| {
+        format!("evolve --resume --out {out} {SMALL} {tiny} --set search.generations={count}")
+    };
+    desk.ok(&line("parts", 203));
+    let [parts, whole] = ["parts", "whole"].map(|out| desk.ok(&line(out, 207)));
+    assert_eq!([&parts["generations"], &parts["evaluations"]], [207, 4 * 207]);
+    assert_eq!(
+        (&parts["best_fitness"], desk.read("parts/champion.spar")),
+        (&whole["best_fitness"], desk.read("whole/champion.spar"))
+    );
+}

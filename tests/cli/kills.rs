@@ -1,6 +1,8 @@
 //! Long commands are killed at moments that are drawn from a seed. Wherever one falls, the same must hold.
 
 use crate::desk::*;
+use crate::ui_client::Ui;
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::process::Stdio;
 use std::time::Instant;
@@ -109,4 +111,29 @@ fn adapting_goes_on_to_the_same_state() {
         Some(6 - done.unwrap_or(0)).filter(|left| *left > 0).map(line)
     };
     kill_and_finish(&line(6), |_| {}, rest);
+}
+
+#[test]
+fn the_workbench_saves_a_file_whole_or_not_at_all() {
+    let text = format!("role wolf\ndo steer(pi)\n{}", "# a long note\n".repeat(10_000));
+    for kill in 0..kills() {
+        let desk = Desk::new();
+        let mut ui = Ui::start(&desk, "duel");
+        let run = ui.run("duel", "duration_s = 10");
+        let saves =
+            [("brain/save", json!({ "name": "a.spar", "text": text })), ("run/save", json!({ "run": run }))];
+        let (began, names) = (Instant::now(), ["b.spar", "recordings/run-2.jsonl"]);
+        saves.iter().for_each(|(call, question)| drop(ui.ok(call, question.clone())));
+        let (length, whole) = (began.elapsed(), [desk.read("a.spar"), desk.read("recordings/run-1.jsonl")]);
+        let _open =
+            saves.map(|(call, question)| ui.send(call, &question.to_string().replace("a.spar", names[0])));
+        std::thread::sleep(length.mul_f64(sparrer_sim::Seed(kill).derive("ui").fraction()));
+        ui.process.kill().and_then(|()| ui.process.wait()).unwrap();
+        assert!(
+            names
+                .iter()
+                .zip(whole)
+                .all(|(name, whole)| !desk.path(name).exists() || desk.read(name) == whole)
+        );
+    }
 }

@@ -111,6 +111,7 @@ fn small_inputs_that_would_take_much_memory_are_refused_under_a_cap() {
         ("compare hunt chaser chaser chaser chaser chaser chaser --runs 1000000", "in a round"),
         ("evolve --set search.population=100000 --set training.starts=100", "in a round"),
         ("evolve --set validation.finalists=1000 --set validation.starts=10000", "in a round"),
+        ("evolve hunt-paper --set search.population=100000 --set search.max_first_depth=12", "nodes"),
         ("roster duel --set roster.population=10000 --set roster.training_starts=1000", "in a round"),
     ];
     for (line, words) in cases {

@@ -2,7 +2,8 @@
 
 use crate::desk::Desk;
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
 pub struct Ui {
@@ -31,6 +32,17 @@ impl Ui {
             self.agent.post(format!("http://{}/api/{name}", self.address)).content_type("application/json");
         let text = request.send(question.to_string()).unwrap().body_mut().read_to_string().unwrap();
         serde_json::from_str(&text).expect(&text)
+    }
+
+    /// Makes a call, and does not wait for its answer.
+    pub fn send(&self, name: &str, question: &str) -> TcpStream {
+        let (mut stream, address, length) =
+            (TcpStream::connect(&self.address).unwrap(), &self.address, question.len());
+        let head = format!(
+            "POST /api/{name} HTTP/1.1\r\nhost: {address}\r\ncontent-type: application/json\r\ncontent-length: {length}"
+        );
+        stream.write_all(format!("{head}\r\n\r\n{question}").as_bytes()).unwrap();
+        stream
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 //! A world of one's own, and a brain as a policy, through what the library exports.
 
 use sparrer::{Action, Failure, Phase, Policy, Senses, Simulator, Status, World};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 const ROLE: &str = r#"{
     "format": 1, "name": "porter", "period": 1,
@@ -84,4 +85,28 @@ fn the_command_plays_a_registered_world_and_outlives_its_panic() {
     let text = std::fs::read_to_string(&record).unwrap();
     let result: serde_json::Value = serde_json::from_str(text.lines().last().unwrap()).unwrap();
     assert_eq!([&result["metrics"]["first"], &result["metrics"]["ticks"]], [4.0, 6.0]);
+}
+
+#[test]
+fn an_episode_that_fails_is_tried_again_also_by_run_and_verify() {
+    static FAILURES_LEFT: AtomicU32 = AtomicU32::new(0);
+    sparrer::register("flaky-yard", |_| {
+        let start = |_| match FAILURES_LEFT.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)) {
+            Ok(_) => Ok(Yard::new(13.0)),
+            Err(_) => Ok(Yard::new(5.0)),
+        };
+        Ok(Simulator::new(ROLE, start)?.metric("first").maximize("first"))
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let brain = folder.path().join("porter.spar").display().to_string();
+    std::fs::write(&brain, HEAVIEST_FIRST).unwrap();
+    for command in [&["run"][..], &["verify", "--runs=1", "--set=agent.rules.early=time < 99 * dt"]] {
+        let codes = [2, 3].map(|failures| {
+            FAILURES_LEFT.store(failures, SeqCst);
+            sparrer::command_line(
+                [&["sparrer"], command, &["flaky-yard", "--brain", &brain, "--set=retries=2"]].concat(),
+            )
+        });
+        assert_eq!(codes, [0, 1], "{command:?}");
+    }
 }

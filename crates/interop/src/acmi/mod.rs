@@ -5,7 +5,8 @@ mod read;
 mod telemetry;
 mod write;
 
-pub use read::{read, read_zip};
+pub use read::read;
+pub(crate) use read::read_zip;
 pub use telemetry::Host;
 pub use write::{Pilot, Writer, Zip};
 

@@ -9,7 +9,7 @@ mod outbox;
 mod pdu;
 mod settings;
 
-pub use capture::read_capture;
+pub(crate) use capture::read_capture;
 pub use codec::encode;
 pub use framing::{Dropped, Received, unpack};
 pub use inbox::{Inbox, Order};
