@@ -2,12 +2,15 @@
 //! Both are laid over any world, so they hold for brains, people and forks alike, and change nothing that happens.
 
 mod read;
+mod record;
 mod referee;
+mod scenario;
 
 pub use read::split_off;
-pub use referee::refereed;
+pub use scenario::refereed;
 
 use sparrer_lang::{Condition, Formula};
+use sparrer_sim::Side;
 
 /// The metrics that they add, each after its side's name.
 pub const BREACHES: &str = "breaches";
@@ -35,4 +38,11 @@ enum Occasion {
 struct Brief {
     rules: Vec<Rule>,
     measure: Option<Formula>,
+}
+
+struct Book {
+    sides: Vec<Side>,
+    briefs: Vec<Brief>,
+    /// How many metrics the world itself has.
+    own_metrics: usize,
 }

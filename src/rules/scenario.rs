@@ -1,0 +1,96 @@
+//! A scenario whose worlds each have a referee, and whose metrics are joined by each side's breaches and success.
+
+use super::referee::Referee;
+use super::{BREACHES, Book, Brief, Occasion, SUCCESS, read};
+use crate::error::Result;
+use crate::settings::Document;
+use sparrer_sim::{ActionMap, Backdrop, Command, Scenario, Seed, Senses, Sharing, Side, World};
+use std::sync::Arc;
+
+struct Refereed {
+    scenario: Arc<dyn Scenario>,
+    metrics: Vec<String>,
+    book: Arc<Book>,
+}
+
+/// The scenario itself, if nothing is asked of any side.
+pub fn refereed(scenario: Arc<dyn Scenario>, asked: &Document) -> Result<Arc<dyn Scenario>> {
+    if asked.table.is_empty() {
+        return Ok(scenario);
+    }
+    let (mut sides, mut metrics, mut briefs) = (scenario.sides().to_vec(), scenario.metrics(), Vec::new());
+    let add = |metrics: &mut Vec<String>, name: String, key: String| {
+        if metrics.contains(&name) {
+            return Err(asked.error(&key, format!("this world has a metric `{name}` of its own")));
+        }
+        metrics.push(name);
+        Ok(())
+    };
+    for side in &sides {
+        let rules = read::rules(asked, side)?;
+        if !rules.is_empty() {
+            add(&mut metrics, format!("{}.{BREACHES}", side.name), format!("{}.rules", side.name))?;
+        }
+        briefs.push(Brief { rules, measure: None });
+    }
+    let measurable = metrics.clone();
+    for (side, brief) in sides.iter_mut().zip(&mut briefs) {
+        brief.measure = read::measure(asked, side, &measurable)?;
+        if brief.measure.is_some() {
+            (side.metric, side.higher_is_better) = (format!("{}.{SUCCESS}", side.name), true);
+            add(&mut metrics, side.metric.clone(), format!("{}.measure", side.name))?;
+        }
+    }
+    let book = Arc::new(Book { sides, briefs, own_metrics: scenario.metrics().len() });
+    Ok(Arc::new(Refereed { scenario, metrics, book }))
+}
+
+// A method that is added to the trait with a default must be passed on here too.
+#[deny(clippy::missing_trait_methods)]
+impl Scenario for Refereed {
+    fn sides(&self) -> &[Side] {
+        &self.book.sides
+    }
+
+    fn metrics(&self) -> Vec<String> {
+        self.metrics.clone()
+    }
+
+    fn start(&self, seed: Seed) -> Box<dyn World> {
+        Box::new(Referee::new(self.scenario.start(seed), self.book.clone(), self.tick_length()))
+    }
+
+    fn tick_length(&self) -> f64 {
+        self.scenario.tick_length()
+    }
+
+    fn tick_limit(&self) -> u64 {
+        self.scenario.tick_limit()
+    }
+
+    fn order_delay(&self) -> f64 {
+        self.scenario.order_delay()
+    }
+
+    fn backdrop(&self) -> Backdrop {
+        self.scenario.backdrop()
+    }
+
+    fn head_on(&self, side: usize, contacts: usize, range: f64) -> Option<Senses> {
+        self.scenario.head_on(side, contacts, range)
+    }
+
+    fn maps(&self, side: usize) -> Vec<ActionMap> {
+        self.scenario.maps(side)
+    }
+
+    /// Two decisions with one effect on the world can still differ before a rule on their arguments.
+    fn sharing(&self) -> Option<Sharing> {
+        let mut rules = self.book.briefs.iter().flat_map(|brief| &brief.rules);
+        self.scenario.sharing().filter(|_| rules.all(|rule| !matches!(rule.occasion, Occasion::On(_))))
+    }
+
+    fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
+        self.scenario.real_action(side, readings, command)
+    }
+}
