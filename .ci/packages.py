@@ -22,5 +22,7 @@ with zipfile.ZipFile(sys.argv[1]) as wheel:
 
 with tarfile.open(sys.argv[2]) as sdist:
     packed = {name.split("/", 1)[-1] for name in sdist.getnames()}
-needed = printed("git", "ls-files", "src", "crates", "library", "python", "*.toml", "Cargo.lock", "LICENSE-*", ":!fuzz")
+needed = printed(
+    "git", "ls-files", "src", "crates", "library", "python", "*.toml", "Cargo.lock", "LICENSE-*", ":!fuzz", ":!bench"
+)
 assert not (missing := set(needed.splitlines()) - packed), f"the sdist lacks {missing}"

@@ -150,5 +150,5 @@ if __name__ == "__main__":
     creator.create("Reward", base.Fitness, weights=(1.0,))
     creator.create("Tree", gp.PrimitiveTree, fitness=creator.Reward)
     rows = [row(*CASES[case]) for case in sys.argv[1:] or CASES]
-    print("| Environment | Threshold | Episodes | Sparrer (nodes) | DEAP (nodes) |\n|---|---|---|---|---|")
+    print("\n| Environment | Threshold | Episodes | Sparrer (nodes) | DEAP (nodes) |\n|---|---|---|---|---|")
     print("\n".join(rows))

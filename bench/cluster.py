@@ -24,7 +24,6 @@ if __name__ == "__main__":
     local = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
     with local, Client(local) as client:
         sparrer.compare("duel", "fighter", runs=8, executor=client)
-        print("| Benchmark | Result | Measured |\n|---|---|---|")
         for experiment in SEARCHES:
             pairs = [(search(experiment, threads=2), search(experiment, executor=client)) for _ in range(ROUNDS)]
             assert len({text for pair in pairs for _, text in pair}) == 1, "the champions differ"

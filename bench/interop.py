@@ -8,12 +8,11 @@ import statistics
 import struct
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from programs import SPARRER, Row, finish, start
+from programs import SPARRER, Row, finish, print_rows, rust_bench, start
 
 ENTITIES = 1000
 RATE = 5
@@ -68,32 +67,18 @@ def crowded_link(_: str) -> list[Row]:
 
 
 def acmi(folder: str) -> list[Row]:
-    short, long = Path(folder, "short.acmi"), Path(folder, "long.acmi")
-    for path, duration in [(short, 200), (long, 2000)]:
-        settings = [f"--set={side}.{setting}" for side in ("red", "blue") for setting in ("count=40", "missiles=0")]
-        finish(start(SPARRER, "run", "air", *settings, f"--set=duration_s={duration}", "--record", path, "--json"))
-    times = finish(start("cargo", "bench", "--quiet", "--bench", "acmi", "--", long))
+    path = Path(folder, "long.acmi")
+    settings = [f"--set={side}.{setting}" for side in ("red", "blue") for setting in ("count=40", "missiles=0")]
+    finish(start(SPARRER, "run", "air", *settings, "--set=duration_s=2000", "--record", path, "--json"))
+    times = rust_bench("acmi", path)
     ours, theirs = (times["bytes"] / 1e6 / times[reader] for reader in ("ours", "tacview"))
-    memory = [peak_megabytes(SPARRER, "inspect", path) for path in (short, long)]
-    sizes = [path.stat().st_size / 1e6 for path in (short, long)]
     return [
         (
             "Reading ACMI, against the `tacview` crate",
             f"{ours / theirs:.2f} times as fast",
             f"{ours:.0f} and {theirs:.0f} MB/s",
         ),
-        (
-            "Peak memory of `inspect`, for a recording ten times as long",
-            f"{memory[1] / memory[0]:.2f} times as much",
-            f"{memory[0]:.1f} MB for {sizes[0]:.0f} MB, and {memory[1]:.1f} MB for {sizes[1]:.0f} MB",
-        ),
     ]
-
-
-def peak_megabytes(*words: str | Path) -> float:
-    """By GNU time, because a child of Python is charged with Python's own memory."""
-    measured = subprocess.run(["time", "--format=%M", *words], capture_output=True, check=True)
-    return int(measured.stderr.split()[-1]) / 1e3
 
 
 def linked_fight(brain: str, seed: int, ports: list[int]) -> float:
@@ -135,6 +120,4 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["score"]:
         scores(60)
     else:
-        with tempfile.TemporaryDirectory() as scratch:
-            for row in crowded_link(scratch) + acmi(scratch):
-                print("|", " | ".join(row), "|", flush=True)
+        print_rows(crowded_link, acmi)

@@ -1,5 +1,5 @@
 // Measures the workbench in Chromium, and prints rows for the table in docs/figures.md.
-// Alone: cargo build --release && npm ci && npm run bench
+// Start it with `bench/run workbench`.
 
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";

@@ -1,11 +1,11 @@
-"""Runs every benchmark, and prints the table that docs/figures.md holds. Start it with `bench/run`."""
+"""The speed of searches, of the herd's kernel and of fights. Start it with `bench/run speed`."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from programs import BENCH, SPARRER, Row, finish, start
+from programs import BENCH, SPARRER, Row, finish, print_rows, rust_bench, start, usage
 
 SEEDS = ["1", "2", "3"]
 
@@ -16,14 +16,14 @@ def search(folder: str, seed: str, threads: int) -> "subprocess.Popen[bytes]":
 
 
 def searches(folder: str) -> list[Row]:
-    deap = alone = together = apart = megabytes = 0.0
+    deap = alone = together = apart = 0.0
     for seed in SEEDS:
         deap += finish(start(sys.executable, BENCH / "deap_peer.py", seed))["seconds"]
         alone += finish(search(folder, seed, 1))["seconds"]
-        both = finish(search(folder, seed, 2))
-        together, megabytes = together + both["seconds"], max(megabytes, both["megabytes"])
+        together += finish(search(folder, seed, 2))["seconds"]
         apart += sum(finish(run)["seconds"] for run in [search(folder, seed, 1), search(folder, seed, 1)]) / 2
     count = len(SEEDS)
+    _, megabytes = usage(SPARRER, "evolve", "hunt-paper", "--threads=2", "--out", Path(folder, "peak"))
     return [
         (
             "`hunt-paper` on one thread, against DEAP with numba",
@@ -39,20 +39,33 @@ def searches(folder: str) -> list[Row]:
     ]
 
 
-def core(folder: str) -> list[Row]:
-    own = finish(start("cargo", "bench", "--quiet", "--bench", "core"))
+def kernel(_: str) -> list[Row]:
+    own = rust_bench("kernel")
+    ticks = own["tick_ns"]
+    name, vector = list(ticks.items())[-1]
+    return [
+        (
+            f"A tick of the herd with {name}, against scalar",
+            f"{ticks['scalar'] / vector:.1f} times as fast",
+            ", ".join(f"{path} {ns:.0f} ns" for path, ns in ticks.items()),
+        ),
+        (
+            f"That tick, against its {own['roots']} square roots and {own['divisions']} divisions alone",
+            f"{vector / own['limit_ns']:.1f} times as long",
+            f"{vector:.0f} and {own['limit_ns']:.0f} ns",
+        ),
+    ]
+
+
+def fights(folder: str) -> list[Row]:
+    own = rust_bench("air")
     recording = Path(folder, "fight.jsonl")
     brains = ["--brain=red=fighter-paper", "--brain=blue=fighter-paper"]
     finish(start(SPARRER, "run", "air", *brains, "--record", recording, "--json"))
     peer = finish(start(sys.executable, BENCH / "py_trees_peer.py", recording))
-    kernels, air = own["kernel_ns"], own["air"]
-    (name, vector), times = list(kernels.items())[-1], [size["ns_per_aircraft_second"] for size in air]
+    air = own["air"]
+    times = [size["ns_per_aircraft_second"] for size in air]
     return [
-        (
-            f"The herd's kernel with {name}, against scalar",
-            f"{kernels['scalar'] / vector:.1f} times as fast",
-            "a tick: " + ", ".join(f"{path} {ns:.0f} ns" for path, ns in kernels.items()),
-        ),
         (
             "Time per aircraft and second at 1000 v 1000, against 4 v 4",
             f"{times[-1] / times[0]:.2f} times as long",
@@ -72,8 +85,4 @@ def core(folder: str) -> list[Row]:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        print("| Benchmark | Result | Measured |\n|---|---|---|")
-        for part in (searches, core):
-            for row in part(scratch):
-                print("|", " | ".join(row), "|", flush=True)
+    print_rows(searches, kernel, fights)

@@ -1,12 +1,11 @@
-//! The benchmarks that need the crates themselves. Prints one JSON object, which `bench/measure.py` reads.
+//! The cost of fights by their size, and of one update of a brain. Prints one JSON object, which `bench/speed.py` reads.
 
 use serde_json::{Value, json};
 use sparrer_air::{AirScenario, fighter_role};
 use sparrer_brain::Agent;
-use sparrer_hunt::{HuntScenario, VectorPath};
 use sparrer_lang::Brain;
 use sparrer_sim::{
-    Command, Controller, Decision, Episode, Scenario, SeatUpdate, Seed, Senses, Situation, Status,
+    Command, Controller, Decision, Episode, SeatUpdate, Seed, Senses, Situation, Status,
 };
 use std::hint::black_box;
 use std::sync::Arc;
@@ -23,22 +22,6 @@ fn least_seconds(repeats: usize, mut work: impl FnMut()) -> f64 {
         began.elapsed().as_secs_f64()
     });
     timed.fold(f64::INFINITY, f64::min)
-}
-
-/// Nanoseconds for one tick of a full herd, on each path.
-fn kernels() -> Value {
-    const TICKS: u32 = 20_000;
-    let mut settings = sparrer_hunt::Settings::default();
-    settings.wolf.reach = 0.0;
-    let timings = VectorPath::available().into_iter().map(|path| {
-        let scenario = HuntScenario::new(settings.clone(), path).expect("the settings are valid");
-        let seconds = least_seconds(7, || {
-            let mut world = scenario.start(Seed(1));
-            (0..TICKS).for_each(|_| world.step());
-        });
-        (path.name.into(), json!(seconds / f64::from(TICKS) * 1e9))
-    });
-    Value::Object(timings.collect())
 }
 
 fn agent(text: &str) -> Agent {
@@ -115,5 +98,5 @@ fn brain_update() -> f64 {
 }
 
 fn main() {
-    println!("{}", json!({ "kernel_ns": kernels(), "brain_ns": brain_update(), "air": scaling() }));
+    println!("{}", json!({ "brain_ns": brain_update(), "air": scaling() }));
 }
