@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 use sparrer_air::{AirScenario, fighter_role};
 use sparrer_brain::Agent;
 use sparrer_lang::Brain;
-use sparrer_sim::{
-    Command, Controller, Decision, Episode, SeatUpdate, Seed, Senses, Situation, Status,
-};
+use sparrer_sim::{Command, Controller, Decision, Episode, SeatUpdate, Seed, Senses, Situation, Status};
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;

@@ -55,6 +55,10 @@ fn main() {
         }
         limit = limit.min(nanoseconds(|| dispatch!(Level::new(), simd => only_divide(simd, counts))));
     }
-    let ticks: Map<_, _> = paths.iter().zip(ticks).map(|(path, least)| (path.name.into(), json!(least))).collect();
-    println!("{}", json!({ "tick_ns": ticks, "limit_ns": limit, "roots": counts[0], "divisions": counts[1] }));
+    let ticks: Map<_, _> =
+        paths.iter().zip(ticks).map(|(path, least)| (path.name.into(), json!(least))).collect();
+    println!(
+        "{}",
+        json!({ "tick_ns": ticks, "limit_ns": limit, "roots": counts[0], "divisions": counts[1] })
+    );
 }

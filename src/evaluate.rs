@@ -48,6 +48,17 @@ fn finish(mut episode: Episode, stop: &Stop) -> std::result::Result<Outcome, Str
     episode.world().fault().map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
 }
 
+/// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
+pub fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    for _ in 0..setup.patience.as_ref().map_or(0, |patience| patience.retries) {
+        match attempt() {
+            Err(_) => stop.check()?,
+            done => return done,
+        }
+    }
+    attempt()
+}
+
 /// Here, whatever cluster the setup has.
 pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
     let attempt = || {
@@ -62,15 +73,12 @@ pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -
         left.set();
         played.flatten()
     };
-    let mut retries = setup.patience.as_ref().map_or(0, |patience| patience.retries);
-    loop {
+    retrying(setup, stop, || {
         stop.check()?;
-        match (attempt(), stop.check()?) {
-            (Ok(outcome), ()) => return Ok(outcome),
-            (Err(fault), ()) if retries == 0 => return Err(setup.failure(seed, stand_in, &fault)),
-            (Err(_), ()) => retries -= 1,
-        }
-    }
+        let played = attempt();
+        stop.check()?;
+        played.map_err(|fault| setup.failure(seed, stand_in, &fault))
+    })
 }
 
 /// Plays each start, which is a setup and a seed, as it is cast.

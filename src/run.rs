@@ -2,7 +2,7 @@
 
 use crate::cast::Seat;
 use crate::error::Result;
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, retrying};
 use crate::live::{Script, Take};
 use crate::record::Recorder;
 use crate::setup::Setup;
@@ -63,17 +63,6 @@ impl Played {
             "warnings": self.warnings,
         })
     }
-}
-
-/// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
-pub fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    for _ in 0..setup.patience.as_ref().map_or(0, |patience| patience.retries) {
-        match attempt() {
-            Err(_) => stop.check()?,
-            done => return done,
-        }
-    }
-    attempt()
 }
 
 /// With no script and no recorder.

@@ -1,8 +1,7 @@
 //! Searches starts for breaches of a scenario's rules. What it finds does not depend on the threads.
 
 use crate::error::Result;
-use crate::evaluate::Stop;
-use crate::run::retrying;
+use crate::evaluate::{Stop, retrying};
 use crate::setup::Setup;
 use rayon::prelude::*;
 use sparrer_sim::{Breach, Seed};

@@ -15,10 +15,10 @@ pub use replay::{Packer, replay_of, size_of_episode};
 pub use stored::{Stored, first_line};
 
 use crate::error::{Error, Result};
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, retrying};
 use crate::files::{self, AtomicFile};
 use crate::live::Script;
-use crate::run::{Played, play_script, retrying};
+use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sparrer_sim::{Entity, Event, News, SeatUpdate, Seed, World};
 use std::path::Path;

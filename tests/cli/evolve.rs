@@ -56,6 +56,21 @@ fn five_generations_and_five_more_equal_ten() {
     assert_eq!(results(&desk, "runs/hunt-seed1"), results(&desk, "whole"));
 }
 
+/// Its history outgrows its population, so it is not saved after each generation.
+#[test]
+fn a_long_search_of_few_brains_is_saved_whole_at_its_end() {
+    let desk = Desk::new();
+    let line =
+        format!("evolve {SMALL} --set search.population=4 --set tick_limit=5 --set tuning.generations=0");
+    desk.ok(&format!("{line} --set search.generations=203 --out whole"));
+    desk.ok(&format!("{line} --set search.generations=101 --out halves"));
+    let checkpoint: serde_json::Value = serde_json::from_str(&desk.read("halves/checkpoint.json")).unwrap();
+    assert_eq!(checkpoint["state"]["history"].as_array().unwrap().len(), 101);
+    desk.ok(&format!("{line} --set search.generations=203 --out halves --resume"));
+    assert_eq!(results(&desk, "halves"), results(&desk, "whole"));
+    assert_eq!(desk.read("whole/generations.csv").lines().count(), 204);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_search_resumes_to_the_same_champion_after_ctrl_c_or_a_kill() {

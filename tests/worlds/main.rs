@@ -9,3 +9,4 @@ mod minds;
 mod own;
 mod sheep;
 mod skill;
+mod unread;

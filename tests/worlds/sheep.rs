@@ -17,7 +17,7 @@ fn hunt(settings: Settings, path: VectorPath, sheep: Option<&str>) -> Episode {
         .with_digest()
 }
 
-fn usual(sheep: Option<&str>) -> Episode {
+pub fn usual(sheep: Option<&str>) -> Episode {
     hunt(Settings::default(), VectorPath::chosen().unwrap(), sheep)
 }
 

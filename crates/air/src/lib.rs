@@ -3,6 +3,7 @@
 
 mod actions;
 mod aircraft;
+mod draw;
 mod geometry;
 mod imagine;
 mod knowledge;
@@ -15,6 +16,7 @@ mod path;
 mod radar;
 mod role;
 mod scenario;
+mod score;
 mod settings;
 mod site;
 mod skill;

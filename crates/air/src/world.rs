@@ -2,19 +2,17 @@
 
 use crate::actions::ACTIONS;
 use crate::aircraft::Aircraft;
-use crate::geometry::{Motion, bearing};
 use crate::link::Formation;
-use crate::missile::{Guidance, Weapon};
+use crate::missile::Weapon;
 use crate::path::Path;
 use crate::role::PERIOD;
+use crate::score::{METRICS, Score};
 use crate::settings::Settings;
 use crate::site::Site;
 use crate::sweep::Sweep;
 use crate::track::Track;
 use crate::visitors::Visitors;
-use sparrer_sim::{
-    Command, Decision, Digest, Entity, Event, EventKind, News, Seed, Senses, Shape, Status, World,
-};
+use sparrer_sim::{Command, Decision, Digest, Entity, Event, EventKind, News, Seed, Senses, Status, World};
 use std::sync::Arc;
 
 /// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
@@ -44,53 +42,6 @@ pub(crate) struct Air {
     tick_limit: u64,
     pub scores: [Score; 2],
 }
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Score {
-    /// Aircraft and sites at the start, and visitors as they come.
-    pub strength: usize,
-    /// Those whose recorded paths have ended.
-    pub left: usize,
-    aircraft_lost: usize,
-    sites_lost: usize,
-    pub objective_s: f64,
-    pub has_reported: bool,
-}
-
-impl Score {
-    fn lost(&self) -> usize {
-        self.aircraft_lost + self.sites_lost
-    }
-
-    fn share_lost(&self) -> f64 {
-        self.lost() as f64 / self.strength.max(1) as f64
-    }
-}
-
-type SideMetric = (&'static str, fn(&Air, usize) -> f64);
-
-pub(crate) const METRICS: [SideMetric; 7] = [
-    ("won", |air, side| match air.scores[side].share_lost().total_cmp(&air.scores[1 - side].share_lost()) {
-        std::cmp::Ordering::Less => 1.0,
-        std::cmp::Ordering::Equal => 0.5,
-        std::cmp::Ordering::Greater => 0.0,
-    }),
-    ("losses", |air, side| air.scores[side].aircraft_lost as f64),
-    ("shots", |air, side| {
-        let by_side = |event: &&Event| {
-            air.aircraft.get(event.actor as usize).is_some_and(|shooter| shooter.side == side)
-        };
-        air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side).count() as f64
-    }),
-    ("sites_destroyed", |air, side| air.scores[1 - side].sites_lost as f64),
-    ("bombers_lost", |air, side| {
-        let is_lost =
-            |aircraft: &&Aircraft| aircraft.side == side && aircraft.is_bomber && !aircraft.is_alive;
-        air.aircraft.iter().filter(is_lost).count() as f64
-    }),
-    ("objective_s", |air, side| air.scores[side].objective_s),
-    ("reported", |air, side| air.scores[side].has_reported.into()),
-];
 
 impl Air {
     pub fn new(
@@ -198,21 +149,6 @@ impl Air {
     }
 }
 
-fn entity(id: u32, shape: Shape, side: usize, Motion { position, velocity }: Motion) -> Entity {
-    let (heading, speed) = (bearing(velocity), velocity.length());
-    Entity {
-        id,
-        shape,
-        side: Some(side as u8),
-        x: position.x,
-        y: position.y,
-        altitude: position.z,
-        heading,
-        speed,
-        ..Entity::default()
-    }
-}
-
 impl World for Air {
     fn is_present(&self, seat: usize) -> bool {
         self.aircraft[seat].is_alive
@@ -290,30 +226,7 @@ impl World for Air {
     }
 
     fn draw(&self, entities: &mut Vec<Entity>) {
-        entities.extend((0..).zip(&self.aircraft).filter(|(_, aircraft)| aircraft.is_alive).map(
-            |(id, aircraft)| Entity {
-                target: aircraft.locked_target(),
-                missiles: ((id as usize) < self.seated).then_some(aircraft.missiles),
-                fuel: ((id as usize) < self.seated).then_some(aircraft.fuel),
-                outside: self.visitors.key_of(id),
-                ..entity(id, Shape::Aircraft, aircraft.side, aircraft.motion)
-            },
-        ));
-        entities.extend(self.sites.iter().filter(|site| site.is_alive).map(|site| Entity {
-            target: site.lock.filter(|lock| lock.is_held).map(|lock| lock.target),
-            missiles: Some(site.missiles),
-            outside: self.visitors.key_of(site.id),
-            ..entity(site.id, Shape::Site, site.side, Motion { position: site.position, ..Motion::default() })
-        }));
-        let incoming = self.visitors.incoming.iter().map(|(key, incoming)| (&incoming.weapon, Some(*key)));
-        entities.extend(self.weapons.iter().map(|weapon| (weapon, None)).chain(incoming).map(
-            |(weapon, outside)| Entity {
-                target: Some(weapon.target).filter(|target| *target != u32::MAX),
-                outside,
-                seeking: weapon.guidance != Guidance::Supported,
-                ..entity(weapon.id, Shape::Missile, weapon.side, weapon.motion)
-            },
-        ));
+        self.add_entities(entities);
     }
 
     fn events(&self) -> &[Event] {

@@ -5,6 +5,7 @@ mod agent;
 mod arbiter;
 mod context;
 mod inquiry;
+mod memory;
 mod minds;
 mod orders;
 mod script;

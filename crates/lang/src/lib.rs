@@ -19,7 +19,6 @@ mod print;
 mod retune;
 mod rewrite;
 mod role;
-mod rules;
 mod simplify;
 mod syntax;
 mod table;
@@ -27,6 +26,7 @@ mod terms;
 mod types;
 mod usage;
 mod variation;
+mod weights;
 
 pub use brain::{Binding, Brain, Goal, Let, ListOf, Memory, Param, Source, Step, StepKind, Tactic, Written};
 pub use check::Condition;

@@ -3,7 +3,7 @@
 
 mod trail;
 
-use crate::episode::Clock;
+use crate::clock::Clock;
 use crate::{Command, Controller, Outcome, Scenario, Seed};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -14,10 +14,12 @@ use trail::{Fork, Pose, Trail};
 /// What kept trails may take, all starts together.
 const KEPT_BYTES: usize = 128 << 20;
 
+/// Given the readings: a number below 255 that is the same for two commands only if they lead to the same next state.
+type Effect = dyn Fn(&[f64], &Command) -> u8 + Sync;
+
 /// What a world of one seat, whose one action never ends, tells so that brains which act alike can share it.
 pub struct Sharing {
-    /// Given the readings: a number below 255 that is the same for two commands only if they lead to the same next state.
-    pub effect: Box<dyn Fn(&[f64], &Command) -> u8 + Sync>,
+    pub effect: Box<Effect>,
     /// A bit for each slot that `effect` reads.
     pub reads: u128,
     /// How many the action has.

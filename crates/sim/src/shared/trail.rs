@@ -2,7 +2,7 @@
 //! It holds what was sensed and done at each update, and a few copies of the world from which to play it again.
 
 use super::Sharing;
-use crate::episode::Clock;
+use crate::clock::Clock;
 use crate::{Command, Controller, Decision, Outcome, Senses, Situation, World};
 use sparrer_lang::Unread;
 use std::collections::BTreeMap;

@@ -1,14 +1,17 @@
 //! One seat's running copy of a brain. An update reads, remembers, advances, chooses and issues, in that order.
 
+mod adopt;
+
 use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
+use crate::memory::remember;
 use crate::minds::Minds;
 use crate::orders::{Inbox, order_kinds};
 use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
-use sparrer_lang::{Brain, Goal, Routine, Step, Unread};
+use sparrer_lang::{Brain, Unread};
 use sparrer_sim::{
     Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
 };
@@ -93,34 +96,6 @@ impl Agent {
     /// The index of the running goal, and the id of its item.
     pub fn running(&self) -> Option<(usize, u32)> {
         self.arbiter.running.as_ref().map(|tree| (tree.choice.goal, tree.choice.item))
-    }
-
-    /// Goes on with other params, and perhaps another brain. Memories and goals of the same name and shape carry over.
-    pub fn adopt(&mut self, brain: Arc<Brain>, params: Vec<f64>) {
-        let old = std::mem::replace(self, Agent::new(brain, params));
-        let brain = &*self.brain;
-        let old_memories = || old.brain.memories.iter().zip(&old.values[old.brain.params.len()..]);
-        for (memory, value) in brain.memories.iter().zip(&mut self.values[brain.params.len()..]) {
-            let same = old_memories().find(|(old, _)| old.name == memory.name && old.ty == memory.ty);
-            *value = same.map_or(f64::NAN, |(_, value)| *value);
-        }
-        let places: Vec<Option<usize>> = (old.brain.goals.iter())
-            .map(|old| brain.goals.iter().position(|goal| has_same_shape(goal, old)))
-            .collect();
-        self.arbiter = old.arbiter.renumbered(&places);
-        self.updates = old.updates;
-        let is_same_model =
-            |old: &Minds| self.minds.as_ref().is_some_and(|new| new.model.text == old.model.text);
-        if old.minds.as_deref().is_some_and(is_same_model) {
-            self.minds = old.minds;
-        }
-        if places.iter().copied().eq((0..brain.goals.len()).map(Some)) {
-            (self.switches, self.tally) = (old.switches, old.tally);
-        } else {
-            self.tally =
-                Tally { starts: std::mem::take(&mut self.tally.starts), dithering: None, ..old.tally };
-        }
-        self.draw_script(old.script_seed);
     }
 
     #[inline(never)]
@@ -222,34 +197,6 @@ impl Agent {
         trace.orders_received = received.iter().filter_map(known).collect();
         trace.orders_sent = sent.iter().filter_map(known).collect();
     }
-}
-
-/// Updates the memories among the registers, and counts the values that were not finite.
-/// At first, those that are NaN get their starts.
-#[inline]
-fn remember(brain: &Brain, is_first: bool, readings: &[f64], registers: &mut [f64]) -> u64 {
-    let memories = brain.plan().memories.iter().zip(brain.params.len()..);
-    let mut non_finite = 0;
-    let mut run =
-        |routine: &Routine, register: usize, registers: &mut [f64]| match routine.run(readings, registers) {
-            value if value.is_finite() => registers[register] = value,
-            _ => non_finite += 1,
-        };
-    if is_first {
-        let new: Vec<_> = memories.clone().filter(|(_, register)| registers[*register].is_nan()).collect();
-        new.iter().for_each(|(_, register)| registers[*register] = 0.0);
-        new.into_iter().for_each(|([start, _], register)| run(start, register, registers));
-    }
-    memories.for_each(|([_, next], register)| run(next, register, registers));
-    non_finite
-}
-
-/// True if a place in one goal's tree means the same in the other's.
-fn has_same_shape(one: &Goal, other: &Goal) -> bool {
-    let shape = |step: &Step| (step.kind, step.size);
-    one.name == other.name
-        && one.list == other.list
-        && one.steps.iter().map(shape).eq(other.steps.iter().map(shape))
 }
 
 impl Controller for Agent {

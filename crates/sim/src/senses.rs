@@ -1,0 +1,104 @@
+//! What one seat senses at one update, and the tables of readers from which a world writes it.
+
+use crate::Seed;
+use sparrer_lang::{Role, SensorRow, Type, Unread};
+use std::ops::Range;
+
+/// A sensor's row beside its reader, so that the two cannot drift apart.
+pub struct Reading<T> {
+    pub name: &'static str,
+    pub ty: &'static str,
+    pub range: Option<[f64; 2]>,
+    pub help: &'static str,
+    pub read: fn(&T) -> f64,
+}
+
+impl<T> Reading<T> {
+    pub fn rows(table: &[Reading<T>]) -> Vec<SensorRow> {
+        table.iter().map(|row| SensorRow::new(row.name, row.ty, row.range, row.help)).collect()
+    }
+}
+
+/// What one seat senses at one update, laid out as its [`Role`] says.
+#[derive(Clone, Debug, Default)]
+pub struct Senses {
+    pub readings: Vec<f64>,
+    /// Where each list's items lie in the readings.
+    pub lists: Vec<Range<usize>>,
+    /// What nobody will look at.
+    pub unread: Unread,
+}
+
+impl Senses {
+    /// Empties the readings, and writes the three that every role has.
+    pub fn begin(&mut self, time: f64, dt: f64, random: f64) {
+        self.readings.clear();
+        self.lists.clear();
+        self.readings.extend([time, dt, random]);
+    }
+
+    /// The same, for a seat's update in an episode whose `random` sensor has this seed.
+    #[inline]
+    pub fn begin_update(&mut self, random: Seed, update: u64, seat: usize, period: f64) {
+        self.begin(update as f64 * period, period, random.at(update << 24 | seat as u64).fraction());
+    }
+
+    #[inline(always)]
+    pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
+        self.readings.extend(table.iter().map(|row| (row.read)(source)));
+    }
+
+    /// As [`Senses::read`], but leaves NaN in the unread slots. It is for named sensors within the first 128.
+    #[inline(always)]
+    pub fn read_wanted<T>(&mut self, table: &[Reading<T>], source: &T) {
+        let unread = (self.unread.slots >> self.readings.len()) as u64;
+        let value = |(at, row): (usize, &Reading<T>)| {
+            if unread >> at & 1 == 1 { f64::NAN } else { (row.read)(source) }
+        };
+        self.readings.extend(table.iter().enumerate().map(value));
+    }
+
+    #[inline(always)]
+    pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
+        self.readings.push(f64::from(id));
+        self.read(fields, source);
+    }
+
+    /// As [`Senses::thing`], for one that has a name.
+    #[inline(always)]
+    pub fn named_thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
+        self.readings.push(f64::from(id));
+        self.read_wanted(fields, source);
+    }
+
+    /// A thing that is not known: its bools are false, and all else is NaN.
+    pub fn unknown<T>(&mut self, fields: &[Reading<T>]) {
+        self.readings.push(f64::NAN);
+        self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
+    }
+
+    /// Where the thing of this kind and id starts in the readings, if it is sensed.
+    pub fn slot_of(&self, role: &Role, kind: u16, id: f64) -> Option<usize> {
+        let width = role.kinds[usize::from(kind)].width();
+        let lists = role.lists.iter().zip(&self.lists).filter(|(list, _)| list.1 == kind);
+        let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(width));
+        let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
+        listed.chain(named.map(|sensor| usize::from(sensor.slot))).find(|slot| self.readings[*slot] == id)
+    }
+
+    pub fn wants_next_list(&self) -> bool {
+        !self.unread.has_list(self.lists.len())
+    }
+
+    /// As [`Senses::list`], but leaves an unread one empty.
+    pub fn wanted_list(&mut self, items: impl FnOnce(&mut Senses)) {
+        if self.wants_next_list() { self.list(items) } else { self.list(|_| {}) }
+    }
+
+    /// Makes the next list of the things that `items` writes.
+    pub fn list(&mut self, items: impl FnOnce(&mut Senses)) {
+        let start = self.readings.len();
+        items(self);
+        self.lists.push(start..self.readings.len());
+    }
+}
