@@ -97,12 +97,14 @@ fn small_inputs_that_would_take_much_memory_are_refused_under_a_cap() {
     let keys = |count: usize| (0..count).map(|number| format!("k{number}=1\n")).collect::<String>();
     desk.write("long.toml", format!("[{}]\n{}", "a".repeat(1 << 20), keys(2000)));
     desk.write("many.toml", keys(100_001));
+    desk.write("list.toml", format!("a = [{}]", "1,".repeat(2_000_000)));
     desk.write("wide.csv", format!("steer{}", ",a".repeat(20_000)));
     desk.write("long.csv", format!("steer\n{}", "1,".repeat(1 << 20)));
     desk.write("forest.txt", "1\n".repeat(300));
     let cases = [
         ("run long.toml", "256 bytes"),
         ("run many.toml", "100000 keys"),
+        ("run list.toml", "200000 of the marks"),
         ("imitate wide.csv --brain wolf-sketch", "16384 columns"),
         ("imitate long.csv --brain wolf-sketch", "1 MB"),
         ("import forest.txt --role wolf", "256 trees"),

@@ -11,6 +11,8 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 const LONGEST_KEY: usize = 256;
 const MOST_KEYS: usize = 100_000;
+/// The parser takes hundreds of bytes for each value, so they are counted before it runs.
+const MOST_MARKS: usize = 200_000;
 
 impl Document {
     pub fn parse(source: &Arc<Source>) -> Result<Document> {
@@ -20,6 +22,10 @@ impl Document {
             let help = typography::mend(&source.text, span.start);
             Error::within(source, Diagnostic { help, ..Diagnostic::at(span, message) })
         };
+        if let Some((at, _)) = source.text.match_indices([',', '.', '=', '[', '{']).nth(MOST_MARKS) {
+            let message = format!("a file may have at most {MOST_MARKS} of the marks , . = [ and {{");
+            return Err(Error::within(source, Diagnostic::at(Span::new(at, at + 1), message)));
+        }
         let text = with_plain_line_breaks(&source.text);
         let parsed = DeTable::parse(&text).map_err(syntax_error)?;
         let mut document = Document { source: source.clone(), ..Document::empty() };
