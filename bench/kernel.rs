@@ -2,7 +2,7 @@
 //! They take turns, and the least time of each counts, which other work on the machine disturbs the least.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, f32x8};
+use fearless_simd::{Level, Simd, dispatch, f32x16};
 use serde_json::{Map, json};
 use sparrer_hunt::{HuntScenario, Settings, VectorPath};
 use sparrer_sim::{Scenario, Seed};
@@ -19,18 +19,18 @@ fn roots_and_divisions(sheep: usize) -> [usize; 2] {
     [pairs + 3 * sheep, pairs + 4 * sheep]
 }
 
-/// Nothing waits for anything, and every lane is full.
+/// Nothing waits for anything, and every lane of the processor's widest vectors is full.
 #[inline(always)]
 fn only_divide<S: Simd>(simd: S, [roots, divisions]: [usize; 2]) {
-    let (values, mut results) = (black_box([[1.7f32; 8]; 64]), [[0.0f32; 8]; 64]);
-    for _ in 0..roots * TICKS / 8 / values.len() {
+    let (values, mut results) = (black_box([[1.7f32; 16]; 32]), [[0.0f32; 16]; 32]);
+    for _ in 0..roots * TICKS / 16 / values.len() {
         for (value, result) in black_box(&values).iter().zip(black_box(&mut results)) {
-            f32x8::load_array_ref(simd, value).sqrt().store_array(result);
+            f32x16::load_array_ref(simd, value).sqrt().store_array(result);
         }
     }
-    for _ in 0..divisions * TICKS / 8 / values.len() {
+    for _ in 0..divisions * TICKS / 16 / values.len() {
         for (value, result) in black_box(&values).iter().zip(black_box(&mut results)) {
-            (f32x8::splat(simd, 1.0) / f32x8::load_array_ref(simd, value)).store_array(result);
+            (f32x16::splat(simd, 1.0) / f32x16::load_array_ref(simd, value)).store_array(result);
         }
     }
     black_box(results);

@@ -27,11 +27,11 @@ pub(crate) struct Herd {
 }
 
 fn get(blocks: &[Block], row: usize) -> Sheep {
-    blocks[row / LANES].0.each_ref().map(|part| part.0[row % LANES])
+    blocks[row / LANES].0.each_ref().map(|part| part[row % LANES])
 }
 
 fn set(blocks: &mut [Block], row: usize, sheep: Sheep) {
-    blocks[row / LANES].0.iter_mut().zip(sheep).for_each(|(part, value)| part.0[row % LANES] = value);
+    blocks[row / LANES].0.iter_mut().zip(sheep).for_each(|(part, value)| part[row % LANES] = value);
 }
 
 impl Herd {
@@ -56,7 +56,7 @@ impl Herd {
 
     /// One of the four numbers of each living sheep.
     fn column(&self, part: usize) -> impl Iterator<Item = f32> {
-        (0..self.living()).map(move |row| self.blocks[row / LANES].0[part].0[row % LANES])
+        (0..self.living()).map(move |row| self.blocks[row / LANES].0[part][row % LANES])
     }
 
     pub fn sheep(&self) -> impl Iterator<Item = (u32, Sheep)> {

@@ -5,6 +5,7 @@ use crate::lanes::{Block, LANES, Lanes, Scalar, TINY, Vector};
 use crate::pairs::Ring;
 use crate::path::VectorPath;
 use crate::settings::Settings;
+use crate::wide::Wide;
 use fearless_simd::dispatch;
 use std::cell::RefCell;
 use std::f32::consts::FRAC_1_PI;
@@ -73,7 +74,7 @@ impl Kernel {
     /// Each stage is a pass over the herd, so that its chain of results overlaps from one block to the next.
     /// `after` carries what one stage leaves for the next.
     #[inline(always)]
-    fn move_herd<L: Lanes>(
+    fn move_herd<L: Wide>(
         &self,
         lanes: L,
         tick: Tick,
@@ -97,7 +98,7 @@ impl Kernel {
         stage!(|index, lane, place, _| self.measure(lanes, tick, place));
         let links = ring.add_up(lanes, [self.softening, self.alignment_range], before, tick.living);
         stage!(|index, lane, place, measures| {
-            self.urge(lanes, tick, place, measures, lanes.load_all(&links[index].sums, lane))
+            self.urge(lanes, tick, place, measures, lanes.load_all(&links[index].sums(), lane))
         });
         stage!(|index, lane, place, [.., vx, vy]| self.advance(lanes, place, [vx, vy]));
         if let [full @ .., Block([xs, ys, ..])] = after {

@@ -10,8 +10,7 @@ pub(crate) const LANES: usize = 8;
 pub(crate) const TINY: f32 = 1e-25;
 
 /// One number for each of eight sheep.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Row(pub [f32; LANES]);
+pub(crate) type Row = [f32; LANES];
 
 /// Four numbers for each of eight sheep. In a herd they are x, y, and the velocity's x and y.
 #[derive(Clone, Copy, Default)]
@@ -32,10 +31,6 @@ pub(crate) trait Lanes: Copy {
     fn sqrt(values: Self::Floats) -> Self::Floats;
     /// `if a < b { yes } else { no }`, in each lane.
     fn if_less(a: Self::Floats, b: Self::Floats, yes: Self::Floats, no: Self::Floats) -> Self::Floats;
-    /// 1 if `a < b`, or else 0.
-    fn flag_less(a: Self::Floats, b: Self::Floats) -> Self::Floats;
-    /// `flag * value + sum`, where the flag is 0 or 1. That product is exact, so a path may fuse it.
-    fn add_if(flag: Self::Floats, value: Self::Floats, sum: Self::Floats) -> Self::Floats;
     fn turn_left(self, row: Row) -> Row;
     fn turn_right(self, row: Row) -> Row;
 
@@ -54,7 +49,7 @@ pub(crate) trait Lanes: Copy {
     /// So many lanes of a row, and the filling in the others.
     #[inline(always)]
     fn first(self, count: usize, mut row: Row, filling: f32) -> Row {
-        const NUMBERS: Row = Row([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        const NUMBERS: Row = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
         let (count, filling) = (self.splat(count as i32 as f32), self.splat(filling));
         for lane in (0..LANES).step_by(Self::WIDTH) {
             let kept = Self::if_less(self.load(&NUMBERS, lane), count, self.load(&row, lane), filling);
@@ -77,11 +72,11 @@ impl Lanes for Scalar {
     }
     #[inline(always)]
     fn load(self, from: &Row, lane: usize) -> f32 {
-        from.0[lane]
+        from[lane]
     }
     #[inline(always)]
     fn store(value: f32, to: &mut Row, lane: usize) {
-        to.0[lane] = value;
+        to[lane] = value;
     }
     #[inline(always)]
     fn sqrt(value: f32) -> f32 {
@@ -92,20 +87,12 @@ impl Lanes for Scalar {
         std::hint::select_unpredictable(a < b, yes, no)
     }
     #[inline(always)]
-    fn flag_less(a: f32, b: f32) -> f32 {
-        Self::if_less(a, b, 1.0, 0.0)
-    }
-    #[inline(always)]
-    fn add_if(flag: f32, value: f32, sum: f32) -> f32 {
-        flag * value + sum
-    }
-    #[inline(always)]
     fn turn_left(self, row: Row) -> Row {
-        Row(std::array::from_fn(|lane| row.0[(lane + 1) % LANES]))
+        std::array::from_fn(|lane| row[(lane + 1) % LANES])
     }
     #[inline(always)]
     fn turn_right(self, row: Row) -> Row {
-        Row(std::array::from_fn(|lane| row.0[(lane + LANES - 1) % LANES]))
+        std::array::from_fn(|lane| row[(lane + LANES - 1) % LANES])
     }
 }
 
@@ -123,11 +110,11 @@ impl<S: Simd> Lanes for Vector<S> {
     }
     #[inline(always)]
     fn load(self, from: &Row, _: usize) -> f32x8<S> {
-        f32x8::load_array_ref(self.0, &from.0)
+        f32x8::load_array_ref(self.0, from)
     }
     #[inline(always)]
     fn store(values: f32x8<S>, to: &mut Row, _: usize) {
-        values.store_array(&mut to.0);
+        values.store_array(to);
     }
     #[inline(always)]
     fn sqrt(values: f32x8<S>) -> f32x8<S> {
@@ -138,19 +125,11 @@ impl<S: Simd> Lanes for Vector<S> {
         a.simd_lt(b).select(yes, no)
     }
     #[inline(always)]
-    fn flag_less(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-        (a.simd_lt(b).to_vector() & 1f32.to_bits().cast_signed()).bitcast()
-    }
-    #[inline(always)]
-    fn add_if(flag: f32x8<S>, value: f32x8<S>, sum: f32x8<S>) -> f32x8<S> {
-        flag.mul_add(value, sum)
-    }
-    #[inline(always)]
     fn turn_left(self, row: Row) -> Row {
-        Row(self.load(&row, 0).rotate_elements_left::<1>().to_array())
+        self.load(&row, 0).rotate_elements_left::<1>().to_array()
     }
     #[inline(always)]
     fn turn_right(self, row: Row) -> Row {
-        Row(self.load(&row, 0).rotate_elements_right::<1>().to_array())
+        self.load(&row, 0).rotate_elements_right::<1>().to_array()
     }
 }

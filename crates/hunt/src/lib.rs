@@ -12,6 +12,7 @@ mod role;
 mod scenario;
 mod settings;
 mod survey;
+mod wide;
 mod world;
 
 pub use path::VectorPath;

@@ -39,6 +39,6 @@ fn survey_by<L: Lanes>(lanes: L, blocks: &[Block], wolf: [f32; 2]) -> Survey {
 }
 
 #[inline(always)]
-fn across(Row([a, b, c, d, e, f, g, h]): Row, join: impl Fn(f32, f32) -> f32) -> f32 {
+fn across([a, b, c, d, e, f, g, h]: Row, join: impl Fn(f32, f32) -> f32) -> f32 {
     join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h)))
 }
