@@ -71,6 +71,8 @@ fn a_file_keeps_its_comments_and_loses_what_cannot_matter() {
         ("let x = b # old\r\nmemory m = 0 next x\r\ndo say(if(true, a, m))\r\n", "do say(a)\r\n"),
         ("do say((2 km + 1 km) / 1 m * evolve(a))", "do say(3000 * evolve(a))"),
         ("do say(min(a, min(a, b)) + max(max(b, a), a))", "do say(min(a, b) + max(b, a))"),
+        ("do say(if(a < b, if(a < b, a, 1), if(a < b, 2, b)))", "do say(if(a < b, a, b))"),
+        ("do say(if(a < b, if(a < b, a, 1), a))", "do say(a)"),
         // These differ for NaN, and for a zero with a sign.
         ("do say(a - a + 0 * b)", "do say(a - a + 0 * b)"),
         ("do face(atan2(min(a, min(b, a)), b))", "do face(atan2(min(a, min(b, a)), b))"),

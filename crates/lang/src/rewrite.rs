@@ -31,8 +31,20 @@ impl Part {
     /// Which of the other's two operands it is, if the other's root is this function.
     fn place_in(&self, other: &Part, op: Op) -> Option<usize> {
         let operands = other.code.strip_suffix(&[Node::Op(op)])?;
-        let (first, second) = operands.split_at(subtree(operands, operands.len() - 1).start);
+        let (first, second) = split_last(operands);
         [first, second].into_iter().position(|operand| self.is_written_as(operand))
+    }
+
+    /// The condition and the two branches, if its root is `if`.
+    fn branches(&self) -> Option<[&[Node]; 3]> {
+        let operands = self.code.strip_suffix(&[Node::Op(Op::If)])?;
+        let (rest, otherwise) = split_last(operands);
+        let (condition, then) = split_last(rest);
+        Some([condition, then, otherwise])
+    }
+
+    fn asks(&self, condition: &Part) -> bool {
+        self.branches().is_some_and(|[own, ..]| condition.is_written_as(own))
     }
 
     fn is_plain(&self, number: f64) -> bool {
@@ -50,11 +62,18 @@ impl Part {
     }
 }
 
+/// Some operands, and the last one.
+fn split_last(operands: &[Node]) -> (&[Node], &[Node]) {
+    operands.split_at(subtree(operands, operands.len() - 1).start)
+}
+
 enum Outcome {
     Value(f64),
     Argument(usize),
     /// The operand of that argument.
     Inside(usize),
+    /// That branch asks the same condition again, so its own branch of that number takes its place.
+    Decided(usize),
     /// Another function of these arguments, each with whether to take its operand.
     Call(Op, &'static [(usize, bool)]),
 }
@@ -75,7 +94,7 @@ fn where_signs_show(code: &[Node], at_root: bool) -> Vec<bool> {
 }
 
 fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
-    use Outcome::{Argument, Call, Inside, Value};
+    use Outcome::{Argument, Call, Decided, Inside, Value};
     let (a, b) = (&arguments[0], &arguments[arguments.len().min(2) - 1]);
     let (is_same, is_finite) =
         (arguments.len() == 2 && a.is_written_as(&b.code), a.bounds.is_some() && b.bounds.is_some());
@@ -85,6 +104,8 @@ fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
         Op::If if a.value.is_some() => Argument(if a.is(0.0) { 2 } else { 1 }),
         Op::If if b.is_written_as(&arguments[2].code) => Argument(1),
         Op::If if a.root() == Some(Op::Not) => Call(op, &[(0, true), (2, false), (1, false)]),
+        Op::If if b.asks(a) => Decided(1),
+        Op::If if arguments[2].asks(a) => Decided(2),
         Op::And | Op::Or if a.value.is_some() => Argument(usize::from(a.is(0.0) == (op == Op::Or))),
         Op::And | Op::Or if b.value.is_some() => Argument(usize::from(b.is(0.0) != (op == Op::Or))),
         Op::And | Op::Or | Op::Min | Op::Max if is_same => Argument(0),
@@ -184,6 +205,12 @@ impl Brain {
             },
             Some(Outcome::Argument(index)) => arguments.swap_remove(index),
             Some(Outcome::Inside(index)) => arguments.swap_remove(index).operand(),
+            Some(Outcome::Decided(index)) => {
+                let branch = &mut arguments[index];
+                // The bounds of both of its branches hold for one of them.
+                (branch.code, branch.value) = (branch.branches().expect("it is an `if`")[index].into(), None);
+                self.applied(op, arguments, ty, sign_shows)
+            }
             Some(Outcome::Call(op, picks)) => {
                 let mut arguments: Vec<Option<Part>> = arguments.into_iter().map(Some).collect();
                 let picked = picks.iter().flat_map(|&(index, takes_operand)| {
