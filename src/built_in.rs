@@ -11,6 +11,10 @@ pub enum Category {
 
 impl Category {
     pub const ALL: [Category; 3] = [Category::Scenario, Category::Brain, Category::Experiment];
+
+    pub fn extension(self) -> &'static str {
+        if self == Category::Brain { "spar" } else { "toml" }
+    }
 }
 
 impl fmt::Display for Category {
@@ -22,7 +26,6 @@ impl fmt::Display for Category {
 pub struct BuiltIn {
     pub category: Category,
     pub name: &'static str,
-    pub extension: &'static str,
     pub text: &'static str,
 }
 
@@ -31,7 +34,6 @@ macro_rules! built_ins {
         pub const ALL: &[BuiltIn] = &[$($(BuiltIn {
             category: Category::$category,
             name: $name,
-            extension: $extension,
             text: include_str!(concat!("../library/", $folder, "/", $name, ".", $extension)),
         },)+)+];
     };

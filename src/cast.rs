@@ -46,10 +46,10 @@ impl Seat {
         **played == [Node::Hole(hole as u16)] && self.params.iter().all(|set| set.0 != param)
     }
 
-    /// It plays a built-in brain with no param set, so a goal that is never needed is nothing for the user to mend.
+    /// It plays a built-in's text with no param set, so a goal that is never needed is nothing for the user to mend.
     pub fn is_as_shipped(&self) -> bool {
-        let is_built_in = built_in::of(Category::Brain).any(|built_in| built_in.name == self.source.name);
-        is_built_in && self.source.path.is_none() && self.params.is_empty()
+        self.params.is_empty()
+            && built_in::of(Category::Brain).any(|built_in| built_in.text == self.source.text)
     }
 
     pub fn play_as(&mut self, other: &Seat) {

@@ -99,6 +99,18 @@ impl Comparison {
         samples.iter().map(|sample| sample.values.iter().filter(|count| **count > 0.0).count()).collect()
     }
 
+    /// A brain can come to rely on an action being dropped, which is seldom what its author meant.
+    pub fn non_finite_warning(&self, entrant: usize, cast_by: &str) -> Option<String> {
+        let Entrant { name, setup } = &self.entrants[entrant];
+        let is_own = |seat: &usize| setup.seats[*seat].cast_by == cast_by;
+        let start =
+            self.outcomes[entrant].iter().position(|outcome| outcome.non_finite_seats.iter().any(is_own))?;
+        Some(format!(
+            "{name} computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them",
+            self.starts[start].0
+        ))
+    }
+
     /// Each entrant against the last, which is the baseline.
     pub fn paired(&self) -> Vec<Paired> {
         let samples = self.samples();

@@ -39,7 +39,8 @@ struct Frame {
 
 fn of_ours(path: &Path, stop: &Stop) -> Result<Summary> {
     let ((mut lines, header), mut seen) = (Lines::open(path, path)?, HashSet::new());
-    let mut summary = Summary { format: format!("Sparrer {}", header.format), ..Summary::default() };
+    let mut summary =
+        Summary { kind: "sparrer", format: format!("Sparrer {}", header.format), ..Summary::default() };
     summary.counts.insert("events".into(), 0);
     summary.properties.extend([
         ("seed".into(), header.seed.0.to_string()),

@@ -8,7 +8,7 @@ use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
 const UNITS_OF_SETTINGS: &str = "
 ## Units of settings
 
-A setting's name ends in its unit: `_s`, `_nm`, `_ft`, `_m`, `_kt` or `_deg`. One with no ending is a count, a share or a
+A setting's name ends in its unit: `_s`, `_nm`, `_ft`, `_m`, `_kt`, `_deg`, `_g`, or a rate such as `_ft_per_s`. One with no ending is a count, a share or a
 weight, except in the hunt, whose settings are in pixels, ticks and radians. \"Ours\" marks what the hunt's paper leaves open.
 ";
 

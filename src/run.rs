@@ -20,13 +20,13 @@ pub struct Played {
     pub breaches: Vec<Moment>,
     /// For each seat, the goals that it began. There are none for one that a person played, or whose brain was changed.
     pub goals_run: Vec<Vec<usize>>,
-    /// For each seat, the actions and the updates of memories that were dropped.
-    non_finite: Vec<[u64; 2]>,
+    /// The actions, and the updates of memories, that were dropped.
+    non_finite: [u64; 2],
 }
 
 impl Played {
     pub fn of(setup: &Setup, script: &Script, episode: &Episode) -> Played {
-        let tallies = (0..setup.seats.len()).map(|seat| episode.tally(seat));
+        let tallies = || (0..setup.seats.len()).map(|seat| episode.tally(seat));
         let breaches = breaches(setup, episode);
         let mut warnings = warnings(setup, script, episode);
         warnings.extend(breaches.iter().map(|breach| breach.text.clone()));
@@ -40,20 +40,17 @@ impl Played {
             digest: episode.digest().unwrap_or_default(),
             warnings,
             breaches,
-            non_finite: tallies.map(|tally| [tally.non_finite_actions, tally.non_finite_memories]).collect(),
+            non_finite: [
+                tallies().map(|tally| tally.non_finite_actions).sum(),
+                tallies().map(|tally| tally.non_finite_memories).sum(),
+            ],
         }
-    }
-
-    /// Whether an action or a memory of this seat was dropped, because a value was not finite.
-    pub fn met_non_finite(&self, seat: usize) -> bool {
-        self.non_finite[seat] != [0, 0]
     }
 
     pub fn to_json(&self, setup: &Setup) -> Value {
         let metrics =
             setup.metric_names().into_iter().zip(self.outcome.metrics.iter().map(|value| json!(value)));
-        let [actions, memories] =
-            [0, 1].map(|kind| self.non_finite.iter().map(|counts| counts[kind]).sum::<u64>());
+        let [actions, memories] = self.non_finite;
         json!({
             "ticks": self.outcome.ticks,
             "timed_out": self.outcome.timed_out,

@@ -10,7 +10,7 @@ from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
 from ._errors import SparrerError
 from ._policy import Policy
-from ._results import Checked, Comparison, Episode, Evolved, Explanation, Imitation, Scores
+from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation, Scores
 from ._role_world import Action, World
 from ._task import Progress
 
@@ -20,10 +20,10 @@ if _TYPE_CHECKING:
 __version__: str = _core.__version__
 __all__ = [
     "Action",
-    "Checked",
+    "Check",
     "Comparison",
     "Episode",
-    "Evolved",
+    "Evolution",
     "Explanation",
     "Imitation",
     "Policy",

@@ -12,7 +12,7 @@ from typing import Any
 
 from ._arguments import Brain, Command, OnProgress, Settings, assignments
 from ._errors import SparrerError
-from ._results import Checked, Comparison, Episode, Evolved, Explanation, Imitation
+from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation
 
 File = str | os.PathLike[str]
 Cast = Brain | Mapping[str, Brain] | None
@@ -27,12 +27,13 @@ def _without_report(text: str) -> str:
     return text.removesuffix("\nwrote report.html")
 
 
-def check(brain: Brain, scenario: Any = None, *, settings: Settings = None) -> Checked:
-    """Loads and checks a brain. One for a world of your own needs that as `scenario`."""
+def check(brain: Brain, scenario: Any = None, *, settings: Settings = None, role: File | None = None) -> Check:
+    """Loads and checks a brain. One for a world of your own needs that as `scenario`, or its table's file as `role`."""
     with Command("check") as command:
         command.operands(command.brain(brain))
         command.flags(scenario=None if scenario is None else command.world(scenario), set=list(assignments(settings)))
-        return Checked(*command.run())
+        command.flags(role=role)
+        return Check(*command.run())
 
 
 def run(
@@ -110,7 +111,7 @@ def evolve(
     executor: Executor | None = None,
     slots: int | None = None,
     progress: OnProgress = True,
-) -> Evolved:
+) -> Evolution:
     """Fills the holes of `brain`. `experiment` is a built-in name, a TOML file, or a world of your own."""
     with Command("evolve") as command:
         command.operands(*([] if experiment is None else [command.world(experiment)]))
@@ -118,7 +119,7 @@ def evolve(
         named = {} if baseline is None else {"baseline": command.brain(baseline)}
         command.flags(set=[*assignments(settings), *assignments(named)], out=out, resume=resume, seed=seed)
         command.flags(threads=threads, **{"from": [command.brain(first) for first in _listed(first_population)]})
-        return Evolved(*command.run(progress, executor, slots))
+        return Evolution(*command.run(progress, executor, slots))
 
 
 def explain(

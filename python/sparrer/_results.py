@@ -59,7 +59,7 @@ class _Result:
         return page and f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
-class Checked(_Result):
+class Check(_Result):
     def __init__(self, data: dict[str, Any], text: str) -> None:
         super().__init__(data, text)
         self.role: str = data["role"]
@@ -126,7 +126,7 @@ class _Found(_Result, os.PathLike[str]):
         return str(self.champion)
 
 
-class Evolved(_Found):
+class Evolution(_Found):
     def __init__(self, data: dict[str, Any], text: str) -> None:
         super().__init__(data, text)
         #: One for each generation.

@@ -37,6 +37,7 @@ def test_a_champion_goes_wherever_a_brain_does_and_every_result_shows_a_page():
     compared = sparrer.compare("hunt", found, runs=4, settings=small)
     assert np.array_equal(compared.values[0], found.held_out[0].values)
     assert sparrer.check(found).holes == 1
+    assert sparrer.check("idle", role="sheep").role == "sheep"
 
     explained = sparrer.explain(WOLF, runs=2, settings=small)
     assert explained.sensors_used == ["herd.bearing"]

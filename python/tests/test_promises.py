@@ -10,7 +10,7 @@ import sparrer
 
 #: What may be given by place, and after the star by name only. A later release may add to the end of either.
 CALLS = {
-    "check": "brain scenario * settings",
+    "check": "brain scenario * settings role",
     "run": "scenario brain * tactic settings seed record trace",
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
     "evolve": "experiment brain * out resume baseline first_population settings seed threads executor slots progress",
@@ -22,10 +22,10 @@ CALLS = {
 }
 ATTRIBUTES = {
     "Action": "name arguments status",
-    "Checked": "data role goals params tactics sensors_used holes",
+    "Check": "data role goals params tactics sensors_used holes",
     "Comparison": "data results values starts",
     "Episode": "data ticks timed_out metrics digest warnings trace",
-    "Evolved": "data champion report text best_fitness held_out",
+    "Evolution": "data champion report text best_fitness held_out",
     "Explanation": "data simplified sensors_used parts",
     "Imitation": "data champion report text agreement",
     "Policy": "reset goal",

@@ -12,7 +12,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::Seed;
 use sparrer_sim::stats::Summary;
-use sparrer_view::{figure, summed_up};
+use sparrer_view::{counted, figure, summed_up};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -112,8 +112,8 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     let strength =
         if flags.target.is_some() { ". It plays at full strength; only adapting holds a target" } else { "" };
     let text = format!(
-        "{} encounters against {against}, {} in all\n{results}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
-        won.len(),
+        "{} against {against}, {} in all\n{results}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
+        counted(won.len(), "encounter"),
         coach.encounters(),
     );
     let json = json!({

@@ -73,7 +73,7 @@ pub enum Command {
     /// Print every sensor, action, function and setting
     Reference(super::library::Reference),
     /// Print the JSON Schema of a scenario's or an experiment's file, for your editor
-    #[command(after_help = "Example: sparrer schema air > air.schema.json")]
+    #[command(after_help = "Example: sparrer schema air > schemas/air.json")]
     Schema(super::library::Schema),
     /// Print a script with which your shell completes commands, built-ins and settings
     #[command(after_help = "Example, for ~/.bashrc: eval \"$(sparrer completions bash)\"")]

@@ -1,7 +1,8 @@
-//! `sparrer compare`, and the table of results that `evolve` prints too.
+//! `sparrer compare`
 
 use super::host::Host;
-use super::output::{Output, table};
+use super::output::Output;
+use super::results::{paired_json, results_json, results_table};
 use super::staging::{Staging, cast_player};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::{Error, Result};
@@ -10,10 +11,8 @@ use crate::report;
 use crate::settings::Document;
 use crate::setup::{Setup, world_of};
 use clap::{Args, value_parser};
-use serde_json::{Value, json};
-use sparrer_sim::stats::Summary;
+use serde_json::json;
 use sparrer_sim::{Seed, Starts};
-use sparrer_view::figure;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -60,6 +59,10 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let bar = host.meter(0, starts.len() * entrants.len(), "episodes");
     let comparison = Comparison::run(entrants, metric, starts, stop, |count| bar.add(count))?;
     drop(bar);
+    let warnings: Vec<String> = (0..comparison.entrants.len())
+        .filter_map(|entrant| comparison.non_finite_warning(entrant, side))
+        .collect();
+    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
     let mut text = results_table(&comparison);
     if let (Some(file), Some(path)) = (report, &flags.report) {
         file.finish_with(&report::of_comparison(&comparison, stop)?)?;
@@ -72,6 +75,7 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
         "results": results_json(&comparison),
         "paired": paired_json(&comparison),
         "starts": comparison.starts,
+        "warnings": warnings,
     });
     Ok(Output { text, json })
 }
@@ -99,74 +103,4 @@ fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
         )));
     }
     Ok(Entrant { name: name.into(), setup })
-}
-
-pub fn results_table(comparison: &Comparison) -> String {
-    let metric = &comparison.metric;
-    let mut text = format!("{} on {} starts", metric.name, comparison.starts.len());
-    text.extend(
-        metric.higher_is_better.map(|higher| if higher { ", higher is better" } else { ", lower is better" }),
-    );
-    let heading = ["brain", "mean", "95% CI", "std", "min", "max", "timeouts"].map(String::from).to_vec();
-    let rows = comparison.samples().into_iter().map(|sample| {
-        let Summary { mean, std, min, max, ci95 } = Summary::of(&sample.values);
-        let timeouts = sample.timeouts().to_string();
-        vec![
-            sample.name,
-            figure(mean),
-            format!("± {}", figure(ci95)),
-            figure(std),
-            figure(min),
-            figure(max),
-            timeouts,
-        ]
-    });
-    text += &format!("\n{}\n", table([heading].into_iter().chain(rows), 1));
-    for paired in comparison.paired() {
-        let Summary { mean, ci95, .. } = Summary::of(&paired.differences);
-        let (name, baseline, [mean, ci95, ratio]) =
-            (paired.name, paired.baseline, [mean, ci95, paired.ratio].map(figure));
-        text += &format!("{name} against {baseline}: ratio {ratio}, paired difference {mean} ± {ci95}\n");
-    }
-    for (entrant, count) in comparison.entrants.iter().zip(comparison.starts_with_breach()) {
-        text += &format!("{} breaks a rule on {count} of {} starts\n", entrant.name, comparison.starts.len());
-    }
-    text
-}
-
-pub fn results_json(comparison: &Comparison) -> Value {
-    let names = comparison.entrants[0].setup.metric_names();
-    let all: Vec<_> = (0..names.len()).map(|metric| comparison.samples_of(metric)).collect();
-    let results = comparison.samples().into_iter().enumerate().map(|(entrant, sample)| {
-        let Summary { mean, std, min, max, ci95 } = Summary::of(&sample.values);
-        let metrics = names.iter().zip(&all).map(|(name, samples)| {
-            let Summary { mean, ci95, .. } = Summary::of(&samples[entrant].values);
-            (name.clone(), json!({ "mean": mean, "ci95": ci95 }))
-        });
-        json!({
-            "brain": sample.name,
-            "metric": comparison.metric.name,
-            "mean": mean,
-            "std": std,
-            "min": min,
-            "max": max,
-            "ci95": ci95,
-            "timeouts": sample.timeouts(),
-            "starts_with_breach": comparison.starts_with_breach().get(entrant),
-            "metrics": Value::Object(metrics.collect()),
-            "values": sample.values,
-        })
-    });
-    results.collect()
-}
-
-pub fn paired_json(comparison: &Comparison) -> Value {
-    let pairs = comparison.paired().into_iter().map(|paired| {
-        let [all, finished] = [&paired.differences, &paired.finished].map(|differences| {
-            let Summary { mean, ci95, .. } = Summary::of(differences);
-            json!({ "starts": differences.len(), "mean": mean, "ci95": ci95 })
-        });
-        json!({ "brain": paired.name, "baseline": paired.baseline, "ratio": paired.ratio, "difference": all, "without_timeouts": finished })
-    });
-    pairs.collect()
 }

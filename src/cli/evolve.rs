@@ -1,8 +1,8 @@
 //! `sparrer evolve`
 
-use super::compare::{paired_json, results_json, results_table};
 use super::host::{Host, Meter};
 use super::output::{Output, table};
+use super::results::{paired_json, results_json, results_table};
 use super::staging::seeds;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::settings::Document;
 use crate::source::Source;
 use clap::Args;
 use serde_json::{Value, json};
-use sparrer_view::{Form, figure, summed_up};
+use sparrer_view::{Form, counted, figure, summed_up};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -56,9 +56,9 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
             format!("there is no checkpoint, so the search starts afresh in {}", path.display())
         }
         0 => format!(
-            "evolving {} brains for {} generations in {}",
-            search.population,
-            search.generations,
+            "evolving {} for {} in {}",
+            counted(search.population, "brain"),
+            counted(search.generations, "generation"),
             path.display()
         ),
     });
@@ -146,6 +146,10 @@ fn load(flags: &Evolve) -> Result<Experiment> {
     };
     let mut overrides = Document::from_flags("--set", &flags.set)?;
     if let Some(brain) = &flags.brain {
+        if let Some((side, name)) = brain.split_once('=').filter(|_| !Path::new(brain).exists()) {
+            let error = Error::new("here `--brain` names the sketch, and takes no side");
+            return Err(error.help(format!("to cast another side: --set {side}.brain={name}")));
+        }
         overrides.set("brain", brain.as_str().into(), &Source::named("--brain", brain));
     }
     if !flags.from.is_empty() {
@@ -167,7 +171,7 @@ fn show(bar: &Meter, progress: Progress) {
             bar.set(history.len());
             let last = &history[history.len() - 1];
             let mut message =
-                format!("best fitness {}, {} nodes", figure(last.best_fitness), last.best_nodes);
+                format!("best fitness {}, {}", figure(last.best_fitness), counted(last.best_nodes, "node"));
             if last.best_breaches > 0.0 {
                 message += &format!(", {} breaches in an episode", figure(last.best_breaches));
             }

@@ -16,7 +16,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
-use sparrer_view::{Explanation, Foresight, PartCost, SituationMap, figure, summed_up};
+use sparrer_view::{Explanation, Foresight, PartCost, SituationMap, counted, figure, summed_up};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -59,7 +59,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     let metric = Metric::find(&setup, &side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
     let report = flags.report.as_deref().map(report_file).transpose()?;
     let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
-    host.note(&format!("playing {} starts without each of its parts", starts.len()));
+    host.note(&format!("playing {} without each of its parts", counted(starts.len(), "start")));
     let found = crate::explain::explain(
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
         stop,
@@ -78,9 +78,12 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         json!({ "kind": kind, "name": name, "change": change.mean, "ci95": change.ci95, "changed_starts": changed_starts, "verdict": found.verdict(part) })
     };
     let json = json!({
+        "scenario": setup.name,
+        "side": side,
+        "seed": flags.seed,
         "simplified": found.simplified.text,
         "nodes": found.nodes[0],
-    "simplified_nodes": found.nodes[1],
+        "simplified_nodes": found.nodes[1],
         "sensors_used": found.sensors_used,
         "metric": found.metric,
         "mean": found.whole.mean,
@@ -134,8 +137,11 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
 fn in_words(found: &Explanation) -> String {
     const LONGEST_NAME: usize = 56;
     let [long, short] = found.nodes;
-    let mut text =
-        format!("Simplified, from {long} nodes to {short}:\n\n{}\n\n", found.simplified.text.trim_end());
+    let mut text = format!(
+        "Simplified, from {} to {short}:\n\n{}\n\n",
+        counted(long, "node"),
+        found.simplified.text.trim_end()
+    );
     text += &format!("{}\n\n", found.sensors_in_words());
     let cut = |name: &str| {
         if name.chars().count() > LONGEST_NAME {
@@ -147,9 +153,9 @@ fn in_words(found: &Explanation) -> String {
     let rows = found.parts.iter().map(|part| {
         vec![cut(&part.name), part.kind.removal().into(), found.verdict(part).into(), summed_up(&part.change)]
     });
-    let (metric, whole, starts) = (&found.metric, summed_up(&found.whole), found.starts);
+    let (metric, whole, starts) = (&found.metric, summed_up(&found.whole), counted(found.starts, "start"));
     text += &format!(
-        "Mean {metric} on {starts} starts is {whole}. Without a part, it changes by:\n{}\n",
+        "Mean {metric} on {starts} is {whole}. Without a part, it changes by:\n{}\n",
         table(rows, 3)
     );
     text.extend(found.maps.iter().map(in_letters));

@@ -17,7 +17,7 @@ use clap::Args;
 use serde_json::json;
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_sim::Seed;
-use sparrer_view::ImitationReport;
+use sparrer_view::{ImitationReport, counted};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -79,6 +79,7 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
             lacking.join(", ")
         ));
     }
+    warnings.extend(lesson.unjudged_rows());
     warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
 
     let folder = OutFolder::claim_empty(&out)?;
@@ -94,10 +95,10 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         [Folder::CHAMPION, Folder::REPORT].map(|name| out.join(name).display().to_string());
     let (held_out, training) = (&found.held_out, &found.training);
     let text = format!(
-        "{}\nIt agrees in {:.1}% of {} held-out situations, and in {:.1}% of the {} that it learned from.\nThe champion is {champion}\nOpen the report: {report}",
+        "{}\nIt agrees in {:.1}% of {}, and in {:.1}% of the {} that it learned from.\nThe champion is {champion}\nOpen the report: {report}",
         found.champion.text,
         100.0 * held_out.agreement(),
-        held_out.situations,
+        counted(held_out.situations, "held-out situation"),
         100.0 * training.agreement(),
         training.situations,
     );

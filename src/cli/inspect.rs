@@ -6,6 +6,7 @@ use crate::evaluate::Stop;
 use clap::Args;
 use serde_json::{Value, json};
 use sparrer_interop::{Object, Summary};
+use sparrer_view::counted;
 use std::path::PathBuf;
 
 const MOST_LISTED: usize = 40;
@@ -44,7 +45,8 @@ pub fn inspect(flags: &Inspect, stop: &Stop) -> Result<Output> {
 fn to_json(name: &str, summary: &Summary) -> Value {
     json!({
         "file": name,
-        "kind": summary.format,
+        "kind": summary.kind,
+        "description": summary.format,
         "objects": summary.objects.len(),
         "frames": summary.frames,
         "duration_s": summary.duration(),
@@ -66,11 +68,10 @@ fn in_words(name: &str, summary: &Summary) -> String {
     let Summary { format, objects, frames, counts, properties, .. } = summary;
     let unit = if properties.get("world").is_some_and(|world| world == "hunt") { "ticks" } else { "s" };
     let mut text = format!(
-        "{name}: {}\n{} object{}, {frames} frame{}, {} {unit}\n",
+        "{name}: {}\n{}, {}, {} {unit}\n",
         plain(format),
-        objects.len(),
-        if objects.len() == 1 { "" } else { "s" },
-        if *frames == 1 { "" } else { "s" },
+        counted(objects.len(), "object"),
+        counted(*frames as usize, "frame"),
         summary.duration()
     );
     let named = ["Title", "DataSource", "world", "seed", "digest"]

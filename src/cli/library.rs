@@ -45,15 +45,37 @@ pub fn list() -> Output {
     Output { text: sections.join("\n\n"), json: Value::Object(lists.into_iter().collect()) }
 }
 
-/// Writes every built-in of the name; a scenario, a brain and an experiment may share one.
-pub fn new(flags: &New) -> Result<Output> {
-    let named: Vec<&BuiltIn> = built_in::ALL.iter().filter(|built_in| built_in.name == flags.name).collect();
-    let copies = named.iter().enumerate().map(|(index, &built_in)| {
-        let is_taken = named[..index].iter().any(|earlier| earlier.extension == built_in.extension);
-        let suffix = if is_taken { format!("-{}", built_in.category) } else { String::new() };
-        (flags.dir.join(format!("{}{suffix}.{}", built_in.name, built_in.extension)), built_in)
+/// Every built-in of the name, which a scenario, a brain and an experiment may share, each with its copy's file name.
+/// Where the last two do, the experiment's sketch comes along, since edits to the other brain alone would not reach the search.
+fn copies_of(name: &str) -> Vec<(String, &'static BuiltIn)> {
+    let find = |category| built_in::of(category).find(|built_in| built_in.name == name);
+    let experiment = find(Category::Brain).and(find(Category::Experiment));
+    let sketch = built_in::of(Category::Brain).find(|brain| {
+        experiment
+            .is_some_and(|experiment| experiment.text.contains(&format!("\nbrain = \"{}\"", brain.name)))
     });
-    let copies: Vec<_> = copies.collect();
+    let mut copies: Vec<(String, _)> = Vec::new();
+    for built_in in Category::ALL.into_iter().filter_map(find).chain(sketch) {
+        let extension = built_in.category.extension();
+        let is_taken = copies.iter().any(|(file, _)| file.ends_with(extension));
+        copies.push((format!("{name}{}.{extension}", if is_taken { "-experiment" } else { "" }), built_in));
+    }
+    copies
+}
+
+/// A file that is written beside its scenario or its brain names that copy, so that edits to it count.
+fn naming_copies(text: &str, copies: &[(String, &BuiltIn)]) -> String {
+    copies.iter().fold(text.into(), |text, (file, other)| {
+        let uses = (other.category == Category::Brain).then(|| "use".to_string());
+        uses.into_iter().chain([format!("{} =", other.category)]).fold(text, |text, words| {
+            text.replace(&format!("\n{words} \"{}\"", other.name), &format!("\n{words} \"{file}\""))
+        })
+    })
+}
+
+pub fn new(flags: &New) -> Result<Output> {
+    let named = copies_of(&flags.name);
+    let copies: Vec<_> = named.iter().map(|(file, built_in)| (flags.dir.join(file), built_in)).collect();
     if copies.is_empty() {
         let error = Error::new(format!("there is no built-in `{}`", flags.name));
         return Err(error.help(suggest(&flags.name, built_in::ALL.iter().map(|built_in| built_in.name))));
@@ -63,17 +85,10 @@ pub fn new(flags: &New) -> Result<Output> {
             Error::about(path, "this file exists already").help("move it away, or choose another folder")
         );
     }
-    // A file that is written beside its scenario or its brain names that copy, so that edits to it count.
-    let text = |built_in: &BuiltIn| {
-        named.iter().fold(built_in.text.to_string(), |text, other| {
-            let key = format!("\n{} = \"{}", other.category, other.name);
-            text.replace(&format!("{key}\""), &format!("{key}.{}\"", other.extension))
-        })
-    };
     let (mut lines, mut schemas) = (String::new(), Vec::new());
     for (path, built_in) in &copies {
         let schema = schema_name(built_in)?.map(|name| (name, format!("schemas/{name}.json")));
-        let text = text(built_in);
+        let text = naming_copies(built_in.text, &named);
         files::write(path, &schema.as_ref().map_or(text.clone(), |(_, link)| with_schema_line(&text, link)))?;
         lines += &format!("wrote the {} {}\n", built_in.category, path.display());
         let Some((name, link)) = schema else { continue };

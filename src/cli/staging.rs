@@ -1,6 +1,8 @@
 //! The flags that name a scenario, cast its sides and pick its starts.
 //! Every command that has one of them reads it here, so it means the same in each.
 
+use super::idle;
+use super::output::warn_once;
 use crate::error::Result;
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario, world_of};
@@ -37,7 +39,9 @@ impl Staging {
     /// The scenario with every override laid over it.
     pub fn scenario(&self) -> Result<Document> {
         let mut scenario = open_scenario(&self.scenario)?;
-        scenario.overlay(&Document::from_flags("--set", &self.set)?);
+        let overrides = Document::from_flags("--set", &self.set)?;
+        scenario.overlay(&overrides);
+        idle::warnings(&overrides, &scenario).iter().for_each(|warning| warn_once(warning));
         for (key, given) in [("brain", &self.brain), ("tactic", &self.tactic)] {
             for text in given {
                 let is_side = |side: &str| {

@@ -54,6 +54,8 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
     });
     let has_rate = !flags.first || found == 0;
     let mut json = json!({
+        "scenario": setup.name,
+        "seed": flags.staging.seed,
         "breaches": breaches.collect::<Value>(),
         "runs": runs,
         "rate": has_rate.then(|| found as f64 / runs as f64),

@@ -164,15 +164,18 @@ impl Job {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Answer {
-    /// By start and stand-in: ticks, whether it timed out, and the bits of the metrics. Then the simulated ticks.
-    Played(Vec<Vec<(u64, bool, Vec<u64>)>>, u64),
+    /// By start and stand-in; then the simulated ticks.
+    Played(Vec<Vec<Packed>>, u64),
     Failed(String),
 }
 
+/// The fields of an outcome, with its metrics as bits.
+type Packed = (u64, bool, Vec<u64>, Vec<usize>);
+
 impl Answer {
     fn of(Batch { outcomes, ticks }: Batch) -> Answer {
-        let pack = |outcome: Outcome| {
-            (outcome.ticks, outcome.timed_out, outcome.metrics.into_iter().map(f64::to_bits).collect())
+        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats }| {
+            (ticks, timed_out, metrics.into_iter().map(f64::to_bits).collect(), non_finite_seats)
         };
         Answer::Played(
             outcomes.into_iter().map(|outcomes| outcomes.into_iter().map(pack).collect()).collect(),
@@ -181,10 +184,11 @@ impl Answer {
     }
 
     pub fn unpack(text: &str) -> Result<Batch> {
-        let unpack = |(ticks, timed_out, bits): (_, _, Vec<u64>)| Outcome {
+        let unpack = |(ticks, timed_out, bits, non_finite_seats): Packed| Outcome {
             ticks,
             timed_out,
             metrics: bits.into_iter().map(f64::from_bits).collect(),
+            non_finite_seats,
         };
         match serde_json::from_str(text)
             .map_err(|error| Error::new(format!("a worker's answer is damaged: {error}")))?

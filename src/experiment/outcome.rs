@@ -8,19 +8,14 @@ use crate::compare::{Comparison, Entrant};
 use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::explain::{Question, explain};
-use crate::run::{Played, play};
 use crate::setup::Setup;
 use crate::source::Source;
-use rayon::prelude::*;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_lang::{Brain, Role};
 use sparrer_sim::stats::{Summary, mean};
 use sparrer_sim::{Outcome, Seed, Starts};
 use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
 use std::sync::Arc;
-
-/// The test starts on which the champion is watched for values that are not finite.
-const WATCHED_STARTS: usize = 4;
 
 pub struct Found {
     /// The first side's, and its rival's.
@@ -109,7 +104,7 @@ pub fn conclude(
         front: front(experiment, &held_out, &shorter, stop)?,
         explanation: explain(&question, stop)?,
         rival: rival.transpose()?,
-        warnings: non_finite_warning(&experiment.side, setup, few, stop)?.into_iter().collect(),
+        warnings: held_out.non_finite_warning(0, &experiment.side).into_iter().collect(),
         held_out,
     })
 }
@@ -131,17 +126,6 @@ fn save(
         Ok((source, brain))
     });
     saved.collect()
-}
-
-/// A search can come to rely on an action being dropped, which is seldom what the sketch's author meant.
-fn non_finite_warning(side: &str, setup: &Setup, starts: &[Seed], stop: &Stop) -> Result<Option<String>> {
-    let seats = || (0..setup.seats.len()).filter(|seat| setup.seats[*seat].cast_by == side);
-    let played = starts[..starts.len().min(WATCHED_STARTS)].par_iter().map(|seed| play(setup, *seed, stop));
-    let played: Vec<Played> = played.collect::<Result<_>>()?;
-    let seed = starts.iter().zip(played).find(|(_, played)| seats().any(|seat| played.met_non_finite(seat)));
-    Ok(seed.map(|(seed, _)| {
-        format!("the champion computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them", seed.0)
-    }))
 }
 
 fn parts(fitness: &Fitness, held_out: &Comparison) -> Vec<FitnessPart> {

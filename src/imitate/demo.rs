@@ -29,6 +29,8 @@ pub struct Take {
 #[derive(Default)]
 pub struct Demos {
     pub files: Vec<PathBuf>,
+    /// The places among them of the tables that we did not record ourselves.
+    pub typed_files: BTreeSet<usize>,
     pub takes: Vec<Take>,
     /// The sensors and items' fields that some file lacks, named as a hole would name them.
     pub missing: BTreeSet<String>,

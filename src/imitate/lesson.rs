@@ -8,6 +8,8 @@ use crate::setup::Setup;
 use crate::source::Source;
 use sparrer_lang::{Brain, Diagnostic, HoleKind, Node};
 use sparrer_sim::Seed;
+use sparrer_view::counted;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// One part in this many is held out.
@@ -52,6 +54,24 @@ impl Lesson<'_> {
             sketch.goals.iter_mut().for_each(|goal| goal.steps.clear());
         }
         sketch.sensors_used().into_iter().filter(|name| self.demos.missing.contains(name)).collect()
+    }
+
+    /// A warning for each table in which some rows show nothing to agree with.
+    pub fn unjudged_rows(&self) -> Vec<String> {
+        let (examiner, mut lines) = (self.examiner(), BTreeMap::<usize, Vec<usize>>::new());
+        let typed = self.demos.takes.iter().filter(|take| self.demos.typed_files.contains(&take.file));
+        for take in typed {
+            let unjudged = take.shown.iter().filter(|shown| !examiner.can_judge(shown));
+            lines.entry(take.file).or_default().extend(unjudged.filter_map(|shown| shown.line));
+        }
+        let warnings = lines.into_iter().filter_map(|(file, lines)| {
+            let (file, first) = (self.demos.files[file].display(), lines.iter().min()?);
+            let rows = counted(lines.len(), "row");
+            Some(format!(
+                "{file}: nothing is learned from {rows} with no goal or action, first on line {first}"
+            ))
+        });
+        warnings.collect()
     }
 
     pub(super) fn examiner(&self) -> Examiner<'_> {

@@ -70,8 +70,14 @@ impl Source {
                 &path,
                 format!("there is no such file, and no built-in {category} of this name"),
             );
-            let known = || suggest(name, built_in::of(category).map(|built_in| built_in.name));
-            return Err(error.help(crate::custom::how_to_get(name).unwrap_or_else(known)));
+            return Err(error.help(what_was_meant(category, name, folder)));
+        }
+        let extension = files::extension(&path);
+        if extension != category.extension()
+            && Category::ALL.iter().any(|other| other.extension() == extension)
+        {
+            let message = format!("the {category} belongs here, which is a .{} file", category.extension());
+            return Err(Error::about(&path, message).help("`sparrer COMMAND --help` shows what goes where"));
         }
         Source::read(&path)
     }
@@ -114,5 +120,18 @@ impl Source {
             let help = typography::mend(&self.text, at);
             Error::within(self, Diagnostic { help, ..Diagnostic::at(Span::new(at, at), message) })
         })
+    }
+}
+
+/// The help for a name that leads nowhere.
+fn what_was_meant(category: Category, name: &str, folder: &Path) -> String {
+    let file = format!("{name}.{}", category.extension());
+    if files::beside(folder, &file).is_file() {
+        return format!("did you mean `{file}`?");
+    }
+    let known = suggest(name, built_in::of(category).map(|built_in| built_in.name));
+    match built_in::ALL.iter().find(|built_in| built_in.name == name) {
+        Some(other) => format!("`{name}` is a built-in {}; {known}", other.category),
+        None => crate::custom::how_to_get(name).unwrap_or(known),
     }
 }

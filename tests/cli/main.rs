@@ -21,6 +21,7 @@ mod recordings;
 mod rivals;
 mod roster;
 mod rules;
+mod slips;
 mod stored;
 mod ui_client;
 mod ui_guards;

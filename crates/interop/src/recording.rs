@@ -36,6 +36,9 @@ pub enum Change<'a> {
 
 #[derive(Debug, Default)]
 pub struct Summary {
+    /// `acmi`, `dis` or `sparrer`.
+    pub kind: &'static str,
+    /// In words, with its version or its container.
     pub format: String,
     pub objects: Vec<Object>,
     /// For DIS, datagrams.

@@ -88,6 +88,12 @@ pub struct Tally {
     pub dithering: Option<Dithering>,
 }
 
+impl Tally {
+    pub(crate) fn met_non_finite(&self) -> bool {
+        self.non_finite_actions + self.non_finite_memories > 0
+    }
+}
+
 /// The first time that a brain kept going back and forth between goals.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dithering {

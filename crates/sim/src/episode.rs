@@ -15,6 +15,8 @@ pub struct Outcome {
     pub timed_out: bool,
     /// In the order of [`metric_names`].
     pub metrics: Vec<f64>,
+    /// The seats that dropped an action or a memory's update, because a value was not finite.
+    pub non_finite_seats: Vec<usize>,
 }
 
 /// The world's metrics, then the controllers'.
@@ -257,6 +259,10 @@ impl Episode {
 
     pub fn outcome(&self) -> Outcome {
         let switches = |seats: &Range<usize>| seats.clone().map(|seat| self.tally(seat).goal_switches).sum();
-        self.clock.outcome(&*self.world, self.sides.iter().map(switches))
+        let seats = self.sides.iter().flat_map(Range::clone);
+        Outcome {
+            non_finite_seats: seats.filter(|seat| self.tally(*seat).met_non_finite()).collect(),
+            ..self.clock.outcome(&*self.world, self.sides.iter().map(switches))
+        }
     }
 }

@@ -28,6 +28,11 @@ pub use replay_page::{Moment, ReplayPage};
 pub use report::{Results, RivalReport, SearchReport, comparison_page};
 pub use workbench::{asset, workbench_page};
 
+/// As in `1 start` and `2 starts`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A number to about the digits that a reader can use.
 pub fn figure(value: f64) -> String {
     match value.abs() {

@@ -40,6 +40,7 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
     let Some(first) = rows.next().transpose()? else { return Ok(()) };
     let heading =
         Heading::read(&first.cells, sketch, demos).map_err(|message| sheet.fault(&first, message))?;
+    demos.typed_files.extend((!heading.is_ours).then_some(demos.files.len() - 1));
     let mut reader = Reader { sketch, sheet, heading, told: OnceCell::new(), takes: HashMap::new() };
     let (mut side, first_take) = (side.map(String::from), demos.takes.len());
     for row in rows {

@@ -58,7 +58,10 @@ pub fn read(source: impl BufRead, watch: Watch) -> Result<Summary, Fault> {
             Some(wanted) if !line.starts_with(wanted) => {
                 return Err(lines.fault(format!("expected `{wanted}`, as ACMI 2 begins")));
             }
-            Some(_) => scene.summary.format = format!("ACMI {}", line.rsplit('=').next().unwrap_or_default()),
+            Some(_) => {
+                let version = line.rsplit('=').next().unwrap_or_default();
+                (scene.summary.kind, scene.summary.format) = ("acmi", format!("ACMI {version}"));
+            }
             None if lines.is_open => scene.take_last(line, lines.number),
             None => scene.take(line, watch).map_err(|message| lines.fault(message))?,
         }

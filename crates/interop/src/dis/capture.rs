@@ -44,9 +44,9 @@ pub fn read_capture(
                 .summary
                 .warnings
                 .push(format!("the capture is cut short or damaged {place}; what comes before is used"));
-            Ok(Summary { format: format!("DIS, {format}"), ..capture.summary })
+            Ok(Summary { kind: "dis", format: format!("DIS, {format}"), ..capture.summary })
         }
-        Ok(()) => Ok(Summary { format: format!("DIS, {format}"), ..capture.summary }),
+        Ok(()) => Ok(Summary { kind: "dis", format: format!("DIS, {format}"), ..capture.summary }),
     }
 }
 

@@ -144,6 +144,7 @@ impl Run<'_> {
 
     fn finish(&self, (index, controller): &Member, of_world: &Outcome) {
         let mut outcome = of_world.clone();
+        outcome.non_finite_seats.extend(controller.tally().met_non_finite().then_some(0));
         let switches = controller.tally().goal_switches;
         outcome
             .metrics
