@@ -126,7 +126,7 @@ impl Demos {
 }
 
 fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
+    if !path.metadata().map_err(|error| files::io_error(path, "read it", error))?.is_dir() {
         return Ok(vec![path.into()]);
     }
     let files = names_in(path)?.into_iter().filter(|name| !name.starts_with('.')).map(|name| path.join(name));
