@@ -61,7 +61,7 @@ def crowded_link(_: str) -> list[Row]:
         (
             f"A link that hears {ended['peak_entities']} entities, {RATE} times a second each",
             f"{ended['processor_s'] / SECONDS:.1%} of one core",
-            f"{ended['received']} of {sent} received; at most {1000 * ended['peak_lag_s']:.0f} ms behind",
+            f"{ended['received']} of {sent} received; at most {1000 * ended['peak_lag_s']:.1f} ms behind",
         )
     ]
 

@@ -49,7 +49,8 @@ def test_an_executor_changes_nothing(experiment, settings):
     with Counting(3) as executor:
         spread = sparrer.evolve(experiment, settings=settings, executor=executor, progress=False)
     same_results(spread, sparrer.evolve(experiment, settings=settings, progress=False))
-    assert executor.jobs > 20
+    # Each generation and the test need a job; how many more there are hangs on the champion.
+    assert executor.jobs > spread.data["generations"] > 0
 
 
 def test_parts_that_are_taken_away_reach_the_workers():
