@@ -10,6 +10,7 @@ mod knowledge;
 mod lesson;
 mod link;
 mod maps;
+mod merges;
 mod missile;
 mod mission;
 mod path;

@@ -2,6 +2,7 @@
 
 use crate::aircraft::Aircraft;
 use crate::geometry::{Motion, NM, ground_range};
+use crate::merges::Merges;
 use crate::track::Tracks;
 use crate::world::Air;
 use glam::DVec3;
@@ -62,7 +63,7 @@ impl Formation {
                 lock: member.lock.map(|lock| lock.target),
             });
             if member.is_alive {
-                member.tracks.iter().for_each(|track| picture.tracks.offer(*track));
+                picture.tracks.offer_all(&member.tracks);
                 picture.shots.extend(member.in_flight.iter().map(|weapon| (weapon.target, id)));
             }
         }
@@ -95,6 +96,7 @@ impl Air {
         for sweep in &mut self.formation_sweeps {
             sweep.refresh(|index| lead_position(&self.formations[index]).map(|position| position.y));
         }
+        let (range, mut merges) = (link.range_nm * NM, <[Merges; 2]>::default());
         for index in 0..self.formations.len() {
             let formation = &mut self.formations[index];
             let Some(here) = lead_position(formation) else { continue };
@@ -102,15 +104,20 @@ impl Air {
                 (std::mem::take(&mut formation.heard_tracks), std::mem::take(&mut formation.heard_shots));
             tracks.clear();
             shots.clear();
-            let nearby = self.formation_sweeps[formation.side]
-                .near(here.y, link.range_nm * NM)
-                .map(|other| &self.formations[other]);
-            for other in nearby.filter(|other| {
-                lead_position(other).is_some_and(|there| ground_range(there - here) <= link.range_nm * NM)
-            }) {
-                other.arrived.tracks.iter().for_each(|track| tracks.offer(*track));
-                shots.extend(&other.arrived.shots);
+            let (sweep, merges) = (&self.formation_sweeps[formation.side], &mut merges[formation.side]);
+            let at = |place: usize| &self.formations[sweep.id_at(place)];
+            let places = sweep.places_near(here.y, range);
+            let mut row = places.start..places.start;
+            for place in places {
+                if lead_position(at(place)).is_some_and(|there| ground_range(there - here) <= range) {
+                    shots.extend(&at(place).arrived.shots);
+                    row.end += 1;
+                } else {
+                    merges.offer(row, |place| &at(place).arrived.tracks, &mut tracks);
+                    row = place + 1..place + 1;
+                }
             }
+            merges.offer(row, |place| &at(place).arrived.tracks, &mut tracks);
             shots.sort_unstable();
             (self.formations[index].heard_tracks, self.formations[index].heard_shots) = (tracks, shots);
         }

@@ -1,5 +1,7 @@
 //! Finds what is near a point without looking at everything. Fronts run north to south, so it sorts by y.
 
+use std::ops::Range;
+
 #[derive(Clone, Default)]
 pub(crate) struct Sweep(Vec<(f64, u32)>);
 
@@ -27,8 +29,17 @@ impl Sweep {
 
     /// Every member within `range` of `y`, north or south.
     pub fn near(&self, y: f64, range: f64) -> impl Iterator<Item = usize> {
+        self.places_near(y, range).map(|place| self.id_at(place))
+    }
+
+    /// Where the members that are `near` stand in the order from south to north.
+    pub fn places_near(&self, y: f64, range: f64) -> Range<usize> {
         let first = self.0.partition_point(|member| member.0 < y - range);
-        self.0[first..].iter().take_while(move |member| member.0 <= y + range).map(|member| member.1 as usize)
+        first..first + self.0[first..].iter().take_while(|member| member.0 <= y + range).count()
+    }
+
+    pub fn id_at(&self, place: usize) -> usize {
+        self.0[place].1 as usize
     }
 }
 

@@ -47,6 +47,10 @@ impl Tracks {
         }
     }
 
+    pub fn offer_all(&mut self, others: &Tracks) {
+        others.iter().for_each(|track| self.offer(*track));
+    }
+
     pub fn expire(&mut self, seen_before: f64) {
         self.0.retain(|track| track.time >= seen_before);
     }
