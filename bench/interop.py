@@ -97,7 +97,7 @@ def linked_fight(brain: str, seed: int, ports: list[int]) -> float:
 
 
 def scores(fights: int) -> None:
-    print("| Red's brain | Over the link | In fast time |\n|---|---|---|")
+    print("\n| Red's brain | Over the link | In fast time |\n|---|---|---|")
     for brain in ("fighter", "ace"):
         ports = free_ports(2 * fights)
         with ThreadPoolExecutor(5 * (os.cpu_count() or 1)) as pool:

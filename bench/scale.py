@@ -9,11 +9,12 @@ from programs import SPARRER, Row, print_rows, usage
 ROUNDS = 3
 # Episodes are cut short, so that they cannot hide what the search itself costs.
 SEARCH = (
-    "evolve hunt --set=training.scenario.tick_limit=10 --set=validation.finalists=0"
+    "evolve hunt --set=training.scenario.tick_limit=10 --set=tick_limit=10 --set=validation.finalists=0"
     " --set=test.starts=2 --set=report.front=0 --set=report.starts=1"
 )
 ENDLESS_HUNT = "compare hunt chaser --set=wolf.reach=0"
 ENDLESS_FIGHT = "run air --set=red.missiles=0 --set=blue.missiles=0 --set=aircraft.endurance_s=100000"
+CROWD = "run air --set=formation.front_spacing_nm=0 --set=duration_s=200"
 SHY_SHEEP = "role sheep\ndo run(nearest.bearing + 180 deg, 3 px_per_tick)\n"
 
 
@@ -45,15 +46,23 @@ def rows(folder: str) -> Iterator[Row]:
     yield grow("Population", 600, search("population"))
     yield grow("Generations", 70, search("generations"))
     yield grow("Sheep", 46, lambda count: f"{ENDLESS_HUNT} --runs=10 --set=sheep.count={count}")
-    yield grow(
-        "Sheep whose brains read `nearest`",
-        46,
-        lambda count: f"{ENDLESS_HUNT} --runs=2 --brain=sheep={shy} --set=sheep.count={count}",
-    )
+    for usual in (46, 460):
+        yield grow(
+            "Sheep whose brains read `nearest`",
+            usual,
+            lambda count: (
+                f"{ENDLESS_HUNT} --runs=2 --set=tick_limit=1800 --brain=sheep={shy} --set=sheep.count={count}"
+            ),
+        )
     yield grow(
         "Aircraft a side",
         4,
         lambda count: f"compare air fighter --runs=20 --set=red.count={count} --set=blue.count={count}",
+    )
+    yield grow(
+        "Aircraft a side, all in one place",
+        40,
+        lambda count: f"{CROWD} --set=red.count={count} --set=blue.count={count}",
     )
     for form in ("jsonl", "csv", "acmi", "html"):
         yield grow(f"Seconds of a fight recorded as `.{form}`", 900, record(form))
