@@ -8,6 +8,7 @@ use crate::setup::Setup;
 use sparrer_lang::{Diagnostic, suggest};
 use sparrer_sim::stats::{Paired, Sample};
 use sparrer_sim::{Outcome, Seed};
+use sparrer_view::Standings;
 
 /// The outcomes of a round are all held at once.
 const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
@@ -36,12 +37,14 @@ pub struct Metric {
     pub higher_is_better: Option<bool>,
     /// The place of the side's breaches, if it has rules.
     pub breaches: Option<usize>,
+    /// The side or seat that it judges.
+    pub side: String,
 }
 
 impl Metric {
     /// The named metric, or else the one by which the side or seat is usually judged.
     pub fn find(setup: &Setup, side: &str, name: Option<&str>) -> std::result::Result<Metric, Diagnostic> {
-        let (side, _) = cast::select(setup.scenario.sides(), side)?;
+        let (judged, (side, _)) = (side.into(), cast::select(setup.scenario.sides(), side)?);
         let (name, names) = (name.unwrap_or(&side.metric), setup.metric_names());
         let index = names.iter().position(|known| known == name).ok_or_else(|| {
             Diagnostic::new(format!("this scenario has no metric `{name}`"))
@@ -50,6 +53,7 @@ impl Metric {
         Ok(Metric {
             name: name.into(),
             index,
+            side: judged,
             breaches: names.iter().position(|known| *known == format!("{}.{BREACHES}", side.name)),
             higher_is_better: (name == side.metric).then_some(side.higher_is_better),
         })
@@ -80,8 +84,29 @@ impl Comparison {
         Ok(Comparison { entrants, metric, starts, outcomes })
     }
 
-    pub fn samples(&self) -> Vec<Sample> {
-        self.samples_of(self.metric.index)
+    /// The seats that the entrants play.
+    pub fn seats(&self) -> Vec<String> {
+        let seats = self.entrants[0].setup.seats.iter().filter(|seat| seat.cast_by == self.metric.side);
+        seats.map(|seat| seat.name.clone()).collect()
+    }
+
+    /// In the metric that is compared. Each entrant is set against the last, which is the baseline.
+    pub fn standings(&self) -> Standings {
+        let (setup, samples, seats) =
+            (&self.entrants[0].setup, self.samples_of(self.metric.index), self.seats());
+        let whole_side =
+            setup.seat_of(&self.metric.side).map(|seat| setup.scenario.sides()[seat.side].seats.len());
+        Standings {
+            metric: setup.metrics().swap_remove(self.metric.index),
+            higher_is_better: self.metric.higher_is_better,
+            paired: Paired::of_all(&samples, self.is_repeatable()),
+            samples,
+            only_seats: if whole_side == Some(seats.len()) { Vec::new() } else { seats },
+        }
+    }
+
+    pub fn is_repeatable(&self) -> bool {
+        self.entrants.iter().all(|entrant| entrant.setup.is_repeatable)
     }
 
     pub fn samples_of(&self, metric: usize) -> Vec<Sample> {
@@ -89,6 +114,7 @@ impl Comparison {
             name: entrant.name.clone(),
             values: outcomes.iter().map(|outcome| outcome.metrics[metric]).collect(),
             timed_out: outcomes.iter().map(|outcome| outcome.timed_out).collect(),
+            bounds: entrant.setup.metrics()[metric].bounds,
         });
         samples.collect()
     }
@@ -100,21 +126,14 @@ impl Comparison {
     }
 
     /// A brain can come to rely on an action being dropped, which is seldom what its author meant.
-    pub fn non_finite_warning(&self, entrant: usize, cast_by: &str) -> Option<String> {
+    pub fn non_finite_warning(&self, entrant: usize) -> Option<String> {
         let Entrant { name, setup } = &self.entrants[entrant];
-        let is_own = |seat: &usize| setup.seats[*seat].cast_by == cast_by;
+        let is_own = |seat: &usize| setup.seats[*seat].cast_by == self.metric.side;
         let start =
             self.outcomes[entrant].iter().position(|outcome| outcome.non_finite_seats.iter().any(is_own))?;
         Some(format!(
             "{name} computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them",
             self.starts[start].0
         ))
-    }
-
-    /// Each entrant against the last, which is the baseline.
-    pub fn paired(&self) -> Vec<Paired> {
-        let samples = self.samples();
-        let (baseline, others) = samples.split_last().expect("there is an entrant");
-        others.iter().map(|sample| Paired::of(sample, baseline)).collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::evaluate::Stop;
 use crate::experiment::{Experiment, Finished, State};
 use crate::record::replay_of;
 use crate::search::Lineage;
-use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page};
+use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page, counted};
 
 const MOST_REPLAYS: usize = 4;
 
@@ -43,7 +43,7 @@ fn curves(experiment: &Experiment, state: &State) -> Vec<Curve> {
 pub fn curve_of(lineage: &Lineage, title: &str, mut caption: String) -> Curve {
     let not_a_number: usize = lineage.history.iter().map(|generation| generation.not_a_number).sum();
     if not_a_number > 0 {
-        caption += &format!(" {not_a_number} brains had a fitness of NaN, and ranked last.");
+        caption += &format!(" {} had a fitness of NaN, and ranked last.", counted(not_a_number, "brain"));
     }
     let generations =
         lineage.history.iter().map(|generation| [generation.best_fitness, generation.median_fitness]);
@@ -51,9 +51,10 @@ pub fn curve_of(lineage: &Lineage, title: &str, mut caption: String) -> Curve {
 }
 
 fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
-    let (samples, paired) = (comparison.samples(), comparison.paired());
+    let standings = comparison.standings();
     // The median start is replayed, so that the replay flatters nobody.
-    let values = paired.first().map_or(&samples[0].values, |pair| &pair.differences);
+    let values =
+        standings.paired.first().map_or(&standings.samples[0].values, |pair| &pair.difference.values);
     let mut starts: Vec<usize> = (0..values.len()).collect();
     starts.sort_by(|a, b| values[*a].total_cmp(&values[*b]));
     let seed = comparison.starts[starts[starts.len() / 2]];
@@ -69,10 +70,7 @@ fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
     }
     Ok(Results {
         scenario: baseline.setup.name.clone(),
-        metric: comparison.metric.name.clone(),
-        higher_is_better: comparison.metric.higher_is_better,
-        samples,
-        paired,
+        standings,
         starts_with_breach: comparison.starts_with_breach(),
         replays,
         replayed_seed: seed.0,
@@ -88,13 +86,17 @@ pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> R
     let (generations, settings) = (finished.state.lineage.history.len(), &experiment.settings);
     let rival = finished.rival.as_ref().map(|rival| RivalReport {
         champion: &rival.champion.brain,
-        samples: rival.held_out.samples(),
+        samples: rival.held_out.standings().samples,
         metric: &rival.held_out.metric.name,
         cross_play: &rival.cross_play,
     });
     let report = SearchReport {
         experiment: format!("{}, seed {}", experiment.name, settings.seed),
-        effort: format!("{generations} generations of {} brains.", settings.method.search.population),
+        effort: format!(
+            "{} of {}.",
+            counted(generations, "generation"),
+            counted(settings.method.search.population, "brain")
+        ),
         champion: &finished.champion.brain,
         curves: curves(experiment, &finished.state),
         parts: &finished.parts,

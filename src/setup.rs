@@ -1,18 +1,20 @@
 //! A scenario with its cast: all that an episode needs but the seed.
 
 use crate::built_in::Category;
-use crate::cast::{self, Seat};
+use crate::cast::{self, Reach, Seat};
 use crate::cluster;
 use crate::custom::{self, Patience};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::outside::TRACKS;
 use crate::rules;
-use crate::settings::Document;
+use crate::settings::{Document, idle_overrides};
 use crate::source::Source;
 use crate::worlds::{Built, WORLDS, WorldKind};
 use sparrer_lang::{Brain, Diagnostic, suggest};
-use sparrer_sim::{Controller, Episode, Scenario, Seed};
-use std::path::Path;
+use sparrer_sim::{Controller, Episode, Metric, Scenario, Seed};
+use sparrer_view::listed;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -26,8 +28,14 @@ pub struct Setup {
     /// The same as TOML, with a path that holds from any folder.
     pub portable: Arc<str>,
     pub patience: Option<Patience>,
+    /// False once its world has been seen to play one start in two ways.
+    pub is_repeatable: bool,
     /// Where its episodes are played, if not here.
     pub cluster: cluster::Shared,
+    /// What was found while it was loaded. Each result that comes of it carries them.
+    pub warnings: Vec<String>,
+    /// The scenario's file, and the recording that it flies.
+    pub files: Vec<PathBuf>,
 }
 
 /// Another brain in the seats that one side or seat casts.
@@ -85,8 +93,28 @@ pub fn pin_tracks(resolved: &mut Document, written: &Document) -> Result<()> {
 impl Setup {
     /// Its brains may still have empty holes.
     pub fn with_sketches(scenario: &Document) -> Result<Setup> {
-        let (setup, cast) = Setup::with_no_seats(scenario)?;
-        Ok(Setup { seats: cast::seat_all(&cast, setup.scenario.sides())?, ..setup })
+        Ok(Setup::side_by_side([scenario])?.remove(0))
+    }
+
+    /// Castings of one scenario that are set against each other. A tactic or param applies to each brain that has it.
+    pub fn side_by_side<'a>(scenarios: impl IntoIterator<Item = &'a Document>) -> Result<Vec<Setup>> {
+        let (mut setups, mut casts) = (Vec::new(), Vec::new());
+        for scenario in scenarios {
+            let (setup, cast) = Setup::with_no_seats(scenario)?;
+            let seats = cast::seat_all(&cast, setup.scenario.sides())?;
+            let reaches = Reach::of_all(&cast, &seats);
+            setups.push(Setup { seats, ..setup });
+            casts.push((cast, reaches));
+        }
+        for (setup, (cast, reaches)) in setups.iter_mut().zip(&casts) {
+            for reach in reaches {
+                setup.warnings.extend(reach.judge(cast, &casts)?);
+                if reach.is_void() {
+                    setup.resolved.remove(&reach.key);
+                }
+            }
+        }
+        Ok(setups)
     }
 
     /// With its cast, of which no brain has been opened.
@@ -97,7 +125,8 @@ impl Setup {
         own.remove("world");
         let asked = rules::split_off(&mut own, world.sides);
         let cast = cast::split_off(&mut own, world.sides);
-        let Built { scenario: built, settings, patience } = (world.build)(name, &own, &cast)?;
+        let Built { scenario: built, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
+        warnings.extend(idle_overrides(scenario));
         let built = rules::refereed(built, &asked)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
@@ -106,11 +135,27 @@ impl Setup {
         resolved.overlay(&asked);
         let mut portable = resolved.clone();
         pin_tracks(&mut portable, scenario)?;
-        let (name, portable) = (scenario.source.name.clone(), portable.table.to_string().into());
-        Ok((
-            Setup { name, scenario: built, seats: Vec::new(), resolved, portable, patience, cluster: None },
-            cast,
-        ))
+        let tracks = portable.text(TRACKS)?.filter(|name| !name.is_empty()).map(PathBuf::from);
+        let setup = Setup {
+            name: scenario.source.name.clone(),
+            scenario: built,
+            seats: Vec::new(),
+            resolved,
+            portable: portable.table.to_string().into(),
+            patience,
+            is_repeatable: true,
+            cluster: None,
+            warnings,
+            files: scenario.source.path.iter().cloned().chain(tracks).collect(),
+        };
+        Ok((setup, cast))
+    }
+
+    /// Every file that it was read from.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut sources: Vec<_> = self.seats.iter().map(|seat| &seat.source).collect();
+        sources.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        self.files.iter().cloned().chain(sources.into_iter().flat_map(|source| source.files())).collect()
     }
 
     pub fn new(scenario: &Document) -> Result<Setup> {
@@ -132,16 +177,20 @@ impl Setup {
         self.seats.iter().find(|seat| seat.cast_by == cast_by)
     }
 
-    /// The brains of the other sides, in words.
-    pub fn opponents_of(&self, cast_by: &str) -> String {
+    /// The brains of the other sides, in words, if there are any.
+    pub fn opponents_of(&self, cast_by: &str) -> Option<String> {
         let own = self.seat_of(cast_by).map(|seat| seat.side);
         let mut names: Vec<String> = Vec::new();
         for seat in self.seats.iter().filter(|seat| Some(seat.side) != own) {
             let tactic =
                 if seat.tactic == Brain::NEUTRAL { String::new() } else { format!("@{}", seat.tactic) };
-            names.extend(Some(format!("{}{tactic}", seat.source.name)).filter(|name| !names.contains(name)));
+            names.extend(
+                Some(format!("{}{tactic}", seat.source.label())).filter(|name| !names.contains(name)),
+            );
         }
-        if names.is_empty() { "no brain".into() } else { names.join(" and ") }
+        let flights = self.resolved.text(TRACKS).ok().flatten().filter(|name| !name.is_empty());
+        names.extend(flights.map(|name| format!("the flights of {}", files::label(name))));
+        (!names.is_empty()).then(|| listed(&names))
     }
 
     /// The holes of a sketch that its seats play.
@@ -225,7 +274,11 @@ impl Setup {
         self.metric_names().iter().position(|known| *known == name)
     }
 
+    pub fn metrics(&self) -> Vec<Metric> {
+        sparrer_sim::all_metrics(&*self.scenario)
+    }
+
     pub fn metric_names(&self) -> Vec<String> {
-        sparrer_sim::metric_names(&*self.scenario)
+        self.metrics().into_iter().map(|metric| metric.name).collect()
     }
 }

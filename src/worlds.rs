@@ -14,6 +14,7 @@ pub struct Built {
     pub settings: toml::Table,
     /// Only a world of a user's own has this.
     pub patience: Option<Patience>,
+    pub warnings: Vec<String>,
 }
 
 pub struct WorldKind {
@@ -34,7 +35,7 @@ pub const WORLDS: &[WorldKind] = &[
         schema: Schema::of::<sparrer_hunt::Settings>,
         build: |_, document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
-            build(document, |settings| {
+            build(document, |settings, _| {
                 let hunt =
                     sparrer_hunt::HuntScenario::new(settings, path).map_err(|bad| document.refuse(bad))?;
                 Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt })
@@ -46,18 +47,30 @@ pub const WORLDS: &[WorldKind] = &[
         sides: &["red", "blue"],
         roles: || vec![sparrer_air::fighter_role(); 2],
         schema: Schema::of::<AirSettings>,
-        build: |_, document, _| build(document, |settings: AirSettings| settings.scenario(document)),
+        build: |_, document, _| {
+            build(document, |settings: AirSettings, warnings| settings.scenario(document, warnings))
+        },
     },
 ];
 
-fn build<Settings, Made>(document: &Document, new: impl Fn(Settings) -> Result<Made>) -> Result<Built>
+/// `new` may add warnings.
+fn build<Settings, Made>(
+    document: &Document,
+    new: impl Fn(Settings, &mut Vec<String>) -> Result<Made>,
+) -> Result<Built>
 where
     Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default,
     Made: Scenario + 'static,
 {
     let settings: Settings = document.read()?;
     let resolved = toml::Table::try_from(&settings).expect("settings are a table");
-    Ok(Built { scenario: Arc::new(new(settings)?), settings: resolved, patience: None })
+    let mut warnings = Vec::new();
+    Ok(Built {
+        scenario: Arc::new(new(settings, &mut warnings)?),
+        settings: resolved,
+        patience: None,
+        warnings,
+    })
 }
 
 pub fn roles() -> Vec<Arc<Role>> {

@@ -40,6 +40,8 @@ pub struct Coach {
     result: usize,
     /// What has changed since the last time: the rule base, or the scenario.
     pub edits: Vec<String>,
+    /// Whom it plays, for its report: the other side's brains, unless a person or a link takes their place.
+    pub opponent: Option<String>,
 }
 
 impl Coach {
@@ -96,7 +98,8 @@ impl Coach {
             edits.extend(state.move_to(&setup.name));
             Ok((state, edits))
         })?;
-        Ok(Coach { folder, target, setup: setup.clone(), seat: seat.clone(), state, result, edits })
+        let opponent = setup.opponents_of(&cast_by);
+        Ok(Coach { opponent, folder, target, setup: setup.clone(), seat: seat.clone(), state, result, edits })
     }
 
     /// Those that it has learned from, on all days.
@@ -187,7 +190,7 @@ impl Coach {
         weights::learn(&mut weights, &ran, if has_breach { 0.0 } else { won }, script_size, &state.settings);
         state.rules.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);
         let ran = state.rules.iter().zip(ran).filter(|rule| rule.1).map(|rule| rule.0.name.clone()).collect();
-        state.add(Encounter { won, target: self.target, culled, ran });
+        state.add(Encounter { won, against: self.opponent.clone(), target: self.target, culled, ran });
         if let Some((ceiling, target)) = self.state.ceiling.or(ceiling).zip(self.target) {
             let (useful, settings) = (self.useful_ceilings(), &self.state.settings);
             self.state.ceiling = Some(weights::next_ceiling(ceiling, useful, won, target, settings));

@@ -46,6 +46,8 @@ pub struct Rule {
 #[serde(deny_unknown_fields)]
 pub struct Encounter {
     pub won: f64,
+    #[serde(default)]
+    pub against: Option<String>,
     pub target: Option<f64>,
     /// How many rules were above the ceiling.
     pub culled: usize,

@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::output::Output;
+use super::results::estimate_json;
 use super::sparring::Sparring;
 use crate::adapt::{Assignment, Coach};
 use crate::error::Result;
@@ -11,13 +12,14 @@ use crate::setup::Setup;
 use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::Seed;
-use sparrer_sim::stats::Summary;
-use sparrer_view::{counted, figure, summed_up};
+use sparrer_sim::stats::{Bounds, Summary};
+use sparrer_view::counted;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(2);
-const FEWEST_FOR_A_RATE: usize = 10;
+/// A target is held by a win rate this near to it.
+const NEAR_ENOUGH: f64 = 0.1;
 
 #[derive(Args)]
 pub struct Adapt {
@@ -43,14 +45,16 @@ pub fn open_coach(setup: &Setup, assignment: Assignment, host: &Host) -> Result<
     let folder = assignment.folder.display().to_string();
     let coach = Coach::open(setup, assignment)?;
     if coach.encounters() > 0 {
-        host.note(&format!("going on from the {} encounters in {folder}", coach.encounters()));
+        host.note(&format!(
+            "going on from the {} in {folder}",
+            counted(coach.encounters() as usize, "encounter")
+        ));
     }
     if let Some(target) = coach.dropped_target() {
         host.note(&format!(
             "it held a win rate of {target} last time; with no --target, it now plays to win"
         ));
     }
-    coach.edits.iter().for_each(|edit| host.note(&format!("warning: {edit}")));
     Ok(coach)
 }
 
@@ -64,7 +68,6 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     let (settings, setup) = (scenario.take_table("adapt"), Setup::new(&scenario)?);
     let folder =
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("adapt-seed{}", seed.0)));
-    let against = setup.opponents_of(&cast_by);
     let mut coach = open_coach(
         &setup,
         Assignment { folder: folder.clone(), cast_by, target: flags.target, settings },
@@ -87,44 +90,45 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     });
     drop(bar);
     // What was learned before Ctrl-C is kept.
-    let left_alone = if won.is_empty() { None } else { save(&coach, host)? };
+    let left_alone = if won.is_empty() { None } else { coach.save()? };
     played?;
 
-    let late = &won[won.len() / 2..];
-    let (summary, draws) = (Summary::of(late), late.iter().filter(|won| **won == 0.5).count());
-    // Results are from 0 to 1, so chance alone seldom puts their mean further off than this.
+    let late = coach.latest();
+    let (summary, draws) =
+        (Summary::of(&late, Bounds::SHARE), late.iter().filter(|won| **won == 0.5).count());
+    let [low, high] = summary.interval();
     let is_missed =
-        |target: &f64| (summary.mean - target).abs() > (1.0 / (late.len() as f64).sqrt()).max(0.1);
+        |target: &f64| !(low..=high).contains(target) && (summary.mean - target).abs() > NEAR_ENOUGH;
     let missed = flags.target.filter(is_missed).map(|target| {
         let kind = if summary.mean < target { "strong" } else { "weak" };
-        format!("the target of {target} is not held; the rule base may have no scripts that are {kind} enough against {against}")
+        format!(
+            "the target of {target} is not held; the rule base may have no scripts that are {kind} enough"
+        )
     });
-    let breached = (breaching > 0)
-        .then(|| format!("it broke the scenario's rules in {breaching} of {} encounters", won.len()));
-    missed.iter().chain(&breached).for_each(|warning| host.note(&format!("warning: {warning}")));
+    let breached = (breaching > 0).then(|| {
+        format!("it broke the scenario's rules in {breaching} of {}", counted(won.len(), "encounter"))
+    });
     let [state, brain, report] =
         [Coach::STATE, Coach::LEARNED, Coach::REPORT].map(|name| folder.join(name).display().to_string());
-    let results = if late.len() < FEWEST_FOR_A_RATE {
-        format!("results: {}", won.iter().map(|won| figure(*won)).collect::<Vec<_>>().join(", "))
-    } else {
-        format!("win rate in the last {}: {}, with {draws} draws", late.len(), summed_up(&summary))
-    };
     let strength =
         if flags.target.is_some() { ". It plays at full strength; only adapting holds a target" } else { "" };
     let text = format!(
-        "{} against {against}, {} in all\n{results}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
+        "{}{}, {} in all\n{}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
         counted(won.len(), "encounter"),
+        coach.opponent.as_ref().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
         coach.encounters(),
+        coach.sentence()
     );
     let json = json!({
+        "summary": coach.sentence(),
         "won": won,
         "encounters": coach.encounters(),
         "target": flags.target,
-        "last_half": { "mean": summary.mean, "ci95": summary.ci95, "draws": draws },
+        "last_half": estimate_json(&summary, json!({ "draws": draws, "encounters": late.len() })),
         "state": state,
         "learned": brain,
         "report": report,
-        "warnings": coach.edits.iter().chain(&left_alone).chain(&missed).chain(&breached).collect::<Vec<_>>(),
+        "warnings": setup.warnings.iter().chain(&coach.edits).chain(&left_alone).chain(&missed).chain(&breached).collect::<Vec<_>>(),
     });
     Ok(Output { text, json })
 }

@@ -48,21 +48,21 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
         ));
         return Err(error.help("name the other side, as in `--brain blue=fighter-paper`"));
     }
-    let mut entrants =
-        flags.brains.iter().map(|name| entrant(&scenario, side, name)).collect::<Result<Vec<_>>>()?;
+    let mut entrants = entrants(&scenario, side, &flags.brains)?;
     entrants.iter_mut().for_each(|entrant| entrant.setup.cluster.clone_from(&host.cluster));
     let metric =
         Metric::find(&entrants[0].setup, side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
-    let report = flags.report.as_deref().map(report_file).transpose()?;
+    let inputs: Vec<PathBuf> = entrants.iter().flat_map(|entrant| entrant.setup.inputs()).collect();
+    let report = flags.report.as_deref().map(|path| report_file(path, &inputs)).transpose()?;
 
     let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
     let bar = host.meter(0, starts.len() * entrants.len(), "episodes");
     let comparison = Comparison::run(entrants, metric, starts, stop, |count| bar.add(count))?;
     drop(bar);
-    let warnings: Vec<String> = (0..comparison.entrants.len())
-        .filter_map(|entrant| comparison.non_finite_warning(entrant, side))
-        .collect();
-    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+    let non_finite =
+        (0..comparison.entrants.len()).filter_map(|entrant| comparison.non_finite_warning(entrant));
+    let at_load = comparison.entrants.iter().flat_map(|entrant| entrant.setup.warnings.clone());
+    let warnings: Vec<String> = at_load.chain(non_finite).collect();
     let mut text = results_table(&comparison);
     if let (Some(file), Some(path)) = (report, &flags.report) {
         file.finish_with(&report::of_comparison(&comparison, stop)?)?;
@@ -71,6 +71,8 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let json = json!({
         "scenario": flags.staging.scenario,
         "side": side,
+        "seats": comparison.seats(),
+        "summary": comparison.standings().sentences().join(" "),
         "seed": flags.staging.seed,
         "results": results_json(&comparison),
         "paired": paired_json(&comparison),
@@ -81,26 +83,21 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
 }
 
 /// The extension is checked, so that a slip cannot replace a brain with a page.
-pub fn report_file(path: &Path) -> Result<AtomicFile> {
+pub fn report_file(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
+    files::check_apart(path, inputs)?;
     match files::extension(path).as_str() {
         "html" | "htm" => AtomicFile::create(path),
         _ => Err(Error::about(path, "a report is a web page").help("end its name in .html")),
     }
 }
 
-fn entrant(scenario: &Document, side: &str, name: &str) -> Result<Entrant> {
-    let mut scenario = scenario.clone();
-    let tactic = cast_player(&mut scenario, side, name, "BRAIN")?;
-    let setup = Setup::new(&scenario)?;
-    if setup.seats.iter().all(|seat| seat.cast_by != side) {
-        return Err(Error::new(format!("`{side}` has no seat for these brains")));
+fn entrants(scenario: &Document, side: &str, players: &[String]) -> Result<Vec<Entrant>> {
+    let mut scenarios = vec![scenario.clone(); players.len()];
+    for (scenario, player) in scenarios.iter_mut().zip(players) {
+        cast_player(scenario, side, player, "BRAIN")?;
     }
-    if tactic
-        .is_some_and(|tactic| setup.seats.iter().all(|seat| seat.cast_by != side || seat.tactic != tactic))
-    {
-        return Err(Error::new(format!(
-            "the tactic of `{name}` would have no effect, because each seat sets its own"
-        )));
-    }
-    Ok(Entrant { name: name.into(), setup })
+    let entrant = |(setup, name): (Setup, &String)| {
+        setup.check_runnable(&[]).map(|()| Entrant { name: name.clone(), setup })
+    };
+    Setup::side_by_side(&scenarios)?.into_iter().zip(players).map(entrant).collect()
 }

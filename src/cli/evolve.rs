@@ -2,7 +2,7 @@
 
 use super::host::{Host, Meter};
 use super::output::{Output, table};
-use super::results::{paired_json, results_json, results_table};
+use super::results::{estimate_json, paired_json, results_json, results_table};
 use super::staging::seeds;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
@@ -70,23 +70,27 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
     let finished = finished
         .map_err(|error| if error.diagnostics[0].help.is_none() { resume_hint(error) } else { error })?;
 
-    finished.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
     let [champion, report] =
         [Folder::CHAMPION, Folder::REPORT].map(|name| path.join(name).display().to_string());
     let (state, held_out) = (&finished.state, &finished.held_out);
     let text = format!(
-        "{}\nOn starts that the search never saw: {}{}\nThe champion is {champion}\nOpen the report: {report}",
+        "{}\nOn starts that the search never saw:\n{}{}\nThe champion is {champion}\nOpen the report: {report}",
         finished.champion.source.text,
         results_table(held_out),
         finished.rival.as_ref().map(rival_text).unwrap_or_default() + &front_text(&finished),
     );
     let form = |form: &Form| {
         let Form { path, nodes, fitness, metric, is_on_front, .. } = form;
-        json!({ "path": path, "nodes": nodes, "fitness": fitness.mean, "mean": metric.mean, "ci95": metric.ci95, "on_front": is_on_front })
+        estimate_json(
+            metric,
+            json!({ "path": path, "nodes": nodes, "fitness": fitness.mean, "on_front": is_on_front }),
+        )
     };
     let json = json!({
         "champion": champion,
         "report": report,
+        "summary": held_out.standings().sentences().join(" "),
+        "seats": held_out.seats(),
         "generations": state.lineage.history.len(),
         "evaluations": state.evaluations,
         "ticks": state.ticks,
@@ -118,7 +122,7 @@ fn front_text(finished: &Finished) -> String {
 fn rival_text(RivalResult { champion, held_out, cross_play }: &RivalResult) -> String {
     let [own, rival] = [0, 1].map(|side| cross_play.progress_in_words(side));
     format!(
-        "Both faced the rival, {}. Against the champion: {}\n{own}\n{rival}\n",
+        "Both faced the rival, {}. Against the champion:\n{}\n{own}\n{rival}\n",
         champion.source.name,
         results_table(held_out)
     )

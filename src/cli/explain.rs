@@ -3,8 +3,10 @@
 use super::compare::report_file;
 use super::host::Host;
 use super::output::{Output, table};
-use super::staging::{Staging, brain_and_tactic, cast_player, custom_setup, seeds};
+use super::results::estimate_json;
+use super::staging::{Staging, cast_player, custom_setup, seeds};
 use crate::built_in::Category;
+use crate::cast::Casting;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
 use crate::explain::Question;
@@ -16,7 +18,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_sim::stats::Summary;
 use sparrer_sim::{Seed, Starts};
-use sparrer_view::{Explanation, Foresight, PartCost, SituationMap, counted, figure, summed_up};
+use sparrer_view::{
+    Explanation, Foresight, PartCost, SituationMap, counted, figure, summed_up, with_interval,
+};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -57,7 +61,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     let (mut setup, side) = stage(flags)?;
     setup.cluster.clone_from(&host.cluster);
     let metric = Metric::find(&setup, &side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
-    let report = flags.report.as_deref().map(report_file).transpose()?;
+    let report = flags.report.as_deref().map(|path| report_file(path, &setup.inputs())).transpose()?;
     let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
     host.note(&format!("playing {} without each of its parts", counted(starts.len(), "start")));
     let found = crate::explain::explain(
@@ -74,8 +78,16 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         text += &format!("\nwrote {}", path.display());
     }
     let part = |part: &PartCost| {
-        let PartCost { kind, name, change, changed_starts } = part;
-        json!({ "kind": kind, "name": name, "change": change.mean, "ci95": change.ci95, "changed_starts": changed_starts, "verdict": found.verdict(part) })
+        let PartCost { kind, name, change, changed_starts, .. } = part;
+        json!({
+            "kind": kind,
+            "name": name,
+            "change": change.mean(),
+            "ci95": change.paired().map(Summary::ci95),
+            "interval": change.interval(),
+            "changed_starts": changed_starts,
+            "verdict": found.verdict(part),
+        })
     };
     let json = json!({
         "scenario": setup.name,
@@ -85,12 +97,14 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         "nodes": found.nodes[0],
         "simplified_nodes": found.nodes[1],
         "sensors_used": found.sensors_used,
-        "metric": found.metric,
+        "metric": found.metric.name,
         "mean": found.whole.mean,
-        "ci95": found.whole.ci95,
+        "ci95": found.whole.ci95(),
+        "interval": found.whole.interval(),
         "parts": found.parts.iter().map(part).collect::<Vec<_>>(),
         "maps": found.maps,
         "predictions": found.foresight.as_ref().map(foresight_as_json),
+        "warnings": setup.warnings,
     });
     Ok(Output { text, json })
 }
@@ -99,8 +113,12 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
     let (usual_scenario, usual_side) = match custom_setup(flags.scenario.as_deref(), &flags.set)? {
         Some(_) => ("", custom::KIND.sides[0]),
         None => {
-            let brain = Source::open(Category::Brain, brain_and_tactic(&flags.brain).0, Path::new(""))?
-                .load_brain(&worlds::roles())?;
+            let brain = Source::open(
+                Category::Brain,
+                Casting::of_player(None, &flags.brain).brain.unwrap_or_default(),
+                Path::new(""),
+            )?
+            .load_brain(&worlds::roles())?;
             let (world, side) = worlds::home_of(&brain.role);
             (world.name, side)
         }
@@ -130,7 +148,6 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
         }
     })?;
     let setup = Setup::new(&scenario)?;
-    setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat for this brain")))?;
     Ok((setup, side.into()))
 }
 
@@ -151,9 +168,15 @@ fn in_words(found: &Explanation) -> String {
         }
     };
     let rows = found.parts.iter().map(|part| {
-        vec![cut(&part.name), part.kind.removal().into(), found.verdict(part).into(), summed_up(&part.change)]
+        vec![
+            cut(&part.name),
+            part.kind.removal().into(),
+            found.verdict(part).into(),
+            with_interval(part.change.mean(), part.change.interval()),
+        ]
     });
-    let (metric, whole, starts) = (&found.metric, summed_up(&found.whole), counted(found.starts, "start"));
+    let (metric, whole, starts) =
+        (&found.metric.name, summed_up(&found.whole), counted(found.starts, "start"));
     text += &format!(
         "Mean {metric} on {starts} is {whole}. Without a part, it changes by:\n{}\n",
         table(rows, 3)
@@ -168,7 +191,7 @@ fn foresight_in_words(found: &Foresight) -> String {
 }
 
 fn foresight_as_json(found: &Foresight) -> serde_json::Value {
-    let share = |share: &Summary| json!({ "mean": share.mean, "ci95": share.ci95 });
+    let share = |share: &Summary| estimate_json(share, serde_json::Value::Null);
     let goals = found
         .goals
         .iter()

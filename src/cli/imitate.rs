@@ -80,7 +80,6 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         ));
     }
     warnings.extend(lesson.unjudged_rows());
-    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
 
     let folder = OutFolder::claim_empty(&out)?;
     let bar = host.meter(0, settings.method.search.generations, "generations");

@@ -174,7 +174,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         // Ctrl-C is how an exercise is often left, and must not cost its recording.
         record::save(&flags.record, &feed.setup, feed.seed, &feed.lock().script, &Stop::default())?;
     }
-    let mut output = report(&ended, &feed, flags, caller);
+    let mut output = report(&ended, &feed, flags);
     if let Some(Output { text, json }) = lesson? {
         output.text += &text;
         output.json["adapted"] = json;
@@ -203,10 +203,10 @@ fn serve_tacview(address: SocketAddr, password: Option<&str>) -> Result<Host> {
     Ok(host)
 }
 
-fn report(ended: &Ended, feed: &Feed, flags: &Link, caller: &super::Host) -> Output {
+fn report(ended: &Ended, feed: &Feed, flags: &Link) -> Output {
     let Ended { played, tally, cause, lost, peak_entities, peak_lag } = ended;
     let (Output { mut text, mut json }, dropped) =
-        (told(played, &feed.setup, feed.seed, &flags.record, caller), tally.dropped.values().sum::<u64>());
+        (told(played, &feed.setup, feed.seed, &flags.record), tally.dropped.values().sum::<u64>());
     if tally.received == 0 {
         note("warning: nothing was received; check the others' address and port, and any firewall");
     }

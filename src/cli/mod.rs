@@ -8,7 +8,6 @@ mod completions;
 mod evolve;
 mod explain;
 mod host;
-mod idle;
 mod imitate;
 mod import;
 mod inspect;
@@ -56,7 +55,10 @@ pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
 pub fn call(host: &Host, arguments: Vec<OsString>) -> (String, String) {
     let parsed = Arguments::try_parse_from(arguments).map_err(|error| output::misuse(&error));
     match parsed.and_then(|arguments| execute(&arguments, host)) {
-        Ok(Output { text, json }) => (output::envelope(json.get("errors").is_none(), json), text),
+        Ok(mut output) => {
+            output.settle_warnings();
+            (output::envelope(output.json.get("errors").is_none(), output.json), output.text)
+        }
         Err(error) => {
             (output::envelope(false, serde_json::json!({ "errors": error.to_json() })), error.render(false))
         }

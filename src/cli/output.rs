@@ -18,6 +18,15 @@ pub struct Output {
 impl Output {
     /// Of a command that has printed its result already.
     pub const PRINTED: Output = Output { text: String::new(), json: Value::Null };
+
+    /// Leaves each warning once under `warnings`, which every result has. Gives them.
+    pub fn settle_warnings(&mut self) -> Vec<String> {
+        let found = self.json["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let mut seen = BTreeSet::new();
+        let warnings: Vec<String> = found.filter(|warning| seen.insert(*warning)).map(String::from).collect();
+        self.json["warnings"] = json!(warnings);
+        warnings
+    }
 }
 
 /// A line for people, on standard error.
@@ -59,7 +68,8 @@ pub fn envelope(ok: bool, fields: Value) -> String {
 pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
     match result {
         Ok(output) if output.json.is_null() => 0,
-        Ok(output) => {
+        Ok(mut output) => {
+            output.settle_warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
             // A command that did a part of its work gives that, with the errors of the rest.
             let ok = output.json.get("errors").is_none();
             u8::from(!(if as_json { print_json(ok, output.json) } else { print(&output.text) } && ok))

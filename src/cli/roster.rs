@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::output::{Output, table};
+use super::results::estimate_json;
 use super::sparring::Sparring;
 use crate::error::Result;
 use crate::files::{self, OutFolder};
@@ -11,7 +12,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use sparrer_lang::Brain;
 use sparrer_sim::Seed;
-use sparrer_view::{figure, summed_up};
+use sparrer_view::{counted, figure, interval, summed_up};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -49,7 +50,8 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
 
     let changes = flags.sparring.staging.set.iter().filter(|given| !given.starts_with("roster."));
     let changes: String = changes.map(|given| format!(", with {given}")).collect();
-    let setting = format!("as {side} in {}, against {}{changes}", setup.name, setup.opponents_of(&side));
+    let against = setup.opponents_of(&side).map(|them| format!(", against {them}")).unwrap_or_default();
+    let setting = format!("as {side} in {}{against}{changes}", files::label(&setup.name));
     let gallery = roster.gallery(&setup, &side, &settings, format!("A roster {setting}"), stop)?;
     let tactic = setup.seat_of(&side).map(|seat| seat.tactic.as_str()).filter(|name| *name != Brain::NEUTRAL);
     let setting = setting + &tactic.map(|name| format!(", with the tactic {name}")).unwrap_or_default();
@@ -63,23 +65,16 @@ pub fn roster(flags: &Roster, host: &Host) -> Result<Output> {
     results.push((GALLERY.into(), gallery));
     folder.fill(&results)?;
 
-    let warnings = roster.warnings(&settings);
-    warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+    let warnings = [setup.warnings.clone(), roster.warnings(&settings)].concat();
     let rows = roster.opponents.iter().zip(1..).map(|(one, number)| {
         let (won, draws) = (&one.profile.win_rate, format!("{:.0}%", 100.0 * one.profile.draws));
-        vec![
-            number.to_string(),
-            one.label.clone(),
-            figure(won.mean),
-            format!("± {}", figure(won.ci95)),
-            draws,
-        ]
+        vec![number.to_string(), one.label.clone(), figure(won.mean), interval(won.interval()), draws]
     });
     let heading = ["", "opponent", "win rate", "95% CI", "draws"].map(String::from).to_vec();
     let text = format!(
-        "{} opponents {setting}, on {} unseen starts\n{}\nOpen the gallery: {}",
-        roster.opponents.len(),
-        roster.starts.len(),
+        "{} {setting}, on {}\n{}\nOpen the gallery: {}",
+        counted(roster.opponents.len(), "opponent"),
+        counted(roster.starts.len(), "unseen start"),
         table([heading].into_iter().chain(rows), 2),
         out.join(GALLERY).display()
     );
@@ -112,13 +107,14 @@ fn with_heading(opponent: &Opponent, setting: &str) -> String {
 
 fn to_json(Opponent { label, profile, .. }: &Opponent, path: &Path) -> Value {
     let measures = MEASURES.iter().zip(&profile.measures).map(|(measure, value)| {
-        (measure.name.to_string(), json!({ "mean": value.mean, "ci95": value.ci95, "unit": measure.unit }))
+        (measure.name.to_string(), estimate_json(value, json!({ "unit": measure.unit })))
     });
     json!({
         "path": path.display().to_string(),
         "label": label,
         "win_rate": profile.win_rate.mean,
-        "ci95": profile.win_rate.ci95,
+        "ci95": profile.win_rate.ci95(),
+        "interval": profile.win_rate.interval(),
         "draw_rate": profile.draws,
         "measures": Value::Object(measures.collect()),
     })

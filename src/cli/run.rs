@@ -27,12 +27,11 @@ pub fn run(flags: &Run, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let (setup, seed) = (Setup::new(&flags.staging.scenario()?)?, Seed(flags.staging.seed));
     let played = record::save(&flags.record, &setup, seed, &Script::default(), stop)?;
-    Ok(told(&played, &setup, seed, &flags.record, host))
+    Ok(told(&played, &setup, seed, &flags.record))
 }
 
 /// How a run ended, and where it was recorded.
-pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf], host: &Host) -> Output {
-    played.warnings.iter().for_each(|warning| host.note(&format!("warning: {warning}")));
+pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> Output {
     let outcome = &played.outcome;
     let rows = setup
         .metric_names()
@@ -51,5 +50,6 @@ pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf], hos
     let mut json = played.to_json(setup);
     json["scenario"] = json!(setup.name);
     json["seed"] = json!(seed);
+    json["warnings"] = json!([&setup.warnings[..], &played.warnings].concat());
     Output { text, json }
 }

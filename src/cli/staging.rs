@@ -1,8 +1,7 @@
 //! The flags that name a scenario, cast its sides and pick its starts.
 //! Every command that has one of them reads it here, so it means the same in each.
 
-use super::idle;
-use super::output::warn_once;
+use crate::cast::Casting;
 use crate::error::Result;
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario, world_of};
@@ -10,7 +9,6 @@ use crate::source::Source;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use std::path::Path;
-use std::sync::Arc;
 
 #[derive(Args, Clone)]
 pub struct Staging {
@@ -39,20 +37,19 @@ impl Staging {
     /// The scenario with every override laid over it.
     pub fn scenario(&self) -> Result<Document> {
         let mut scenario = open_scenario(&self.scenario)?;
-        let overrides = Document::from_flags("--set", &self.set)?;
-        scenario.overlay(&overrides);
-        idle::warnings(&overrides, &scenario).iter().for_each(|warning| warn_once(warning));
+        scenario.overlay(&Document::from_flags("--set", &self.set)?);
         for (key, given) in [("brain", &self.brain), ("tactic", &self.tactic)] {
             for text in given {
                 let is_side = |side: &str| {
                     side.chars().all(|c| c.is_alphanumeric() || c == '.') && !Path::new(text).exists()
                 };
                 let (side, value) = text.split_once('=').filter(|(side, _)| is_side(side)).unzip();
-                let (value, flag) = (value.unwrap_or(text), Source::named(&format!("--{key}"), text));
-                match key {
-                    "brain" => cast_brain(&mut scenario, side, value, &flag).map(drop)?,
-                    _ => cast(&mut scenario, side, key, value, &flag)?,
-                }
+                let value = value.unwrap_or(text);
+                let casting = match key {
+                    "brain" => Casting::of_player(side, value),
+                    _ => Casting { side, brain: None, tactic: Some(value) },
+                };
+                casting.apply(&mut scenario, &Source::named(&format!("--{key}"), text))?;
             }
         }
         Ok(scenario)
@@ -68,51 +65,7 @@ pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Set
         .transpose()
 }
 
-/// Casts `BRAIN` or `BRAIN@TACTIC`, which the flag of this name gave. Gives the tactic.
-pub fn cast_player<'a>(
-    scenario: &mut Document,
-    side: &str,
-    player: &'a str,
-    flag: &str,
-) -> Result<Option<&'a str>> {
-    cast_brain(scenario, Some(side), player, &Source::named(flag, player))
-}
-
-/// The two parts of `BRAIN@TACTIC`, unless that is a file's name.
-pub fn brain_and_tactic(player: &str) -> (&str, Option<&str>) {
-    let is_tactic =
-        |(_, tactic): &(&str, &str)| !tactic.contains(['.', '/', '\\']) && !Path::new(player).exists();
-    let (brain, tactic) = player.rsplit_once('@').filter(is_tactic).unzip();
-    (brain.unwrap_or(player), tactic)
-}
-
-fn cast_brain<'a>(
-    scenario: &mut Document,
-    side: Option<&str>,
-    player: &'a str,
-    flag: &Arc<Source>,
-) -> Result<Option<&'a str>> {
-    let (brain, tactic) = brain_and_tactic(player);
-    cast(scenario, side, "brain", brain, flag)?;
-    tactic.map(|tactic| cast(scenario, side, "tactic", tactic, flag)).transpose()?;
-    Ok(tactic)
-}
-
-/// Sets the brain or the tactic of a side or seat, or else of the first side.
-fn cast(
-    scenario: &mut Document,
-    side: Option<&str>,
-    key: &str,
-    value: &str,
-    flag: &Arc<Source>,
-) -> Result<()> {
-    let sides = world_of(scenario)?.sides;
-    let side = side.unwrap_or(sides[0]);
-    let (name, seat) = side.split_once('.').unwrap_or((side, "1"));
-    if !sides.contains(&name) || seat.parse::<usize>().is_err() {
-        let error = crate::error::Error::new(format!("this scenario has no side or seat `{side}`"));
-        return Err(error.help(sparrer_lang::suggest(side, sides.iter().copied())));
-    }
-    scenario.set(&format!("{side}.{key}"), value.into(), flag);
-    Ok(())
+/// Casts `BRAIN` or `BRAIN@TACTIC`, which the flag of this name gave.
+pub fn cast_player(scenario: &mut Document, side: &str, player: &str, flag: &str) -> Result<()> {
+    Casting::of_player(Some(side), player).apply(scenario, &Source::named(flag, player))
 }

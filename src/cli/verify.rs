@@ -11,8 +11,9 @@ use crate::{cast, files, record, rules};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use sparrer_lang::Type;
-use sparrer_sim::stats::wilson_interval;
+use sparrer_sim::stats::Summary;
 use sparrer_sim::{Breach, Seed, Starts};
+use sparrer_view::counted;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -45,7 +46,7 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
     drop(bar);
 
     let (runs, found) = (verdict.runs, verdict.findings.len());
-    let [low, high] = wilson_interval(found, runs);
+    let [low, high] = Summary::of_rate(found, runs).interval();
     let breaches = verdict.findings.iter().flat_map(|Finding { seed, breaches }| {
         let to_json = |breach: &Breach| {
             json!({ "seed": *seed, "rule": breach.rule, "seat": setup.seats[breach.seat].name, "time": breach.time })
@@ -61,10 +62,14 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
         "rate": has_rate.then(|| found as f64 / runs as f64),
         "rate_interval": has_rate.then_some([low, high]),
         "replay": null,
+        "warnings": setup.warnings,
     });
     let Some(first) = verdict.findings.first() else {
-        let text =
-            format!("no breach on {runs} starts; at 95%, fewer than {} of starts have one", percent(high));
+        let text = format!(
+            "no breach on {}; at 95%, fewer than {} of starts have one",
+            counted(runs, "start"),
+            percent(high)
+        );
         return Ok(Output { text, json });
     };
 
@@ -77,7 +82,8 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
     let headline = if has_rate {
         let rate = percent(found as f64 / runs as f64);
         format!(
-            "a rule is broken on {found} of {runs} starts: {rate}, with a 95% interval of {} to {}",
+            "a rule is broken on {found} of {}: {rate}, with a 95% interval of {} to {}",
+            counted(runs, "start"),
             percent(low),
             percent(high)
         )

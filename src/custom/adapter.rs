@@ -3,7 +3,8 @@
 use super::settings::SIDE;
 use super::{Action, Failure, Patience, Phase, Senses, Simulator, World};
 use crate::evaluate::Stop;
-use sparrer_sim::{Backdrop, Command, Decision, Digest, Entity, Event, Scenario, Seed, Side, Status};
+use sparrer_sim::stats::Bounds;
+use sparrer_sim::{Backdrop, Command, Decision, Digest, Entity, Event, Metric, Scenario, Seed, Side, Status};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -22,7 +23,8 @@ impl CustomScenario {
         let sides =
             [Side { name: SIDE.into(), role, seats: 0..1, default_brain: "idle", metric, higher_is_better }];
         let scenario = CustomScenario { simulator: Arc::new(simulator), sides, tick_limit, patience };
-        let ([side], metrics) = (&scenario.sides, scenario.metrics());
+        let [side] = &scenario.sides;
+        let metrics: Vec<String> = scenario.metrics().into_iter().map(|metric| metric.name).collect();
         // A fitness names them, so they must be fit for an expression.
         sparrer_lang::Formula::parse(&side.metric, &metrics, &side.role)
             .map_err(|error| format!("in its metrics: {}", error.message))?;
@@ -35,8 +37,9 @@ impl Scenario for CustomScenario {
         &self.sides
     }
 
-    fn metrics(&self) -> Vec<String> {
-        self.simulator.metrics.iter().cloned().chain(["ticks".into()]).collect()
+    fn metrics(&self) -> Vec<Metric> {
+        let ticks = Metric::new("ticks", "the number of steps that the episode took", Bounds::NOT_NEGATIVE);
+        self.simulator.metrics.iter().map(|name| Metric::new(name, "", Bounds::NONE)).chain([ticks]).collect()
     }
 
     fn tick_length(&self) -> f64 {

@@ -59,7 +59,12 @@ fn build(world: &str, document: &Document, _: &Document) -> Result<Built> {
     let scenario = CustomScenario::new(simulator, settings.tick_limit, patience.clone()).map_err(refuse)?;
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
     resolved.insert("options".into(), given.into());
-    Ok(Built { scenario: Arc::new(scenario), settings: resolved, patience: Some(patience) })
+    Ok(Built {
+        scenario: Arc::new(scenario),
+        settings: resolved,
+        patience: Some(patience),
+        warnings: Vec::new(),
+    })
 }
 
 /// The scenario or the experiment that a registered world's name stands for.

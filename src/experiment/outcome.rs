@@ -12,7 +12,7 @@ use crate::setup::Setup;
 use crate::source::Source;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_lang::{Brain, Role};
-use sparrer_sim::stats::{Summary, mean};
+use sparrer_sim::stats::{Bounds, Summary, mean};
 use sparrer_sim::{Outcome, Seed, Starts};
 use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
 use std::sync::Arc;
@@ -104,7 +104,7 @@ pub fn conclude(
         front: front(experiment, &held_out, &shorter, stop)?,
         explanation: explain(&question, stop)?,
         rival: rival.transpose()?,
-        warnings: held_out.non_finite_warning(0, &experiment.side).into_iter().collect(),
+        warnings: held_out.non_finite_warning(0).into_iter().collect(),
         held_out,
     })
 }
@@ -162,20 +162,19 @@ fn front(
     let forms =
         setups.zip([&held_out.outcomes[0]].into_iter().chain(&played.outcomes)).map(|(setup, outcomes)| {
             let Seat { source, brain, .. } = experiment.seat(setup);
-            let over = |value: &dyn Fn(&[f64]) -> f64| {
-                Summary::of(
-                    &outcomes[..starts.len()]
-                        .iter()
-                        .map(|outcome| value(&outcome.metrics))
-                        .collect::<Vec<_>>(),
-                )
+            let over = |value: &dyn Fn(&[f64]) -> f64, bounds: Bounds| {
+                let values: Vec<f64> =
+                    outcomes[..starts.len()].iter().map(|outcome| value(&outcome.metrics)).collect();
+                Summary::of(&values, bounds.or_as_shown(&values))
             };
             Form {
                 path: source.name.clone(),
                 nodes: brain.hole_nodes(),
-                starts: starts.len(),
-                fitness: over(&|metrics| fitness.value(metrics)),
-                metric: over(&|metrics| metrics[experiment.metric.index]),
+                fitness: over(&|metrics| fitness.value(metrics), Bounds::NONE),
+                metric: over(
+                    &|metrics| metrics[experiment.metric.index],
+                    setup.metrics()[experiment.metric.index].bounds,
+                ),
                 is_on_front: true,
             }
         });

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::setup::Setup;
 use rayon::prelude::*;
-use sparrer_sim::stats::Summary;
+use sparrer_sim::stats::{Bounds, Summary};
 use sparrer_sim::{Prediction, SeatUpdate, Seed};
 use sparrer_view::{Count, Foresight};
 use std::collections::BTreeMap;
@@ -34,7 +34,8 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     });
     let (right, guessed): (Vec<f64>, Vec<f64>) = shares.unzip();
     let gain: Vec<f64> = right.iter().zip(&guessed).map(|(right, guessed)| right - guessed).collect();
-    let [right, guessed, gain] = [right, guessed, gain].map(|shares| Summary::of(&shares));
+    let [right, guessed] = [right, guessed].map(|shares| Summary::of(&shares, Bounds::SHARE));
+    let gain = Summary::of(&gain, Bounds::SHARE.of_difference());
     Ok(Some(Foresight { right, commonest, guessed, gain, goals }))
 }
 

@@ -12,7 +12,6 @@ use crate::setup::Setup;
 use rayon::prelude::*;
 use sparrer_lang::Brain;
 use sparrer_sim::Seed;
-use sparrer_sim::stats::{Paired, Summary};
 use sparrer_view::{Explanation, PartCost};
 use std::sync::Arc;
 
@@ -49,31 +48,25 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     let entrants = setups.map(|setup| Entrant { name: String::new(), setup }).collect();
     let played = Comparison::run(entrants, metric.clone(), starts.into(), stop, |_| {})?;
 
-    let (samples, outcomes) = (played.samples(), &played.outcomes);
-    let (whole, whole_outcomes) = (&samples[labels.len()], &outcomes[labels.len()]);
-    let parts =
-        labels.into_iter().zip(samples.iter().zip(outcomes)).map(|((kind, name), (sample, outcomes))| {
-            PartCost {
-                kind,
-                name,
-                change: Summary::of(&Paired::of(sample, whole).differences),
-                changed_starts: outcomes
-                    .iter()
-                    .zip(whole_outcomes)
-                    .filter(|(without, with)| without != with)
-                    .count(),
-            }
-        });
+    let (standings, whole_outcomes) = (played.standings(), &played.outcomes[labels.len()]);
+    let whole = standings.samples[labels.len()].summary();
+    let parts = labels.into_iter().zip(standings.paired).zip(&played.outcomes).map(
+        |(((kind, name), pair), outcomes)| {
+            let changed_starts =
+                outcomes.iter().zip(whole_outcomes).filter(|(without, with)| without != with).count();
+            PartCost { kind, name, change: pair.difference, sign: pair.sign, changed_starts }
+        },
+    );
     let mut parts: Vec<PartCost> = parts.collect();
     parts.sort_by(|a, b| {
-        b.change.mean.abs().total_cmp(&a.change.mean.abs()).then(b.changed_starts.cmp(&a.changed_starts))
+        b.change.mean().abs().total_cmp(&a.change.mean().abs()).then(b.changed_starts.cmp(&a.changed_starts))
     });
     Ok(Explanation {
         nodes: [&seat.brain, &simplified].map(Brain::nodes),
         sensors_used: simplified.sensors_used(),
-        metric: metric.name.clone(),
+        metric: standings.metric,
         higher_is_better: metric.higher_is_better,
-        whole: Summary::of(&whole.values),
+        whole,
         starts: starts.len(),
         checked_starts: checked.len(),
         parts,

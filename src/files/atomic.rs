@@ -3,7 +3,7 @@
 use super::folder::create_folder;
 use super::io_error;
 use crate::error::{Error, Result};
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
@@ -12,7 +12,10 @@ use tempfile::TempPath;
 pub(super) const UNFINISHED: &str = ".sparrer-unfinished-";
 
 pub struct AtomicFile {
+    /// As the user named it.
     path: PathBuf,
+    /// Where its symbolic links lead.
+    target: PathBuf,
     file: BufWriter<File>,
     /// `None` while it has no name.
     draft: Option<TempPath>,
@@ -20,16 +23,25 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> Result<AtomicFile> {
-        if path.is_dir() {
-            return Err(Error::about(path, "cannot write it: it is a folder"));
+        let failed = |error| io_error(path, "write it", error);
+        let (target, old) = (followed(path).map_err(failed)?, path.metadata().ok());
+        match &old {
+            Some(old) if old.is_dir() => return Err(Error::about(path, "cannot write it: it is a folder")),
+            Some(old) if !old.is_file() => {
+                return Err(Error::about(path, "cannot write it: it is a pipe or a device"));
+            }
+            Some(old) if old.permissions().readonly() => {
+                return Err(Error::about(path, "cannot write it: it is read-only"));
+            }
+            _ => create_folder(folder_of(&target))?,
         }
-        create_folder(folder_of(path))?;
-        let created = nameless::create(folder_of(path)).map(|file| (file, None)).or_else(|_| {
+        let created = nameless::create(folder_of(&target)).map(|file| (file, None)).or_else(|_| {
             // Opened in the usual way, so that it gets the usual permissions.
-            draft(path, |name| File::create_new(name)).map(|(file, name)| (file, Some(name)))
+            draft(&target, |name| File::create_new(name)).map(|(file, name)| (file, Some(name)))
         });
-        let (file, draft) = created.map_err(|error| io_error(path, "write it", error))?;
-        Ok(AtomicFile { path: path.into(), file: BufWriter::with_capacity(1 << 16, file), draft })
+        let (file, draft) = created.map_err(failed)?;
+        old.map_or(Ok(()), |old| take_over_access(&file, &old)).map_err(failed)?;
+        Ok(AtomicFile { path: path.into(), target, file: BufWriter::with_capacity(1 << 16, file), draft })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -41,10 +53,10 @@ impl AtomicFile {
             file.sync_data()?;
             let draft = match self.draft {
                 Some(draft) => draft,
-                None => draft(&self.path, |name| nameless::link(&file, name))?.1,
+                None => draft(&self.target, |name| nameless::link(&file, name))?.1,
             };
             drop(file);
-            draft.persist(&self.path).map_err(io::Error::from)
+            draft.persist(&self.target).map_err(io::Error::from)
         });
         finished.map_err(|error| io_error(&self.path, "write it", error))
     }
@@ -57,6 +69,39 @@ impl AtomicFile {
 
 pub fn write(path: &Path, text: &str) -> Result<()> {
     AtomicFile::create(path)?.finish_with(text)
+}
+
+/// Refuses to write to one of the files that the command has read, by whatever name.
+pub fn check_apart(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    // A folder on the way may be yet to be made, as in `new/../flight.acmi`.
+    let path_once_made = soft_canonicalize::soft_canonicalize(path).unwrap_or(path.into());
+    let is_it = |input: &&PathBuf| {
+        input.is_file()
+            && path_once_made.is_file()
+            && same_file::is_same_file(&path_once_made, input).unwrap_or(false)
+    };
+    match inputs.iter().find(is_it) {
+        Some(_) => Err(Error::about(path, "this file is an input of the command, and is not overwritten")
+            .help("choose another name")),
+        None => Ok(()),
+    }
+}
+
+/// A link may lead to a file that is not there yet.
+fn followed(path: &Path) -> io::Result<PathBuf> {
+    if path.is_symlink() { soft_canonicalize::soft_canonicalize(path) } else { Ok(path.into()) }
+}
+
+/// Before anything is written, so that what was private is never readable.
+fn take_over_access(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and only a member may give it to a group.
+        let _ =
+            fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -49,6 +49,12 @@ impl OutFolder {
             .help("choose another --out")
     }
 
+    /// Without the folders that it lies in.
+    pub fn name(&self) -> String {
+        let whole = self.path.canonicalize().unwrap_or(self.path.clone());
+        whole.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         write(&self.path.join(name), text)
     }

@@ -4,7 +4,7 @@ mod atomic;
 mod folder;
 mod read;
 
-pub use atomic::{AtomicFile, write};
+pub use atomic::{AtomicFile, check_apart, write};
 pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
 pub use read::{open_recording, read_bytes, read_table, read_text};
 
@@ -25,6 +25,12 @@ pub fn extension(path: &Path) -> String {
 pub fn beside(folder: &Path, name: &str) -> PathBuf {
     let path = folder.join(name);
     if name.contains('\\') && !path.exists() { folder.join(name.replace('\\', "/")) } else { path }
+}
+
+/// A name as pages and saved files show it. They are passed on, so an absolute path gives up its folders.
+pub fn label(name: &str) -> &str {
+    let path = Path::new(name);
+    path.file_name().and_then(|file| file.to_str()).filter(|_| path.is_absolute()).unwrap_or(name)
 }
 
 /// Its words with dashes between, for a file's name.

@@ -68,11 +68,11 @@ impl AirSettings {
         settings.read().expect("these settings were read before")
     }
 
-    pub fn scenario(self, document: &Document) -> Result<AirScenario> {
+    pub fn scenario(self, document: &Document, warnings: &mut Vec<String>) -> Result<AirScenario> {
         dis::Identity::new(&self.dis, 0).map_err(|bad| document.refuse(bad))?;
         let (outside, side) = (&self.outside, usize::from(self.outside.side != OutsideSide::Red));
         let made = if !outside.tracks.is_empty() {
-            let recorded = self.recorded(side, document)?;
+            let recorded = self.recorded(side, document, warnings)?;
             AirScenario::with_outside(self.world, side, recorded)
         } else if !outside.pick.is_empty() || outside.from_s != 0.0 || outside.place != Place::Auto {
             return Err(
@@ -86,10 +86,10 @@ impl AirSettings {
         made.map_err(|bad| document.refuse(bad))
     }
 
-    fn recorded(&self, side: usize, document: &Document) -> Result<Outside> {
+    fn recorded(&self, side: usize, document: &Document, warnings: &mut Vec<String>) -> Result<Outside> {
         let outside = &self.outside;
         let flights = Flights::read(&document.locate(TRACKS, &outside.tracks)?, &Stop::default())?;
-        flights.warnings().for_each(|warning| crate::cli::warn_once(&warning));
+        warnings.extend(flights.warnings());
         let key = if outside.pick.is_empty() { TRACKS } else { "outside.pick" };
         let picked = flights.pick(&outside.pick, SIDES[side]).map_err(|error| document.point(key, error))?;
         let own = Chart::from(self.origin);

@@ -52,6 +52,7 @@ pub trait Recorder {
 
 /// Whether a file of this name can record this setup, and be written.
 pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
+    files::check_apart(path, &setup.inputs())?;
     match files::extension(path).as_str() {
         "html" | "htm" | "acmi" if setup.is_custom() => {
             Err(Error::about(path, "a world of your own draws nothing")

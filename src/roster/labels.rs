@@ -51,7 +51,7 @@ fn traits(profile: &Profile, all: &[&Profile]) -> Vec<&'static str> {
         means.sort_by(f64::total_cmp);
         let middle = (means.get(means.len() / 2)? + means[(means.len() - 1) / 2]) / 2.0;
         let offset = own.mean - middle;
-        (offset.abs() > own.ci95 && offset.abs() > NOTABLE * measure.step)
+        (offset.abs() > own.ci95() && offset.abs() > NOTABLE * measure.step)
             .then(|| (offset.abs() / measure.step, measure.words[usize::from(offset > 0.0)]))
     });
     let mut offsets: Vec<(f64, &str)> = offsets.collect();

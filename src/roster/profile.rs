@@ -1,7 +1,7 @@
 //! What a brain's fights say of it, and how clearly two brains differ.
 
 use super::measures::{Fight, MEASURES};
-use sparrer_sim::stats::Summary;
+use sparrer_sim::stats::{Bounds, Summary};
 
 /// A measure counts only if it had its occasion in this share of the fights.
 const LEAST_SHARE: f64 = 0.5;
@@ -42,10 +42,10 @@ impl Profile {
                 .map(|fight| fight.measures[measure])
                 .filter(|value| value.is_finite())
                 .collect();
-            Summary::of(if share(values.len()) < LEAST_SHARE { &[] } else { &values })
+            Summary::of(if share(values.len()) < LEAST_SHARE { &[] } else { &values }, Bounds::NONE)
         });
         Profile {
-            win_rate: Summary::of(&won),
+            win_rate: Summary::of(&won, Bounds::SHARE),
             draws: share(won.iter().filter(|won| **won == 0.5).count()),
             breaching: share(fights.iter().filter(breaches).count()),
             measures,
@@ -62,7 +62,7 @@ impl Profile {
     pub fn contrast(&self, other: &Profile) -> Contrast {
         let mut clearest = Contrast { measure: 0, gap: f64::NEG_INFINITY };
         for (measure, (own, other)) in self.measures.iter().zip(&other.measures).enumerate() {
-            let gap = ((own.mean - other.mean).abs() - own.ci95 - other.ci95) / MEASURES[measure].step;
+            let gap = ((own.mean - other.mean).abs() - own.ci95() - other.ci95()) / MEASURES[measure].step;
             // The intervals use the platform's maths, whose last bits must not decide anything.
             let gap = (gap * 1e6).round() / 1e6;
             if gap > clearest.gap {

@@ -4,12 +4,13 @@ use super::referee::Referee;
 use super::{BREACHES, Book, Brief, Occasion, SUCCESS, read};
 use crate::error::Result;
 use crate::settings::Document;
-use sparrer_sim::{ActionMap, Backdrop, Command, Scenario, Seed, Senses, Sharing, Side, World};
+use sparrer_sim::stats::Bounds;
+use sparrer_sim::{ActionMap, Backdrop, Command, Metric, Scenario, Seed, Senses, Sharing, Side, World};
 use std::sync::Arc;
 
 struct Refereed {
     scenario: Arc<dyn Scenario>,
-    metrics: Vec<String>,
+    metrics: Vec<Metric>,
     book: Arc<Book>,
 }
 
@@ -19,26 +20,29 @@ pub fn refereed(scenario: Arc<dyn Scenario>, asked: &Document) -> Result<Arc<dyn
         return Ok(scenario);
     }
     let (mut sides, mut metrics, mut briefs) = (scenario.sides().to_vec(), scenario.metrics(), Vec::new());
-    let add = |metrics: &mut Vec<String>, name: String, key: String| {
-        if metrics.contains(&name) {
-            return Err(asked.error(&key, format!("this world has a metric `{name}` of its own")));
+    let add = |metrics: &mut Vec<Metric>, metric: Metric, key: String| {
+        if metrics.iter().any(|known| known.name == metric.name) {
+            return Err(asked.error(&key, format!("this world has a metric `{}` of its own", metric.name)));
         }
-        metrics.push(name);
+        metrics.push(metric);
         Ok(())
     };
     for side in &sides {
         let rules = read::rules(asked, side)?;
         if !rules.is_empty() {
-            add(&mut metrics, format!("{}.{BREACHES}", side.name), format!("{}.rules", side.name))?;
+            let meaning = format!("how often {} broke its rules", side.name);
+            let metric = Metric::new(format!("{}.{BREACHES}", side.name), meaning, Bounds::NOT_NEGATIVE);
+            add(&mut metrics, metric, format!("{}.rules", side.name))?;
         }
         briefs.push(Brief { rules, measure: None });
     }
-    let measurable = metrics.clone();
+    let measurable: Vec<String> = metrics.iter().map(|metric| metric.name.clone()).collect();
     for (side, brief) in sides.iter_mut().zip(&mut briefs) {
         brief.measure = read::measure(asked, side, &measurable)?;
-        if brief.measure.is_some() {
+        if let Some(measure) = &brief.measure {
             (side.metric, side.higher_is_better) = (format!("{}.{SUCCESS}", side.name), true);
-            add(&mut metrics, side.metric.clone(), format!("{}.measure", side.name))?;
+            let metric = Metric::new(&side.metric, format!("`{}`", measure.text()), Bounds::NONE);
+            add(&mut metrics, metric, format!("{}.measure", side.name))?;
         }
     }
     let book = Arc::new(Book { sides, briefs, own_metrics: scenario.metrics().len() });
@@ -52,7 +56,7 @@ impl Scenario for Refereed {
         &self.book.sides
     }
 
-    fn metrics(&self) -> Vec<String> {
+    fn metrics(&self) -> Vec<Metric> {
         self.metrics.clone()
     }
 

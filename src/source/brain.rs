@@ -4,6 +4,7 @@ use super::Source;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
 use sparrer_lang::{Brain, Diagnostic, Model, Role, Span, Wanted};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A brain's text, followed by a copy of each file that it uses.
@@ -37,6 +38,12 @@ impl Source {
     /// For a brain that has been loaded, the text that needs no other file. It is what to store.
     pub fn whole_text(&self) -> &str {
         self.linked.get().map_or(&self.text, |linked| &linked.text)
+    }
+
+    /// Its own file, and those that it uses.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let used = self.linked.get().into_iter().flat_map(|linked| &linked.copies);
+        self.path.iter().cloned().chain(used.flat_map(|(_, source)| source.files())).collect()
     }
 
     fn link(self: &Arc<Self>, is_model: bool) -> Result<()> {

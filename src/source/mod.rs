@@ -101,6 +101,11 @@ impl Source {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
+    /// Its name, for a page or a saved file.
+    pub fn label(&self) -> &str {
+        files::label(&self.name)
+    }
+
     /// Its name without folder or extension.
     pub fn stem(&self) -> String {
         let stem = self.path.as_deref().and_then(Path::file_stem);

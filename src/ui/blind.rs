@@ -12,7 +12,7 @@ use crate::record::{Lines, Stored};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_sim::Seed;
-use sparrer_sim::stats::wilson_interval;
+use sparrer_sim::stats::Summary;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Mutex;
@@ -148,5 +148,5 @@ fn score(test: &Test) -> Value {
     let clips = || test.clips.iter().zip(&test.guesses);
     let right = clips().filter(|(clip, guess)| clip.seed.is_none() == **guess).count();
     let rows = clips().map(|(clip, guess)| json!({ "game": clip.game, "is_person": clip.seed.is_none(), "guessed_person": guess }));
-    json!({ "right": right, "interval": wilson_interval(right, test.clips.len()), "clips": rows.collect::<Value>() })
+    json!({ "right": right, "interval": Summary::of_rate(right, test.clips.len()).interval(), "clips": rows.collect::<Value>() })
 }

@@ -69,11 +69,13 @@ fn fighter_rules_holds_an_even_game_against_a_weak_trainee() {
 fn two_days_are_the_same_as_one_long_one() {
     let desk = drill();
     let adapt = |flags: &str| numbers(&desk.ok(&format!("adapt {DRILL} --target 0.4 {flags}"))["won"]);
-    let whole = adapt("--out one --encounters 30 --set adapt.reward=0.5");
-    let parts =
-        [adapt("--out two --encounters 11 --set adapt.reward=0.5"), adapt("--out two --encounters 19")];
+    let whole = adapt("--out one/kim --encounters 30 --set adapt.reward=0.5");
+    let parts = [
+        adapt("--out two/kim --encounters 11 --set adapt.reward=0.5"),
+        adapt("--out two/kim --encounters 19"),
+    ];
     assert_eq!(whole, parts.concat());
-    assert!(desk.snapshot("one") == desk.snapshot("two"));
+    assert!(desk.snapshot("one/kim") == desk.snapshot("two/kim"));
 }
 
 #[test]

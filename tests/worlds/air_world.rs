@@ -96,7 +96,10 @@ fn radar_noise_has_the_set_spread() {
         .iter()
         .map(|now| now.contacts(0, "range")[0] / NM / now.range_nm(0, 1) - 1.0)
         .collect();
-    assert!((sparrer_sim::stats::Summary::of(&errors).std - 0.025).abs() < 0.004);
+    assert!(
+        (sparrer_sim::stats::Summary::of(&errors, sparrer_sim::stats::Bounds::NONE).std - 0.025).abs()
+            < 0.004
+    );
 }
 
 #[test]

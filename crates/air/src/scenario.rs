@@ -6,7 +6,7 @@ use crate::geometry::{FT, KT, Motion, NM, ahead, compass};
 use crate::link::Formation;
 use crate::path::{self, Path};
 use crate::role::{PERIOD, fighter_role};
-use crate::score::METRICS;
+use crate::score::{Forces, METRICS};
 use crate::settings::{self, Force, Point, Settings, Start};
 use crate::site::Site;
 use crate::skill::Perception;
@@ -14,7 +14,10 @@ use crate::visitors::Visitors;
 use crate::world::Air;
 use glam::DVec3;
 use rand::RngExt;
-use sparrer_sim::{ActionMap, Backdrop, BadSetting, Mark, Radar, Rng, Scenario, Seed, Senses, Side, World};
+use sparrer_sim::stats::Bounds;
+use sparrer_sim::{
+    ActionMap, Backdrop, BadSetting, Mark, Metric, Radar, Rng, Scenario, Seed, Senses, Side, World,
+};
 use std::sync::Arc;
 
 pub struct AirScenario {
@@ -230,12 +233,22 @@ impl Scenario for AirScenario {
         &self.sides
     }
 
-    fn metrics(&self) -> Vec<String> {
-        let of_sides = self
-            .sides
-            .iter()
-            .flat_map(|side| METRICS.iter().map(|metric| format!("{}.{}", side.name, metric.0)));
-        ["duration_s", "losses"].map(String::from).into_iter().chain(of_sides).collect()
+    fn metrics(&self) -> Vec<Metric> {
+        let of_sides = self.sides.iter().enumerate().flat_map(|(side, Side { name, .. })| {
+            let visitors = if side == self.outside { self.room[0] + self.paths.len() } else { 0 };
+            let [own, other] = [side, 1 - side].map(|side| self.settings.forces()[side]);
+            let forces = Forces { aircraft: own.count + visitors, own, other };
+            METRICS.iter().map(move |metric| {
+                let bounds = Bounds::up_to((metric.most)(&forces));
+                Metric::new(format!("{name}.{}", metric.name), metric.meaning.replace("SIDE", name), bounds)
+            })
+        });
+        let all = Bounds::up_to(self.aircraft_count() as f64);
+        let common = [
+            Metric::new("duration_s", "the length of the fight in seconds", Bounds::NOT_NEGATIVE),
+            Metric::new("losses", "the number of aircraft that both sides lost", all),
+        ];
+        common.into_iter().chain(of_sides).collect()
     }
 
     fn tick_length(&self) -> f64 {

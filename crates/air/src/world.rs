@@ -221,7 +221,7 @@ impl World for Air {
         let losses = self.scores.iter().map(|score| score.aircraft_lost as f64).sum();
         [self.time(), losses]
             .into_iter()
-            .chain((0..2).flat_map(|side| METRICS.map(|metric| metric.1(self, side))))
+            .chain((0..2).flat_map(|side| METRICS.map(|metric| (metric.read)(self, side))))
             .collect()
     }
 

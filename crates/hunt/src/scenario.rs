@@ -9,7 +9,8 @@ use crate::settings::{Settings, Start};
 use crate::world::{Hunt, Wolf};
 use rand::RngExt;
 use sparrer_lang::angle;
-use sparrer_sim::{ActionMap, Backdrop, BadSetting, Command, Scenario, Seed, Sharing, Side, World};
+use sparrer_sim::stats::Bounds;
+use sparrer_sim::{ActionMap, Backdrop, BadSetting, Command, Metric, Scenario, Seed, Sharing, Side, World};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -84,8 +85,13 @@ impl Scenario for HuntScenario {
         &self.sides
     }
 
-    fn metrics(&self) -> Vec<String> {
-        ["ticks", "sheep_left", "mean_range"].map(String::from).into()
+    fn metrics(&self) -> Vec<Metric> {
+        let herd = Bounds::up_to(self.settings.sheep.count as f64);
+        vec![
+            Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
+            Metric::new("sheep_left", "the number of sheep alive at the end", herd),
+            Metric::new("mean_range", "the wolf's mean distance from the herd", Bounds::NOT_NEGATIVE),
+        ]
     }
 
     fn tick_length(&self) -> f64 {

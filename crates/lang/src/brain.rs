@@ -205,7 +205,7 @@ impl Brain {
         Ok(values)
     }
 
-    pub(crate) fn param_index(&self, name: &str) -> Result<usize, Diagnostic> {
+    pub fn param_index(&self, name: &str) -> Result<usize, Diagnostic> {
         self.params.iter().position(|param| param.name == name).ok_or_else(|| {
             let known = self.params.iter().map(|param| param.name.as_str());
             Diagnostic::new(format!("this brain has no param `{name}`")).help(suggest(name, known))

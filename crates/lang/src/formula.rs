@@ -31,6 +31,10 @@ impl Formula {
         Ok(Formula { context: Brain::empty(text, role), code })
     }
 
+    pub fn text(&self) -> &str {
+        &self.context.text
+    }
+
     /// The values come in the order of the names.
     pub fn value(&self, values: &[f64]) -> f64 {
         self.context.eval(&self.code, values)

@@ -1,8 +1,10 @@
 //! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
 
 use crate::clock::Clock;
+use crate::stats::Bounds;
 use crate::{
-    Controller, Decision, Digest, KeptSituation, News, Order, Scenario, Seed, Senses, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, Metric, News, Order, Scenario, Seed, Senses, Tally, Trace,
+    World,
 };
 use std::any::Any;
 use std::hint::black_box;
@@ -13,15 +15,18 @@ use std::ops::Range;
 pub struct Outcome {
     pub ticks: u64,
     pub timed_out: bool,
-    /// In the order of [`metric_names`].
+    /// In the order of [`all_metrics`].
     pub metrics: Vec<f64>,
     /// The seats that dropped an action or a memory's update, because a value was not finite.
     pub non_finite_seats: Vec<usize>,
 }
 
 /// The world's metrics, then the controllers'.
-pub fn metric_names(scenario: &dyn Scenario) -> Vec<String> {
-    let switches = scenario.sides().iter().map(|side| format!("{}.goal_switches", side.name));
+pub fn all_metrics(scenario: &dyn Scenario) -> Vec<Metric> {
+    let switches = scenario.sides().iter().map(|side| {
+        let meaning = format!("how often the seats of {} changed their goals", side.name);
+        Metric::new(format!("{}.goal_switches", side.name), meaning, Bounds::NOT_NEGATIVE)
+    });
     scenario.metrics().into_iter().chain(switches).collect()
 }
 

@@ -17,7 +17,7 @@ mod world;
 pub use controller::{
     Arguments, Command, Controller, Decision, Dithering, KeptSituation, Order, Situation, Status, Tally,
 };
-pub use episode::{Episode, Outcome, SeatUpdate, metric_names};
+pub use episode::{Episode, Outcome, SeatUpdate, all_metrics};
 pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
 pub use map::{ActionMap, MapAxis};
 pub use news::{News, Sighting};
@@ -25,4 +25,4 @@ pub use seed::{Digest, Rng, Seed, Starts};
 pub use senses::{Reading, Senses};
 pub use shared::{Sharing, Trails, run_shared};
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Prediction, Score, StepTrace, Trace, Verdict};
-pub use world::{BadSetting, Breach, Scenario, Side, World};
+pub use world::{BadSetting, Breach, Metric, Scenario, Side, World};

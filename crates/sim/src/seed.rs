@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn normal_draws_have_unit_spread() {
         let draws: Vec<f64> = (0..20_000).map(|index| Seed(1).at(index).normal()).collect();
-        let summary = crate::stats::Summary::of(&draws);
+        let summary = crate::stats::Summary::of(&draws, crate::stats::Bounds::NONE);
         assert!(summary.mean.abs() < 0.03 && (summary.std - 1.0).abs() < 0.03, "{summary:?}");
     }
 }

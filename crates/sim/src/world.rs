@@ -1,5 +1,6 @@
 //! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
 
+use crate::stats::Bounds;
 use crate::{
     ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Senses, Sharing, Status,
 };
@@ -17,6 +18,21 @@ pub struct Side {
     /// The metric by which this side's brains are compared, unless another is asked for.
     pub metric: String,
     pub higher_is_better: bool,
+}
+
+/// A number that an episode ends with.
+#[derive(Clone, Debug)]
+pub struct Metric {
+    pub name: String,
+    /// It reads after "NAME is", and is empty if the world does not say.
+    pub meaning: String,
+    pub bounds: Bounds,
+}
+
+impl Metric {
+    pub fn new(name: impl Into<String>, meaning: impl Into<String>, bounds: Bounds) -> Metric {
+        Metric { name: name.into(), meaning: meaning.into(), bounds }
+    }
 }
 
 /// A setting that does not fit with the others.
@@ -41,7 +57,7 @@ pub trait Scenario: Send + Sync {
     /// The first is the one that a brain takes when no side is named.
     fn sides(&self) -> &[Side];
     /// In the order of [`World::measure`].
-    fn metrics(&self) -> Vec<String>;
+    fn metrics(&self) -> Vec<Metric>;
     /// A tick, in the roles' base unit of duration. It divides the roles' one period.
     fn tick_length(&self) -> f64;
     fn tick_limit(&self) -> u64;

@@ -1,15 +1,15 @@
 //! The report of a rule base that adapts: its results over time, and what each rule is now worth.
 
-use crate::figure;
-use crate::figures::samples::{table_of, with_interval};
+use crate::figures::samples::table_of;
 use crate::page::{card, page, tiles};
 use crate::plot::{Axis, Plot, colour, lines};
+use crate::words::INTERVALS;
+use crate::{counted, figure, summed_up};
 use maud::html;
-use sparrer_sim::stats::mean;
+use sparrer_sim::stats::{Bounds, Summary, mean};
 
-/// The encounters in each point of the curve, and those in the headline.
+/// The encounters in each point of the curve.
 const WINDOW: usize = 20;
-const LATEST: usize = 100;
 
 pub struct RuleRecord {
     pub name: String,
@@ -22,6 +22,10 @@ pub struct RuleRecord {
 
 pub struct AdaptationReport {
     pub title: String,
+    /// Whose win rate, against whom, and over which encounters.
+    pub sentence: String,
+    /// Those encounters' results.
+    pub latest: Vec<f64>,
     pub encounters: u64,
     /// These three have a value for each of the latest encounters.
     pub results: Vec<f64>,
@@ -32,12 +36,13 @@ pub struct AdaptationReport {
 
 impl AdaptationReport {
     pub fn page(&self) -> String {
-        let latest = &self.results[self.results.len().saturating_sub(LATEST)..];
+        let (latest, rate) =
+            (&self.latest, |results: &[f64]| summed_up(&Summary::of(results, Bounds::SHARE)));
         let draws = latest.iter().filter(|result| **result == 0.5).count();
         let target = self.targets.last().copied().flatten();
         let headline = [
             (self.encounters.to_string(), "encounters".into()),
-            (with_interval(latest), format!("win rate in the last {}", latest.len())),
+            (rate(latest), format!("its win rate in the last {}", counted(latest.len(), "encounter"))),
             (draws.to_string(), "of them were draws, which count a half".into()),
             target.map_or(("none".into(), "target: it learns to win".into()), |rate| {
                 (figure(rate), "target".into())
@@ -68,13 +73,14 @@ impl AdaptationReport {
                     td.cost { i.needed[!rule.is_culled] style=(format!("width:{:.1}%", 100.0 * rule.weight / rules[0].weight)) {} }
                     td { @if rule.is_culled { "held back" } }
                     td { (rule.results.len()) }
-                    td { (with_interval(&rule.results)) }
+                    td { (rate(&rule.results)) }
                 }
             }
         };
         let heading =
             ["Rule", "Written weight", "Learned weight", "", "Next time", "Ran in", "Win rate when it ran"];
         let body = html! {
+            section.card.lead { p { (self.sentence) } p.caption { (INTERVALS) } }
             (tiles(&headline))
             div.pair {
                 (card("Win rate", &format!("Each point is the mean of the last {WINDOW} encounters."), won))

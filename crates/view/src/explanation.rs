@@ -2,12 +2,14 @@
 
 use crate::figures::situations::SituationMap;
 use crate::figures::{samples, tree};
-use crate::page::{card, controls, page, stage, tiles};
-use crate::{Foresight, Replay, figure};
+use crate::page::{card, controls, lead, page, stage, tiles};
+use crate::{Foresight, Replay, counted, figure, summed_up, with_interval};
 use maud::{Markup, html};
 use serde::Serialize;
 use sparrer_lang::Brain;
-use sparrer_sim::stats::Summary;
+use sparrer_sim::Metric;
+use sparrer_sim::stats::{Difference, Summary};
+use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +39,9 @@ pub struct PartCost {
     pub kind: PartKind,
     pub name: String,
     /// The metric without it, minus the metric with it, start by start.
-    pub change: Summary,
+    pub change: Difference,
+    /// Whether that is clearly below or above 0, allowing for the number of parts.
+    pub sign: Ordering,
     /// On how many starts the episode ended at all differently.
     pub changed_starts: usize,
 }
@@ -49,7 +53,7 @@ pub struct Explanation {
     /// On so many starts both forms were seen to give the same trajectory.
     pub checked_starts: usize,
     pub sensors_used: Vec<String>,
-    pub metric: String,
+    pub metric: Metric,
     pub higher_is_better: Option<bool>,
     /// The metric, with every part in place.
     pub whole: Summary,
@@ -63,11 +67,10 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn verdict(&self, part: &PartCost) -> &'static str {
-        let is_clear = part.change.mean.abs() > part.change.ci95;
         match self.higher_is_better {
             _ if part.changed_starts == 0 => "never mattered",
-            _ if !is_clear => "no clear effect",
-            Some(higher) if higher == (part.change.mean < 0.0) => "needed",
+            _ if part.sign.is_eq() => "no clear effect",
+            Some(higher) if higher == part.sign.is_lt() => "needed",
             Some(_) => "better without",
             None => "has an effect",
         }
@@ -85,11 +88,11 @@ impl Explanation {
         let [long, short] = self.nodes;
         let how = if short < long {
             format!(
-                "From {long} nodes to {short}, by exact rules; both gave the same trajectories on {} starts.",
-                self.checked_starts
+                "From {long} nodes to {short}, by exact rules; both gave the same trajectories on {}.",
+                counted(self.checked_starts, "start")
             )
         } else {
-            format!("No exact rule shortens its {long} nodes.")
+            format!("No exact rule shortens its {}.", counted(long, "node"))
         };
         let faded = "Each cell shows what was done there most often, in its own play. A pale cell is mixed, and a blank one never came up.";
         html! {
@@ -105,20 +108,21 @@ impl Explanation {
 
     fn costs(&self) -> Markup {
         let caption = format!(
-            "The change in mean {} when one part is taken away, over {} starts; whole, it scores {}. A term is given by its line and column in the simplified form. Of twenty parts with no effect, about one will seem to have one.",
-            self.metric,
-            self.starts,
-            samples::summed_up(&self.whole)
+            "The change in mean `{}` when one part is taken away, over {}; whole, it scores {}. A term is given by its line and column in the simplified form. The verdicts allow for the number of parts.",
+            self.metric.name,
+            counted(self.starts, "start"),
+            summed_up(&self.whole)
         );
-        let largest = self.parts.iter().map(|part| part.change.mean.abs()).fold(f64::MIN_POSITIVE, f64::max);
+        let largest =
+            self.parts.iter().map(|part| part.change.mean().abs()).fold(f64::MIN_POSITIVE, f64::max);
         let rows = html! {
             @for part in &self.parts {
                 @let verdict = self.verdict(part);
                 tr {
                     td.code title=(part.name) { (part.name) }
                     td { (part.kind.removal()) }
-                    td { @if part.change.mean > 0.0 { "+" } (samples::summed_up(&part.change)) }
-                    td.cost { i.needed[verdict == "needed"] style={ "width:" (figure(100.0 * part.change.mean.abs() / largest)) "%" } {} }
+                    td { @if part.change.mean() > 0.0 { "+" } (with_interval(part.change.mean(), part.change.interval())) }
+                    td.cost { i.needed[verdict == "needed"] style={ "width:" (figure(100.0 * part.change.mean().abs() / largest)) "%" } {} }
                     td { (verdict) }
                 }
             }
@@ -130,18 +134,23 @@ impl Explanation {
     pub fn page(&self, brain: &str, scenario: &str, replay: Option<&Replay>) -> String {
         let needed = self.parts.iter().filter(|part| self.verdict(part) == "needed").count();
         let headline = [
-            (samples::summed_up(&self.whole), format!("mean {}", self.metric)),
+            (summed_up(&self.whole), format!("mean {}", self.metric.name)),
             (self.nodes[1].to_string(), "nodes, once simplified".into()),
             (self.sensors_used.len().to_string(), "sensors really read".into()),
             (format!("{needed} of {}", self.parts.len()), "parts clearly needed".into()),
         ];
         let body = html! {
             (tiles(&headline))
+            (lead(&[], &self.metric, ""))
             @if let Some(replay) = replay {
                 (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
             }
             (self.sections())
         };
-        page(&format!("How {brain} plays"), &format!("In {scenario}, on {} starts.", self.starts), body)
+        page(
+            &format!("How {brain} plays"),
+            &format!("In {scenario}, on {}.", counted(self.starts, "start")),
+            body,
+        )
     }
 }

@@ -1,9 +1,9 @@
 //! The gallery of a roster: each opponent's replay, its measures, and what tells each pair apart.
 
-use crate::figures::samples::{summed_up, table_of};
+use crate::figures::samples::table_of;
 use crate::page::{card, controls, page, stage, warnings};
 use crate::plot::{Axis, Plot, colour};
-use crate::{Replay, figure};
+use crate::{Replay, counted, figure, summed_up};
 use maud::{Markup, html};
 use sparrer_sim::stats::Summary;
 use std::collections::BTreeMap;
@@ -76,9 +76,9 @@ impl Gallery {
             details.card { summary { "Every setting" } pre { (self.settings) } }
         };
         let subtitle = format!(
-            "{} opponents, each measured on the same {} unseen starts. The other side is a scripted stand-in for a trainee.",
-            self.exhibits.len(),
-            self.starts
+            "{}, measured on the same {}. The other side is a scripted stand-in for a trainee.",
+            counted(self.exhibits.len(), "opponent"),
+            counted(self.starts, "unseen start")
         );
         page(&self.title, &subtitle, body)
     }
@@ -99,7 +99,8 @@ impl Gallery {
             .chain(measures.iter().map(String::as_str))
             .collect();
         let cell = |summary: &Summary| {
-            html! { td { (rough(summary.mean)) @if summary.ci95.is_finite() { small { "± " (rough(summary.ci95)) } } } }
+            let [low, high] = summary.interval();
+            html! { td { (rough(summary.mean)) @if low < high { small { (rough(low)) " to " (rough(high)) } } } }
         };
         let rows = html! {
             @for exhibit in &self.exhibits {
@@ -113,7 +114,7 @@ impl Gallery {
         };
         card(
             "How each fights",
-            "Means, with 95% intervals. In a win rate a draw counts a half.",
+            "Means, each over its 95% interval, in which the true mean very likely lies. In a win rate a draw counts a half.",
             table_of(&heading, rows),
         )
     }
@@ -165,8 +166,10 @@ impl Gallery {
                 text.number x=(cx) y=(cy + 4.0) text-anchor="middle" { (number) }
             }
         };
-        let caption =
-            format!("The search kept {} elites, in grey, and the roster was picked from them.", elites.len());
+        let caption = format!(
+            "The search kept {}, in grey, and the roster was picked from them.",
+            counted(elites.len(), "elite")
+        );
         card("The archive", &caption, plot.draw("The archive", drawn))
     }
 

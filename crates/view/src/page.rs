@@ -1,8 +1,10 @@
 //! The shell of every page, with its style and scripts inside it. Users' text always stays text.
 
 use crate::Replay;
+use crate::words::INTERVALS;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sparrer_sim::Metric;
 
 macro_rules! modules {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../web/", $name, ".js")))),+] };
@@ -38,7 +40,7 @@ pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
         script type="importmap" { (PreEscaped(imports.to_string())) }
     };
     let body = html! {
-        header { p.brand { "Sparrer" } h1 { (title) } p.subtitle { (subtitle) } }
+        header { p.brand { "Sparrer" } h1 { (title) } p.subtitle { (prose(subtitle)) } }
         main { (body) }
         script type="module" { (PreEscaped("import \"sparrer/main\";")) }
     };
@@ -79,14 +81,34 @@ pub(crate) fn controls() -> Markup {
 }
 
 pub(crate) fn card(title: &str, caption: &str, content: Markup) -> Markup {
-    html! { section.card { h2 { (title) } @if !caption.is_empty() { p.caption { (caption) } } (content) } }
+    html! { section.card { h2 { (title) } @if !caption.is_empty() { p.caption { (prose(caption)) } } (content) } }
+}
+
+/// Text as the terminal has it, in which backticks mark code.
+pub(crate) fn prose(text: &str) -> Markup {
+    html! { @for (place, part) in text.split('`').enumerate() { @if place % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+/// What a page opens with: its findings, and how to read its figures.
+pub(crate) fn lead(sentences: &[String], metric: &Metric, direction: &str) -> Markup {
+    let Metric { name, meaning, .. } = metric;
+    let meaning = if meaning.is_empty() { "measured by the world" } else { meaning };
+    html! {
+        section.card.lead {
+            @for sentence in sentences { p { (sentence) } }
+            p.caption { (prose(&format!("`{name}` is {meaning}{direction}. {INTERVALS}"))) }
+        }
+    }
 }
 
 /// Headline figures, each a value over its label.
 pub(crate) fn tiles(tiles: &[(String, String)]) -> Markup {
-    html! { div.tiles { @for (value, label) in tiles { div.tile { b { (value) } span { (label) } } } } }
+    html! { div.tiles { @for (value, label) in tiles {
+        @let (value, interval) = value.split_at(value.find(" (").unwrap_or(value.len()));
+        div.tile { b { (value) small { (interval) } } span { (label) } }
+    } } }
 }
 
 pub(crate) fn warnings(warnings: &[String]) -> Markup {
-    html! { @if !warnings.is_empty() { ul.warnings { @for warning in warnings { li { (warning) } } } } }
+    html! { @if !warnings.is_empty() { ul.warnings { @for warning in warnings { li { (prose(warning)) } } } } }
 }

@@ -1,19 +1,15 @@
 //! The reports of a search and of a comparison.
 
 use crate::figures::{fitness, hunt, samples};
-use crate::page::{card, controls, page, stage, tiles, warnings};
-use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, figure};
+use crate::page::{card, controls, lead, page, stage, tiles, warnings};
+use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up};
 use maud::{Markup, html};
 use sparrer_lang::Brain;
-use sparrer_sim::stats::{Paired, Sample};
+use sparrer_sim::stats::Sample;
 
-/// Several brains on the same starts. The last is the baseline.
 pub struct Results {
     pub scenario: String,
-    pub metric: String,
-    pub higher_is_better: Option<bool>,
-    pub samples: Vec<Sample>,
-    pub paired: Vec<Paired>,
+    pub standings: Standings,
     /// For each brain, if its side has rules.
     pub starts_with_breach: Vec<usize>,
     /// Some of the brains, on one of the starts.
@@ -45,34 +41,38 @@ pub struct RivalReport<'a> {
 }
 
 impl Results {
-    fn direction(&self) -> &str {
-        self.higher_is_better
-            .map_or("", |higher| if higher { "; higher is better" } else { "; lower is better" })
+    fn lead(&self) -> Markup {
+        lead(&self.standings.sentences(), &self.standings.metric, self.standings.direction())
+    }
+
+    fn starts(&self) -> String {
+        counted(self.standings.samples[0].values.len(), "start")
+    }
+
+    /// Whether a start meant the same for each brain.
+    fn is_paired(&self) -> bool {
+        self.standings.paired.first().is_some_and(|pair| pair.difference.paired().is_some())
     }
 
     fn headline(&self) -> Vec<(String, String)> {
+        let Standings { samples, metric, .. } = &self.standings;
         let mean = |sample: &Sample| {
-            (samples::with_interval(&sample.values), format!("{}: mean {}", sample.name, self.metric))
+            (summed_up(&sample.summary()), format!("{}: mean {}", sample.name, metric.name))
         };
-        let ratio = self.paired.first().filter(|pair| pair.ratio.is_finite());
-        let ratio = ratio.map(|pair| {
-            (figure(pair.ratio), format!("{} over {}{}", pair.name, pair.baseline, self.direction()))
-        });
-        let breaches = self.samples.iter().zip(&self.starts_with_breach).map(|(sample, count)| {
+        let breaches = samples.iter().zip(&self.starts_with_breach).map(|(sample, count)| {
             (
                 format!("{count} of {}", sample.values.len()),
                 format!("{}: starts with a rule broken", sample.name),
             )
         });
-        ratio.into_iter().chain(self.samples.iter().take(4).map(mean)).chain(breaches).collect()
+        samples.iter().take(4).map(mean).chain(breaches).collect()
     }
 
     fn replay(&self) -> Markup {
         if self.replays.is_empty() {
             return html! {};
         }
-        let choice =
-            if self.paired.is_empty() { "the median result" } else { "the median paired difference" };
+        let choice = if self.is_paired() { "the median paired difference" } else { "the median result" };
         let caption = format!("The start with {choice}: seed {}.", self.replayed_seed);
         card(
             "Replay",
@@ -83,22 +83,19 @@ impl Results {
 
     fn boxes(&self) -> Markup {
         let values: Vec<_> =
-            self.samples.iter().map(|sample| (sample.name.as_str(), &sample.values[..])).collect();
+            self.standings.samples.iter().map(|sample| (sample.name.as_str(), &sample.values[..])).collect();
         let caption = "Medians differ where notches do not overlap.";
-        card("Notched box plots", caption, samples::boxes(&self.metric, &values))
+        card("Notched box plots", caption, samples::boxes(&self.standings.metric.name, &values))
     }
 
     fn tables(&self) -> Markup {
-        let caption = format!(
-            "{} on {} starts{}. A timeout counts as it stood at the limit. Intervals are half-widths, by Student's t.",
-            self.metric,
-            self.samples[0].values.len(),
-            self.direction()
-        );
-        let paired = "Each start is played by both brains, and the difference is taken start by start.";
+        let Standings { samples, paired, metric, .. } = &self.standings;
+        let caption =
+            format!("`{}` on {}. A timeout counts as it stood at the limit.", metric.name, self.starts());
+        let how = "Each start is played by both brains, and the difference is taken start by start.";
         html! {
-            (card("Statistics", &caption, samples::statistics(&self.samples)))
-            @if !self.paired.is_empty() { (card("Paired differences", paired, samples::paired(&self.paired))) }
+            (card("Statistics", &caption, samples::statistics(samples)))
+            @if self.is_paired() { (card("Paired differences", how, samples::paired(paired))) }
         }
     }
 
@@ -117,28 +114,25 @@ impl Results {
 }
 
 pub fn comparison_page(results: &Results) -> String {
+    let Standings { paired, metric, .. } = &results.standings;
     let differences: Vec<_> =
-        results.paired.iter().map(|pair| (pair.name.as_str(), &pair.differences[..])).collect();
+        paired.iter().map(|pair| (pair.name.as_str(), &pair.difference.values[..])).collect();
     let body = html! {
+        (results.lead())
         (tiles(&results.headline()))
         (warnings(&results.warnings))
         (results.tables())
         div.pair {
             (results.boxes())
-            @if let Some(pair) = results.paired.first() {
-                (card("Differences, start by start", &format!("Each brain minus {}.", pair.baseline), samples::boxes(&results.metric, &differences)))
+            @if results.is_paired() {
+                (card("Differences, start by start", &format!("Each brain minus {}.", paired[0].baseline), samples::boxes(&metric.name, &differences)))
             }
         }
         (results.replay())
         (results.tracks())
         (results.living_sheep())
     };
-    let starts = results.samples[0].values.len();
-    page(
-        &format!("Comparison in {}", results.scenario),
-        &format!("Each brain played the same {starts} starts."),
-        body,
-    )
+    page(&format!("Comparison in {}", results.scenario), "", body)
 }
 
 impl RivalReport<'_> {
@@ -156,9 +150,17 @@ impl SearchReport<'_> {
         let (results, champion) = (&self.results, self.champion);
         let mut headline = results.headline();
         headline.push((champion.hole_nodes().to_string(), "evolved nodes".into()));
-        let baseline = &results.samples[results.samples.len() - 1].name;
+        let baseline = &results.standings.paired[0].baseline;
+        let facing = if self.rival.is_some() { ", against the rival's champion" } else { "" };
+        let effort = format!(
+            "{} The results are from {} that the search never saw{facing}.",
+            self.effort,
+            results.starts()
+        );
         let body = html! {
+            (results.lead())
             (tiles(&headline))
+            p.subtitle { (effort) }
             (warnings(&results.warnings))
             (results.replay())
             @let count = self.curves.len() + usize::from(results.is_hunt()) + 1;
@@ -172,18 +174,10 @@ impl SearchReport<'_> {
             @if let Some(rival) = &self.rival { (rival.draw()) }
             (results.tracks())
             (self.explanation.sections())
-            @if self.front.len() > 1 { (fitness::front(self.front, &results.metric)) }
+            @if self.front.len() > 1 { (fitness::front(self.front, &results.standings.metric.name)) }
             details.card { summary { "The champion, as it was saved" } pre { (champion.text) } }
             details.card { summary { "Every setting" } pre { (self.settings) } }
         };
-        let (starts, facing) = (
-            results.samples[0].values.len(),
-            if self.rival.is_some() { ", against the rival's champion" } else { "" },
-        );
-        let subtitle = format!(
-            "{} The results are from {starts} starts that the search never saw{facing}.",
-            self.effort
-        );
-        page(&format!("Evolved by {}", self.experiment), &subtitle, body)
+        page(&format!("Evolved by {}", self.experiment), "", body)
     }
 }

@@ -162,7 +162,17 @@ impl Document {
                 .error(key, "this name holds a control character")
                 .help(typography::WINDOWS_PATH));
         }
-        Ok(self.place(key).map_or(&self.source, |place| &place.source))
+        Ok(self.source_of(key))
+    }
+
+    /// The text that last gave this key.
+    pub fn source_of(&self, key: &str) -> &Arc<Source> {
+        self.place(key).map_or(&self.source, |place| &place.source)
+    }
+
+    /// Whether the key was laid over the document's own text, as by a flag.
+    pub fn is_override(&self, key: &str) -> bool {
+        self.get(key).is_some() && !Arc::ptr_eq(self.source_of(key), &self.source)
     }
 
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.

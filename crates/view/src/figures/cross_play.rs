@@ -1,10 +1,11 @@
 //! Members of two halls of fame against each other.
 
-use crate::figure;
 use crate::figures::samples::table_of;
 use crate::page::card;
+use crate::{counted, figure};
 use maud::{Markup, html};
-use sparrer_sim::stats::{Summary, mean};
+use sparrer_sim::stats::{Bounds, Difference, clear_signs, mean};
+use std::cmp::Ordering;
 
 pub struct CrossPlay {
     /// That of the rows, then that of the columns.
@@ -20,7 +21,7 @@ pub struct CrossPlay {
 #[derive(Default, serde::Serialize)]
 pub struct Progress {
     pub comparisons: usize,
-    /// Those in which the later one is better, or worse, beyond the paired 95% interval.
+    /// Those in which the later one is better, or worse, beyond what chance gives among so many.
     pub gains: usize,
     pub setbacks: usize,
 }
@@ -34,30 +35,25 @@ impl CrossPlay {
         let values = |own: usize, other: usize| {
             if side == 0 { &self.values[own][other] } else { &self.values[other][own] }
         };
-        let (sign, mut progress) =
-            (if self.is_maximized == (side == 0) { 1.0 } else { -1.0 }, Progress::default());
-        for later in 1..self.players[side].len() {
-            for (earlier, opponent) in (1..later).flat_map(|earlier| {
-                (0..self.players[1 - side].len()).map(move |opponent| (earlier, opponent))
-            }) {
-                let gains = values(later, opponent)
-                    .iter()
-                    .zip(values(earlier, opponent))
-                    .map(|(late, early)| sign * (late - early));
-                let Summary { mean, ci95, .. } = Summary::of(&gains.collect::<Vec<_>>());
-                progress.comparisons += 1;
-                progress.gains += usize::from(mean > ci95);
-                progress.setbacks += usize::from(mean < -ci95);
-            }
-        }
-        progress
+        let pairs =
+            (1..self.players[side].len()).flat_map(|later| (1..later).map(move |earlier| (later, earlier)));
+        let differences = pairs.flat_map(|(later, earlier)| {
+            (0..self.players[1 - side].len()).map(move |opponent| {
+                Difference::of(values(later, opponent), values(earlier, opponent), Bounds::NONE, true)
+            })
+        });
+        let signs = clear_signs(&differences.collect::<Vec<_>>());
+        let gain = if self.is_maximized == (side == 0) { Ordering::Greater } else { Ordering::Less };
+        let count = |wanted: Ordering| signs.iter().filter(|sign| **sign == wanted).count();
+        Progress { comparisons: signs.len(), gains: count(gain), setbacks: count(gain.reverse()) }
     }
 
     pub fn progress_in_words(&self, side: usize) -> String {
         let Progress { comparisons, gains, setbacks } = self.progress(side);
         format!(
-            "{}: of {comparisons} comparisons on one opponent, the later brain is clearly better in {gains} and clearly worse in {setbacks}.",
-            self.sides[side]
+            "{}: of {} on one opponent, the later brain is clearly better in {gains} and clearly worse in {setbacks}.",
+            self.sides[side],
+            counted(comparisons, "comparison")
         )
     }
 
@@ -86,8 +82,8 @@ impl CrossPlay {
         let heading: Vec<&str> =
             [&corner].into_iter().chain(&self.players[1]).map(String::as_str).chain(["mean"]).collect();
         let caption = format!(
-            "The fitness of {own} on {} unseen starts of the training scenario. Blue is good for {own}, and orange for {rival}. With real progress, a late brain also beats the early opponents; with cycling, it has forgotten them.",
-            self.values[0][0].len()
+            "The fitness of {own} on {} of the training scenario. Blue is good for {own}, and orange for {rival}. With real progress, a late brain also beats the early opponents; with cycling, it has forgotten them.",
+            counted(self.values[0][0].len(), "unseen start")
         );
         card(
             "Cross-play",

@@ -1,9 +1,9 @@
 //! A search's fitness: by generation, by part, and against size.
 
-use crate::figure;
-use crate::figures::samples::{summed_up, table};
-use crate::page::card;
+use crate::figures::samples::table;
+use crate::page::{card, prose};
 use crate::plot::{Axis, Plot, colour, lines};
+use crate::{counted, figure, summed_up};
 use maud::{Markup, html};
 use sparrer_sim::stats::Summary;
 
@@ -29,7 +29,7 @@ impl Curve {
         card(
             &self.title,
             "The best brain, and the median one.",
-            html! { (drawn) p.caption { (self.caption) } },
+            html! { (drawn) p.caption { (prose(&self.caption)) } },
         )
     }
 }
@@ -61,7 +61,6 @@ pub(crate) fn parts(parts: &[FitnessPart], baseline: &str) -> Markup {
 pub struct Form {
     pub path: String,
     pub nodes: usize,
-    pub starts: usize,
     pub fitness: Summary,
     pub metric: Summary,
     /// No shorter one is as fit.
@@ -70,7 +69,9 @@ pub struct Form {
 
 pub(crate) fn front(forms: &[Form], metric: &str) -> Markup {
     let ends = |form: &Form| {
-        [-1.0, 1.0].map(|sign| [form.nodes as f64, form.fitness.mean + sign * form.fitness.ci95.max(0.0)])
+        form.fitness
+            .interval()
+            .map(|end| [form.nodes as f64, if end.is_nan() { form.fitness.mean } else { end }])
     };
     let y = Axis::over("fitness", forms.iter().flat_map(ends).map(|end| end[1]));
     let plot = Plot::new(Axis::counting("nodes in holes", forms[0].nodes as f64), y);
@@ -88,8 +89,8 @@ pub(crate) fn front(forms: &[Form], metric: &str) -> Markup {
         [name.into(), form.nodes.to_string(), summed_up(&form.fitness), summed_up(&form.metric)]
     });
     let caption = format!(
-        "The champion and its shorter forms, which are in the folder front, on {} test starts. A hollow one is beaten by a shorter one.",
-        forms[0].starts
+        "The champion and its shorter forms, which are in the folder `front`, on {}. A hollow one is beaten by a shorter one.",
+        counted(forms[0].fitness.count, "test start")
     );
     let listed = table(["File", "Nodes", "Fitness", metric], rows);
     card(

@@ -1,7 +1,8 @@
 //! How often a brain's model foresees the goals that its contacts really run.
 
-use super::samples::{summed_up, table_of};
+use super::samples::table_of;
 use crate::page::card;
+use crate::summed_up;
 use maud::{Markup, html};
 use sparrer_sim::stats::Summary;
 

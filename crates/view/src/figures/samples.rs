@@ -1,26 +1,25 @@
 //! Figures and tables of many episodes: notched boxes, statistics, and paired differences.
 
-use crate::figure;
-use crate::plot::{Axis, Plot, colour};
+use crate::plot::{Axis, Plot, colour, legend};
+use crate::{counted, figure, interval, summed_up, with_interval};
 use maud::{Markup, html};
-use sparrer_sim::stats::{NotchedBox, Paired, Sample, Summary};
+use sparrer_sim::stats::{Difference, NotchedBox, Paired, Sample, Summary};
 
-/// A name cut to what fits under one of `count` boxes. The end of a path tells the most.
-fn short(name: &str, count: usize) -> String {
-    let (room, length) = ((50 / count).max(4), name.chars().count());
-    if length <= room {
-        name.into()
-    } else {
-        format!("…{}", name.chars().skip(length - room + 1).collect::<String>())
-    }
-}
-
+/// Names that do not fit under their boxes are numbered there, and stand in a legend.
 pub(crate) fn boxes(label: &str, samples: &[(&str, &[f64])]) -> Markup {
-    let names: Vec<String> = samples.iter().map(|sample| short(sample.0, samples.len())).collect();
+    const LETTERS_ACROSS: usize = 50;
+    let fit = samples.iter().all(|sample| sample.0.chars().count() * samples.len() <= LETTERS_ACROSS);
+    let numbered = || samples.iter().zip(1..).map(|(sample, number)| (sample.0, number));
+    let ticks: Vec<String> =
+        numbered().map(|(name, number)| if fit { name.into() } else { format!("{number}") }).collect();
+    let keys: Vec<String> = numbered().map(|(name, number)| format!("{number}: {name}")).collect();
     let y = Axis::over(label, samples.iter().flat_map(|sample| sample.1.iter().copied()).chain([0.0]));
-    let plot = Plot::new(Axis::names(names.iter().map(String::as_str)), y);
+    let plot = Plot::new(Axis::names(ticks.iter().map(String::as_str)), y);
     let drawn = html! { @for (place, sample) in samples.iter().enumerate() { (notched_box(&plot, place, sample.1)) } };
-    plot.draw("Notched box plots", drawn)
+    html! {
+        (plot.draw("Notched box plots", drawn))
+        @if !fit { (legend(keys.iter().enumerate().map(|(place, key)| (key.as_str(), colour(place))))) }
+    }
 }
 
 fn notched_box(plot: &Plot, place: usize, values: &[f64]) -> Markup {
@@ -62,42 +61,34 @@ pub(crate) fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item
     table_of(&heading, html! { @for row in rows { tr { @for cell in row { td { (cell) } } } } })
 }
 
-pub(crate) fn with_interval(values: &[f64]) -> String {
-    summed_up(&Summary::of(values))
-}
-
-/// A mean with its interval.
-pub fn summed_up(&Summary { mean, ci95, .. }: &Summary) -> String {
-    if ci95.is_nan() { figure(mean) } else { format!("{} ± {}", figure(mean), figure(ci95)) }
-}
-
 pub(crate) fn statistics(samples: &[Sample]) -> Markup {
     let rows = samples.iter().map(|sample| {
-        let Summary { mean, std, min, max, ci95 } = Summary::of(&sample.values);
-        let finished: Vec<f64> =
-            sample.values.iter().zip(&sample.timed_out).filter(|pair| !pair.1).map(|pair| *pair.0).collect();
-        let [mean, std, min, max, ci95] = [mean, std, min, max, ci95].map(figure);
+        let summary @ Summary { mean, std, min, max, .. } = sample.summary();
+        let [mean, std, min, max] = [mean, std, min, max].map(figure);
+        let finished = summed_up(&sample.where_finished(&[sample]).summary());
         [
             sample.name.clone(),
             mean,
+            interval(summary.interval()),
             std,
             min,
             max,
-            ci95,
             sample.timeouts().to_string(),
-            with_interval(&finished),
+            finished,
         ]
     });
-    table(["Brain", "Mean", "Std", "Min", "Max", "95% CI", "Timeouts", "Mean without timeouts"], rows)
+    table(["Brain", "Mean", "95% interval", "Std", "Min", "Max", "Timeouts", "Mean without timeouts"], rows)
 }
 
 pub(crate) fn paired(pairs: &[Paired]) -> Markup {
+    let shown = |difference: &Difference| with_interval(difference.mean(), difference.interval());
     let rows = pairs.iter().map(|pair| {
-        let [lower, equal, higher] = pair.counts().map(|count| count.to_string());
-        let finished = format!("{} ({} starts)", with_interval(&pair.finished), pair.finished.len());
+        let [lower, equal, higher] = pair.difference.counts().map(|count| count.to_string());
+        let finished =
+            format!("{} on {}", shown(&pair.finished), counted(pair.finished.values.len(), "start"));
         [
             format!("{} − {}", pair.name, pair.baseline),
-            with_interval(&pair.differences),
+            shown(&pair.difference),
             figure(pair.ratio),
             lower,
             equal,

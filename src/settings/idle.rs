@@ -1,6 +1,6 @@
-//! Finds a `--set` that changes nothing, because another setting switches it off. A file may well hold such settings.
+//! Finds an override that changes nothing, because another setting switches it off. A file may well hold such settings.
 
-use crate::settings::{Document, leaves};
+use super::{Document, leaves};
 
 /// The start of some keys, and the setting and value that they need.
 const NEEDS: [(&str, &str, &str); 4] = [
@@ -10,8 +10,7 @@ const NEEDS: [(&str, &str, &str); 4] = [
     ("sheep.scatter_ticks", "sheep.scatter", "true"),
 ];
 
-/// `scenario` has the flags laid over it.
-pub fn warnings(flags: &Document, scenario: &Document) -> Vec<String> {
+pub fn idle_overrides(scenario: &Document) -> Vec<String> {
     let has =
         |key: &str, wanted: &str| scenario.get(key).is_some_and(|value| value.to_string().contains(wanted));
     let lacking = |key: &str| {
@@ -22,6 +21,7 @@ pub fn warnings(flags: &Document, scenario: &Document) -> Vec<String> {
         let (_, switch, wanted) = NEEDS.iter().find(|(start, ..)| key.starts_with(start))?;
         (!has(switch, wanted)).then(|| format!("`{switch}={wanted}`"))
     };
-    let keys = leaves(&flags.table).into_iter().map(|(key, _)| key);
+    let keys =
+        leaves(&scenario.table).into_iter().map(|(key, _)| key).filter(|key| scenario.is_override(key));
     keys.filter_map(|key| Some(format!("`{key}` has no effect without {}", lacking(&key)?))).collect()
 }

@@ -1,6 +1,12 @@
 //! Who sits where: each seat's brain, tactic and params, from the keys `SIDE.brain`, `SIDE.tactic` and
 //! `SIDE.param.NAME`. The same keys under `SIDE.N` are for one seat, and win over the side's.
 
+mod casting;
+mod reach;
+
+pub use casting::Casting;
+pub use reach::Reach;
+
 use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
 use crate::settings::{Document, leaves};
@@ -10,6 +16,7 @@ use sparrer_brain::Agent;
 use sparrer_lang::{Brain, Diagnostic, HoleKind, Node, suggest};
 use sparrer_sim::{Controller, Seed, Side};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 use toml::Value;
 
@@ -67,6 +74,7 @@ impl Seat {
 /// Moves the keys of the cast out of a scenario, leaving the world's own settings.
 pub fn split_off(scenario: &mut Document, sides: &[&str]) -> Document {
     let mut cast = Document::empty();
+    cast.source = scenario.source.clone();
     for side in sides {
         scenario.other_keys.extend(KEYS.map(|key| format!("{side}.{key}")));
         let keys = scenario.get(side).and_then(Value::as_table).into_iter().flat_map(|table| table.keys());
@@ -82,6 +90,13 @@ pub fn split_off(scenario: &mut Document, sides: &[&str]) -> Document {
         }
     }
     cast
+}
+
+/// The two parts of a cast's key, such as `red.2` and `param.bingo`.
+fn key_of_seat(key: &str) -> (&str, &str) {
+    let mut dots = key.match_indices('.').map(|(at, _)| at);
+    let at = dots.find(|at| KEYS.iter().any(|setting| key[at + 1..].starts_with(setting)));
+    at.map_or((key, ""), |at| (&key[..at], &key[at + 1..]))
 }
 
 /// The side that `red` or `red.2` names, and the seats.
@@ -162,6 +177,7 @@ pub fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, A
     let name = cast.text(&key)?.unwrap_or(side.default_brain);
     let source = match stock::brain(name, &side.role) {
         Some(text) => Source::named(name, &text.map_err(|cause| cast.error(&key, cause))?),
+        None if cast.get(&key).is_none() => Source::open(Category::Brain, name, Path::new(""))?,
         None => cast.open(&key, Category::Brain, name)?,
     };
     let brain = source.load_brain(&worlds::roles_with(&side.role))?;
@@ -174,26 +190,22 @@ pub fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, A
     Ok((source, Arc::new(brain)))
 }
 
-/// Applies the tactic and the params that a side or a seat sets.
+/// Applies the tactic and the params that a side or a seat sets, as far as the brain has them. [`Reach`] judges the rest.
 fn tune(seat: &mut Seat, cast: &Document, level: &str) -> Result<()> {
-    let name = seat.source.name.clone();
-    let point = |key: &str, error: Diagnostic| {
-        cast.point(key, Diagnostic { message: format!("{name}: {}", error.message), ..error })
-    };
-    let key = format!("{level}.tactic");
-    if let Some(tactic) = cast.text(&key)? {
-        seat.brain.params_for(tactic).map_err(|error| point(&key, error))?;
+    let tactic = cast.text(&format!("{level}.tactic"))?;
+    if let Some(tactic) = tactic.filter(|tactic| seat.brain.params_for(tactic).is_ok()) {
         seat.tactic = tactic.into();
     }
     let key = format!("{level}.param");
     let Some(params) = cast.get(&key) else { return Ok(()) };
-    for (name, value) in
-        params.as_table().ok_or_else(|| cast.error(&key, format!("name the param, as in `{key}.NAME`")))?
-    {
+    let params =
+        params.as_table().ok_or_else(|| cast.error(&key, format!("name the param, as in `{key}.NAME`")))?;
+    for (name, value) in params.iter().filter(|(name, _)| seat.brain.param_index(name).is_ok()) {
         let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-        seat.params.push(
-            seat.brain.read_param(name, &text).map_err(|error| point(&format!("{key}.{name}"), error))?,
-        );
+        seat.params.push(seat.brain.read_param(name, &text).map_err(|error| {
+            let message = format!("{}: {}", seat.source.name, error.message);
+            cast.point(&format!("{key}.{name}"), Diagnostic { message, ..error })
+        })?);
     }
     Ok(())
 }

@@ -1,0 +1,9 @@
+//! Summaries of samples, for reports. Nothing here feeds a world or a selection.
+
+mod notched_box;
+mod sample;
+mod summary;
+
+pub use notched_box::NotchedBox;
+pub use sample::{Difference, Paired, Sample};
+pub use summary::{Bounds, Summary, clear_signs, mean};
