@@ -1,7 +1,7 @@
 //! Reads the ACMI file that is named, by turns with our reader and the `tacview` crate, and prints the best times as JSON.
 
 use std::hint::black_box;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::time::Instant;
 
 fn main() {
@@ -11,7 +11,14 @@ fn main() {
             black_box(change);
             Ok(())
         };
-        black_box(sparrer_interop::read_recording(Cursor::new(&bytes), &mut look).expect("we read it"));
+        black_box(
+            sparrer_interop::read_recording(
+                Cursor::new(&bytes),
+                |bytes| Box::new(BufReader::new(bytes)),
+                &mut look,
+            )
+            .expect("we read it"),
+        );
     };
     let theirs = || {
         let records = tacview::Parser::new(&bytes[..]).expect("it has a header");

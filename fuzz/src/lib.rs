@@ -9,7 +9,11 @@ use sparrer_sim::{Scenario, Seed};
 pub fn feed(parser: &str, bytes: &[u8]) {
     match parser {
         "brain" => brain(&String::from_utf8_lossy(bytes)),
-        "acmi" => drop(read_recording(std::io::Cursor::new(bytes), &mut |_| Ok(()))),
+        "acmi" => drop(read_recording(
+            std::io::Cursor::new(bytes),
+            |bytes| Box::new(std::io::BufReader::new(bytes)),
+            &mut |_| Ok(()),
+        )),
         "dis" => datagram(bytes),
         _ => panic!("there is no parser {parser}"),
     }

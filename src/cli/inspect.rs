@@ -20,9 +20,10 @@ pub struct Inspect {
 
 /// Of several files, one that cannot be read does not keep the others from being summed up.
 pub fn inspect(flags: &Inspect, stop: &Stop) -> Result<Output> {
+    let mut warnings = Vec::new();
     let outputs = flags.files.iter().map(|path| {
         let (summary, name) = (crate::inspect::inspect(path, stop)?, path.display().to_string());
-        summary.warnings.iter().for_each(|warning| note(&format!("warning: {name}: {warning}")));
+        warnings.extend(summary.warnings.iter().map(|warning| format!("{name}: {warning}")));
         Ok(Output { text: in_words(&name, &summary), json: to_json(&name, &summary) })
     });
     let mut outputs: Vec<Result<Output>> = outputs.collect();
@@ -35,9 +36,9 @@ pub fn inspect(flags: &Inspect, stop: &Stop) -> Result<Output> {
     let (texts, files): (Vec<String>, Vec<Value>) =
         outputs.into_iter().flatten().map(|output| (output.text, output.json)).unzip();
     let json = if errors.is_empty() {
-        json!({ "files": files })
+        json!({ "files": files, "warnings": warnings })
     } else {
-        json!({ "files": files, "errors": errors })
+        json!({ "files": files, "errors": errors, "warnings": warnings })
     };
     Ok(Output { text: texts.join("\n"), json })
 }
@@ -82,7 +83,8 @@ fn in_words(name: &str, summary: &Summary) -> String {
         let place = object.position.map(|at| {
             [format!("{:.6}", at.latitude), format!("{:.6}", at.longitude), format!("{:.1}", at.altitude)]
         });
-        let class = format!("{:?}", object.class).to_lowercase();
+        let class =
+            format!("{:?}{}", object.class, if object.class_is_guessed { "?" } else { "" }).to_lowercase();
         [plain(&object.id), plain(&object.name), class, plain(&object.side)]
             .into_iter()
             .chain(place.into_iter().flatten())

@@ -6,7 +6,7 @@ mod read;
 
 pub use atomic::{AtomicFile, check_apart, write};
 pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
-pub use read::{open_recording, read_bytes, read_table, read_text};
+pub use read::{decoded, open_recording, read_bytes, read_table, read_text};
 
 use crate::error::Error;
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use crate::source::Source;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use sparrer_lang::{Diagnostic, Span};
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. A UTF-8 mark stays, so that a rewritten file keeps it.
@@ -44,6 +44,13 @@ pub fn open_recording(path: &Path) -> Result<BufReader<File>> {
         ));
     }
     Ok(BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?))
+}
+
+/// The text of these bytes, as UTF-8 with no byte order mark.
+pub fn decoded(bytes: impl Read) -> impl BufRead {
+    let text =
+        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    BufReader::with_capacity(1 << 16, text)
 }
 
 fn decode(path: &Path, bytes: &[u8]) -> Result<String> {

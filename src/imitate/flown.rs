@@ -25,14 +25,14 @@ pub fn read(
     let settings = settings.ok_or_else(|| {
         Error::about(path, format!("flight paths can teach a fighter, but not a `{}`", sketch.role.name()))
     })?;
-    let flights = Flights::read(path, stop)?;
-    flights.warnings().for_each(|warning| demos.warn(warning));
-    let own = flights.pick(wanted.unwrap_or_default(), SIDES[0]).map_err(Error::in_no_file)?;
+    let mut flights = Flights::read(path, wanted.unwrap_or_default(), stop)?;
+    let own = flights.pick(SIDES[0]).map_err(Error::in_no_file)?;
     let chart = Some(Chart::from(settings.origin))
         .filter(|chart| flights.is_near(&own, chart))
         .unwrap_or_else(|| flights.chart_around(&own));
     let paths = [&own, &flights.opposed_to(&own)]
         .map(|picked| flights.paths(picked, &chart, flights.beginning(&own)));
+    flights.warnings.drain(..).for_each(|warning| demos.warn(warning));
 
     let (side, mut takes, mut added) =
         (usize::from(flights.side_of(own[0]) == SIDES[1]), HashMap::new(), Ok(()));

@@ -1,108 +1,108 @@
-//! The flight paths of a recording's aircraft, and the ways of picking some of them.
+//! The flight paths of a recording: which are picked, which are hostile to those, and where they lie in our world.
 
+use super::SIDES;
+use super::tracks::{self, End, Track};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use sparrer_air::Path;
-use sparrer_interop::{Change, Chart, Class, Geodetic, Object, Summary};
+use sparrer_interop::{Chart, Class, Geodetic, Object};
 use sparrer_lang::{Diagnostic, suggest};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-const MOST_POINTS: usize = 10_000_000;
 const MOST_PICKED: usize = 2000;
-/// Of points that are closer in time than this, only the first is kept.
+const MOST_NAMED: usize = 4;
+/// Between the points that are kept, in seconds.
 const SPACING: f64 = 0.09;
 /// Flights that begin further than this from the origin, 300 nm, are far.
 const NEAR: f64 = 555_600.0;
 
 pub struct Flights {
     name: String,
-    summary: Summary,
-    /// By the object's number. Each has two times or more. An id that comes back after its removal is a new object.
-    points: BTreeMap<usize, Vec<(f64, Geodetic)>>,
+    /// Sides, names and ids, with commas between.
+    wanted: String,
+    /// Each has two times or more.
+    tracks: Vec<Track>,
+    /// The names of each object, in lower case.
+    aliases: Vec<Vec<String>>,
+    /// What was skipped or guessed so far, with the file's name.
+    pub warnings: Vec<String>,
+}
+
+fn aliases(object: &Object) -> impl Iterator<Item = &String> {
+    let named =
+        ["CallSign", "Callsign", "Pilot", "Name"].into_iter().filter_map(|key| object.properties.get(key));
+    [&object.id, &object.name].into_iter().chain(named).filter(|name| !name.is_empty())
 }
 
 impl Flights {
-    pub fn read(path: &std::path::Path, stop: &Stop) -> Result<Flights> {
-        let (mut lives, mut removals, mut count) =
-            (BTreeMap::<(usize, u64), Vec<(f64, Geodetic)>>::new(), BTreeMap::<usize, u64>::new(), 0);
-        let mut summary = super::read(path, stop, &mut |change| {
-            match change {
-                Change::Removed { number, .. } => *removals.entry(number).or_default() += 1,
-                Change::Moved { time, number, object } if object.class == Class::Aircraft => {
-                    let kept =
-                        lives.entry((number, removals.get(&number).copied().unwrap_or(0))).or_default();
-                    if kept.last().is_none_or(|last| (time - last.0).abs() >= SPACING) {
-                        kept.extend(
-                            object
-                                .position
-                                .filter(|place| place.altitude.abs() < 1e6)
-                                .map(|place| (time, place)),
-                        );
-                        count += 1;
-                    }
+    pub fn read(path: &std::path::Path, wanted: &str, stop: &Stop) -> Result<Flights> {
+        let wanted = wanted.trim().to_string();
+        let lower = wanted.to_lowercase();
+        let may_fly = |object: &Object| {
+            object.class == Class::Aircraft
+                || object.class_is_guessed
+                || (!lower.is_empty() && aliases(object).any(|alias| lower.contains(&alias.to_lowercase())))
+        };
+        let (summary, mut tracks) = tracks::read(path, SPACING, may_fly, stop)?;
+        tracks.retain(|track| track.points[0].0 < track.points[track.points.len() - 1].0);
+        if tracks.iter().all(|track| track.class != Class::Aircraft && wanted.is_empty()) {
+            let skipped = summary.warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
+            return Err(Error::about(path, format!("no aircraft moves in this recording{skipped}")).help(
+                "`sparrer inspect` lists what it holds, and anything that moves can be picked by its id",
+            ));
+        }
+        let name = path.display().to_string();
+        let warnings = summary.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        let lower_aliases = |object| aliases(object).map(|alias| alias.to_lowercase()).collect();
+        Ok(Flights {
+            name,
+            wanted,
+            tracks,
+            aliases: summary.objects.iter().map(lower_aliases).collect(),
+            warnings,
+        })
+    }
+
+    fn those(&self, are: impl Fn(&Track) -> bool) -> Vec<usize> {
+        (0..self.tracks.len()).filter(|index| are(&self.tracks[*index])).collect()
+    }
+
+    /// A name means aircraft before all else: a pilot's parachute, say, has the pilot's name too.
+    fn going_by(&self, name: &str) -> Vec<usize> {
+        let name = name.trim().to_lowercase();
+        let is_of_side = |track: &Track| !name.is_empty() && (track.side == name || track.coalition == name);
+        let is_named =
+            |track: &Track| self.aliases[track.number].contains(&name) || track.label.to_lowercase() == name;
+        let is_aircraft = |track: &Track| track.class == Class::Aircraft;
+        let choices: [&dyn Fn(&Track) -> bool; 4] = [
+            &|track| is_aircraft(track) && (is_named(track) || (is_of_side(track) && !track.is_neutral())),
+            &|track| is_aircraft(track) && is_of_side(track),
+            &is_named,
+            &|track| track.class_is_guessed && is_of_side(track),
+        ];
+        choices
+            .into_iter()
+            .map(|choice| self.those(choice))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// Those that are wanted. If none is named: all aircraft if they are of one side, or else those of the usual one.
+    pub fn pick(&self, usual: &str) -> std::result::Result<Vec<usize>, Diagnostic> {
+        let aircraft = self.those(|track| track.class == Class::Aircraft);
+        let sides: BTreeSet<_> =
+            aircraft.iter().map(|index| (self.side_of(*index), self.tracks[*index].is_neutral())).collect();
+        let wanted = if self.wanted.is_empty() { usual } else { &self.wanted };
+        // A name may have a comma in it.
+        let mut picked =
+            if self.wanted.is_empty() && sides.len() == 1 { aircraft } else { self.going_by(wanted) };
+        if picked.is_empty() {
+            for name in wanted.split(',').map(str::trim) {
+                let found = self.going_by(name);
+                if found.is_empty() {
+                    return Err(self.unknown(name));
                 }
-                Change::Moved { .. } => {}
-            }
-            if count > MOST_POINTS {
-                Err(format!("its flight paths pass the limit of {MOST_POINTS} points"))
-            } else {
-                Ok(())
-            }
-        })?;
-        let mut points = BTreeMap::new();
-        for ((mut number, _), mut kept) in lives {
-            // What ACMI says before its first frame has time 0, however late the frames begin.
-            let first = summary.times.map_or(0.0, |times| times[0]);
-            kept.iter_mut()
-                .for_each(|point| *point = (point.0.max(first), point.1.shifted(summary.late_shift)));
-            kept.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let Object { id, name, side, class, .. } = &summary.objects[number];
-            if *class != Class::Aircraft || kept.first().zip(kept.last()).is_none_or(|(a, b)| a.0 >= b.0) {
-                continue;
-            }
-            if points.contains_key(&number) {
-                let [id, name, side] = [id, name, side].map(Clone::clone);
-                number = summary.objects.len();
-                summary.objects.push(Object { id, name, side, class: Class::Aircraft, ..Object::default() });
-            }
-            points.insert(number, kept);
-        }
-        if points.is_empty() {
-            return Err(Error::about(path, "no aircraft moves in this recording")
-                .help("`sparrer inspect` lists what it holds"));
-        }
-        Ok(Flights { name: path.display().to_string(), summary, points })
-    }
-
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.summary.warnings.iter().map(|warning| format!("{}: {warning}", self.name))
-    }
-
-    fn aircraft(&self) -> impl Iterator<Item = (usize, &Object)> {
-        self.points.keys().map(|number| (*number, &self.summary.objects[*number]))
-    }
-
-    /// Those that `wanted` names. If it is empty: those of the usual colour, or all if they are of one colour.
-    pub fn pick(&self, wanted: &str, usual: &str) -> std::result::Result<Vec<usize>, Diagnostic> {
-        let labels = |object: &'_ Object| [object.side.clone(), object.name.clone(), object.id.clone()];
-        let is_one_side =
-            self.aircraft().zip(self.aircraft().skip(1)).all(|(one, next)| one.1.side == next.1.side);
-        let mut picked = Vec::new();
-        for name in if wanted.is_empty() { usual } else { wanted }.split(',').map(str::trim) {
-            let is_named = |object: &Object| {
-                (wanted.is_empty() && is_one_side)
-                    || labels(object).iter().any(|label| label.eq_ignore_ascii_case(name))
-            };
-            let before = picked.len();
-            picked.extend(self.aircraft().filter(|(_, object)| is_named(object)).map(|(number, _)| number));
-            if picked.len() == before {
-                let known: Vec<String> = self
-                    .aircraft()
-                    .flat_map(|(_, object)| labels(object))
-                    .filter(|label| !label.is_empty())
-                    .collect();
-                let error = Diagnostic::new(format!("{} has no aircraft that goes by `{name}`", self.name));
-                return Err(error.help(suggest(name, known.iter().map(String::as_str))));
+                picked.extend(found);
             }
         }
         picked.sort_unstable();
@@ -115,25 +115,66 @@ impl Flights {
         Ok(picked)
     }
 
-    /// The aircraft that are of another colour than any of these.
-    pub fn opposed_to(&self, picked: &[usize]) -> Vec<usize> {
-        let own: BTreeSet<&str> = picked.iter().map(|number| self.side_of(*number)).collect();
-        let is_opposed = |object: &Object| !own.contains(object.side.as_str()) && object.side != "neutral";
-        self.aircraft()
-            .filter(|(_, object)| is_opposed(object))
-            .map(|(number, _)| number)
-            .take(MOST_PICKED)
-            .collect()
+    fn unknown(&self, name: &str) -> Diagnostic {
+        let known = self.tracks.iter().flat_map(|track| [&track.side, &track.name, &track.id]);
+        let known: BTreeSet<&str> = known.map(String::as_str).filter(|label| !label.is_empty()).collect();
+        Diagnostic::new(format!("{} has no aircraft that goes by `{name}`", self.name))
+            .help(suggest(name, known))
     }
 
-    pub fn side_of(&self, number: usize) -> &str {
-        &self.summary.objects[number].side
+    /// The aircraft that are not neutral, and share neither a colour nor a coalition with any of these.
+    pub fn opposed_to(&mut self, picked: &[usize]) -> Vec<usize> {
+        let own = || picked.iter().map(|index| &self.tracks[*index]);
+        let sides: BTreeSet<&String> = own().map(|track| &track.side).collect();
+        let coalitions: BTreeSet<&String> =
+            own().map(|track| &track.coalition).filter(|name| !name.is_empty()).collect();
+        let mut opposed = self.those(|track| {
+            let is_allied = sides.contains(&track.side) || coalitions.contains(&track.coalition);
+            track.class == Class::Aircraft && !is_allied && !track.is_neutral()
+        });
+        let is_plain = |index: &usize| {
+            let Track { side, coalition, .. } = &self.tracks[*index];
+            SIDES.contains(&side.as_str()) || !(coalition.is_empty() || coalitions.is_empty())
+        };
+        let guessed: Vec<usize> = opposed.iter().copied().filter(|index| !is_plain(index)).collect();
+        self.warn_of(&guessed, "taken to be hostile, though neither red nor blue, and of no known coalition");
+        self.warn_of(
+            &opposed.split_off(opposed.len().min(MOST_PICKED)),
+            "left out, past the limit on aircraft",
+        );
+        opposed
+    }
+
+    /// A score that counts these is not all the brains' doing.
+    pub fn warn_of_wrecks(&mut self, picked: &[usize], side: &str) {
+        let is_wreck = |index: &usize| matches!(self.tracks[*index].end, Some((_, End::Destroyed)));
+        let wrecks: Vec<usize> = picked.iter().copied().filter(is_wreck).collect();
+        self.warn_of(
+            &wrecks,
+            &format!(
+                "destroyed in the recording, and then counted in `{side}.losses` whatever the brains do"
+            ),
+        );
+    }
+
+    fn warn_of(&mut self, tracks: &[usize], what: &str) {
+        let labels = tracks
+            .iter()
+            .take(MOST_NAMED)
+            .map(|index| self.tracks[*index].label.replace(char::is_control, " "));
+        let more = tracks.get(MOST_NAMED).map(|_| format!(" and {} more", tracks.len() - MOST_NAMED));
+        let (labels, more) = (labels.collect::<Vec<_>>().join(", "), more.unwrap_or_default());
+        self.warnings.extend((!tracks.is_empty()).then(|| format!("{}: {what}: {labels}{more}", self.name)));
+    }
+
+    pub fn side_of(&self, index: usize) -> &str {
+        &self.tracks[index].side
     }
 
     fn first_point(&self, picked: &[usize]) -> (f64, Geodetic) {
         picked
             .iter()
-            .map(|number| self.points[number][0])
+            .map(|index| self.tracks[*index].points[0])
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .expect("an aircraft is picked")
     }
@@ -151,17 +192,51 @@ impl Flights {
     }
 
     /// With this time as 0. Those that have ended by then are left out.
-    pub fn paths(&self, picked: &[usize], chart: &Chart, beginning: f64) -> Vec<Path> {
-        let lasting = picked
-            .iter()
-            .map(|number| &self.points[number])
-            .filter(|points| points[points.len() - 1].0 > beginning);
-        lasting
-            .filter_map(|points| {
-                Path::new(
-                    points.iter().map(|(time, place)| (time - beginning, chart.flat(*place).to_array())),
-                )
-            })
-            .collect()
+    pub fn paths(&mut self, picked: &[usize], chart: &Chart, beginning: f64) -> Vec<Path> {
+        let (mut paths, mut jumpers) = (Vec::new(), Vec::new());
+        let goes_on = |one: &usize, next: &usize| {
+            let [one, next] = [one, next].map(|index| &self.tracks[*index]);
+            one.number == next.number && one.end == Some((next.points[0].0, End::Changed))
+        };
+        for joined in picked.chunk_by(goes_on) {
+            let points: Vec<_> =
+                joined.iter().flat_map(|index| &self.tracks[*index].points).copied().collect();
+            let flights = split_at_jumps(&points);
+            jumpers.extend((flights.len() > 1).then_some(joined[0]));
+            let is_destroyed = matches!(self.tracks[joined[joined.len() - 1]].end, Some((_, End::Destroyed)));
+            for (flight, number) in
+                flights.iter().zip(1..).filter(|(flight, _)| flight[flight.len() - 1].0 > beginning)
+            {
+                let path = Path::new(
+                    flight.iter().map(|(time, place)| (time - beginning, chart.flat(*place).to_array())),
+                );
+                paths.extend(path.map(|path| {
+                    if is_destroyed && number == flights.len() { path.ending_in_a_wreck() } else { path }
+                }));
+            }
+        }
+        self.warn_of(&jumpers, "cut into separate flights, at each jump that no aircraft could fly");
+        if paths.len() > MOST_PICKED {
+            paths.truncate(MOST_PICKED);
+            self.warnings.push(format!("{}: only the first {MOST_PICKED} flights are taken", self.name));
+        }
+        paths
     }
+}
+
+/// A simulator that starts an episode again, or a pilot who respawns, may keep both the id and the clock.
+fn split_at_jumps(points: &[(f64, Geodetic)]) -> Vec<&[(f64, Geodetic)]> {
+    /// In metres, and in metres a second.
+    const SHORTEST_JUMP: f64 = 1000.0;
+    const FASTEST_FLIGHT: f64 = 1500.0;
+    let distance = |from: &(f64, Geodetic), to: &(f64, Geodetic)| from.1.to_ecef().distance(to.1.to_ecef());
+    let mut speeds: Vec<f64> = points
+        .windows(2)
+        .filter(|pair| pair[0].0 < pair[1].0)
+        .map(|pair| distance(&pair[0], &pair[1]) / (pair[1].0 - pair[0].0))
+        .collect();
+    // An exercise that ran faster than the clock is too fast all along.
+    let middle = (speeds.len() - 1) / 2;
+    let limit = FASTEST_FLIGHT.max(5.0 * *speeds.select_nth_unstable_by(middle, f64::total_cmp).1);
+    points.chunk_by(|from, to| distance(from, to) <= SHORTEST_JUMP + limit * (to.0 - from.0)).collect()
 }

@@ -2,14 +2,17 @@
 
 mod flights;
 mod settings;
+pub mod tracks;
 
 pub use flights::Flights;
 pub use settings::{AirSettings, SIDES, TRACKS};
 
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::files::open_recording;
+use crate::files::{decoded, open_recording};
 use sparrer_interop::{Change, Fault, Summary, read_recording};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 /// Of the files that hold other people's recordings.
@@ -21,11 +24,29 @@ pub fn read(
     stop: &Stop,
     watch: &mut dyn FnMut(Change) -> std::result::Result<(), String>,
 ) -> Result<Summary> {
-    let mut watch = |change: Change| if stop.is_set() { Err("interrupted".into()) } else { watch(change) };
-    let read = read_recording(open_recording(path)?, &mut watch);
+    let file =
+        BufReader::with_capacity(1 << 16, Stoppable { file: open_recording(path)?.into_inner(), stop });
+    let read = read_recording(file, |bytes| Box::new(decoded(bytes)), watch);
     stop.check()?;
     read.map_err(|Fault { line, message }| match line {
         Some((number, text)) => Error::on_line(path, number, &text, message),
         None => Error::about(path, message),
     })
+}
+
+struct Stoppable<'a> {
+    file: File,
+    stop: &'a Stop,
+}
+
+impl Read for Stoppable<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.stop.is_set() { Err(io::Error::other("interrupted")) } else { self.file.read(buffer) }
+    }
+}
+
+impl Seek for Stoppable<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
 }

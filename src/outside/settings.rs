@@ -88,10 +88,10 @@ impl AirSettings {
 
     fn recorded(&self, side: usize, document: &Document, warnings: &mut Vec<String>) -> Result<Outside> {
         let outside = &self.outside;
-        let flights = Flights::read(&document.locate(TRACKS, &outside.tracks)?, &Stop::default())?;
-        warnings.extend(flights.warnings());
+        let mut flights =
+            Flights::read(&document.locate(TRACKS, &outside.tracks)?, &outside.pick, &Stop::default())?;
         let key = if outside.pick.is_empty() { TRACKS } else { "outside.pick" };
-        let picked = flights.pick(&outside.pick, SIDES[side]).map_err(|error| document.point(key, error))?;
+        let picked = flights.pick(SIDES[side]).map_err(|error| document.point(key, error))?;
         let own = Chart::from(self.origin);
         let moves_to_start = outside.place == Place::AtStart
             || (outside.place == Place::Auto && !flights.is_near(&picked, &own));
@@ -100,6 +100,8 @@ impl AirSettings {
         if paths.is_empty() {
             return Err(document.error("outside.from_s", "all of the paths have ended by then"));
         }
+        flights.warn_of_wrecks(&picked, SIDES[side]);
+        warnings.append(&mut flights.warnings);
         Ok(Outside::Recorded { paths, moves_to_start })
     }
 }

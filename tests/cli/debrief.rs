@@ -137,3 +137,95 @@ fn headings_and_speeds_are_learned_from_bare_flight_paths() {
     let found = desk.ok("imitate flown --brain sketch.spar --out copy --set search.population=200 --set search.generations=10 --set repairs=0");
     assert!(found["agreement"].as_f64() > Some(0.8), "{found} {}", desk.read("copy/champion.spar"));
 }
+
+/// Red only watches these lines fly.
+fn sortie(desk: &Desk, lines: &str, pick: &str) -> Value {
+    desk.write("a.acmi", format!("FileType=text/acmi/tacview\nFileVersion=2.2\n{lines}\n"));
+    desk.write("a.toml", format!("world = 'air'\nduration_s = 130\nred = {{ count = 1, brain = 'idle' }}\noutside = {{ tracks = 'a.acmi', pick = '{pick}' }}"));
+    desk.ok("run a.toml --record a.jsonl")
+}
+
+/// The first and the last whole second of each of the last sortie's recorded aircraft.
+fn spans(desk: &Desk) -> Vec<[u32; 2]> {
+    let mut spans = std::collections::BTreeMap::new();
+    for frame in desk.read("a.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for entity in frame["entities"].as_array().into_iter().flatten().filter(|entity| entity["id"] != 0) {
+            let time = frame["time"].as_f64().unwrap() as u32;
+            spans.entry(entity["id"].as_u64()).or_insert([time; 2])[1] = time;
+        }
+    }
+    spans.into_values().collect()
+}
+
+#[test]
+fn an_aircraft_flies_for_as_long_as_it_has_its_type_and_its_colour() {
+    let desk = Desk::new();
+    let flight = |change: &str| {
+        format!(
+            "#0\n1,T=5|52|6000,Type=Air,Color=Blue\n2,T=5|52.1|6000,Type=Air,Color=Blue\n#60\n1,T=5.2||\n{change}\n#120\n1,T=5.4||\n2,T=5.4||"
+        )
+    };
+    let cases = [
+        ("#61\n1,Visible=0.0,Type=", "blue", [0, 60]),
+        ("#90\n1,Type=Misc+Shrapnel", "blue", [0, 90]),
+        ("#90\n1,Color=Red", "blue", [0, 90]),
+        ("#90\n1,Color=Red", "1,2", [0, 120]),
+        ("-1\n#70\n1,T=5.3|52|6000,Type=Weapon+Missile,Color=Blue", "blue", [0, 60]),
+        ("#125\n-1", "blue", [0, 120]),
+    ];
+    for (change, pick, span) in cases {
+        let losses = sortie(&desk, &flight(change), pick)["metrics"]["blue.losses"].clone();
+        assert_eq!((spans(&desk), losses), (vec![span, [0, 120]], 0.0.into()), "{change}");
+    }
+    for wreck in ["0,Event=Destroyed|1|", "1,Health=0"] {
+        let metrics = &sortie(&desk, &flight(wreck), "blue")["metrics"];
+        assert_eq!(spans(&desk), [[0, 60], [0, 120]]);
+        assert_eq!((&metrics["blue.losses"], &metrics["red.won"]), (&1.0.into(), &0.5.into()));
+    }
+}
+
+#[test]
+fn what_is_picked_flies_whatever_it_seems_to_be() {
+    let desk = Desk::new();
+    let lines = "#0\n1,T=5|52|6000,Name=Jet,Color=Blue\n#1\n22,T=6|52|6000,Name=Odd, one,Color=Red\n\
+        3,T=6|52.1|6000,Type=Missile,Name=Dart\n#61\n22,T=5.8||\n#101\n3,T=5.8||\n#120\n1,T=5.4||";
+    for (pick, end) in [("22", 60), ("red", 60), ("odd, one", 60), ("dart", 100)] {
+        let warnings = &sortie(&desk, lines, pick)["warnings"];
+        assert_eq!(
+            warnings[0],
+            "a.acmi: objects with no `Type` are guessed to be aircraft (1) or weapons (22)"
+        );
+        assert_eq!(spans(&desk), [[0, end]], "{pick}");
+    }
+}
+
+#[test]
+fn a_jump_that_no_aircraft_could_fly_begins_another_flight() {
+    let desk = Desk::new();
+    let frames =
+        (0..8).map(|step| format!("#{}\n1,T=5.0{}|{}|6000,Type=Air", 10 * step, step % 4, 52 + step / 4));
+    sortie(&desk, &frames.collect::<Vec<_>>().join("\n"), "");
+    assert_eq!(spans(&desk), [[0, 30], [40, 70]]);
+}
+
+#[test]
+fn neutrals_and_allies_are_no_targets_of_a_pilot_that_is_copied() {
+    let desk = Desk::new();
+    desk.write("sketch.spar", "role fighter\ngoal go for target in hostiles { desire 1; do fly(target.bearing + evolve(0 deg), 440 kt) }");
+    let mut count = 0;
+    let mut copy = |other: &str| {
+        count += 1;
+        desk.write("a.acmi", format!("FileType=text/acmi/tacview\nFileVersion=2.2\n#0\n1,T=5|52|6000,Type=Air,Color=Red,Coalition=East\n\
+            2,T=5.6|52|6000,Type=Air,{other}\n#60\n1,T=5.2||\n2,T=5.4||\n"));
+        desk.ok(&format!("imitate a.acmi --side red --brain sketch.spar --out {count} --set search.population=4 --set search.generations=1 --set repairs=0 --set tuning.generations=0"))
+    };
+    for other in ["Color=Grey,Coalition=Neutrals", "Color=Grey", "Color=Orange,Coalition=East"] {
+        assert_eq!(copy(other)["training_agreement"], 0.0, "{other}");
+    }
+    let [blue, green] = ["Color=Blue", "Color=Green"].map(copy);
+    assert!(
+        blue["training_agreement"].as_f64() > Some(0.5) && !blue["warnings"].to_string().contains("hostile"),
+        "{blue}"
+    );
+    assert!(green["warnings"][0].as_str().unwrap().contains("taken to be hostile"), "{green}");
+}

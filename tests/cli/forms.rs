@@ -110,7 +110,7 @@ fn a_reference_point_moves_tracks_wherever_it_stands_and_a_latitude_is_checked()
     assert!(digests[0] == digests[1] && digests[0] != digests[2]);
     let cases: [(&[&str], usize, &str); 3] = [
         (&["#0", "1,T=52|120|9000"], 4, "latitude of 120"),
-        (&["#0", "1,T=5|52|9000", "0,ReferenceLatitude=52"], 5, "latitude of 104"),
+        (&["#0", "1,T=5|52|9000", "0,ReferenceLatitude=52"], 4, "latitude of 104"),
         (&["0,ReferenceLatitude=52,5"], 3, "decimal point"),
     ];
     for (lines, line, words) in cases {

@@ -3,13 +3,17 @@
 use crate::geometry::{Motion, bearing};
 use crate::world::Air;
 use glam::DVec3;
+use sparrer_sim::EventKind;
 
 /// Its velocity at a moment is that over so long a time around it, which evens out a recorder's rounding.
 const SMOOTHING: f64 = 1.0;
 
-/// Times and places, in order of time.
 #[derive(Clone, Debug)]
-pub struct Path(Vec<(f64, DVec3)>);
+pub struct Path {
+    /// Times and places, in order of time.
+    points: Vec<(f64, DVec3)>,
+    ends_in_a_wreck: bool,
+}
 
 impl Path {
     /// `None` unless there are two different times.
@@ -18,16 +22,20 @@ impl Path {
             points.into_iter().map(|(time, place)| (time, place.into())).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         points.dedup_by_key(|point| point.0);
-        (points.len() > 1).then_some(Path(points))
+        (points.len() > 1).then_some(Path { points, ends_in_a_wreck: false })
+    }
+
+    pub fn ending_in_a_wreck(self) -> Path {
+        Path { ends_in_a_wreck: true, ..self }
     }
 
     pub(crate) fn span(&self) -> [f64; 2] {
-        [self.0[0].0, self.0[self.0.len() - 1].0]
+        [self.points[0].0, self.points[self.points.len() - 1].0]
     }
 
     fn place(&self, time: f64) -> DVec3 {
-        let next = self.0.partition_point(|point| point.0 < time).clamp(1, self.0.len() - 1);
-        let ((then, from), (later, to)) = (self.0[next - 1], self.0[next]);
+        let next = self.points.partition_point(|point| point.0 < time).clamp(1, self.points.len() - 1);
+        let ((then, from), (later, to)) = (self.points[next - 1], self.points[next]);
         from.lerp(to, ((time - then) / (later - then)).clamp(0.0, 1.0))
     }
 
@@ -49,21 +57,26 @@ pub(crate) fn bring_to(paths: &mut [Path], place: DVec3, heading: f64) {
         early.iter().map(|path| path.place(path.span()[0] + later)).sum::<DVec3>() / early.len() as f64
     });
     let (sin, cos) = libm::sincos(heading - bearing(to - from));
-    for (_, point) in paths.iter_mut().flat_map(|path| &mut path.0) {
+    for (_, point) in paths.iter_mut().flat_map(|path| &mut path.points) {
         let way = *point - from;
         *point = (place + way * cos + crate::geometry::right_of(way) * sin).with_z(point.z);
     }
 }
 
 impl Air {
-    /// An aircraft comes in as its path begins, and leaves, without being lost, as that ends.
+    /// An aircraft comes in as its path begins, and leaves as that ends. It is lost only if it was in the recording.
     pub fn follow_paths(&mut self) {
         let (now, paths) = (self.time(), self.paths.clone());
         for (id, path) in paths.iter() {
             let [first, last] = path.span();
             let begins = first <= now && (self.tick == 0 || first > self.time_at(self.tick - 1));
             let aircraft = &mut self.aircraft[*id];
-            if (begins || aircraft.is_alive) && now > last {
+            if (begins || aircraft.is_alive) && now > last && path.ends_in_a_wreck {
+                aircraft.is_alive = true;
+                self.scores[aircraft.side].wrecked += 1;
+                self.destroy(*id as u32, *id as u32);
+                self.note(EventKind::Kill, *id as u32, *id as u32, None);
+            } else if (begins || aircraft.is_alive) && now > last {
                 aircraft.is_alive = false;
                 self.scores[aircraft.side].left += 1;
             } else if begins || (aircraft.is_alive && first <= now) {

@@ -11,6 +11,8 @@ pub(crate) struct Score {
     pub strength: usize,
     /// Those whose recorded paths have ended.
     pub left: usize,
+    /// Those of the lost that a recording destroyed. They win nobody the fight.
+    pub wrecked: usize,
     pub aircraft_lost: usize,
     pub sites_lost: usize,
     pub objective_s: f64,
@@ -23,7 +25,7 @@ impl Score {
     }
 
     fn share_lost(&self) -> f64 {
-        self.lost() as f64 / self.strength.max(1) as f64
+        (self.lost() - self.wrecked) as f64 / self.strength.max(1) as f64
     }
 }
 

@@ -39,10 +39,6 @@ fn prime_vertical(sine_of_latitude: f64) -> f64 {
 }
 
 impl Geodetic {
-    pub fn shifted(self, [east, north]: [f64; 2]) -> Geodetic {
-        Geodetic { longitude: self.longitude + east, latitude: self.latitude + north, ..self }
-    }
-
     /// Its columns are north, east and down, in ECEF.
     pub fn local_axes(self) -> DMat3 {
         let ((sin_lat, cos_lat), (sin_lon, cos_lon)) =

@@ -3,7 +3,7 @@
 use crate::{Geodetic, acmi, dis};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Read, Seek};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,25 +14,34 @@ pub enum Class {
     Other,
 }
 
+/// As it is at some time. In a summary, that is the end.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Object {
     /// As its format writes it.
     pub id: String,
     pub name: String,
     pub class: Class,
+    /// The recording gives it no type. The guess is made at the end.
+    pub class_is_guessed: bool,
     /// `red` or `blue`, or another colour or force in lower case; empty if it has none.
     pub side: String,
-    /// The latest.
+    /// When its class or its side last changed.
+    #[serde(skip)]
+    pub since: f64,
     pub position: Option<Geodetic>,
     /// Whatever else is known of it, by the names that its format has.
     pub properties: BTreeMap<String, String>,
 }
 
-/// Objects are numbered in the order in which they first come up. Times can step back.
+/// Objects are numbered in the order in which they first come up. One that moves after it has gone is back.
 pub enum Change<'a> {
     Moved { time: f64, number: usize, object: &'a Object },
     Removed { time: f64, number: usize },
+    Destroyed { time: f64, number: usize },
 }
+
+/// Turns a file's bytes into UTF-8 text.
+pub type Decode = for<'a> fn(&'a mut dyn Read) -> Box<dyn BufRead + 'a>;
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -48,8 +57,6 @@ pub struct Summary {
     pub counts: BTreeMap<String, u64>,
     pub properties: BTreeMap<String, String>,
     pub warnings: Vec<String>,
-    /// Degrees of longitude and latitude by which a reference point that came late moves every position that was watched.
-    pub late_shift: [f64; 2],
 }
 
 #[derive(Debug, PartialEq)]
@@ -94,21 +101,20 @@ impl Summary {
     }
 }
 
-/// Its memory does not grow with the recording's length. An error of `watch` ends the reading.
+/// Its memory grows only with the frames that are out of order. An error of `watch` ends the reading.
 pub fn read_recording(
     mut file: impl BufRead + Seek,
+    decode: Decode,
     watch: &mut dyn FnMut(Change) -> Result<(), String>,
 ) -> Result<Summary, Fault> {
     let start = file.fill_buf().map_err(Fault::new)?;
-    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    let mut text = Vec::new();
+    decode(&mut &*start).take(1024).read_to_end(&mut text).map_err(Fault::new)?;
     match start {
         [] => Err(Fault::new("this file is empty")),
-        [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, watch),
+        [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, decode, watch),
         [b'7', b'z', 0xbc, 0xaf, ..] => Err(Fault::new("this recording is packed with 7z; unpack it first")),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            Err(Fault::new("this is UTF-16 text; save the recording as UTF-8"))
-        }
-        _ if text.starts_with(b"File") => acmi::read(file, watch),
+        _ if acmi::begins(&text) => acmi::read(file, decode, watch),
         _ => dis::read_capture(file, watch),
     }
 }

@@ -1,12 +1,14 @@
 //! Tacview's text format, ACMI 2: reading anybody's, writing ours, and serving it live.
 
 mod lines;
+mod object;
+mod order;
 mod read;
+mod scene;
 mod telemetry;
 mod write;
 
-pub use read::read;
-pub(crate) use read::read_zip;
+pub(crate) use read::{begins, read, read_zip};
 pub use telemetry::Host;
 pub use write::{Pilot, Writer, Zip};
 

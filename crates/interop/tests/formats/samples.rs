@@ -1,8 +1,8 @@
 //! The expected values are those that come with the samples, from pyproj, tshark and other readers.
 
-use crate::{sample, summed_up};
+use crate::{decoded, sample, summed_up};
 use sparrer_interop::dis::{EntityId, Pdu, Received, unpack};
-use sparrer_interop::{Change, Geodetic, acmi, read_recording};
+use sparrer_interop::{Change, Class, Decode, Geodetic, Object, read_recording};
 
 #[track_caller]
 fn assert_at(found: Geodetic, [latitude, longitude, altitude]: [f64; 3]) {
@@ -41,7 +41,12 @@ fn every_acmi_sample_has_its_counts_and_its_last_position() {
             counts,
             "{name}"
         );
-        assert_eq!((found.times, &found.warnings), (Some(times), &Vec::new()), "{name}");
+        let is_untyped = name.starts_with("lag");
+        assert_eq!((found.times, found.warnings.len()), (Some(times), is_untyped.into()), "{name}");
+        if is_untyped {
+            let is_right = |object: &Object| (object.class == Class::Aircraft) == (object.name == "F16");
+            assert!(found.objects.iter().all(is_right) && found.warnings[0].contains("guessed"), "{name}");
+        }
         assert_at(found.objects.iter().find(|object| object.id == id).unwrap().position.unwrap(), place);
         if name.starts_with("dcs") {
             let briefing = &found.properties["Briefing"];
@@ -57,17 +62,20 @@ fn every_acmi_sample_has_its_counts_and_its_last_position() {
 #[test]
 fn a_recording_fed_one_byte_at_a_time_gives_the_same_moves() {
     let Some(bytes) = sample("acmi/dcs-free-flight.txt.acmi") else { return };
-    let [whole, dripped] = [1 << 20, 1].map(|capacity| {
-        let mut moves = Vec::new();
-        let mut note = |change: Change| {
-            if let Change::Moved { time, object, .. } = change {
-                moves.push((time, object.position));
-            }
-            Ok(())
-        };
-        acmi::read(std::io::BufReader::with_capacity(capacity, &bytes[..]), &mut note).unwrap();
-        moves
-    });
+    let [whole, dripped] =
+        [decoded as Decode, |bytes| Box::new(std::io::BufReader::with_capacity(1, decoded(bytes)))].map(
+            |decode| {
+                let mut moves = Vec::new();
+                let mut note = |change: Change| {
+                    if let Change::Moved { time, object, .. } = change {
+                        moves.push((time, object.position));
+                    }
+                    Ok(())
+                };
+                read_recording(std::io::Cursor::new(&bytes), decode, &mut note).unwrap();
+                moves
+            },
+        );
     assert!(whole.len() > 7000 && whole == dripped);
 }
 
@@ -175,7 +183,7 @@ fn the_vr_forces_log_has_its_bundles_and_its_one_cut_datagram() {
         }
         Ok(())
     };
-    let found = read_recording(std::io::Cursor::new(bytes), &mut note).unwrap();
+    let found = read_recording(std::io::Cursor::new(bytes), decoded, &mut note).unwrap();
     let kinds = ["pdus", "entity_state", "type_72", "type_20", "type_41", "type_25", "type_27", "cut"];
     assert_eq!(
         (found.frames, kinds.map(|kind| found.counts[kind])),
