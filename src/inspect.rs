@@ -5,13 +5,15 @@ use crate::evaluate::Stop;
 use crate::files;
 use crate::record::{Header, Lines};
 use serde::Deserialize;
+use sparrer_interop::dis::CaptureRules;
 use sparrer_interop::{Class, Object, Summary};
 use sparrer_sim::{Entity, Event, Shape};
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-pub fn inspect(path: &Path, stop: &Stop) -> Result<Summary> {
+/// Of a capture, it takes this exercise, or else the busiest.
+pub fn inspect(path: &Path, exercise: Option<u8>, stop: &Stop) -> Result<Summary> {
     let mut start = Vec::new();
     files::open_recording(path)?
         .take(64)
@@ -23,7 +25,12 @@ pub fn inspect(path: &Path, stop: &Stop) -> Result<Summary> {
             Err(Error::about(path, "a page or a table holds too little to sum up")
                 .help("record the run as .jsonl or .acmi"))
         }
-        _ => crate::outside::read(path, stop, &mut |_| Ok(())),
+        _ => crate::outside::read(
+            path,
+            &CaptureRules { exercise, ..CaptureRules::default() },
+            stop,
+            &mut |_| Ok(()),
+        ),
     }
 }
 

@@ -35,9 +35,9 @@ pub const WORLDS: &[WorldKind] = &[
         schema: Schema::of::<sparrer_hunt::Settings>,
         build: |_, document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
-            build(document, |settings, _| {
-                let hunt =
-                    sparrer_hunt::HuntScenario::new(settings, path).map_err(|bad| document.refuse(bad))?;
+            build(document, |settings: &mut sparrer_hunt::Settings, _| {
+                let hunt = sparrer_hunt::HuntScenario::new(settings.clone(), path)
+                    .map_err(|bad| document.refuse(bad))?;
                 Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt })
             })
         },
@@ -48,29 +48,24 @@ pub const WORLDS: &[WorldKind] = &[
         roles: || vec![sparrer_air::fighter_role(); 2],
         schema: Schema::of::<AirSettings>,
         build: |_, document, _| {
-            build(document, |settings: AirSettings, warnings| settings.scenario(document, warnings))
+            build(document, |settings: &mut AirSettings, warnings| settings.scenario(document, warnings))
         },
     },
 ];
 
-/// `new` may add warnings.
+/// `new` may fill in settings, and add warnings.
 fn build<Settings, Made>(
     document: &Document,
-    new: impl Fn(Settings, &mut Vec<String>) -> Result<Made>,
+    new: impl Fn(&mut Settings, &mut Vec<String>) -> Result<Made>,
 ) -> Result<Built>
 where
     Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default,
     Made: Scenario + 'static,
 {
-    let settings: Settings = document.read()?;
-    let resolved = toml::Table::try_from(&settings).expect("settings are a table");
-    let mut warnings = Vec::new();
-    Ok(Built {
-        scenario: Arc::new(new(settings, &mut warnings)?),
-        settings: resolved,
-        patience: None,
-        warnings,
-    })
+    let (mut settings, mut warnings) = (document.read()?, Vec::new());
+    let scenario = Arc::new(new(&mut settings, &mut warnings)?);
+    let settings = toml::Table::try_from(&settings).expect("settings are a table");
+    Ok(Built { scenario, settings, patience: None, warnings })
 }
 
 pub fn roles() -> Vec<Arc<Role>> {

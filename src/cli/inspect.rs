@@ -16,13 +16,17 @@ pub struct Inspect {
     /// Our .jsonl; ACMI, as text or zipped; or DIS in a pcap, a pcapng, a .dislog or a file of one datagram
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The exercise to take from captured DIS [default: the busiest]
+    #[arg(long, value_name = "N")]
+    exercise: Option<u8>,
 }
 
 /// Of several files, one that cannot be read does not keep the others from being summed up.
 pub fn inspect(flags: &Inspect, stop: &Stop) -> Result<Output> {
     let mut warnings = Vec::new();
     let outputs = flags.files.iter().map(|path| {
-        let (summary, name) = (crate::inspect::inspect(path, stop)?, path.display().to_string());
+        let (summary, name) =
+            (crate::inspect::inspect(path, flags.exercise, stop)?, path.display().to_string());
         warnings.extend(summary.warnings.iter().map(|warning| format!("{name}: {warning}")));
         Ok(Output { text: in_words(&name, &summary), json: to_json(&name, &summary) })
     });

@@ -25,7 +25,7 @@ pub fn read(
     let settings = settings.ok_or_else(|| {
         Error::about(path, format!("flight paths can teach a fighter, but not a `{}`", sketch.role.name()))
     })?;
-    let mut flights = Flights::read(path, wanted.unwrap_or_default(), stop)?;
+    let mut flights = Flights::read(path, &Default::default(), wanted.unwrap_or_default(), stop)?;
     let own = flights.pick(SIDES[0]).map_err(Error::in_no_file)?;
     let chart = Some(Chart::from(settings.origin))
         .filter(|chart| flights.is_near(&own, chart))

@@ -5,6 +5,7 @@ use super::tracks::{self, End, Track};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use sparrer_air::Path;
+use sparrer_interop::dis::CaptureRules;
 use sparrer_interop::{Chart, Class, Geodetic, Object};
 use sparrer_lang::{Diagnostic, suggest};
 use std::collections::BTreeSet;
@@ -24,6 +25,8 @@ pub struct Flights {
     tracks: Vec<Track>,
     /// The names of each object, in lower case.
     aliases: Vec<Vec<String>>,
+    /// Of a capture, the one that was read.
+    pub exercise: Option<u8>,
     /// What was skipped or guessed so far, with the file's name.
     pub warnings: Vec<String>,
 }
@@ -35,7 +38,7 @@ fn aliases(object: &Object) -> impl Iterator<Item = &String> {
 }
 
 impl Flights {
-    pub fn read(path: &std::path::Path, wanted: &str, stop: &Stop) -> Result<Flights> {
+    pub fn read(path: &std::path::Path, rules: &CaptureRules, wanted: &str, stop: &Stop) -> Result<Flights> {
         let wanted = wanted.trim().to_string();
         let lower = wanted.to_lowercase();
         let may_fly = |object: &Object| {
@@ -43,7 +46,7 @@ impl Flights {
                 || object.class_is_guessed
                 || (!lower.is_empty() && aliases(object).any(|alias| lower.contains(&alias.to_lowercase())))
         };
-        let (summary, mut tracks) = tracks::read(path, SPACING, may_fly, stop)?;
+        let (summary, mut tracks) = tracks::read(path, rules, SPACING, may_fly, stop)?;
         tracks.retain(|track| track.points[0].0 < track.points[track.points.len() - 1].0);
         if tracks.iter().all(|track| track.class != Class::Aircraft && wanted.is_empty()) {
             let skipped = summary.warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
@@ -57,6 +60,7 @@ impl Flights {
         Ok(Flights {
             name,
             wanted,
+            exercise: summary.properties.get("exercise").and_then(|number| number.parse().ok()),
             tracks,
             aliases: summary.objects.iter().map(lower_aliases).collect(),
             warnings,

@@ -10,23 +10,25 @@ pub use settings::{AirSettings, SIDES, TRACKS};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files::{decoded, open_recording};
-use sparrer_interop::{Change, Fault, Summary, read_recording};
+use sparrer_interop::dis::CaptureRules;
+use sparrer_interop::{Change, Fault, Summary, read_recording_by};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 /// Of the files that hold other people's recordings.
-pub const EXTENSIONS: [&str; 4] = ["acmi", "dislog", "pcap", "pcapng"];
+pub const EXTENSIONS: [&str; 5] = ["acmi", "dislog", "pcap", "pcapng", "raw"];
 
 /// Reads ACMI or captured DIS.
 pub fn read(
     path: &Path,
+    rules: &CaptureRules,
     stop: &Stop,
     watch: &mut dyn FnMut(Change) -> std::result::Result<(), String>,
 ) -> Result<Summary> {
     let file =
         BufReader::with_capacity(1 << 16, Stoppable { file: open_recording(path)?.into_inner(), stop });
-    let read = read_recording(file, |bytes| Box::new(decoded(bytes)), watch);
+    let read = read_recording_by(file, |bytes| Box::new(decoded(bytes)), rules, watch);
     stop.check()?;
     read.map_err(|Fault { line, message }| match line {
         Some((number, text)) => Error::on_line(path, number, &text, message),

@@ -68,28 +68,38 @@ impl AirSettings {
         settings.read().expect("these settings were read before")
     }
 
-    pub fn scenario(self, document: &Document, warnings: &mut Vec<String>) -> Result<AirScenario> {
+    /// It fills in the exercise that it takes from a capture.
+    pub fn scenario(&mut self, document: &Document, warnings: &mut Vec<String>) -> Result<AirScenario> {
         dis::Identity::new(&self.dis, 0).map_err(|bad| document.refuse(bad))?;
         let (outside, side) = (&self.outside, usize::from(self.outside.side != OutsideSide::Red));
         let made = if !outside.tracks.is_empty() {
             let recorded = self.recorded(side, document, warnings)?;
-            AirScenario::with_outside(self.world, side, recorded)
+            AirScenario::with_outside(self.world.clone(), side, recorded)
         } else if !outside.pick.is_empty() || outside.from_s != 0.0 || outside.place != Place::Auto {
             return Err(
                 document.error("outside", "`pick`, `place` and `from_s` have no effect without `tracks`")
             );
         } else if outside.side == OutsideSide::Neither {
-            AirScenario::new(self.world)
+            AirScenario::new(self.world.clone())
         } else {
-            AirScenario::with_outside(self.world, side, Outside::Linked(self.dis.max_entities))
+            AirScenario::with_outside(self.world.clone(), side, Outside::Linked(self.dis.max_entities))
         };
         made.map_err(|bad| document.refuse(bad))
     }
 
-    fn recorded(&self, side: usize, document: &Document, warnings: &mut Vec<String>) -> Result<Outside> {
+    fn recorded(&mut self, side: usize, document: &Document, warnings: &mut Vec<String>) -> Result<Outside> {
         let outside = &self.outside;
-        let mut flights =
-            Flights::read(&document.locate(TRACKS, &outside.tracks)?, &outside.pick, &Stop::default())?;
+        let rules = dis::CaptureRules {
+            exercise: document.get("dis.exercise").map(|_| self.dis.exercise),
+            settings: self.dis.clone(),
+        };
+        let mut flights = Flights::read(
+            &document.locate(TRACKS, &outside.tracks)?,
+            &rules,
+            &outside.pick,
+            &Stop::default(),
+        )?;
+        self.dis.exercise = flights.exercise.unwrap_or(self.dis.exercise);
         let key = if outside.pick.is_empty() { TRACKS } else { "outside.pick" };
         let picked = flights.pick(SIDES[side]).map_err(|error| document.point(key, error))?;
         let own = Chart::from(self.origin);

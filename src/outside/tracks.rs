@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::evaluate::Stop;
+use sparrer_interop::dis::CaptureRules;
 use sparrer_interop::{Change, Class, Geodetic, Object, Summary};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -89,12 +90,13 @@ impl Track {
 /// Only the moves of objects that are `wanted` are kept. The tracks are in the order of their objects, then of time.
 pub fn read(
     path: &Path,
+    rules: &CaptureRules,
     spacing: f64,
     wanted: impl Fn(&Object) -> bool,
     stop: &Stop,
 ) -> Result<(Summary, Vec<Track>)> {
     let (mut tracks, mut latest, mut count) = (Vec::<Track>::new(), HashMap::<usize, usize>::new(), 0);
-    let summary = super::read(path, stop, &mut |change| {
+    let summary = super::read(path, rules, stop, &mut |change| {
         let (Change::Moved { time, number, .. }
         | Change::Removed { time, number }
         | Change::Destroyed { time, number }) = change;

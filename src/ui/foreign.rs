@@ -43,11 +43,11 @@ fn side_of(track: &Track) -> Option<usize> {
 
 /// It reads the file twice: first to learn how large it is.
 pub fn open(path: &Path, name: &str, stop: &Stop) -> Result<Playback> {
-    let summary = outside::read(path, stop, &mut |_| Ok(()))?;
+    let summary = outside::read(path, &Default::default(), stop, &mut |_| Ok(()))?;
     let (first, duration) = (summary.times.map_or(0.0, |times| times[0]), summary.duration().min(1e9));
     let placed = summary.objects.iter().filter(|object| object.position.is_some()).count();
     let period = PERIOD * stride_for([(duration / PERIOD) as u64, placed as u64]) as f64;
-    let (summary, mut tracks) = tracks::read(path, 0.9 * period, |_| true, stop)?;
+    let (summary, mut tracks) = tracks::read(path, &Default::default(), 0.9 * period, |_| true, stop)?;
     tracks.sort_by_key(|track| track.class != Class::Aircraft);
     let leader = tracks
         .first()

@@ -94,7 +94,9 @@ impl Workbench {
             Opening::Recording(name) if files::extension(path) == "jsonl" => {
                 drop(crate::record::Lines::open(&root.file(name)?, path)?)
             }
-            Opening::Recording(name) => drop(crate::outside::read(&root.file(name)?, stop, &mut |_| Ok(()))?),
+            Opening::Recording(name) => {
+                drop(crate::outside::read(&root.file(name)?, &Default::default(), stop, &mut |_| Ok(()))?)
+            }
             Opening::Search(_) | Opening::Link(_) => {}
         }
         let (runs, game, search, blind) = Default::default();

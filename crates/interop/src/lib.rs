@@ -7,4 +7,4 @@ mod globe;
 mod recording;
 
 pub use globe::{Chart, Geodetic, Origin};
-pub use recording::{Change, Class, Decode, Fault, Object, Summary, read_recording};
+pub use recording::{Change, Class, Decode, Fault, Object, Summary, read_recording, read_recording_by};

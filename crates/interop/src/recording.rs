@@ -103,8 +103,18 @@ impl Summary {
 
 /// Its memory grows only with the frames that are out of order. An error of `watch` ends the reading.
 pub fn read_recording(
+    file: impl BufRead + Seek,
+    decode: Decode,
+    watch: &mut dyn FnMut(Change) -> Result<(), String>,
+) -> Result<Summary, Fault> {
+    read_recording_by(file, decode, &dis::CaptureRules::default(), watch)
+}
+
+/// The same, with other rules for captured DIS.
+pub fn read_recording_by(
     mut file: impl BufRead + Seek,
     decode: Decode,
+    rules: &dis::CaptureRules,
     watch: &mut dyn FnMut(Change) -> Result<(), String>,
 ) -> Result<Summary, Fault> {
     let start = file.fill_buf().map_err(Fault::new)?;
@@ -115,6 +125,6 @@ pub fn read_recording(
         [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, decode, watch),
         [b'7', b'z', 0xbc, 0xaf, ..] => Err(Fault::new("this recording is packed with 7z; unpack it first")),
         _ if acmi::begins(&text) => acmi::read(file, decode, watch),
-        _ => dis::read_capture(file, watch),
+        _ => dis::read_capture(file, decode, rules, watch),
     }
 }

@@ -1,11 +1,12 @@
 //! One whole PDU to and from its bytes, through `dis-rs`.
 
-use super::{Burst, Control, EntityId, EntityState, EntityType, Pdu, Timestamp};
+use super::{Burst, Control, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp};
 use dis_rs::BodyInfo;
 use dis_rs::detonation::model::{Detonation, DetonationDescriptor};
 use dis_rs::entity_state::model::{
     self as state, DrOtherParameters, DrParameters, EntityAppearance, EntityMarking,
 };
+use dis_rs::entity_state_update::model::EntityStateUpdate;
 use dis_rs::fire::model::{Fire, FireDescriptor};
 use dis_rs::model::{
     self, ClockTime, Location, MunitionDescriptor, Orientation, PduBody, PduHeader, SimulationAddress,
@@ -15,6 +16,8 @@ use dis_rs::start_resume::model::StartResume;
 use dis_rs::stop_freeze::model::StopFreeze;
 use glam::DVec3;
 
+const EXPENDABLE: EntityType = EntityType([EntityType::EXPENDABLE, 0, 0, 0, 0, 0, 0]);
+
 /// The bytes of a PDU of this type that we read, and where it says how many variable records follow them.
 pub(crate) fn layout(kind: u8) -> Option<(usize, Option<usize>)> {
     match kind {
@@ -23,6 +26,7 @@ pub(crate) fn layout(kind: u8) -> Option<(usize, Option<usize>)> {
         3 => Some((104, Some(101))),
         13 => Some((44, None)),
         14 => Some((40, None)),
+        67 => Some((72, Some(19))),
         _ => None,
     }
 }
@@ -40,8 +44,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
             ty: it.entity_type.into(),
             position: place(it.entity_location),
             velocity: vector(it.entity_linear_velocity),
-            orientation: [it.entity_orientation.psi, it.entity_orientation.theta, it.entity_orientation.phi]
-                .map(f64::from),
+            orientation: angles(it.entity_orientation),
             // `dis-rs` drops the bits that an entity's kind has no name for.
             appearance: u32::from_be_bytes(fixed[84..88].try_into().ok()?),
             algorithm: it.dead_reckoning_parameters.algorithm.into(),
@@ -49,6 +52,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
             spin: vector(it.dead_reckoning_parameters.angular_velocity),
             marking: printable(it.entity_marking.marking_string.split('\0').next().unwrap_or_default()),
             variable_records,
+        }),
+        PduBody::EntityStateUpdate(it) => Pdu::StateUpdate(StateUpdate {
+            id: it.entity_id.into(),
+            position: place(it.entity_location),
+            velocity: vector(it.entity_linear_velocity),
+            orientation: angles(it.entity_orientation),
+            appearance: u32::from_be_bytes(fixed[68..72].try_into().ok()?),
         }),
         PduBody::Fire(it) => Pdu::Fire(Burst {
             shooter: it.firing_entity_id.into(),
@@ -60,7 +70,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
             ty: if let FireDescriptor::Munition(munition) = it.descriptor {
                 munition.entity_type.into()
             } else {
-                EntityType([8, 0, 0, 0, 0, 0, 0])
+                EXPENDABLE
             },
             range: it.range.into(),
             result: 0,
@@ -75,9 +85,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
             ty: match it.descriptor {
                 DetonationDescriptor::Munition(munition) => munition.entity_type.into(),
                 DetonationDescriptor::Explosion(explosion) => explosion.entity_type.into(),
-                DetonationDescriptor::Expendable(expendable) => expendable.entity_type.into(),
+                DetonationDescriptor::Expendable(_) => EXPENDABLE,
             },
-            range: 0.0,
+            range: vector(it.location_in_entity_coordinates).length(),
             result: it.detonation_result.into(),
         }),
         PduBody::StartResume(it) => {
@@ -114,6 +124,14 @@ pub fn encode(pdu: &Pdu, version: u8, exercise: u8, timestamp: Timestamp) -> Vec
     let clock = |control: &Control| ClockTime { hour: control.when.0, time_past_hour: control.when.1.0 };
     let body = match pdu {
         Pdu::EntityState(it) => PduBody::EntityState(entity_state(it)),
+        Pdu::StateUpdate(it) => PduBody::EntityStateUpdate(EntityStateUpdate {
+            entity_id: it.id.into(),
+            entity_linear_velocity: floats(it.velocity),
+            entity_location: location(it.position),
+            entity_orientation: orientation(it.orientation),
+            entity_appearance: EntityAppearance::Unspecified(it.appearance.to_be_bytes()),
+            variable_parameters: Vec::new(),
+        }),
         Pdu::Fire(it) => PduBody::Fire(Fire {
             firing_entity_id: it.shooter.into(),
             target_entity_id: it.target.into(),
@@ -133,7 +151,7 @@ pub fn encode(pdu: &Pdu, version: u8, exercise: u8, timestamp: Timestamp) -> Vec
             velocity: floats(it.velocity),
             location_in_world_coordinates: location(it.position),
             descriptor: DetonationDescriptor::Munition(munition(it)),
-            location_in_entity_coordinates: VectorF32::default(),
+            location_in_entity_coordinates: floats(DVec3::X * it.range),
             detonation_result: it.result.into(),
             variable_parameters: Vec::new(),
         }),
@@ -165,7 +183,6 @@ fn printable(text: &str) -> String {
 }
 
 fn entity_state(it: &EntityState) -> state::EntityState {
-    let [psi, theta, phi] = it.orientation.map(|angle| angle as f32);
     state::EntityState {
         entity_id: it.id.into(),
         force_id: it.force.into(),
@@ -173,7 +190,7 @@ fn entity_state(it: &EntityState) -> state::EntityState {
         alternative_entity_type: it.ty.into(),
         entity_linear_velocity: floats(it.velocity),
         entity_location: location(it.position),
-        entity_orientation: Orientation { psi, theta, phi },
+        entity_orientation: orientation(it.orientation),
         entity_appearance: EntityAppearance::Unspecified(it.appearance.to_be_bytes()),
         dead_reckoning_parameters: DrParameters {
             algorithm: it.algorithm.into(),
@@ -193,6 +210,15 @@ fn place(it: Location) -> DVec3 {
 
 fn location(DVec3 { x, y, z }: DVec3) -> Location {
     Location::new(x, y, z)
+}
+
+fn angles(Orientation { psi, theta, phi }: Orientation) -> [f64; 3] {
+    [psi, theta, phi].map(f64::from)
+}
+
+fn orientation(angles: [f64; 3]) -> Orientation {
+    let [psi, theta, phi] = angles.map(|angle| angle as f32);
+    Orientation { psi, theta, phi }
 }
 
 fn vector(it: VectorF32) -> DVec3 {

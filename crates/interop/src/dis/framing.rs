@@ -1,10 +1,10 @@
 //! Cuts a datagram into PDUs by their length fields, and says of all that it cannot use why not.
 
 use super::codec::{decode, layout};
-use super::{Pdu, Timestamp};
+use super::{EntityState, Pdu, Timestamp};
 use glam::DVec3;
 
-const HEADER: usize = 12;
+pub(crate) const HEADER: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dropped {
@@ -17,12 +17,18 @@ pub enum Dropped {
     Implausible,
     Own,
     Stale,
+    NoState,
     OneEntity,
     TooMany,
     Flood,
 }
 
 impl Dropped {
+    /// Whether any exercise has such PDUs, so that they are only counted.
+    pub fn is_usual(self) -> bool {
+        matches!(self, Dropped::Stale | Dropped::NoState | Dropped::Unused(1..))
+    }
+
     /// Its name in counts, and its cause in words.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
@@ -39,6 +45,7 @@ impl Dropped {
                 ("own", "a PDU has our own site and application: an echo, or another program with our ids")
             }
             Dropped::Stale => ("stale", "a PDU came twice, or after a later one"),
+            Dropped::NoState => ("no_state", "an entity's update came before its first whole state"),
             Dropped::OneEntity => {
                 ("one_entity", "an order is for a single entity, but a link obeys as a whole")
             }
@@ -59,6 +66,11 @@ pub struct Received {
 
 /// With no exercise given, all are taken. It gives at least one item, and at most one for each 12 bytes and one more.
 pub fn unpack(datagram: &[u8], exercise: Option<u8>) -> impl Iterator<Item = Result<Received, Dropped>> {
+    slices(datagram).map(move |bytes| read(bytes?, exercise))
+}
+
+/// Each whole PDU's bytes, which are at least a header.
+pub(crate) fn slices(datagram: &[u8]) -> impl Iterator<Item = Result<&[u8], Dropped>> {
     let mut next = Some(0_usize);
     std::iter::from_fn(move || {
         let mut start = next.take()?;
@@ -67,8 +79,7 @@ pub fn unpack(datagram: &[u8], exercise: Option<u8>) -> impl Iterator<Item = Res
             start += 1;
         }
         let rest = &datagram[start..];
-        let declared = rest.get(8..10).map(|bytes| usize::from(u16::from_be_bytes([bytes[0], bytes[1]])));
-        let length = declared.filter(|length| *length > 0).unwrap_or(rest.len());
+        let length = declared_length(rest).unwrap_or(rest.len());
         Some(match rest {
             [] if start > 0 => return None,
             [0, ..] if start > 0 => Err(Dropped::Padding),
@@ -76,26 +87,42 @@ pub fn unpack(datagram: &[u8], exercise: Option<u8>) -> impl Iterator<Item = Res
             _ if length < HEADER || length > rest.len() => Err(Dropped::Cut),
             _ => {
                 next = Some(start + length);
-                read(&rest[..length], exercise, declared == Some(0))
+                Ok(&rest[..length])
             }
         })
     })
 }
 
-fn read(bytes: &[u8], wanted: Option<u8>, lacks_length: bool) -> Result<Received, Dropped> {
+/// `None` if its sender has left it at 0.
+pub(crate) fn declared_length(pdu: &[u8]) -> Option<usize> {
+    Some(usize::from(u16::from_be_bytes(*pdu.get(8..)?.first_chunk()?))).filter(|length| *length > 0)
+}
+
+pub(crate) fn timestamp_of(pdu: &[u8]) -> Timestamp {
+    Timestamp(u32::from_be_bytes([pdu[4], pdu[5], pdu[6], pdu[7]]))
+}
+
+pub(crate) fn read(bytes: &[u8], wanted: Option<u8>) -> Result<Received, Dropped> {
     let (exercise, kind) = (bytes[1], bytes[2]);
     if wanted.is_some_and(|wanted| wanted != exercise) {
         return Err(Dropped::OtherExercise);
     }
     layout(kind).ok_or(Dropped::Unused(kind))?;
     let pdu = decode(bytes).ok_or(Dropped::Cut)?;
-    if let Pdu::EntityState(state) = &pdu
-        && !(is_plausible(state.position, state.course()) && state.attitude().is_finite())
-    {
-        return Err(Dropped::Implausible);
+    let is_possible =
+        |state: &EntityState| is_plausible(state.position, state.course()) && state.attitude().is_finite();
+    match &pdu {
+        Pdu::EntityState(state) if !is_possible(state) => Err(Dropped::Implausible),
+        Pdu::StateUpdate(update) if !is_possible(&update.applied_to(&EntityState::default())) => {
+            Err(Dropped::Implausible)
+        }
+        _ => Ok(Received {
+            exercise,
+            timestamp: timestamp_of(bytes),
+            lacks_length: declared_length(bytes).is_none(),
+            pdu,
+        }),
     }
-    let timestamp = Timestamp(u32::from_be_bytes([bytes[4], bytes[5], bytes[6], bytes[7]]));
-    Ok(Received { exercise, timestamp, lacks_length, pdu })
 }
 
 /// From a little under the ground to 1000 km above it, at up to 20 km/s and 2000 g.

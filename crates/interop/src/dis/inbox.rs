@@ -2,6 +2,7 @@
 //! Times are those of the exercise, which stand still while it is frozen.
 
 use super::framing::is_plausible;
+use super::heard::Heard;
 use super::{Burst, Control, Dropped, EntityId, EntityState, Identity, Pdu, Received, Timestamp};
 use crate::{Chart, Geodetic};
 use glam::DVec3;
@@ -12,6 +13,8 @@ use std::collections::{BTreeMap, VecDeque};
 const REMEMBERED_BURSTS: usize = 256;
 /// Marks the key of a munition that has no id of its own, and goes by its event's.
 const BY_EVENT: u64 = 1 << 48;
+/// The target of a shot that flies at none of ours.
+const NOBODY: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
@@ -21,9 +24,7 @@ pub enum Order {
 }
 
 struct Known {
-    state: EntityState,
-    timestamp: Timestamp,
-    heard: f64,
+    heard: Heard,
     /// Whether the world has yet to hear of this state, and whether it has the entity.
     is_fresh: bool,
     is_in_world: bool,
@@ -66,8 +67,15 @@ impl Inbox {
         };
         match pdu {
             Pdu::EntityState(state) if state.id.is_at(address) => Err(Dropped::Own),
+            Pdu::StateUpdate(update) if update.id.is_at(address) => Err(Dropped::Own),
             Pdu::Fire(burst) | Pdu::Detonation(burst) if burst.shooter.is_at(address) => Err(Dropped::Own),
-            Pdu::EntityState(state) => self.take_state(state, timestamp, now).map(|()| None),
+            Pdu::EntityState(state) => self.take_state(Heard { state, timestamp, at: now }).map(|()| None),
+            Pdu::StateUpdate(update) => {
+                let state =
+                    update.applied_to(&self.entities.get(&update.id).ok_or(Dropped::NoState)?.heard.state);
+                self.take_state(Heard { state, timestamp, at: now }).map(|()| None)
+            }
+            Pdu::Fire(burst) | Pdu::Detonation(burst) if burst.ty.is_expendable() => Ok(None),
             Pdu::Fire(burst) => self.take_burst((burst, now, false), timestamp).map(|()| None),
             Pdu::Detonation(burst) => self.take_burst((burst, now, true), timestamp).map(|()| None),
             Pdu::Start(control) => order(Order::Resume, control),
@@ -89,26 +97,17 @@ impl Inbox {
         }
     }
 
-    fn take_state(&mut self, state: EntityState, timestamp: Timestamp, now: f64) -> Result<(), Dropped> {
-        let (settings, known) = (&self.identity.settings, self.entities.get(&state.id));
-        let is_stale = |known: &Known| {
-            // A far earlier time is a sender that has begun again, and scripts often leave the time at 0.
-            let lead = timestamp.seconds_since(known.timestamp);
-            (-settings.timeout_s..0.0).contains(&lead)
-                || (lead == 0.0 && timestamp.0 > 1 && known.state == state)
-        };
+    fn take_state(&mut self, heard: Heard) -> Result<(), Dropped> {
+        let (settings, known) = (&self.identity.settings, self.entities.get(&heard.state.id));
         match known {
-            Some(known) if is_stale(known) => return Err(Dropped::Stale),
-            None if self.shape_of(&state).is_none() => return Ok(()),
+            Some(known) if heard.is_stale_after(&known.heard, settings) => return Err(Dropped::Stale),
+            None if self.shape_of(&heard.state).is_none() => return Ok(()),
             None if self.entities.len() >= settings.max_entities => return Err(Dropped::TooMany),
             _ => {}
         }
         let (is_in_world, is_mourned) =
             known.map_or((false, false), |known| (known.is_in_world, known.is_mourned));
-        self.entities.insert(
-            state.id,
-            Known { state, timestamp, heard: now, is_fresh: true, is_in_world, is_mourned },
-        );
+        self.entities.insert(heard.state.id, Known { heard, is_fresh: true, is_in_world, is_mourned });
         Ok(())
     }
 
@@ -131,21 +130,14 @@ impl Inbox {
         let settings = &self.identity.settings;
         // One that has gone is kept until its timeout, so that a late state cannot bring it back.
         entities.retain(|id, known| {
-            let state = &known.state;
-            let timeout = if state.course()[0] == DVec3::ZERO {
-                settings.stationary_timeout_s
-            } else {
-                settings.timeout_s
-            };
+            let (heard, state) = (&known.heard, &known.heard.state);
             let (is_silent, is_destroyed) =
-                (now - known.heard > timeout, state.looks(EntityState::DESTROYED));
-            let shape = self
-                .shape_of(state)
-                .filter(|_| !is_silent && !is_destroyed && !state.looks(EntityState::DEACTIVATED));
+                (now > heard.lasts_until(settings), state.looks(EntityState::DESTROYED));
+            let shape = self.shape_of(state).filter(|_| !is_silent && !heard.has_ended());
             match shape {
                 Some(shape) if known.is_fresh => {
                     let sighting =
-                        self.sighting(id.key(), shape, state.position, state.course(), now - known.heard);
+                        self.sighting(id.key(), shape, state.position, state.course(), now - heard.at);
                     news.push(News::Seen(Sighting { heading: self.heading(state), ..sighting }));
                 }
                 // A loss counts also for one that had timed out.
@@ -172,10 +164,10 @@ impl Inbox {
             let sighting = is_plausible(burst.position, course)
                 .then(|| self.sighting(key, Shape::Missile, burst.position, course, now - heard));
             if is_detonation {
-                // The results that say that it went off: impact, near an entity, ground impact, near the ground, in the air.
-                let blast =
-                    sighting.filter(|_| (1..=5).contains(&burst.result)).map(|sighting| sighting.position);
-                let hit = target.filter(|_| burst.result == Burst::IMPACT);
+                let hit = target.filter(|_| burst.hits_its_target(settings.lethal_m));
+                let blast = sighting
+                    .map(|sighting| sighting.position)
+                    .filter(|[.., altitude]| burst.has_blast(*altitude <= settings.lethal_m));
                 news.push(News::Burst {
                     key,
                     shooter,
@@ -184,7 +176,9 @@ impl Inbox {
                     reach: settings.lethal_m,
                     age: now - heard,
                 });
-            } else if let Some(target) = target {
+            } else if target.is_some() || self.entities.contains_key(&burst.shooter) {
+                // A gun's rounds count as a shot, but nothing flies after its target to warn of.
+                let target = target.filter(|_| !burst.is_gunfire()).unwrap_or(NOBODY);
                 news.push(News::Shot { key, shooter, target, sighting });
             }
         }

@@ -3,16 +3,19 @@
 
 mod capture;
 mod codec;
+mod detonation;
 mod framing;
+mod heard;
 mod inbox;
 mod outbox;
 mod pdu;
 mod settings;
 
+pub use capture::CaptureRules;
 pub(crate) use capture::read_capture;
 pub use codec::encode;
 pub use framing::{Dropped, Received, unpack};
 pub use inbox::{Inbox, Order};
 pub use outbox::Outbox;
-pub use pdu::{Burst, Control, EntityId, EntityState, EntityType, Pdu, Timestamp};
+pub use pdu::{Burst, Control, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp};
 pub use settings::{Identity, Settings};

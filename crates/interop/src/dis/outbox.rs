@@ -155,14 +155,12 @@ impl Outbox {
             target.map(|target| self.chart.place(DVec3::new(target.x, target.y, target.altitude)).to_ecef());
         if !matches!(event.kind, EventKind::Shot | EventKind::Strike) {
             let (fire, is_hit) = (self.shots.remove(&weapon)?, event.kind == EventKind::Hit);
-            let position = target.filter(|_| is_hit).unwrap_or(flying.position);
-            let result = if is_hit { Burst::IMPACT } else { Burst::DUD };
-            return Some(Pdu::Detonation(Burst {
-                position,
-                velocity: flying.velocity,
-                range: 0.0,
-                result,
-                ..fire
+            let ending = Burst { position: flying.position, velocity: flying.velocity, range: 0.0, ..fire };
+            return Some(Pdu::Detonation(if is_hit {
+                Burst { position: target.unwrap_or(flying.position), result: Burst::IMPACT, ..ending }
+            } else {
+                // Some receivers harm the target that is named, whatever the result says.
+                Burst { target: EntityId::NONE, result: Burst::DUD, ..ending }
             }));
         }
         self.events = self.events.wrapping_add(1);

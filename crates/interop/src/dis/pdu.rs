@@ -1,4 +1,4 @@
-//! The five PDUs that we use, with only the fields that we use. Vectors are ECEF.
+//! The six PDUs that we use, with only the fields that we use. Vectors are ECEF.
 
 use crate::globe::rotation;
 use glam::{DMat3, DVec3};
@@ -37,6 +37,8 @@ impl fmt::Display for EntityId {
 pub struct EntityType(pub [u16; 7]);
 
 impl EntityType {
+    pub(crate) const EXPENDABLE: u16 = 8;
+
     pub fn parse(text: &str) -> Option<EntityType> {
         let parts: Vec<u16> =
             text.split(['.', ':']).map(|part| part.trim().parse().ok()).collect::<Option<_>>()?;
@@ -46,6 +48,16 @@ impl EntityType {
 
     pub fn is_munition(self) -> bool {
         self.0[0] == 2
+    }
+
+    /// Chaff, a flare or a decoy.
+    pub fn is_expendable(self) -> bool {
+        self.0[0] == Self::EXPENDABLE
+    }
+
+    /// A round, a shell or a bomb that nothing guides.
+    pub fn is_ballistic(self) -> bool {
+        self.is_munition() && self.0[3] == 2
     }
 
     /// An air platform, or a type that was left at zero.
@@ -88,6 +100,7 @@ impl Timestamp {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pdu {
     EntityState(EntityState),
+    StateUpdate(StateUpdate),
     Fire(Burst),
     Detonation(Burst),
     Start(Control),
@@ -128,11 +141,11 @@ impl EntityState {
     }
 
     /// The velocity and the acceleration by which it is to be reckoned on. The turning of a body's axes counts to the second order.
+    /// A sender that moves under the static algorithm keeps its velocity, without which no sensor could tell its speed.
     pub fn course(&self) -> [DVec3; 2] {
         let (velocity, none) = (self.velocity, DVec3::ZERO);
         match self.algorithm {
             _ if self.looks(Self::FROZEN) => [none; 2],
-            1 => [none; 2],
             4 | 5 => [velocity, self.acceleration],
             6 => [self.attitude() * velocity, none],
             7 => [self.attitude() * velocity, self.attitude() * self.spin.cross(velocity)],
@@ -147,6 +160,23 @@ impl EntityState {
     }
 }
 
+/// An Entity State Update: the part of a state that changes often.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct StateUpdate {
+    pub id: EntityId,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub orientation: [f64; 3],
+    pub appearance: u32,
+}
+
+impl StateUpdate {
+    pub(crate) fn applied_to(self, state: &EntityState) -> EntityState {
+        let StateUpdate { id, position, velocity, orientation, appearance } = self;
+        EntityState { id, position, velocity, orientation, appearance, ..state.clone() }
+    }
+}
+
 /// A Fire or a Detonation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Burst {
@@ -157,7 +187,7 @@ pub struct Burst {
     pub position: DVec3,
     pub velocity: DVec3,
     pub ty: EntityType,
-    /// Of a Fire.
+    /// From its target: at the launch for a Fire, and at the burst for a Detonation. It is 0 if the sender does not say.
     pub range: f64,
     /// Of a Detonation.
     pub result: u8,

@@ -9,9 +9,9 @@ use sparrer_sim::{BadSetting, Shape};
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// The exercise that `link` joins. PDUs of any other are dropped
+    /// The exercise that `link` joins. PDUs of any other are dropped. If it is set, it is also the one that `outside.tracks` takes from a capture
     #[default(1)]
-    #[schemars(range(min = 1, max = 255))]
+    #[schemars(range(min = 0, max = 255))]
     pub exercise: u8,
     /// The version that it sends. It accepts both
     #[default(7)]

@@ -1,11 +1,11 @@
 use crate::framing::aircraft;
 use glam::DVec3;
 use sparrer_interop::dis::{
-    Burst, Control, Dropped, EntityId, EntityState, Identity, Inbox, Order, Outbox, Pdu, Received, Settings,
-    Timestamp,
+    Burst, Control, Dropped, EntityId, EntityState, EntityType, Identity, Inbox, Order, Outbox, Pdu,
+    Received, Settings, StateUpdate, Timestamp,
 };
 use sparrer_interop::{Chart, Origin};
-use sparrer_sim::{Entity, News, Shape};
+use sparrer_sim::{Entity, Event, EventKind, News, Shape};
 
 fn red() -> (Identity, Chart) {
     (
@@ -126,4 +126,112 @@ fn a_detonation_counts_once_and_orders_for_others_are_not_ours() {
     let orders = [stop([65535; 3], 1), stop([77, 1, 0], 2), stop([77, 2, 0], 2)]
         .map(|pdu| hear(&mut inbox, pdu, 0.0, 0.0).unwrap());
     assert_eq!(orders, [Some(Order::Freeze), Some(Order::End), None]);
+}
+
+#[test]
+fn a_hit_names_its_target_and_a_miss_names_none() {
+    let entity =
+        |id, shape, outside| Entity { id, shape, outside, x: 1e4 * f64::from(id), ..Entity::default() };
+    let hostile = aircraft(1).id;
+    let entities = [entity(0, Shape::Aircraft, None), entity(1, Shape::Aircraft, Some(hostile.key()))];
+    let endings =
+        [EventKind::Hit, EventKind::Miss, EventKind::Outrun, EventKind::Unsupported].map(|ending| {
+            let (identity, chart) = red();
+            let events = [EventKind::Shot, ending].map(|kind| Event {
+                time: 0.0,
+                kind,
+                actor: 0,
+                target: 1,
+                weapon: Some(2),
+            });
+            let pdus = Outbox::new(identity, chart, Vec::new()).tick(0.0, 0.1, &entities, &events);
+            let [Pdu::Fire(fire), Pdu::Detonation(burst), ..] = pdus[..] else { panic!("{pdus:?}") };
+            assert_eq!((fire.target, fire.event), (hostile, burst.event));
+            (burst.target, burst.result)
+        });
+    let miss = (EntityId::NONE, Burst::DUD);
+    assert_eq!(endings, [(hostile, Burst::IMPACT), miss, miss, miss]);
+}
+
+const OURS: EntityId = EntityId([77, 1, 1]);
+const MISSILE: EntityType = EntityType([2, 1, 225, 1, 2, 0, 0]);
+const ROUND: EntityType = EntityType([2, 1, 225, 2, 1, 0, 0]);
+const BOMB: EntityType = EntityType([2, 9, 225, 2, 73, 0, 0]);
+const CHAFF: EntityType = EntityType([8, 2, 225, 1, 1, 0, 0]);
+
+fn news_of(pdus: impl IntoIterator<Item = Pdu>) -> Vec<News> {
+    let (identity, chart) = red();
+    let mut inbox = Inbox::new(identity, chart);
+    pdus.into_iter().for_each(|pdu| assert_eq!(hear(&mut inbox, pdu, 0.0, 0.0), Ok(None)));
+    inbox.news(0.0, |number| Some(number.into()))
+}
+
+#[test]
+fn a_detonation_harms_by_its_result_its_target_and_its_munition() {
+    let in_the_air = Burst { position: aircraft(1).position, ty: MISSILE, ..Burst::default() };
+    // Whether it destroys the target that it names, and what is near it.
+    let harm = |burst: Burst| match news_of([Pdu::Detonation(burst)])[..] {
+        [News::Burst { hit, blast, .. }] => [hit.is_some(), blast.is_some()],
+        _ => [false; 2],
+    };
+    let results = |target, ty, wanted: [bool; 2]| -> Vec<u8> {
+        (0..=255)
+            .filter(|result| harm(Burst { target, ty, result: *result, ..in_the_air }) == wanted)
+            .collect()
+    };
+    let impacts = [1, 7, 8, 9, 10, 17, 26, 27, 28, 29, 30];
+    assert_eq!(results(OURS, MISSILE, [true, false]), impacts);
+    assert_eq!(results(OURS, MISSILE, [true, true]), [18, 19, 20, 25]);
+    assert_eq!(results(OURS, MISSILE, [false, true]), [2, 3, 4, 5, 11, 12, 13, 14, 15, 16, 21, 22, 23, 24]);
+    let harmless_to_us = results(EntityId([5, 5, 5]), MISSILE, [false; 2]);
+    assert!(impacts.iter().chain(&[0, 6, 31, 32, 33]).all(|result| harmless_to_us.contains(result)));
+    for (target, ty) in
+        [(OURS, CHAFF), (EntityId::NONE, CHAFF), (EntityId::NONE, ROUND), (EntityId::NONE, BOMB)]
+    {
+        assert_eq!(results(target, ty, [false; 2]).len(), 256, "{ty}");
+    }
+
+    let on_the_ground = Burst { position: red().1.place(DVec3::ZERO).to_ecef(), result: 3, ..in_the_air };
+    assert_eq!([BOMB, ROUND].map(|ty| harm(Burst { ty, ..on_the_ground })[1]), [true, false]);
+    let beside = |ty, result, range| harm(Burst { target: OURS, ty, result, range, ..in_the_air })[0];
+    assert!(beside(ROUND, 1, 0.0) && beside(MISSILE, 2, 60.0));
+    assert!(!beside(ROUND, 2, 60.0) && !beside(MISSILE, 2, 900.0) && !beside(MISSILE, 25, 900.0));
+}
+
+#[test]
+fn a_hostile_shot_is_news_wherever_it_flies_but_chaff_is_none() {
+    let shots = |shooter: u16, target, ty| -> Vec<u32> {
+        let fire = Burst { shooter: aircraft(shooter).id, target, ty, ..Burst::default() };
+        let news = news_of([Pdu::EntityState(aircraft(1)), Pdu::Fire(fire)]);
+        news.iter()
+            .filter_map(|news| if let News::Shot { target, .. } = news { Some(*target) } else { None })
+            .collect()
+    };
+    assert_eq!(
+        [shots(1, OURS, MISSILE), shots(1, EntityId::NONE, MISSILE), shots(1, OURS, ROUND)],
+        [[1], [u32::MAX], [u32::MAX]]
+    );
+    assert!(shots(1, OURS, CHAFF).is_empty() && shots(2, EntityId::NONE, MISSILE).is_empty());
+}
+
+#[test]
+fn an_update_moves_or_destroys_a_known_entity_and_a_static_one_keeps_its_velocity() {
+    let state = EntityState { algorithm: 1, ..aircraft(1) };
+    let [News::Seen(first)] = news_of([Pdu::EntityState(state.clone())])[..] else { panic!() };
+    assert!((DVec3::from(first.velocity).length() - 200.0).abs() < 0.5);
+
+    let update =
+        StateUpdate { id: state.id, position: state.position + DVec3::Y * 900.0, ..StateUpdate::default() };
+    let after = |update| news_of([Pdu::EntityState(state.clone()), Pdu::StateUpdate(update)]);
+    let [News::Seen(moved)] = after(update)[..] else { panic!() };
+    assert!((DVec3::from(moved.position).distance(first.position.into()) - 900.0).abs() < 3.0);
+    assert_eq!(
+        after(StateUpdate { appearance: EntityState::DESTROYED, ..update }),
+        [News::Gone { key: first.key, is_destroyed: true }]
+    );
+    let (identity, chart) = red();
+    assert_eq!(
+        hear(&mut Inbox::new(identity, chart), Pdu::StateUpdate(update), 0.0, 0.0),
+        Err(Dropped::NoState)
+    );
 }

@@ -1,7 +1,7 @@
 use crate::{mangled, summed_up};
 use sparrer_interop::Geodetic;
 use sparrer_interop::dis::{
-    Burst, Control, Dropped, EntityId, EntityState, EntityType, Pdu, Timestamp, encode, unpack,
+    Burst, Control, Dropped, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp, encode, unpack,
 };
 
 pub fn aircraft(number: u16) -> EntityState {
@@ -48,8 +48,16 @@ fn each_pdu_has_its_size_as_its_length_and_reads_back() {
             }),
             144,
         ),
+        (
+            Pdu::StateUpdate(StateUpdate {
+                position: burst.position,
+                appearance: 24,
+                ..StateUpdate::default()
+            }),
+            72,
+        ),
         (Pdu::Fire(Burst { range: 5.0, ..burst }), 96),
-        (Pdu::Detonation(Burst { result: 1, ..burst }), 104),
+        (Pdu::Detonation(Burst { result: 1, range: 7.0, ..burst }), 104),
         (Pdu::Start(control), 44),
         (Pdu::Stop(Control { reason: 2, ..control }), 40),
     ];
@@ -130,6 +138,9 @@ fn no_mangled_datagram_panics_or_gives_more_than_it_holds() {
     .concat();
     for datagram in mangled(&bundle, 30_000) {
         assert!((1..=datagram.len() / 12 + 1).contains(&kinds(&datagram).len()));
-        assert!(summed_up(&datagram).map_or(true, |found| found.frames == 1));
+        assert!(
+            summed_up(&datagram)
+                .map_or(true, |found| (1..=datagram.len() as u64 / 12).contains(&found.frames))
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! The formats against real samples, and against the faults that other programs have had.
 
 mod acmi;
+mod captures;
 mod exercise;
 mod framing;
 mod samples;

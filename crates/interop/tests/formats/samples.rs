@@ -198,3 +198,13 @@ fn the_vr_forces_log_has_its_bundles_and_its_one_cut_datagram() {
     assert_at(moves[0].1, [21.297511, -157.854380, 0.97]);
     assert_at(moves[99].1, [21.301299, -157.854434, 0.97]);
 }
+
+#[test]
+fn the_logs_of_the_open_dis_recorder_have_a_pdu_of_each_type() {
+    for (name, duration) in [("plain", 7.63), ("binary", 0.0)] {
+        let Some(bytes) = sample(&format!("dis/v7-opendis-{name}.dislog")) else { return };
+        let found = summed_up(bytes).unwrap();
+        assert_eq!([found.frames, found.counts["pdus"], found.counts["entity_state"]], [72, 72, 1], "{name}");
+        assert!((found.duration() - duration).abs() < 0.005, "{name}: {}", found.duration());
+    }
+}
