@@ -87,16 +87,18 @@ pub fn play_script(
 fn breaches(setup: &Setup, episode: &Episode) -> Vec<Moment> {
     let mut groups: Vec<(&Breach, usize)> = Vec::new();
     for breach in episode.world().breaches() {
-        let is_same = |first: &Breach| {
-            first.rule == breach.rule && setup.seats[first.seat].side == setup.seats[breach.seat].side
-        };
+        let side = |breach: &Breach| setup.seats.get(breach.seat).map(|seat| seat.side);
+        let is_same = |first: &Breach| first.rule == breach.rule && side(first) == side(breach);
         match groups.iter_mut().find(|group| is_same(group.0)) {
             Some(group) => group.1 += 1,
             None => groups.push((breach, 0)),
         }
     }
     let in_words = |(Breach { rule, text, seat, time }, others): (&Breach, usize)| {
-        let Seat { name, brain, .. } = &setup.seats[*seat];
+        // One that is flown elsewhere has no seat.
+        let own = setup.seats.get(*seat);
+        let (name, brain) =
+            (own.map_or("an outside aircraft", |own| &own.name), &own.unwrap_or(&setup.seats[0]).brain);
         let others = match others {
             0 => String::new(),
             1 => "; so does one more seat".into(),
@@ -105,7 +107,7 @@ fn breaches(setup: &Setup, episode: &Episode) -> Vec<Moment> {
         let when = brain.role.show(*time, Type::DURATION);
         Moment {
             time: *time,
-            seat: *seat,
+            seat: own.map_or(0, |_| *seat),
             text: format!("{name} breaks the rule `{rule}` ({text}) at {when}{others}"),
         }
     };

@@ -127,7 +127,7 @@ impl Setup {
         let cast = cast::split_off(&mut own, world.sides);
         let Built { scenario: built, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
         warnings.extend(idle_overrides(scenario));
-        let built = rules::refereed(built, &asked)?;
+        let built = rules::refereed(built, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
         resolved.table.extend(settings);

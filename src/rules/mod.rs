@@ -1,6 +1,7 @@
 //! What a scenario asks of a side: `SIDE.rules`, which must always hold, and `SIDE.measure`, by which it succeeds.
 //! Both are laid over any world, so they hold for brains, people and forks alike, and change nothing that happens.
 
+mod outside;
 mod read;
 mod record;
 mod referee;
@@ -20,6 +21,8 @@ struct Rule {
     name: String,
     /// As it was written, with its occasion.
     text: String,
+    /// Its condition alone.
+    holds: String,
     occasion: Occasion,
     condition: Condition,
 }
@@ -45,4 +48,5 @@ struct Book {
     briefs: Vec<Brief>,
     /// How many metrics the world itself has.
     own_metrics: usize,
+    outside: Option<outside::Outside>,
 }

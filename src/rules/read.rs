@@ -74,7 +74,7 @@ fn rule(asked: &Document, key: &str, name: &str, value: &Value, side: &Side) -> 
         let message = format!("in the rule `{name}`: {}", error.message);
         asked.point(&at("holds"), Diagnostic { message, ..error })
     })?;
-    Ok(Rule { name: name.into(), text: when + &holds, occasion, condition })
+    Ok(Rule { name: name.into(), text: when + &holds, holds, occasion, condition })
 }
 
 pub(super) fn measure(asked: &Document, side: &Side, metrics: &[String]) -> Result<Option<Formula>> {

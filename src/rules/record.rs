@@ -41,18 +41,25 @@ impl Record {
         }
     }
 
+    /// Aircraft that are flown elsewhere come after the seats, as they appear.
+    fn conduct_of(&mut self, seat: usize) -> &mut Conduct {
+        self.conduct.resize(self.conduct.len().max(seat + 1), Conduct::default());
+        &mut self.conduct[seat]
+    }
+
     pub fn begin_update(&mut self, seat: usize) {
-        let conduct = &mut self.conduct[seat];
+        let conduct = self.conduct_of(seat);
         conduct.was_broken = std::mem::take(&mut conduct.is_broken);
     }
 
     /// After an action that has completed, the next one counts anew.
     pub fn note(&mut self, book: &Book, Charge { side, seat, rule, time }: Charge, is_completed: bool) {
-        let (conduct, bit) = (&mut self.conduct[seat], 1 << rule);
-        self.counts[side] += u64::from((conduct.was_broken | conduct.is_broken) & bit == 0);
+        let (conduct, bit) = (self.conduct_of(seat), 1 << rule);
+        let before = *conduct;
         conduct.is_broken |= if is_completed { 0 } else { bit };
-        if conduct.was_ever_broken & bit == 0 {
-            conduct.was_ever_broken |= bit;
+        conduct.was_ever_broken |= bit;
+        self.counts[side] += u64::from((before.was_broken | before.is_broken) & bit == 0);
+        if before.was_ever_broken & bit == 0 {
             let Rule { name, text, .. } = &book.briefs[side].rules[rule];
             self.firsts.push(Breach { rule: name.clone(), text: text.clone(), seat, time });
         }

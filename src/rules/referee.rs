@@ -55,18 +55,23 @@ impl Referee {
         let ticks_per_update = (book.sides[0].role.table.period / tick_length).round() as u64;
         Referee { world, record: Record::new(&book), book, view: View::default(), ticks_per_update, tick: 0 }
     }
+
+    /// Of the latest update.
+    fn time(&self) -> f64 {
+        (self.tick / self.ticks_per_update) as f64 * self.book.sides[0].role.table.period
+    }
 }
 
 #[deny(clippy::missing_trait_methods)]
 impl World for Referee {
     fn act(&mut self, seat: usize, decision: &Decision) {
-        let Referee { world, book, record, view, ticks_per_update, tick } = self;
+        let time = self.time();
+        let Referee { world, book, record, view, .. } = self;
         let side = book.sides.iter().position(|side| side.seats.contains(&seat)).expect("a seat has a side");
         let (role, rules) = (&book.sides[side].role, &book.briefs[side].rules);
         if rules.is_empty() {
             return world.act(seat, decision);
         }
-        let time = (*tick / *ticks_per_update) as f64 * role.table.period;
         view.senses.begin(time, role.table.period, 0.0);
         world.sense_faultlessly(seat, &mut view.senses);
         world.act(seat, decision);
@@ -97,6 +102,13 @@ impl World for Referee {
     }
 
     fn step(&mut self) {
+        if let Some(outside) =
+            self.book.outside.as_ref().filter(|_| self.tick.is_multiple_of(self.ticks_per_update))
+        {
+            let (time, mut entities) = (self.time(), Vec::new());
+            self.world.draw(&mut entities);
+            outside.watch(&self.book, &mut self.record, time, &entities);
+        }
         self.tick += 1;
         self.world.step();
         for (charge, command) in std::mem::take(&mut self.record.attempts) {
@@ -172,7 +184,17 @@ impl World for Referee {
     }
 
     fn admit(&mut self, news: &[News]) {
+        let has_shot = news.iter().any(|news| matches!(news, News::Shot { .. }));
+        let Some(outside) = self.book.outside.as_ref().filter(|_| has_shot) else {
+            return self.world.admit(news);
+        };
+        // The same news may bring the shooter in, and destroy its target.
+        let (time, mut before, mut entities) = (self.time(), Vec::new(), Vec::new());
+        self.world.draw(&mut before);
         self.world.admit(news);
+        self.world.draw(&mut entities);
+        entities.extend(before);
+        news.iter().for_each(|news| outside.hear(&self.book, &mut self.record, time, news, &entities));
     }
 
     fn commander(&self, seat: usize) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! A scenario whose worlds each have a referee, and whose metrics are joined by each side's breaches and success.
 
+use super::outside::{Outside, first_read};
 use super::referee::Referee;
 use super::{BREACHES, Book, Brief, Occasion, SUCCESS, read};
 use crate::error::Result;
@@ -14,8 +15,13 @@ struct Refereed {
     book: Arc<Book>,
 }
 
-/// The scenario itself, if nothing is asked of any side.
-pub fn refereed(scenario: Arc<dyn Scenario>, asked: &Document) -> Result<Arc<dyn Scenario>> {
+/// The scenario itself, if nothing is asked of any side. `settings` are the world's own.
+pub fn refereed(
+    scenario: Arc<dyn Scenario>,
+    asked: &Document,
+    settings: &Document,
+    warnings: &mut Vec<String>,
+) -> Result<Arc<dyn Scenario>> {
     if asked.table.is_empty() {
         return Ok(scenario);
     }
@@ -27,8 +33,12 @@ pub fn refereed(scenario: Arc<dyn Scenario>, asked: &Document) -> Result<Arc<dyn
         metrics.push(metric);
         Ok(())
     };
-    for side in &sides {
-        let rules = read::rules(asked, side)?;
+    let mut outside = Outside::of(settings, &sides);
+    for (index, side) in sides.iter().enumerate() {
+        let mut rules = read::rules(asked, side)?;
+        if let Some(outside) = outside.as_mut().filter(|outside| outside.side == index) {
+            rules = outside.judgeable(rules, side, warnings);
+        }
         if !rules.is_empty() {
             let meaning = format!("how often {} broke its rules", side.name);
             let metric = Metric::new(format!("{}.{BREACHES}", side.name), meaning, Bounds::NOT_NEGATIVE);
@@ -37,15 +47,32 @@ pub fn refereed(scenario: Arc<dyn Scenario>, asked: &Document) -> Result<Arc<dyn
         briefs.push(Brief { rules, measure: None });
     }
     let measurable: Vec<String> = metrics.iter().map(|metric| metric.name.clone()).collect();
+    let unheard = outside.as_ref().map_or(Vec::new(), |outside| outside.unheard(&sides[outside.side]));
+    let absent = unheard.iter().filter(|name| !measurable.contains(name));
+    let named: Vec<String> = measurable.iter().chain(absent).cloned().collect();
     for (side, brief) in sides.iter_mut().zip(&mut briefs) {
-        brief.measure = read::measure(asked, side, &measurable)?;
+        let Some(measure) = read::measure(asked, side, &named)? else { continue };
+        match first_read(&measure, &unheard, &named, &side.role) {
+            None => brief.measure = read::measure(asked, side, &measurable)?,
+            Some(metric) => {
+                let message = format!(
+                    "cannot be judged, because `{metric}` is not known of a side that is flown elsewhere"
+                );
+                if !side.seats.is_empty() {
+                    return Err(
+                        asked.error(&format!("{}.measure", side.name), format!("this measure {message}"))
+                    );
+                }
+                warnings.push(format!("{}'s measure (`{}`) {message}", side.name, measure.text()));
+            }
+        }
         if let Some(measure) = &brief.measure {
             (side.metric, side.higher_is_better) = (format!("{}.{SUCCESS}", side.name), true);
             let metric = Metric::new(&side.metric, format!("`{}`", measure.text()), Bounds::NONE);
             add(&mut metrics, metric, format!("{}.measure", side.name))?;
         }
     }
-    let book = Arc::new(Book { sides, briefs, own_metrics: scenario.metrics().len() });
+    let book = Arc::new(Book { sides, briefs, own_metrics: scenario.metrics().len(), outside });
     Ok(Arc::new(Refereed { scenario, metrics, book }))
 }
 

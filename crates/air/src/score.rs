@@ -15,6 +15,8 @@ pub(crate) struct Score {
     pub wrecked: usize,
     pub aircraft_lost: usize,
     pub sites_lost: usize,
+    /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
+    pub untold_shots: usize,
     pub objective_s: f64,
     pub has_reported: bool,
 }
@@ -68,7 +70,8 @@ pub(crate) const METRICS: [SideMetric; 7] = [
             let by_side = |event: &&Event| {
                 air.aircraft.get(event.actor as usize).is_some_and(|shooter| shooter.side == side)
             };
-            air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side).count() as f64
+            let told = air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side);
+            (told.count() + air.scores[side].untold_shots) as f64
         },
     },
     SideMetric {

@@ -188,11 +188,14 @@ impl Air {
     }
 
     fn see_shot(&mut self, key: u64, shooter: u64, target: u32, sighting: Option<Sighting>) {
-        if self.own().all(|(id, _)| id != target) {
+        let (shooter, is_at_us) =
+            (self.visitors.ids.get(&shooter).copied(), self.own().any(|(id, _)| id == target));
+        let is_untold = shooter.is_none_or(|id| !is_at_us && (id as usize) < self.aircraft.len());
+        self.scores[self.visitors.side].untold_shots += usize::from(is_untold);
+        if !is_at_us {
             return;
         }
         self.visitors.spent.retain(|spent| *spent != key);
-        let shooter = self.visitors.ids.get(&shooter).copied();
         let of_shooter =
             shooter.and_then(|id| self.aircraft.get(id as usize)).map(|aircraft| aircraft.motion);
         let from = of_shooter.map(|Motion { position, velocity }| {
