@@ -86,7 +86,7 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
 pub fn report_file(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
     files::check_apart(path, inputs)?;
     match files::extension(path).as_str() {
-        "html" | "htm" => AtomicFile::create(path),
+        "html" | "htm" => crate::record::check_replaceable(path).and_then(|()| AtomicFile::create(path)),
         _ => Err(Error::about(path, "a report is a web page").help("end its name in .html")),
     }
 }

@@ -5,7 +5,7 @@ use crate::cluster::{self, Cluster};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use indicatif::ProgressBar;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// Takes how much is done, of how much, and a line for people. A mere note has 0 of 0.
 pub type Listener = Arc<dyn Fn(u64, u64, &str) + Send + Sync>;
@@ -19,6 +19,8 @@ pub struct Host {
     pub listener: Option<Listener>,
     pub cluster: cluster::Shared,
     pub connect: Option<Connect>,
+    /// The warnings that it has been given ahead of their result.
+    pub warned: Mutex<Vec<String>>,
 }
 
 pub(super) struct Meter<'a> {
@@ -30,6 +32,16 @@ pub(super) struct Meter<'a> {
 impl Host {
     pub(super) fn note(&self, text: &str) {
         self.listener.as_ref().map_or_else(|| note(text), |listener| listener(0, 0, text));
+    }
+
+    /// For a command that runs while people wait for it. The result holds the warning too, but does not print it again.
+    pub(super) fn warn_now(&self, warning: &str) {
+        self.note(&format!("warning: {warning}"));
+        self.warned.lock().into_iter().for_each(|mut warned| warned.push(warning.into()));
+    }
+
+    pub(super) fn warned(&self) -> Vec<String> {
+        self.warned.lock().map(|warned| warned.clone()).unwrap_or_default()
     }
 
     pub(super) fn meter(&self, done: usize, length: usize, unit: &'static str) -> Meter<'_> {

@@ -1,13 +1,14 @@
 //! `sparrer link`
 
 use super::adapt;
-use super::output::{Output, note, table};
+use super::output::{Output, table};
 use super::run::told;
 use super::staging::Staging;
 use crate::adapt::{Assignment, Coach};
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
-use crate::link::{Addresses, Ended, Feed, Network, Session};
+use crate::files::GrowingFile;
+use crate::link::{Addresses, Audience, Ended, Feed, Network, Recordings, Session};
 use crate::outside::{AirSettings, SIDES, TRACKS};
 use crate::record;
 use crate::settings::Document;
@@ -38,7 +39,7 @@ pub struct Link {
     /// Where it sends; it may be repeated [default: the other side's port]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     send: Vec<SocketAddr>,
-    /// Allow a broadcast address, and share the port with other programs
+    /// Allow a broadcast address, hear broadcasts, and share the port with other programs
     #[arg(long)]
     broadcast: bool,
     /// Allow a multicast address; one given to --listen is joined
@@ -47,7 +48,7 @@ pub struct Link {
     /// Run the clock this many times as fast, for tests and demos
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = speed)]
     speed: f64,
-    /// Record it, as `run` does. The files are written at the end, also after Ctrl-C
+    /// Record it, as `run` does. Each file grows as the exercise goes on; if its name is taken, it gets a number
     #[arg(long, value_name = "FILE")]
     record: Vec<PathBuf>,
     /// Let its rule base learn from this exercise, as `adapt` does, and keep that in this folder
@@ -120,7 +121,6 @@ fn stage(flags: &Link) -> Result<(Document, usize)> {
     scenario.set("outside.side", other.into(), &Source::named("--side", own));
     // Both ends of an exercise can then use one file, though it casts seats of either side.
     crate::cast::split_off(&mut scenario, &[other]);
-    crate::rules::split_off(&mut scenario, &[other]);
     Ok((scenario, usize::from(is_blue)))
 }
 
@@ -134,18 +134,20 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         settings: scenario.take_table("adapt"),
     });
     let (mut setup, mut seed) = (Setup::new(&scenario)?, Seed(flags.staging.seed));
-    flags.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
+    flags.record.iter().try_for_each(|path| record::check_format(path, &setup))?;
     let coach = assignment.map(|assignment| adapt::open_coach(&setup, assignment, caller)).transpose()?;
     if let Some(coach) = &coach {
         // The same command line must not draw the same script every day.
         (setup, seed) = (coach.cast()?, coach.next_start(seed));
     }
     let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, seed)));
-    let tacview =
-        flags.tacview.map(|address| serve_tacview(address, flags.tacview_password.as_deref())).transpose()?;
+    let tacview = flags
+        .tacview
+        .map(|address| serve_tacview(address, flags.tacview_password.as_deref(), caller))
+        .transpose()?;
     let (server, closing) = (flags.ui.map(Server::bind).transpose()?, Stop::default());
     let bench = server.as_ref().map(|_| Workbench::beside(feed.clone(), &closing)).transpose()?;
-    server.iter().for_each(|server| note(&format!("The workbench is at http://{}/", server.address)));
+    server.iter().for_each(|server| caller.note(&format!("The workbench is at http://{}/", server.address)));
 
     let addresses = Addresses {
         listen: flags.listen.unwrap_or(on_loopback(PORTS[side])),
@@ -154,38 +156,50 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         may_multicast: flags.multicast,
     };
     let network = Network::open(addresses, dis.exercise)?;
+    let files = GrowingFile::create_all(&flags.record)?;
+    let recordings = Recordings::begin(files, &feed.setup, seed, flags.speed, &network.warnings);
     let (peers, exercise) =
         (network.peers.iter().map(SocketAddr::to_string).collect::<Vec<_>>().join(", "), dis.exercise);
-    note(&format!(
+    caller.note(&format!(
         "flying {} in exercise {exercise}, sending to {peers}, listening on {}",
         SIDES[side], network.address
     ));
+    for (path, wanted) in recordings.paths().zip(&flags.record).filter(|(path, wanted)| path != wanted) {
+        network.warnings.add(format!(
+            "{} is kept as it is; this exercise is recorded in {}",
+            wanted.display(),
+            path.display()
+        ));
+    }
+    feed.setup.warnings.iter().for_each(|warning| caller.warn_now(warning));
+    let warn = |warning: &str| caller.warn_now(warning);
+    let audience = Audience { recordings, tacview, has_workbench: server.is_some(), warn: &warn };
     let ended = std::thread::scope(|scope| {
         let serving = server.zip(bench).map(|(server, bench)| scope.spawn(|| server.serve(Arc::new(bench))));
-        let ended = Session::new(&feed, side, network, tacview, flags.speed, stop)
-            .run(serving.is_some() || !flags.record.is_empty());
+        let ended = Session::new(&feed, side, network, audience, flags.speed, stop).run();
         closing.set();
         serving.and_then(|serving| serving.join().ok()).transpose().and(ended)
     })?;
-    // Neither the lesson nor the recording is lost because the other cannot be written.
+    let mut output = report(&ended, &feed);
+    // Neither the result, the lesson nor a recording is lost because another cannot be written.
     let lesson = coach.map(|coach| learn(coach, &ended, caller)).transpose();
-    if !flags.record.is_empty() {
-        note("writing the recording; wait for it");
-        // Ctrl-C is how an exercise is often left, and must not cost its recording.
-        record::save(&flags.record, &feed.setup, feed.seed, &feed.lock().script, &Stop::default())?;
+    let failures =
+        ended.recordings.iter().filter_map(|path| path.as_ref().err()).chain(lesson.as_ref().err());
+    let errors: Vec<_> =
+        failures.inspect(|error| caller.note(&error.render(false))).flat_map(Error::to_json).collect();
+    if !errors.is_empty() {
+        output.json["errors"] = errors.into();
     }
-    let mut output = report(&ended, &feed, flags);
-    if let Some(Output { text, json }) = lesson? {
+    if let Ok(Some(Output { text, json })) = lesson {
         output.text += &text;
         output.json["adapted"] = json;
     }
     Ok(output)
 }
 
-/// An exercise that nobody came to, or that was left before anyone fell, teaches nothing.
 fn learn(mut coach: Coach, ended: &Ended, caller: &super::Host) -> Result<Output> {
-    if ended.peak_entities == 0 || (ended.cause != "duration" && ended.lost.is_empty()) {
-        let text = "nothing was learned, because there was no fight\n".into();
+    if let Some(cause) = ended.why_no_lesson {
+        let text = format!("nothing was learned, because {cause}\n");
         return Ok(Output { text, json: json!({ "won": null, "encounters": coach.encounters() }) });
     }
     let won = coach.learn(&ended.played)?;
@@ -194,22 +208,21 @@ fn learn(mut coach: Coach, ended: &Ended, caller: &super::Host) -> Result<Output
     Ok(Output { text, json: json!({ "won": won, "encounters": coach.encounters() }) })
 }
 
-fn serve_tacview(address: SocketAddr, password: Option<&str>) -> Result<Host> {
-    let host = Host::bind(address, password, Arc::new(|line| note(&format!("Tacview: {line}"))));
+fn serve_tacview(address: SocketAddr, password: Option<&str>, caller: &super::Host) -> Result<Host> {
+    let host =
+        Host::bind(address, password, Arc::new(|line| super::output::note(&format!("Tacview: {line}"))));
     let host = host.map_err(|error| {
         Error::new(format!("cannot serve Tacview on {address}: {error}")).help("choose another port")
     })?;
-    note(&format!("Tacview can connect to {}", host.address));
+    caller.note(&format!("Tacview can connect to {}", host.address));
     Ok(host)
 }
 
-fn report(ended: &Ended, feed: &Feed, flags: &Link) -> Output {
-    let Ended { played, tally, cause, lost, peak_entities, peak_lag } = ended;
+fn report(ended: &Ended, feed: &Feed) -> Output {
+    let Ended { played, tally, cause, lost, peak_entities, peak_lag, warnings, .. } = ended;
+    let written: Vec<PathBuf> = ended.recordings.iter().flatten().cloned().collect();
     let (Output { mut text, mut json }, dropped) =
-        (told(played, &feed.setup, feed.seed, &flags.record), tally.dropped.values().sum::<u64>());
-    if tally.received == 0 {
-        note("warning: nothing was received; check the others' address and port, and any firewall");
-    }
+        (told(played, &feed.setup, feed.seed, &written), tally.dropped.values().sum::<u64>());
     let causes = tally.dropped.iter().map(|(cause, count)| (format!("  {cause}"), *count));
     let counts = [("sent", tally.sent), ("received", tally.received), ("dropped", dropped)]
         .map(|(name, count)| (name.to_string(), count));
@@ -228,6 +241,8 @@ fn report(ended: &Ended, feed: &Feed, flags: &Link) -> Output {
         "lost": lost,
         "peak_entities": peak_entities,
         "peak_lag_s": peak_lag,
+        "recordings": written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
+        "warnings": ([&feed.setup.warnings[..], &played.warnings, warnings].concat()),
     });
     more.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
     Output { text, json }

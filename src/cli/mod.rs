@@ -23,7 +23,6 @@ mod ui;
 mod verify;
 
 pub use host::Host;
-pub use output::warn_once;
 
 use crate::error::{Error, Result};
 use crate::evaluate::{Stop, thread_pool};
@@ -46,6 +45,7 @@ pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
         Ok(arguments) => output::finish(
             stop_on_signals(&host.stop).and_then(|()| execute(&arguments, host)),
             arguments.json,
+            &host.warned(),
         ),
         Err(error) => output::usage(&error, arguments.iter().any(|argument| argument == "--json")),
     }
@@ -101,11 +101,19 @@ fn stop_on_signals(stop: &Stop) -> Result<()> {
     // Past a limit on file size, a write then fails as on a full disk, instead of killing the process.
     #[cfg(unix)]
     let registered = registered.and(flag::register(consts::SIGXFSZ, Default::default()).map(drop));
-    // With no terminal the signal is left alone, so that `nohup` still ignores it.
     #[cfg(unix)]
     let registered = registered.and_then(|()| {
-        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
-        has_terminal.then(|| flag::register(consts::SIGHUP, stop.0.clone())).transpose().map(drop)
+        (!ignores_hang_up()).then(|| flag::register(consts::SIGHUP, stop.0.clone())).transpose().map(drop)
     });
     registered.map_err(|error| Error::new(format!("cannot listen for Ctrl-C: {error}")))
+}
+
+/// As under `nohup`. Where the system does not tell, that is taken to be so if no output goes to a terminal.
+#[cfg(unix)]
+fn ignores_hang_up() -> bool {
+    use std::io::{IsTerminal, stderr, stdout};
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.map_or(!stdout().is_terminal() && !stderr().is_terminal(), |mask| mask & 1 == 1)
 }

@@ -7,7 +7,6 @@ use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
-use std::sync::Mutex;
 
 /// A command's result, for people and for scripts.
 pub struct Output {
@@ -35,14 +34,6 @@ pub fn note(text: &str) {
     let _ = writeln!(stderr(), "{text}");
 }
 
-/// For what is found deep in the work, perhaps again and again.
-pub fn warn_once(warning: &str) {
-    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if GIVEN.lock().is_ok_and(|mut given| !given.contains(warning) && given.insert(warning.into())) {
-        note(&format!("warning: {warning}"));
-    }
-}
-
 fn print(text: &str) -> bool {
     match writeln!(stdout(), "{}", text.trim_end()).and_then(|()| stdout().flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -65,11 +56,16 @@ pub fn envelope(ok: bool, fields: Value) -> String {
     Value::Object(object).to_string()
 }
 
-pub fn finish(result: Result<Output>, as_json: bool) -> u8 {
+/// `warned` holds the warnings that have been printed already.
+pub fn finish(result: Result<Output>, as_json: bool, warned: &[String]) -> u8 {
     match result {
         Ok(output) if output.json.is_null() => 0,
         Ok(mut output) => {
-            output.settle_warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+            output
+                .settle_warnings()
+                .iter()
+                .filter(|warning| !warned.contains(warning))
+                .for_each(|warning| note(&format!("warning: {warning}")));
             // A command that did a part of its work gives that, with the errors of the rest.
             let ok = output.json.get("errors").is_none();
             u8::from(!(if as_json { print_json(ok, output.json) } else { print(&output.text) } && ok))

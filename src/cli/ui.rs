@@ -25,7 +25,7 @@ pub fn ui(flags: &Ui, as_json: bool, stop: &Stop) -> Result<Output> {
     let (url, folder) = (format!("http://{}/", server.address), bench.folder().display().to_string());
     let json =
         json!({ "url": url, "address": server.address, "port": server.address.port(), "folder": folder });
-    output::finish(Ok(Output { text: format!("The workbench is at {url}"), json }), as_json);
+    output::finish(Ok(Output { text: format!("The workbench is at {url}"), json }), as_json, &[]);
     note(&format!("It works in {folder}. Ctrl-C stops it."));
     server.serve(bench).map(|()| Output::PRINTED)
 }

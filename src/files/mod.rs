@@ -2,10 +2,12 @@
 
 mod atomic;
 mod folder;
+mod growing;
 mod read;
 
 pub use atomic::{AtomicFile, check_apart, write};
 pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
+pub use growing::GrowingFile;
 pub use read::{decoded, open_recording, read_bytes, read_table, read_text};
 
 use crate::error::Error;

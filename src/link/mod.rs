@@ -1,12 +1,19 @@
 //! Flies one side in a DIS exercise, in real time. The world takes in what was heard at each update, and runs that update's
 //! ticks at once; what the others need of each tick is then sent when its time comes.
 
+mod addresses;
+mod engagement;
 mod feed;
 mod network;
+mod recordings;
 mod session;
 mod tally;
+mod warnings;
 
+pub use addresses::Addresses;
 pub use feed::Feed;
-pub use network::{Addresses, Network};
-pub use session::{Ended, Session};
+pub use network::Network;
+pub use recordings::Recordings;
+pub use session::{Audience, Ended, Session};
 pub use tally::Tally;
+pub use warnings::Warnings;

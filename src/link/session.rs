@@ -1,8 +1,8 @@
 //! Keeps a world in step with the clock, and with the orders of the exercise.
 
+use super::engagement::Engagement;
 use super::network::{Arrival, MOST_QUEUED};
-use super::{Feed, Network, Tally};
-use crate::cli::warn_once;
+use super::{Feed, Network, Recordings, Tally};
 use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::live::{Edit, Script, Take};
@@ -13,9 +13,10 @@ use sparrer_interop::acmi::Host;
 use sparrer_interop::dis::{Dropped, EntityId, Identity, Inbox, Order, Outbox, Pdu, Timestamp, encode};
 use sparrer_sim::{Entity, Event, EventKind, SeatUpdate, World};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
-/// Past so many pieces of news, about 2 GB, a run is no longer kept for its recording and the workbench.
+/// Past so many pieces of news, about 2 GB, a run is no longer kept for the workbench.
 const MOST_NEWS: usize = 15_000_000;
 /// It looks this often for Ctrl-C, a viewer and an order that has come due.
 const GLANCE: Duration = Duration::from_millis(20);
@@ -32,6 +33,22 @@ pub struct Ended {
     pub peak_entities: usize,
     /// In seconds of the wall clock.
     pub peak_lag: f64,
+    /// Why a rule base cannot learn from it, if so.
+    pub why_no_lesson: Option<&'static str>,
+    /// Each file that is whole, or why it is not.
+    pub recordings: Vec<Result<PathBuf>>,
+    /// The link's own, beside those of the run.
+    pub warnings: Vec<String>,
+}
+
+/// All that follow a run while it goes on.
+pub struct Audience<'a> {
+    pub recordings: Recordings,
+    pub tacview: Option<Host>,
+    /// If so, the feed holds the whole script.
+    pub has_workbench: bool,
+    /// Takes each warning as it comes.
+    pub warn: &'a dyn Fn(&str),
 }
 
 /// Gathers what one update gives: the world after each tick, and the frame for Tacview.
@@ -75,13 +92,15 @@ pub struct Session<'a> {
     inbox: Inbox,
     outbox: Outbox,
     gatherer: Gatherer,
+    audience: Audience<'a>,
+    told_warnings: usize,
     speed: f64,
     began: Instant,
     /// In seconds of the exercise: how long it has been frozen before, and when it froze if it is so now.
     frozen_for: f64,
     frozen_at: Option<f64>,
     /// Those whose time has not come, the soonest first.
-    pending: Vec<(SystemTime, Order)>,
+    pending: Vec<(Instant, Order)>,
     ending: Option<&'static str>,
     peak_lag: f64,
     stop: &'a Stop,
@@ -93,7 +112,7 @@ impl<'a> Session<'a> {
         feed: &'a Feed,
         side: usize,
         network: Network,
-        tacview: Option<Host>,
+        mut audience: Audience<'a>,
         speed: f64,
         stop: &'a Stop,
     ) -> Self {
@@ -105,7 +124,7 @@ impl<'a> Session<'a> {
             inbox: Inbox::new(identity.clone(), chart),
             outbox: Outbox::new(identity.clone(), chart, markings),
             gatherer: Gatherer {
-                tacview: tacview.map(|host| (host, Debrief::new(&feed.setup, feed.seed))),
+                tacview: audience.tacview.take().map(|host| (host, Debrief::new(&feed.setup, feed.seed))),
                 ..Gatherer::default()
             },
             began: Instant::now(),
@@ -114,6 +133,8 @@ impl<'a> Session<'a> {
             pending: Vec::new(),
             ending: None,
             peak_lag: 0.0,
+            told_warnings: 0,
+            audience,
             feed,
             network,
             identity,
@@ -122,12 +143,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// `keeps` is whether the feed must hold the whole script, for a recording or the workbench.
-    pub fn run(mut self, mut keeps: bool) -> Result<Ended> {
+    pub fn run(mut self) -> Result<Ended> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
         let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length());
         let (mut names, mut lost, mut peak_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
-        let mut was_ending = false;
+        let (mut engagement, mut was_ending) = (Engagement::default(), false);
         self.gatherer.tick(take.episode.world());
         loop {
             let (tick, ticks) = (take.episode.tick(), std::mem::take(&mut self.gatherer.ticks));
@@ -140,6 +160,7 @@ impl<'a> Session<'a> {
                 let clock = time + self.frozen_for;
                 let pdus = self.outbox.tick(clock, dt, entities, events);
                 self.send(pdus, clock);
+                engagement.watch(entities, events);
                 let deaths = events
                     .iter()
                     .filter(|event| matches!(event.kind, EventKind::Kill | EventKind::OutOfFuel));
@@ -150,17 +171,16 @@ impl<'a> Session<'a> {
             }
             let news = self.inbox.news(tick as f64 * dt, |number| self.outbox.own(number));
             (kept_news, peak_entities) = (kept_news + news.len(), peak_entities.max(self.inbox.entities()));
-            if keeps && kept_news > MOST_NEWS {
-                warn_once(
-                    "the run has grown too large to keep; it goes on, but its recording and the workbench end here",
-                );
-            }
+            engagement.hear(tick as f64 * dt, &news);
             // A last update takes in no news, so what came before the end gets one more.
             script.last_tick = (self.ending.is_some() && (was_ending || news.is_empty())).then_some(tick);
             was_ending = self.ending.is_some();
             script.news = (!news.is_empty()).then(|| (tick, news.into())).into_iter().collect();
-            if keeps {
-                keeps = self.share(&mut script, &take, kept_news > MOST_NEWS);
+            if self.audience.has_workbench {
+                self.audience.has_workbench = self.share(&mut script, &take, kept_news > MOST_NEWS);
+            }
+            if tick > 0 {
+                self.audience.recordings.add(&script, tick);
             }
             if take.advance(&script, &mut [&mut self.gatherer])? {
                 break;
@@ -173,17 +193,34 @@ impl<'a> Session<'a> {
             );
         }
         let (played, cause) = (Played::of(setup, &script, &take.episode), self.ending.unwrap_or("duration"));
-        Ok(Ended { played, tally: self.network.close(), cause, lost, peak_entities, peak_lag: self.peak_lag })
+        let whole_until = take.episode.tick() as f64 * dt - self.identity.settings.timeout_s;
+        let warnings = self.network.warnings.clone();
+        Ok(Ended {
+            tally: self.network.close(),
+            why_no_lesson: engagement.why_no_lesson(self.ending.is_none().then_some(whole_until)),
+            recordings: self.audience.recordings.finish(),
+            warnings: warnings.after(0),
+            peak_lag: self.peak_lag,
+            played,
+            cause,
+            lost,
+            peak_entities,
+        })
     }
 
     /// Grants the wishes, and adds this update to the feed. Gives false if that is the last to be added.
     fn share(&self, script: &mut Script, take: &Take, is_full: bool) -> bool {
         let (shared, tick) = (&mut *self.feed.lock(), take.episode.tick());
-        for (seats, change) in shared.wishes.drain(..) {
-            script
-                .add(Edit { tick, seats, change })
-                .map_err(|error| warn_once(&error.diagnostics[0].message))
-                .ok();
+        // The recordings have played the first update already.
+        for (seats, change) in shared.wishes.extract_if(.., |_| tick > 0) {
+            if let Err(error) = script.add(Edit { tick, seats, change }) {
+                self.network.warnings.add(&error.diagnostics[0].message);
+            }
+        }
+        if is_full {
+            self.network
+                .warnings
+                .add("the run has grown too large for the workbench, which shows no more of it");
         }
         shared.script.changes.extend_from_slice(script.changes_at(tick));
         shared.script.news.extend(script.news.clone());
@@ -222,7 +259,7 @@ impl<'a> Session<'a> {
             let arrivals: Vec<Arrival> =
                 first.into_iter().chain(self.network.arrivals.try_iter().take(MOST_QUEUED)).collect();
             arrivals.into_iter().for_each(|arrival| self.take_in(arrival, time));
-            while self.pending.first().is_some_and(|(due, _)| *due <= SystemTime::now()) {
+            while self.pending.first().is_some_and(|(due, _)| *due <= Instant::now()) {
                 let (_, order) = self.pending.remove(0);
                 self.obey(order, time);
             }
@@ -230,6 +267,10 @@ impl<'a> Session<'a> {
                 .tacview
                 .iter_mut()
                 .for_each(|(host, debrief)| host.welcome(|| debrief.writer.opening()));
+            for warning in self.network.warnings.after(self.told_warnings) {
+                (self.audience.warn)(&warning);
+                self.told_warnings += 1;
+            }
             self.ending = self.ending.or(self.stop.is_set().then_some("interrupted"));
 
             let now = Instant::now();
@@ -248,19 +289,19 @@ impl<'a> Session<'a> {
     /// `awaited` is the time of the world that is waited for.
     fn take_in(&mut self, Arrival { received, from, at }: Arrival, awaited: f64) {
         /// An order for further ahead is taken to come from a clock that is not set, and is obeyed at once.
-        const FURTHEST: Duration = Duration::from_secs(3600);
+        const FURTHEST_S: f64 = 3600.0;
         match self.inbox.take(received, self.time(at)) {
-            Err(cause) => self.network.tally.drop_one(cause, from),
+            Err(cause) => self.network.drop_one(cause, from),
             Ok(None) => {}
             Ok(Some((order, second))) => {
-                let due = UNIX_EPOCH + Duration::from_secs_f64(second.max(0.0));
-                let is_later = due.duration_since(SystemTime::now()).is_ok_and(|ahead| ahead < FURTHEST);
-                if !is_later {
+                let ahead = second - UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+                if !(0.0..FURTHEST_S).contains(&ahead) {
                     self.obey(order, awaited);
                 } else if self.pending.len() < MOST_PENDING {
+                    let due = Instant::now() + Duration::from_secs_f64(ahead);
                     self.pending.insert(self.pending.partition_point(|other| other.0 <= due), (due, order));
                 } else {
-                    self.network.tally.drop_one(Dropped::Flood, from);
+                    self.network.drop_one(Dropped::Flood, from);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Counts what was sent, received and dropped, and warns once of each cause.
 
-use crate::cli::warn_once;
+use super::Warnings;
 use sparrer_interop::dis::Dropped;
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -16,12 +16,11 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn drop_one(&mut self, cause: Dropped, from: SocketAddr) {
+    pub fn drop_one(&mut self, cause: Dropped, from: SocketAddr, warnings: &Warnings) {
         let (name, words) = cause.describe();
         let count = self.dropped.entry(name).or_default();
-        // These two are part of any exercise.
-        if *count == 0 && !matches!(cause, Dropped::Stale | Dropped::Unused(1..)) {
-            warn_once(&format!("from {from}, {words}; it is dropped, and more of these are only counted"));
+        if *count == 0 && !cause.is_usual() {
+            warnings.add(format!("from {from}, {words}; it is dropped, and more of these are only counted"));
         }
         *count += 1;
     }

@@ -78,7 +78,8 @@ impl Take {
                 |update: SeatUpdate| recorders.iter_mut().for_each(|recorder| recorder.seat(tick, &update));
             self.episode.decide_tracing(|seat| wanted[seat], Some(&mut watcher));
             let events = &self.episode.world().events()[self.told_events..];
-            let frame = Frame { tick, time: self.time_of(tick), entities: &entities, events, news, is_last };
+            let (time, changes) = (self.time_of(tick), script.changes_at(tick));
+            let frame = Frame { tick, time, entities: &entities, events, news, changes, is_last };
             recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
         }
         self.told_events = self.episode.world().events().len();

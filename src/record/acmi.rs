@@ -1,14 +1,14 @@
 //! Records a fight for Tacview: in a file, as text or zipped, or for whoever watches it live.
 
+use super::irreplaceable::LIVE;
+use super::sink::Sink;
 use super::{Frame, Recorder};
 use crate::error::Result;
-use crate::files::{AtomicFile, io_error};
 use crate::outside::AirSettings;
 use crate::run::Played;
 use crate::setup::Setup;
-use sparrer_interop::acmi::{Pilot, Writer, Zip};
+use sparrer_interop::acmi::{Pilot, Writer};
 use sparrer_sim::{SeatUpdate, Seed};
-use std::path::{Path, PathBuf};
 
 /// A fight's frames as ACMI text.
 pub struct Debrief {
@@ -38,32 +38,23 @@ impl Debrief {
     }
 }
 
-pub struct File {
-    file: AtomicFile,
-    path: PathBuf,
-    zip: Option<Zip>,
+pub struct File<'a> {
+    file: Sink<'a>,
     debrief: Debrief,
 }
 
-impl File {
-    /// It is zipped if its name ends in `.zip.acmi`.
-    pub fn new(file: AtomicFile, path: &Path, setup: &Setup, seed: Seed) -> Result<File> {
-        let zip = path.to_string_lossy().to_lowercase().ends_with(".zip.acmi").then(Zip::new).transpose();
-        let zip = zip.map_err(|error| io_error(path, "zip it", error))?;
-        let mut file = File { file, path: path.into(), zip, debrief: Debrief::new(setup, seed) };
-        file.write(&format!("\u{feff}{}", file.debrief.writer.opening()))?;
-        Ok(file)
-    }
-
-    fn write(&mut self, text: &str) -> Result<()> {
-        match &mut self.zip {
-            Some(zip) => zip.write(text).map_err(|error| io_error(&self.path, "zip it", error)),
-            None => self.file.write(text.as_bytes()),
+impl<'a> File<'a> {
+    pub fn new(mut file: Sink<'a>, setup: &Setup, seed: Seed) -> Result<Self> {
+        let mut debrief = Debrief::new(setup, seed);
+        if file.is_live() {
+            debrief.writer.comment(LIVE);
         }
+        file.write(format!("\u{feff}{}", debrief.writer.opening()).as_bytes())?;
+        Ok(File { file, debrief })
     }
 }
 
-impl Recorder for File {
+impl Recorder for File<'_> {
     fn wants_trace(&self, _: usize) -> bool {
         false
     }
@@ -73,14 +64,10 @@ impl Recorder for File {
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        let text = self.debrief.text_of(frame);
-        self.write(&text)
+        self.file.write(self.debrief.text_of(frame).as_bytes())
     }
 
-    fn finish(mut self: Box<Self>, _: &Played) -> Result<()> {
-        if let Some(zip) = self.zip {
-            self.file.write(&zip.finish().map_err(|error| io_error(&self.path, "zip it", error))?)?;
-        }
+    fn finish(self: Box<Self>, _: &Played) -> Result<()> {
         self.file.finish()
     }
 }

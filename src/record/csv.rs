@@ -1,15 +1,17 @@
 //! A table for spreadsheets: a row for each seat and update, with its sensors, goal and actions in base units.
 
+use super::irreplaceable::LIVE_COLUMN;
+use super::sink::Sink;
 use super::{Frame, Recorder};
 use crate::error::Result;
-use crate::files::{AtomicFile, csv_line};
+use crate::files::csv_line;
 use crate::run::Played;
 use crate::setup::Setup;
 use sparrer_lang::Role;
 use sparrer_sim::SeatUpdate;
 
 pub struct Table<'a> {
-    file: AtomicFile,
+    file: Sink<'a>,
     setup: &'a Setup,
     /// For each side, what fills each column. It is `None` where the column is another role's.
     columns: Vec<Vec<Option<Column>>>,
@@ -42,7 +44,7 @@ fn cell(value: f64) -> String {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(mut file: AtomicFile, setup: &'a Setup) -> Result<Self> {
+    pub fn new(mut file: Sink<'a>, setup: &'a Setup) -> Result<Self> {
         let sides = setup.scenario.sides();
         let own: Vec<_> = sides.iter().map(|side| named_columns(&side.role)).collect();
         let mut names: Vec<&String> = Vec::new();
@@ -54,9 +56,9 @@ impl<'a> Table<'a> {
         for (name, _) in seated.flat_map(|(_, (columns, _))| columns) {
             names.extend((!names.contains(&name)).then_some(name));
         }
-        file.write(&csv_line(
-            ["tick", "seat", "goal", "item"].into_iter().chain(names.iter().map(|name| name.as_str())),
-        ))?;
+        let heading =
+            ["tick", "seat", "goal", "item"].into_iter().chain(names.iter().map(|name| name.as_str()));
+        file.write(&csv_line(heading.chain(file.is_live().then_some(LIVE_COLUMN))))?;
         let columns = own.iter().map(|own| {
             names
                 .iter()
@@ -80,7 +82,9 @@ impl Recorder for Table<'_> {
             Column::Action(action) => Some(command(action).is_some().into()),
             Column::Argument(action, at) => Some(command(action)?.arguments[at]),
         });
-        let cells = values.map(|value| value.map(cell).unwrap_or_default());
+        let cells = values
+            .map(|value| value.map(cell).unwrap_or_default())
+            .chain(self.file.is_live().then(|| "1".into()));
         self.rows
             .extend(csv_line([tick.to_string(), seat.name.clone(), goal, item].into_iter().chain(cells)));
     }

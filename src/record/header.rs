@@ -23,6 +23,9 @@ pub struct Header {
     pub seats: Vec<StoredSeat>,
     brains: BTreeMap<String, String>,
     pub player: Option<Player>,
+    /// It was written while an exercise ran.
+    #[serde(default)]
+    pub live: bool,
 }
 
 #[derive(Deserialize)]

@@ -1,24 +1,27 @@
 //! The full recording, as JSON lines: a header, a line for each update, and the result.
 
+use super::sink::Sink;
 use super::{Frame, Recorder};
 use crate::FORMAT;
 use crate::error::Result;
-use crate::files::AtomicFile;
-use crate::live::Script;
+use crate::live::{Edit, Script};
 use crate::run::Played;
 use crate::setup::Setup;
 use serde_json::{Map, Value, json};
 use sparrer_sim::{Command, SeatUpdate, Seed};
 
 pub struct Writer<'a> {
-    file: AtomicFile,
+    file: Sink<'a>,
     setup: &'a Setup,
     /// The updates of the frame that is being gathered.
     seats: Vec<Value>,
+    /// Of a live exercise, whose script is known only at its end.
+    header: Option<Value>,
+    changes: Vec<Edit>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Self> {
+    pub fn new(file: Sink<'a>, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Self> {
         let seats = setup.seats.iter().enumerate().map(|(id, seat)| {
             let names = seat.brain.params.iter().map(|param| param.name.clone());
             let params: Map<_, _> = names.zip(seat.params(&seat.brain).into_iter().map(Value::from)).collect();
@@ -31,7 +34,6 @@ impl<'a> Writer<'a> {
             .collect();
         let sides =
             setup.scenario.sides().iter().map(|side| json!({ "name": side.name, "role": side.role.table }));
-        let mut writer = Writer { file, setup, seats: Vec::new() };
         let mut header = json!({
             "format": FORMAT,
             "kind": "header",
@@ -43,16 +45,25 @@ impl<'a> Writer<'a> {
             "seats": seats.collect::<Value>(),
             "brains": brains,
         });
-        if let (Value::Object(header), Value::Object(script)) = (&mut header, json!(script)) {
-            header.extend(script);
+        if file.is_live() {
+            header["live"] = true.into();
         }
-        writer.write(&header)?;
+        let live_header = file.is_live().then(|| header.clone());
+        let mut writer = Writer { file, setup, seats: Vec::new(), header: live_header, changes: Vec::new() };
+        writer.write(&with_script(header, script))?;
         Ok(writer)
     }
 
     fn write(&mut self, line: &Value) -> Result<()> {
         self.file.write(format!("{line}\n").as_bytes())
     }
+}
+
+fn with_script(mut header: Value, script: &Script) -> Value {
+    if let (Value::Object(header), Value::Object(script)) = (&mut header, json!(script)) {
+        header.extend(script);
+    }
+    header
 }
 
 impl Recorder for Writer<'_> {
@@ -79,6 +90,11 @@ impl Recorder for Writer<'_> {
         if !frame.news.is_empty() {
             line["news"] = json!(frame.news);
         }
+        // If the link is killed, they are nowhere else.
+        if self.file.is_live() && !frame.changes.is_empty() {
+            line["edits"] = json!(frame.changes);
+            self.changes.extend_from_slice(frame.changes);
+        }
         line["seats"] = Value::Array(std::mem::take(&mut self.seats));
         self.write(&line)
     }
@@ -87,6 +103,13 @@ impl Recorder for Writer<'_> {
         let mut line = played.to_json(self.setup);
         line["kind"] = "result".into();
         self.write(&line)?;
-        self.file.finish()
+        let last_tick = Some(played.outcome.ticks).filter(|ticks| *ticks < self.setup.scenario.tick_limit());
+        let script = Script { changes: self.changes, last_tick, ..Script::default() };
+        match (self.file, self.header) {
+            (Sink::Live(file), Some(header)) if last_tick.is_some() || !script.changes.is_empty() => {
+                file.finish_with_first_line(&with_script(header, &script).to_string())
+            }
+            (file, _) => file.finish(),
+        }
     }
 }

@@ -2,24 +2,30 @@
 
 mod acmi;
 mod csv;
+mod growing_zip;
 mod header;
+mod irreplaceable;
 mod jsonl;
 mod lines;
+mod live_page;
 mod replay;
+mod sink;
 mod stored;
 
 pub use acmi::Debrief;
 pub use header::Header;
+pub use irreplaceable::check_replaceable;
 pub use lines::Lines;
 pub use replay::{Packer, replay_of, size_of_episode};
 pub use stored::{Stored, first_line};
 
 use crate::error::{Error, Result};
 use crate::evaluate::{Stop, retrying};
-use crate::files::{self, AtomicFile};
-use crate::live::Script;
+use crate::files::{self, AtomicFile, GrowingFile};
+use crate::live::{Edit, Script};
 use crate::run::{Played, play_script};
 use crate::setup::Setup;
+use sink::{Sink, Warn};
 use sparrer_sim::{Entity, Event, News, SeatUpdate, Seed, World};
 use std::path::Path;
 
@@ -34,6 +40,8 @@ pub struct Frame<'a> {
     pub events: &'a [Event],
     /// What is taken in after it.
     pub news: &'a [News],
+    /// What was changed for this update.
+    pub changes: &'a [Edit],
     pub is_last: bool,
 }
 
@@ -47,11 +55,20 @@ pub trait Recorder {
     fn frame(&mut self, frame: &Frame) -> Result<()>;
     /// Called after each of the ticks that follow a frame.
     fn tick(&mut self, _world: &dyn World) {}
+    /// Called now and then in a live exercise, for a file that cannot be added to.
+    fn save_so_far(&mut self, _played: &dyn Fn() -> Played) {}
     fn finish(self: Box<Self>, played: &Played) -> Result<()>;
 }
 
 /// Whether a file of this name can record this setup, and be written.
 pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
+    check_format(path, setup)?;
+    check_replaceable(path)?;
+    AtomicFile::create(path).map(drop)
+}
+
+/// Whether a file of this name can record this setup.
+pub fn check_format(path: &Path, setup: &Setup) -> Result<()> {
     files::check_apart(path, &setup.inputs())?;
     match files::extension(path).as_str() {
         "html" | "htm" | "acmi" if setup.is_custom() => {
@@ -70,7 +87,7 @@ pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
             Err(Error::about(path, message)
                 .help("lower the time limit or the numbers, or end the name in .html"))
         }
-        "html" | "htm" | "jsonl" | "csv" | "acmi" => AtomicFile::create(path).map(drop),
+        "html" | "htm" | "jsonl" | "csv" | "acmi" => Ok(()),
         _ => Err(Error::about(path, "cannot tell the format from this name")
             .help("end it in .html, .jsonl, .csv or .acmi")),
     }
@@ -88,12 +105,41 @@ fn to_file<'a>(
     stop: &Stop,
 ) -> Result<Box<dyn Recorder + 'a>> {
     check_path(path, setup)?;
-    let file = AtomicFile::create(path)?;
+    if is_page(path) {
+        return Ok(Box::new(replay::Page::new(AtomicFile::create(path)?, setup, seed, script, stop)?));
+    }
+    to_lines(path, Sink::whole(path)?, setup, seed, script)
+}
+
+/// For a live exercise: at any moment, the file holds what has happened so far.
+pub fn to_growing_file<'a>(
+    file: GrowingFile,
+    setup: &'a Setup,
+    seed: Seed,
+    warn: Warn<'a>,
+) -> Result<Box<dyn Recorder + 'a>> {
+    let path = file.path.clone();
+    if is_page(&path) {
+        return Ok(Box::new(live_page::LivePage::new(file, setup, seed, warn)));
+    }
+    to_lines(&path, Sink::live(file, warn), setup, seed, &Script::default())
+}
+
+fn is_page(path: &Path) -> bool {
+    files::extension(path).starts_with("htm")
+}
+
+fn to_lines<'a>(
+    path: &Path,
+    sink: Sink<'a>,
+    setup: &'a Setup,
+    seed: Seed,
+    script: &Script,
+) -> Result<Box<dyn Recorder + 'a>> {
     Ok(match files::extension(path).as_str() {
-        "jsonl" => Box::new(jsonl::Writer::new(file, setup, seed, script)?),
-        "csv" => Box::new(csv::Table::new(file, setup)?),
-        "acmi" => Box::new(acmi::File::new(file, path, setup, seed)?),
-        _ => Box::new(replay::Page::new(file, setup, seed, script, stop)?),
+        "jsonl" => Box::new(jsonl::Writer::new(sink, setup, seed, script)?),
+        "csv" => Box::new(csv::Table::new(sink, setup)?),
+        _ => Box::new(acmi::File::new(sink, setup, seed)?),
     })
 }
 

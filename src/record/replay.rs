@@ -10,10 +10,10 @@ use crate::live::Script;
 use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sparrer_sim::{SeatUpdate, Seed, Trace};
-use sparrer_view::{Replay, ReplayPage, SeatInfo};
+use sparrer_view::{DesireCurves, Replay, ReplayPage, SeatInfo};
 
 /// A page that is one file keeps about so many positions. A longer or larger episode loses frames between them.
-const MOST_POSITIONS: u64 = 400_000;
+pub(super) const MOST_POSITIONS: u64 = 400_000;
 
 #[derive(Clone)]
 pub struct Packer {
@@ -138,22 +138,28 @@ impl Recorder for Page<'_> {
     }
 
     fn finish(self: Box<Self>, played: &Played) -> Result<()> {
-        let Page { file, setup, packer } = *self;
-        let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
-            let runs =
-                setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
-            let runs: Vec<String> =
-                runs.map(|run| format!("{} × {}", run.len(), run[0].source.name)).collect();
-            format!("{}: {}", side.name, runs.join(", "))
-        });
-        let page = ReplayPage {
-            replay: packer.replay,
-            subtitle: sides.collect::<Vec<_>>().join("; against "),
-            metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
-            warnings: played.warnings.clone(),
-            breaches: played.breaches.clone(),
-            desires: desire::against_range(setup),
-        };
-        file.finish_with(&page.page())
+        let page = page_of(self.packer.replay, self.setup, played, desire::against_range(self.setup));
+        self.file.finish_with(&page.page())
+    }
+}
+
+pub(super) fn page_of(
+    replay: Replay,
+    setup: &Setup,
+    played: &Played,
+    desires: Vec<DesireCurves>,
+) -> ReplayPage {
+    let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
+        let runs = setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
+        let runs: Vec<String> = runs.map(|run| format!("{} × {}", run.len(), run[0].source.name)).collect();
+        format!("{}: {}", side.name, runs.join(", "))
+    });
+    ReplayPage {
+        replay,
+        subtitle: sides.collect::<Vec<_>>().join("; against "),
+        metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
+        warnings: played.warnings.clone(),
+        breaches: played.breaches.clone(),
+        desires,
     }
 }

@@ -92,6 +92,7 @@ impl Playback {
                 entities,
                 events,
                 news: &[],
+                changes: &[],
                 is_last: index == last,
             })?;
         }

@@ -9,26 +9,31 @@ use std::net::{SocketAddr, TcpStream, UdpSocket};
 use std::process::{Child, ChildStderr, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-struct Linked {
-    child: Child,
+pub struct Linked {
+    pub child: Child,
     log: BufReader<ChildStderr>,
     /// The addresses that it has printed; its own is the last.
     addresses: Vec<SocketAddr>,
 }
 
-fn peer() -> UdpSocket {
+pub fn peer() -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     socket
 }
 
 impl Linked {
-    fn start(desk: &Desk, peer: &UdpSocket, flags: &str) -> Linked {
+    pub fn start(desk: &Desk, peer: &UdpSocket, flags: &str) -> Linked {
         let line = format!("link {flags} --json --listen 127.0.0.1:0 --send {}", peer.local_addr().unwrap());
-        let mut child = desk.command(&line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Linked::of(desk.command(&line))
+    }
+
+    pub fn of(mut command: std::process::Command) -> Linked {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut log, mut addresses) = (BufReader::new(child.stderr.take().unwrap()), Vec::new());
         for line in (&mut log).lines().map(Result::unwrap) {
-            addresses.push(line.rsplit(' ').next().unwrap().parse().unwrap_or_else(|_| panic!("{line}")));
+            assert!(!line.starts_with("error"), "{line}");
+            addresses.extend(line.rsplit(' ').next().unwrap().parse::<SocketAddr>());
             if line.contains("listening on") {
                 break;
             }
@@ -36,21 +41,25 @@ impl Linked {
         Linked { child, log, addresses }
     }
 
-    fn address(&self) -> SocketAddr {
+    pub fn address(&self) -> SocketAddr {
         *self.addresses.last().unwrap()
     }
 
-    fn end(mut self) -> (Value, String) {
+    pub fn end(self) -> (Value, String) {
+        self.end_with(0)
+    }
+
+    pub fn end_with(mut self, code: i32) -> (Value, String) {
         let mut log = String::new();
         self.log.read_to_string(&mut log).unwrap();
         let output = self.child.wait_with_output().unwrap();
-        assert!(output.status.success(), "{log}");
+        assert_eq!(output.status.code(), Some(code), "{log}");
         (serde_json::from_slice(&output.stdout).unwrap(), log)
     }
 }
 
 /// 0 starts or resumes, 1 freezes and 2 ends.
-fn order(reason: u8) -> Vec<u8> {
+pub fn order(reason: u8) -> Vec<u8> {
     sent(Control { to: EntityId([EntityId::ALL; 3]), reason, ..Control::default() })
 }
 
@@ -58,7 +67,7 @@ fn sent(control: Control) -> Vec<u8> {
     encode(&if control.reason == 0 { Pdu::Start(control) } else { Pdu::Stop(control) }, 6, 1, Timestamp(0))
 }
 
-fn next_state(socket: &UdpSocket, is_wanted: impl Fn(&EntityState) -> bool) -> EntityState {
+pub fn next_state(socket: &UdpSocket, is_wanted: impl Fn(&EntityState) -> bool) -> EntityState {
     let mut buffer = [0; 2048];
     loop {
         let length = socket.recv(&mut buffer).unwrap();
@@ -176,7 +185,8 @@ fn it_freezes_resumes_and_ends_when_it_is_told_and_counts_what_it_drops() {
         [&ended["dropped_by"]["cut"], &ended["dropped_by"]["too_many"], &ended["dropped_by"]["padding"]],
         [144, 3, 1]
     );
-    assert_eq!(log.matches("is shorter than").count(), 1, "{log}");
+    let told = [log, ended["warnings"].to_string()].map(|text| text.matches("is shorter than").count());
+    assert_eq!(told, [1, 1]);
 }
 
 #[test]
@@ -216,7 +226,7 @@ fn an_order_for_later_outlasts_other_orders() {
         let when = ((due / 3600.0) as i32, Timestamp::relative(due % 3600.0));
         sent(Control { to: EntityId([EntityId::ALL; 3]), when, reason, ..Control::default() })
     };
-    for datagram in [at(due, 2), at(due + 600.0, 0), order(0)] {
+    for datagram in [at(due, 2), at(due + 600.0, 0), order(0), at(f64::MAX, 0), at(-1e13, 0)] {
         socket.send_to(&datagram, link.address()).unwrap();
     }
     assert_eq!(link.end().0["ended_by"], "stopped");
@@ -286,9 +296,9 @@ fn a_rule_base_learns_from_each_exercise_that_somebody_came_to() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_signal_ends_it_and_keeps_its_recording() {
-    for signals in ["kill -INT $0", "kill -TERM $0; kill -TERM $0 || true"] {
+    for signals in ["kill -INT $0", "kill -TERM $0; kill -TERM $0 || true", "kill -HUP $0"] {
         let (desk, socket) = (Desk::new(), peer());
         let link = Linked::start(&desk, &socket, "duel --record a.jsonl");
         next_state(&socket, |_| true);
@@ -299,5 +309,7 @@ fn a_signal_ends_it_and_keeps_its_recording() {
         let (ended, _) = link.end();
         assert_eq!(ended["ended_by"], "interrupted");
         assert_eq!(desk.ok("inspect a.jsonl")["properties"]["digest"], ended["digest"]);
+        let header: Value = serde_json::from_str(desk.read("a.jsonl").lines().next().unwrap()).unwrap();
+        assert_eq!(header["last_tick"], ended["ticks"]);
     }
 }

@@ -15,6 +15,8 @@ mod import;
 mod kills;
 mod limits;
 mod link;
+mod link_recordings;
+mod link_verdicts;
 mod opponents;
 mod promises;
 mod recordings;

@@ -1,6 +1,8 @@
 //! An episode packed for a page. Paths are dense and rounded; all else is stored only where it changes.
 //! It can be sent in pieces, and cut back to a frame from which another future is then added.
 
+mod thinning;
+
 use serde::Serialize;
 use sparrer_sim::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -70,6 +70,11 @@ impl Writer {
         Writer { chart, header, time: 0.0, present: BTreeMap::new(), parents: BTreeMap::new() }
     }
 
+    /// Adds the recording's comments to its header.
+    pub fn comment(&mut self, text: &str) {
+        self.header += &format!("0,Comments={}\n", escaped(text));
+    }
+
     /// What a reader needs before the next frame: the header, and the whole state of all that is present.
     pub fn opening(&self) -> String {
         let objects = self.present.iter().map(|(entity, written)| {
@@ -203,11 +208,17 @@ impl Zip {
         Ok(Zip(zip))
     }
 
-    pub fn write(&mut self, text: &str) -> std::io::Result<()> {
-        self.0.write_all(text.as_bytes())
-    }
-
     pub fn finish(self) -> std::io::Result<Vec<u8>> {
         Ok(self.0.finish()?.into_inner())
+    }
+}
+
+impl Write for Zip {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
     }
 }

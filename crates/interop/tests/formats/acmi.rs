@@ -9,7 +9,7 @@ const FLIGHT: &str = "FileType=text/acmi/tacview\nFileVersion=2.2\n0,Briefing=on
 
 fn zipped(text: &str) -> Vec<u8> {
     let mut zip = Zip::new().unwrap();
-    zip.write(text).unwrap();
+    std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
     zip.finish().unwrap()
 }
 

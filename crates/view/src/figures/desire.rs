@@ -3,6 +3,7 @@
 use crate::plot::{Axis, Plot, lines};
 use maud::{Markup, html};
 
+#[derive(Clone)]
 pub struct DesireCurves {
     pub title: String,
     pub range_unit: String,
