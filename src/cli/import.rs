@@ -4,7 +4,7 @@ use super::check::find_role;
 use super::output::Output;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::import::Names;
+use crate::import::{Choices, Imported, Names};
 use crate::source::Source;
 use clap::Args;
 use serde_json::json;
@@ -20,6 +20,12 @@ pub struct Import {
     /// The action that takes the tree's value [default: the role's only one]
     #[arg(long, value_name = "NAME")]
     action: Option<String>,
+    /// The subpopulation whose best individual is taken, where ECJ's file has several
+    #[arg(long, value_name = "N")]
+    subpopulation: Option<usize>,
+    /// The tree that gives an argument, from 0; once for each argument [default: the first trees, where that is plain]
+    #[arg(long, value_name = "N")]
+    tree: Vec<usize>,
     /// What a name in the tree means, as in `ARG0=self.x` or `div=if(b == 0, 1, a / b)`
     #[arg(long, value_name = "NAME=EXPRESSION", allow_hyphen_values = true)]
     name: Vec<String>,
@@ -38,12 +44,14 @@ pub fn import(flags: &Import) -> Result<Output> {
         flags.name.iter().map(|text| Source::named("--name", text)),
     );
     map.into_iter().chain(given).try_for_each(|source| names.add(&source))?;
-    let brain = crate::import::import(
-        &Source::read(&flags.file)?,
-        &find_role(&flags.role)?,
-        flags.action.as_deref(),
-        &names,
-    )?;
+    let choices = Choices {
+        names,
+        action: flags.action.clone(),
+        subpopulation: flags.subpopulation,
+        trees: flags.tree.clone(),
+    };
+    let Imported { brain, warnings } =
+        crate::import::import(&Source::read(&flags.file)?, &find_role(&flags.role)?, &choices)?;
     let text = match &flags.out {
         Some(path) if path.symlink_metadata().is_ok() => {
             return Err(
@@ -53,5 +61,5 @@ pub fn import(flags: &Import) -> Result<Output> {
         Some(path) => files::write(path, &brain.text).map(|()| format!("wrote {}", path.display()))?,
         None => brain.text.to_string(),
     };
-    Ok(Output { text, json: json!({ "brain": brain.text }) })
+    Ok(Output { text, json: json!({ "brain": brain.text, "warnings": warnings }) })
 }

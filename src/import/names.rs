@@ -11,16 +11,15 @@ const KNOWN: &[(&[&str], &str)] = &[
     (&["add", "+"], "a + b"),
     (&["sub", "subtract", "-"], "a - b"),
     (&["mul", "multiply", "*"], "a * b"),
-    (&["truediv", "/"], "a / b"),
-    (&["neg", "negative", "0-"], "-a"),
+    (&["truediv"], "a / b"),
+    (&["neg", "negative"], "-a"),
+    (&["0-"], "0 - a"),
     (&["%"], "if(b == 0, 1, a / b)"),
     (&["1/"], "1 / a"),
     (&["rlog"], "if(a == 0, 0, log(abs(a)))"),
     (&["square"], "a * a"),
     (&["abs"], "abs(a)"),
-    (&["sqrt"], "sqrt(a)"),
     (&["exp"], "exp(a)"),
-    (&["log"], "log(a)"),
     (&["tanh"], "tanh(a)"),
     (&["sin"], "sin(a * 1 rad)"),
     (&["cos"], "cos(a * 1 rad)"),
@@ -33,18 +32,30 @@ const KNOWN: &[(&[&str], &str)] = &[
     (&["gt", ">"], "a > b"),
     (&["ge", ">="], "a >= b"),
     (&["eq", "=="], "a == b"),
-    (&["ne", "!="], "a != b"),
+    (&["ne", "!="], "not (a == b)"),
     (&["and", "and_"], "a and b"),
     (&["or", "or_"], "a or b"),
     (&["not", "not_"], "not a"),
     (&["nand"], "not (a and b)"),
     (&["nor"], "not (a or b)"),
     (&["xor"], "(a or b) and not (a and b)"),
-    (&["if", "if_then_else"], "if(a, b, c)"),
+    (&["if_then_else"], "if(a, b, c)"),
     (&["pi"], "pi / 1 rad"),
     (&["True", "true"], "true"),
     (&["False", "false"], "false"),
 ];
+
+/// Names that each project defines in its own way, with some of those ways.
+const DISPUTED: &[(&[&str], &[&str])] = &[
+    (&["/", "div"], &["if(b == 0, 1, a / b)", "a / b"]),
+    (&["sqrt"], &["sqrt(abs(a))", "sqrt(a)"]),
+    (&["log"], &["if(a == 0, 0, log(abs(a)))", "log(a)"]),
+    (&["if"], &["if(a > 0, b, c)", "if(a == 0, c, b)"]),
+];
+/// These mean the same everywhere only for truth values. Of other numbers, Python's combine the bits, and ECJ's test for 1.
+pub const LOGIC: [&str; 8] = ["and", "and_", "or", "or_", "xor", "not", "nand", "nor"];
+/// Most projects keep these as they come, so they need no entry; but that is a guess.
+pub const CUSTOMARY: [&str; 4] = ["%", "1/", "rlog", "exp"];
 
 /// One line of a map, or one `--name`.
 pub struct Entry {
@@ -69,7 +80,7 @@ impl Names {
         for line in source.text.split_inclusive(['\n', '\r']) {
             end += line.len();
             let span = Span::new(end - line.len(), end - line.len() + line.trim_end().len());
-            let text = line.split('#').next().unwrap_or_default().trim_start_matches('\u{feff}').trim();
+            let text = line.split('#').next().unwrap_or_default().trim();
             // A name can hold `=` itself, as `<=` does.
             let parts = text
                 .split_once([' ', '\t'])
@@ -93,6 +104,20 @@ impl Names {
 
     pub fn given(&self, name: &str) -> Option<&Entry> {
         self.0.get(name)
+    }
+
+    /// Of an entry such as `ADF0 = tree 2`.
+    pub fn tree_of(&self, name: &str) -> Option<usize> {
+        self.given(name)?.meaning.to_lowercase().strip_prefix("tree ")?.trim().parse().ok()
+    }
+
+    /// What a name of this look means in some projects.
+    pub fn guesses(name: &str) -> Vec<&'static str> {
+        let name = name.to_lowercase();
+        let is_like =
+            |other: &&str| name == *other || (["div", "sqrt", "log"].contains(other) && name.contains(other));
+        let disputed = DISPUTED.iter().find(|disputed| disputed.0.iter().any(is_like));
+        disputed.map_or_else(|| Names::known(&name).into_iter().collect(), |disputed| disputed.1.into())
     }
 
     pub fn known(name: &str) -> Option<&'static str> {

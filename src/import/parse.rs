@@ -1,8 +1,8 @@
-//! Reads trees as DEAP prints them, and in ECJ's Lisp, C and machine forms, alone or in a `.stat` file.
+//! Reads trees as DEAP prints them, and in ECJ's Lisp, C and machine forms.
 
 use sparrer_lang::{Diagnostic, Span, limits};
 
-type Parsed<T> = Result<T, Diagnostic>;
+pub type Parsed<T> = Result<T, Diagnostic>;
 
 /// Half of a brain's, since a translation adds brackets of its own.
 const DEEPEST: usize = limits::NESTING / 2;
@@ -17,52 +17,44 @@ pub struct Tree {
     depth: usize,
 }
 
-/// The trees of the file's last individual.
-pub fn trees(text: &str) -> Parsed<Vec<Tree>> {
-    let text = &without_quotes(without_comments(text));
-    let mut at = 0;
-    let headings = text.split_inclusive(['\n', '\r']).filter_map(|line| {
-        at += line.len();
-        let number =
-            line.trim_matches(is_blank).strip_prefix("Tree ")?.strip_suffix(':')?.parse::<usize>().ok()?;
-        Some((number, at - line.len(), at))
-    });
-    let headings: Vec<_> = headings.collect();
-    let Some(first) = headings.iter().rposition(|heading| heading.0 == 0) else {
-        let (mut reader, mut trees) = (Reader { text, at: 0 }, Vec::new());
-        while trees.is_empty() || reader.peek().is_some() {
-            let rest = &text[reader.at..];
-            if !trees.is_empty()
-                && !rest[..rest.len() - rest.trim_start_matches(is_blank).len()].contains(['\n', '\r'])
-            {
-                return Err(reader.expected("the end of the line"));
-            }
-            trees.push(reader.tree()?);
-            check_count(trees.len(), trees[trees.len() - 1].span.start)?;
+/// One tree after another, each ending its line. A label before one, as in `Best individual: add(x, 1)`, is passed over.
+pub fn listed_trees(text: &str) -> Parsed<Vec<Tree>> {
+    let (mut reader, mut trees) = (Reader { text, at: 0 }, Vec::new());
+    while trees.is_empty() || reader.peek().is_some() {
+        if !trees.is_empty() && !reader.is_at_line_end() {
+            return Err(reader.expected("the end of the line"));
         }
-        return Ok(trees);
-    };
-    check_count(headings.len() - first, headings[headings.len() - 1].1)?;
-    let ends = headings[first + 1..].iter().map(|heading| heading.1).chain([text.len()]);
-    // Whatever follows a tree there is free text.
-    headings[first..]
-        .iter()
-        .zip(ends)
-        .map(|(heading, end)| Reader { text: &text[..end], at: heading.2 }.tree())
-        .collect()
+        let rest = text[reader.at..].trim_start();
+        let label = rest.split_once(':').filter(|(label, tree)| {
+            let is_call = tree.trim_start().split(['\n', '\r']).next().is_some_and(|line| line.contains('('));
+            is_call && label.chars().all(|c| c.is_alphanumeric() || c == ' ')
+        });
+        reader.at = label.map_or(reader.at, |(_, tree)| text.len() - tree.len());
+        trees.push(reader.tree()?);
+        check_count(trees.len(), trees[trees.len() - 1].span.start)?;
+    }
+    Ok(trees)
 }
 
-fn check_count(trees: usize, at: usize) -> Parsed<()> {
+/// The tree at the start of this part of the text. Whatever follows it is free text.
+pub fn tree_in(text: &str, part: Span) -> Parsed<Tree> {
+    Reader { text: &text[..part.end], at: part.start }.tree()
+}
+
+/// Without comments or quotes. Every position stays.
+pub fn bare(text: &str) -> String {
+    without_quotes(without_comments(text))
+}
+
+pub fn check_count(trees: usize, at: usize) -> Parsed<()> {
     let error =
         || Diagnostic::at(Span::new(at, at), format!("an individual may have at most {MOST_TREES} trees"));
     if trees > MOST_TREES { Err(error()) } else { Ok(()) }
 }
 
-/// Every position stays.
 fn without_comments(text: &str) -> String {
     let blanked = text.split_inclusive(['\n', '\r']).map(|line| {
-        let length =
-            if line.trim_start_matches(is_blank).starts_with('#') { line.trim_end().len() } else { 0 };
+        let length = if line.trim_start().starts_with('#') { line.trim_end().len() } else { 0 };
         " ".repeat(length) + &line[length..]
     });
     blanked.collect()
@@ -70,13 +62,9 @@ fn without_comments(text: &str) -> String {
 
 /// Python shows a tree's text in quotes, and a spreadsheet saves it so.
 fn without_quotes(text: String) -> String {
-    let inner = text.trim_matches(is_blank);
+    let inner = text.trim();
     let quote = ['"', '\''].into_iter().find(|quote| inner.starts_with(*quote) && inner.ends_with(*quote));
     quote.map_or(text.clone(), |quote| text.replace(quote, " "))
-}
-
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
 }
 
 #[derive(Clone, Copy)]
@@ -88,10 +76,10 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A bracket, a comma or a word.
     fn peek(&self) -> Option<(&'a str, Span)> {
-        let rest = self.text[self.at..].trim_start_matches(is_blank);
+        let rest = self.text[self.at..].trim_start();
         let length = match rest.chars().next()? {
             '(' | ')' | ',' => 1,
-            _ => rest.find(|c| is_blank(c) || "(),".contains(c)).unwrap_or(rest.len()),
+            _ => rest.find(|c: char| c.is_whitespace() || "(),".contains(c)).unwrap_or(rest.len()),
         };
         let start = self.text.len() - rest.len();
         Some((&rest[..length], Span::new(start, start + length)))
@@ -204,6 +192,10 @@ impl Tree {
         self.depth = self.depth.max(child.depth + 1);
         self.children.push(child);
         if self.depth > DEEPEST { Err(too_deep(self.span)) } else { Ok(()) }
+    }
+
+    pub fn calls(&self, is_meant: &dyn Fn(&str) -> bool) -> bool {
+        is_meant(&self.word) || self.children.iter().any(|child| child.calls(is_meant))
     }
 
     /// Its value, if it is a number as Python or Java prints one, or ECJ's stored constant.

@@ -1,11 +1,11 @@
 //! Writes trees as expressions over numbers and bools. As in Python, either can stand for the other.
 
-use super::Names;
+use super::names::{CUSTOMARY, LOGIC, Names};
 use super::parse::Tree;
 use crate::error::{Error, Result};
 use crate::source::Source;
 use sparrer_lang::{Brain, Diagnostic, Role, Type};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 const ARGUMENTS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
@@ -20,7 +20,8 @@ impl Value {
     fn cast(self, to_bool: bool) -> String {
         match (self.is_bool, to_bool) {
             (true, false) => format!("if({}, 1, 0)", self.text),
-            (false, true) => format!("({} != 0)", self.text),
+            // NaN is true in Python, but every comparison with it is false in a brain.
+            (false, true) => format!("(not ({} == 0))", self.text),
             _ => self.text,
         }
     }
@@ -38,12 +39,13 @@ pub struct Translator<'a> {
     source: &'a Arc<Source>,
     role: &'a Arc<Role>,
     names: &'a Names,
-    /// `ADF0` and so on. Each is taken when it is first called.
-    definitions: Vec<Option<&'a Tree>>,
+    /// The trees that give no argument, with their numbers. Each is taken when it is first called.
+    definitions: Vec<(usize, Option<&'a Tree>)>,
     /// How many arguments the definition that is being written has.
     in_definition: Option<usize>,
     meanings: HashMap<(String, usize), Meaning>,
     lets: Vec<String>,
+    guesses: BTreeSet<String>,
 }
 
 /// Pieces of text that are whole names, and those between them.
@@ -72,10 +74,13 @@ impl<'a> Translator<'a> {
         source: &'a Arc<Source>,
         role: &'a Arc<Role>,
         names: &'a Names,
-        definitions: &'a [Tree],
+        trees: &'a [Tree],
+        results: &[usize],
     ) -> Self {
-        let (definitions, meanings) = (definitions.iter().map(Some).collect(), HashMap::new());
-        Translator { source, role, names, definitions, in_definition: None, meanings, lets: Vec::new() }
+        let definitions =
+            trees.iter().map(Some).enumerate().filter(|tree| !results.contains(&tree.0)).collect();
+        let (meanings, lets, guesses) = Default::default();
+        Translator { source, role, names, definitions, in_definition: None, meanings, lets, guesses }
     }
 
     /// As a hole, so that a search can go on from it.
@@ -93,13 +98,13 @@ impl<'a> Translator<'a> {
         ))
     }
 
-    /// The lets that the arguments use.
-    pub fn finish(self) -> Result<String> {
-        match self.definitions.iter().flatten().next().filter(|_| !self.source.text.contains("Tree 0:")) {
-            Some(tree) => Err(self.error(tree, "there are more trees than the action has arguments".into())),
-            None if self.lets.is_empty() => Ok(String::new()),
-            None => Ok(self.lets.join("\n") + "\n\n"),
-        }
+    /// The lets that the arguments use, and what was guessed or left out.
+    pub fn finish(self) -> (String, Vec<String>) {
+        let uncalled = self.definitions.iter().filter(|definition| definition.1.is_some());
+        let uncalled =
+            uncalled.map(|(number, _)| format!("tree {number} is left out, since nothing calls it"));
+        let lets = if self.lets.is_empty() { String::new() } else { self.lets.join("\n") + "\n\n" };
+        (lets, self.guesses.into_iter().chain(uncalled).collect())
     }
 
     fn error(&self, tree: &Tree, message: String) -> Error {
@@ -144,6 +149,7 @@ impl<'a> Translator<'a> {
         }
         let Meaning { form, takes_bools, gives_bool } = self.meanings[&key].clone();
         let values = tree.children.iter().map(|child| self.value(child)).collect::<Result<Vec<_>>>()?;
+        self.check_truths(tree, &values)?;
         let chooses_bools = form == "if(a, b, c)" && values[1..].iter().all(|value| value.is_bool);
         let texts: Vec<String> = values
             .into_iter()
@@ -163,11 +169,51 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// Where projects differ in what they make of a number as a truth value.
+    fn check_truths(&mut self, tree: &Tree, values: &[Value]) -> Result<()> {
+        let name = tree.word.as_str();
+        let is_truth =
+            |at: usize| values[at].is_bool || matches!(tree.children[at].constant(), Some(0.0 | 1.0));
+        if self.names.given(name).is_some() || values.is_empty() {
+            return Ok(());
+        } else if name == "if_then_else" && !is_truth(0) {
+            self.guess(name, "if(a == 0, c, b)");
+        } else if LOGIC.contains(&name) && !(0..values.len()).all(is_truth) {
+            let form = Names::known(name).expect("logic is known");
+            return Err(self.error(tree, format!("what does `{name}` make of numbers in this project?")).help(format!(
+                "if they are only ever 0 or 1, give --name '{name}={form}'. Python's operators combine the bits of others, which a brain cannot"
+            )));
+        }
+        Ok(())
+    }
+
+    fn guess(&mut self, name: &str, meaning: &str) {
+        self.guesses.insert(format!(
+            "`{name}` is taken to be `{meaning}`; if it is not, say so with --name '{name}=...'"
+        ));
+    }
+
+    /// The place among the definitions of the one that this calls, if it calls one.
+    fn definition_of(&mut self, tree: &Tree) -> Result<Option<usize>> {
+        let name = &tree.word;
+        if let Some((number, entry)) = self.names.tree_of(name).zip(self.names.given(name)) {
+            let place = self.definitions.iter().position(|definition| definition.0 == number);
+            let error =
+                || entry.error(Diagnostic::new(format!("tree {number} is not there, or gives an argument")));
+            return place.ok_or_else(error).map(Some);
+        }
+        let place = name.strip_prefix("ADF").and_then(|place| place.parse::<usize>().ok());
+        let place = place.filter(|place| *place < self.definitions.len() && self.names.given(name).is_none());
+        if let Some(place) = place.filter(|_| self.definitions.len() > 1) {
+            self.guess(name, &format!("tree {}", self.definitions[place].0));
+        }
+        Ok(place)
+    }
+
     fn meaning(&mut self, tree: &Tree) -> Result<Meaning> {
         let (name, count) = (tree.word.as_str(), tree.children.len());
-        let definition =
-            name.strip_prefix("ADF").and_then(|place| self.definitions.get_mut(place.parse::<usize>().ok()?));
-        if let Some(body) = definition.filter(|_| count <= ARGUMENTS.len()).map(Option::take) {
+        if let Some(place) = self.definition_of(tree)?.filter(|_| count <= ARGUMENTS.len()) {
+            let body = self.definitions[place].1.take();
             let body = body.ok_or_else(|| {
                 self.error(
                     tree,
@@ -186,7 +232,8 @@ impl<'a> Translator<'a> {
             .or(Some(name).filter(|_| is_sensor))
             .or(Names::known(name));
         let form = form.ok_or_else(|| {
-            self.error(tree, format!("what does `{name}` mean?")).help(how_to_name(name, count))
+            self.error(tree, format!("what does `{name}` mean in this project?"))
+                .help(how_to_name(name, count))
         })?;
         let takes = if is_sensor && given.is_none() { 0 } else { arity(form) };
         // A function of the user's may ignore its last arguments.
@@ -195,6 +242,11 @@ impl<'a> Translator<'a> {
                 tree,
                 format!("`{name}` is `{form}`, which takes {takes} arguments, but has {count} here"),
             ));
+        }
+        if takes < count {
+            self.guesses.insert(format!("`{name}` has {count} arguments, but `{form}` reads only {takes}"));
+        } else if given.is_none() && !is_sensor && CUSTOMARY.contains(&name) {
+            self.guess(name, form);
         }
         let typings = [vec![false; count], (0..count).map(|place| place == 0).collect(), vec![true; count]];
         let typed = |takes_bools: &Vec<bool>| {
@@ -225,12 +277,15 @@ impl<'a> Translator<'a> {
 
     /// Under the tree's own name, as far as the language allows that, and it hides nothing.
     fn declare(&mut self, name: &str, body: &str, takes_bools: Vec<bool>, gives_bool: bool) -> Meaning {
-        let mut own: String =
-            if name == "%" { "div".into() } else { name.replace(|c: char| !c.is_ascii_alphanumeric(), "_") };
+        let mut own: String = if ["%", "/"].contains(&name) {
+            "div".into()
+        } else {
+            name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+        };
         own.insert_str(0, if own.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "f" });
         let is_taken = |own: &str| {
             ARGUMENTS.contains(&own)
-                || ["evolve", "pi", "true", "false"].contains(&own)
+                || ["and", "or", "not", "evolve", "pi", "true", "false"].contains(&own)
                 || sparrer_lang::FUNCTIONS.iter().any(|function| function.name == own)
                 || self.role.sensors.iter().any(|sensor| sensor.name.split('.').next() == Some(own))
                 || self.lets.iter().any(|line| pieces(line).nth(2) == Some(own))
@@ -249,13 +304,17 @@ impl<'a> Translator<'a> {
 }
 
 fn how_to_name(name: &str, count: usize) -> String {
+    let fitting = Names::guesses(name).into_iter().filter(|form| arity(form) == count);
+    let flags: Vec<String> = fitting.map(|form| format!("--name '{name}={form}'")).collect();
     match count {
-        0 => format!("name a sensor or a value, as in --name '{name}=SENSOR'"),
-        2 if name.to_lowercase().contains("div") => {
-            format!("say what it gives for a zero divisor, as in --name '{name}=if(b == 0, 1, a / b)'")
+        _ if name.starts_with("ADF") => {
+            format!("say which tree it calls, counting from 0, as in --name '{name}=tree 1'")
         }
+        _ if !flags.is_empty() => format!("look at its source, and give that, as in {}", flags.join(" or ")),
+        0 => format!("name a sensor or a value, as in --name '{name}=SENSOR'"),
         _ => format!(
-            "write it as an expression of a, b and so on, as in --name '{name}=max(a, 0)'. A function that acts on the world has no such form"
+            "give --name '{name}=EXPRESSION', with {} for its arguments. A function that acts on the world has no such form",
+            ARGUMENTS[..count.min(ARGUMENTS.len())].join(", ")
         ),
     }
 }
