@@ -155,6 +155,7 @@ def imitate(
     *,
     out: File | None = None,
     scenario: Any = None,
+    role: Any = None,
     side: str | None = None,
     settings: Settings = None,
     seed: int = 1,
@@ -166,15 +167,25 @@ def imitate(
         command.operands(*(os.fspath(demo) for demo in _listed(demos)))
         command.cast(brain, None)
         command.flags(scenario=None if scenario is None else command.world(scenario), out=out, side=side)
+        command.flags(role=None if role is None else command.world(role))
         command.flags(set=list(assignments(settings)), seed=seed, threads=threads)
         return Imitation(*command.run(progress))
 
 
-def import_tree(tree: object, role: Any, names: Mapping[str, str] | None = None, *, action: str | None = None) -> str:
+def import_tree(
+    tree: object,
+    role: Any,
+    names: Mapping[str, str] | None = None,
+    *,
+    action: str | None = None,
+    subpopulation: int | None = None,
+    trees: Sequence[int] = (),
+) -> str:
     """A brain's text, from a DEAP individual or a tree as DEAP or ECJ prints it. `role` may be a world of your own."""
     with Command("import") as command:
         command.operands(os.fspath(tree) if isinstance(tree, os.PathLike) else command.file(str(tree), "tree", ".txt"))
         meanings = [f"{name} = {meaning}" for name, meaning in (names or {}).items()]
         command.flags(role=command.world(role), action=action, name=meanings)
+        command.flags(subpopulation=subpopulation, tree=[str(number) for number in trees])
         brain: str = command.run()[0]["brain"]
         return brain

@@ -88,7 +88,7 @@ pub fn find_role(name: &str) -> Result<Arc<Role>> {
     if let Some(role) = roles.iter().find(|role| role.name() == name) {
         return Ok(role.clone());
     }
-    let scenario = Some(name).filter(|_| custom::is_registered(name) || files::extension(path) == "toml");
+    let scenario = Some(name).filter(|name| names_a_world(name));
     match custom_setup(scenario, &[])? {
         Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
         None if path.is_file() => read_role(path).map(Arc::new),
@@ -96,6 +96,10 @@ pub fn find_role(name: &str) -> Result<Arc<Role>> {
             custom::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
         )),
     }
+}
+
+pub fn names_a_world(role: &str) -> bool {
+    custom::is_registered(role) || files::extension(Path::new(role)) == "toml"
 }
 
 fn read_role(path: &Path) -> Result<Role> {

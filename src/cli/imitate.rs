@@ -1,5 +1,6 @@
 //! `sparrer imitate`
 
+use super::check::{find_role, names_a_world};
 use super::host::Host;
 use super::output::Output;
 use super::staging::{custom_setup, seeds};
@@ -12,10 +13,10 @@ use crate::outside::{AirSettings, SIDES};
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
-use crate::{cast, report, worlds};
+use crate::{cast, report, stock, worlds};
 use clap::Args;
 use serde_json::json;
-use sparrer_lang::{Brain, Diagnostic};
+use sparrer_lang::{Brain, Diagnostic, Role};
 use sparrer_sim::Seed;
 use sparrer_view::{ImitationReport, counted};
 use std::path::{Path, PathBuf};
@@ -38,6 +39,9 @@ pub struct Imitate {
     /// The scenario that was played [default: that of the first .jsonl, or else the built-in one]
     #[arg(long)]
     scenario: Option<String>,
+    /// Or only the sketch's role: a built-in one, a role's table in a JSON file, or a world of your own
+    #[arg(long, conflicts_with = "scenario")]
+    role: Option<String>,
     /// Override `repairs`, or a setting of `search`, `training`, `validation` or `tuning`
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -50,14 +54,17 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let (options, set): (Vec<String>, Vec<String>) =
         flags.set.iter().cloned().partition(|given| given.starts_with("options."));
-    let custom = custom_setup(flags.scenario.as_deref(), &options)?;
-    let (source, sketch) = open_sketch(&flags.brain, custom.as_ref())?;
+    let own_world = flags.role.as_deref().filter(|role| names_a_world(role));
+    let custom = custom_setup(flags.scenario.as_deref().or(own_world), &options)?;
+    let role = flags.role.as_deref().filter(|_| custom.is_none()).map(find_role).transpose()?;
+    let (source, sketch) = open_sketch(&flags.brain, custom.as_ref(), role)?;
+    let is_built_in = custom.is_none() && worlds::roles().iter().any(|role| role.table == sketch.role.table);
     source.check_has_holes(&sketch)?;
     let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &flags.set })?;
     let mut settings: Settings = overrides.read()?;
     let out =
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
-    let air = (custom.is_none() && worlds::home_of(&sketch.role).0.sides == SIDES)
+    let air = (is_built_in && worlds::home_of(&sketch.role).0.sides == SIDES)
         .then(|| world(flags, None, &sketch))
         .transpose()?;
     let demos = Demos::read(
@@ -67,9 +74,14 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         air.as_ref().map(AirSettings::of).as_ref(),
         stop,
     )?;
-    let setup = custom.map_or_else(|| world(flags, demos.scenario.as_ref(), &sketch), Ok)?;
-    let lesson =
-        Lesson { source: &source, sketch: &sketch, demos: &demos, setup: &setup, seed: Seed(flags.seed) };
+    let setup = is_built_in.then(|| world(flags, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
+    let lesson = Lesson {
+        source: &source,
+        sketch: &sketch,
+        demos: &demos,
+        setup: setup.as_ref(),
+        seed: Seed(flags.seed),
+    };
     lesson.narrow(&mut settings);
     settings.method.check(&sketch, &overrides)?;
     let (mut warnings, lacking) = (demos.warnings.clone(), lesson.lacking());
@@ -114,11 +126,20 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     Ok(Output { text, json })
 }
 
-/// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world.
-fn open_sketch(name: &str, custom: Option<&Setup>) -> Result<(Arc<Source>, Arc<Brain>)> {
+/// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world, if it has one.
+fn open_sketch(
+    name: &str,
+    custom: Option<&Setup>,
+    role: Option<Arc<Role>>,
+) -> Result<(Arc<Source>, Arc<Brain>)> {
     let Some(side) = custom.map(|setup| &setup.scenario.sides()[0]) else {
-        let source = Source::open(Category::Brain, name, Path::new(""))?;
-        return source.load_brain(&worlds::roles()).map(|sketch| (source, Arc::new(sketch)));
+        let source = match role.as_ref().and_then(|role| stock::brain(name, role)) {
+            Some(text) => Source::named(name, &text.map_err(Error::new)?),
+            None => Source::open(Category::Brain, name, Path::new(""))?,
+        };
+        return source
+            .load_brain(&role.map_or_else(worlds::roles, |role| vec![role]))
+            .map(|sketch| (source, Arc::new(sketch)));
     };
     let mut casting = Document::empty();
     casting.set(&format!("{}.brain", side.name), name.into(), &Source::named("--brain", name));

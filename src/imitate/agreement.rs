@@ -19,8 +19,8 @@ pub struct Clip<'a> {
 
 pub struct Examiner<'a> {
     pub sketch: &'a Brain,
-    pub scenario: &'a dyn Scenario,
-    pub side: usize,
+    /// With the side that has the sketch's role. A role may come with no world.
+    pub world: Option<(&'a dyn Scenario, usize)>,
     /// Whether it is the choice of goal that is imitated, where one is shown, and whether the actions are.
     pub judges_goals: bool,
     pub judges_actions: bool,
@@ -48,11 +48,11 @@ impl Examiner<'_> {
     }
 
     pub fn can_judge(&self, shown: &Shown) -> bool {
-        (self.judges_goals && shown.goal.is_some()) || (self.judges_actions && !shown.commands.is_empty())
+        (self.judges_goals && shown.goal.is_some()) || (self.judges_actions && shown.tells_actions())
     }
 
     pub fn real_action(&self, shown: &Shown, command: &Command) -> Option<&'static str> {
-        self.scenario.real_action(self.side, &shown.senses.readings, command)
+        self.world.and_then(|(scenario, side)| scenario.real_action(side, &shown.senses.readings, command))
     }
 
     /// `note` gets the clip's index and the row, with each answer.
@@ -99,6 +99,9 @@ impl Examiner<'_> {
                 None => off <= TOLERANCE,
             };
             error = error.max(off);
+        }
+        if self.judges_actions && commands.iter().any(|own| shown.withheld.contains(&own.action)) {
+            (agrees, error) = (false, 1.0);
         }
         Answer { shown, goal: running.map(|running| running.0), commands, agrees, error }
     }

@@ -15,9 +15,17 @@ const MOST_SITUATIONS: usize = 2_000_000;
 pub struct Shown {
     pub senses: Senses,
     pub commands: Vec<Command>,
+    /// The actions that a table says are not issued here.
+    pub withheld: Vec<u16>,
     /// The index of one of the sketch's goals, and the id of its item where that is known.
     pub goal: Option<(usize, Option<u32>)>,
     pub line: Option<usize>,
+}
+
+impl Shown {
+    pub fn tells_actions(&self) -> bool {
+        !(self.commands.is_empty() && self.withheld.is_empty())
+    }
 }
 
 /// One seat's situations, one after the other. A table's row that stands alone is a take of one.
@@ -86,11 +94,11 @@ impl Demos {
     /// No filling can make a sketch do what it has no step for.
     fn keep_actions_of(&mut self, sketch: &Brain) {
         let steps = || sketch.goals.iter().flat_map(|goal| &goal.steps);
+        let lacks = |action: u16| steps().all(|step| step.kind != StepKind::Action(action));
         let mut lacking = BTreeSet::new();
         for shown in self.takes.iter_mut().flat_map(|take| &mut take.shown) {
-            let foreign = shown
-                .commands
-                .extract_if(.., |command| steps().all(|step| step.kind != StepKind::Action(command.action)));
+            shown.withheld.retain(|action| !lacks(*action));
+            let foreign = shown.commands.extract_if(.., |command| lacks(command.action));
             lacking.extend(
                 foreign.map(|command| sketch.role.actions[usize::from(command.action)].name.as_str()),
             );

@@ -38,7 +38,7 @@ pub fn read(
         (usize::from(flights.side_of(own[0]) == SIDES[1]), HashMap::new(), Ok(()));
     let shown = sparrer_air::demonstrate(settings.world.clone(), side, paths, |seat, senses, commands| {
         let take = *takes.entry(seat).or_insert_with(|| demos.new_take());
-        added = demos.add(take, Shown { senses, commands, goal: None, line: None });
+        added = demos.add(take, Shown { senses, commands, withheld: Vec::new(), goal: None, line: None });
         added.is_ok() && !stop.is_set()
     });
     demos.giveaways.extend(GIVEAWAYS);

@@ -19,8 +19,8 @@ pub struct Lesson<'a> {
     pub source: &'a Arc<Source>,
     pub sketch: &'a Brain,
     pub demos: &'a Demos,
-    /// The world in which the play took place.
-    pub setup: &'a Setup,
+    /// The world in which the play took place, if that is known.
+    pub setup: Option<&'a Setup>,
     pub seed: Seed,
 }
 
@@ -75,12 +75,12 @@ impl Lesson<'_> {
     }
 
     pub(super) fn examiner(&self) -> Examiner<'_> {
-        let (sketch, scenario) = (self.sketch, &*self.setup.scenario);
-        let side = scenario
-            .sides()
-            .iter()
-            .position(|side| side.role.name() == sketch.role.name())
-            .expect("the world has the role");
+        let sketch = self.sketch;
+        let world = self.setup.and_then(|setup| {
+            let side =
+                setup.scenario.sides().iter().position(|side| side.role.name() == sketch.role.name())?;
+            Some((&*setup.scenario, side))
+        });
         let shown = || self.demos.takes.iter().flat_map(|take| &take.shown);
         let judges_goals = sketch.goals.len() > 1 && shown().any(|shown| shown.goal.is_some());
         // Where only the choice of goal is open, the actions could add nothing but noise.
@@ -90,9 +90,8 @@ impl Lesson<'_> {
         }
         let has_param_hole = sketch.holes.iter().any(|hole| matches!(hole.kind, HoleKind::Constant(_)));
         let shapes_actions = has_param_hole || !acting.usage().holes.is_empty();
-        let judges_actions =
-            (!judges_goals || shapes_actions) && shown().any(|shown| !shown.commands.is_empty());
-        Examiner { sketch, scenario, side, judges_goals, judges_actions }
+        let judges_actions = (!judges_goals || shapes_actions) && shown().any(|shown| shown.tells_actions());
+        Examiner { sketch, world, judges_goals, judges_actions }
     }
 
     /// What to learn from, and what to hold out: whole files if there are enough, or else whole takes, or else each take's end.

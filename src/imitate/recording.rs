@@ -131,7 +131,10 @@ impl<'a> Reader<'a> {
                 Some((self.sketch.goals.iter().position(|goal| goal.name == running.goal)?, running.item))
             });
             let take = *self.takes.entry(update.seat).or_insert_with(|| demos.new_take());
-            demos.add(take, Shown { senses, commands: commands.collect(), goal, line: Some(line) })?;
+            demos.add(
+                take,
+                Shown { senses, commands: commands.collect(), withheld: Vec::new(), goal, line: Some(line) },
+            )?;
         }
         Ok(())
     }

@@ -72,12 +72,12 @@ fn a_table_is_read_with_its_own_decimal_mark_and_loses_no_row() {
     // Google Sheets parts cells with commas in every country.
     table(",", ["\"1,500\"", "\"1,5\""], 8);
     assert_eq!(desk.ok(line)["agreement"], 1.0);
-    table("\t", ["1,500", "1500.0"], 8);
+    table("\t", ["1,500 deg", "1500.0 deg"], 8);
     assert_eq!(desk.ok(line)["agreement"], 1.0);
     table("\t", ["1,500", "1500"], 8);
     assert_refused(&desk.error(line), 2, "thousands");
-    table(",", ["(deg)", "deg"], 1);
-    assert_refused(&desk.error(line), 2, "`herd.bearing (deg)`");
+    desk.write("t.csv", format!("herd.bearing,steer\n(deg),rad\n{}", "90,1.57\n".repeat(8)));
+    assert_eq!(desk.ok(line)["agreement"], 1.0);
     desk.write("t.csv", format!("herd.bearing,steer,note\n{}1,1,\"as he said\n2,2,\n", "1,1,\n".repeat(8)));
     assert_refused(&desk.error(line), 10, "not closed");
 }

@@ -122,6 +122,17 @@ fn a_bad_table_is_refused_with_its_line_and_nothing_is_written() {
         ("target.range,goal\r\n\r\n1,attack\r\n\r\nfar,attack", 5, "must be a number, not `far`"),
         ("target.range,goal\n1,atack", 2, "did you mean `attack`?"),
         ("target.range,goal\n1,5,attack", 2, "has 3 cells"),
+        ("target.range (nm),goal\n10 15,attack", 2, "must be a number, not `10 15`"),
+        ("Ranges\ntarget.range,goal\n12,attack\n18 nm,attack\n25,patrol", 2, "`target.range (nm)`"),
+        ("fly.heading (deg),fly.speed\n10,450\n20,600", 1, "`fly.speed (kt)`"),
+        ("climb_to\n25000\n30000", 1, "`climb_to (ft)`"),
+        ("threat.bearing,goal\n15,evade", 1, "`threat.bearing (deg)`"),
+        ("self.fuel,goal\n85,patrol", 1, "`self.fuel (%)`"),
+        ("item,target.range (nm),goal\n1,9,attack\n2,9,attack", 3, "one of this row's items, not `2`"),
+        ("target.range (nm),pursue\n9,no\n9,7", 3, "one of this row's items, not `7`"),
+        ("target.range (nm),action\n9,1", 2, "`action` must be one of fly,"),
+        ("target.range,goal\nkt,\n9,attack", 2, "no unit of length"),
+        ("target.range (nm),goal\n9,attack\n#N/A,attack", 3, "not `#N/A`"),
         ("goal,threat.known\nevade,maybe", 2, "true or false"),
     ];
     for (table, line, words) in cases {
@@ -130,7 +141,7 @@ fn a_bad_table_is_refused_with_its_line_and_nothing_is_written() {
         assert_eq!((&error["file"], &error["line"]), (&"table.csv".into(), &line.into()), "{error}");
         assert_says(&error, words);
     }
-    desk.write("table.csv", "target.range,goal\n1,attack");
+    desk.write("table.csv", "target.range (m),goal\n1,attack");
     assert_says(&desk.error("imitate table.csv --brain chooser.spar --out copy"), "too little");
     assert!(!desk.path("copy").exists());
     assert_says(&desk.error("imitate table.csv --brain chooser.spar --out ."), "not empty");
@@ -147,4 +158,76 @@ fn a_recording_of_format_1_is_imitated_also_when_it_is_cut() {
         found["warnings"][0].as_str().unwrap().contains("cut short") && found["agreement"] == 1.0,
         "{found}"
     );
+}
+
+/// The result without what depends on the table's lines.
+fn learned(desk: &Desk, table: &str, flags: &str) -> (serde_json::Value, serde_json::Value) {
+    desk.write("table.csv", table);
+    let found = desk.ok(&format!("imitate table.csv {flags} --set search.population=200 --set search.generations=5 --set tuning.generations=0 --set repairs=0"));
+    let champion = desk.read(found["champion"].as_str().unwrap());
+    (
+        serde_json::json!([champion, found["situations"], found["agreement"], found["training_agreement"]]),
+        found["warnings"].clone(),
+    )
+}
+
+#[test]
+fn titles_labels_and_units_leave_a_tables_result_as_it_is() {
+    let desk = Desk::new();
+    desk.write("chooser.spar", CHOOSER);
+    let rows: Vec<String> = experts_rows()[1..13].iter().map(|row| row.join(",") + "\n").collect();
+    let (heading, body) = ("target.range (nm),threat.known,goal\n", rows.concat());
+    let labelled = |label: fn(usize) -> String| {
+        rows.iter().enumerate().map(|(at, row)| label(at) + "," + row).collect::<String>()
+    };
+    let forms = [
+        (format!("#,{heading}{}", labelled(|at| at.to_string())), ""),
+        (format!("who,{heading}{}", labelled(|at| ["lead", "#2"][at % 2].into())), "`who`"),
+        (format!("# {heading}{body}"), ""),
+        (format!("# old: goal, threat.known\n{heading}# a note\n{body}"), ""),
+        (format!("target.range,threat.known,goal\nnm,yes/no,-\n{body}"), ""),
+        (format!("Choices, by range\nGoal\n,,\n{heading}{body}"), "skipped 2 rows"),
+        (format!("Choices, by range\n{}", format!("{heading}{body}").replace(',', ";")), "first on line 1"),
+        (format!("{heading}#9,no,patrol\n{body}{heading}"), "skipped 2 rows"),
+    ];
+    let (clean, _) = learned(&desk, &format!("{heading}{body}"), "--brain chooser.spar");
+    for (table, words) in forms {
+        let (found, warnings) = learned(&desk, &table, "--brain chooser.spar");
+        assert_eq!(
+            (&found, warnings.as_array().unwrap().len()),
+            (&clean, usize::from(!words.is_empty())),
+            "{table}"
+        );
+        assert!(warnings.to_string().contains(words), "{warnings}");
+    }
+}
+
+#[test]
+fn a_column_of_actions_teaches_a_role_with_no_world_as_their_flags_do() {
+    let desk = Desk::new();
+    let role = r#"{ "format": 1, "name": "pole", "period": 1, "sensors": [{ "name": "obs0", "type": "number", "range": [-1, 1], "bounds": [-1, 1] }],
+        "actions": [{ "name": "action0" }, { "name": "action1" }] }"#;
+    desk.write("pole.json", role);
+    let table = |heading: &str, cells: [&str; 2]| {
+        let rows = (0..40)
+            .map(|at| format!("{},{}\n", f64::from(at - 20) / 20.0 + 0.025, cells[usize::from(at >= 20)]));
+        learned(
+            &desk,
+            &format!("obs0,{heading}\n{}", rows.collect::<String>()),
+            "--role pole.json --brain sketch",
+        )
+        .0
+    };
+    let flags = table("action0,action1", ["1,0", "0,1"]);
+    assert_eq!(flags[2], 1.0);
+    // A flag that is not set says as much as one that is.
+    for (heading, cells) in
+        [("action", ["0", "1.0"]), ("Action", ["action0", "action1"]), ("action0", ["1", "0"])]
+    {
+        assert_eq!(table(heading, cells), flags, "{heading}");
+    }
+    for (row, words) in [("0.5,2", "or its number from 0, not `2`"), ("7,1", "from -1 to 1, not `7`")] {
+        desk.write("table.csv", format!("obs0,action\n{row}"));
+        assert_says(&desk.error("imitate table.csv --role pole.json --brain sketch"), words);
+    }
 }

@@ -1,31 +1,25 @@
-//! What each heading of a table can stand for, given a sketch.
+//! What each heading of a table can stand for, given a sketch, and which values it can hold.
 
-use sparrer_lang::{Brain, Field, Source, Type};
+use super::{Read, cell};
+use Meaning::*;
+use sparrer_lang::{Brain, Role, Source, Type};
+use std::cell::Cell;
 
 /// A table names at most this many items of one list.
 const MOST_ITEMS: usize = 16;
 
+/// `Choice` is which action was issued, and `Action` whether one was. Items count from 0, and fields from the item's id.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
     Tick,
     Seat,
     Goal,
     Item,
-    Sensor {
-        slot: usize,
-    },
-    /// Items count from 0, and fields from the item's id.
-    Field {
-        list: usize,
-        item: usize,
-        offset: usize,
-    },
-    /// Whether it was issued.
+    Choice,
+    Sensor { slot: usize },
+    Field { list: usize, item: usize, offset: usize },
     Action(usize),
-    Argument {
-        action: usize,
-        index: usize,
-    },
+    Argument { action: usize, index: usize },
 }
 
 #[derive(Clone)]
@@ -33,55 +27,85 @@ pub struct Column {
     pub name: String,
     pub meaning: Meaning,
     pub ty: Type,
+    /// Its usual values.
     pub range: Option<[f64; 2]>,
+    /// Of the unit in its heading.
+    pub scale: Option<f64>,
+    /// Of its numbers that have no unit: the largest, and by how many those above its range outnumber the others.
+    pub bare: Cell<(f64, i64)>,
 }
 
 impl Column {
-    pub fn is_numeric(&self) -> bool {
-        !matches!(self.meaning, Meaning::Seat | Meaning::Goal)
+    pub fn is_quantity(&self) -> bool {
+        matches!(self.ty, Type::Quantity(_)) && !matches!(self.meaning, Seat | Goal)
     }
-}
 
-/// The names under which the sketch's goals know each list's items.
-fn item_names(sketch: &Brain, list: usize) -> Vec<&str> {
-    let goals =
-        sketch.goals.iter().filter(|goal| goal.list.is_some_and(|of| of.source == Source::Sensed(list)));
-    goals.flat_map(|goal| &goal.item).map(|item| item.name.as_str()).collect()
+    pub fn is_answer(&self) -> bool {
+        matches!(self.meaning, Goal | Choice | Action(_) | Argument { .. })
+    }
+
+    pub fn set_unit(&mut self, unit: &str, role: &Role) -> Read<()> {
+        let refuse = |cause| format!("in the column `{}`, {cause}", self.name);
+        self.scale = Some(cell::scale(role, unit, self.ty).map_err(refuse)?);
+        Ok(())
+    }
+
+    pub fn note_bare(&self, number: f64) -> f64 {
+        let is_high = self.range.is_some_and(|range| number > 1.1 * range[1]);
+        self.bare.update(|(largest, lead)| (largest.max(number.abs()), lead + if is_high { 1 } else { -1 }));
+        number
+    }
+
+    /// A bare number is in base units, unless that makes the column too small or too large to be meant.
+    pub fn check_bare(&self, role: &Role) -> Read<()> {
+        let (name, (largest, lead)) = (&self.name, self.bare.get());
+        let units: Vec<_> = role.units.iter().filter(|unit| unit.ty == self.ty).collect();
+        let is_small = largest > 0.0 && self.range.is_some_and(|range| largest < range[1] / 200.0);
+        let is_odd = match self.ty {
+            Type::ANGLE => largest > 4.0 * std::f64::consts::PI,
+            Type::NUMBER => lead > 0 && self.range == Some([0.0, 1.0]),
+            _ if is_small => units.first().is_some_and(|usual| usual.scale != 1.0),
+            _ => lead > 0 && units.iter().any(|unit| unit.scale < 1.0),
+        };
+        let units = units.iter().map(|unit| if self.ty == Type::NUMBER { "%" } else { &unit.name });
+        let headings = units.map(|unit| format!("`{name} ({unit})`")).collect::<Vec<_>>().join(" or ");
+        let most = role.show(largest, self.ty);
+        let error = format!("`{name}` needs a unit: as it is, its largest is {most}; head it {headings}");
+        if is_odd { Err(error) } else { Ok(()) }
+    }
 }
 
 pub fn known(sketch: &Brain) -> Vec<Column> {
-    let plain = |name: &str, meaning, ty| Column { name: name.into(), meaning, ty, range: None };
-    let of_field =
-        |name: String, meaning, field: &Field| Column { name, meaning, ty: field.ty, range: field.range };
-    let role = &sketch.role;
-    let own =
-        [("tick", Meaning::Tick), ("seat", Meaning::Seat), ("goal", Meaning::Goal), ("item", Meaning::Item)];
-    let mut columns: Vec<Column> = own.map(|(name, meaning)| plain(name, meaning, Type::NUMBER)).into();
-    columns.extend(
-        role.columns()
-            .into_iter()
-            .map(|(field, slot)| of_field(field.name.clone(), Meaning::Sensor { slot }, &field)),
-    );
-    for (action, row) in role.actions.iter().enumerate() {
-        columns.push(plain(&row.name, Meaning::Action(action), Type::Bool));
-        let arguments = row.arguments.iter().enumerate();
-        columns.extend(arguments.map(|(index, argument)| {
-            plain(
-                &format!("{}.{}", row.name, argument.name),
-                Meaning::Argument { action, index },
-                argument.ty,
-            )
-        }));
+    let (role, sensors, mut columns) = (&sketch.role, sketch.role.columns(), Vec::new());
+    let mut add = |name: &str, meaning, ty, range| {
+        columns.push(Column { name: name.into(), meaning, ty, range, scale: None, bare: Cell::default() })
+    };
+    for (name, meaning) in [("tick", Tick), ("seat", Seat), ("goal", Goal), ("item", Item)] {
+        add(name, meaning, Type::NUMBER, None);
     }
+    sensors.iter().for_each(|(field, slot)| add(&field.name, Sensor { slot: *slot }, field.ty, field.range));
+    for (action, row) in role.actions.iter().enumerate() {
+        add(&row.name, Action(action), Type::Bool, None);
+        for (index, argument) in row.arguments.iter().enumerate() {
+            // An agent is told to have such a speed or altitude as it can have.
+            let own = sensors.iter().find(|own| own.0.name == format!("self.{}", argument.name));
+            let name = format!("{}.{}", row.name, argument.name);
+            add(&name, Argument { action, index }, argument.ty, own.and_then(|own| own.0.range));
+        }
+    }
+    let types: Vec<_> = role.actions.iter().flat_map(|row| &row.arguments).map(|one| one.ty).collect();
+    let is_one_control = role.actions.len() == 1 && types == [Type::NUMBER];
+    add("action", if is_one_control { Action(0) } else { Choice }, Type::Bool, None);
     for (list, (name, kind)) in role.lists.iter().enumerate() {
-        let firsts =
-            item_names(sketch, list).into_iter().chain([name.as_str()]).map(|prefix| (prefix.to_string(), 0));
-        for (prefix, item) in firsts.chain((0..MOST_ITEMS).map(|item| (format!("{name}.{}", item + 1), item)))
-        {
-            let fields = role.kinds[usize::from(*kind)].fields.iter().zip(1..);
-            columns.extend(fields.map(|(field, offset)| {
-                of_field(format!("{prefix}.{}", field.name), Meaning::Field { list, item, offset }, field)
-            }));
+        let source = Some(Source::Sensed(list));
+        let goals = sketch.goals.iter().filter(|goal| goal.list.map(|of| of.source) == source);
+        let items = goals.flat_map(|goal| &goal.item);
+        let firsts = items.map(|item| &item.name).chain([name]).map(|prefix| (prefix.clone(), 0));
+        let numbered = (0..MOST_ITEMS).map(|item| (format!("{name}.{}", item + 1), item));
+        for (prefix, item) in firsts.chain(numbered) {
+            for (field, offset) in role.kinds[usize::from(*kind)].fields.iter().zip(1..) {
+                add(&format!("{prefix}.{}", field.name), Field { list, item, offset }, field.ty, field.range);
+            }
         }
     }
     columns

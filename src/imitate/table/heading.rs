@@ -1,10 +1,10 @@
-//! A table's first row: what each column stands for, and in which unit.
+//! A table's heading: what each column stands for, and in which unit.
 
-use super::columns::{self, Column, Meaning};
-use super::{Read, cell};
-use crate::imitate::demo::{Demos, Shown};
+use super::columns::{Column, Meaning, Meaning::*};
+use super::{Numeral, Read, cell};
+use crate::imitate::demo::Demos;
 use csv::StringRecord;
-use sparrer_lang::{Brain, Role, Type, closest};
+use sparrer_lang::{Role, Type, closest};
 
 /// As many as a spreadsheet has.
 const MOST_COLUMNS: usize = 16_384;
@@ -12,34 +12,31 @@ const MOST_COLUMNS: usize = 16_384;
 pub struct Heading {
     /// A table that we wrote may hold another role's columns and another brain's goals.
     pub is_ours: bool,
-    /// For each column of the file that means something: that, and the scale of the unit in its heading.
-    pub columns: Vec<Option<(Column, Option<f64>)>>,
+    /// For each column of the file, if it means something.
+    pub columns: Vec<Option<Column>>,
+}
+
+/// Each cell's name in lower case, and its unit. NumPy begins a heading with `#`.
+pub fn names(row: &StringRecord) -> impl Iterator<Item = (String, Option<&str>)> {
+    row.iter().map(|text| {
+        let text = cell::clean(text).trim_start_matches('#');
+        let (name, unit) = text.split_once(['(', '[', '（']).unzip();
+        (name.unwrap_or(text).trim().to_lowercase(), unit)
+    })
 }
 
 impl Heading {
-    pub fn read(heading: &StringRecord, sketch: &Brain, demos: &mut Demos) -> Read<Heading> {
-        if heading.len() > MOST_COLUMNS {
+    pub fn read(row: &StringRecord, known: &[Column], role: &Role, demos: &mut Demos) -> Read<Heading> {
+        if row.len() > MOST_COLUMNS {
             return Err(format!("a table may have at most {MOST_COLUMNS} columns"));
         }
-        let known = columns::known(sketch);
-        let names: Vec<(String, Option<&str>)> = heading
-            .iter()
-            .map(cell::clean)
-            .map(|cell| {
-                let (name, unit) = cell.split_once(['(', '[', '（']).unzip();
-                (
-                    name.unwrap_or(cell).trim().to_lowercase(),
-                    unit.map(|unit| unit.trim_end_matches([')', ']', '）']).trim()),
-                )
-            })
-            .collect();
-        let is_ours =
-            ["tick", "seat", "goal", "item"].iter().all(|ours| names.iter().any(|name| name.0 == *ours))
-                && names.len() > 4;
-        let mut read = Heading { is_ours, columns: Vec::new() };
-        let mut ignored = Vec::new();
+        let names: Vec<_> = names(row).collect();
+        let is_named = |wanted: &str| names.iter().any(|name| name.0.eq_ignore_ascii_case(wanted));
+        let is_ours = ["tick", "seat", "goal", "item"].into_iter().all(is_named) && names.len() > 4;
+        let (mut read, mut ignored) = (Heading { is_ours, columns: Vec::new() }, Vec::new());
         for (name, unit) in &names {
-            let Some(mut column) = known.iter().find(|column| column.name == *name).cloned() else {
+            let Some(mut column) = known.iter().find(|one| one.name.eq_ignore_ascii_case(name)).cloned()
+            else {
                 match closest(name, known.iter().map(|column| column.name.as_str())) {
                     _ if is_ours || name.is_empty() => {}
                     Some(meant) if name.len() > 5 || name.contains('.') => {
@@ -51,98 +48,65 @@ impl Heading {
                 continue;
             };
             // With no column for its one argument, an action's own column holds that.
-            if let Meaning::Action(action) = column.meaning
-                && let [argument] = &sketch.role.actions[action].arguments[..]
-                && names.iter().all(|other| other.0 != format!("{name}.{}", argument.name))
+            if let Action(action) = column.meaning
+                && let [argument] = &role.actions[action].arguments[..]
+                && let own = format!("{}.{}", role.actions[action].name, argument.name)
+                && let Some(own) = known.iter().find(|column| column.name == own && !is_named(&own))
             {
-                (column.meaning, column.ty) = (Meaning::Argument { action, index: 0 }, argument.ty);
+                column = Column { name: column.name, ..own.clone() };
             }
             if read.has(column.meaning) {
                 return Err(format!("the column `{name}` stands twice"));
             }
-            let scale =
-                unit.map(|unit| cell::unit(&sketch.role, unit, column.ty).map(|unit| unit.scale)).transpose();
-            read.columns
-                .push(Some((column, scale.map_err(|cause| format!("in the column `{name}`, {cause}"))?)));
+            unit.map_or(Ok(()), |unit| column.set_unit(unit, role))?;
+            read.columns.push(Some(column));
         }
-        let is_answer = |(column, _): &(Column, _)| {
-            matches!(column.meaning, Meaning::Goal | Meaning::Action(_) | Meaning::Argument { .. })
-        };
-        if !read.columns.iter().flatten().any(is_answer) {
-            let example = known
-                .iter()
-                .find(|column| matches!(column.meaning, Meaning::Argument { .. }))
-                .map_or("", |column| &column.name);
+        if !read.columns.iter().flatten().any(Column::is_answer) {
+            let example =
+                role.actions.first().map(|row| format!(" such as `{}`", row.name)).unwrap_or_default();
             return Err(format!(
-                "this heading names no `goal` and no action, such as `{example}`, so there is nothing to imitate; \
-                 if it is a title, begin it with `#`"
+                "there is nothing to imitate: no column is `goal`, `action`, or one{example}"
             ));
         }
         if !ignored.is_empty() {
+            let ignored = ignored.join(", ");
+            demos.warn(format!("these columns name no sensor or action, and are ignored: {ignored}"));
+        }
+        let is_discrete = role.actions.len() > 1 && role.actions.iter().all(|row| row.arguments.is_empty());
+        let answers: Vec<_> = read.columns.iter().flatten().filter(|column| column.is_answer()).collect();
+        if let ([Column { name, meaning: Action(_), .. }], true) = (&answers[..], is_discrete) {
             demos.warn(format!(
-                "these columns name no sensor or action, and are ignored: {}",
-                ignored.join(", ")
+                "`{name}` says whether that one action is issued; head it `action` if it says which"
             ));
         }
-        let is_needed = |column: &&Column| {
-            matches!(column.meaning, Meaning::Sensor { .. } | Meaning::Field { item: 0, .. })
-        };
+        let is_needed = |column: &&Column| matches!(column.meaning, Sensor { .. } | Field { item: 0, .. });
         let missing =
             known.iter().filter(is_needed).filter(|column| !read.has(column.meaning) && column.name != "dt");
         demos.missing.extend(missing.map(|column| column.name.clone()));
         Ok(read)
     }
 
-    pub fn has(&self, meaning: Meaning) -> bool {
-        self.columns.iter().flatten().any(|(column, _)| column.meaning == meaning)
-    }
-
-    /// The cells of a row that hold something and mean something, each with its column and that column's scale.
-    pub fn cells<'a>(
-        &'a self,
-        row: &'a StringRecord,
-    ) -> impl Iterator<Item = (&'a str, &'a Column, Option<f64>)> {
-        let cells = row.iter().map(cell::clean).zip(&self.columns).filter(|(text, _)| !text.is_empty());
-        cells.filter_map(|(text, column)| column.as_ref().map(|(column, scale)| (text, column, *scale)))
-    }
-
-    /// A bare number is in base units. Warns where that makes a column far too small or too large to be meant.
-    pub fn doubt_units(&self, role: &Role, first_take: usize, demos: &mut Demos) {
-        for (column, _) in self
-            .columns
-            .iter()
-            .flatten()
-            .filter(|(column, scale)| scale.is_none() && column.ty != Type::NUMBER)
-        {
-            let shown = demos.takes[first_take..].iter().flat_map(|take| &take.shown);
-            let values = shown.filter_map(|Shown { senses, commands, .. }| match column.meaning {
-                Meaning::Sensor { slot } => Some(senses.readings[slot]),
-                Meaning::Field { list, item: 0, offset } => {
-                    senses.readings[senses.lists[list].clone()].get(offset).copied()
-                }
-                Meaning::Argument { action, index } => commands
-                    .iter()
-                    .find(|command| usize::from(command.action) == action)
-                    .map(|command| command.arguments[index]),
-                _ => None,
-            });
-            let largest = values.map(f64::abs).fold(0.0, f64::max);
-            let Some(usual) = role
-                .usual_unit(column.ty)
-                .map(|unit| &role.units[usize::from(unit)])
-                .filter(|unit| unit.scale != 1.0)
-            else {
-                continue;
-            };
-            let is_odd = if column.ty == Type::ANGLE {
-                largest > 20.0
-            } else {
-                largest > 0.0 && column.range.is_some_and(|range| largest < range[1] / 200.0)
-            };
-            if is_odd && !self.is_ours {
-                let (name, most, unit) = (&column.name, role.show(largest, column.ty), &usual.name);
-                demos.warn(format!("`{name}` has no unit, so its largest value is read as {most}; if {unit} is meant, head it `{name} ({unit})`"));
-            }
+    /// True if this is a row of units: it has words, and no number, where quantities belong.
+    pub fn take_units(&mut self, row: &StringRecord, role: &Role) -> Read<bool> {
+        let cells = self.columns.iter_mut().zip(row.iter().map(cell::clean));
+        let cells = cells.filter_map(|(column, text)| Some((column.as_mut()?, text)));
+        let units: Vec<_> = cells.filter(|(column, text)| column.is_quantity() && !text.is_empty()).collect();
+        let is_number = |text: &str| Numeral::of(text).is_some() && !text.starts_with(char::is_alphabetic);
+        if units.is_empty() || units.iter().any(|(_, text)| is_number(text)) {
+            return Ok(false);
         }
+        let is_unit = |ty, text: &str| text != "-" && (ty != Type::NUMBER || text.contains('%'));
+        let mut units = units.into_iter().filter(|(column, text)| is_unit(column.ty, text));
+        units.try_for_each(|(column, unit)| column.set_unit(unit, role)).map(|()| true)
+    }
+
+    pub fn has(&self, meaning: Meaning) -> bool {
+        self.columns.iter().flatten().any(|column| column.meaning == meaning)
+    }
+
+    /// The cells of a row that hold something and mean something.
+    pub fn cells<'a>(&'a self, row: &'a StringRecord) -> impl Iterator<Item = (&'a str, &'a Column)> {
+        let cells = row.iter().map(cell::clean).zip(&self.columns).filter(|(text, _)| !text.is_empty());
+        cells.filter_map(|(text, column)| Some((text, column.as_ref()?)))
     }
 }
