@@ -15,11 +15,11 @@ use std::path::Path;
 /// Of a capture, it takes this exercise, or else the busiest.
 pub fn inspect(path: &Path, exercise: Option<u8>, stop: &Stop) -> Result<Summary> {
     let mut start = Vec::new();
-    files::open_recording(path)?
+    files::decoded(files::open_recording(path)?)
         .take(64)
         .read_to_end(&mut start)
         .map_err(|error| files::io_error(path, "read it", error))?;
-    match String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim_start() {
+    match String::from_utf8_lossy(&start).trim_start() {
         text if text.starts_with('{') || files::extension(path) == "jsonl" => of_ours(path, stop),
         text if text.starts_with("<!DOCTYPE") || text.starts_with("tick,") => {
             Err(Error::about(path, "a page or a table holds too little to sum up")

@@ -99,7 +99,7 @@ impl Coach {
 
 /// Line breaks do not count, since tools change them unasked.
 fn checksum(text: &str) -> String {
-    Digest::of_text(&text.replace(['\r', '\u{feff}'], "")).to_string()
+    Digest::of_text(&text.replace('\r', "")).to_string()
 }
 
 fn is_sealed(text: &str) -> bool {

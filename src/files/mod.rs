@@ -8,7 +8,9 @@ mod read;
 pub use atomic::{AtomicFile, check_apart, write};
 pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
 pub use growing::GrowingFile;
-pub use read::{decoded, open_recording, read_bytes, read_table, read_text};
+pub use read::{
+    SeekableText, decoded, encoded_as, open_recording, open_seekable_text, read_bytes, read_text,
+};
 
 use crate::error::Error;
 use std::path::{Path, PathBuf};
@@ -49,7 +51,7 @@ pub fn under_comments(comments: impl IntoIterator<Item = String>, text: &str) ->
             line.replace(['\r', '\n', '\u{85}', '\u{2028}', '\u{2029}'], " ").trim_end()
         )
     };
-    comments.into_iter().map(comment).collect::<String>() + line_break + text.trim_start_matches('\u{feff}')
+    comments.into_iter().map(comment).collect::<String>() + line_break + text
 }
 
 /// One line of CSV. Text that a spreadsheet would run as a formula is marked as text.

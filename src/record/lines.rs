@@ -6,26 +6,10 @@ use crate::error::{Error, Result, json_cause};
 use crate::files::{self, io_error};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::io::{BufRead, Cursor, Seek, SeekFrom};
+use std::io::{BufRead, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 const LONGEST_LINE: usize = 256 << 20;
-const MOST_UTF_16_BYTES: usize = 512 << 20;
-
-trait Text: BufRead + Seek + Send {}
-
-impl<T: BufRead + Seek + Send> Text for T {}
-
-/// One that an editor has saved as UTF-16 is held in memory.
-fn as_utf_8(path: &Path) -> Result<Box<dyn Text>> {
-    let mut file = files::open_recording(path)?;
-    Ok(match file.fill_buf().map_err(|error| io_error(path, "read it", error))? {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            Box::new(Cursor::new(files::read_text(path, MOST_UTF_16_BYTES)?))
-        }
-        _ => Box::new(file),
-    })
-}
 
 /// Where a line begins.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,7 +21,7 @@ pub struct Mark {
 pub struct Lines {
     /// As errors show it.
     name: PathBuf,
-    file: Box<dyn Text>,
+    file: Box<dyn files::SeekableText>,
     line: Vec<u8>,
     here: Mark,
     next: Mark,
@@ -56,7 +40,7 @@ impl Lines {
             kind: Option<String>,
         }
         const WHAT: &str = "a recording's header";
-        let (file, (line, here, next, is_open, cut)) = (as_utf_8(path)?, Default::default());
+        let (file, (line, here, next, is_open, cut)) = (files::open_seekable_text(path)?, Default::default());
         let mut lines = Lines { name: name.into(), file, line, here, next, is_open, cut };
         if !lines.advance()? {
             return Err(Error::about(name, "this recording is empty"));
@@ -111,7 +95,7 @@ impl Lines {
 
     /// The latest line. `None` if it is the last, and cut short.
     pub fn parse<T: DeserializeOwned>(&mut self, what: &str) -> Result<Option<T>> {
-        match serde_json::from_slice(self.text()) {
+        match serde_json::from_slice(self.line.trim_ascii()) {
             Ok(parsed) => Ok(Some(parsed)),
             Err(error) if error.is_eof() && self.is_open => {
                 self.cut = Some(format!(
@@ -124,17 +108,13 @@ impl Lines {
         }
     }
 
-    fn text(&self) -> &[u8] {
-        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
-    }
-
     /// To the next line that is not blank. False at the end.
     pub fn advance(&mut self) -> Result<bool> {
         loop {
             self.here = self.next;
             self.read_line()?;
-            if self.is_open || !self.text().is_empty() {
-                return Ok(!self.text().is_empty());
+            if self.is_open || !self.line.trim_ascii().is_empty() {
+                return Ok(!self.line.trim_ascii().is_empty());
             }
         }
     }

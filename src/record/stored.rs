@@ -51,8 +51,8 @@ pub struct Stored {
 /// The start of a recording's text, without reading the rest. It holds the whole header unless that is very long.
 pub fn first_line(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path).ok()?.take(1 << 20).read_to_end(&mut bytes).ok()?;
-    encoding_rs::UTF_8.decode(&bytes).0.lines().find(|line| !line.trim().is_empty()).map(String::from)
+    crate::files::decoded(std::fs::File::open(path).ok()?).take(1 << 20).read_to_end(&mut bytes).ok()?;
+    String::from_utf8_lossy(&bytes).lines().find(|line| !line.trim().is_empty()).map(String::from)
 }
 
 impl Stored {

@@ -114,9 +114,7 @@ impl Source {
 
     /// An error points at its place in the text.
     pub fn read_json<T: DeserializeOwned>(self: &Arc<Self>, refusal: &str) -> Result<T> {
-        // A byte order mark becomes as many spaces, so that positions hold.
         let text = with_plain_line_breaks(&self.text);
-        let text = text.strip_prefix('\u{feff}').map_or(text.clone(), |rest| format!("   {rest}"));
         serde_json::from_str(&text).map_err(|error| {
             let line_start: usize =
                 text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();

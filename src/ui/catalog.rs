@@ -100,7 +100,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
                 let text = text();
                 let has_key = |key: &str| {
                     text.split(['\n', '\r'])
-                        .any(|line| line.trim_start_matches(['\u{feff}', ' ', '\t', '[']).starts_with(key))
+                        .any(|line| line.trim_start_matches([' ', '\t', '[']).starts_with(key))
                 };
                 if has_key("scenario") {
                     experiments.push(json!({ "name": name }));

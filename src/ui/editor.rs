@@ -30,7 +30,7 @@ pub struct Retune {
 }
 
 fn plain(text: &str) -> String {
-    with_plain_line_breaks(text.strip_prefix('\u{feff}').unwrap_or(text)).replace("\r\n", "\n")
+    with_plain_line_breaks(text).replace("\r\n", "\n")
 }
 
 fn version(text: &str) -> String {
@@ -123,7 +123,10 @@ pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft)
                 return Err(error.help("save your text under another name, or load the file"));
             }
             (
-                encoded_as(&files::read_bytes(&real, limits::FILE_BYTES)?, &with_breaks_of(&old, &text)),
+                files::encoded_as(
+                    &files::read_bytes(&real, limits::FILE_BYTES)?,
+                    &with_breaks_of(&old, &text),
+                ),
                 Some(file.permissions()),
             )
         }
@@ -155,8 +158,7 @@ fn lines(text: &str) -> Vec<(&str, &str)> {
 
 /// The lines before and after the edited part keep their own breaks, and those in it get the file's commonest.
 fn with_breaks_of(old: &str, new: &str) -> String {
-    let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let (old, mut new) = (lines(&old[mark.len()..]), lines(new));
+    let (old, mut new) = (lines(old), lines(new));
     let usual =
         ["\r", "\r\n", "\n"].into_iter().max_by_key(|kind| old.iter().filter(|line| line.1 == *kind).count());
     let usual = usual.expect("there are kinds of break");
@@ -173,15 +175,7 @@ fn with_breaks_of(old: &str, new: &str) -> String {
             new[at].1 = "\r\n";
         }
     }
-    [mark].into_iter().chain(new.into_iter().flat_map(|(text, line_break)| [text, line_break])).collect()
-}
-
-fn encoded_as(old: &[u8], text: &str) -> Vec<u8> {
-    match old {
-        [0xff, 0xfe, ..] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.into(),
-    }
+    new.into_iter().flat_map(|(text, line_break)| [text, line_break]).collect()
 }
 
 #[cfg(test)]
@@ -193,12 +187,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
 
         #[test]
-        fn an_unedited_text_is_saved_as_it_was(old in "\u{feff}?[aé\t\r\n]{0,24}") {
+        fn an_unedited_text_is_saved_as_it_was(old in "[aé\t\r\n]{0,24}") {
             prop_assert_eq!(with_breaks_of(&old, &plain(&old)), old);
         }
 
         #[test]
-        fn an_edited_text_reads_back_as_it_was_typed(old in "\u{feff}?[aé\t\r\n]{0,24}", new in "[aé\n]{0,24}") {
+        fn an_edited_text_reads_back_as_it_was_typed(old in "[aé\t\r\n]{0,24}", new in "[aé\n]{0,24}") {
             prop_assert_eq!(plain(&with_breaks_of(&old, &new)), new);
         }
     }

@@ -106,7 +106,12 @@ fn files_work_as_editors_save_them() {
     );
 
     desk.write("b.spar", b"role wolf\n# caf\xe9\ndo steer(pi)");
+    desk.ok("check b.spar");
+    desk.write("b.spar", b"\xef\xbb\xbfrole wolf\n# caf\xe9\ndo steer(pi)");
     assert_eq!(desk.error("check b.spar")["line"], 2);
+    desk.write("b.spar", b"role wolf\r\n# caf\xe9, 5\xb0\r\ndo steer(evolve(pi))");
+    desk.ok(&format!("evolve --brain b.spar {SMALL} --out a"));
+    assert!(desk.read("a/champion.spar").contains("role wolf\r\n# café, 5°\r\n"));
     desk.write("b.spar", vec![b' '; 5 << 20]);
     assert_says(&desk.error("check b.spar"), "4 MB");
 }
