@@ -65,15 +65,14 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let out =
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
     let air = (is_built_in && worlds::home_of(&sketch.role).0.sides == SIDES)
-        .then(|| world(flags, None, &sketch))
+        .then(|| {
+            let air = AirSettings::of(&world(flags, None, &sketch)?);
+            let written = flags.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario)?;
+            let rules = air.capture_rules(&written);
+            Ok::<_, Error>((air, rules))
+        })
         .transpose()?;
-    let demos = Demos::read(
-        &flags.demos,
-        &sketch,
-        flags.side.as_deref(),
-        air.as_ref().map(AirSettings::of).as_ref(),
-        stop,
-    )?;
+    let demos = Demos::read(&flags.demos, &sketch, flags.side.as_deref(), air.as_ref(), stop)?;
     let setup = is_built_in.then(|| world(flags, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
     let lesson = Lesson {
         source: &source,

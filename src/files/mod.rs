@@ -9,7 +9,8 @@ pub use atomic::{AtomicFile, check_apart, write};
 pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
 pub use growing::GrowingFile;
 pub use read::{
-    SeekableText, decoded, encoded_as, open_recording, open_seekable_text, read_bytes, read_text,
+    SeekableText, decoded, encoded_as, marked_as_utf_8, open_recording, open_seekable_text, read_bytes,
+    read_text,
 };
 
 use crate::error::Error;

@@ -53,6 +53,11 @@ pub fn encoded_as(old: &[u8], text: &str) -> Vec<u8> {
         .unwrap_or_else(|| text.into())
 }
 
+/// For a format whose readers look for the mark, as Tacview does.
+pub fn marked_as_utf_8(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").into()
+}
+
 /// A file that is too large is refused unread, and a pipe as soon as it has passed the limit.
 pub fn read_bytes(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     let failed = |error| io_error(path, "read it", error);

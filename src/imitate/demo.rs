@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::files::{self, names_in};
 use crate::outside::{AirSettings, EXTENSIONS as FLOWN};
+use sparrer_interop::dis::CaptureRules;
 use sparrer_lang::{Brain, StepKind};
 use sparrer_sim::{Command, Senses};
 use std::collections::BTreeSet;
@@ -57,7 +58,7 @@ impl Demos {
         paths: &[PathBuf],
         sketch: &Brain,
         side: Option<&str>,
-        air: Option<&AirSettings>,
+        air: Option<&(AirSettings, CaptureRules)>,
         stop: &Stop,
     ) -> Result<Demos> {
         let (mut demos, mut seen) = (Demos::default(), BTreeSet::new());

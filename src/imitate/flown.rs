@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::outside::{AirSettings, Flights, SIDES};
 use sparrer_interop::Chart;
+use sparrer_interop::dis::CaptureRules;
 use sparrer_lang::Brain;
 use std::collections::HashMap;
 use std::path::Path;
@@ -18,14 +19,14 @@ pub fn read(
     path: &Path,
     sketch: &Brain,
     wanted: Option<&str>,
-    settings: Option<&AirSettings>,
+    air: Option<&(AirSettings, CaptureRules)>,
     demos: &mut Demos,
     stop: &Stop,
 ) -> Result<()> {
-    let settings = settings.ok_or_else(|| {
+    let (settings, rules) = air.ok_or_else(|| {
         Error::about(path, format!("flight paths can teach a fighter, but not a `{}`", sketch.role.name()))
     })?;
-    let mut flights = Flights::read(path, &Default::default(), wanted.unwrap_or_default(), stop)?;
+    let mut flights = Flights::read(path, rules, wanted.unwrap_or_default(), stop)?;
     let own = flights.pick(SIDES[0]).map_err(Error::in_no_file)?;
     let chart = Some(Chart::from(settings.origin))
         .filter(|chart| flights.is_near(&own, chart))

@@ -87,12 +87,15 @@ impl AirSettings {
         made.map_err(|bad| document.refuse(bad))
     }
 
+    /// The busiest exercise is taken, unless the scenario's own file names one.
+    pub fn capture_rules(&self, written: &Document) -> dis::CaptureRules {
+        let exercise = written.get("dis.exercise").map(|_| self.dis.exercise);
+        dis::CaptureRules { exercise, settings: self.dis.clone() }
+    }
+
     fn recorded(&mut self, side: usize, document: &Document, warnings: &mut Vec<String>) -> Result<Outside> {
         let outside = &self.outside;
-        let rules = dis::CaptureRules {
-            exercise: document.get("dis.exercise").map(|_| self.dis.exercise),
-            settings: self.dis.clone(),
-        };
+        let rules = self.capture_rules(document);
         let mut flights = Flights::read(
             &document.locate(TRACKS, &outside.tracks)?,
             &rules,

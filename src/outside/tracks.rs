@@ -187,7 +187,8 @@ mod tests {
         let lines = "#0\nA1,T=5|52|9,Name=F16\nB1,T=5|52|9,Name=F16\n3,T=5|52|9,Name=F16,Pilot=Lead\n4,T=5|52|9\n#1\n-3\n#2\n3,T=6||";
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, format!("FileType=text/acmi/tacview\nFileVersion=2.2\n{lines}\n")).unwrap();
-        let (_, tracks) = read(file.path(), 0.0, |_| true, &Stop::default()).unwrap();
+        let (_, tracks) =
+            read(file.path(), &CaptureRules::default(), 0.0, |_| true, &Stop::default()).unwrap();
         let labels: Vec<String> = tracks.into_iter().map(|track| track.label).collect();
         assert_eq!(labels, ["F16 A1", "F16 B1", "Lead", "Lead (2)", "4"]);
     }

@@ -49,7 +49,7 @@ impl<'a> File<'a> {
         if file.is_live() {
             debrief.writer.comment(LIVE);
         }
-        file.write(format!("\u{feff}{}", debrief.writer.opening()).as_bytes())?;
+        file.write(&crate::files::marked_as_utf_8(&debrief.writer.opening()))?;
         Ok(File { file, debrief })
     }
 }

@@ -30,10 +30,10 @@ fn content_of(path: &Path) -> Option<&'static str> {
     let (mut file, mut start) = (files::open_recording(path).ok()?, Vec::new());
     // Of a zip that is damaged further on, the start will do.
     let _ = match zip::ZipArchive::new(&mut file) {
-        Ok(mut zip) => zip.by_index(0).ok()?.take(MOST_BYTES).read_to_end(&mut start),
-        Err(_) => files::open_recording(path).ok()?.take(MOST_BYTES).read_to_end(&mut start),
+        Ok(mut zip) => files::decoded(zip.by_index(0).ok()?).take(MOST_BYTES).read_to_end(&mut start),
+        Err(_) => files::decoded(files::open_recording(path).ok()?).take(MOST_BYTES).read_to_end(&mut start),
     };
-    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start).trim_ascii_start();
+    let text = start.trim_ascii_start();
     let holds = |words: &str| memmem::find(text, words.as_bytes()).is_some();
     if text.starts_with(b"FileType=text/acmi") {
         // Only an entity of an exercise has its DIS id for a call sign.
