@@ -19,6 +19,7 @@ use clap::Args;
 use serde_json::json;
 use sparrer_interop::acmi::Host;
 use sparrer_sim::Seed;
+use sparrer_view::listed;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -164,12 +165,11 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         "flying {} in exercise {exercise}, sending to {peers}, listening on {}",
         SIDES[side], network.address
     ));
-    for (path, wanted) in recordings.paths().zip(&flags.record).filter(|(path, wanted)| path != wanted) {
-        network.warnings.add(format!(
-            "{} is kept as it is; this exercise is recorded in {}",
-            wanted.display(),
-            path.display()
-        ));
+    if !recordings.paths().eq(&flags.record) {
+        let names: Vec<String> = recordings.paths().map(|path| path.display().to_string()).collect();
+        network
+            .warnings
+            .add(format!("so that no file is replaced, this exercise is recorded in {}", listed(&names)));
     }
     feed.setup.warnings.iter().for_each(|warning| caller.warn_now(warning));
     let warn = |warning: &str| caller.warn_now(warning);

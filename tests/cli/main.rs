@@ -2,6 +2,7 @@
 
 mod adapt;
 mod bad_input;
+mod captures;
 mod commands;
 mod completions;
 mod debrief;
