@@ -11,7 +11,7 @@ pub fn feed(parser: &str, bytes: &[u8]) {
         "brain" => brain(&String::from_utf8_lossy(bytes)),
         "acmi" => drop(read_recording(
             std::io::Cursor::new(bytes),
-            |bytes| Box::new(std::io::BufReader::new(bytes)),
+            |bytes| Box::new(std::io::BufReader::new(encoding_rs_io::DecodeReaderBytes::new(bytes))),
             &mut |_| Ok(()),
         )),
         "dis" => datagram(bytes),

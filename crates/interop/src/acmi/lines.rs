@@ -3,7 +3,7 @@
 use super::FILE_TYPE;
 use crate::Fault;
 use std::borrow::Cow;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 
 const LONGEST_LINE: usize = 4 << 20;
 
@@ -36,18 +36,24 @@ pub enum Slip {
     OfFile(String),
 }
 
-/// Checks the header, gives `take` each later line that says something, and returns the version.
+/// Checks the header, gives `take` each later line that says something and whose first byte is `wanted`, and returns the version.
 pub fn each_line(
-    mut source: impl BufRead,
+    source: &mut dyn Read,
+    wanted: impl Fn(u8) -> bool,
     mut take: impl FnMut(Line) -> Result<(), Fault>,
 ) -> Result<String, Fault> {
+    let mut source = BufReader::with_capacity(1 << 16, source);
     let (mut bytes, mut lines_read, mut version) = (Vec::new(), 0, String::new());
     let mut header = [FILE_TYPE, "FileVersion=2."].into_iter();
     loop {
         let number = lines_read + 1;
         let is_open = read_joined(&mut source, &mut bytes, &mut lines_read).map_err(Fault::new)?;
+        let is_plain = header.len() == 0 && !is_open && bytes.len() <= LONGEST_LINE;
+        if is_plain && bytes.first().is_some_and(|first| !wanted(*first)) {
+            continue;
+        }
         let text = str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::Borrowed);
-        let line = Line { number, text: text.trim_matches([' ', '\t', '\u{1a}']), is_open };
+        let line = Line { number, text: text.trim_end_matches('\u{1a}').trim_ascii(), is_open };
         if bytes.len() > LONGEST_LINE {
             return Err(line.fault(format!("a line may be at most {} MB", LONGEST_LINE >> 20)));
         }
@@ -56,8 +62,8 @@ pub fn each_line(
                 Some(_) if line.text.contains('\r') => {
                     return Err(line.fault("lines must end in LF or CRLF, not in CR alone"));
                 }
-                Some(wanted) if !line.text.starts_with(wanted) => {
-                    return Err(line.fault(format!("expected `{wanted}`, as ACMI 2 begins")));
+                Some(start) if !line.text.starts_with(start) => {
+                    return Err(line.fault(format!("expected `{start}`, as ACMI 2 begins")));
                 }
                 Some(_) => version = line.text.rsplit('=').next().unwrap_or_default().into(),
                 // FlightGear leaves out the line break between a removal and the next frame.

@@ -5,7 +5,7 @@ use super::FILE_TYPE;
 use super::lines::{Line, Slip, each_line, number, properties};
 use crate::Fault;
 use std::collections::{BTreeMap, VecDeque};
-use std::io::BufRead;
+use std::io::Read;
 
 const MOST_HELD_BYTES: usize = 512 << 20;
 /// Beside its text.
@@ -45,9 +45,11 @@ fn time_of(line: &Line, before: f64) -> Option<f64> {
 }
 
 impl Survey {
-    pub fn of(source: impl BufRead) -> Result<Survey, Fault> {
+    pub fn of(source: &mut dyn Read) -> Result<Survey, Fault> {
         let (mut survey, mut before, mut has_new_header) = (Survey::default(), f64::NEG_INFINITY, false);
-        each_line(source, |line| {
+        // Nearly all lines begin with an object's id, and are of no concern here.
+        let may_matter = |first| !matches!(first, b'1'..=b'9' | b'a'..=b'f' | b'A'..=b'E');
+        each_line(source, may_matter, |line| {
             if let Some(time) = time_of(&line, before) {
                 if time < before && has_new_header {
                     return Err(line.fault(
@@ -76,25 +78,30 @@ impl Survey {
     /// Gives `take` each line with its frame. Frames of one time keep the file's order. Returns the version.
     pub fn in_order(
         mut self,
-        source: impl BufRead,
+        source: &mut dyn Read,
         mut take: impl FnMut(Frame, Line) -> Result<(), Fault>,
     ) -> Result<String, Fault> {
         let mut frame = Frame { time: self.earliest.unwrap_or(0.0), ..Frame::default() };
         let (mut held, mut held_under) = (Held::default(), None);
-        let version = each_line(source, |line| {
-            if let Some(time) = time_of(&line, frame.time) {
-                let restart = if time < frame.time - JITTER { (line.number, time) } else { frame.restart };
-                frame = Frame { time, restart };
-                self.steps_back.drain(..self.steps_back.partition_point(|step| step.0 <= line.number));
-                let earliest_to_come = self.steps_back.front().map_or(time, |step| step.1.min(time));
-                held.release(earliest_to_come, &mut take)?;
-                held_under = (time > earliest_to_come).then(|| (sortable(time), line.number));
-            }
-            match held_under {
-                Some(key) => held.add(key, frame, line),
-                None => take(frame, line),
-            }
-        })?;
+        let version = each_line(
+            source,
+            |_| true,
+            |line| {
+                if let Some(time) = time_of(&line, frame.time) {
+                    let restart =
+                        if time < frame.time - JITTER { (line.number, time) } else { frame.restart };
+                    frame = Frame { time, restart };
+                    self.steps_back.drain(..self.steps_back.partition_point(|step| step.0 <= line.number));
+                    let earliest_to_come = self.steps_back.front().map_or(time, |step| step.1.min(time));
+                    held.release(earliest_to_come, &mut take)?;
+                    held_under = (time > earliest_to_come).then(|| (sortable(time), line.number));
+                }
+                match held_under {
+                    Some(key) => held.add(key, frame, line),
+                    None => take(frame, line),
+                }
+            },
+        )?;
         held.release(f64::INFINITY, &mut take)?;
         Ok(version)
     }

@@ -3,7 +3,7 @@
 use super::order::Survey;
 use super::scene::{Scene, Watch};
 use crate::{Decode, Fault, Summary};
-use std::io::{BufRead, Read, Seek};
+use std::io::{Read, Seek};
 use zip::ZipArchive;
 
 const MOST_UNPACKED_BYTES: u64 = 1 << 30;
@@ -14,9 +14,9 @@ pub fn begins(text: &[u8]) -> bool {
 }
 
 pub fn read(mut file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<Summary, Fault> {
-    let survey = Survey::of(decode(&mut file))?;
+    let survey = Survey::of(&mut decode(&mut file))?;
     file.rewind().map_err(Fault::new)?;
-    play(decode(&mut file), survey, watch)
+    play(&mut decode(&mut file), survey, watch)
 }
 
 pub fn read_zip(file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<Summary, Fault> {
@@ -27,8 +27,8 @@ pub fn read_zip(file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<
         .filter(|(_, name)| is_recording(name))
         .collect();
     let index = recordings.first().map_or(0, |first| first.0);
-    let survey = unpack(&mut archive, index, |entry| Survey::of(decode(entry)))?;
-    let mut summary = unpack(&mut archive, index, |entry| play(decode(entry), survey, watch))?;
+    let survey = unpack(&mut archive, index, |entry| Survey::of(&mut decode(entry)))?;
+    let mut summary = unpack(&mut archive, index, |entry| play(&mut decode(entry), survey, watch))?;
     summary.format += ", zipped";
     if let [(_, first), _, ..] = &recordings[..] {
         let (count, first) = (recordings.len(), first.escape_debug());
@@ -37,7 +37,7 @@ pub fn read_zip(file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<
     Ok(summary)
 }
 
-fn play(source: impl BufRead, survey: Survey, watch: Watch) -> Result<Summary, Fault> {
+fn play(source: &mut dyn Read, survey: Survey, watch: Watch) -> Result<Summary, Fault> {
     let mut scene = Scene::new(&survey, watch);
     let version = survey.in_order(source, |frame, line| scene.take(frame, line))?;
     Ok(Summary { kind: "acmi", format: format!("ACMI {version}"), ..scene.finish()? })
