@@ -72,7 +72,8 @@ pub fn open(path: &Path, name: &str, stop: &Stop) -> Result<Playback> {
             .filter_map(|(track, id)| Some(Entity { id, ..entity(track, &chart, first + time)? }));
         tape.add_frame(time, &entities.collect::<Vec<_>>());
     }
-    let warnings: String = summary.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect();
+    let warnings: String =
+        summary.warnings.iter().map(|warning| format!(" Warning: {}.", warning.replace('`', ""))).collect();
     let note = format!(
         "A recording in {}. It holds no brains, so it can only be watched.{warnings}",
         summary.format
