@@ -116,7 +116,7 @@ async function abandonedTabs() {
   const server = await desk.serve("air");
   /** @type {(name: string, question: object) => Promise<any>} */
   const call = async (name, question) => {
-    const response = await fetch(`${server.url}api/${name}`, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) });
+    const response = await fetch(Object.assign(new URL(server.url), { pathname: `/api/${name}` }), { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) });
     return (await response.json()).answer;
   };
   const megabytes = [];

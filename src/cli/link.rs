@@ -148,7 +148,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         .transpose()?;
     let (server, closing) = (flags.ui.map(Server::bind).transpose()?, Stop::default());
     let bench = server.as_ref().map(|_| Workbench::beside(feed.clone(), &closing)).transpose()?;
-    server.iter().for_each(|server| caller.note(&format!("The workbench is at http://{}/", server.address)));
+    server.iter().for_each(|server| caller.note(&format!("The workbench is at {}", server.url())));
 
     let addresses = Addresses {
         listen: flags.listen.unwrap_or(on_loopback(PORTS[side])),
@@ -178,7 +178,9 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         let serving = server.zip(bench).map(|(server, bench)| scope.spawn(|| server.serve(Arc::new(bench))));
         let ended = Session::new(&feed, side, network, audience, flags.speed, stop).run();
         closing.set();
-        serving.and_then(|serving| serving.join().ok()).transpose().and(ended)
+        let served = serving.and_then(|serving| serving.join().ok()).transpose();
+        served.iter().flatten().flatten().for_each(|saved| caller.note(saved));
+        served.and(ended)
     })?;
     let mut output = report(&ended, &feed);
     // Neither the result, the lesson nor a recording is lost because another cannot be written.

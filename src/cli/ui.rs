@@ -22,10 +22,11 @@ pub struct Ui {
 pub fn ui(flags: &Ui, as_json: bool, stop: &Stop) -> Result<Output> {
     let bench = Arc::new(Workbench::open(flags.open.as_deref(), stop)?);
     let server = Server::bind(flags.port)?;
-    let (url, folder) = (format!("http://{}/", server.address), bench.folder().display().to_string());
+    let (url, folder) = (server.url(), bench.folder().display().to_string());
     let json =
         json!({ "url": url, "address": server.address, "port": server.address.port(), "folder": folder });
     output::finish(Ok(Output { text: format!("The workbench is at {url}"), json }), as_json, &[]);
     note(&format!("It works in {folder}. Ctrl-C stops it."));
-    server.serve(bench).map(|()| Output::PRINTED)
+    server.serve(bench)?.iter().for_each(|saved| note(saved));
+    Ok(Output::PRINTED)
 }

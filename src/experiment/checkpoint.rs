@@ -28,6 +28,9 @@ pub struct State {
     /// Digests of the brains that it has saved, to tell them from one that a user has edited.
     #[serde(default)]
     champions: Vec<String>,
+    /// It has gone on since the folder's champion and report were written, if they ever were.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unfinished: bool,
 }
 
 /// Each setting's default as JSON, by its key in a recipe.

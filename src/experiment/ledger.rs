@@ -28,6 +28,7 @@ impl<'a> Ledger<'a> {
         let kept = if side == 0 { &mut self.state.lineage } else { self.state.rival.get_or_insert_default() };
         kept.catch_up(lineage);
         self.unsaved_brains += brains;
+        self.state.is_unfinished = true;
         self.state.ticks += ticks;
         self.state.seconds = self.began.1 + self.began.0.elapsed().as_secs_f64();
     }

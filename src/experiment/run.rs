@@ -99,8 +99,10 @@ pub fn evolve(
     progress(Progress::Testing);
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
     let found = Found { champions, shorter, halls };
-    let finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
+    let mut finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
     folder.write(Folder::REPORT, &report::of_search(experiment, &finished, stop)?)?;
+    finished.state.is_unfinished = false;
+    folder.save(&finished.state)?;
     Ok(finished)
 }
 

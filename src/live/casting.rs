@@ -59,7 +59,7 @@ pub enum Change {
         name: String,
         value: f64,
     },
-    /// It puts every param back to what the tactic says.
+    /// It puts every param back to what the scenario, or else the tactic, says.
     Tactic(String),
     Brain(Loaded),
 }
@@ -69,12 +69,23 @@ pub struct Casting {
     pub loaded: Loaded,
     pub tactic: String,
     pub params: Vec<f64>,
+    /// The params that the scenario sets. As in `run`, they hold under any tactic, and for any brain that has them.
+    settings: Arc<[(String, Type, f64)]>,
 }
 
 impl Casting {
     pub fn of(seat: &Seat) -> Casting {
         let loaded = Loaded { source: seat.source.clone(), brain: seat.brain.clone() };
-        Casting { loaded, tactic: seat.tactic.clone(), params: seat.params(&seat.brain) }
+        let settings = seat.params.iter().map(|&(index, value)| {
+            let param = &seat.brain.params[index];
+            (param.name.clone(), param.ty, value)
+        });
+        Casting {
+            loaded,
+            tactic: seat.tactic.clone(),
+            params: seat.params(&seat.brain),
+            settings: settings.collect(),
+        }
     }
 
     /// Each param's value as the file gives it under this tactic.
@@ -82,13 +93,25 @@ impl Casting {
         self.loaded.brain.params_for(&self.tactic).expect("the tactic is the brain's")
     }
 
+    /// Each param's value as the scenario sets it, or else as it is written.
+    pub fn untuned(&self) -> Vec<f64> {
+        let mut fresh = Casting { params: self.written(), ..self.clone() };
+        self.settings.iter().for_each(|(name, ty, value)| fresh.set(name, Some(*ty), *value));
+        fresh.params
+    }
+
+    pub fn is_set_by_scenario(&self, param: &str) -> bool {
+        self.settings.iter().any(|setting| setting.0 == param)
+    }
+
     /// A change that does not fit this brain does nothing, since an earlier one may have replaced the brain.
     pub fn change(&mut self, change: &Change) {
         match change {
             Change::Param { name, value } => self.set(name, None, *value),
             Change::Tactic(tactic) => {
-                if let Ok(params) = self.loaded.brain.params_for(tactic) {
-                    (self.tactic, self.params) = (tactic.clone(), params);
+                if self.loaded.brain.params_for(tactic).is_ok() {
+                    self.tactic.clone_from(tactic);
+                    self.params = self.untuned();
                 }
             }
             Change::Brain(loaded) => self.reload(loaded),
@@ -107,18 +130,16 @@ impl Casting {
 
     /// A tuned value stays, unless the new text gives that param another value than the old text did.
     fn reload(&mut self, loaded: &Loaded) {
-        let (old, was_written) = (self.clone(), self.written());
+        let (old, before) = (self.clone(), self.untuned());
         if !loaded.brain.tactic_names().any(|name| name == self.tactic) {
             self.tactic = Brain::NEUTRAL.into();
         }
         self.loaded = loaded.clone();
-        let written = self.written();
-        self.params.clone_from(&written);
-        for ((param, value), was_written) in old.loaded.brain.params.iter().zip(old.params).zip(was_written) {
-            let mut now = loaded.brain.params.iter().zip(&written);
-            if value != was_written
-                && now.any(|(new, written)| new.name == param.name && *written == was_written)
-            {
+        let untuned = self.untuned();
+        self.params.clone_from(&untuned);
+        for ((param, value), before) in old.loaded.brain.params.iter().zip(old.params).zip(before) {
+            let mut now = loaded.brain.params.iter().zip(&untuned);
+            if value != before && now.any(|(new, untuned)| new.name == param.name && *untuned == before) {
                 self.set(&param.name, Some(param.ty), value);
             }
         }

@@ -78,6 +78,20 @@ impl Script {
         Ok(replaced)
     }
 
+    /// A brain's newest text holds from its moment on, so older texts that were reloaded later in the run give way.
+    /// Says whether there were any.
+    pub fn drop_later_reloads(&mut self, new: &Edit) -> bool {
+        let Change::Brain(brain) = &new.change else { return false };
+        let is_older = |edit: &&mut Edit| {
+            edit.tick > new.tick
+                && matches!(&edit.change, Change::Brain(old) if old.source.name == brain.source.name)
+        };
+        let older = self.changes.iter_mut().filter(is_older);
+        let count = older.map(|edit| edit.seats.retain(|seat| !new.seats.contains(seat))).count();
+        self.changes.retain(|edit| !edit.seats.is_empty());
+        count > 0
+    }
+
     /// The most outside entities that are there at one time.
     pub fn most_outside(&self) -> u64 {
         let mut present = std::collections::BTreeSet::new();

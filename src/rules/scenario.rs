@@ -5,6 +5,7 @@ use super::referee::Referee;
 use super::{BREACHES, Book, Brief, Occasion, SUCCESS, read};
 use crate::error::Result;
 use crate::settings::Document;
+use sparrer_lang::Formula;
 use sparrer_sim::stats::Bounds;
 use sparrer_sim::{ActionMap, Backdrop, Command, Metric, Scenario, Seed, Senses, Sharing, Side, World};
 use std::sync::Arc;
@@ -68,7 +69,11 @@ pub fn refereed(
         }
         if let Some(measure) = &brief.measure {
             (side.metric, side.higher_is_better) = (format!("{}.{SUCCESS}", side.name), true);
-            let metric = Metric::new(&side.metric, format!("`{}`", measure.text()), Bounds::NONE);
+            // Only a condition can be negated.
+            let is_condition =
+                Formula::parse(&format!("not ({})", measure.text()), &measurable, &side.role).is_ok();
+            let bounds = if is_condition { Bounds::SHARE } else { Bounds::NONE };
+            let metric = Metric::new(&side.metric, format!("`{}`", measure.text()), bounds);
             add(&mut metrics, metric, format!("{}.measure", side.name))?;
         }
     }

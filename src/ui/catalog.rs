@@ -1,6 +1,6 @@
 //! What there is to choose from: the built-ins, and the files in the folder.
 
-use super::{Workbench, search};
+use super::{Workbench, coaching, play, search};
 use crate::built_in::{self, Category};
 use crate::error::Result;
 use crate::outside::EXTENSIONS;
@@ -8,6 +8,7 @@ use crate::{files, record};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sparrer_lang::limits;
+use sparrer_sim::Digest;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
@@ -51,7 +52,7 @@ fn brain(name: &str, text: &str, is_built_in: bool) -> Value {
         .filter(|word| !word.is_empty());
     let (has_holes, is_sketch) =
         (code().any(|line| line.contains("evolve(")), code().any(|line| line.contains("evolve()")));
-    json!({ "name": name, "is_built_in": is_built_in, "role": words.nth(1), "has_holes": has_holes, "runs": !is_sketch })
+    json!({ "name": name, "is_built_in": is_built_in, "role": words.find(|word| *word == "role").and_then(|_| words.next()), "has_holes": has_holes, "runs": !is_sketch })
 }
 
 fn recording(name: &str, path: &Path) -> Option<Value> {
@@ -112,6 +113,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
     }
     Ok(json!({
         "folder": root.path().file_name().map(|name| name.to_string_lossy()),
+        "id": Digest::of_text(&root.path().to_string_lossy()).to_string(),
         "opening": bench.opening,
         "searching": bench.search.busy_in().map(|path| root.name_of(&path)),
         "scenarios": scenarios,
@@ -119,5 +121,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         "experiments": experiments,
         "recordings": recordings,
         "searches": searches,
+        "trainees": coaching::trainees(root),
+        "unfinished_games": play::unfinished(bench),
     }))
 }

@@ -7,11 +7,14 @@ use crate::error::{Error, Result};
 use crate::run::Played;
 use crate::settings::Document;
 use crate::setup::Setup;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+const FOLDER: &str = "adapt";
 const LONGEST_NAME: usize = 60;
+/// No folder's name may hold these on Windows.
+const RESERVED: &str = r#"/\:*?"<>|"#;
 
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Adapting {
     trainee: String,
     target: Option<f64>,
@@ -20,20 +23,30 @@ pub struct Adapting {
 impl Adapting {
     /// For the first rule base that plays against this seat.
     pub fn assignment(&self, root: &Root, setup: &Setup, player: usize) -> Result<Assignment> {
-        let name = self.trainee.trim();
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
+        // Windows would drop the last dot of `Smith Jr.`, so every system does.
+        let name = self.trainee.trim_start().trim_end_matches(|c: char| c == '.' || c.is_whitespace());
+        let is_plain =
+            !name.starts_with('.') && !name.contains(|c: char| c.is_control() || RESERVED.contains(c));
         if !is_plain || !(1..=LONGEST_NAME).contains(&name.chars().count()) {
-            return Err(Error::new("this name cannot be a folder's").help(format!(
-                "give the trainee up to {LONGEST_NAME} letters, digits, spaces, `-` and `_`"
+            return Err(Error::new("the trainee's name cannot be a folder's").help(format!(
+                "give 1 to {LONGEST_NAME} characters, with none of `{RESERVED}` and no dot first"
             )));
         }
         let mut opponents = setup.seats.iter().filter(|seat| seat.side != setup.seats[player].side);
         let opponent = opponents.find(|seat| seat.brain.rules().next().is_some()).ok_or_else(|| {
             Error::new("no opponent has rules, so none can adapt").help("give the other side `fighter-rules`")
         })?;
-        let (folder, cast_by) = (root.resolve(format!("adapt/{name}"))?, opponent.cast_by.clone());
+        let (folder, cast_by) = (root.resolve(format!("{FOLDER}/{name}"))?, opponent.cast_by.clone());
         Ok(Assignment { folder, cast_by, target: self.target, settings: Document::empty() })
     }
+}
+
+/// Those whom an opponent has learned from.
+pub fn trainees(root: &Root) -> Vec<String> {
+    let mut names =
+        root.resolve(FOLDER).and_then(|folder| crate::files::names_in(&folder)).unwrap_or_default();
+    names.retain(|name| root.file(format!("{FOLDER}/{name}/{}", Coach::STATE)).is_ok());
+    names
 }
 
 fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Coach> {

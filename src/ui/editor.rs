@@ -5,7 +5,7 @@ use super::Workbench;
 use super::known::Whose;
 use super::watch::Named;
 use crate::error::{Error, Result};
-use crate::files::{self, AtomicFile, io_error};
+use crate::files::{self, AtomicFile};
 use crate::live::{Casting, Loaded};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -27,6 +27,9 @@ pub struct Retune {
     #[serde(flatten)]
     whose: Whose,
     text: String,
+    /// The params that were written into this text before. They are written again, even if no longer tuned.
+    #[serde(default)]
+    again: Vec<String>,
 }
 
 fn plain(text: &str) -> String {
@@ -58,6 +61,20 @@ pub fn read(bench: &Workbench, Named { name }: Named) -> Result<Option<Value>> {
     path.map(|path| Ok(for_page(&name, &files::read_text(&path, limits::FILE_BYTES)?))).transpose()
 }
 
+/// A name for a copy of this brain that no file has.
+pub fn free_name(bench: &Workbench, Named { name }: Named) -> Result<String> {
+    let stem = match name.rsplit_once('.').filter(|_| files::extension(Path::new(&name)) == "spar") {
+        // It lies beside the original, so that it finds the same files.
+        Some((stem, _)) if bench.root.resolve(&name).is_ok() => stem.into(),
+        _ => format!("my-{}", files::dashed(&name)),
+    };
+    let mut names =
+        [format!("{stem}.spar")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.spar")));
+    Ok(names
+        .find(|name| bench.root.path().join(name).symlink_metadata().is_err())
+        .expect("the numbers do not end"))
+}
+
 /// Each error, with the place that it points at as JavaScript counts it.
 pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<Value>> {
     let draft = bench.root.beside_its_file(&name, &text);
@@ -77,22 +94,21 @@ pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<V
 }
 
 /// The text with a seat's tuned values written in, under the seat's tactic.
-pub fn with_params(bench: &Workbench, Retune { whose, text }: Retune) -> Result<String> {
+pub fn with_params(bench: &Workbench, Retune { whose, text, again }: Retune) -> Result<String> {
     let tuned = casting(bench, &whose)?;
     let Loaded { source, brain } = Loaded::new(bench.root.beside_its_file(&tuned.loaded.source.name, &text))?;
     let within = |error: Diagnostic| Error::within(&source, Diagnostic::new(error.message));
-    brain.params_for(&tuned.tactic).map_err(within)?;
+    let in_text = brain.params_for(&tuned.tactic).map_err(within)?;
     let old = &tuned.loaded.brain;
-    let changed = tuned
-        .params
-        .iter()
-        .zip(tuned.written())
-        .enumerate()
-        .filter(|(_, (value, written))| *value != written);
+    let changed =
+        tuned.params.iter().zip(tuned.untuned()).enumerate().filter(|(index, (value, untuned))| {
+            *value != untuned || again.contains(&old.params[*index].name)
+        });
     let values = changed.map(|(index, (value, _))| {
         brain.read_param(&old.params[index].name, &old.write_param(index, *value))
     });
-    let values = values.collect::<std::result::Result<Vec<_>, _>>().map_err(within)?;
+    let mut values = values.collect::<std::result::Result<Vec<_>, _>>().map_err(within)?;
+    values.retain(|(index, value)| in_text[*index] != *value);
     let mut retuned = brain.text_with_params(&tuned.tactic, &values);
     // The copies of the files that it uses are no part of the user's file.
     retuned.truncate(retuned.len() - (brain.text.len() - text.len()));
@@ -104,31 +120,20 @@ pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft)
     let _turn = super::lock(&ONE_AT_A_TIME);
     let (path, refuse) =
         (bench.root.resolve(&name)?, |message: &str| Error::about(Path::new(&name), message));
-    // Through a link, it is the file that is replaced, and the link stays.
     let real = path.canonicalize().unwrap_or(path.clone());
     if [&path, &real].iter().any(|path| files::extension(path) != "spar") {
         return Err(refuse("a brain's name must end in .spar"));
     }
-    let failed = |error| io_error(Path::new(&name), "write it", error);
-    let (bytes, permissions) = match (real.metadata().ok(), began_from) {
-        (None, _) => (text.clone().into_bytes(), None),
-        (Some(_), None) => return Err(refuse("this file exists already").help("choose another name")),
-        (Some(file), Some(_)) if file.permissions().readonly() => {
-            return Err(refuse("this file is read-only"));
-        }
-        (Some(file), Some(began_from)) => {
+    let bytes = match (real.exists(), began_from) {
+        (false, _) => text.clone().into_bytes(),
+        (true, None) => return Err(refuse("this file exists already").help("choose another name")),
+        (true, Some(began_from)) => {
             let old = files::read_text(&bench.root.file(&name)?, limits::FILE_BYTES)?;
             if version(&old) != began_from {
                 let error = refuse("this file has been changed outside the workbench, so it was not saved");
                 return Err(error.help("save your text under another name, or load the file"));
             }
-            (
-                files::encoded_as(
-                    &files::read_bytes(&real, limits::FILE_BYTES)?,
-                    &with_breaks_of(&old, &text),
-                ),
-                Some(file.permissions()),
-            )
+            files::encoded_as(&files::read_bytes(&real, limits::FILE_BYTES)?, &with_breaks_of(&old, &text))
         }
     };
     if bytes.len() > limits::FILE_BYTES {
@@ -137,10 +142,6 @@ pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft)
     let mut file = AtomicFile::create(&real)?;
     file.write(&bytes)?;
     file.finish()?;
-    permissions
-        .map(|permissions| std::fs::set_permissions(&real, permissions))
-        .transpose()
-        .map_err(failed)?;
     Ok(for_page(&bench.root.name_of(&path), &text))
 }
 

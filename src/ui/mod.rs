@@ -1,15 +1,21 @@
 //! The workbench's server. The page asks and the server answers; nothing is pushed or queued for a tab,
 //! so a slow or closed one can hold nothing up.
 
+mod access;
+mod adoption;
 mod blind;
 mod catalog;
+mod changes;
 mod coaching;
+mod drafts;
 mod editor;
 mod foreign;
 mod game;
 mod known;
 mod linked;
+mod play;
 mod playback;
+mod registry;
 mod root;
 mod runs;
 mod search;
@@ -17,6 +23,7 @@ mod server;
 mod simulation;
 mod staging;
 mod tune;
+mod verdict;
 mod watch;
 mod why;
 
@@ -36,11 +43,13 @@ pub struct Workbench {
     root: Arc<Root>,
     opening: Opening,
     runs: runs::Runs,
-    game: game::Table,
+    games: play::Games,
     search: search::Searcher,
     blind: blind::Tests,
     /// The exercise that this workbench belongs to, if `link` has started it.
     link: Option<Arc<Feed>>,
+    /// It opens only reports, whose scripts can read their own address and may be anyone's.
+    report_token: access::Token,
     stop: Stop,
 }
 
@@ -76,21 +85,20 @@ impl Workbench {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(here);
                 match files::extension(path).as_str() {
                     "toml" => (folder, Opening::Scenario(name.to_string_lossy().into())),
-                    other if other == "jsonl" || crate::outside::EXTENSIONS.contains(&other) => {
-                        (folder, Opening::Recording(name.to_string_lossy().into()))
+                    "spar" => {
+                        let error =
+                            Error::about(path, "the workbench opens a scenario, a recording or a folder");
+                        return Err(error.help("give this brain's folder, and choose it there"));
                     }
-                    _ => {
-                        let error = Error::about(path, "the workbench cannot open this kind of file");
-                        return Err(error.help(
-                            "give a .toml scenario, a recording (.jsonl, .acmi, .pcap, .dislog) or a folder",
-                        ));
-                    }
+                    // Its format is told from its content.
+                    _ => (folder, Opening::Recording(name.to_string_lossy().into())),
                 }
             }
         };
         let root = Root::new(folder)?;
         match &opening {
-            Opening::Scenario(name) => drop(crate::setup::Setup::with_sketches(&root.scenario(name)?)?),
+            // An error in a brain is for the page to show, in its editor.
+            Opening::Scenario(name) => drop(crate::setup::Setup::with_no_seats(&root.scenario(name)?)?),
             Opening::Recording(name) if files::extension(path) == "jsonl" => {
                 drop(crate::record::Lines::open(&root.file(name)?, path)?)
             }
@@ -99,8 +107,18 @@ impl Workbench {
             }
             Opening::Search(_) | Opening::Link(_) => {}
         }
-        let (runs, game, search, blind) = Default::default();
-        Ok(Workbench { root, opening, runs, game, search, blind, link: None, stop: stop.clone() })
+        let ((runs, games, search, blind), report_token) = (Default::default(), access::Token::random());
+        Ok(Workbench {
+            root,
+            opening,
+            runs,
+            games,
+            search,
+            blind,
+            link: None,
+            report_token,
+            stop: stop.clone(),
+        })
     }
 
     /// It works in the current folder, and shows the linked run first.

@@ -7,6 +7,7 @@ use crate::files::{self, io_error};
 use crate::settings::Document;
 use crate::source::{Shelf, Source};
 use sparrer_lang::limits;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,12 +63,61 @@ impl Root {
         if parts.is_empty() { ".".into() } else { parts.join("/") }
     }
 
-    /// The first of `FOLDER/STEM-1`, `FOLDER/STEM-2` and so on that is free.
-    pub fn new_name(&self, folder: &str, stem: &str, extension: &str) -> Result<PathBuf> {
+    /// The first of `FOLDER/STEM-1`, `FOLDER/STEM-2` and so on that `create` can make. It must refuse one that exists,
+    /// so that no two calls get one name, even in two workbenches.
+    fn take_name(
+        &self,
+        folder: &str,
+        stem: &str,
+        extension: &str,
+        mut create: impl FnMut(&Path) -> io::Result<()>,
+    ) -> Result<PathBuf> {
         let stem: String = stem.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
         let folder = self.resolve(folder)?;
-        let mut numbered = (1..).map(|number| folder.join(format!("{stem}-{number}{extension}")));
-        Ok(numbered.find(|path| path.symlink_metadata().is_err()).expect("the numbers do not end"))
+        let numbered = (1..).map(|number| folder.join(format!("{stem}-{number}{extension}")));
+        let mut tries = numbered.map(|path| (create(&path), path));
+        let is_taken = |made: &io::Result<()>| {
+            made.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+        };
+        let (made, path) = tries.find(|(made, _)| !is_taken(made)).expect("the numbers do not end");
+        made.map_err(|error| io_error(Path::new(&self.name_of(&path)), "make it", error)).map(|()| path)
+    }
+
+    fn make_folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.resolve(name)?;
+        std::fs::create_dir_all(&path)
+            .map_err(|error| io_error(Path::new(name), "make this folder", error))?;
+        Ok(path)
+    }
+
+    pub fn new_folder(&self, within: &str, stem: &str) -> Result<PathBuf> {
+        self.make_folder(within)?;
+        self.take_name(within, stem, "", |path| std::fs::create_dir(path))
+    }
+
+    /// Has a recording written, and gives it a name only once it is whole.
+    pub fn new_recording<T>(
+        &self,
+        folder: &str,
+        stem: &str,
+        write: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<(String, T)> {
+        let mut builder = tempfile::Builder::new();
+        let draft = builder
+            .prefix(".sparrer-unfinished-")
+            .suffix(".jsonl")
+            .make_in(self.make_folder(folder)?, |_| Ok(()));
+        let draft = draft
+            .map_err(|error| io_error(Path::new(folder), "write in this folder", error))?
+            .into_temp_path();
+        let (written, mut draft) = (write(&draft)?, Some(draft));
+        let path = self.take_name(folder, stem, ".jsonl", |path| {
+            draft.take().expect("each refusal gives it back").persist_noclobber(path).map_err(|refusal| {
+                draft = Some(refusal.path);
+                refusal.error
+            })
+        })?;
+        Ok((self.name_of(&path), written))
     }
 
     pub fn source(self: &Arc<Self>, category: Category, name: &str) -> Result<Arc<Source>> {

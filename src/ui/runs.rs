@@ -1,6 +1,7 @@
 //! What the page can watch, and the few such runs that are kept.
 
 use super::lock;
+use super::registry::Registry;
 use crate::error::{Error, Result};
 use crate::evaluate::Stop;
 use crate::live::{Casting, Change, Edit};
@@ -10,9 +11,8 @@ use sparrer_brain::Agent;
 use sparrer_lang::Role;
 use sparrer_sim::{KeptSituation, Trace};
 use sparrer_view::Replay;
-use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// Beyond these, the run that was asked for least lately is dropped.
 const MOST_RUNS: usize = 16;
@@ -39,6 +39,17 @@ pub trait Run: Send {
     fn undo(&mut self, _changes: std::ops::Range<usize>) -> Result<usize> {
         Err(cannot("tuned"))
     }
+    /// In the order of their ticks.
+    fn edits(&self) -> &[Edit] {
+        &[]
+    }
+    /// How many of them have been made by this frame.
+    fn edits_until(&mut self, _frame: usize) -> Result<usize> {
+        Ok(0)
+    }
+    fn replace_edits(&mut self, _edits: Vec<Edit>) -> Result<()> {
+        Err(cannot("tuned"))
+    }
     fn fork(&self) -> Result<Box<dyn Run>> {
         Err(cannot("forked"))
     }
@@ -61,9 +72,13 @@ pub struct About {
     /// The seat that was played by keyboard, or that a blind test asks about.
     pub player: Option<usize>,
     pub changes: Vec<ChangeNote>,
+    /// It was stopped before its end, so its metrics name no winner.
+    pub ended_early: bool,
     /// As `run --json` prints it.
     pub result: Option<Value>,
     pub note: Option<String>,
+    /// What was found while its scenario was loaded.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -108,45 +123,29 @@ pub enum Mind {
     Player,
 }
 
-type SharedRun = Arc<Mutex<Box<dyn Run>>>;
+pub struct Runs(Registry<Box<dyn Run>>);
 
-#[derive(Default)]
-pub struct Runs(Mutex<Kept>);
-
-#[derive(Default)]
-struct Kept {
-    last_id: u64,
-    /// The one that was asked for most lately is last.
-    runs: VecDeque<(u64, SharedRun)>,
+impl Default for Runs {
+    fn default() -> Runs {
+        Runs(Registry::of_at_most(MOST_RUNS))
+    }
 }
 
 impl Runs {
     pub fn add(&self, run: Box<dyn Run>) -> u64 {
-        let kept = &mut *lock(&self.0);
-        kept.last_id += 1;
-        if kept.runs.len() == MOST_RUNS {
-            kept.runs.pop_front();
-        }
-        kept.runs.push_back((kept.last_id, Arc::new(Mutex::new(run))));
-        kept.last_id
+        self.0.add(run)
     }
 
     pub fn remove(&self, id: u64) {
-        lock(&self.0).runs.retain(|run| run.0 != id);
+        self.0.remove(id);
     }
 
     /// Only this run is locked meanwhile.
     pub fn with<T>(&self, id: u64, work: impl FnOnce(&mut dyn Run) -> Result<T>) -> Result<T> {
-        let run = {
-            let runs = &mut lock(&self.0).runs;
-            let found = runs.iter().position(|run| run.0 == id).and_then(|place| runs.remove(place));
-            let gone = || {
-                Error::new(format!("this run was closed; the workbench keeps the latest {MOST_RUNS}"))
-                    .help("start it again")
-            };
-            runs.push_back(found.ok_or_else(gone)?);
-            runs[runs.len() - 1].1.clone()
-        };
+        let run = self.0.get(id).ok_or_else(|| {
+            Error::new(format!("this run was closed; the workbench keeps the latest {MOST_RUNS}"))
+                .help("reload the page to have it back, with its changes")
+        })?;
         work(&mut **lock(&run))
     }
 }

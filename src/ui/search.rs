@@ -2,6 +2,7 @@
 
 use super::root::Root;
 use super::simulation::Simulation;
+use super::staging::OTHER_SETTINGS;
 use super::{Workbench, lock};
 use crate::built_in::Category;
 use crate::error::{Error, Result};
@@ -11,7 +12,7 @@ use crate::files;
 use crate::live::{Loaded, Script};
 use crate::search::Generation;
 use crate::settings::Document;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_sim::Seed;
 use std::path::{Path, PathBuf};
@@ -38,6 +39,8 @@ struct News {
     /// `None` once it has ended.
     phase: Option<&'static str>,
     errors: Vec<Value>,
+    /// By its checkpoint, it has gone on since any champion and report were written.
+    is_unfinished: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +50,22 @@ pub struct Start {
     brain: Option<String>,
     /// Lines of TOML, with the keys that `--set` takes.
     settings: String,
+    #[serde(default)]
+    fields: Vec<Field>,
+}
+
+/// A box of the form, as it was typed.
+#[derive(Deserialize)]
+struct Field {
+    label: String,
+    key: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Halt {
+    /// A tab stops only the search that it shows.
+    folder: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -99,7 +118,7 @@ impl Searcher {
         let news = Arc::new(Mutex::new(News {
             history: state.lineage.history.clone(),
             phase: Some("evolving"),
-            errors: Vec::new(),
+            ..News::default()
         }));
         let stop = Stop::default();
         let thread = std::thread::spawn({
@@ -159,39 +178,74 @@ fn history(bench: &Workbench, path: &Path) -> Result<News> {
     if news.phase.is_some() || !checkpoint.exists() {
         return Ok(news);
     }
-    Ok(News { history: State::load(&checkpoint)?.lineage.history, ..news })
+    let state = State::load(&checkpoint)?;
+    Ok(News { is_unfinished: state.is_unfinished, history: state.lineage.history, ..news })
 }
 
 /// Gives its folder.
-pub fn start(bench: &Workbench, Start { experiment, brain, settings }: Start) -> Result<String> {
+pub fn start(bench: &Workbench, form: Start) -> Result<String> {
     let root = &bench.root;
-    let mut overrides = Document::parse(&root.typed("settings", &settings))?;
-    brain
-        .iter()
-        .for_each(|brain| overrides.set("brain", brain.as_str().into(), &root.typed("sketch", brain)));
-    let experiment = Experiment::load(&root.source(Category::Experiment, &experiment)?, &overrides)?;
-    let path = root.new_name("runs", &format!("{}-seed{}", experiment.name, experiment.settings.seed), "")?;
-    bench.search.launch(experiment, path.clone(), false)?;
+    let experiment = experiment_of(root, form).map_err(at_users_own_text)?;
+    let path = root.new_folder("runs", &format!("{}-seed{}", experiment.name, experiment.settings.seed))?;
+    // Only an empty folder can be removed so.
+    bench.search.launch(experiment, path.clone(), false).inspect_err(|_| drop(std::fs::remove_dir(&path)))?;
     Ok(root.name_of(&path))
+}
+
+fn experiment_of(
+    root: &Arc<Root>,
+    Start { experiment, brain, settings, fields }: Start,
+) -> Result<Experiment> {
+    let mut overrides = Document::parse(&root.typed(OTHER_SETTINGS, &settings))?;
+    let mut set = |label: &str, key: &str, value| {
+        if overrides.get(key).is_some() {
+            return Err(overrides
+                .error(key, format!("{label} sets this too"))
+                .help("leave one of the two out"));
+        }
+        overrides.set(key, value, &root.typed(label, ""));
+        Ok(())
+    };
+    for Field { label, key, text } in fields.iter().filter(|field| !field.text.trim().is_empty()) {
+        let number = text.trim().parse::<i64>().map_err(|_| {
+            Error::about(Path::new(label), format!("`{text}` is not a whole number")).help("give digits only")
+        });
+        set(label, key, number?.into())?;
+    }
+    brain.map(|brain| set("Sketch", "brain", brain.into())).transpose()?;
+    Experiment::load(&root.source(Category::Experiment, &experiment)?, &overrides)
+}
+
+/// A line and column are kept only in a file, or in the box of settings. A built-in's, or a field's, would mean nothing.
+fn at_users_own_text(mut error: Error) -> Error {
+    if error.source.as_ref().is_some_and(|source| source.path.is_none() && source.name != OTHER_SETTINGS) {
+        error.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.labels.clear());
+    }
+    error
 }
 
 pub fn resume(bench: &Workbench, Within { folder, generations, .. }: Within) -> Result<()> {
     let settings = generations.map(|count| format!("search.generations = {count}")).unwrap_or_default();
-    let (path, experiment) =
-        open(&bench.root, &folder, &Document::parse(&bench.root.typed("settings", &settings))?)?;
+    let overrides = Document::parse(&bench.root.typed("Generations", &settings))?;
+    let (path, experiment) = open(&bench.root, &folder, &overrides).map_err(at_users_own_text)?;
     bench.search.launch(experiment, path, true)
 }
 
 /// It answers once the search has let go of its folder.
-pub fn stop(bench: &Workbench, _: IgnoredAny) -> Result<()> {
-    bench.search.stop_and_wait();
+pub fn stop(bench: &Workbench, Halt { folder }: Halt) -> Result<()> {
+    let shown = folder.map(|folder| bench.root.resolve(folder)).transpose()?;
+    if shown.is_none() || shown == bench.search.busy_in() {
+        bench.search.stop_and_wait();
+    }
     Ok(())
 }
 
 pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value> {
     let (path, experiment) = open(&bench.root, &folder, &Document::empty())?;
-    let (News { history, phase, errors }, settings) = (history(bench, &path)?, &experiment.settings);
+    let (News { history, phase, errors, is_unfinished }, settings) =
+        (history(bench, &path)?, &experiment.settings);
     let is_finished = phase.is_none()
+        && !is_unfinished
         && history.len() >= settings.method.search.generations
         && path.join(Folder::REPORT).exists();
     Ok(json!({
@@ -199,6 +253,7 @@ pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value>
         "phase": phase,
         "is_finished": is_finished,
         "errors": errors,
+        "report_token": bench.report_token.as_str(),
         "generations": settings.method.search.generations,
         "population": settings.method.search.population,
         "fitness": experiment.fitness.in_words(),

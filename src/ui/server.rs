@@ -1,17 +1,20 @@
-//! HTTP on 127.0.0.1. Only the workbench's own page can call it: Host and Origin are checked, and each call is a POST of JSON.
+//! HTTP on 127.0.0.1. Each call is a POST of JSON, and each request must pass the checks of `access`.
 //! A user's mistake is an answer with `ok: false`, as on the command line.
 
-use super::{Workbench, blind, catalog, editor, game, known, linked, search, staging, tune, watch, why};
+use super::access::{Token, is_from_own_page};
+use super::{
+    Workbench, adoption, blind, catalog, changes, drafts, editor, known, linked, play, search, staging, tune,
+    watch, why,
+};
 use crate::error::{Error, Result};
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
-use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,19 +22,24 @@ use std::time::Duration;
 /// Twice the largest brain, for what JSON adds.
 const MOST_BYTES: usize = 2 * sparrer_lang::limits::FILE_BYTES;
 const MOST_CALLS_AT_ONCE: usize = 8;
+/// A kill loses so much of a game.
+const BETWEEN_DRAFTS: Duration = Duration::from_secs(1);
+const NO_TOKEN: &str = "This address lacks the workbench's token, which is new at each start.
+Open the whole address that Sparrer printed. What you have typed is kept.";
 
 type Shared = Arc<Workbench>;
 
 pub struct Server {
     listener: TcpListener,
     pub address: SocketAddr,
+    token: Token,
 }
 
 impl Server {
     pub fn bind(port: u16) -> Result<Server> {
         let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
             listener.set_nonblocking(true)?;
-            Ok(Server { address: listener.local_addr()?, listener })
+            Ok(Server { address: listener.local_addr()?, listener, token: Token::random() })
         });
         bound.map_err(|error| {
             let message = match error.kind() {
@@ -44,8 +52,13 @@ impl Server {
         })
     }
 
-    /// Serves until the workbench's stop is set.
-    pub fn serve(self, bench: Shared) -> Result<()> {
+    /// The address to open, with its token.
+    pub fn url(&self) -> String {
+        format!("http://{}/?token={}", self.address, self.token.as_str())
+    }
+
+    /// Serves until the workbench's stop is set. Then it says what became of any game under way.
+    pub fn serve(self, bench: Shared) -> Result<Vec<String>> {
         let failed = |error| Error::new(format!("cannot start the server: {error}"));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -57,7 +70,8 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let listener =
                 axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-            tokio::spawn(axum::serve(listener, routes(bench.clone())).into_future());
+            tokio::spawn(axum::serve(listener, routes(bench.clone(), self.token)).into_future());
+            tokio::spawn(keep_games(bench.clone()));
             while !bench.stop.is_set() {
                 tokio::time::sleep(Duration::from_millis(50)).await;
             }
@@ -65,14 +79,27 @@ impl Server {
         });
         // This waits for the calls under way, so that no file is left unfinished.
         drop(runtime);
+        let notes = play::record_unfinished(&bench);
         bench.search.stop_and_wait();
-        served.map_err(failed)
+        served.map(|()| notes).map_err(failed)
     }
 }
 
-fn routes(bench: Shared) -> Router {
+async fn keep_games(bench: Shared) {
+    loop {
+        tokio::time::sleep(BETWEEN_DRAFTS).await;
+        let bench = bench.clone();
+        // A fault has been printed, and the next round may do better.
+        let _ = tokio::task::spawn_blocking(move || play::keep_drafts(&bench)).await;
+    }
+}
+
+fn routes(bench: Shared, token: Token) -> Router {
+    let token = Arc::new(token);
     let calls = Router::new()
         .route("/catalog", call(catalog::list))
+        .route("/drafts/list", call(drafts::list))
+        .route("/drafts/keep", call(drafts::keep))
         .route("/describe", call(staging::describe))
         .route("/run/start", call(watch::start))
         .route("/run/open", call(watch::open))
@@ -86,14 +113,19 @@ fn routes(bench: Shared) -> Router {
         .route("/run/cast", call(tune::cast))
         .route("/run/change", call(tune::change))
         .route("/run/undo", call(tune::undo))
+        .route("/run/changes", call(changes::list))
+        .route("/run/restore", call(changes::restore))
         .route("/brain/running", call(editor::running))
         .route("/brain/read", call(editor::read))
         .route("/brain/check", call(editor::check))
         .route("/brain/with-params", call(editor::with_params))
         .route("/brain/save", call(editor::save))
-        .route("/game/start", call(game::start))
-        .route("/game/keys", call(game::keys))
-        .route("/game/end", call(game::end))
+        .route("/brain/free-name", call(editor::free_name))
+        .route("/brain/adopt", call(adoption::adopt))
+        .route("/game/start", call(play::start))
+        .route("/game/resume", call(play::resume))
+        .route("/game/keys", call(play::keys))
+        .route("/game/end", call(play::end))
         .route("/search/start", call(search::start))
         .route("/search/resume", call(search::resume))
         .route("/search/stop", call(search::stop))
@@ -101,14 +133,15 @@ fn routes(bench: Shared) -> Router {
         .route("/search/best", call(search::best))
         .route("/blind/start", call(blind::start))
         .route("/blind/clip", call(blind::clip))
+        .route("/blind/skip", call(blind::skip))
         .route("/blind/guess", call(blind::guess));
     Router::new()
-        .route("/", get(page))
+        .route("/", get(page).with_state(token.clone()))
         .route("/web/{*name}", get(asset))
         .route("/report/{*name}", get(report))
         .nest("/api", calls)
         .layer(DefaultBodyLimit::max(MOST_BYTES))
-        .layer(middleware::from_fn(guard))
+        .layer(middleware::from_fn_with_state((bench.clone(), token), guard))
         .with_state(bench)
 }
 
@@ -133,19 +166,15 @@ where
     })
 }
 
-/// The port may differ from ours, as it does through a tunnel.
-fn is_from_own_page(headers: &HeaderMap) -> bool {
-    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else { return false };
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    matches!(name, "127.0.0.1" | "localhost")
-        && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
-}
-
-async fn guard(request: Request, next: Next) -> Response {
+async fn guard(State((bench, token)): State<(Shared, Arc<Token>)>, request: Request, next: Next) -> Response {
     if !is_from_own_page(request.headers()) {
         return (StatusCode::FORBIDDEN, "The workbench answers only its own page, at 127.0.0.1.")
             .into_response();
+    }
+    let address = request.uri();
+    if !(token.is_in(address) || address.path().starts_with("/report/") && bench.report_token.is_in(address))
+    {
+        return (StatusCode::FORBIDDEN, NO_TOKEN).into_response();
     }
     let length = request
         .headers()
@@ -159,6 +188,7 @@ async fn guard(request: Request, next: Next) -> Response {
     for (name, value) in [
         ("cache-control", "no-store"),
         ("x-content-type-options", "nosniff"),
+        ("referrer-policy", "same-origin"),
         ("x-frame-options", "DENY"),
         ("cross-origin-resource-policy", "same-origin"),
     ] {
@@ -167,12 +197,14 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-async fn page() -> Response {
-    let nonce = format!("{:016x}", RandomState::new().hash_one(()));
+async fn page(State(token): State<Arc<Token>>) -> Response {
+    let nonce = Token::random();
+    let nonce = nonce.as_str();
     let policy = format!(
         "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'"
     );
-    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(sparrer_view::workbench_page(&nonce))).into_response()
+    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(sparrer_view::workbench_page(nonce, token.as_str())))
+        .into_response()
 }
 
 async fn asset(Path(name): Path<String>) -> Response {

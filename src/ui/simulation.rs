@@ -49,18 +49,23 @@ pub struct Simulation {
     pub note: Option<String>,
 }
 
+/// `start` is the run before its first update.
+fn notes_of(edits: &[Edit], start: &Take) -> Vec<ChangeNote> {
+    let mut cast = start.cast.to_vec();
+    let notes = edits.iter().map(|edit| {
+        edit.seats.iter().for_each(|seat| cast[*seat].change(&edit.change));
+        ChangeNote::of(edit, start.time_of(edit.tick), &cast)
+    });
+    notes.collect()
+}
+
 impl Simulation {
     pub fn new(title: String, setup: Setup, seed: Seed, script: Script) -> Simulation {
         let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit());
         let size = [updates, entities + script.most_outside()];
         let head = Take::new(&setup, seed, &script);
-        let mut cast = head.cast.to_vec();
-        let notes = script.changes.iter().map(|edit| {
-            edit.seats.iter().for_each(|seat| cast[*seat].change(&edit.change));
-            ChangeNote::of(edit, head.time_of(edit.tick), &cast)
-        });
         Simulation {
-            notes: notes.collect(),
+            notes: notes_of(&script.changes, &head),
             tape: Packer::of(title, &setup, stride_for(size)),
             keyframes: vec![head.clone()],
             head,
@@ -130,8 +135,10 @@ impl Run for Simulation {
             can_repeat: true,
             player: self.script.player.as_ref().map(|player| player.id),
             changes: self.notes.clone(),
+            ended_early: self.result.is_some() && !self.head.episode.is_over(),
             result: self.result.clone(),
             note: self.note.clone(),
+            warnings: self.setup.warnings.clone(),
         }
     }
 
@@ -170,6 +177,9 @@ impl Run for Simulation {
         let take = self.take_at_frame(frame)?;
         let edit = Edit { tick: take.episode.tick(), seats, change };
         edit.check(&self.setup)?;
+        if self.script.drop_later_reloads(&edit) {
+            self.notes = notes_of(&self.script.changes, &self.keyframes[0]);
+        }
         let note = ChangeNote::of(&edit, take.time_of(edit.tick), &take.cast);
         self.notes.splice(self.script.add(edit)?, [note]);
         self.forget_from(take.episode.tick())
@@ -181,6 +191,22 @@ impl Run for Simulation {
         self.script.changes.drain(changes.clone());
         self.notes.drain(changes);
         self.forget_from(tick)
+    }
+
+    fn edits(&self) -> &[Edit] {
+        &self.script.changes
+    }
+
+    fn edits_until(&mut self, frame: usize) -> Result<usize> {
+        let tick = self.take_at_frame(frame)?.episode.tick();
+        Ok(self.script.changes.partition_point(|edit| edit.tick <= tick))
+    }
+
+    fn replace_edits(&mut self, changes: Vec<Edit>) -> Result<()> {
+        let script = Script { changes, ..self.script.clone() };
+        script.check(&self.setup)?;
+        (self.notes, self.script) = (notes_of(&script.changes, &self.keyframes[0]), script);
+        self.forget_from(0).map(drop)
     }
 
     fn fork(&self) -> Result<Box<dyn Run>> {

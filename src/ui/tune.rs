@@ -63,7 +63,7 @@ pub fn cast(bench: &Workbench, At { run, frame }: At) -> Result<Value> {
 /// Each param's numbers are in its own unit.
 fn describe(casting: &Casting) -> Value {
     let Loaded { source, brain } = &casting.loaded;
-    let (written, comments) = (casting.written(), brain.param_comments());
+    let (untuned, comments) = (casting.untuned(), brain.param_comments());
     let params = brain.params.iter().enumerate().map(|(index, param)| {
         let unit = &brain.role.units[usize::from(param.unit)];
         let in_unit = |value: f64| format!("{:.11e}", value / unit.scale).parse::<f64>().ok();
@@ -73,7 +73,8 @@ fn describe(casting: &Casting) -> Value {
             "is_bool": param.ty == Type::Bool,
             "unit": unit.name,
             "value": in_unit(casting.params[index]),
-            "written": in_unit(written[index]),
+            "untuned": in_unit(untuned[index]),
+            "is_set_by_scenario": casting.is_set_by_scenario(&param.name),
             "range": param.range.map(|ends| ends.map(in_unit)),
         })
     });

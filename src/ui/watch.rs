@@ -10,6 +10,7 @@ use crate::live::Script;
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 use sparrer_view::Replay;
+use std::path::Path;
 
 #[derive(Deserialize)]
 pub struct Named {
@@ -18,7 +19,7 @@ pub struct Named {
 
 #[derive(Deserialize)]
 pub struct Which {
-    run: u64,
+    pub run: u64,
 }
 
 #[derive(Deserialize)]
@@ -60,9 +61,8 @@ pub fn fork(bench: &Workbench, Which { run }: Which) -> Result<u64> {
 
 /// Gives the new file's name.
 pub fn save(bench: &Workbench, Which { run }: Which) -> Result<String> {
-    let path = bench.root.new_name("recordings", "run", ".jsonl")?;
-    bench.runs.with(run, |run| run.save(&path, &bench.stop))?;
-    Ok(bench.root.name_of(&path))
+    let save = |path: &Path| bench.runs.with(run, |run| run.save(path, &bench.stop));
+    Ok(bench.root.new_recording("recordings", "run", save)?.0)
 }
 
 pub fn close(bench: &Workbench, Which { run }: Which) -> Result<()> {

@@ -45,15 +45,18 @@ export class Desk {
   }
 
   /** @param {string} opens */
-  async serve(opens) {
-    const server = spawn(this.program, ["ui", opens, "--port", "0", "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+  async serve(opens, port = "0") {
+    const server = spawn(this.program, ["ui", opens, "--port", port, "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
     const ended = once(server, "exit");
     const [line] = await once(createInterface(server.stdout), "line");
-    const stop = () => {
-      server.kill();
+    /** @param {NodeJS.Signals} [signal] */
+    const stop = (signal) => {
+      server.kill(signal);
       return ended;
     };
-    return { url: String(JSON.parse(line).url ?? line), pid: server.pid, stop };
+    const { url } = JSON.parse(line);
+    if (!url) throw new Error(line);
+    return { url: String(url), pid: server.pid, stop };
   }
 }
 

@@ -83,3 +83,31 @@ scene("the sides differ in shape, and not only in colour", () => "small.toml", a
   });
   assert.ok(differences.every((share) => share > 0.25), `the share of each symbol's area that only one side covers: ${differences}`);
 });
+
+scene("a goal's name can be typed into the list of goals to stop at", () => "short.toml", async ({ page, control, sees }) => {
+  await control("Goal to stop at").focus();
+  await page.keyboard.type("fly_brack");
+  await page.keyboard.press("Enter");
+  await sees(".chip.halt", "fly_bracket");
+  assert.deepEqual([await page.locator(".chip.halt").count(), await control("Map").count()], [1, 1]);
+  assert.equal(await page.getByRole("tab", { name: "Truth" }).getAttribute("aria-selected"), "true");
+});
+
+const manyGoals = (/** @type {Desk} */ desk) => {
+  desk.write("many.toml", 'world = "air"\nduration_s = 420\nblue.brain = "fighter-paper"\n');
+  return "many.toml";
+};
+scene("the goals of two brains have colours that can be told apart", manyGoals, async ({ page, choose, sees }) => {
+  const { COLOURS } = await page.evaluate(async () => ({ COLOURS: (await import("sparrer/canvas")).COLOURS }));
+  // The browser turns each into OKLab, in which 0.02 can just be seen.
+  const places = await page.evaluate((colours) => colours.map((colour) => {
+    document.body.style.outlineColor = `oklab(from ${colour} l a b)`;
+    return getComputedStyle(document.body).outlineColor.match(/-?[\d.]+(e-\d+)?/g).map(Number);
+  }), COLOURS);
+  const distances = places.flatMap((one, index) => places.slice(0, index).map((other) => Math.hypot(...one.map((part, axis) => part - other[axis]))));
+  assert.ok(Math.min(...distances) > 0.12, String(Math.min(...distances)));
+  await choose("Agent", "blue.1");
+  await sees(".headline", /\w/);
+  const shown = await page.locator(".watch .legend i").evaluateAll((swatches) => swatches.map((swatch) => swatch.style.background));
+  assert.ok(shown.length > 2 && new Set(shown).size === shown.length, String(shown));
+});

@@ -1,6 +1,8 @@
 // Games, blind tests and searches in the workbench.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { drawn } from "./harness.js";
 import { scene } from "./scene.js";
 
 /** @import {Desk} from "./harness.js" */
@@ -86,7 +88,7 @@ scene("blind test: steer the wolf, then guess at unlabelled clips", () => "hunt"
   const truths = await page.locator(".clips tbody th:nth-child(2)").allTextContents();
   assert.deepEqual(truths.toSorted(), ["a brain", "a brain", "a person: games/hunt-1.jsonl", "a person: games/hunt-2.jsonl"]);
   const right = truths.filter((truth, index) => truth.startsWith(guesses[index])).length;
-  await sees(".placard", right === 3 ? "3 of 4 right: 75%95% interval: 30% to 95%" : "1 of 4 right: 25%95% interval: 5% to 70%");
+  await sees(".placard", right === 3 ? "3 of 4 right: 75%95% interval: 7% to 100%" : "1 of 4 right: 25%95% interval: 0% to 93%");
 });
 
 const SMALL = ["sheep.count = 6", "validation.starts = 4", "test.starts = 4"];
@@ -127,4 +129,127 @@ scene("evolve: start, stop and resume a search, and open an earlier one", search
   await sees("figcaption", "champion.spar");
   await press("Ask why");
   await endsAs(desk.run("run", "hunt", "--set", "sheep.count=6", "--brain", "earlier/champion.spar").digest);
+});
+
+scene("evolve: a search that is stopped while it picks its next champion is stopped, and resumes", () => "small.toml", async ({ page, desk, press, tab, sees }) => {
+  // So many starts keep it picking until Stop is pressed.
+  const slow = ["sheep.count=6", "search.population=20", "search.generations=1", "test.starts=4", "validation.starts=100"];
+  desk.run("evolve", "--out", "slow", ...slow.flatMap((setting) => ["--set", setting]));
+  await tab("Evolve");
+  await press("slow");
+  await sees(".heading", "finished");
+  await press("10 more generations");
+  await sees(".heading", "picking the champion");
+  await press("Stop");
+  await sees(".heading", /stopped.*generation 11 of 11/);
+  assert.equal(await page.getByRole("link", { name: "Report" }).count(), 0);
+  await press("Resume");
+  await sees(".tag.live", /champion/);
+});
+
+scene("evolve: an error names the box that it is about", () => "small.toml", async ({ page, control, press, tab, sees }) => {
+  await tab("Evolve");
+  for (const [population, settings, words] of [
+    ["1,000", "", /^Population 1,000 is not a whole number/],
+    ["0", "", /^Population search\.population/],
+    ["50", "test.strats = 4", /^Other settings:1:\d+ .*test\.starts/],
+    ["50", "\nsearch.population = 60", /^Other settings:2:\d+ .*Population sets this too/],
+  ]) {
+    await control("Population").fill(population);
+    await control("Other settings").fill(settings);
+    await press("Start a search");
+    await sees(".faults", words);
+  }
+  assert.equal(await page.locator(".list button").count(), 0);
+});
+
+const graded = (/** @type {Desk} */ desk) => {
+  desk.write("hold.toml", `world = "air"
+duration_s = 120
+start = { spread_nm = 0, spread_deg = 0 }
+red = { count = 1, missiles = 0, start_nm = [-35, 0], brain = "idle" }
+blue = { count = 1, measure = "blue.breaches == 0", rules.hold_fire = { on = "fire", holds = "false" } }
+`);
+  return "hold.toml";
+};
+scene("play: the side's measure is the verdict, and the fire key does not skip it", graded, async (tools) => {
+  const { page, press, tab, sees, choose } = tools;
+  await tab("Play");
+  await choose("Your seat", "blue.1");
+  await choose("Pace", "16");
+  const starts = [];
+  page.on("request", (request) => request.url().includes("game/start") && starts.push(request));
+  await page.getByRole("button", { name: "Start the game" }).dblclick();
+  await press("Go");
+  assert.equal(starts.length, 1);
+  await sees(".contact", "red.1");
+  await page.keyboard.press("l");
+  await sees(".contact", "locked");
+  await page.keyboard.press("Space");
+  await sees(".placard h2", "Your side failed");
+  await page.keyboard.press("Space");
+  await sees(".placard", "Its measure, blue.breaches == 0, was not met");
+  await sees(".figures", "1breaches");
+  assert.equal(await page.locator(".placard tr:visible").count(), 0);
+
+  await choose("Pace", "40");
+  await press("Play again");
+  await press("Go");
+  await sees(".placard h2", "Your side succeeded");
+  await choose("Pace", "2");
+  await playGame(tools, async () => {});
+  await sees(".placard h2", "Ended early");
+  await press("Watch the replay");
+  await tab("Result");
+  await sees(".warning", "ended early");
+});
+
+scene("play: a trainee has the name that people have, and is listed from then on", brief, async ({ page, desk, control, press, tab, sees, choose, holds }) => {
+  await tab("Play");
+  await choose("Opponent adapts", "0.5");
+  await control("Trainee").fill("a/b");
+  await press("Start the game");
+  await sees(".middle .faults", "trainee's name");
+  await control("Trainee").fill("J. O'Neil Jr.");
+  await press("Start the game");
+  await press("Go");
+  await sees(".adapted", "encounter 1");
+  assert.equal(JSON.parse(desk.read("adapt/J. O'Neil Jr/adapt.json")).encounters, 1);
+  await control("Trainee").fill("me");
+  await page.reload();
+  await press("J. O'Neil Jr");
+  await holds("Trainee", "J. O'Neil Jr");
+});
+
+scene("blind test: only a clip that was shown takes a guess", () => "small.toml", async (tools) => {
+  const { page, desk, press, tab, sees } = tools;
+  await tab("Play");
+  for (const key of ["ArrowLeft", "ArrowRight", "ArrowLeft"]) await playGame(tools, () => turn(page, key));
+  await tab("Blind test");
+  await press("Start the test");
+  await sees(".heading", "Clip 1 of 6");
+  await page.keyboard.down("p");
+  await sees(".heading", "Clip 2 of 6");
+  const guesses = [];
+  page.on("request", (request) => request.url().includes("blind/guess") && guesses.push(request));
+  for (let repeats = 0; repeats < 5; repeats += 1) await page.keyboard.down("p");
+  await page.keyboard.up("p");
+  assert.equal(guesses.length, 0);
+
+  // Two clips have been opened, so this may be the game of both.
+  const gone = ["games/small-1.jsonl", "games/small-2.jsonl"];
+  gone.forEach((game) => rmSync(desk.path(game)));
+  const next = page.locator(".blind").locator(".heading:has-text('Clip'), .placard h2");
+  for (let words = ""; !(words = await next.textContent()).includes("right"); ) {
+    const [shown, before] = [words.startsWith("Clip"), guesses.length];
+    const answered = page.waitForResponse(/blind\/(guess|skip)/);
+    await page.keyboard.press("b");
+    if (!shown) await press("Leave its game out");
+    await answered;
+    assert.equal(guesses.length - before, Number(shown));
+    await drawn(page);
+  }
+  await sees(".placard h2", / of [24] right/);
+  const people = await page.locator(".clips tbody th", { hasText: "a person" }).count();
+  assert.equal(await page.locator(".clips tbody tr").count(), 2 * people);
 });

@@ -96,3 +96,30 @@ test("a linked run is watched, questioned and tuned live, and its recording repl
     desk.remove();
   }
 });
+
+const drones = (/** @type {Desk} */ desk) => {
+  const frames = Array.from({ length: 21 }, (_, time) => `#${time}\n1,T=${time * 2e-5}|0|50\n2,T=${time * 2e-5}|0.001|50`);
+  const objects = "1,T=0|0|50,Type=Air+Rotorcraft,Color=Red\n2,T=0|0.001|50,Type=Air+Rotorcraft,Color=Blue\n3,T=1|1|0,Type=Navaid+Static+Bullseye";
+  desk.write("drones.raw", `FileType=text/acmi/tacview\nFileVersion=2.2\n0,ReferenceLongitude=10,ReferenceLatitude=50\n#0\n${objects}\n${frames.join("\n")}\n`);
+  desk.write("damaged.acmi", "no recording");
+  return "drones.raw";
+};
+scene("a small recording fills the map and plays in real time, and one that fails has none of its notes", drones, async ({ page, control, sees, choose, holds }) => {
+  await sees(".status", "red 1 · blue 1");
+  assert.equal(await control("Speed").locator(":checked").textContent(), "1×");
+  const [red, blue] = await control("Map").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const firstOf = (colour) => data.findIndex((_, at) => at % 4 === 0 && colour.every((part, index) => data[at + index] === part));
+    return [[255, 107, 94], [88, 180, 255]].map((colour) => firstOf(colour) / data.length);
+  });
+  assert.ok(blue > 0 && red - blue > 0.4, `they are at ${blue} and ${red} of the map's height`);
+
+  await sees(".hint", "A recording in");
+  await choose("Recording", "damaged.acmi");
+  await sees(".faults", "damaged.acmi");
+  await sees(".hint", "The map still shows drones.raw");
+  assert.equal(await page.locator(".hint", { hasText: "A recording in" }).count(), 0);
+  await choose("Scenario", "small.toml");
+  await sees(".status", "sheep left");
+  await holds("Speed", "1");
+});

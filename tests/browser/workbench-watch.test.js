@@ -44,7 +44,7 @@ scene("watch: choose, play, step, scrub, zoom, and see what one agent knows", ()
 
   await control("Other settings").fill("red.cuont = 2");
   await control("Other settings").blur();
-  await sees(".faults", /settings:1:.*red\.count/);
+  await sees(".faults", /Other settings:1:.*red\.count/);
 });
 
 scene("ask why: terms, clauses, orders, the winning change, and stopping at a goal", () => "short.toml", async ({ page, control, press, sees, choose, time }) => {

@@ -29,4 +29,5 @@ mod stored;
 mod ui_client;
 mod ui_guards;
 mod ui_runs;
+mod ui_work;
 mod uses;

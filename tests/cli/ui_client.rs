@@ -9,6 +9,8 @@ use std::process::{Child, Stdio};
 pub struct Ui {
     pub process: Child,
     pub address: String,
+    /// As `?token=…`.
+    pub query: String,
     agent: ureq::Agent,
 }
 
@@ -20,16 +22,21 @@ impl Ui {
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let printed: Value = serde_json::from_str(&line).unwrap();
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        Ui { process, address: printed["address"].as_str().expect(&line).into(), agent }
+        let address: String = printed["address"].as_str().expect(&line).into();
+        let query =
+            printed["url"].as_str().unwrap().strip_prefix(&format!("http://{address}/")).unwrap().into();
+        Ui { process, address, query, agent }
     }
 
     pub fn get(&self, path: &str) -> ureq::http::Response<ureq::Body> {
-        self.agent.get(format!("http://{}{path}", self.address)).call().unwrap()
+        self.agent.get(format!("http://{}{path}{}", self.address, self.query)).call().unwrap()
     }
 
     fn post(&self, name: &str, question: &Value) -> Value {
-        let request =
-            self.agent.post(format!("http://{}/api/{name}", self.address)).content_type("application/json");
+        let request = self
+            .agent
+            .post(format!("http://{}/api/{name}{}", self.address, self.query))
+            .content_type("application/json");
         let text = request.send(question.to_string()).unwrap().body_mut().read_to_string().unwrap();
         serde_json::from_str(&text).expect(&text)
     }
@@ -39,7 +46,8 @@ impl Ui {
         let (mut stream, address, length) =
             (TcpStream::connect(&self.address).unwrap(), &self.address, question.len());
         let head = format!(
-            "POST /api/{name} HTTP/1.1\r\nhost: {address}\r\ncontent-type: application/json\r\ncontent-length: {length}"
+            "POST /api/{name}{} HTTP/1.1\r\nhost: {address}\r\ncontent-type: application/json\r\ncontent-length: {length}",
+            self.query
         );
         stream.write_all(format!("{head}\r\n\r\n{question}").as_bytes()).unwrap();
         stream

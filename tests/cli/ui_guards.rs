@@ -40,9 +40,9 @@ fn it_listens_on_the_loopback_and_says_when_the_port_is_taken() {
 fn only_its_own_page_can_call_it() {
     let desk = Desk::new();
     let ui = Ui::start(&desk, "");
-    let own = &ui.address;
+    let (own, query) = (&ui.address, &ui.query);
     let post = |headers: &str| {
-        status(&ui, &format!("POST /api/catalog HTTP/1.1\n{headers}\ncontent-length: 2\n\n{{}}"))
+        status(&ui, &format!("POST /api/catalog{query} HTTP/1.1\n{headers}\ncontent-length: 2\n\n{{}}"))
     };
     let as_json = |headers: &str| post(&format!("{headers}\ncontent-type: application/json"));
     assert_eq!(as_json(&format!("host: {own}\norigin: http://{own}")), 200);
@@ -58,7 +58,7 @@ fn only_its_own_page_can_call_it() {
     }
     for host in ["other.test", "127.0.0.1.test", "localhost:80.test", ""] {
         assert_eq!(as_json(&format!("host: {host}\norigin: http://{host}")), 403, "{host}");
-        assert_eq!(status(&ui, &format!("GET / HTTP/1.1\nhost: {host}\n\n")), 403, "{host}");
+        assert_eq!(status(&ui, &format!("GET /{query} HTTP/1.1\nhost: {host}\n\n")), 403, "{host}");
     }
     assert_eq!(post(&format!("host: {own}\ncontent-type: text/plain")), 415, "as a form would send it");
     assert_eq!(ui.get("/api/catalog").status(), 405);
@@ -66,11 +66,35 @@ fn only_its_own_page_can_call_it() {
 }
 
 #[test]
+fn it_answers_nothing_without_its_token() {
+    let desk = Desk::new();
+    desk.ok(&format!("evolve --out search {SMALL}"));
+    let (earlier, ui) = (Ui::start(&desk, "").query.clone(), Ui::start(&desk, ""));
+    let answer = ui.ok("search/status", json!({ "folder": "search" }));
+    let for_reports = format!("?token={}", answer["report_token"].as_str().unwrap());
+    let ask = |request: &str, query: &str| {
+        let head = format!("host: {}\ncontent-type: application/json\ncontent-length: 2", ui.address);
+        status(&ui, &format!("{request}{query} HTTP/1.1\n{head}\n\n{{}}"))
+    };
+    for request in ["GET /", "GET /web/dom", "GET /report/search/report.html", "POST /api/catalog"] {
+        assert_eq!(ask(request, &ui.query), 200, "{request}");
+        for query in ["", "?token=", &earlier, &ui.query[..ui.query.len() - 1]] {
+            assert_eq!(ask(request, query), 403, "{request}{query}");
+        }
+        assert_eq!(ask(request, &for_reports), if request.contains("report") { 200 } else { 403 });
+    }
+    assert_eq!(ask("GET /nothing", ""), 403);
+    assert!(!ui.get("/").headers().contains_key("set-cookie"), "it would go to every port");
+}
+
+#[test]
 fn a_large_request_is_refused_and_a_stalled_one_holds_nothing_up() {
     let desk = Desk::new();
     let ui = Ui::start(&desk, "");
-    let head =
-        format!("POST /api/brain/check HTTP/1.1\nhost: {}\ncontent-type: application/json\n", ui.address);
+    let head = format!(
+        "POST /api/brain/check{} HTTP/1.1\nhost: {}\ncontent-type: application/json\n",
+        ui.query, ui.address
+    );
     assert_eq!(status(&ui, &format!("{head}content-length: 8388609\n\n")), 413);
     assert_eq!(
         status(&ui, &format!("{head}transfer-encoding: chunked\n\n900000\n{}", " ".repeat(0x80_0001))),
@@ -119,6 +143,7 @@ fn nothing_leads_out_of_its_folder() {
         ("out", "in/door"),
         ("out", "in/games"),
         ("out", "in/runs"),
+        ("out", "in/.sparrer-drafts"),
         ("out", "in/recordings"),
     ];
     for (target, link) in links {
@@ -164,6 +189,7 @@ fn nothing_leads_out_of_its_folder() {
     for link in ["link.spar", "dangling.spar"] {
         refused("brain/save", json!({ "name": link, "text": "" }));
     }
+    refused("drafts/keep", json!({ "key": "a", "at": 1, "value": "text" }));
     refused("run/save", json!({ "run": run }));
     refused("search/start", json!({ "experiment": "hunt", "settings": "" }));
     refused("search/resume", json!({ "folder": "search" }));

@@ -209,13 +209,15 @@ fn a_game_feeds_imitate_and_a_blind_test_gives_nothing_away() {
     let test = ui.ok("blind/start", json!({ "games": games, "brain": "chaser" }));
     let mut openings = std::collections::BTreeSet::new();
     let scores = (0..4).map(|clip| {
+        let guess = json!({ "test": test["test"], "clip": clip, "is_person": true });
+        assert_says(&ui.error("blind/guess", guess.clone()), "has not been shown");
         let run = ui.ok("blind/clip", test.clone());
         let shown = ui.ok("run/frames", json!({ "run": run, "frame": 0 }));
         let tracks = shown["piece"]["tracks"].as_array().unwrap();
         openings.insert(tracks.iter().map(|track| track["x"][0].to_string()).collect::<Vec<_>>());
         assert!(["chaser", "main", "hunt-", "digest"].iter().all(|label| !shown.to_string().contains(label)));
         assert!(ui.ok("run/why", json!({ "run": run, "frame": 0, "seat": 0 })).is_null());
-        ui.ok("blind/guess", json!({ "test": test["test"], "clip": clip, "is_person": true }))
+        ui.ok("blind/guess", guess)
     });
     let scores: Vec<Value> = scores.collect();
     assert_eq!(openings.len(), 2, "the games share a start, so the brain's clips must too");
@@ -225,7 +227,7 @@ fn a_game_feeds_imitate_and_a_blind_test_gives_nothing_away() {
             &scores[3]["right"],
             numbers(&scores[3]["interval"]).iter().map(|end| (end * 100.0).round()).collect()
         ),
-        (&json!(2), vec![15.0, 85.0])
+        (&json!(2), vec![1.0, 99.0])
     );
     assert_says(
         &ui.error("blind/guess", json!({ "test": test["test"], "clip": 3, "is_person": false })),

@@ -5,9 +5,10 @@ use maud::{Markup, html};
 use std::fmt::Write;
 
 /// The same list as `COLOURS` in `web/canvas.js`.
-const COLOURS: [&str; 15] = [
-    "#0b72b9", "#e0711a", "#169b6b", "#c94f9b", "#7a5bd6", "#b79a00", "#d23c3c", "#35b3d6", "#8a5a3c",
-    "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55", "#8c1d4a",
+const COLOURS: [&str; 24] = [
+    "#0b72b9", "#e0711a", "#169b6b", "#780014", "#d782ff", "#005000", "#46cdff", "#4b0096", "#afcd00",
+    "#af2d96", "#825f50", "#e1afaf", "#0f4669", "#f55a96", "#918caf", "#8c5fe6", "#be0f2d", "#00d2a0",
+    "#0a9bff", "#a5a564", "#6e376e", "#ffa500", "#056e5f", "#0041b9",
 ];
 const MARGIN: [f64; 4] = [12.0, 22.0, 46.0, 68.0];
 /// A line with more points than this is thinned.

@@ -159,7 +159,9 @@ impl Replay {
             };
             Mind { detail: (*count <= DETAILED_SEATS).then(detail), running: Series::default(), seat }
         });
-        let quantum = backdrop.board.map_or(5.0, |[width, height]| width.max(height) / 4000.0);
+        // With no radar it is somebody else's recording, which may be of small drones.
+        let in_the_air = if backdrop.radar.is_some() { 5.0 } else { 0.1 };
+        let quantum = backdrop.board.map_or(in_the_air, |[width, height]| width.max(height) / 4000.0);
         let minds = minds.collect();
         Replay {
             title,

@@ -10,12 +10,16 @@ const OWN_MODULES: &[(&str, &str)] = &modules![
     "workbench/changes",
     "workbench/code",
     "workbench/curve",
+    "workbench/drafts",
     "workbench/editor",
     "workbench/evolve",
     "workbench/feed",
+    "workbench/game",
     "workbench/main",
     "workbench/play",
     "workbench/result",
+    "workbench/session",
+    "workbench/setup",
     "workbench/staging",
     "workbench/terms",
     "workbench/theatre",
@@ -25,12 +29,16 @@ const OWN_MODULES: &[(&str, &str)] = &modules![
     "workbench/widgets"
 ];
 
-/// The nonce lets its one inline script run.
-pub fn workbench_page(nonce: &str) -> String {
+/// The nonce lets its one inline script run. All that it loads is asked for with the token.
+pub fn workbench_page(nonce: &str, token: &str) -> String {
+    let address = |name: &str| format!("/web/{name}?token={token}");
+    let imports =
+        MODULES.iter().chain(OWN_MODULES).map(|(name, _)| (format!("sparrer/{name}"), address(name).into()));
+    let imports = serde_json::json!({ "imports": serde_json::Map::from_iter(imports) });
     let head = html! {
-        link rel="stylesheet" href="/web/workbench/style.css";
-        script type="importmap" nonce=(nonce) { (PreEscaped(r#"{"imports":{"sparrer/":"/web/"}}"#)) }
-        script type="module" src="/web/workbench/main" {}
+        link rel="stylesheet" href=(address("workbench/style.css"));
+        script type="importmap" nonce=(nonce) { (PreEscaped(imports.to_string())) }
+        script type="module" src=(address("workbench/main")) {}
     };
     document("Workbench", head, html! { noscript { "The workbench needs JavaScript." } })
 }

@@ -1,10 +1,10 @@
 // Paints a fight, north up: radar cones, trails, locks, missiles, sites, and each aircraft's goal.
 
 import { circle, line, lines, roundStep, symbol, text } from "sparrer/canvas";
-import { isPresent, nameOf, placeAt, valueAt } from "sparrer/replay";
+import { isForeign, isPresent, nameOf, placeAt, valueAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
-/** @import {Track} from "sparrer/replay" */
+/** @import {Replay, Track} from "sparrer/replay" */
 /** @import {Painter, Scene} from "sparrer/stage" */
 
 export const NM = 1852;
@@ -20,6 +20,9 @@ const SIDES = [
 ].map((side) => ({ ...side, outline: new Path2D(side.outline), missile: new Path2D(side.missile), site: new Path2D(side.site), mark: new Path2D(side.mark) }));
 const CROSS = new Path2D("M-6 -1H-1V-6H1V-1H6V1H1V6H-1V1H-6Z");
 const TRAIL_SECONDS = 60;
+/** What is kept in view around each aircraft, in metres. In somebody else's recording it may be less. */
+const [ROOM, LEAST_ROOM] = [14 * NM, 10];
+const ROOM_SECONDS = 5;
 /** With more aircraft than this in view, they are smaller, and only the chosen one has a cone and a label. */
 const CROWD = 24;
 
@@ -33,8 +36,8 @@ export const air = {
   down: -1,
 
   keepInView(replay, frame) {
-    const pad = 14 * NM;
-    return replay.tracks.filter((track) => track.shape !== "missile").flatMap((track) => {
+    const { tracks, pad } = isForeign(replay) ? foreignSubjects(replay, frame) : { tracks: replay.tracks.filter((track) => track.shape !== "missile"), pad: ROOM };
+    return tracks.flatMap((track) => {
       const [x, y] = placeAt(track, frame);
       return /** @type {Point[]} */ ([[x - pad, y - pad], [x + pad, y + pad]]);
     });
@@ -53,7 +56,7 @@ export const air = {
     const trailFrames = TRAIL_SECONDS / (replay.times[1] ?? 1);
 
     paintGrid(scene);
-    if (width > 520) text(scene.pen, "a white missile needs its shooter; a yellow one guides itself", [width - 44, height - 10], "#8fa1b5", "right");
+    if (width > 520 && !isForeign(replay)) text(scene.pen, "a white missile needs its shooter; a yellow one guides itself", [width - 44, height - 10], "#8fa1b5", "right");
     paintMarks(scene, inView.length <= CROWD);
     for (const track of featured) {
       paintCone(scene, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).colour, track.id === scene.seat);
@@ -84,17 +87,37 @@ export const air = {
   },
 };
 
+/**
+ * Those that are flying, with room that suits how far apart and how fast they are. A carrier within a minute's flight counts, and a far-off bullseye does not.
+ * @param {Replay} replay
+ * @param {number} frame
+ */
+function foreignSubjects({ tracks: all }, frame) {
+  const aircraft = all.filter((track) => track.shape === "aircraft");
+  const present = (/** @type {Track[]} */ tracks) => tracks.filter((track) => isPresent(track, frame));
+  const flying = [present(aircraft), aircraft, present(all)].find((tracks) => tracks.length > 0) ?? all;
+  // Over the seconds around this frame, so that the view does not shake with each reading.
+  const nearby = [-8, -4, 0, 4, 8].map((offset) => frame + offset);
+  const speed = flying.reduce((most, track) => Math.max(most, nearby.reduce((sum, at) => sum + (valueAt(track.speed, Math.max(at, track.first)) ?? 0), 0) / nearby.length), 0);
+  /** @param {Track} track */
+  const fromFirst = (track) => Math.hypot(...placeAt(track, frame).map((part, axis) => part - placeAt(flying[0], frame)[axis]));
+  const tracks = [...flying, ...present(all).filter((track) => track.shape === "site" && fromFirst(track) < speed * TRAIL_SECONDS)];
+  const spread = tracks.reduce((most, track) => Math.max(most, fromFirst(track)), 0);
+  return { tracks, pad: Math.max(LEAST_ROOM, Math.min(ROOM, Math.max(spread / 3, speed * ROOM_SECONDS))) };
+}
+
 /** @param {Scene} scene */
 export function paintGrid({ pen, width, height, scale, onScreen }) {
   pen.fillStyle = "#0e1722";
   pen.fillRect(0, 0, width, height);
-  const miles = roundStep(70 / scale / NM);
-  const step = miles * NM * scale;
+  const [unit, size] = 70 / scale > NM / 2 ? ["nm", NM] : ["m", 1];
+  const count = Math.max(1, roundStep(70 / scale / size));
+  const step = count * size * scale;
   const [originX, originY] = onScreen([0, 0]);
   for (let x = originX % step; x < width; x += step) line(pen, [[x, 0], [x, height]], "#1a2737");
   for (let y = originY % step; y < height; y += step) line(pen, [[0, y], [width, y]], "#1a2737");
   line(pen, [[12, height - 12], [12 + step, height - 12]], "#8fa1b5", 2);
-  text(pen, `${miles} nm`, [12, height - 18], "#8fa1b5");
+  text(pen, `${count} ${unit}`, [12, height - 18], "#8fa1b5");
   text(pen, "N ↑", [width - 10, height - 10], "#8fa1b5", "right");
 }
 

@@ -4,14 +4,17 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {[number, number]} Point */
 
-// The first list is `COLOURS` in `src/plot.rs`. The second has the same hues, for a dark page.
+// After the first three, each is the colour furthest in OKLab from all before it, among those that show on the page.
+// The first list is `COLOURS` in `src/plot.rs`.
 const ON_LIGHT = [
-  "#0b72b9", "#e0711a", "#169b6b", "#c94f9b", "#7a5bd6", "#b79a00", "#d23c3c",
-  "#35b3d6", "#8a5a3c", "#6a7b8c", "#7fb53a", "#23356b", "#f09a8a", "#0c5c55", "#8c1d4a",
+  "#0b72b9", "#e0711a", "#169b6b", "#780014", "#d782ff", "#005000", "#46cdff", "#4b0096",
+  "#afcd00", "#af2d96", "#825f50", "#e1afaf", "#0f4669", "#f55a96", "#918caf", "#8c5fe6",
+  "#be0f2d", "#00d2a0", "#0a9bff", "#a5a564", "#6e376e", "#ffa500", "#056e5f", "#0041b9",
 ];
 const ON_DARK = [
-  "#3d8fd6", "#e58a3c", "#2fb584", "#d670b0", "#967fe8", "#c9b03a", "#e35d5d",
-  "#4fc3e3", "#b5825f", "#8496a8", "#94c754", "#6478d0", "#f0a596", "#2f9188", "#bd4f7c",
+  "#3d8fd6", "#e58a3c", "#2fb584", "#a50064", "#f587ff", "#5f5f05", "#d2e60a", "#a5e1ff",
+  "#5a3cbe", "#e6508c", "#b94b0a", "#aa5fe1", "#056482", "#ffc896", "#00fab9", "#b4a0be",
+  "#8c6987", "#009100", "#afb400", "#918737", "#00c3eb", "#ffbef5", "#0f8c82", "#ff8ca0",
 ];
 const isDark = getComputedStyle(document.documentElement).colorScheme === "dark";
 export const COLOURS = isDark ? ON_DARK : ON_LIGHT;
@@ -25,6 +28,12 @@ export function goalColour(replay, goal) {
   return COLOURS[Math.max(0, replay.goals.indexOf(goal)) % COLOURS.length];
 }
 
+/** @param {string} colour Gives the one in which to write on it. */
+export function inkOn(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 125 ? "#0b1118" : "#ffffff";
+}
+
 /**
  * Clears a canvas, and sizes it to its box so that one unit is one CSS pixel.
  * @param {HTMLCanvasElement} canvas
@@ -36,7 +45,10 @@ export function begin(canvas) {
     [canvas.width, canvas.height] = [across, down];
   }
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-  pen.reset();
+  // Not `pen.reset()`, which Safari 16 lacks. These take back all that was set since the last picture began.
+  pen.restore();
+  pen.save();
+  pen.clearRect(0, 0, across, down);
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px system-ui, sans-serif";
   pen.lineJoin = "round";
@@ -105,9 +117,9 @@ export function symbol(pen, [x, y], angle, outline, colour, size = 1) {
  * @param {string} colour
  * @param {CanvasTextAlign} align
  */
-export function text(pen, words, [x, y], colour, align = "left") {
+export function text(pen, words, [x, y], colour, align = "left", room = 1e6) {
   [pen.fillStyle, pen.textAlign] = [colour, align];
-  pen.fillText(words, x, y);
+  pen.fillText(words, x, y, room);
 }
 
 /**

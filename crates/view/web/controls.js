@@ -13,7 +13,7 @@ export function controls(clock) {
   const play = element("button", { type: "button", class: "play", onclick: () => clock.setPlaying(!clock.isPlaying) });
   const scrub = element("input", { type: "range", class: "scrub", min: 0, value: 0, step: "any", "aria-label": "Time" });
   const readout = element("span", "time");
-  const speed = element("select", { "aria-label": "Speed" }, SPEEDS.map((value) => element("option", { value, selected: value === 1 })));
+  const speed = element("select", { "aria-label": "Speed" }, SPEEDS.map((value) => element("option", { value })));
   scrub.addEventListener("input", () => clock.goTo(scrub.valueAsNumber));
   scrub.addEventListener("keydown", (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -21,7 +21,7 @@ export function controls(clock) {
     event.preventDefault();
     clock.step(way * (event.shiftKey ? 1 : FRAMES_IN_A_KEYPRESS));
   });
-  speed.addEventListener("change", () => (clock.speed = Number(speed.value)));
+  speed.addEventListener("change", () => (clock.chosenSpeed = Number(speed.value)));
   clock.watch(() => {
     const [label, [replay]] = [clock.isPlaying ? "Pause" : "Play", clock.replays];
     if (play.title !== label) {
@@ -32,6 +32,7 @@ export function controls(clock) {
     // A fight's speeds are given against real time. A hunt has only ticks.
     const usual = replay?.backdrop.board ? 1 : clock.rate;
     SPEEDS.forEach((value, index) => update(speed.options[index], `${value * usual}×`));
+    if (speed.value !== String(clock.speed)) speed.value = String(clock.speed);
     scrub.valueAsNumber = clock.time;
     if (replay) update(readout, (scrub.ariaValueText = `${timeText(replay, clock.time, true)} / ${timeText(replay, clock.duration, clock.duration % 1 > 0)}`));
   });

@@ -59,6 +59,9 @@ export function update(parent, ...children) {
   while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
 }
 
+/** @param {Element} target Whether it is in the page, and neither it nor anything around it is hidden. */
+export const isShown = (target) => target.getClientRects().length > 0;
+
 const ICONS = {
   play: "M4 2L14 8L4 14Z",
   pause: "M3 2H6.5V14H3ZM9.5 2H13V14H9.5Z",

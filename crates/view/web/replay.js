@@ -102,6 +102,9 @@ export function splice(replay, from, piece) {
   Object.assign(replay, { goals: piece.goals, duration: replay.times.at(-1) ?? 0, version: replay.version + 1 });
 }
 
+/** @param {Replay} replay Whether it is somebody else's recording, whose size and pace could be any. */
+export const isForeign = ({ backdrop }) => !backdrop.board && !backdrop.radar;
+
 /**
  * The last index below `length` for which `holds` is true, or 0.
  * @param {number} length

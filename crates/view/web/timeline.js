@@ -1,6 +1,6 @@
 // Charts along the episode's time: the frame that they share, and the timeline of goals and shots.
 
-import { GRID, INK, SOFT, begin, circle, goalColour, line, roundStep, symbol, text } from "sparrer/canvas";
+import { GRID, INK, SOFT, begin, circle, goalColour, inkOn, line, roundStep, symbol, text } from "sparrer/canvas";
 import { element } from "sparrer/dom";
 import { timeText } from "sparrer/replay";
 
@@ -96,12 +96,15 @@ export function showTimeline(canvas, replay, clock, rowHeight, extras = {}) {
   const paint = (chart) => {
     replay.minds.forEach((mind, seat) => {
       chart.pen.font = `${seat === clock.seat ? "bold " : ""}11px system-ui, sans-serif`;
-      if (seat % Math.ceil(12 / row) === 0) text(chart.pen, mind.name, [LEFT - 8, (seat + 0.5) * row + 4], seat === clock.seat ? INK : SOFT, "right");
+      if (seat % Math.ceil(12 / row) === 0) text(chart.pen, mind.name, [LEFT - 8, (seat + 0.5) * row + 4], seat === clock.seat ? INK : SOFT, "right", LEFT - 10);
+      chart.pen.font = `${Math.min(11, 0.7 * row)}px system-ui, sans-serif`;
       mind.running.forEach(([frame, running], index) => {
         if (!running) return;
         const [from, to] = [replay.times[frame] ?? replay.duration, replay.times[mind.running[index + 1]?.[0]] ?? replay.duration].map(chart.xOf);
-        chart.pen.fillStyle = goalColour(replay, running.goal);
+        const colour = (chart.pen.fillStyle = goalColour(replay, running.goal));
         chart.pen.fillRect(from, (seat + 0.12) * row, Math.max(1, to - from), 0.76 * row);
+        const hasRoom = row >= 12 && to - from > 24 && chart.pen.measureText(running.goal).width + 16 < to - from;
+        if (hasRoom) text(chart.pen, running.goal, [(from + to) / 2, (seat + 0.5) * row + 3], inkOn(colour), "center");
       });
     });
     if (row >= 12) paintEvents(chart, replay, row);
@@ -118,7 +121,10 @@ function paintEvents({ pen, xOf }, replay, row) {
   pen.font = "bold 15px system-ui, sans-serif";
   for (const [, { time, kind, actor, target }] of replay.events) {
     const [x, isBySeat] = [xOf(time), actor < replay.minds.length];
-    if (isBySeat && (kind === "shot" || kind === "strike")) symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#fff");
+    if (isBySeat && (kind === "shot" || kind === "strike")) {
+      symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#1b2430", 1.3);
+      symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#fff", 0.9);
+    }
     if (isBySeat && kind === "kill") {
       circle(pen, [x, (actor + 0.5) * row], 5, "#fff");
       circle(pen, [x, (actor + 0.5) * row], 3.5, "#1b2430");

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Catalog
  * @property {string | null} folder
+ * @property {string} id Tells the folder from any other.
  * @property {{scenario?: string, recording?: string, search?: string, link?: string}} opening
  * @property {string | null} searching
  * @property {Entry[]} scenarios
@@ -12,6 +13,8 @@
  * @property {Entry[]} experiments
  * @property {Entry[]} recordings
  * @property {Entry[]} searches
+ * @property {string[]} trainees
+ * @property {{game: number, seat: string, scenario: string, seed: number}[]} unfinished_games
  */
 
 export class Refusal extends Error {
@@ -22,15 +25,27 @@ export class Refusal extends Error {
   }
 }
 
+/** The server has stopped, or has been started again with another token. */
+export class CutOff extends Refusal {}
+
+export const token = new URLSearchParams(location.search).get("token") ?? "";
+
+export const connection = {
+  isCutOff: false,
+  /** @type {(() => void)[]} */
+  watchers: [],
+};
+
 /**
  * @param {string} name
  * @returns {Promise<any>}
  */
-export async function call(name, question = {}) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) };
-  const response = await fetch(`/api/${name}`, request).catch(() => {
-    throw new Refusal([{ message: "the workbench's server does not answer", help: "start `sparrer ui` again, and reload this page" }]);
-  });
+export async function call(name, question = {}, outlivesPage = false) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question), keepalive: outlivesPage };
+  const response = await fetch(`/api/${name}?${new URLSearchParams({ token })}`, request).catch(() => null);
+  const isCutOff = !response || response.status === 403;
+  if (connection.isCutOff !== (connection.isCutOff = isCutOff)) connection.watchers.forEach((watcher) => watcher());
+  if (isCutOff) throw new CutOff([{ message: "the workbench's server has stopped", help: "start it again, and open the address that it prints" }]);
   if (!response.ok) throw new Refusal([{ message: await response.text() }]);
   const { ok, answer, errors } = await response.json();
   if (!ok) throw new Refusal(errors);

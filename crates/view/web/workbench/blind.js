@@ -1,10 +1,11 @@
 // A blind test: clips of people's and brains' play with no labels, the viewer's guesses, and how good they were.
 
 import { element, update } from "sparrer/dom";
-import { call, library } from "sparrer/workbench/api";
+import { Refusal, call, library } from "sparrer/workbench/api";
+import { askBeforeLeaving } from "sparrer/workbench/drafts";
 import { Feed } from "sparrer/workbench/feed";
 import { Theatre } from "sparrer/workbench/theatre";
-import { button, byOrigin, counted, faultBox, field, hint, offer, placard, section, shortcuts } from "sparrer/workbench/widgets";
+import { button, byOrigin, counted, describeFault, faultBox, field, hint, offer, placard, section, shortcuts, showResult } from "sparrer/workbench/widgets";
 
 /** @typedef {{right: number, interval: [number, number], clips: {game: string, is_person: boolean, guessed_person: boolean}[]}} Score */
 
@@ -17,9 +18,9 @@ export function blindView(goPlay) {
   const [role, brain, games, screen] = [element("select"), element("select"), element("div", "checks"), element("div", "screen")];
   const played = () => library.catalog.recordings.filter((recording) => recording.player);
   const chosen = () => [...games.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
-  /** @type {{test: number, clips: number, shown: number} | undefined} */
+  /** @type {{test: number, clips: number, guessed: number} | undefined} */
   let test;
-  let hasScore = false;
+  let [hasScore, isClipShown] = [false, false];
 
   const fill = () => {
     offer(role, [...new Set(played().map((game) => game.role ?? ""))]);
@@ -34,20 +35,48 @@ export function blindView(goPlay) {
   };
 
   const start = () => faults.attempt(async () => {
-    test = { ...(await call("blind/start", { games: chosen(), brain: brain.value || null })), shown: 0 };
+    test = { ...(await call("blind/start", { games: chosen(), brain: brain.value || null })), guessed: 0 };
     await showClip();
   });
-  const showClip = async () => {
-    if (!test) return;
-    const feed = await Feed.open(await call("blind/clip", test));
-    const seat = feed.about.player ?? 0;
-    [view.dataset.testing, theatre.clock.seat] = ["", seat];
-    update(question, element("b", "", `Clip ${test.shown + 1} of ${test.clips}`), `Who plays ${feed.replay.minds[seat].name}?`);
-    if (!asking.isConnected) screen.replaceChildren(asking);
-    theatre.show([feed], () => []);
-    theatre.clock.setPlaying(true);
-    if (document.activeElement === document.body) asking.querySelector("canvas")?.focus();
+  /** @param {boolean} isShown */
+  const takeGuesses = (isShown) => {
+    isClipShown = isShown;
+    answers.forEach((answer) => (answer.ariaDisabled = String(!isShown)));
   };
+  const showClip = async () => {
+    const asked = test;
+    if (!asked) return;
+    takeGuesses(false);
+    update(question);
+    theatre.show([]);
+    view.dataset.testing = "";
+    try {
+      const feed = await Feed.open(await call("blind/clip", asked));
+      await feed.reach(Infinity);
+      if (test !== asked) return feed.close();
+      const seat = (theatre.clock.seat = feed.about.player ?? 0);
+      if (!asking.isConnected) screen.replaceChildren(asking);
+      theatre.show([feed], () => []);
+      theatre.clock.setPlaying(true);
+      if (document.activeElement === document.body) asking.querySelector("canvas")?.focus();
+      await new Promise(requestAnimationFrame);
+      update(question, element("b", "", `Clip ${asked.guessed + 1} of ${asked.clips}`), `Who plays ${feed.replay.minds[seat].name}?`);
+      takeGuesses(true);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (test !== asked) return;
+      showResult(screen, placard("This clip cannot be shown", hint(describeFault(error.faults[0])),
+        element("div", "row", button("Try again", showClip, "primary"), button("Leave its game out", skip), button("Give up", giveUp))));
+    }
+  };
+  const skip = () => faults.attempt(async () => {
+    if (!test) return;
+    const { clips, guessed, score } = await call("blind/skip", test);
+    screen.replaceChildren();
+    Object.assign(test, { clips, guessed });
+    await (guessed < clips ? showClip() : end(score ?? undefined));
+  });
+  const giveUp = () => (!test?.guessed || confirm("Drop your guesses, and end the test?")) && end();
   /** @param {Score} [score] */
   const end = (score) => {
     [test, hasScore] = [undefined, Boolean(score)];
@@ -55,33 +84,31 @@ export function blindView(goPlay) {
     theatre.clock.setPlaying(false);
     theatre.show([]);
     if (!score) return fill();
-    const again = button("Test again", start, "primary");
-    screen.replaceChildren(report(score, again));
-    again.focus();
+    showResult(screen, report(score, button("Test again", start, "primary")));
   };
-  let isGuessing = false;
   /** @param {boolean} isPerson */
-  const guess = async (isPerson) => {
-    if (!test || isGuessing) return;
-    isGuessing = true;
-    await faults.attempt(async () => {
-      if (!test) return;
-      const score = await call("blind/guess", { test: test.test, clip: test.shown, is_person: isPerson });
-      test.shown += 1;
-      await (score ? end(score) : showClip());
+  const guess = (isPerson) => isClipShown && faults.attempt(async () => {
+    const asked = test;
+    if (!asked) return;
+    takeGuesses(false);
+    const score = await call("blind/guess", { test: asked.test, clip: asked.guessed, is_person: isPerson }).catch((error) => {
+      takeGuesses(true);
+      throw error;
     });
-    isGuessing = false;
-  };
+    asked.guessed += 1;
+    if (test === asked) await (score ? end(score) : showClip());
+  });
 
   const question = element("div", { class: "heading", "aria-live": "polite" });
   const answers = [button(["A person", element("kbd", "", "P")], () => guess(true), "primary"), button(["A brain", element("kbd", "", "B")], () => guess(false), "primary")];
-  const asking = element("div", "fills", element("div", "bar tools", question, answers, button("Give up", () => end())), theatre.element);
+  const asking = element("div", "fills", element("div", "bar tools", question, answers, button("Give up", giveUp)), theatre.element);
   const settings = element("div", "", field("Role", role), field("Brain", brain), section("Games", games));
   const left = element("aside", { class: "panel", "aria-label": "Set up the test" }, element("div", "bar", element("h2", "", "Blind test")),
     element("div", "scrolls", settings, hint("Each game that is played under Play is saved, and can be used here. The more games, the narrower the interval.")));
   const view = element("main", "view blind", left, element("div", "middle", faults.box, screen));
   role.addEventListener("change", fill);
   library.watchers.push(fill);
+  askBeforeLeaving(() => Boolean(test?.guessed));
   shortcuts(asking, { p: () => guess(true), b: () => guess(false) });
   fill();
   return { element: view, clock: theatre.clock };

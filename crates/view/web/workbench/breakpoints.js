@@ -30,15 +30,24 @@ export class Breakpoints {
   constructor(clock) {
     this.clock = clock;
     this.element = element("span", "breakpoints", "Stop when", this.#who, "starts", this.#chips, this.#adder, this.#next);
-    this.#adder.addEventListener("change", () => {
-      this.toggle(this.#adder.value);
+    const add = () => this.#adder.value && this.toggle(this.#adder.value);
+    const addAndLeave = () => {
+      add();
       this.#next.focus();
-    });
-    // In a closed list, each press of an arrow would choose a goal.
+    };
+    // In a closed list each letter or arrow changes the value, so a goal that is found by keyboard waits for Enter.
+    let isTyping = false;
+    this.#adder.addEventListener("pointerdown", () => (isTyping = false));
     this.#adder.addEventListener("keydown", (event) => {
-      if (!event.key.startsWith("Arrow") || !this.#adder.showPicker) return;
+      isTyping = true;
+      if (event.key !== "Enter" || !this.#adder.value) return;
       event.preventDefault();
-      this.#adder.showPicker();
+      addAndLeave();
+    });
+    this.#adder.addEventListener("change", () => isTyping || addAndLeave());
+    this.#adder.addEventListener("blur", () => {
+      isTyping = false;
+      add();
     });
     this.#chips.addEventListener("click", ({ target }) => target instanceof Element && this.toggle(target.closest("button")?.dataset.goal ?? ""));
     clock.brake = (from, to) => this.#stopWithin(from, to);

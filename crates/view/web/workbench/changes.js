@@ -7,11 +7,9 @@ import { section } from "sparrer/workbench/widgets";
 
 /** @import {Replay} from "sparrer/replay" */
 /** @import {ChangeNote} from "sparrer/workbench/feed" */
-/** @import {Session} from "sparrer/workbench/watch" */
+/** @import {Session} from "sparrer/workbench/session" */
 
 const MOST_LISTED = 60;
-/** Changes of one param that follow within so many seconds of play are one drag of its slider. */
-const ONE_DRAG = 0.5;
 
 /** @type {(replay: Replay, change: ChangeNote) => string} */
 export function changeText(replay, { seats, name, value }) {
@@ -27,11 +25,13 @@ export function changeList(session) {
     const { feed } = session;
     // A live run takes a change in later, and with no new revision.
     if (!feed || shown === (shown = `${feed.run} ${feed.revision} ${feed.about.changes.length}`)) return;
+    /** @param {ChangeNote} change */
+    const dragOf = ({ name, time }) => feed.drags.findLast((drag) => drag.name === name && time >= drag.times[0] && time <= (drag.times.at(-1) ?? 0));
     /** @type {{from: number, to: number, last: ChangeNote}[]} */
     const drags = [];
     feed.about.changes.forEach((change, index) => {
       const drag = drags.at(-1);
-      const goesOn = drag?.last.name === change.name && drag.last.seats.join() === change.seats.join() && change.time - drag.last.time < ONE_DRAG * clock.rate;
+      const goesOn = drag && dragOf(change) && dragOf(change) === dragOf(drag.last) && drag.last.seats.join() === change.seats.join();
       if (goesOn) Object.assign(drag, { to: index + 1, last: change });
       else drags.push({ from: index, to: index + 1, last: change });
     });
@@ -43,10 +43,11 @@ export function changeList(session) {
     });
     update(list, rows.length > 0 && section("Changes", rows));
   });
-  list.addEventListener("click", ({ target }) => {
+  list.addEventListener("click", ({ target, detail: clicks }) => {
     const { time, from, to } = (target instanceof Element && target.closest("button")?.dataset) || {};
     if (time) clock.goTo(Number(time));
-    if (from) session.feed?.alter("run/undo", { from: Number(from), to: Number(to) });
+    // The next change has moved under the pointer by the second click.
+    if (from && clicks < 2) session.undo(Number(from), Number(to));
   });
   return list;
 }

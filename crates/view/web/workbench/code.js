@@ -43,7 +43,12 @@ export class CodeArea {
     this.input = element("textarea", { wrap: "off", spellcheck: "false", autocapitalize: "off", "aria-label": label });
     this.element = element("div", "code", this.#picture, this.input);
     this.input.addEventListener("scroll", () => this.#paint());
-    new ResizeObserver(() => this.#paint()).observe(this.input);
+    let height = 0;
+    new ResizeObserver(() => {
+      this.#keepEndInSight(height);
+      height = this.input.clientHeight;
+      this.#paint();
+    }).observe(this.input);
     this.input.addEventListener("input", () => {
       this.mark([]);
       onEdit();
@@ -75,10 +80,20 @@ export class CodeArea {
   }
 
   /** @param {Fault} fault */
-  goTo({ span, line }) {
+  goTo({ span, line, column }) {
+    const lineStart = this.text.split("\n", (line ?? 1) - 1).reduce((sum, earlier) => sum + earlier.length + 1, 0);
+    const [from, to = from] = span ?? [lineStart + (column ?? 1) - 1];
     this.input.focus();
-    if (span) this.input.setSelectionRange(...span);
+    this.input.setSelectionRange(from, to);
     this.input.scrollTop = ((line ?? 1) - 4) * LINE_HEIGHT;
+  }
+
+  /** @param {number} heightBefore When a strip below takes some of its height, the caret's line, or else the last, stays in sight if it was. */
+  #keepEndInSight(heightBefore) {
+    const { scrollTop, clientHeight, selectionEnd } = this.input;
+    const bottoms = [this.text.slice(0, selectionEnd), this.text].map((text) => text.split("\n").length * LINE_HEIGHT);
+    const bottom = bottoms.find((bottom) => bottom > scrollTop && bottom - LINE_HEIGHT < scrollTop + heightBefore);
+    if (bottom) this.input.scrollTop = Math.max(scrollTop, bottom + LINE_HEIGHT - clientHeight);
   }
 
   #paint() {

@@ -5,11 +5,13 @@ import { element, update } from "sparrer/dom";
 import { call, library, oneAtATime, sleep } from "sparrer/workbench/api";
 import { listing } from "sparrer/workbench/code";
 import { paintCurve } from "sparrer/workbench/curve";
+import { keepControls } from "sparrer/workbench/drafts";
 import { Feed } from "sparrer/workbench/feed";
 import { Theatre } from "sparrer/workbench/theatre";
 import { button, byOrigin, faultBox, field, figure, hint, offer, placard, section, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Fault} from "sparrer/workbench/api" */
+/** @import {Opening} from "sparrer/workbench/session" */
 /**
  * @typedef {object} Status
  * @property {string | null} phase It is null unless the search is under way.
@@ -18,6 +20,7 @@ import { button, byOrigin, faultBox, field, figure, hint, offer, placard, sectio
  * @property {number} generations
  * @property {number} population
  * @property {string} fitness
+ * @property {string} report_token
  * @property {(number | null)[][]} curve
  */
 
@@ -25,12 +28,14 @@ const LOOK_EVERY = 500;
 /** A brain plays at least this long, or to its end, before a later one takes its place. */
 const LEAST_SHOWING = 8000;
 const MORE_GENERATIONS = 10;
+/** The settings that have a box of their own, by its label. */
+const FIELDS = { Generations: "search.generations", Population: "search.population", Seed: "seed" };
 
-/** @param {(start: () => Promise<number>) => void} watchRun */
+/** @param {(opening: Opening) => void} watchRun */
 export function evolveView(watchRun) {
   const shown = new ShownSearch(watchRun);
   const [experiment, sketch, faults, list] = [element("select"), element("select"), faultBox(), element("div", "list")];
-  const [generations, population, seed] = [1, 2, 0].map((min) => element("input", { type: "number", min, placeholder: "as in the experiment" }));
+  const boxes = Object.fromEntries(Object.keys(FIELDS).map((label) => [label, element("input", { type: "text", inputmode: "numeric", placeholder: "as in the experiment" })]));
   const settings = element("textarea", { rows: 3, class: "mono", spellcheck: "false", "aria-label": "Other settings", placeholder: "As in the experiment's file, say\ntest.starts = 100" });
   const summary = hint();
   const fill = () => {
@@ -49,9 +54,8 @@ export function evolveView(watchRun) {
     fill();
   };
   const start = () => faults.attempt(async () => {
-    const numbers = Object.entries({ "search.generations": generations, "search.population": population, seed }).filter(([, input]) => input.value);
-    const lines = [...numbers.map(([key, input]) => `${key} = ${input.valueAsNumber}`), settings.value];
-    await open(await call("search/start", { experiment: experiment.value, brain: sketch.value || null, settings: lines.join("\n") }));
+    const fields = Object.entries(FIELDS).map(([label, key]) => ({ label, key, text: boxes[label].value }));
+    await open(await call("search/start", { experiment: experiment.value, brain: sketch.value || null, settings: settings.value, fields }));
   });
   experiment.addEventListener("change", fill);
   list.addEventListener("click", ({ target }) => {
@@ -62,8 +66,10 @@ export function evolveView(watchRun) {
   const first = library.catalog.searching ?? library.catalog.opening.search;
   if (first) shown.open(first);
   fill();
-  const form = element("div", "scrolls", field("Experiment", experiment), summary, field("Sketch", sketch), field("Generations", generations),
-    field("Population", population), field("Seed", seed), section("Other settings", settings), faults.box, button("Start a search", start, "primary wide"), section("Searches", list));
+  keepControls("evolve", { experiment, sketch, settings, ...boxes });
+  fill();
+  const form = element("div", "scrolls", field("Experiment", experiment), summary, field("Sketch", sketch),
+    Object.entries(boxes).map(([label, box]) => field(label, box)), section("Other settings", settings), faults.box, button("Start a search", start, "primary wide"), section("Searches", list));
   const left = element("aside", { class: "panel", "aria-label": "Set up a search" }, element("div", "bar", element("h2", "", "Search")), form);
   return { element: element("main", "view evolve", left, shown.middle, shown.side), clock: shown.theatre.clock };
 }
@@ -93,12 +99,12 @@ class ShownSearch {
   #invitation = placard("Evolve a brain", hint("A search fills the ", element("code", "", "evolve(...)"), " holes of a sketch. Start one, or open an earlier one, to see its curve and its best brain play."));
   #generationAt = (/** @type {number} */ x) => x;
 
-  /** @param {(start: () => Promise<number>) => void} watchRun */
+  /** @param {(opening: Opening) => void} watchRun */
   constructor(watchRun) {
     const bar = element("div", "bar tools", this.#heading, this.#stop, this.#resume, this.#extend, this.#report);
     this.#body.append(bar, this.#faults.box, element("div", "history", element("div", "bar", this.#caption), this.#curve), this.theatre.element);
     this.middle = element("div", "middle", this.#invitation, this.#body);
-    const inspect = button("Ask why", () => this.#playing && watchRun(async () => (await call("search/best", this.#playing)).run));
+    const inspect = button("Ask why", () => this.#playing && watchRun({ call: "search/best", question: this.#playing }));
     const another = button("Another start", () => this.#pick(this.#picked, this.#seed + 1));
     this.actions = element("div", { class: "bar foot", hidden: true }, inspect, another);
     this.side = element("aside", { class: "panel", "aria-label": "The best brain" }, element("div", "bar", element("h2", "", "Best brain"), this.#picker), this.#code, this.actions);
@@ -117,9 +123,11 @@ class ShownSearch {
     this.#faults.attempt(this.#follow);
   }
 
-  /** @type {(name: string, generations?: number) => Promise<void>} */
+  /** @type {(name: string, generations?: number) => Promise<unknown>} */
   #order = (name, generations) => this.#faults.attempt(async () => {
     await call(name, { folder: this.folder, generations });
+    // The champion that is shown may not be the one that this leads to.
+    if (this.#playing?.generations === null) this.#playing = undefined;
     library.refresh();
     await this.#follow();
   });
@@ -146,14 +154,14 @@ class ShownSearch {
   });
 
   /** @param {Status} status */
-  #show({ phase, is_finished: isFinished, curve, generations, population, fitness, errors }) {
+  #show({ phase, is_finished: isFinished, curve, generations, population, fitness, errors, report_token: token }) {
     const best = curve.at(-1)?.[0];
     update(this.#heading, element("b", "", this.folder), element("span", phase ? "tag live" : "tag", phase ?? (isFinished ? "finished" : "stopped")),
       element("span", "progress", `generation ${curve.length} of ${generations}`, best === undefined ? "" : ` · best ${figure(best)}`));
     const key = ["best", `median of ${population}`].map((name, index) => element("li", "", element("i", { style: `background: ${COLOURS[index]}` }), name));
     update(this.#caption, key, element("li", { class: "formula", title: fitness }, "It ", withCode(fitness)));
     [this.#stop.hidden, this.#resume.hidden, this.#extend.hidden, this.#report.hidden] = [!phase, Boolean(phase) || isFinished, !isFinished, !isFinished];
-    this.#report.href = `/report/${this.folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
+    this.#report.href = `/report/${this.folder.split("/").map(encodeURIComponent).join("/")}/report.html?token=${token}`;
     const earlier = curve.map((_, index) => /** @type {[string, string]} */ ([String(index), `generation ${index + 1}`]));
     offer(this.#picker, [["", isFinished ? "the champion" : "the latest"], ...earlier], {}, String(this.#picked ?? ""));
     if (errors.length > 0) this.#faults.show(errors);

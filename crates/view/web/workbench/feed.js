@@ -6,6 +6,7 @@ import { call, oneAtATime, sleep } from "sparrer/workbench/api";
 /** @import {Replay} from "sparrer/replay" */
 /** @typedef {{metrics: Record<string, number | null>, digest: string, warnings: string[]}} Result */
 /** @typedef {{time: number, seats: number[], name: string, value: string}} ChangeNote */
+/** @typedef {{name: string, times: number[]}} Drag One drag of a param's slider, and the times of the changes that it made. */
 /**
  * @typedef {object} About
  * @property {boolean} is_complete
@@ -13,8 +14,10 @@ import { call, oneAtATime, sleep } from "sparrer/workbench/api";
  * @property {boolean} can_repeat
  * @property {number | null} player
  * @property {ChangeNote[]} changes
+ * @property {boolean} ended_early
  * @property {Result | null} result
  * @property {string | null} note
+ * @property {string[]} warnings
  */
 
 /** A run that goes on in real time is asked this often for more. */
@@ -24,6 +27,10 @@ export class Feed {
   isClosed = false;
   /** Counts the changes, after each of which any moment may be different. */
   revision = 0;
+  /** @type {unknown[]} Its changes as `run/restore` takes them. */
+  keptChanges = [];
+  /** @type {Drag[]} */
+  drags = [];
   onNews = () => {};
   /** @type {Promise<unknown>} */
   #lastCall = Promise.resolve();
@@ -64,15 +71,17 @@ export class Feed {
 
   /** @param {number} time Waits until the frames go past this time, or end. */
   async reach(time) {
-    while (!this.isClosed && !this.isComplete && this.about.can_repeat && (this.replay.times.at(-2) ?? -1) < time) {
+    while (!this.isClosed && !this.isComplete && (this.about.can_repeat || this.about.is_complete) && (this.replay.times.at(-2) ?? -1) < time) {
       await this.#inTurn(() => this.#fetch(this.replay.times.length));
     }
   }
 
-  /** @param {"run/change" | "run/undo"} name */
+  /** @param {"run/change" | "run/undo" | "run/restore"} name */
   async alter(name, question = {}) {
     await this.#inTurn(async () => {
-      await this.#fetch(Math.min(await this.ask(name, question), this.replay.times.length));
+      const firstChanged = (await this.ask(name, question)) ?? 0;
+      this.keptChanges = (await this.ask("run/changes")) ?? [];
+      await this.#fetch(Math.min(firstChanged, this.replay.times.length));
       this.revision += 1;
     });
     this.onNews();
@@ -81,7 +90,7 @@ export class Feed {
 
   close() {
     this.isClosed = true;
-    call("run/close", { run: this.run });
+    call("run/close", { run: this.run }, true);
   }
 
   /** @param {() => Promise<unknown>} work So that no piece of an old future can arrive after a change. */

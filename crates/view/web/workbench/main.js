@@ -1,7 +1,7 @@
 // Puts the workbench together: its four views, and what they share.
 
 import { element, icon } from "sparrer/dom";
-import { Refusal, library } from "sparrer/workbench/api";
+import { CutOff, Refusal, connection, library } from "sparrer/workbench/api";
 import { blindView } from "sparrer/workbench/blind";
 import { evolveView } from "sparrer/workbench/evolve";
 import { playView } from "sparrer/workbench/play";
@@ -29,8 +29,12 @@ const KEYS = [
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  notify(describeFault(event.reason.faults[0]), true);
+  if (!(event.reason instanceof CutOff)) notify(describeFault(event.reason.faults[0]), true);
 });
+
+const cutOff = element("div", { class: "banner", role: "alert", hidden: true },
+  "The server has stopped. Start it again, and open the address that it prints: your text, changes and games will be there. What you type until then comes along only on the same port.");
+connection.watchers.push(() => (cutOff.hidden = !connection.isCutOff));
 
 const watch = watchView();
 /** @type {Record<string, {element: HTMLElement, clock?: Clock}>} */
@@ -38,11 +42,11 @@ const views = {
   Watch: watch,
   Play: playView((name) => {
     go("Watch");
-    watch.openRecording(name);
+    watch.setup.openRecording(name);
   }),
-  Evolve: evolveView((start) => {
+  Evolve: evolveView((opening) => {
     go("Watch");
-    watch.openRun(start);
+    watch.setup.open(opening);
   }),
   "Blind test": blindView(() => go("Play")),
 };
@@ -68,6 +72,6 @@ const rows = KEYS.map(([keys, does]) => element("div", "", element("span", "", k
 const help = element("dialog", { "aria-label": "Keys" }, element("h2", "", "Keys"), element("div", "keys", rows), button("Close", () => help.close(), "wide"));
 const folder = element("span", { class: "folder", title: "The workbench reads and writes only in this folder" }, library.catalog.folder);
 const header = element("header", "", element("h1", "", icon("logo"), "Sparrer"), nav.bar, folder, button(["Keys", element("kbd", "", "?")], () => help.showModal(), "plain"));
-document.body.append(header, ...names.map((name) => views[name].element), notices, help);
+document.body.append(header, cutOff, ...names.map((name) => views[name].element), notices, help);
 shortcuts(document.body, { "?": () => help.showModal(), ...Object.fromEntries(names.map((name, index) => [index + 1, () => go(name)])) });
 followHash();

@@ -16,5 +16,5 @@ export function resultTable(results) {
   return element("table", "result", head, rows);
 }
 
-/** @param {Result | null | undefined} result */
+/** @param {{warnings: string[]} | null | undefined} result */
 export const warningList = (result) => (result?.warnings ?? []).map((warning) => element("p", "warning", withCode(warning)));

@@ -10,7 +10,7 @@ import { figure, hint, offer, section, withCode } from "sparrer/workbench/widget
 
 /** @import {GoalRef, Replay, Step} from "sparrer/replay" */
 /** @import {Term, Value} from "sparrer/workbench/terms" */
-/** @import {Session} from "sparrer/workbench/watch" */
+/** @import {Session} from "sparrer/workbench/session" */
 /** @import {Breakpoints} from "sparrer/workbench/breakpoints" */
 /** @typedef {GoalRef & {desire?: number, ineligible?: string}} Score */
 /** @typedef {{order: string, arguments: Value[]}} Order */
@@ -87,19 +87,19 @@ export function whyPanel(session, breakpoints) {
     asked = wanted;
   });
 
-  body.addEventListener("click", async ({ target }) => {
+  body.addEventListener("click", async ({ target, detail: clicks }) => {
     const pressed = target instanceof Element && target.closest("button");
     if (!pressed) return;
     const { act, goal = "", item, param, value } = pressed.dataset;
     if (act === "stop") return breakpoints.toggle(goal);
     if (act === "unfold") unfolded = unfolded?.goal === goal ? undefined : { goal };
     if (act === "item") unfolded = { goal, item: Number(item) };
-    if (act === "apply" || act === "fork") {
+    if ((act === "apply" || act === "fork") && clicks < 2) {
       const { frame, seat } = shown;
       unfolded = focused();
       clock.setPlaying(false);
       clock.goTo(session.feed?.replay.times[frame] ?? 0);
-      if (act === "fork") await session.fork();
+      if (act === "fork" && !(await session.fork())) return;
       await session.change([seat], { param: { name: param, value } });
     }
     refresh();

@@ -1,15 +1,17 @@
 // The small parts that every panel is built from.
 
-import { element, iconButton, update } from "sparrer/dom";
+import { element, iconButton, isShown, update } from "sparrer/dom";
 import { Refusal } from "sparrer/workbench/api";
 
 /** @import {Child} from "sparrer/dom" */
 /** @import {Entry, Fault} from "sparrer/workbench/api" */
 
 const NOTICE_MILLISECONDS = 7000;
+/** Any other shortcut acts once, however long it is held. */
+const REPEATING = [",", ".", "[", "]"];
 
-/** @type {(label: Child | Child[], onclick: () => unknown, kind?: string) => HTMLButtonElement} */
-export const button = (label, onclick, kind) => element("button", { type: "button", class: kind, onclick }, label);
+/** @type {(label: Child | Child[], act: () => unknown, kind?: string) => HTMLButtonElement} The second click of a double click does nothing, even on a button that has just come under it. */
+export const button = (label, act, kind) => element("button", { type: "button", class: kind, onclick: (/** @type {MouseEvent} */ event) => event.detail < 2 && act() }, label);
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export function field(label, control) {
@@ -25,6 +27,13 @@ export const hint = (...children) => element("p", "hint", ...children);
 
 /** @type {(title: string, ...children: Child[]) => HTMLElement} What a view says in place of its map. */
 export const placard = (title, ...children) => element("div", "placard", element("h2", "", title), ...children);
+
+/** @type {(screen: HTMLElement, result: HTMLElement) => void} The focus goes to no button, since a key that was meant for what went before would press it. */
+export function showResult(screen, result) {
+  result.tabIndex = -1;
+  screen.replaceChildren(result);
+  result.focus();
+}
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -114,14 +123,16 @@ export function faultBox() {
   const box = element("div", { class: "faults", role: "alert" });
   /** @param {Fault[]} faults */
   const show = (faults) => box.replaceChildren(...faults.map(describeFault));
-  /** @param {() => Promise<unknown>} work */
+  /** @param {() => Promise<unknown>} work Gives its errors. */
   const attempt = async (work) => {
     show([]);
     try {
       await work();
+      return [];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       show(error.faults);
+      return error.faults;
     }
   };
   return { box, show, attempt };
@@ -149,8 +160,8 @@ export function shortcuts(view, actions) {
     const taken = `textarea, select, dialog *, input:not([type=range], [type=checkbox])${event.key === " " ? ", button, summary, [type=checkbox]" : ""}`;
     const isTaken = event.ctrlKey || event.metaKey || event.altKey || (event.target instanceof Element && event.target.matches(taken));
     const action = actions[event.key];
-    if (isTaken || !action || !view.checkVisibility()) return;
+    if (isTaken || !action || !isShown(view)) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || REPEATING.includes(event.key)) action();
   });
 }
