@@ -185,7 +185,7 @@ fn history(bench: &Workbench, path: &Path) -> Result<News> {
 /// Gives its folder.
 pub fn start(bench: &Workbench, form: Start) -> Result<String> {
     let root = &bench.root;
-    let experiment = experiment_of(root, form).map_err(at_users_own_text)?;
+    let experiment = experiment_of(root, form)?;
     let path = root.new_folder("runs", &format!("{}-seed{}", experiment.name, experiment.settings.seed))?;
     // Only an empty folder can be removed so.
     bench.search.launch(experiment, path.clone(), false).inspect_err(|_| drop(std::fs::remove_dir(&path)))?;
@@ -216,18 +216,12 @@ fn experiment_of(
     Experiment::load(&root.source(Category::Experiment, &experiment)?, &overrides)
 }
 
-/// A line and column are kept only in a file, or in the box of settings. A built-in's, or a field's, would mean nothing.
-fn at_users_own_text(mut error: Error) -> Error {
-    if error.source.as_ref().is_some_and(|source| source.path.is_none() && source.name != OTHER_SETTINGS) {
-        error.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.labels.clear());
-    }
-    error
-}
-
 pub fn resume(bench: &Workbench, Within { folder, generations, .. }: Within) -> Result<()> {
-    let settings = generations.map(|count| format!("search.generations = {count}")).unwrap_or_default();
-    let overrides = Document::parse(&bench.root.typed("Generations", &settings))?;
-    let (path, experiment) = open(&bench.root, &folder, &overrides).map_err(at_users_own_text)?;
+    let mut overrides = Document::empty();
+    if let Some(count) = generations.and_then(|count| i64::try_from(count).ok()) {
+        overrides.set("search.generations", count.into(), &bench.root.typed("Generations", ""));
+    }
+    let (path, experiment) = open(&bench.root, &folder, &overrides)?;
     bench.search.launch(experiment, path, true)
 }
 

@@ -2,11 +2,14 @@
 //! A user's mistake is an answer with `ok: false`, as on the command line.
 
 use super::access::{Token, is_from_own_page};
+use super::root::Root;
 use super::{
     Workbench, adoption, blind, catalog, changes, drafts, editor, known, linked, play, search, staging, tune,
     watch, why,
 };
+use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
+use crate::source::Source;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
@@ -155,15 +158,41 @@ where
         ok: bool,
         answer: T,
     }
-    let refusal = |error: Error| Json(json!({ "ok": false, "errors": error.to_json() })).into_response();
     post(move |State(bench): State<Shared>, Json(question): Json<Question>| async move {
+        let root = bench.root.clone();
         let work = move || {
             answer(&bench, question).map(|answer| Json(Answered { ok: true, answer }).into_response())
         };
         let done = tokio::task::spawn_blocking(work).await;
         done.unwrap_or_else(|fault| Err(Error::new(format!("a fault in Sparrer: {fault}"))))
-            .unwrap_or_else(refusal)
+            .unwrap_or_else(|error| refusal(&root, error))
     })
+}
+
+/// Files are named from the workbench's folder, as the page knows them.
+fn refusal(root: &Root, error: Error) -> Response {
+    let mut errors = at_users_own_text(error).to_json();
+    for error in &mut errors {
+        let path =
+            error["file"].as_str().map(std::path::Path::new).filter(|path| path.starts_with(root.path()));
+        if let Some(name) = path.map(|path| root.name_of(path)) {
+            error["file"] = name.into();
+        }
+    }
+    Json(json!({ "ok": false, "errors": errors })).into_response()
+}
+
+/// A line and column would mean nothing in a control of a form, or in a built-in whose text the page never shows.
+fn at_users_own_text(mut error: Error) -> Error {
+    let is_unseen = |source: &Arc<Source>| {
+        let mut settings = built_in::ALL.iter().filter(|built_in| built_in.category != Category::Brain);
+        source.path.is_none()
+            && (source.text.is_empty() || settings.any(|built_in| built_in.text == source.text))
+    };
+    if error.source.as_ref().is_some_and(is_unseen) {
+        error.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.labels.clear());
+    }
+    error
 }
 
 async fn guard(State((bench, token)): State<(Shared, Arc<Token>)>, request: Request, next: Next) -> Response {

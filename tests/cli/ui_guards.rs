@@ -234,6 +234,8 @@ fn a_saved_brain_keeps_its_form_and_never_overwrites_a_change() {
         },
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
+    desk.write("w.spar", b"role wolf\n\0");
+    assert_eq!(ui.error("brain/read", json!({ "name": "w.spar" }))["file"], "w.spar");
     for form in forms {
         desk.write("w.spar", form(&text.replace("\t# kept\n", "\t# kept\n\n")));
         let run = ui.run("hunt", "wolf.brain = \"w.spar\"");

@@ -24,6 +24,11 @@ fn tuning_from_the_start_is_the_same_as_the_flags() {
     ui.ok("run/undo", json!({ "run": fork, "from": 0, "to": 2 }));
     assert_eq!(ui.digest(&fork), plain);
 
+    let unknown = ui.error(
+        "run/start",
+        json!({ "scenario": "duel", "seed": 1, "sides": { "red": { "tactic": "shy" } } }),
+    );
+    assert_eq!((&unknown["file"], &unknown["line"]), (&json!("red"), &Value::Null), "a list has no lines");
     let refusal = |seats: Value, change| {
         ui.error("run/change", json!({ "run": run, "frame": 0, "seats": seats, "change": change }))
     };

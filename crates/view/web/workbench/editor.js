@@ -241,7 +241,7 @@ export class Editor {
     const saved = await call("brain/save", { name, text, version: name === base.name ? base.version : null });
     const isCopy = saved.name !== base.name;
     /** @type {Draft} More may have been typed meanwhile. */
-    const next = { text: draft.text, base: saved, copy: draft.copy ?? (isCopy && copyFor ? { of: base.name, seats: copyFor.seats } : undefined) };
+    const next = { text: this.#draft?.base.name === base.name ? this.#code.text : draft.text, base: saved, copy: draft.copy ?? (isCopy && copyFor ? { of: base.name, seats: copyFor.seats } : undefined) };
     if (isCopy) drafts.set(KEY + base.name, null);
     [this.#draft, this.#file, this.#name.value, this.#code.text] = [next, saved, saved.name, next.text];
     this.#keep({});

@@ -41,6 +41,10 @@ export class SetupPanel {
     this.element = element("div", "scrolls", link && section("Exercise", button("Follow the live run", () => this.open(live), "wide")),
       this.#faults.box, this.#apart, this.#warnings, this.form.element, again, section("Recordings", this.#recordings, this.#note));
 
+    /** @type {Opening | undefined} Two futures differ in this once a copy has been saved in one. */
+    let lit;
+    session.clock.watch(() => lit === (lit = session.opening) || this.#showState());
+
     const left = session.work?.futures[session.work.lit].opening;
     if (left?.call === "run/start") this.form.show(left.question);
     /** @type {Opening} */

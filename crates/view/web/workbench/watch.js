@@ -17,7 +17,8 @@ export function watchView() {
   const { theatre, clock } = session;
   const setup = new SetupPanel(session, async (inBrain) => {
     panels.choose(inBrain ? "Brain" : "Setup");
-    if (inBrain && !(await editor.openFile(inBrain.file ?? "", inBrain))) panels.choose("Setup");
+    // Setup shows why, if the file cannot even be read as text.
+    if (inBrain && !(await editor.openFile(inBrain.file ?? "", inBrain).catch(() => false))) panels.choose("Setup");
   });
   const [breakpoints, editor] = [new Breakpoints(clock), new Editor(session, setup)];
   const tune = tunePanel(session, (who, tuned) => {
