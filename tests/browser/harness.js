@@ -46,7 +46,9 @@ export class Desk {
 
   /** @param {string} opens */
   async serve(opens, port = "0") {
-    const server = spawn(this.program, ["ui", opens, "--port", port, "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+    // On one thread, a search lasts long enough to be stopped, however many cores there are.
+    const env = { ...process.env, RAYON_NUM_THREADS: "1" };
+    const server = spawn(this.program, ["ui", opens, "--port", port, "--json"], { cwd: this.folder, env, stdio: ["ignore", "pipe", "ignore"] });
     const ended = once(server, "exit");
     const [line] = await once(createInterface(server.stdout), "line");
     /** @param {NodeJS.Signals} [signal] */

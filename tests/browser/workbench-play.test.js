@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
-import { drawn } from "./harness.js";
 import { scene } from "./scene.js";
 
 /** @import {Desk} from "./harness.js" */
@@ -239,15 +238,14 @@ scene("blind test: only a clip that was shown takes a guess", () => "small.toml"
   // Two clips have been opened, so this may be the game of both.
   const gone = ["games/small-1.jsonl", "games/small-2.jsonl"];
   gone.forEach((game) => rmSync(desk.path(game)));
-  const next = page.locator(".blind").locator(".heading:has-text('Clip'), .placard h2");
-  for (let words = ""; !(words = await next.textContent()).includes("right"); ) {
-    const [shown, before] = [words.startsWith("Clip"), guesses.length];
-    const answered = page.waitForResponse(/blind\/(guess|skip)/);
+  for (;;) {
+    const title = await page.locator(".blind").locator(".heading b, .placard h2").elementHandle();
+    const [words, before] = [await title.textContent(), guesses.length];
+    if (words.includes("right")) break;
     await page.keyboard.press("b");
-    if (!shown) await press("Leave its game out");
-    await answered;
-    assert.equal(guesses.length - before, Number(shown));
-    await drawn(page);
+    if (!words.startsWith("Clip")) await press("Leave its game out");
+    await title.waitForElementState("hidden");
+    assert.equal(guesses.length - before, Number(words.startsWith("Clip")));
   }
   await sees(".placard h2", / of [24] right/);
   const people = await page.locator(".clips tbody th", { hasText: "a person" }).count();

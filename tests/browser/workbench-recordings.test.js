@@ -72,6 +72,7 @@ test("a linked run is watched, questioned and tuned live, and its recording repl
   const { tab, sees, choose, endsAs } = user(page);
   let ended;
   try {
+    assert.equal((await fetch(new URL("/", link.url))).status, 403);
     await page.goto(link.url);
     await sees(".status", "red 4 · blue 0");
     await sees(".why", "patrol");
