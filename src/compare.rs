@@ -3,12 +3,14 @@
 use crate::cast;
 use crate::error::{Error, Result};
 use crate::evaluate::{Stop, play_each};
+use crate::files;
 use crate::rules::BREACHES;
 use crate::setup::Setup;
 use sparrer_lang::{Diagnostic, suggest};
 use sparrer_sim::stats::{Paired, Sample};
 use sparrer_sim::{Outcome, Seed};
 use sparrer_view::Standings;
+use std::path::Path;
 
 /// The outcomes of a round are all held at once.
 const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
@@ -105,6 +107,18 @@ impl Comparison {
         }
     }
 
+    /// The entrants' names. An absolute path keeps only as much of its end as tells it from the others.
+    pub fn labels(&self) -> Vec<String> {
+        let all = || self.entrants.iter().map(|entrant| entrant.name.as_str());
+        let shortest = |name: &str| {
+            let parts: Vec<&str> = name.split(['/', '\\']).collect();
+            let mut ends = (1..parts.len()).rev().map(|first| parts[first..].join("/"));
+            let is_own = |end: &String| all().all(|other| other == name || !Path::new(other).ends_with(end));
+            ends.find(is_own).filter(|_| Path::new(name).is_absolute()).unwrap_or(name.into())
+        };
+        all().map(shortest).collect()
+    }
+
     pub fn is_repeatable(&self) -> bool {
         self.entrants.iter().all(|entrant| entrant.setup.is_repeatable)
     }
@@ -125,12 +139,20 @@ impl Comparison {
         samples.iter().map(|sample| sample.values.iter().filter(|count| **count > 0.0).count()).collect()
     }
 
+    pub fn warnings(&self) -> Vec<String> {
+        let of_setups = self.entrants.iter().flat_map(|entrant| entrant.setup.all_warnings());
+        of_setups
+            .chain((0..self.entrants.len()).filter_map(|entrant| self.non_finite_warning(entrant)))
+            .collect()
+    }
+
     /// A brain can come to rely on an action being dropped, which is seldom what its author meant.
     pub fn non_finite_warning(&self, entrant: usize) -> Option<String> {
         let Entrant { name, setup } = &self.entrants[entrant];
         let is_own = |seat: &usize| setup.seats[*seat].cast_by == self.metric.side;
         let start =
             self.outcomes[entrant].iter().position(|outcome| outcome.non_finite_seats.iter().any(is_own))?;
+        let name = files::label(name);
         Some(format!(
             "{name} computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them",
             self.starts[start].0

@@ -1,13 +1,16 @@
 //! Plays many episodes, on all cores or on a setup's cluster. Outcomes are collected by index, so they depend on neither.
 
 use crate::cluster;
+use crate::custom::Retried;
 use crate::error::{Error, Result};
 use crate::setup::{Setup, StandIn};
 use rayon::prelude::*;
-use sparrer_sim::{Episode, Outcome, Seed, Trails, run_shared};
+use sparrer_sim::{Digest, Episode, Outcome, Seed, Starts, Trails, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
+
+const NOT_REPEATABLE: &str = "this world is not repeatable: one brain played one start in two ways. So no score is cached, no interval is paired, and the same seed will not give this result again. A world repeats if it draws only on its seed, and carries nothing from one episode to the next, as `NormalizeObservation` would";
 
 /// Set to make long work give up soon.
 #[derive(Clone, Default)]
@@ -45,40 +48,67 @@ fn finish(mut episode: Episode, stop: &Stop) -> std::result::Result<Outcome, Str
     while !episode.is_over() && !stop.is_set() {
         episode.advance();
     }
-    episode.world().fault().map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
+    episode
+        .world()
+        .fault()
+        .map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
 }
 
 /// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
 pub fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    for _ in 0..setup.patience.as_ref().map_or(0, |patience| patience.retries) {
+    let Some(patience) = &setup.patience else { return attempt() };
+    for _ in 0..patience.retries {
         match attempt() {
-            Err(_) => stop.check()?,
+            Err(error) => stop.check().map(|()| patience.note(Retried::once(error.in_short())))?,
             done => return done,
         }
     }
     attempt()
 }
 
+/// In a user's world, plays one start twice in each of the last few setups, and marks them all if it went two ways.
+/// Gives the digest of the last one's play, if it repeats.
+pub fn try_repeating(setups: &mut [&mut Setup], probes: usize, stop: &Stop) -> Result<Option<Digest>> {
+    let (mut last, mut is_repeatable) = (None, true);
+    for setup in setups.iter().rev().take(probes).rev().filter(|setup| setup.is_custom()) {
+        let seed = setup.start(Seed(0).derive("repeating").starts(Starts::Training, 1)[0]);
+        // One after the other, so that the second meets whatever the first has left behind.
+        let [first, second] = match setup.cluster.as_deref() {
+            Some(cluster) => cluster::in_one_job(cluster, [(setup, seed); 2], stop)?,
+            None => [play(setup, seed, None, stop)?, play(setup, seed, None, stop)?],
+        };
+        (last, is_repeatable) = (first.digest, is_repeatable && first == second);
+    }
+    for setup in setups.iter_mut().filter(|_| !is_repeatable) {
+        setup.is_repeatable = false;
+        setup.warnings.push(NOT_REPEATABLE.into());
+    }
+    Ok(last.filter(|_| is_repeatable))
+}
+
 /// Here, whatever cluster the setup has.
-pub fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
-    let attempt = || {
-        let Some(patience) = &setup.patience else { return finish(setup.episode(seed, stand_in), stop) };
+fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
+    let once = || {
+        let Some(patience) = &setup.patience else {
+            return finish(setup.episode(seed, stand_in), stop);
+        };
         // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
         let (scenario, controllers, left) =
             (setup.scenario.clone(), setup.controllers(seed, stand_in), Stop::default());
         let is_left = left.clone();
         let played = patience.guard(Instant::now(), stop, move || {
-            finish(Episode::new(&*scenario, seed, controllers), &is_left)
+            finish(Episode::new(&*scenario, seed, controllers).with_digest(), &is_left)
         });
         left.set();
         played.flatten()
     };
-    retrying(setup, stop, || {
+    let outcome = retrying(setup, stop, || {
         stop.check()?;
-        let played = attempt();
+        let played = once();
         stop.check()?;
         played.map_err(|fault| setup.failure(seed, stand_in, &fault))
-    })
+    })?;
+    setup.check_outcome(&outcome, seed).map(|()| outcome)
 }
 
 /// Plays each start, which is a setup and a seed, as it is cast.
@@ -113,7 +143,11 @@ pub fn evaluate(
                 .par_iter()
                 .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
                 .collect();
-            return Ok(run_shared((&*setup.scenario, &sharing), seed, controllers, trails, &stop.0));
+            let (outcomes, ticks) =
+                run_shared((&*setup.scenario, &sharing), seed, controllers, trails, &stop.0);
+            stop.check()?;
+            outcomes.iter().try_for_each(|outcome| setup.check_outcome(outcome, seed))?;
+            return Ok((outcomes, ticks));
         }
         let outcomes =
             stand_ins.par_iter().with_max_len(1).map(|stand_in| play(setup, seed, Some(*stand_in), stop));

@@ -52,10 +52,10 @@ pub use custom::{Action, Failure, Options, Phase, Policy, Senses, Simulator, Sta
 pub mod embed {
     pub use crate::cli::{Host, call, command_line_for};
     pub use crate::cluster::{Cluster, Reply, work};
-    pub use crate::custom::Runtime;
+    pub use crate::custom::{Runtime, taken_names};
     pub use crate::error::panic_message;
     pub use crate::evaluate::Stop;
-    pub use crate::learner::{BOUND, Games};
+    pub use crate::learner::{BOUND, Games, Scene};
 }
 
 /// The version of every JSON output and stored format.

@@ -4,9 +4,12 @@ use crate::compare::Comparison;
 use crate::error::Result;
 use crate::evaluate::Stop;
 use crate::experiment::{Experiment, Finished, State};
+use crate::files;
 use crate::record::replay_of;
 use crate::search::Lineage;
+use sparrer_sim::stats::Paired;
 use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page, counted};
+use std::collections::BTreeSet;
 
 const MOST_REPLAYS: usize = 4;
 
@@ -50,8 +53,12 @@ pub fn curve_of(lineage: &Lineage, title: &str, mut caption: String) -> Curve {
     Curve { title: title.into(), caption, generations: generations.collect() }
 }
 
-fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
-    let standings = comparison.standings();
+fn results(comparison: &Comparison, mut warnings: Vec<String>, stop: &Stop) -> Result<Results> {
+    let (mut standings, labels) = (comparison.standings(), comparison.labels());
+    standings.samples.iter_mut().zip(&labels).for_each(|(sample, label)| sample.name.clone_from(label));
+    standings.paired = Paired::of_all(&standings.samples, comparison.is_repeatable());
+    let mut seen = BTreeSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
     // The median start is replayed, so that the replay flatters nobody.
     let values =
         standings.paired.first().map_or(&standings.samples[0].values, |pair| &pair.difference.values);
@@ -59,17 +66,17 @@ fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
     starts.sort_by(|a, b| values[*a].total_cmp(&values[*b]));
     let seed = comparison.starts[starts[starts.len() / 2]];
 
-    let (baseline, others) = comparison.entrants.split_last().expect("there is an entrant");
-    let (mut replays, mut warnings) = (Vec::new(), Vec::new());
-    for entrant in
-        others.iter().take(MOST_REPLAYS - 1).chain([baseline]).filter(|entrant| !entrant.setup.is_custom())
-    {
-        let (replay, found) = replay_of(&entrant.name, &entrant.setup, seed, stop)?;
-        replays.push(replay);
-        warnings.extend(found.iter().map(|warning| format!("In the replay of {}: {warning}", entrant.name)));
+    let (last, mut replays) = (labels.len() - 1, Vec::new());
+    for place in (0..last).take(MOST_REPLAYS - 1).chain([last]) {
+        let (label, setup) = (&labels[place], &comparison.entrants[place].setup);
+        if !setup.is_custom() {
+            let (replay, found) = replay_of(label, setup, seed, stop)?;
+            replays.push(replay);
+            warnings.extend(found.iter().map(|warning| format!("In the replay of {label}: {warning}")));
+        }
     }
     Ok(Results {
-        scenario: baseline.setup.name.clone(),
+        scenario: files::label(&comparison.entrants[last].setup.name).into(),
         standings,
         starts_with_breach: comparison.starts_with_breach(),
         replays,
@@ -79,7 +86,7 @@ fn results(comparison: &Comparison, stop: &Stop) -> Result<Results> {
 }
 
 pub fn of_comparison(comparison: &Comparison, stop: &Stop) -> Result<String> {
-    Ok(comparison_page(&results(comparison, stop)?))
+    Ok(comparison_page(&results(comparison, comparison.warnings(), stop)?))
 }
 
 pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> Result<String> {
@@ -102,9 +109,23 @@ pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> R
         parts: &finished.parts,
         front: &finished.front,
         explanation: &finished.explanation,
-        results: results(&finished.held_out, stop)?,
+        results: results(&finished.held_out, finished.warnings.clone(), stop)?,
         rival,
-        settings: experiment.recipe.settings.to_string(),
+        settings: without_paths(&experiment.recipe.settings),
     };
     Ok(report.page())
+}
+
+/// As TOML, with each absolute path cut to its file's name.
+pub fn without_paths(settings: &toml::Table) -> String {
+    fn cut(value: &mut toml::Value) {
+        match value {
+            toml::Value::String(text) => *text = files::label(text).into(),
+            toml::Value::Table(table) => table.iter_mut().for_each(|(_, value)| cut(value)),
+            _ => {}
+        }
+    }
+    let mut settings = settings.clone();
+    settings.iter_mut().for_each(|(_, value)| cut(value));
+    settings.to_string()
 }

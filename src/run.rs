@@ -9,8 +9,7 @@ use crate::setup::Setup;
 use serde_json::{Value, json};
 use sparrer_lang::Type;
 use sparrer_sim::{Breach, Digest, Episode, Outcome, Seed, Tally};
-use sparrer_view::Moment;
-use std::sync::Arc;
+use sparrer_view::{Moment, counted, listed};
 
 pub struct Played {
     pub outcome: Outcome,
@@ -64,7 +63,8 @@ impl Played {
 
 /// With no script and no recorder.
 pub fn play(setup: &Setup, seed: Seed, stop: &Stop) -> Result<Played> {
-    retrying(setup, stop, || play_script(setup, seed, &Script::default(), &mut [], stop))
+    let played = retrying(setup, stop, || play_script(setup, seed, &Script::default(), &mut [], stop))?;
+    setup.check_outcome(&played.outcome, seed).map(|()| played)
 }
 
 pub fn play_script(
@@ -116,19 +116,26 @@ fn breaches(setup: &Setup, episode: &Episode) -> Vec<Moment> {
 
 /// One warning of each kind for each group of seats that share a side and a brain.
 fn warnings(setup: &Setup, script: &Script, episode: &Episode) -> Vec<String> {
-    let mut groups: Vec<Vec<(&Seat, &Tally)>> = Vec::new();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, seat) in setup.seats.iter().enumerate().filter(|(index, _)| !script.recasts(*index)) {
-        match groups.iter_mut().find(|group| Arc::ptr_eq(&group[0].0.brain, &seat.brain)) {
-            Some(group) => group.push((seat, episode.tally(index))),
-            None => groups.push(vec![(seat, episode.tally(index))]),
+        let is_alike = |other: &Seat| other.side == seat.side && other.source.name == seat.source.name;
+        match groups.iter_mut().find(|group| is_alike(&setup.seats[group[0]])) {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
         }
     }
-    groups.iter().flat_map(|group| group_warnings(group)).collect()
+    groups.iter().flat_map(|group| group_warnings(setup, group, episode)).collect()
 }
 
-fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
-    let Seat { brain, cast_by, source, .. } = group[0].0;
-    let (who, mut warnings) = (format!("{cast_by} ({})", source.name), Vec::new());
+fn group_warnings(setup: &Setup, seats: &[usize], episode: &Episode) -> Vec<String> {
+    let group: Vec<(&Seat, &Tally)> =
+        seats.iter().map(|seat| (&setup.seats[*seat], episode.tally(*seat))).collect();
+    let Seat { brain, source, .. } = group[0].0;
+    let mut casters: Vec<&String> = group.iter().map(|(seat, _)| &seat.cast_by).collect();
+    casters.sort();
+    casters.dedup();
+    let (who, mut warnings) = (format!("{} ({})", listed(&casters), source.label()), Vec::new());
+    let is_users = !group.iter().all(|(seat, _)| seat.is_as_shipped());
     let mut ditherers = group.iter().filter_map(|(seat, tally)| Some((seat, tally.dithering?)));
     if let Some((seat, dithering)) = ditherers.next() {
         let name = |goal: usize| &brain.goals[goal].name;
@@ -139,17 +146,31 @@ fn group_warnings(group: &[(&Seat, &Tally)]) -> Vec<String> {
         };
         let others = Some(ditherers.count())
             .filter(|count| *count > 0)
-            .map(|count| format!(", as are {count} more seats"));
+            .map(|count| format!(", along with {}", counted(count, "more seat")));
         let (name, time, others) =
             (&seat.name, brain.role.show(dithering.time, Type::DURATION), others.unwrap_or_default());
         warnings.push(format!("{name} is dithering between {goals} from {time}{others}; raise `margin`, or steady a `when` with a memory"));
     }
     // A goal whose list was always empty, such as a strike with no site, had nothing to win.
     let most_starts = |goal: usize| group.iter().filter_map(|(_, tally)| tally.starts[goal]).max();
-    let never_won = brain.goals.iter().enumerate().filter(|(goal, _)| most_starts(*goal) == Some(0));
+    let never_won = brain.goals.iter().enumerate();
+    let never_won =
+        never_won.filter(|(index, goal)| most_starts(*index) == Some(0) && !brain.is_inherited(goal));
     let never_won: Vec<String> = never_won.map(|(_, goal)| format!("`{}`", goal.name)).collect();
-    if !never_won.is_empty() && !group.iter().all(|(seat, _)| seat.is_as_shipped()) {
+    if !never_won.is_empty() && is_users {
         warnings.push(format!("{who}: these goals never won in this run: {}", never_won.join(", ")));
+    }
+    for (signature, order) in brain.plan().signatures.iter().zip(&brain.kinds[brain.role.kinds.len()..]) {
+        let senders =
+            seats.iter().filter(|seat| episode.unheard_orders(**seat).any(|sent| sent == *signature));
+        let senders: Vec<&String> = senders.map(|seat| &setup.seats[*seat].name).collect();
+        if !senders.is_empty() && is_users {
+            warnings.push(format!(
+                "{} sent the order `{}`, which nobody could receive: an order goes only from a leader to those of its wingmen whose brains declare it",
+                listed(&senders),
+                order.name
+            ));
+        }
     }
     let actions: u64 = group.iter().map(|(_, tally)| tally.non_finite_actions).sum();
     let memories: u64 = group.iter().map(|(_, tally)| tally.non_finite_memories).sum();

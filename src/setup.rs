@@ -12,7 +12,7 @@ use crate::settings::{Document, idle_overrides};
 use crate::source::Source;
 use crate::worlds::{Built, WORLDS, WorldKind};
 use sparrer_lang::{Brain, Diagnostic, suggest};
-use sparrer_sim::{Controller, Episode, Metric, Scenario, Seed};
+use sparrer_sim::{Controller, Episode, Metric, Outcome, Scenario, Seed, Starts};
 use sparrer_view::listed;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,8 +34,9 @@ pub struct Setup {
     pub cluster: cluster::Shared,
     /// What was found while it was loaded. Each result that comes of it carries them.
     pub warnings: Vec<String>,
-    /// The scenario's file, and the recording that it flies.
-    pub files: Vec<PathBuf>,
+    pub file: Option<PathBuf>,
+    /// The recording that one side flies.
+    pub tracks: Option<PathBuf>,
 }
 
 /// Another brain in the seats that one side or seat casts.
@@ -100,8 +101,17 @@ impl Setup {
     pub fn side_by_side<'a>(scenarios: impl IntoIterator<Item = &'a Document>) -> Result<Vec<Setup>> {
         let (mut setups, mut casts) = (Vec::new(), Vec::new());
         for scenario in scenarios {
-            let (setup, cast) = Setup::with_no_seats(scenario)?;
+            let (mut setup, cast) = Setup::with_no_seats(scenario)?;
             let seats = cast::seat_all(&cast, setup.scenario.sides())?;
+            for alike in seats.chunk_by(|one, other| Arc::ptr_eq(&one.brain, &other.brain)) {
+                setup.warnings.extend(alike[0].source.warnings(&alike[0].brain));
+            }
+            // They count their retries together.
+            if let (Some(own), Some(Setup { patience: Some(first), .. })) =
+                (&mut setup.patience, setups.first())
+            {
+                own.retried = first.retried.clone();
+            }
             let reaches = Reach::of_all(&cast, &seats);
             setups.push(Setup { seats, ..setup });
             casts.push((cast, reaches));
@@ -146,7 +156,8 @@ impl Setup {
             is_repeatable: true,
             cluster: None,
             warnings,
-            files: scenario.source.path.iter().cloned().chain(tracks).collect(),
+            file: scenario.source.path.clone(),
+            tracks,
         };
         Ok((setup, cast))
     }
@@ -155,7 +166,12 @@ impl Setup {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let mut sources: Vec<_> = self.seats.iter().map(|seat| &seat.source).collect();
         sources.dedup_by(|one, other| Arc::ptr_eq(one, other));
-        self.files.iter().cloned().chain(sources.into_iter().flat_map(|source| source.files())).collect()
+        self.file
+            .iter()
+            .chain(&self.tracks)
+            .cloned()
+            .chain(sources.into_iter().flat_map(|source| source.files()))
+            .collect()
     }
 
     pub fn new(scenario: &Document) -> Result<Setup> {
@@ -266,6 +282,34 @@ impl Setup {
 
     pub fn check_world(&self, episode: &Episode, seed: Seed) -> Result<()> {
         episode.world().fault().map_or(Ok(()), |fault| Err(self.failure(seed, None, fault)))
+    }
+
+    /// A world's own metrics are finite, but a side's measure may divide by 0.
+    pub fn check_outcome(&self, outcome: &Outcome, seed: Seed) -> Result<()> {
+        let Some(place) = outcome.metrics.iter().position(|value| !value.is_finite()) else { return Ok(()) };
+        let Metric { name, meaning, .. } = self.metrics().swap_remove(place);
+        let what = format!("the measure of {}", name.split('.').next().unwrap_or_default());
+        Err(rules::not_finite(&what, meaning.trim_matches('`'), outcome.metrics[place], seed))
+    }
+
+    /// One of a set of starts, as its world gets it.
+    pub fn start(&self, seed: Seed) -> Seed {
+        if self.is_custom() { seed.narrowed() } else { seed }
+    }
+
+    pub fn test_starts(&self, seed: Seed, count: usize) -> Vec<Seed> {
+        seed.starts(Starts::Test, count).into_iter().map(|start| self.start(start)).collect()
+    }
+
+    /// Those of its loading, and of the episodes that it has played.
+    pub fn all_warnings(&self) -> Vec<String> {
+        let retries = self.patience.as_ref().and_then(|patience| patience.retried().in_words());
+        self.warnings.iter().cloned().chain(retries).collect()
+    }
+
+    /// How many of its episodes, and of those that were cast beside it, were tried again.
+    pub fn retries(&self) -> u64 {
+        self.patience.as_ref().map_or(0, |patience| patience.retried().count)
     }
 
     /// The place of a side's own metric, such as `won`, if it has that one.

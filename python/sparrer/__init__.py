@@ -8,7 +8,7 @@ from . import _core, _worlds
 from ._api import check, compare, evolve, explain, imitate, import_tree, run
 from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
-from ._errors import SparrerError
+from ._errors import SparrerError, SparrerWarning
 from ._policy import Policy
 from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation, Scores
 from ._role_world import Action, World
@@ -30,6 +30,7 @@ __all__ = [
     "Progress",
     "Scores",
     "SparrerError",
+    "SparrerWarning",
     "World",
     "check",
     "compare",
@@ -49,7 +50,7 @@ def parallel_env(
     opponent: _Brain | None = None,
     settings: _Settings = None,
     reward: str | None = None,
-    render_mode: None = None,
+    render_mode: str | None = None,
 ) -> "ParallelEnv":
     """A PettingZoo environment. `players` are sides or seats, and the first side if left out."""
     _worlds.require("pettingzoo")

@@ -11,7 +11,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from ._arguments import Brain, Command, OnProgress, Settings, assignments
-from ._errors import SparrerError
+from ._errors import SparrerError, warn
 from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation
 
 File = str | os.PathLike[str]
@@ -28,7 +28,7 @@ def _without_report(text: str) -> str:
 
 
 def check(brain: Brain, scenario: Any = None, *, settings: Settings = None, role: File | None = None) -> Check:
-    """Loads and checks a brain. One for a world of your own needs that as `scenario`, or its table's file as `role`."""
+    """Checks a brain, a scenario or an experiment. A brain for your own world needs that as `scenario`, or its `role`."""
     with Command("check") as command:
         command.operands(command.brain(brain))
         command.flags(scenario=None if scenario is None else command.world(scenario), set=list(assignments(settings)))
@@ -187,5 +187,7 @@ def import_tree(
         meanings = [f"{name} = {meaning}" for name, meaning in (names or {}).items()]
         command.flags(role=command.world(role), action=action, name=meanings)
         command.flags(subpopulation=subpopulation, tree=[str(number) for number in trees])
-        brain: str = command.run()[0]["brain"]
+        data, _ = command.run()
+        warn(data["warnings"])
+        brain: str = data["brain"]
         return brain

@@ -13,28 +13,29 @@ from typing import Any
 import cloudpickle
 
 from . import _core, _worlds
+from ._copies import pickled
 
 
 def work(job: str, worlds: dict[str, bytes]) -> str:
-    for name, pickled in worlds.items():
-        _worlds.adopt(name, hashlib.sha256(pickled).hexdigest(), partial(pickle.loads, pickled))
+    for name, world in worlds.items():
+        _worlds.adopt(name, hashlib.sha256(world).hexdigest(), partial(pickle.loads, world))
     return _core.work(job)
 
 
 def _pickled(factory: _worlds.Factory) -> bytes:
     """With the code of a module that is not installed, since a worker may lack it, or have imported an older one."""
     owner = factory.args[0] if isinstance(factory, partial) and factory.args else factory
-    module = inspect.getmodule(getattr(owner, "unwrapped", owner))
+    module = inspect.getmodule(getattr(owner, "entry_point", getattr(owner, "unwrapped", owner)))
     installed = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
     if module and not (getattr(module, "__file__", None) or installed[0]).startswith(installed):
         cloudpickle.register_pickle_by_value(module)
         try:
             # If its code uses a lock or a connection of the module's, the worker must import it after all.
             with suppress(TypeError, pickle.PicklingError):
-                return bytes(cloudpickle.dumps(factory))
+                return pickled(factory)
         finally:
             cloudpickle.unregister_pickle_by_value(module)
-    return bytes(cloudpickle.dumps(factory))
+    return pickled(factory)
 
 
 class Cluster:
@@ -71,7 +72,7 @@ class Cluster:
         # Threads share this process's worlds, which then need not be fit for pickling.
         if not isinstance(self._executor, ThreadPoolExecutor):
             for name, factory in list(_worlds.made.items()):
-                if name not in self._worlds and f"python:{name}" in job:
+                if name not in self._worlds and name in job:
                     self._worlds[name] = _pickled(factory)
         return self._worlds
 

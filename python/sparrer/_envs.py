@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ._arguments import Brain, Settings
 from ._errors import SparrerError
-from ._games import Games, episode_seed, refuse_rendering
+from ._games import RENDERING, Games, checked_render_mode, episode_seed, whole
 
 Observation = NDArray[np.float32]
 
@@ -25,9 +25,7 @@ def _games(
     opponent: Brain | None = None,
     settings: Settings = None,
     reward: str | None = None,
-    render_mode: None = None,
 ) -> Games:
-    refuse_rendering(render_mode)
     games = Games(count, scenario, [seat] if seat else [], opponent, settings, reward)
     if len(games.seats) > 1:
         raise SparrerError(f"`{seat}` has several seats; name one, as in `{games.seats[0]}`, or use parallel_env")
@@ -37,14 +35,17 @@ def _games(
 class Env(gymnasium.Env[Observation, Any], EzPickle):
     """The learner plays `seat`, and `opponent` the other side. The last `info` has the episode's `metrics`."""
 
-    def __init__(self, **options: Any) -> None:
-        EzPickle.__init__(self, **options)
+    metadata = RENDERING
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        EzPickle.__init__(self, render_mode, **options)
+        self.render_mode = checked_render_mode(render_mode)
         self._games = _games(1, **options)
         self.observation_names = self._games.observation_names
         self.observation_space, self.action_space = self._games.observation_space(), self._games.action_space()
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=(seed := whole(seed)))
         return self._games.advance([episode_seed(seed, self.np_random)], self._games.no_actions()).observations[
             0, 0
         ], {}
@@ -54,13 +55,19 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         info = {"metrics": step.ended[0][1]} if step.ended else {}
         return step.observations[0, 0], float(step.rewards[0, 0]), *step.flags(0, 0), info
 
+    def render(self) -> Any:
+        return self._games.picture(0) if self.render_mode else None
+
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     """It gives exactly what so many single environments would, with each reset on the step after its end."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = {**RENDERING, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, num_envs: int = 1, max_episode_steps: int | None = None, **options: Any) -> None:
+    def __init__(
+        self, num_envs: int = 1, max_episode_steps: int | None = None, render_mode: str | None = None, **options: Any
+    ) -> None:
+        self.render_mode = checked_render_mode(render_mode)
         self._most_steps, self._steps = max_episode_steps or np.inf, np.zeros(num_envs, dtype=np.int64)
         self.num_envs, self._games = num_envs, _games(num_envs, **options)
         self.observation_names = self._games.observation_names
@@ -76,7 +83,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         if options and "reset_mask" in options:
             raise SparrerError("this environment resets each episode itself, and takes no `reset_mask`")
-        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int) else seed or [None] * self.num_envs
+        if isinstance(seed, int | np.integer):
+            seed = range(seed, int(seed) + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else [whole(own) for own in seed]
         pairs = list(zip(seeds, self._randoms, strict=True))
         self._randoms = [random if own is None else seeding.np_random(own)[0] for own, random in pairs]
         self._restarts = [None] * self.num_envs
@@ -97,3 +106,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         for game in np.flatnonzero(terminated | truncated).tolist():
             self._restarts[game] = episode_seed(None, self._randoms[game])
         return step.observations[:, 0], step.rewards[:, 0], terminated, truncated, info
+
+    def render(self) -> Any:
+        return tuple(map(self._games.picture, range(self.num_envs))) if self.render_mode else None

@@ -1,9 +1,10 @@
 """Copies of one of our scenarios in which a learner plays some seats: what both kinds of environment are made of."""
 
+import operator
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -11,8 +12,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Brain, Command, Settings, assignments
-from ._errors import SparrerError, as_sparrer_error
+from ._errors import SparrerError, as_sparrer_error, warn
+from ._picture import Camera
 
+RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 30}
 _SIDES = {"wolf": "sheep", "red": "blue", "blue": "red"}
 
 
@@ -50,6 +53,8 @@ class Games:
             if opponent is not None:
                 other = _SIDES[self._games.seat_names[0].split(".")[0]]
                 self._games = make([*assignments(settings), *assignments({other: {"brain": files.brain(opponent)}})])
+        warn(self._games.warnings)
+        self._cameras = [Camera() for _ in range(count)]
         self.seats, self.observation_names = self._games.seat_names, self._games.observation_names
         self._choices = np.array(self._games.choices)
         self._shape = (count, len(self.seats))
@@ -60,6 +65,9 @@ class Games:
 
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self._choices[0]) if len(self._choices) == 1 else spaces.MultiDiscrete(self._choices)
+
+    def picture(self, game: int) -> NDArray[np.uint8]:
+        return self._cameras[game].picture(*self._games.scene(game))
 
     def no_actions(self) -> NDArray[np.int64]:
         return np.zeros((*self._shape, len(self._choices)), dtype=np.int64)
@@ -76,6 +84,7 @@ class Games:
             raise ValueError(f"an action must be of {self.action_space()}, not {actions!r}")
         with as_sparrer_error():
             (observations, rewards, present), ended = self._games.advance(seeds, flat.astype(np.uint8).tobytes())
+        self._cameras = [old if seed is None else Camera() for old, seed in zip(self._cameras, seeds, strict=True)]
         return Step(
             np.frombuffer(observations, np.float32).reshape(*self._shape, -1),
             np.frombuffer(rewards, np.float64).reshape(self._shape),
@@ -84,11 +93,17 @@ class Games:
         )
 
 
+def whole(seed: SupportsIndex | None) -> int | None:
+    """NumPy's whole numbers as Python's."""
+    return None if seed is None else operator.index(seed)
+
+
 def episode_seed(seed: int | None, random: np.random.Generator) -> int:
     """A given seed is the episode's own, as for `sparrer run --seed`."""
     return int(random.integers(1 << 48)) if seed is None else seed % (1 << 64)
 
 
-def refuse_rendering(render_mode: str | None) -> None:
-    if render_mode is not None:
-        raise SparrerError("these environments do not render")
+def checked_render_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, *RENDERING["render_modes"]):
+        raise SparrerError(f"these environments render only as `rgb_array`, not as `{render_mode}`")
+    return render_mode

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ._role_world import Call
 from ._spaces import Spaces
 
@@ -29,9 +31,9 @@ class GymWorld:
 
     def step(self, calls: list[Call]) -> tuple[bool, bool, list[int]]:
         self._observation, reward, terminated, truncated, _ = self.world.step(self.spaces.action(calls))
-        if not math.isfinite(reward):
-            raise ValueError(f"the reward is {reward}")
-        self._reward += float(reward)
+        if np.size(reward) != 1 or not math.isfinite(number := np.asarray(reward, dtype=float).item()):
+            raise ValueError(f"the reward is {reward}, and must be one finite number")
+        self._reward += number
         return bool(terminated), bool(truncated), []
 
     def measure(self) -> list[float]:

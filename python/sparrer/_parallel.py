@@ -9,14 +9,13 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
 from ._arguments import Brain, Settings
-from ._games import Games, episode_seed, refuse_rendering
+from ._games import RENDERING, Games, checked_render_mode, episode_seed, whole
 
 
 class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     """Its agents are seats, as in `red_2`. Each has its side's reward. One that is lost gets a last reward, and leaves."""
 
-    metadata = {"name": "sparrer_v0", "render_modes": []}
-    render_mode = None
+    metadata = {"name": "sparrer_v0", **RENDERING}
 
     def __init__(
         self,
@@ -25,10 +24,10 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         opponent: Brain | None = None,
         settings: Settings = None,
         reward: str | None = None,
-        render_mode: None = None,
+        render_mode: str | None = None,
     ) -> None:
-        refuse_rendering(render_mode)
-        EzPickle.__init__(self, scenario, players, opponent, settings, reward)
+        self.render_mode = checked_render_mode(render_mode)
+        EzPickle.__init__(self, scenario, players, opponent, settings, reward, render_mode)
         if players is None:
             players = Games(1, scenario, [], None, settings, reward).seats[0].split(".")[0]
         self._games = Games(1, scenario, [players] if isinstance(players, str) else players, opponent, settings, reward)
@@ -47,11 +46,14 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, Any], dict[str, Any]]:
-        if seed is not None:
+        if (seed := whole(seed)) is not None:
             self._random = np.random.default_rng(seed)
         step = self._games.advance([episode_seed(seed, self._random)], self._games.no_actions())
         self.agents = list(self.possible_agents)
         return dict(zip(self.agents, step.observations[0], strict=True)), {agent: {} for agent in self.agents}
+
+    def render(self) -> Any:
+        return self._games.picture(0) if self.render_mode else None
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         if missing := [agent for agent in self.agents if agent not in actions]:

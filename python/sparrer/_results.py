@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._errors import warn
+
 Floats = NDArray[np.float64]
 
 
@@ -22,7 +24,7 @@ def floats(values: Any) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """One brain's metric on each start. `ci95` is the half-width of the mean's interval."""
+    """One brain's metric on each start. `interval` is the mean's at 95%, and `ci95` is how far that reaches at most."""
 
     brain: str
     metric: str
@@ -33,11 +35,13 @@ class Scores:
     max: float
     ci95: float
     timeouts: int
+    interval: tuple[float, float]
 
     @staticmethod
     def _of(data: dict[str, Any]) -> "Scores":
         summary = {key: float(floats(data[key])) for key in ("mean", "std", "min", "max", "ci95")}
-        return Scores(data["brain"], data["metric"], floats(data["values"]), timeouts=data["timeouts"], **summary)
+        (low, high), values = floats(data["interval"]).tolist(), floats(data["values"])
+        return Scores(data["brain"], data["metric"], values, timeouts=data["timeouts"], interval=(low, high), **summary)
 
 
 class _Result:
@@ -46,6 +50,8 @@ class _Result:
 
     def __init__(self, data: dict[str, Any], text: str, page: str | None = None) -> None:
         self.data, self._text, self._stored_page = data, text, page
+        self.warnings: list[str] = data["warnings"]
+        warn(self.warnings)
 
     def _page(self) -> str | None:
         return self._stored_page
@@ -62,12 +68,14 @@ class _Result:
 class Check(_Result):
     def __init__(self, data: dict[str, Any], text: str) -> None:
         super().__init__(data, text)
-        self.role: str = data["role"]
-        self.goals: list[str] = data["goals"]
-        self.params: list[str] = data["params"]
-        self.tactics: list[str] = data["tactics"]
-        self.sensors_used: list[str] = data["sensors_used"]
-        self.holes: int = data["holes"]
+        #: `brain`, `scenario` or `experiment`. Only a brain has the others.
+        self.kind: str = data["kind"]
+        self.role: str = data.get("role", "")
+        self.goals: list[str] = data.get("goals", [])
+        self.params: list[str] = data.get("params", [])
+        self.tactics: list[str] = data.get("tactics", [])
+        self.sensors_used: list[str] = data.get("sensors_used", [])
+        self.holes: int = data.get("holes", 0)
 
 
 class Episode(_Result):
@@ -78,7 +86,6 @@ class Episode(_Result):
         self.timed_out: bool = data["timed_out"]
         self.metrics: dict[str, float] = {name: float(floats(value)) for name, value in data["metrics"].items()}
         self.digest: str = data["digest"]
-        self.warnings: list[str] = data["warnings"]
         #: With `trace=True`: by column, each seat's sensors, goal and actions at each update.
         self.trace: dict[str, NDArray[Any]] = {}
         for name, *cells in zip(*csv.reader(io.StringIO(table or "")), strict=True):

@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from . import _core
 from ._role_world import Call, role_json
 
 MOST_SENSORS = 197
 MOST_ACTIONS = 200
 #: A `Discrete` action space up to this size has one action for each choice; a larger one is a number.
 MOST_CHOICES = 16
+#: What a brain reads for an infinite observation: the largest float32, with which it can still calculate.
+FAR = float(np.finfo(np.float32).max)
 Space = spaces.Space[Any]
 
 
@@ -94,6 +97,16 @@ def _builder(space: Space) -> Callable[[Iterator[float]], Any]:
     return build
 
 
+def _free_names(numbers: list[_Number]) -> list[str]:
+    """A key that the language has a meaning for, such as `time`, or that stands twice, gets `obs_` before it."""
+    names: list[str] = []
+    for name in (number.name for number in numbers):
+        while name in _core.TAKEN_NAMES or name in names:
+            name = f"obs_{name}"
+        names.append(name)
+    return names
+
+
 def _named(what: str, given: Sequence[str] | None, usual: list[str]) -> list[str]:
     if given is not None and (isinstance(given, str) or len(given) != len(usual)):
         raise ValueError(f"`{what}` must be a list of {len(usual)} names, for {', '.join(usual)}")
@@ -106,14 +119,15 @@ class Spaces:
     def __init__(self, env: Any, sensors: Sequence[str] | None, actions: Sequence[str] | None) -> None:
         self._observations, space = env.observation_space, env.action_space
         sensed = list(_numbers(self._observations, "obs", MOST_SENSORS))
-        self._sensors = _named("sensors", sensors, [number.name for number in sensed])
+        self._sensors = _named("sensors", sensors, _free_names(sensed))
+        self._ends = [(number.low, number.high) for number in sensed]
         self._controls, self._build = list(_numbers(space, "control", MOST_ACTIONS)), _builder(space)
         # By an action's name: the control that it sets, and the value, unless that is its argument.
         self._effects: dict[str, tuple[int, float | None]]
         if isinstance(space, spaces.Discrete) and 1 < space.n <= MOST_CHOICES:
             names = _named("actions", actions, [f"action{place}" for place in range(space.n)])
             self._effects = {name: (0, float(space.start + place)) for place, name in enumerate(names)}
-            rows: list[Any] = names
+            rows: list[Any] = [{"name": name} for name in names]
         else:
             names = _named("actions", actions, [number.name for number in self._controls])
             self._effects = {name: (place, None) for place, name in enumerate(names)}
@@ -123,7 +137,9 @@ class Spaces:
             ]
         name = identifier(env.spec.name if getattr(env, "spec", None) else type(env.unwrapped).__name__).lower()
         sensor_rows = [number.row(name) for name, number in zip(self._sensors, sensed, strict=True)]
-        self.role = role_json({"name": name, "sensors": sensor_rows, "actions": rows})
+        self.role = role_json(
+            {"name": name, "sensors": sensor_rows, "actions": [{**row, "ends": "never"} for row in rows]}
+        )
         self.reset()
 
     def reset(self) -> None:
@@ -133,6 +149,9 @@ class Spaces:
         numbers = _flatten(self._observations, observation)
         if len(numbers) != len(self._sensors):
             raise ValueError(f"the observation has {len(numbers)} numbers, and its space has {len(self._sensors)}")
+        if not math.isfinite(sum(numbers)):
+            pairs = zip(numbers, self._ends, strict=True)
+            numbers = [math.copysign(FAR, x) if math.isinf(x) and x in ends else x for x, ends in pairs]
         return dict(zip(self._sensors, numbers, strict=True))
 
     def action(self, calls: list[Call]) -> Any:

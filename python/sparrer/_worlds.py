@@ -1,14 +1,15 @@
 """Finds the Python world that a scenario names, and lends instances of it to episodes. The native code calls these."""
 
 import atexit
-import copy
 import ctypes
+import dataclasses
 import functools
 import importlib
 import importlib.util
 import json
 import os
 import re
+import threading
 import time
 import traceback
 import uuid
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _core
+from ._copies import copied
 from ._errors import SparrerError
 from ._role_world import RoleWorld
 
@@ -25,14 +27,16 @@ if TYPE_CHECKING:
     from ._gym_world import GymWorld
 
 Factory = Callable[..., Any]
+Key = tuple[int, int, str, str]
 Made = tuple[str, list[str], tuple[str, bool], Callable[[int], "_Episode"]]
 
-#: Worlds that were given as objects, or sent to this worker, by name: a token for this very object, and its factory.
+#: Worlds that were given as objects, or sent to this worker, by whole name: a token for this very object, and its factory.
 _given: dict[str, tuple[str, Factory]] = {}
 #: Every world that this process has made by name, and so may have to send to workers.
 made: dict[str, Factory] = {}
-#: By process, name and options: the token of what made them, and the instances that no episode is using.
-_idle: "dict[tuple[int, str, str], tuple[str, list[RoleWorld | GymWorld]]]" = {}
+#: By process, thread, name and options: the token of what made them, and the instances that no episode is using.
+#: An instance stays on the thread that made it, as databases and graphics contexts demand.
+_idle: "dict[Key, tuple[str, list[RoleWorld | GymWorld]]]" = {}
 
 
 def require(module: str, extra: str | None = None) -> None:
@@ -70,27 +74,39 @@ def instance(factory: Factory, options: dict[str, Any]) -> "RoleWorld | GymWorld
     return GymWorld(world, **names)
 
 
-def _make(name: str, token: str, factory: Factory, options: str) -> Made:
-    key = (os.getpid(), name, options)
-    if _idle.setdefault(key, (token, []))[0] != token:
-        _close(key)
-    _, idle = _idle.setdefault(key, (token, []))
+def _make(name: str, find: Callable[[], Factory], options: str) -> Made:
+    token, factory = _given.get(name) or ("", find())
+    made[name] = factory
 
-    def take() -> "RoleWorld | GymWorld":
-        with suppress(IndexError):
-            return idle.pop()
-        return instance(factory, json.loads(options))
+    def take() -> "tuple[RoleWorld | GymWorld, list[RoleWorld | GymWorld]]":
+        key = (os.getpid(), threading.get_ident(), name, options)
+        if _idle.setdefault(key, (token, []))[0] != token:
+            _close(key)
+        _, idle = _idle.setdefault(key, (token, []))
+        return idle.pop() if idle else instance(factory, json.loads(options)), idle
 
-    first = take()
+    first, idle = take()
     idle.append(first)
-    return first.role, list(first.metrics), first.aim, lambda seed: _Episode(take(), idle, seed)
+    return first.role, list(first.metrics), first.aim, lambda seed: _Episode(*take(), seed)
 
 
 def _by_id(name: str) -> Factory:
+    """It holds all that the id stands for, since a worker may never have registered that."""
     require("gymnasium")
     import gymnasium
+    from gymnasium.envs.registration import load_env_creator
 
-    return functools.partial(gymnasium.make, name)
+    if (spec := gymnasium.registry.get(name)) and isinstance(spec.entry_point, str):
+        creator: Any = load_env_creator(spec.entry_point)
+        spec = dataclasses.replace(spec, entry_point=creator)
+    return functools.partial(gymnasium.make, name) if spec is None else functools.partial(_by_spec, spec)
+
+
+def _by_spec(spec: Any, **options: Any) -> Any:
+    import gymnasium
+
+    # `make` adds the options to the spec that it is given.
+    return gymnasium.make(dataclasses.replace(spec, kwargs=dict(spec.kwargs)), **options)
 
 
 def _by_name(name: str) -> Factory:
@@ -98,16 +114,15 @@ def _by_name(name: str) -> Factory:
     if not path:
         raise ValueError("write python:MODULE:CLASS")
     factory: Any = functools.reduce(getattr, path.split("."), importlib.import_module(module))
-    return factory if callable(factory) else functools.partial(copy.deepcopy, factory)
+    return factory if callable(factory) else functools.partial(copied, factory)
 
 
 def make_by_id(name: str, options: str) -> Made:
-    return _make(name, "", _by_id(name), options)
+    return _make(f"gymnasium:{name}", functools.partial(_by_id, name), options)
 
 
 def make_by_name(name: str, options: str) -> Made:
-    token, made[name] = _given.get(name) or ("", _by_name(name))
-    return _make(name, token, made[name], options)
+    return _make(f"python:{name}", functools.partial(_by_name, name), options)
 
 
 def spelled_out(world: "str | os.PathLike[str]") -> str:
@@ -119,7 +134,7 @@ def spelled_out(world: "str | os.PathLike[str]") -> str:
 
 def factory_of(world: Any) -> Factory:
     if not isinstance(world, str):
-        return world if callable(world) else functools.partial(copy.deepcopy, world)
+        return world if callable(world) else functools.partial(copied, world)
     kind, _, name = spelled_out(world).partition(":")
     if kind not in ("gymnasium", "python"):
         raise SparrerError(f"`{world}` is no Gymnasium id, and does not begin with `gymnasium:` or `python:`")
@@ -133,12 +148,12 @@ def named(world: Any) -> Iterator[str]:
         yield spelled_out(world)
         return
     owner = world if hasattr(world, "__qualname__") else type(getattr(world, "unwrapped", world))
-    name = f"{owner.__module__}:{owner.__qualname__}"
+    name = f"python:{owner.__module__}:{owner.__qualname__}"
     while name in _given:
         name += "+"
     _given[name] = (uuid.uuid4().hex, factory_of(world))
     try:
-        yield f"python:{name}"
+        yield name
     finally:
         del _given[name]
         made.pop(name, None)
@@ -149,7 +164,7 @@ def adopt(name: str, token: str, load: Callable[[], Factory]) -> None:
         _given[name] = (token, load())
 
 
-def _close(key: tuple[int, str, str]) -> None:
+def _close(key: Key) -> None:
     _, idle = _idle.pop(key, ("", []))
     while idle:
         # A simulator that cannot be closed must not cost a finished search its result.
@@ -157,7 +172,14 @@ def _close(key: tuple[int, str, str]) -> None:
             getattr(idle.pop().world, "close", lambda: None)()
 
 
+def close_own() -> None:
+    """Those of this thread."""
+    for key in [key for key in list(_idle) if key[:2] == (os.getpid(), threading.get_ident())]:
+        _close(key)
+
+
 def close_idle() -> None:
+    """Those that are left over, such as an executor's threads have kept."""
     for key in [key for key in list(_idle) if key[0] == os.getpid()]:
         _close(key)
 

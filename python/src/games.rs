@@ -16,6 +16,8 @@ pub struct Games {
     observation_names: Vec<String>,
     #[pyo3(get)]
     choices: Vec<usize>,
+    #[pyo3(get)]
+    warnings: Vec<String>,
 }
 
 type Bytes<'py> = Bound<'py, PyByteArray>;
@@ -41,8 +43,13 @@ impl Games {
             metric_names: games.metric_names(),
             observation_names: games.observation_names(),
             choices: games.choices(),
+            warnings: games.warnings(),
             games: Mutex::new(games),
         })
+    }
+
+    fn scene(&self, game: usize) -> PyResult<sparrer::embed::Scene> {
+        Ok(self.games.lock().map_err(raised)?.scene(game))
     }
 
     /// Gives observations (float32), rewards (float64) and who is present (bool), by game and seat.

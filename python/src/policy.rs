@@ -36,6 +36,10 @@ impl Policy {
         })?
     }
 
+    fn skipped(&self) -> u64 {
+        self.0.skipped()
+    }
+
     fn goal(&self) -> Option<&str> {
         self.0.goal()
     }

@@ -121,6 +121,11 @@ impl Runtime for Interpreter {
         });
     }
 
+    fn leave(&self) {
+        // It swallows the errors of the worlds that it closes.
+        let _ = attached(|py| py.import("sparrer._worlds")?.call_method0("close_own").map(drop));
+    }
+
     fn interrupt(&self, thread: ThreadId) {
         // The thread is left behind whether or not this ends it.
         let _ = attached(|py| {

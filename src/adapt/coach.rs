@@ -109,7 +109,7 @@ impl Coach {
 
     /// A start that is new for each encounter, and is none of those that `compare` plays.
     pub fn next_start(&self, seed: Seed) -> Seed {
-        seed.derive("encounters").at(self.state.encounters).starts(Starts::Training, 1)[0]
+        self.setup.start(seed.derive("encounters").at(self.state.encounters).starts(Starts::Training, 1)[0])
     }
 
     fn script_size(&self) -> usize {

@@ -5,40 +5,39 @@ use super::state::Encounter;
 use crate::cast::Seat;
 use crate::error::Result;
 use crate::files;
-use sparrer_lang::limits;
-use sparrer_sim::Digest;
 use sparrer_sim::stats::{Bounds, Summary};
 use sparrer_view::{AdaptationReport, RuleRecord, counted, summed_up};
+use std::path::PathBuf;
 
-const SEAL: &str = "# `adapt` writes this file anew, unless it has been edited. Checksum: ";
+/// Where the learned brain and the report went.
+pub struct Saved {
+    pub learned: PathBuf,
+    pub report: PathBuf,
+    /// Of edited files that were left alone.
+    pub warnings: Vec<String>,
+}
 
 impl Coach {
     pub fn save_state(&self) -> Result<()> {
         self.state.save(&self.folder.path.join(Self::STATE))
     }
 
-    /// Writes all three. Gives a warning if the learned brain has been edited, and is therefore left alone.
-    pub fn save(&self) -> Result<Option<String>> {
+    /// Writes all three.
+    pub fn save(&self) -> Result<Saved> {
         self.save_state()?;
-        self.folder.write(Self::REPORT, &self.report())?;
-        let path = self.folder.path.join(Self::LEARNED);
-        if path.exists()
-            && !files::read_text(&path, 2 * limits::FILE_BYTES).is_ok_and(|text| is_sealed(&text))
-        {
-            return Ok(Some(format!(
-                "{} has been edited, so it is left as it is; move it away to get a new one",
-                path.display()
-            )));
-        }
+        let report =
+            self.folder.renew(Self::REPORT, &files::sealed_page(&self.report()), files::is_own_page)?;
         let heading = format!(
             "{} with the weights that it has learned in {}, at full strength.",
             self.seat.source.label(),
             counted(self.state.encounters as usize, "encounter")
         );
-        let mut text = files::under_comments([heading], &self.text(None));
-        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        text += if text.ends_with('\n') { "" } else { line_break };
-        files::write(&path, &format!("{text}{SEAL}{}{line_break}", checksum(&text))).map(|()| None)
+        let text = files::sealed(&files::under_comments([heading], &self.text(None)));
+        // The rule base may be the learned brain itself.
+        let learned = self
+            .folder
+            .renew(Self::LEARNED, &text, |old| files::is_sealed(old) && old != self.seat.source.text)?;
+        Ok(Saved { learned, report, warnings: self.folder.warnings() })
     }
 
     /// The later half of the latest results against this opponent, at this target. The first half is spent on learning.
@@ -95,13 +94,4 @@ impl Coach {
         };
         report.page()
     }
-}
-
-/// Line breaks do not count, since tools change them unasked.
-fn checksum(text: &str) -> String {
-    Digest::of_text(&text.replace('\r', "")).to_string()
-}
-
-fn is_sealed(text: &str) -> bool {
-    text.rsplit_once(SEAL).is_some_and(|(sealed, sum)| sum.trim() == checksum(sealed))
 }

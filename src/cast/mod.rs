@@ -93,7 +93,7 @@ pub fn split_off(scenario: &mut Document, sides: &[&str]) -> Document {
 }
 
 /// The two parts of a cast's key, such as `red.2` and `param.bingo`.
-fn key_of_seat(key: &str) -> (&str, &str) {
+pub fn key_of_seat(key: &str) -> (&str, &str) {
     let mut dots = key.match_indices('.').map(|(at, _)| at);
     let at = dots.find(|at| KEYS.iter().any(|setting| key[at + 1..].starts_with(setting)));
     at.map_or((key, ""), |at| (&key[..at], &key[at + 1..]))

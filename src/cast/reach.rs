@@ -57,7 +57,7 @@ impl Reach {
                 && reaches.iter().any(|reach| reach.key == *key && !reach.reached.is_empty())
         });
         if let Some((seat, error)) = &self.lacking {
-            let brain = &seat.source.name;
+            let brain = seat.source.label();
             // The scenario wrote it for a brain of its own, which this one stands in for.
             let is_inherited = !cast.is_override(key) && cast.is_override(&format!("{}.brain", seat.cast_by));
             if is_played || is_inherited {

@@ -58,11 +58,6 @@ pub fn open_coach(setup: &Setup, assignment: Assignment, host: &Host) -> Result<
     Ok(coach)
 }
 
-/// Tells its warning, and gives it too.
-pub fn save(coach: &Coach, host: &Host) -> Result<Option<String>> {
-    Ok(coach.save()?.inspect(|warning| host.note(&format!("warning: {warning}"))))
-}
-
 pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     let ((mut scenario, cast_by), seed) = (flags.sparring.scenario()?, Seed(flags.sparring.staging.seed));
     let (settings, setup) = (scenario.take_table("adapt"), Setup::new(&scenario)?);
@@ -90,8 +85,9 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     });
     drop(bar);
     // What was learned before Ctrl-C is kept.
-    let left_alone = if won.is_empty() { None } else { coach.save()? };
+    let saved = (!won.is_empty()).then(|| coach.save()).transpose()?;
     played?;
+    let saved = saved.expect("an encounter was played");
 
     let late = coach.latest();
     let (summary, draws) =
@@ -109,7 +105,7 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         format!("it broke the scenario's rules in {breaching} of {}", counted(won.len(), "encounter"))
     });
     let [state, brain, report] =
-        [Coach::STATE, Coach::LEARNED, Coach::REPORT].map(|name| folder.join(name).display().to_string());
+        [&folder.join(Coach::STATE), &saved.learned, &saved.report].map(|path| path.display().to_string());
     let strength =
         if flags.target.is_some() { ". It plays at full strength; only adapting holds a target" } else { "" };
     let text = format!(
@@ -128,7 +124,8 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
         "state": state,
         "learned": brain,
         "report": report,
-        "warnings": setup.warnings.iter().chain(&coach.edits).chain(&left_alone).chain(&missed).chain(&breached).collect::<Vec<_>>(),
+        "retries": setup.retries(),
+        "warnings": setup.all_warnings().iter().chain(&coach.edits).chain(&saved.warnings).chain(&missed).chain(&breached).collect::<Vec<_>>(),
     });
     Ok(Output { text, json })
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Load a brain and check it
+    /// Load a brain, a scenario or an experiment, and check it
     #[command(after_help = "Example: sparrer check mine.spar")]
     Check(super::check::Check),
     /// Play one episode

@@ -2,21 +2,24 @@
 
 use super::output::{Output, table};
 use super::staging::custom_setup;
-use crate::built_in::Category;
+use crate::built_in::{self, Category};
 use crate::error::{Error, Result};
+use crate::experiment::Experiment;
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
-use crate::{custom, files, stock, worlds};
+use crate::{adapt, custom, files, roster, stock, worlds};
 use clap::Args;
 use serde_json::json;
 use sparrer_lang::{Diagnostic, Role, Span, suggest};
+use sparrer_view::listed;
 use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Args)]
 pub struct Check {
-    /// A built-in name or a .spar file
+    /// A brain, a scenario or an experiment: a built-in name or a file
+    #[arg(value_name = "BRAIN")]
     brain: String,
     /// Check against this role: a built-in one, a role's table in a JSON file, or a world of your own
     #[arg(long)]
@@ -24,12 +27,25 @@ pub struct Check {
     /// Or against the roles of this scenario's world
     #[arg(long, conflicts_with = "role")]
     scenario: Option<String>,
-    /// Override a setting of that scenario
-    #[arg(long, value_name = "KEY=VALUE", requires = "scenario")]
+    /// Override a setting of the scenario or the experiment
+    #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
 pub fn check(flags: &Check) -> Result<Output> {
+    let name = flags.brain.as_str();
+    let is_built_in = |category| built_in::of(category).any(|built_in| built_in.name == name);
+    let named =
+        [Category::Scenario, Category::Experiment].into_iter().find(|category| is_built_in(*category));
+    let is_settings =
+        files::extension(Path::new(name)) == "toml" || named.is_some() || custom::is_registered(name);
+    if is_settings && !is_built_in(Category::Brain) && flags.role.is_none() && flags.scenario.is_none() {
+        let source = Source::open(named.unwrap_or(Category::Scenario), name, Path::new(""))?;
+        return check_settings(&source, &Document::from_flags("--set", &flags.set)?);
+    }
+    if flags.scenario.is_none() && !flags.set.is_empty() {
+        return Err(Error::new("`--set` has no effect on a brain alone").help("name a `--scenario` too"));
+    }
     let roles = roles(flags)?;
     let source = match stock::brain(&flags.brain, &roles[0]) {
         Some(text) => Source::named(&flags.brain, &text.map_err(Error::new)?),
@@ -57,6 +73,7 @@ pub fn check(flags: &Check) -> Result<Output> {
     Ok(Output {
         text: format!("ok: a brain for the role `{}`\n{}", brain.role.name(), table(rows, 2)),
         json: json!({
+            "kind": "brain",
             "role": brain.role.name(),
             "goals": goals,
             "params": params,
@@ -65,7 +82,41 @@ pub fn check(flags: &Check) -> Result<Output> {
             "holes": brain.holes.len(),
             "nodes": brain.nodes(),
             "runnable": runs,
+            "warnings": source.warnings(&brain),
         }),
+    })
+}
+
+/// Loads all that `run` or `evolve` would.
+fn check_settings(source: &Arc<Source>, overrides: &Document) -> Result<Output> {
+    let mut document = Document::parse(source)?;
+    let is_experiment = document.get("scenario").is_some();
+    let (kind, setup, warnings) = if is_experiment {
+        let experiment = Experiment::load(source, overrides)?;
+        let warnings = experiment.warnings();
+        ("experiment", experiment.judging, warnings)
+    } else {
+        document.overlay(overrides);
+        document.take_table("adapt").read::<adapt::Table>()?;
+        roster::Settings::take(&mut document)?;
+        let setup = Setup::with_sketches(&document)?;
+        ("scenario", setup.clone(), setup.warnings)
+    };
+    let world = setup.resolved.text("world")?.unwrap_or_default();
+    let casts = setup.seats.chunk_by(|one, other| one.cast_by == other.cast_by).map(|alike| {
+        vec![listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()), alike[0].source.name.clone()]
+    });
+    let seats = setup
+        .seats
+        .iter()
+        .map(|seat| json!({ "seat": seat.name, "brain": seat.source.name, "tactic": seat.tactic }));
+    Ok(Output {
+        text: format!(
+            "ok: {} {kind} in the world `{world}`\n{}",
+            if is_experiment { "an" } else { "a" },
+            table(casts, 2)
+        ),
+        json: json!({ "kind": kind, "world": world, "seats": seats.collect::<Vec<_>>(), "warnings": warnings }),
     })
 }
 

@@ -6,14 +6,18 @@ use super::results::{paired_json, results_json, results_table};
 use super::staging::{Staging, cast_player};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::error::{Error, Result};
+use crate::evaluate::try_repeating;
 use crate::files::{self, AtomicFile};
 use crate::report;
 use crate::settings::Document;
 use crate::setup::{Setup, world_of};
 use clap::{Args, value_parser};
 use serde_json::json;
-use sparrer_sim::{Seed, Starts};
+use sparrer_sim::Seed;
 use std::path::{Path, PathBuf};
+
+/// So many of the brains show whether a user's world repeats.
+const MOST_PROBES: usize = 4;
 
 #[derive(Args)]
 pub struct Compare {
@@ -55,14 +59,15 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let inputs: Vec<PathBuf> = entrants.iter().flat_map(|entrant| entrant.setup.inputs()).collect();
     let report = flags.report.as_deref().map(|path| report_file(path, &inputs)).transpose()?;
 
-    let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
+    try_repeating(
+        &mut entrants.iter_mut().map(|entrant| &mut entrant.setup).collect::<Vec<_>>(),
+        MOST_PROBES,
+        stop,
+    )?;
+    let starts = entrants[0].setup.test_starts(Seed(flags.staging.seed), flags.runs as usize);
     let bar = host.meter(0, starts.len() * entrants.len(), "episodes");
     let comparison = Comparison::run(entrants, metric, starts, stop, |count| bar.add(count))?;
     drop(bar);
-    let non_finite =
-        (0..comparison.entrants.len()).filter_map(|entrant| comparison.non_finite_warning(entrant));
-    let at_load = comparison.entrants.iter().flat_map(|entrant| entrant.setup.warnings.clone());
-    let warnings: Vec<String> = at_load.chain(non_finite).collect();
     let mut text = results_table(&comparison);
     if let (Some(file), Some(path)) = (report, &flags.report) {
         file.finish_with(&report::of_comparison(&comparison, stop)?)?;
@@ -77,7 +82,9 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
         "results": results_json(&comparison),
         "paired": paired_json(&comparison),
         "starts": comparison.starts,
-        "warnings": warnings,
+        "repeatable": comparison.is_repeatable(),
+        "retries": comparison.entrants[0].setup.retries(),
+        "warnings": comparison.warnings(),
     });
     Ok(Output { text, json })
 }

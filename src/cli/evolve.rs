@@ -45,6 +45,7 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let mut experiment = load(flags)?;
     experiment.play_on(&host.cluster(flags.dask.as_deref())?);
+    experiment.try_world(stop)?;
     let path = flags.out.clone().unwrap_or_else(|| Folder::default_path(&experiment, flags.resume));
     let (folder, state) = Folder::open(&path, &experiment, flags.resume)?;
     let search = &experiment.settings.method.search;
@@ -70,8 +71,7 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
     let finished = finished
         .map_err(|error| if error.diagnostics[0].help.is_none() { resume_hint(error) } else { error })?;
 
-    let [champion, report] =
-        [Folder::CHAMPION, Folder::REPORT].map(|name| path.join(name).display().to_string());
+    let (champion, report) = (&finished.champion.source.name, finished.report.display().to_string());
     let (state, held_out) = (&finished.state, &finished.held_out);
     let text = format!(
         "{}\nOn starts that the search never saw:\n{}{}\nThe champion is {champion}\nOpen the report: {report}",
@@ -104,6 +104,8 @@ pub fn evolve(flags: &Evolve, host: &Host) -> Result<Output> {
         "rival": finished.rival.as_ref().map(rival_json),
         "held_out": results_json(held_out),
         "paired": paired_json(held_out),
+        "repeatable": held_out.is_repeatable(),
+        "retries": experiment.judging.retries(),
         "warnings": finished.warnings,
     });
     Ok(Output { text, json })

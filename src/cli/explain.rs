@@ -9,15 +9,16 @@ use crate::built_in::Category;
 use crate::cast::Casting;
 use crate::compare::Metric;
 use crate::error::{Error, Result};
+use crate::evaluate::try_repeating;
 use crate::explain::Question;
 use crate::record::replay_of;
 use crate::setup::Setup;
 use crate::source::Source;
-use crate::{custom, worlds};
+use crate::{custom, files, worlds};
 use clap::{Args, value_parser};
 use serde_json::json;
+use sparrer_sim::Seed;
 use sparrer_sim::stats::Summary;
-use sparrer_sim::{Seed, Starts};
 use sparrer_view::{
     Explanation, Foresight, PartCost, SituationMap, counted, figure, summed_up, with_interval,
 };
@@ -62,7 +63,8 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     setup.cluster.clone_from(&host.cluster);
     let metric = Metric::find(&setup, &side, flags.metric.as_deref()).map_err(Error::in_no_file)?;
     let report = flags.report.as_deref().map(|path| report_file(path, &setup.inputs())).transpose()?;
-    let starts = Seed(flags.seed).starts(Starts::Test, flags.runs as usize);
+    try_repeating(&mut [&mut setup], 1, stop)?;
+    let starts = setup.test_starts(Seed(flags.seed), flags.runs as usize);
     host.note(&format!("playing {} without each of its parts", counted(starts.len(), "start")));
     let found = crate::explain::explain(
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
@@ -72,9 +74,14 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     let mut text = in_words(&found);
     text.extend(found.foresight.as_ref().map(foresight_in_words));
     if let (Some(file), Some(path)) = (report, &flags.report) {
-        let replay =
-            (!setup.is_custom()).then(|| replay_of(&flags.brain, &setup, starts[0], stop)).transpose()?;
-        file.finish_with(&found.page(&flags.brain, &setup.name, replay.as_ref().map(|(replay, _)| replay)))?;
+        let replay = (!setup.is_custom())
+            .then(|| replay_of(files::label(&flags.brain), &setup, starts[0], stop))
+            .transpose()?;
+        file.finish_with(&found.page(
+            files::label(&flags.brain),
+            files::label(&setup.name),
+            replay.as_ref().map(|(replay, _)| replay),
+        ))?;
         text += &format!("\nwrote {}", path.display());
     }
     let part = |part: &PartCost| {
@@ -104,7 +111,9 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
         "parts": found.parts.iter().map(part).collect::<Vec<_>>(),
         "maps": found.maps,
         "predictions": found.foresight.as_ref().map(foresight_as_json),
-        "warnings": setup.warnings,
+        "repeatable": setup.is_repeatable,
+        "retries": setup.retries(),
+        "warnings": found.warnings,
     });
     Ok(Output { text, json })
 }

@@ -184,7 +184,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     })?;
     let mut output = report(&ended, &feed);
     // Neither the result, the lesson nor a recording is lost because another cannot be written.
-    let lesson = coach.map(|coach| learn(coach, &ended, caller)).transpose();
+    let lesson = coach.map(|coach| learn(coach, &ended)).transpose();
     let failures =
         ended.recordings.iter().filter_map(|path| path.as_ref().err()).chain(lesson.as_ref().err());
     let errors: Vec<_> =
@@ -199,13 +199,13 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     Ok(output)
 }
 
-fn learn(mut coach: Coach, ended: &Ended, caller: &super::Host) -> Result<Output> {
+fn learn(mut coach: Coach, ended: &Ended) -> Result<Output> {
     if let Some(cause) = ended.why_no_lesson {
         let text = format!("nothing was learned, because {cause}\n");
         return Ok(Output { text, json: json!({ "won": null, "encounters": coach.encounters() }) });
     }
     let won = coach.learn(&ended.played)?;
-    adapt::save(&coach, caller)?;
+    coach.save()?;
     let text = format!("learned from encounter {}, whose result was {won}\n", coach.encounters());
     Ok(Output { text, json: json!({ "won": won, "encounters": coach.encounters() }) })
 }

@@ -67,7 +67,8 @@ pub fn call(host: &Host, arguments: Vec<OsString>) -> (String, String) {
 
 fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
     let stop = &host.stop;
-    thread_pool(arguments.threads.map_or(0, usize::from))?.install(|| match &arguments.command {
+    let pool = thread_pool(arguments.threads.map_or(0, usize::from))?;
+    let output = pool.install(|| match &arguments.command {
         Command::Check(flags) => check::check(flags),
         Command::Run(flags) => run::run(flags, host),
         Command::Compare(flags) => compare::compare(flags, host),
@@ -86,7 +87,9 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::Schema(flags) => Ok(library::schema(flags)),
         Command::Completions(flags) => Ok(completions::completions(flags)),
         Command::Reference(flags) => library::reference(flags),
-    })
+    });
+    pool.broadcast(|_| crate::custom::dismiss_helper());
+    output
 }
 
 /// The first Ctrl-C stops the work cleanly, and a second one at once.

@@ -9,18 +9,10 @@ use sparrer_view::{counted, figure, interval};
 pub fn results_table(comparison: &Comparison) -> String {
     let (standings, starts) = (comparison.standings(), counted(comparison.starts.len(), "start"));
     let heading = ["brain", "mean", "95% CI", "std", "min", "max", "timeouts"].map(String::from).to_vec();
-    let rows = standings.samples.iter().map(|sample| {
+    let rows = standings.samples.iter().zip(comparison.labels()).map(|(sample, label)| {
         let summary @ Summary { mean, std, min, max, .. } = sample.summary();
         let [mean, std, min, max] = [mean, std, min, max].map(figure);
-        vec![
-            sample.name.clone(),
-            mean,
-            interval(summary.interval()),
-            std,
-            min,
-            max,
-            sample.timeouts().to_string(),
-        ]
+        vec![label.clone(), mean, interval(summary.interval()), std, min, max, sample.timeouts().to_string()]
     });
     let mut text = format!(
         "{}\n\n{} on {starts}{}\n{}\n",

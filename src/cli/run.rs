@@ -27,6 +27,7 @@ pub fn run(flags: &Run, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let (setup, seed) = (Setup::new(&flags.staging.scenario()?)?, Seed(flags.staging.seed));
     let played = record::save(&flags.record, &setup, seed, &Script::default(), stop)?;
+    setup.check_outcome(&played.outcome, seed)?;
     Ok(told(&played, &setup, seed, &flags.record))
 }
 
@@ -50,6 +51,7 @@ pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> 
     let mut json = played.to_json(setup);
     json["scenario"] = json!(setup.name);
     json["seed"] = json!(seed);
-    json["warnings"] = json!([&setup.warnings[..], &played.warnings].concat());
+    json["warnings"] = json!([setup.all_warnings(), played.warnings.clone()].concat());
+    json["retries"] = json!(setup.retries());
     Output { text, json }
 }

@@ -4,6 +4,7 @@ use super::host::Host;
 use super::output::{Output, table};
 use super::staging::Staging;
 use crate::error::{Error, Result};
+use crate::evaluate::try_repeating;
 use crate::live::Script;
 use crate::setup::Setup;
 use crate::verify::{Finding, Inspection, Verdict};
@@ -12,7 +13,7 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use sparrer_lang::Type;
 use sparrer_sim::stats::Summary;
-use sparrer_sim::{Breach, Seed, Starts};
+use sparrer_sim::{Breach, Seed};
 use sparrer_view::counted;
 use std::path::PathBuf;
 
@@ -36,11 +37,12 @@ pub struct Verify {
 
 pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
     let stop = &host.stop;
-    let setup = Setup::new(&flags.staging.scenario()?)?;
+    let mut setup = Setup::new(&flags.staging.scenario()?)?;
+    try_repeating(&mut [&mut setup], 1, stop)?;
     let inspection =
         Inspection { seats: bound_seats(flags, &setup)?, setup: &setup, stops_at_first: flags.first };
     flags.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
-    let starts = Seed(flags.staging.seed).starts(Starts::Test, flags.runs as usize);
+    let starts = setup.test_starts(Seed(flags.staging.seed), flags.runs as usize);
     let bar = host.meter(0, starts.len(), "episodes");
     let verdict = inspection.run(&starts, stop, || bar.add(1))?;
     drop(bar);
@@ -62,7 +64,8 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
         "rate": has_rate.then(|| found as f64 / runs as f64),
         "rate_interval": has_rate.then_some([low, high]),
         "replay": null,
-        "warnings": setup.warnings,
+        "retries": setup.retries(),
+        "warnings": setup.all_warnings(),
     });
     let Some(first) = verdict.findings.first() else {
         let text = format!(

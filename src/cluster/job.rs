@@ -1,6 +1,7 @@
 //! A job and its answer as text. Both ends must be the same release; neither text is ever stored.
 
 use crate::cast::Seat;
+use crate::custom::{Patience, Retried};
 use crate::error::{Error, Result};
 use crate::evaluate::{Batch, Stop, evaluate, play_each};
 use crate::settings::Document;
@@ -8,7 +9,7 @@ use crate::setup::{Setup, StandIn};
 use crate::source::Source;
 use serde::{Deserialize, Serialize};
 use sparrer_lang::{Brain, Variation};
-use sparrer_sim::{Outcome, Seed};
+use sparrer_sim::{Digest, Outcome, Seed};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -114,7 +115,7 @@ impl Packer {
 }
 
 impl Job {
-    fn play(self) -> Result<Batch> {
+    fn play(self) -> Result<Answer> {
         let mut stages: HashMap<Arc<str>, Setup> = HashMap::new();
         for PackedSetup { name, scenario, .. } in &self.setups {
             if !stages.contains_key(scenario) {
@@ -146,45 +147,49 @@ impl Job {
         });
         let setups: Vec<Setup> = setups.collect();
         let starts: Vec<_> = self.starts.iter().map(|(setup, seed)| (&setups[*setup], *seed)).collect();
-        if self.stand_ins.is_empty() {
-            let outcomes = play_each(&starts, &Stop::default(), |_| {})?;
-            return Ok(Batch {
-                outcomes: outcomes.into_iter().map(|outcome| vec![outcome]).collect(),
-                ticks: 0,
-            });
-        }
         let stand_ins: Vec<_> = self
             .stand_ins
             .iter()
             .map(|(cast_by, brain)| StandIn { cast_by, brain: &brains[*brain] })
             .collect();
-        evaluate(&stand_ins, &starts, None, &Stop::default())
+        let batch = if stand_ins.is_empty() {
+            let outcomes = play_each(&starts, &Stop::default(), |_| {})?;
+            Batch { outcomes: outcomes.into_iter().map(|outcome| vec![outcome]).collect(), ticks: 0 }
+        } else {
+            evaluate(&stand_ins, &starts, None, &Stop::default())?
+        };
+        Ok(Answer::of(
+            batch,
+            stages.values().flat_map(|stage| &stage.patience).map(Patience::retried).collect(),
+        ))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Answer {
-    /// By start and stand-in; then the simulated ticks.
-    Played(Vec<Vec<Packed>>, u64),
+    /// By start and stand-in; then the simulated ticks, and what was tried again.
+    Played(Vec<Vec<Packed>>, u64, Vec<Retried>),
     Failed(String),
 }
 
 /// The fields of an outcome, with its metrics as bits.
-type Packed = (u64, bool, Vec<u64>, Vec<usize>);
+type Packed = (u64, bool, Vec<u64>, Vec<usize>, Option<u64>);
 
 impl Answer {
-    fn of(Batch { outcomes, ticks }: Batch) -> Answer {
-        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats }| {
-            (ticks, timed_out, metrics.into_iter().map(f64::to_bits).collect(), non_finite_seats)
+    fn of(Batch { outcomes, ticks }: Batch, retried: Vec<Retried>) -> Answer {
+        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats, digest }| {
+            (ticks, timed_out, metrics.into_iter().map(f64::to_bits).collect(), non_finite_seats, digest.map(|digest: Digest| digest.0))
         };
         Answer::Played(
             outcomes.into_iter().map(|outcomes| outcomes.into_iter().map(pack).collect()).collect(),
             ticks,
+            retried,
         )
     }
 
-    pub fn unpack(text: &str) -> Result<Batch> {
-        let unpack = |(ticks, timed_out, bits, non_finite_seats): Packed| Outcome {
+    pub fn unpack(text: &str) -> Result<(Batch, Vec<Retried>)> {
+        let unpack = |(ticks, timed_out, bits, non_finite_seats, digest): Packed| Outcome {
+            digest: digest.map(Digest),
             ticks,
             timed_out,
             metrics: bits.into_iter().map(f64::from_bits).collect(),
@@ -194,13 +199,16 @@ impl Answer {
             .map_err(|error| Error::new(format!("a worker's answer is damaged: {error}")))?
         {
             Answer::Failed(cause) => Err(Error::new(cause).during("on a worker")),
-            Answer::Played(outcomes, ticks) => Ok(Batch {
-                outcomes: outcomes
-                    .into_iter()
-                    .map(|outcomes| outcomes.into_iter().map(unpack).collect())
-                    .collect(),
-                ticks,
-            }),
+            Answer::Played(outcomes, ticks, retried) => Ok((
+                Batch {
+                    outcomes: outcomes
+                        .into_iter()
+                        .map(|outcomes| outcomes.into_iter().map(unpack).collect())
+                        .collect(),
+                    ticks,
+                },
+                retried,
+            )),
         }
     }
 }
@@ -219,6 +227,6 @@ pub fn work(job: &str) -> String {
         })?;
         pool.as_ref().map_err(|error| Error::new(error.in_short()))?.install(|| job.play())
     });
-    let answer = played.map_or_else(|error| Answer::Failed(error.in_short()), Answer::of);
+    let answer = played.unwrap_or_else(|error| Answer::Failed(error.in_short()));
     serde_json::to_string(&answer).expect("an answer is JSON")
 }

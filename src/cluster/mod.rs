@@ -41,6 +41,12 @@ fn grid(players: usize, starts: usize, slots: usize) -> (usize, usize) {
     (rows, (wanted / rows).min(starts))
 }
 
+/// Plays these starts in turn, on one worker.
+pub fn in_one_job<const N: usize>(cluster: &dyn Cluster, starts: [(&Setup, Seed); N], stop: &Stop) -> Result<[Outcome; N]> {
+    let batch = spread_over(1, cluster, &[], &starts, stop, |_| {})?;
+    Ok(std::array::from_fn(|place| batch.outcomes[place][0].clone()))
+}
+
 /// Plays each stand-in on each start; or, with none, each start as it is cast.
 pub fn spread(
     cluster: &dyn Cluster,
@@ -49,8 +55,12 @@ pub fn spread(
     stop: &Stop,
     on_episodes: impl Fn(usize),
 ) -> Result<Batch> {
+    spread_over(cluster.slots().max(1), cluster, stand_ins, starts, stop, on_episodes)
+}
+
+fn spread_over(slots: usize, cluster: &dyn Cluster, stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop, on_episodes: impl Fn(usize)) -> Result<Batch> {
     let players = stand_ins.len().max(1);
-    let (rows, columns) = grid(players, starts.len(), cluster.slots().max(1));
+    let (rows, columns) = grid(players, starts.len(), slots);
     // Neighbours are alike in cost, so each job takes every so-manyth.
     let share =
         |job: usize| [(job / columns..players).step_by(rows), (job % columns..starts.len()).step_by(columns)];
@@ -71,9 +81,12 @@ pub fn spread(
             Err(RecvTimeoutError::Timeout) => continue,
             reply => reply.map_err(|_| Error::new("the cluster dropped a job"))?,
         };
-        let part = Answer::unpack(
+        let (part, retried) = Answer::unpack(
             &reply.map_err(|cause| Error::new(format!("the cluster could not run a job: {cause}")))?,
         )?;
+        if let Some(patience) = &starts[0].0.patience {
+            retried.into_iter().for_each(|retried| patience.note(retried));
+        }
         on_episodes(part.outcomes.iter().map(Vec::len).sum());
         let [players, places] = share(job);
         for (place, outcomes) in places.zip(part.outcomes) {

@@ -76,6 +76,7 @@ struct State {
 
 impl State {
     fn start(simulator: Arc<Simulator>, seed: Seed, tick_limit: u64) -> Result<Box<State>, String> {
+        let seed = if seed.0 < Seed::NARROW { seed } else { seed.narrowed() };
         let at_start = |cause: Failure| format!("at its start: {cause}");
         let (world, senses) = ((simulator.start)(seed.0).map_err(at_start)?, Senses::new(&simulator.role));
         let (commands, actions, metrics) = Default::default();

@@ -9,9 +9,9 @@ mod senses;
 mod settings;
 mod simulator;
 
-pub use guard::{Patience, Runtime};
+pub use guard::{Patience, Retried, Runtime, dismiss_helper};
 pub use policy::Policy;
 pub use registry::{how_to_get, is_registered, names, register};
 pub use senses::Senses;
 pub use settings::{KIND, stock_file};
-pub use simulator::{Action, Failure, Options, Phase, Simulator, Status, World};
+pub use simulator::{Action, Failure, Options, Phase, Simulator, Status, World, taken_names};

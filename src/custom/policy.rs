@@ -118,6 +118,11 @@ impl Policy {
         &mut self.actions
     }
 
+    /// How many actions and updates of memories it has skipped since its reset, because a value was not finite.
+    pub fn skipped(&self) -> u64 {
+        self.agent.tally().non_finite_actions + self.agent.tally().non_finite_memories
+    }
+
     /// The name of the goal that runs.
     pub fn goal(&self) -> Option<&str> {
         self.agent.running().map(|(goal, _)| self.brain.goals[goal].name.as_str())

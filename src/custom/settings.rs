@@ -1,16 +1,17 @@
 //! A registered world as a scenario: its settings, and the files that its bare name stands for.
 
 use super::adapter::CustomScenario;
-use super::{Options, Patience, registry};
+use super::{Failure, Options, Patience, registry};
 use crate::built_in::Category;
 use crate::error::Result;
+use crate::evaluate::Stop;
 use crate::settings::{Document, Schema};
 use crate::worlds::{Built, WorldKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(super) const SIDE: &str = "agent";
 
@@ -50,12 +51,17 @@ fn build(world: &str, document: &Document, _: &Document) -> Result<Built> {
     let values = given.iter().map(|(name, value)| (name.clone(), serde_json::json!(value)));
     let options = Options::new(variant, values.collect());
     let refuse = |cause| document.error("world", format!("cannot make `{world}`: {cause}"));
-    let simulator = make(&options).map_err(refuse)?;
+    // On the thread that will play it, since a simulator may be bound to the one that made it.
+    let unhurried = Patience::new(Duration::MAX, 0, None);
+    let made =
+        unhurried.guard(Instant::now(), &Stop::default(), move || make(&options).map(|made| (made, options)));
+    let (simulator, options) = made.map_err(Failure::from).flatten().map_err(refuse)?;
+    let timeout = Duration::from_secs_f64(settings.timeout_s);
+    let patience = Patience::new(timeout, settings.retries, simulator.runtime.clone());
+    patience.note_helper();
     if let Some((name, help)) = options.unasked() {
         return Err(document.error(&format!("options.{name}"), "this world has no such option").help(help));
     }
-    let timeout = Duration::from_secs_f64(settings.timeout_s);
-    let patience = Patience { timeout, retries: settings.retries, runtime: simulator.runtime.clone() };
     let scenario = CustomScenario::new(simulator, settings.tick_limit, patience.clone()).map_err(refuse)?;
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
     resolved.insert("options".into(), given.into());

@@ -122,6 +122,11 @@ impl Simulator {
     }
 }
 
+/// Those that no sensor of a role can have.
+pub fn taken_names() -> Vec<String> {
+    Role::common_sensors().map(|row| row.name).into_iter().chain(Role::RESERVED.map(String::from)).collect()
+}
+
 pub(super) fn parse_role(json: &str) -> Result<Arc<Role>, Failure> {
     let table = serde_json::from_str(json).map_err(|error| format!("this is not a role's table: {error}"))?;
     Ok(Arc::new(Role::new(table)?))

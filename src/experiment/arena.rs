@@ -63,14 +63,14 @@ impl Arena for Episodes<'_> {
         let starts: Vec<_> = setups
             .iter()
             .map(|setup| setup.as_ref().unwrap_or(self.setup))
-            .zip(starts.iter().copied())
+            .zip(starts.iter().map(|start| self.setup.start(*start)))
             .collect();
         let batch = evaluate(&stand_ins, &starts, self.trails, stop)?;
 
         let mut played = vec![Played::default(); brains.len()];
-        for outcomes in &batch.outcomes {
+        for (outcomes, (_, seed)) in batch.outcomes.iter().zip(&starts) {
             for (played, outcome) in played.iter_mut().zip(outcomes) {
-                played.summed_cost += fitness.sign() * fitness.value(&outcome.metrics);
+                played.summed_cost += fitness.cost(&outcome.metrics, *seed)?;
                 played.breaches += breaches.map_or(0.0, |place| outcome.metrics[place]);
                 played.behaviour.numbers(outcome.metrics.iter().copied());
             }
@@ -79,6 +79,6 @@ impl Arena for Episodes<'_> {
     }
 
     fn is_steady(&self) -> bool {
-        self.hall.is_none()
+        self.hall.is_none() && self.setup.is_repeatable
     }
 }

@@ -18,6 +18,9 @@ const MOST_BYTES: usize = 1 << 30;
 pub struct State {
     /// The settings and brains with which it was made.
     made_with: BTreeMap<String, String>,
+    /// Digests of the inputs that its folder has no copy of, each by what it is.
+    #[serde(default)]
+    outside: BTreeMap<String, String>,
     #[serde(flatten)]
     pub lineage: Lineage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -25,7 +28,7 @@ pub struct State {
     pub evaluations: u64,
     pub ticks: u64,
     pub seconds: f64,
-    /// Digests of the brains that it has saved, to tell them from one that a user has edited.
+    /// Digests of the results that it has saved, to tell them from one that a user has edited.
     #[serde(default)]
     champions: Vec<String>,
     /// It has gone on since the folder's champion and report were written, if they ever were.
@@ -43,16 +46,20 @@ fn defaults(experiment: &Experiment) -> BTreeMap<String, String> {
 
 impl State {
     pub(super) fn new(experiment: &Experiment) -> State {
-        State { made_with: experiment.recipe.ingredients(), ..State::default() }
+        State {
+            made_with: experiment.recipe.ingredients(),
+            outside: experiment.recipe.outside.clone(),
+            ..State::default()
+        }
     }
 
-    pub fn has_saved(&self, champion: &str) -> bool {
-        self.champions.contains(&Digest::of_text(champion).to_string())
+    pub fn has_saved(&self, text: &str) -> bool {
+        self.champions.contains(&Digest::of_text(text).to_string())
     }
 
-    pub fn note_champion(&mut self, champion: &str) {
-        if !self.has_saved(champion) {
-            self.champions.push(Digest::of_text(champion).to_string());
+    pub fn note_saved(&mut self, text: &str) {
+        if !self.has_saved(text) {
+            self.champions.push(Digest::of_text(text).to_string());
         }
     }
 
@@ -91,6 +98,15 @@ impl State {
 
     /// How the experiment differs from the one that made this state, if it does.
     pub fn difference(&self, experiment: &Experiment) -> Option<String> {
+        self.difference_in_settings(experiment).or_else(|| {
+            let has_changed = |(input, then): &(&String, &String)| {
+                experiment.recipe.outside.get(*input).is_some_and(|now| now != *then)
+            };
+            self.outside.iter().find(has_changed).map(|(input, _)| format!("{input} has changed"))
+        })
+    }
+
+    pub fn difference_in_settings(&self, experiment: &Experiment) -> Option<String> {
         let now = experiment.recipe.ingredients();
         // A setting that the release which made the checkpoint did not have yet stands at its default.
         let defaults = defaults(experiment);

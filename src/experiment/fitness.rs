@@ -1,12 +1,13 @@
 //! A fitness: one expression over an episode's metrics, or a table of them with weights.
 
 use crate::error::Result;
+use crate::rules::not_finite;
 use crate::settings::Document;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 use sparrer_lang::Formula;
-use sparrer_sim::Side;
+use sparrer_sim::{Seed, Side};
 use toml::{Table, Value};
 
 pub const KEYS: [&str; 2] = ["minimize", "maximize"];
@@ -92,6 +93,19 @@ impl Fitness {
 
     pub fn value(&self, metrics: &[f64]) -> f64 {
         self.parts.iter().map(|part| part.value(metrics)).sum()
+    }
+
+    /// Lower is better. NaN ranks last, as an infinite cost does; but an infinite gain would beat every real result.
+    pub fn cost(&self, metrics: &[f64], start: Seed) -> Result<f64> {
+        // So that no sum over starts can overflow either.
+        const MOST_GAIN: f64 = 1e300;
+        let value = self.value(metrics);
+        if self.sign() * value < -MOST_GAIN {
+            let parts = self.parts.iter().map(|part| (part, self.sign() * part.value(metrics)));
+            let (part, _) = parts.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a fitness has a part");
+            return Err(not_finite("the fitness", &part.term.of, value, start));
+        }
+        Ok(self.sign() * value)
     }
 
     pub fn is_maximized(&self) -> bool {

@@ -24,13 +24,14 @@ impl Folder {
     pub fn default_path(experiment: &Experiment, resumes: bool) -> PathBuf {
         let name: String = files::dashed(&experiment.name).chars().take(60).collect();
         let stem = format!("{name}-seed{}", experiment.settings.seed);
-        let used: Vec<PathBuf> = files::run_folders(&stem).take_while(|path| path.exists()).collect();
+        let used = files::used_run_folders(&stem);
         // A damaged checkpoint is picked too, so that it is reported and not passed over.
         let holds_it = |path: &&PathBuf| {
             let checkpoint = path.join(Self::CHECKPOINT);
             resumes
                 && checkpoint.exists()
-                && !State::load(&checkpoint).is_ok_and(|state| state.difference(experiment).is_some())
+                && !State::load(&checkpoint)
+                    .is_ok_and(|state| state.difference_in_settings(experiment).is_some())
         };
         used.iter().rfind(holds_it).cloned().unwrap_or_else(|| files::free_run_folder(&stem))
     }
@@ -44,8 +45,25 @@ impl Folder {
         })?;
         let folder = Folder(folder);
         let state = folder.state(experiment)?;
-        experiment.recipe.files().try_for_each(|(name, text)| folder.write(&name, &text))?;
+        experiment.recipe.files().try_for_each(|(name, text)| folder.keep_recipe(&name, &text))?;
         Ok((folder, state))
+    }
+
+    /// An edited file of the recipe stays as it is. That is told, unless the search follows the edit.
+    fn keep_recipe(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.path_of(name);
+        let old = files::read_text(&path, limits::FILE_BYTES).unwrap_or_default();
+        if !path.exists() || (name == Self::EXPERIMENT && old != text && files::is_sealed(&old)) {
+            return self.0.write(name, text);
+        }
+        let settings = |text: &str| text.parse::<toml::Table>().ok();
+        if old != text && settings(&old).is_none_or(|old| Some(old) != settings(text)) {
+            self.0.warn(format!(
+                "{} is left as it is, and differs from what this search runs with",
+                path.display()
+            ));
+        }
+        Ok(())
     }
 
     fn check_resumable(path: &Path, experiment: &Experiment) -> Result<()> {
@@ -118,10 +136,14 @@ impl Folder {
             .collect())
     }
 
-    /// Those of an earlier champion. None has been edited, or the folder would have been refused.
-    pub fn clear_front(&self) -> Result<()> {
-        self.front()?.iter().try_for_each(|path| {
-            std::fs::remove_file(path).map_err(|error| io_error(path, "remove it", error))
+    /// Those of an earlier champion, unless they have been edited meanwhile.
+    pub fn clear_front(&self, state: &State) -> Result<()> {
+        let is_own = |path: &PathBuf| {
+            files::read_text(path, limits::FILE_BYTES).is_ok_and(|text| state.has_saved(&text))
+        };
+        let mut own = self.front()?.into_iter().filter(is_own);
+        own.try_for_each(|path| {
+            std::fs::remove_file(&path).map_err(|error| io_error(&path, "remove it", error))
         })
     }
 
@@ -129,14 +151,29 @@ impl Folder {
         self.0.path.join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        self.0.write(name, text)
+    /// Writes results, each by its name, and gives where they went. The checkpoint hears of them first, so that a kill
+    /// cannot make one look edited.
+    pub fn save_results(&self, files: &[(String, String)], state: &mut State) -> Result<Vec<PathBuf>> {
+        files.iter().for_each(|(_, text)| state.note_saved(text));
+        self.save(state)?;
+        files.iter().map(|(name, text)| self.0.renew(name, text, |old| state.has_saved(old))).collect()
+    }
+
+    pub fn save_report(&self, page: &str) -> Result<PathBuf> {
+        self.0.renew(Self::REPORT, &files::sealed_page(page), files::is_own_page)
     }
 
     /// The checkpoint, and the tables that follow from it.
     pub fn save(&self, state: &State) -> Result<()> {
-        self.write(Self::CHECKPOINT, &state.to_json())?;
-        self.write(Self::GENERATIONS, &state.lineage.to_csv())?;
-        state.rival.iter().try_for_each(|rival| self.write(Self::RIVAL_GENERATIONS, &rival.to_csv()))
+        self.0.write(Self::CHECKPOINT, &state.to_json())?;
+        let lineages = [&state.lineage].into_iter().chain(&state.rival);
+        lineages.zip([Self::GENERATIONS, Self::RIVAL_GENERATIONS]).try_for_each(|(lineage, name)| {
+            let table = lineage.to_csv();
+            self.0.renew(name, &table, |old| table.starts_with(old)).map(drop)
+        })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
     }
 }

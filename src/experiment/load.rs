@@ -3,13 +3,14 @@
 use super::documents::{Documents, separate};
 use super::fitness::Fitness;
 use super::recipe::Recipe;
-use super::setups::{baseline, seat_in, with_sketch};
+use super::setups::{seat_in, setups};
 use super::{Settings, founders};
 use crate::cast::{self, Seat};
 use crate::cluster;
 use crate::compare::Metric;
 use crate::error::Result;
-use crate::settings::Document;
+use crate::evaluate::{Stop, try_repeating};
+use crate::settings::{Document, leaves};
 use crate::setup::{Setup, world_of};
 use crate::source::Source;
 use sparrer_evolve::{Genome, Search};
@@ -76,13 +77,12 @@ impl Experiment {
     /// `other` is a side whose brain may have empty holes too.
     fn of_side(documents: &Documents, side: &str, other: Option<&str>) -> Result<Experiment> {
         let (document, settings) = (&documents.experiment, documents.settings()?);
-        let baseline = baseline(documents, side, other)?;
+        let [judging, training, baseline] = setups(documents, side, other)?;
         let (played, _) =
             cast::select(baseline.scenario.sides(), side).map_err(|error| document.point("side", error))?;
         let metric = Metric::find(&baseline, side, settings.test.metric.as_deref());
         let metric = metric.map_err(|error| document.point("test.metric", error))?;
         let fitness = Fitness::read(document, &baseline.metric_names(), played)?;
-        let [judging, training] = with_sketch(documents, side, other)?;
 
         let sketch = seat_in(&judging, side, document)?;
         let open_holes = training.open_holes(sketch)?;
@@ -104,11 +104,39 @@ impl Experiment {
         })
     }
 
+    /// Finds out whether a user's world repeats. How it then plays is kept, so that a resumed search sees a change in it.
+    pub fn try_world(&mut self, stop: &Stop) -> Result<()> {
+        let digest =
+            try_repeating(&mut [&mut self.training, &mut self.judging, &mut self.baseline], 1, stop)?;
+        self.recipe
+            .outside
+            .extend(digest.map(|digest| ("the way that the world plays".into(), digest.to_string())));
+        Ok(())
+    }
+
     pub fn play_on(&mut self, cluster: &cluster::Shared) {
         for setup in [&mut self.training, &mut self.judging, &mut self.baseline] {
             setup.cluster.clone_from(cluster);
         }
         self.rival.iter_mut().for_each(|rival| rival.play_on(cluster));
+    }
+
+    /// What was found while its setups were loaded and played.
+    pub fn warnings(&self) -> Vec<String> {
+        let own = [&self.judging, &self.training, &self.baseline].into_iter().flat_map(Setup::all_warnings);
+        own.chain(self.rival.iter().flat_map(|rival| rival.warnings())).collect()
+    }
+
+    /// The tactics and params that the scenario gives its side, as `--set` takes them.
+    pub fn conditions(&self, setup: &Setup) -> Vec<(String, Value)> {
+        let side = self.side.split('.').next().unwrap_or_default();
+        let is_condition = |key: &str| {
+            let (level, setting) = cast::key_of_seat(key);
+            let is_played = |seat: &Seat| seat.cast_by == self.side && (level == side || level == seat.name);
+            (setting == "tactic" || setting.starts_with("param.")) && setup.seats.iter().any(is_played)
+        };
+        let all = leaves(&setup.resolved.table).into_iter();
+        all.filter(|(key, _)| is_condition(key)).map(|(key, value)| (key, value.clone())).collect()
     }
 
     pub fn search(&self) -> Search<'_> {

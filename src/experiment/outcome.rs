@@ -6,15 +6,17 @@ use super::{Experiment, Folder, State, cross_play};
 use crate::cast::Seat;
 use crate::compare::{Comparison, Entrant};
 use crate::error::Result;
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, try_repeating};
 use crate::explain::{Question, explain};
+use crate::files;
 use crate::setup::Setup;
 use crate::source::Source;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_lang::{Brain, Role};
 use sparrer_sim::stats::{Bounds, Summary, mean};
-use sparrer_sim::{Outcome, Seed, Starts};
-use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form};
+use sparrer_sim::{Outcome, Seed};
+use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, counted};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub struct Found {
@@ -36,6 +38,8 @@ pub struct Finished {
     pub explanation: Explanation,
     pub rival: Option<RivalResult>,
     pub warnings: Vec<String>,
+    /// Where its page is, once that is written.
+    pub report: PathBuf,
 }
 
 pub struct RivalResult {
@@ -55,15 +59,16 @@ pub fn conclude(
 ) -> Result<Finished> {
     let sides: Vec<&Experiment> = [experiment].into_iter().chain(experiment.rival.as_deref()).collect();
     let champions = sides.iter().zip(&found.champions).zip([Folder::CHAMPION, Folder::RIVAL]);
-    let champions = champions.map(|((side, genome), name)| (name.to_string(), side.sketch.text_with(genome)));
+    let champions = champions.map(|((side, genome), name)| (name.to_string(), text_of(side, genome)));
     let shorter = found.shorter.iter().map(|genome| {
-        (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), experiment.sketch.text_with(genome))
+        (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), text_of(experiment, genome))
     });
     let roles: Vec<_> = sides.iter().map(|side| side.sketch.role.clone()).collect();
     let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &roles, &mut state, folder)?;
     let shorter = saved.split_off(sides.len());
 
-    let starts = Seed(experiment.settings.seed).starts(Starts::Test, experiment.settings.test.starts);
+    let starts =
+        experiment.judging.test_starts(Seed(experiment.settings.seed), experiment.settings.test.starts);
     let cast = |setup: &Setup, except: Option<usize>| {
         let champions = sides.iter().zip(&saved).enumerate().filter(|(index, _)| Some(*index) != except);
         champions.fold(setup.clone(), |setup, (_, (side, (source, brain)))| {
@@ -72,13 +77,19 @@ pub fn conclude(
     };
     let test = |index: usize, name: &str| {
         let side = sides[index];
-        let entrants = vec![
+        let mut entrants = vec![
             Entrant { name: name.into(), setup: cast(&side.judging, None) },
             Entrant {
                 name: side.seat(&side.baseline).source.name.clone(),
                 setup: cast(&side.baseline, Some(index)),
             },
         ];
+        // A world may be random only in what the baseline never did.
+        try_repeating(
+            &mut entrants.iter_mut().rev().map(|entrant| &mut entrant.setup).collect::<Vec<_>>(),
+            1,
+            stop,
+        )?;
         Comparison::run(entrants, side.metric.clone(), starts.clone(), stop, |_| {})
     };
     let held_out = test(0, "champion")?;
@@ -87,7 +98,7 @@ pub fn conclude(
     let rival = experiment.rival.as_deref().map(|rival| {
         let halls = [0, 1].map(|index| Hall { rival: sides[index], bests: &found.halls[index], share: 0.0 });
         let cross_play = cross_play::play(halls, [&saved[0].1, &saved[1].1], few, stop)?;
-        folder.write(Folder::CROSS_PLAY, &cross_play::to_csv(&cross_play))?;
+        folder.save_results(&[(Folder::CROSS_PLAY.into(), cross_play::to_csv(&cross_play))], &mut state)?;
         Ok(RivalResult { champion: rival.seat(setup).clone(), held_out: test(1, "rival")?, cross_play })
     });
     let question = Question {
@@ -97,31 +108,57 @@ pub fn conclude(
         starts: few,
         sketch: Some(&experiment.sketch),
     };
+    let (rival, front) = (rival.transpose()?, front(experiment, &held_out, &shorter, stop)?);
+    let explanation = explain(&question, stop)?;
+    let warnings =
+        [experiment.warnings(), held_out.warnings(), unranked(experiment, &state), folder.warnings()];
     Ok(Finished {
         state,
         champion: experiment.seat(setup).clone(),
         parts: parts(&experiment.fitness, &held_out),
-        front: front(experiment, &held_out, &shorter, stop)?,
-        explanation: explain(&question, stop)?,
-        rival: rival.transpose()?,
-        warnings: held_out.non_finite_warning(0).into_iter().collect(),
+        front,
+        explanation,
+        rival,
+        warnings: warnings.concat(),
+        report: PathBuf::new(),
         held_out,
     })
 }
 
-/// Each file is a name and a text. The checkpoint hears of them first, so that a kill cannot make one look edited.
+/// A warning, if the fitness could not rank some brains.
+fn unranked(experiment: &Experiment, state: &State) -> Vec<String> {
+    let count: usize = state.lineage.history.iter().map(|generation| generation.not_a_number).sum();
+    let (brains, fitness) = (counted(count, "brain"), experiment.fitness.in_words());
+    let warning =
+        format!("{brains} had a fitness of NaN, as 0 / 0 is, and ranked last; the search {fitness}");
+    (count > 0).then_some(warning).into_iter().collect()
+}
+
+/// A brain that was found. It says so if it was played with values that its own text does not hold.
+fn text_of(side: &Experiment, genome: &Genome) -> String {
+    const HEADING: &str = "Evolved and tested with";
+    let text = side.sketch.text_with(genome);
+    // The sketch may be an earlier champion.
+    let is_headed = text.starts_with(&format!("# {HEADING}"));
+    let text = text.split_once('\n').filter(|_| is_headed).map_or(&*text, |(_, rest)| rest.trim_start());
+    let flag = |(key, value): (String, toml::Value)| {
+        let setting = format!("{key}={}", value.as_str().map_or(value.to_string(), String::from));
+        if setting.contains(' ') { format!(" --set '{setting}'") } else { format!(" --set {setting}") }
+    };
+    let flags: String = side.conditions(&side.judging).into_iter().map(flag).collect();
+    if flags.is_empty() { text.into() } else { files::under_comments([format!("{HEADING}{flags}")], text) }
+}
+
+/// Each file is a name and a text.
 fn save(
     files: &[(String, String)],
     roles: &[Arc<Role>],
     state: &mut State,
     folder: &Folder,
 ) -> Result<Vec<Saved>> {
-    files.iter().for_each(|(_, text)| state.note_champion(text));
-    folder.save(state)?;
-    folder.clear_front()?;
-    let saved = files.iter().map(|(name, text)| {
-        folder.write(name, text)?;
-        let source = Source::named(&folder.path_of(name).display().to_string(), text);
+    folder.clear_front(state)?;
+    let saved = folder.save_results(files, state)?.into_iter().zip(files).map(|(path, (_, text))| {
+        let source = Source::named(&path.display().to_string(), text);
         let brain = Arc::new(source.load_brain(roles)?);
         Ok((source, brain))
     });

@@ -4,6 +4,8 @@ use super::documents::Documents;
 use super::{Experiment, Folder};
 use crate::FORMAT;
 use crate::error::Result;
+use crate::files;
+use crate::outside::TRACKS;
 use crate::settings::{Document, leaves};
 use crate::setup::{Setup, pin_tracks};
 use crate::source::Source;
@@ -21,6 +23,8 @@ pub struct Recipe {
     /// They name the user's brains by their copies.
     pub settings: Table,
     copies: Copies,
+    /// Digests of the inputs that cannot be copied, each by what it is.
+    pub outside: BTreeMap<String, String>,
 }
 
 /// Each with the name of its file in the search's folder.
@@ -48,6 +52,10 @@ impl Recipe {
         {
             let Some(side) = side else { continue };
             scenario.remove(&format!("{}.brain", side.side));
+            // The baseline may have a tactic or a param that the sketch lacks.
+            for (key, value) in side.conditions(&side.baseline) {
+                scenario.set(&key, value, &documents.scenario.source);
+            }
             set(&format!("{table}side"), side.side.as_str().into());
             set(&format!("{table}{}", side.fitness.key), side.fitness.to_toml());
             for (key, setup, stem) in
@@ -71,18 +79,26 @@ impl Recipe {
         });
         set("first_population", founders.collect::<Vec<_>>().into());
         set("scenario", copies.rename_brains(scenario, &experiment.judging, "").into());
-        set(
-            "training.scenario",
-            copies.rename_brains(documents.in_training.clone(), &experiment.training, "training-").into(),
-        );
-        Ok(Recipe { settings: resolved.table, copies })
+        let mut in_training = documents.in_training.clone();
+        pin_tracks(&mut in_training, &documents.in_training)?;
+        set("training.scenario", copies.rename_brains(in_training, &experiment.training, "training-").into());
+        let mut outside = BTreeMap::new();
+        for (setup, key) in [
+            (&experiment.judging, TRACKS.into()),
+            (&experiment.training, format!("training.scenario.{TRACKS}")),
+        ] {
+            if let Some(path) = &setup.tracks {
+                outside.insert(format!("the recording in `{key}`"), files::digest(path)?.to_string());
+            }
+        }
+        Ok(Recipe { settings: resolved.table, copies, outside })
     }
 
     /// Each with its name.
     pub fn files(&self) -> impl Iterator<Item = (String, String)> {
         let copies =
             self.copies.0.iter().map(|(name, source)| (name.clone(), source.whole_text().to_string()));
-        copies.chain([(Folder::EXPERIMENT.into(), format!("{HEADING}\n{}", self.settings))])
+        copies.chain([(Folder::EXPERIMENT.into(), files::sealed(&format!("{HEADING}\n{}", self.settings)))])
     }
 
     /// Everything that shapes a search, by its key. The numbers of generations do not, so a search can be made longer.

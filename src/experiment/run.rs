@@ -100,9 +100,10 @@ pub fn evolve(
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
     let found = Found { champions, shorter, halls };
     let mut finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
-    folder.write(Folder::REPORT, &report::of_search(experiment, &finished, stop)?)?;
+    finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
     finished.state.is_unfinished = false;
     folder.save(&finished.state)?;
+    finished.warnings.extend(folder.warnings());
     Ok(finished)
 }
 

@@ -35,6 +35,7 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     let checked = &starts[..starts.len().min(CHECKED_STARTS)];
     let simplified = seat.brain.simplified();
     let is_same = simplified.text == seat.brain.text
+        || !setup.is_repeatable
         || have_same_trajectories([setup, &with(simplified.clone())], checked, stop);
     // The rules are exact, so only a role that breaks the bounds that it promises can come to this.
     let simplified = if is_same { simplified } else { Brain::clone(&seat.brain) };
@@ -45,7 +46,7 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     let (labels, brains): (Vec<_>, Vec<_>) =
         removals.into_iter().map(|removal| ((removal.kind, removal.name), removal.brain)).unzip();
     let setups = brains.into_iter().map(with).chain([setup.clone()]);
-    let entrants = setups.map(|setup| Entrant { name: String::new(), setup }).collect();
+    let entrants = setups.map(|setup| Entrant { name: seat.source.name.clone(), setup }).collect();
     let played = Comparison::run(entrants, metric.clone(), starts.into(), stop, |_| {})?;
 
     let (standings, whole_outcomes) = (played.standings(), &played.outcomes[labels.len()]);
@@ -68,11 +69,16 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
         higher_is_better: metric.higher_is_better,
         whole,
         starts: starts.len(),
-        checked_starts: checked.len(),
+        checked_starts: if setup.is_repeatable { checked.len() } else { 0 },
         parts,
         foresight: foresight::foresight(setup, side, starts, stop)?,
         maps: maps::draw(&seen, &seat.brain.role),
         simplified,
+        warnings: setup
+            .all_warnings()
+            .into_iter()
+            .chain(played.non_finite_warning(played.entrants.len() - 1))
+            .collect(),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Samples a brain's play: what it senses, and where each update falls on its world's maps.
 
 use crate::error::Result;
-use crate::evaluate::Stop;
+use crate::evaluate::{Stop, retrying};
 use crate::setup::Setup;
 use rayon::prelude::*;
 use sparrer_sim::{ActionMap, SeatUpdate, Seed};
@@ -56,7 +56,8 @@ pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<
         }
         setup.check_world(&episode, *seed).map(|()| (points, readings))
     };
-    let (by_start, readings): (Vec<_>, Vec<_>) = starts.par_iter().map(from_start).collect::<Result<_>>()?;
+    let (by_start, readings): (Vec<_>, Vec<_>) =
+        starts.par_iter().map(|seed| retrying(setup, stop, || from_start(seed))).collect::<Result<_>>()?;
     stop.check()?;
     let mut points = vec![Vec::new(); maps.len()];
     by_start

@@ -4,8 +4,10 @@ use super::atomic::UNFINISHED;
 use super::{io_error, read_text, write};
 use crate::error::{Error, Result};
 use sparrer_sim::Digest;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// While a set of files is being written, this lists them, each after its digest.
 const PACKING_LIST: &str = ".sparrer-unfinished-set";
@@ -16,6 +18,7 @@ pub struct OutFolder {
     /// It was made for this command.
     is_new: bool,
     _lock: File,
+    warnings: Mutex<BTreeSet<String>>,
 }
 
 impl OutFolder {
@@ -37,7 +40,7 @@ impl OutFolder {
         for file in leftovers {
             std::fs::remove_file(&file).map_err(|error| io_error(&file, "remove it", error))?;
         }
-        Ok((OutFolder { path: path.into(), is_new, _lock: lock }, seen))
+        Ok((OutFolder { path: path.into(), is_new, _lock: lock, warnings: Mutex::default() }, seen))
     }
 
     pub fn claim_empty(path: &Path) -> Result<OutFolder> {
@@ -57,6 +60,43 @@ impl OutFolder {
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         write(&self.path.join(name), text)
+    }
+
+    /// Writes a result again, over what `is_own` knows for its earlier text. Gives where it went: if a user has edited
+    /// that file, or holds it open, this is `NAME-2.EXTENSION` or the like.
+    pub fn renew(&self, name: &str, text: &str, is_own: impl Fn(&str) -> bool) -> Result<PathBuf> {
+        let (wanted, (stem, extension)) = (self.path.join(name), name.rsplit_once('.').unwrap_or((name, "")));
+        for number in 1.. {
+            let path = if number == 1 {
+                wanted.clone()
+            } else {
+                self.path.join(format!("{stem}-{number}.{extension}"))
+            };
+            if !path.exists() {
+                write(&path, text)?;
+            } else if !read_text(&path, MOST_BYTES)
+                .is_ok_and(|old| old == text || (is_own(&old) && write(&path, text).is_ok()))
+            {
+                continue;
+            }
+            if number > 1 {
+                let (wanted, path) = (wanted.display(), path.display());
+                self.warn(format!(
+                    "{wanted} has been edited or is in use, so it is left as it is; the new one is {path}"
+                ));
+            }
+            return Ok(path);
+        }
+        unreachable!("the names do not end")
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
+    }
+
+    /// Of the files that it has left alone.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// Writes all of a command's results, by name. If it is killed among them, the folder still counts as empty.
@@ -139,9 +179,25 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// `runs/STEM`, `runs/STEM-2` and so on, without end.
-pub fn run_folders(stem: &str) -> impl Iterator<Item = PathBuf> {
+fn run_folders(stem: &str) -> impl Iterator<Item = PathBuf> {
     let names = (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
     names.map(|name| Path::new("runs").join(name))
+}
+
+/// Those of them that are there, the latest last.
+pub fn used_run_folders(stem: &str) -> Vec<PathBuf> {
+    let number = |name: &str| match name.strip_prefix(stem)? {
+        "" => Some(1),
+        rest => rest.strip_prefix('-')?.parse::<u64>().ok(),
+    };
+    let names = names_in(Path::new("runs")).unwrap_or_default();
+    let mut used: Vec<_> =
+        names.iter().filter_map(|name| Some((number(name)?, Path::new("runs").join(name)))).collect();
+    // A name that was freed is used again, so the number does not tell the age.
+    used.sort_by_cached_key(|(number, path)| {
+        (path.metadata().and_then(|folder| folder.modified()).ok(), *number)
+    });
+    used.into_iter().map(|(_, path)| path).collect()
 }
 
 /// The first of them that is not there.

@@ -4,14 +4,16 @@ mod atomic;
 mod folder;
 mod growing;
 mod read;
+mod seal;
 
 pub use atomic::{AtomicFile, check_apart, write};
-pub use folder::{OutFolder, free_run_folder, names_in, run_folders};
+pub use folder::{OutFolder, free_run_folder, names_in, used_run_folders};
 pub use growing::GrowingFile;
 pub use read::{
     SeekableText, decoded, encoded_as, marked_as_utf_8, open_recording, open_seekable_text, read_bytes,
     read_text,
 };
+pub use seal::{is_own_page, is_sealed, sealed, sealed_page};
 
 use crate::error::Error;
 use std::path::{Path, PathBuf};
@@ -36,6 +38,15 @@ pub fn beside(folder: &Path, name: &str) -> PathBuf {
 pub fn label(name: &str) -> &str {
     let path = Path::new(name);
     path.file_name().and_then(|file| file.to_str()).filter(|_| path.is_absolute()).unwrap_or(name)
+}
+
+/// Of a file of any length.
+pub fn digest(path: &Path) -> crate::error::Result<sparrer_sim::Digest> {
+    let mut digest = sparrer_sim::Digest::default();
+    for byte in std::io::Read::bytes(open_recording(path)?) {
+        digest.word(byte.map_err(|error| io_error(path, "read it", error))?.into());
+    }
+    Ok(digest)
 }
 
 /// Its words with dashes between, for a file's name.

@@ -7,6 +7,7 @@ pub use observation::BOUND;
 use crate::cast;
 use crate::error::{Error, Result};
 use crate::live::{Key, Pilot};
+use crate::rules::not_finite;
 use crate::settings::Document;
 use crate::setup::{Setup, open_scenario};
 use crate::source::Source;
@@ -36,6 +37,7 @@ struct Stage {
 
 struct Game {
     episode: Episode,
+    seed: Seed,
     /// For each of the learner's seats, as it stood after the last step.
     standing: Vec<f64>,
 }
@@ -49,7 +51,11 @@ pub struct Step {
     pub timed_out: bool,
     /// Once it is over.
     pub metrics: Option<Vec<f64>>,
+    /// Why its rewards mean nothing.
+    fault: Option<String>,
 }
+
+pub type Scene = (Option<[f64; 2]>, Vec<(f64, f64, Option<u8>)>);
 
 fn usual_reward(side: &str, other: &str) -> String {
     match side {
@@ -91,6 +97,18 @@ impl Games {
         all[..if self.stage.role().name() == "wolf" { 1 } else { all.len() }].into()
     }
 
+    /// What a game shows now: its board's size if it has one, and each entity's x, y and side.
+    pub fn scene(&self, game: usize) -> Scene {
+        let mut entities = Vec::new();
+        self.games.get(game).into_iter().flatten().for_each(|game| game.episode.world().draw(&mut entities));
+        let dots = entities.iter().map(|entity| (entity.x, entity.y, entity.side));
+        (self.stage.setup.scenario.backdrop().board, dots.collect())
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.stage.setup.warnings.clone()
+    }
+
     /// Starts each game that has a seed afresh, and steps the others. `choices` runs through games, seats and parts.
     pub fn advance(
         &mut self,
@@ -125,12 +143,13 @@ impl Games {
         };
         // Waking another thread costs more than a few steps do.
         const FEWEST_FOR_A_THREAD: usize = 16;
-        Ok(if seeds.len() < 2 * FEWEST_FOR_A_THREAD {
+        let steps: Vec<Step> = if seeds.len() < 2 * FEWEST_FOR_A_THREAD {
             self.games.iter_mut().zip(seeds).zip(choices.chunks(in_a_game)).map(advance).collect()
         } else {
             let games = self.games.par_iter_mut().zip(seeds).zip(choices.par_chunks(in_a_game));
             games.with_min_len(FEWEST_FOR_A_THREAD).map(advance).collect()
-        })
+        };
+        steps.iter().find_map(|step| step.fault.clone()).map_or(Ok(steps), Err)
     }
 }
 
@@ -176,6 +195,7 @@ impl Stage {
         }
         Game {
             episode: Episode::new(&*self.setup.scenario, seed, controllers),
+            seed,
             standing: vec![0.0; self.seats.len()],
         }
     }
@@ -210,7 +230,11 @@ impl Stage {
             observe(self.role(), &self.columns, is_present.then_some(&senses), |_, value| {
                 step.observations.push(value)
             });
-            let now = Some(reward.value(&outcome.metrics)).filter(|now| now.is_finite()).unwrap_or(*standing);
+            let value = reward.value(&outcome.metrics);
+            if episode.is_over() && !value.is_finite() {
+                step.fault = Some(not_finite("the reward", reward.text(), value, game.seed).in_short());
+            }
+            let now = Some(value).filter(|now| now.is_finite()).unwrap_or(*standing);
             step.rewards.push(now - std::mem::replace(standing, now));
             step.present.push(is_present);
         }

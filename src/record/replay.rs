@@ -44,7 +44,7 @@ impl Packer {
         let info = |seat: &Seat| SeatInfo {
             name: seat.name.clone(),
             side: seat.side,
-            brain: seat.source.name.clone(),
+            brain: seat.source.label().into(),
             tactic: seat.tactic.clone(),
             goals: seat.brain.goals.iter().map(|goal| goal.name.clone()).collect(),
         };
@@ -119,7 +119,13 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Self> {
-        let packer = Packer::for_page(format!("{}, seed {}", setup.name, seed.0), setup, seed, script, stop)?;
+        let packer = Packer::for_page(
+            format!("{}, seed {}", crate::files::label(&setup.name), seed.0),
+            setup,
+            seed,
+            script,
+            stop,
+        )?;
         Ok(Page { file, setup, packer })
     }
 }
@@ -151,7 +157,7 @@ pub(super) fn page_of(
 ) -> ReplayPage {
     let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
         let runs = setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
-        let runs: Vec<String> = runs.map(|run| format!("{} × {}", run.len(), run[0].source.name)).collect();
+        let runs: Vec<String> = runs.map(|run| format!("{} × {}", run.len(), run[0].source.label())).collect();
         format!("{}: {}", side.name, runs.join(", "))
     });
     ReplayPage {

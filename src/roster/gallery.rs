@@ -79,7 +79,7 @@ impl Roster {
             warnings: self.warnings(settings),
             settings: format!(
                 "{}\n[roster]\n{}",
-                setup.resolved.table,
+                crate::report::without_paths(&setup.resolved.table),
                 toml::to_string(settings).expect("settings are a table")
             ),
         };

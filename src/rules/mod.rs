@@ -10,12 +10,19 @@ mod scenario;
 pub use read::split_off;
 pub use scenario::refereed;
 
+use crate::error::Error;
 use sparrer_lang::{Condition, Formula};
-use sparrer_sim::Side;
+use sparrer_sim::{Seed, Side};
 
 /// The metrics that they add, each after its side's name.
 pub const BREACHES: &str = "breaches";
 pub const SUCCESS: &str = "success";
+
+/// Of an expression over an episode's metrics.
+pub fn not_finite(what: &str, expression: &str, value: f64, start: Seed) -> Error {
+    Error::new(format!("{what} `{expression}` is {value:e} on the start with seed {}", start.0))
+        .help("it must be finite on every start; keep a divisor from 0, as in `a / max(b, 1)`")
+}
 
 struct Rule {
     name: String,

@@ -3,7 +3,7 @@
 use super::Source;
 use crate::built_in::Category;
 use crate::error::{Error, Result};
-use sparrer_lang::{Brain, Diagnostic, Model, Role, Span, Wanted};
+use sparrer_lang::{Brain, Diagnostic, Model, Role, Span, Wanted, line_and_column};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,6 +38,16 @@ impl Source {
     /// For a brain that has been loaded, the text that needs no other file. It is what to store.
     pub fn whole_text(&self) -> &str {
         self.linked.get().map_or(&self.text, |linked| &linked.text)
+    }
+
+    /// What is likely a slip in the brain that was loaded from it, each with its place.
+    pub fn warnings(self: &Arc<Self>, brain: &Brain) -> Vec<String> {
+        let in_words = |warning: &Diagnostic| {
+            let (file, warning) = self.origin(warning);
+            let (line, column) = line_and_column(&file.text, warning.span().unwrap_or_default().start);
+            format!("{}:{line}:{column}: {}", file.label(), Error::in_no_file(warning).in_short())
+        };
+        brain.dead_steps().iter().map(in_words).collect()
     }
 
     /// Its own file, and those that it uses.

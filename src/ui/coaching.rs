@@ -66,7 +66,7 @@ pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Set
 pub fn learn(root: &Root, written: &Setup, assignment: &Assignment, played: &Played) -> String {
     let learned = open(root, written, assignment).and_then(|mut coach| {
         coach.learn(played)?;
-        let warnings = coach.save()?.into_iter().chain(coach.edits.clone());
+        let warnings = coach.save()?.warnings.into_iter().chain(coach.edits.clone());
         let (count, folder) = (coach.encounters(), root.name_of(&assignment.folder));
         let notes: String = warnings.map(|warning| format!(" Note that {warning}.")).collect();
         Ok(format!("The opponent has learned from encounter {count}, and keeps that in `{folder}`.{notes}"))

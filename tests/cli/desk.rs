@@ -77,3 +77,13 @@ pub fn assert_says(error: &Value, words: &str) {
 pub fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().unwrap().iter().map(|value| value.as_f64().unwrap()).collect()
 }
+
+/// All of a result's warnings, a line each.
+pub fn warnings(result: &Value) -> String {
+    result["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|warning| format!("{}\n", warning.as_str().unwrap()))
+        .collect()
+}

@@ -18,7 +18,7 @@ fn a_name_in_the_wrong_form_or_place_gets_a_hint() {
         ("run lesson", "did you mean `lesson.toml`?"),
         ("run duel --brain red=mine", "did you mean `mine.spar`?"),
         ("run mine.spar", "the scenario belongs here"),
-        ("check lesson.toml", "the brain belongs here"),
+        ("explain lesson.toml", "the brain belongs here"),
         ("imitate hunts --brain wolf-sketch", "cannot read it"),
         ("evolve duel", "`duel` is a built-in scenario"),
         ("evolve air --brain blue=fighter", "--set blue.brain=fighter"),

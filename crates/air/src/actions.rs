@@ -5,12 +5,14 @@ use crate::missile::Guidance;
 use crate::radar::Lock;
 use crate::world::Air;
 use glam::DVec3;
+use sparrer_lang::Ends;
 use sparrer_sim::{Arguments, Decision, Status};
 
 pub(crate) struct Action {
     pub name: &'static str,
     pub arguments: &'static [(&'static str, &'static str)],
     pub help: &'static str,
+    pub ends: Ends,
     apply: fn(&mut Air, usize, &Arguments),
     pub status: fn(&Air, usize, &Arguments) -> Status,
 }
@@ -26,6 +28,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "fly",
         arguments: &[("heading", "angle"), ("speed", "speed")],
         help: "Take this heading and speed. Never completes",
+        ends: Ends::Never,
         apply: |air, id, &[heading, speed, ..]| air.steer(id, heading, speed),
         status: NEVER_ENDS,
     },
@@ -33,6 +36,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "fly_to",
         arguments: &[("place", "place")],
         help: "Cruise to the place, at its altitude. Completes on arrival",
+        ends: Ends::Completed,
         apply: |air, id, &[place, ..]| {
             let way = air.way_to_place(id, place);
             air.steer(id, bearing(way), air.settings.aircraft.cruise_speed_kt * KT);
@@ -49,6 +53,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "climb_to",
         arguments: &[("altitude", "length")],
         help: "Climb or dive. Completes at that height, or as near to it as the aircraft can fly",
+        ends: Ends::Completed,
         apply: |air, id, &[altitude, ..]| air.aircraft[id].controls.altitude = air.flyable(altitude),
         status: |air, id, &[altitude, ..]| {
             completed_if((air.aircraft[id].position().z - air.flyable(altitude)).abs() <= FT, Status::Active)
@@ -58,6 +63,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "pursue",
         arguments: &[("target", "contact")],
         help: "Point at the contact, at pursuit speed. Never completes",
+        ends: Ends::Never,
         apply: |air, id, &[target, ..]| {
             if let Some(track) = air.knowledge(id).track(target as u32).map(|track| track.at(air.time())) {
                 let heading = bearing(track.position - air.aircraft[id].position());
@@ -70,6 +76,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "keep_formation",
         arguments: &[],
         help: "Fly to my slot beside the leader, if I know where it is. Never completes",
+        ends: Ends::Never,
         apply: |air, id, _| air.keep_formation(id),
         status: NEVER_ENDS,
     },
@@ -77,6 +84,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "lock",
         arguments: &[("target", "contact")],
         help: "Completes when locked; the lock then stays until it breaks or another is begun. Fails outside the radar's cone",
+        ends: Ends::CompletedOrFailed,
         apply: |air, id, &[target, ..]| {
             let (since, lock) = (air.time(), &mut air.aircraft[id].lock);
             *lock = lock.filter(|lock| lock.target == target as u32).or(Some(Lock {
@@ -97,6 +105,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "fire",
         arguments: &[("target", "contact")],
         help: "Completes on launch. Fails without a lock or a missile",
+        ends: Ends::CompletedOrFailed,
         apply: |air, id, &[target, ..]| air.fire(id, target as u32),
         status: |air, id, &[target, ..]| {
             completed_if(air.aircraft[id].fired_at == Some(target as u32), Status::Failed)
@@ -106,6 +115,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         name: "strike",
         arguments: &[("target", "site")],
         help: "Completes on release. Fails out of range, or without a bomb",
+        ends: Ends::CompletedOrFailed,
         apply: |air, id, &[target, ..]| air.strike(id, target as u32),
         status: |air, id, &[target, ..]| {
             completed_if(air.aircraft[id].struck_at == Some(target as u32), Status::Failed)

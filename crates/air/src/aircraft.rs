@@ -7,6 +7,10 @@ use crate::skill::Perception;
 use crate::track::Tracks;
 use glam::DVec3;
 use sparrer_lang::angle;
+use std::f64::consts::{PI, TAU};
+
+/// A turn this near to a half circle goes to the right. Rounding would otherwise pick the side, by the compass heading.
+const REVERSAL_SLACK: f64 = 1e-6;
 
 /// Each keeps its last command.
 #[derive(Clone, Copy, Default)]
@@ -78,6 +82,7 @@ impl Aircraft {
         let grip = self.grip(limits);
         let tightest = grip * G * (limits.max_g * limits.max_g - 1.0).sqrt() / self.speed * dt;
         let wanted = angle::dist(self.heading, self.controls.heading);
+        let wanted = if wanted < REVERSAL_SLACK - PI { wanted + TAU } else { wanted };
         let turn = wanted.clamp(-tightest, tightest);
         if turn != 0.0 {
             self.heading = compass(if turn == wanted { self.controls.heading } else { self.heading + turn });

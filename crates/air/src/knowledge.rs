@@ -24,6 +24,8 @@ pub(crate) struct Knowledge<'a> {
     tracks: [&'a Tracks; 2],
     warnings: &'a Warnings,
     attention: usize,
+    /// How far behind its instruments it is.
+    lag: f64,
 }
 
 impl Air {
@@ -36,6 +38,7 @@ impl Air {
             tracks: [&noticed.tracks, &NONE],
             warnings: &noticed.warnings,
             attention: skill.attention,
+            lag: skill.late_updates() * role::PERIOD,
             ..self.instruments(id)
         }
     }
@@ -54,6 +57,7 @@ impl Air {
             tracks,
             warnings,
             attention: NEAREST_CONTACTS,
+            lag: 0.0,
         }
     }
 }
@@ -236,7 +240,7 @@ impl Knowledge<'_> {
                 way,
                 heading: track.heading,
                 bearing: quick_bearing(way),
-                age: self.now - track.time,
+                age: (self.now - self.lag - track.time).max(0.0),
                 is_locked: self.own.locked_target() == Some(id),
                 is_supported: self.supports(id),
                 is_engaged: self.is_engaged(id),

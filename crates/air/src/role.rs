@@ -279,7 +279,7 @@ fn table() -> RoleTable {
             .into(),
         actions: ACTIONS
             .iter()
-            .map(|action| ActionRow::new(action.name, action.arguments, action.help))
+            .map(|action| ActionRow::new(action.name, action.arguments, action.ends, action.help))
             .collect(),
     }
 }

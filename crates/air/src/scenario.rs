@@ -40,6 +40,8 @@ pub enum Outside {
 }
 
 const MOST_VISITING_SITES: usize = 64;
+/// They take about 500 MB.
+const MOST_TRACKS: usize = 4_000_000;
 
 fn position(Point([east, north]): Point, altitude_ft: f64) -> DVec3 {
     DVec3::new(east * NM, north * NM, altitude_ft * FT)
@@ -58,7 +60,32 @@ impl Settings {
         (self.duration_s / self.step_s - 1e-6).ceil() as u64
     }
 
+    /// How many tracks the radars and pilots would hold if the two fronts met as they start.
+    fn tracks_at_contact(&self) -> f64 {
+        let reach = self.radar.range_nm + self.start.spread_nm;
+        let in_reach =
+            self.formation.size as f64 * (2.0 * reach / self.formation.front_spacing_nm.max(1e-9) + 1.0);
+        let of_side = |own: &Force, other: &Force| {
+            let copies =
+                |seat| self.skill.of(own.level(seat)).map_or(1.0, |skill| 2.0 + skill.late_updates());
+            (0..own.count).map(copies).sum::<f64>() * in_reach.min(other.count as f64)
+        };
+        of_side(&self.red, &self.blue) + of_side(&self.blue, &self.red)
+    }
+
     fn check(&self) -> Result<(), BadSetting> {
+        let tracks = self.tracks_at_contact();
+        if tracks > MOST_TRACKS as f64 {
+            let key = if self.formation.front_spacing_nm < self.radar.range_nm / 2.0 {
+                "formation.front_spacing_nm"
+            } else {
+                "red.count"
+            };
+            let message = format!(
+                "so many aircraft so close together would hold {tracks:.0} radar tracks, and the limit is {MOST_TRACKS}; lower the counts, or widen `formation.front_spacing_nm`"
+            );
+            return Err(BadSetting { key: key.into(), message });
+        }
         let aircraft = &self.aircraft;
         let speeds = aircraft.min_speed_kt..=aircraft.max_speed_kt;
         let between = "it must lie between `aircraft.min_speed_kt` and `aircraft.max_speed_kt`";

@@ -28,6 +28,12 @@ pub(crate) struct Perception {
     pending: VecDeque<Instruments>,
 }
 
+impl Skill {
+    pub(crate) fn late_updates(&self) -> f64 {
+        (self.reaction_s / PERIOD).round()
+    }
+}
+
 impl Perception {
     pub fn new(skill: Skill) -> Box<Perception> {
         Box::new(Perception { skill, noticed: Instruments::default(), pending: VecDeque::new() })
@@ -48,7 +54,7 @@ impl Air {
                 shown.tracks.offer(misjudged(track, from, &skill, errors.at(track.id.into()), now));
             }
             perception.pending.push_back(shown);
-            if perception.pending.len() as f64 > (skill.reaction_s / PERIOD).round() {
+            if perception.pending.len() as f64 > skill.late_updates() {
                 perception.noticed = perception.pending.pop_front().unwrap_or_default();
             }
             self.aircraft[id].perception = Some(perception);

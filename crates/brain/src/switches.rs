@@ -2,6 +2,7 @@
 
 use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
+use sparrer_lang::{Brain, Goal, Step, StepKind, Type};
 use sparrer_sim::{Dithering, Tally};
 
 /// A switch is a relapse if it returns to a goal that was left at most this many updates ago.
@@ -52,7 +53,7 @@ impl Switches {
         }
     }
 
-    pub fn note_start(&mut self, choice: Choice, update: u64, period: f64, tally: &mut Tally) {
+    pub fn note_start(&mut self, choice: Choice, update: u64, brain: &Brain, tally: &mut Tally) {
         *tally.starts[choice.goal].get_or_insert(0) += 1;
         // A goal that completes and starts again was never left.
         if self.history.current == Some(choice) && !self.is_idle {
@@ -62,11 +63,19 @@ impl Switches {
         self.is_idle = false;
         let Some(last) = self.history.current.replace(choice) else { return };
         tally.goal_switches += u64::from(last != choice);
-        if let Some(first) = self.history.note_return(choice, update) {
+        let is_pulsing = || [last, choice].iter().all(|choice| is_setting(brain, &brain.goals[choice.goal]));
+        if let Some(first) = self.history.note_return(choice, update).filter(|_| !is_pulsing()) {
             let goals = ((last != choice).then_some(last.goal), choice.goal);
-            tally.dithering.get_or_insert(Dithering { time: first as f64 * period, goals });
+            tally.dithering.get_or_insert(Dithering { time: first as f64 * brain.role.table.period, goals });
         }
     }
+}
+
+/// Whether a goal only puts a switch or a lever somewhere. Going back and forth between such goals is how a lander throttles.
+fn is_setting(brain: &Brain, goal: &Goal) -> bool {
+    let [Step { kind: StepKind::Action(action), .. }] = goal.steps[..] else { return false };
+    let mut arguments = brain.role.actions[usize::from(action)].arguments.iter();
+    goal.list.is_none() && arguments.all(|argument| [Type::NUMBER, Type::Bool].contains(&argument.ty))
 }
 
 impl History {

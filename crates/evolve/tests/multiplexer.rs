@@ -42,7 +42,7 @@ fn solved<const WORDS: usize>(address_bits: usize) -> usize {
         name: "multiplexer".into(),
         period: 1.0,
         sensors: names.iter().map(|name| SensorRow::new(name, "bool", None, "")).collect(),
-        actions: vec![ActionRow::new("answer", &[("bit", "bool")], "")],
+        actions: vec![ActionRow::new("answer", &[("bit", "bool")], sparrer_lang::Ends::Never, "")],
         ..RoleTable::default()
     };
     let brain =

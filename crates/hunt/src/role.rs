@@ -1,7 +1,7 @@
 //! The roles of the wolf and of a sheep: each sensor beside its reader, and one action each.
 
 use crate::world::Hunt;
-use sparrer_lang::{ActionRow, Role, RoleTable, SensorRow, UnitRow};
+use sparrer_lang::{ActionRow, Ends, Role, RoleTable, SensorRow, UnitRow};
 use sparrer_sim::Reading;
 use std::f64::consts::PI;
 use std::sync::{Arc, LazyLock};
@@ -144,7 +144,7 @@ pub fn wolf_role() -> Arc<Role> {
         let optional =
             Reading::rows(WOLF_OPTIONAL).into_iter().map(|row| SensorRow { optional: true, ..row });
         let sensors = Reading::rows(WOLF).into_iter().chain(optional);
-        role("wolf", help, sensors, ActionRow::new("steer", &[("heading", "angle")], steer))
+        role("wolf", help, sensors, ActionRow::new("steer", &[("heading", "angle")], Ends::Never, steer))
     });
     ROLE.clone()
 }
@@ -153,7 +153,7 @@ pub fn sheep_role() -> Arc<Role> {
     static ROLE: LazyLock<Arc<Role>> = LazyLock::new(|| {
         let help = "One of the herd. It turns at once, and the board's edge stops it.";
         let run = "Move this way, at a speed that is kept from 0 to `sheep.max_speed`. Never completes";
-        let run = ActionRow::new("run", &[("heading", "angle"), ("speed", "speed")], run);
+        let run = ActionRow::new("run", &[("heading", "angle"), ("speed", "speed")], Ends::Never, run);
         role("sheep", help, Reading::rows(SHEEP).into_iter(), run)
     });
     ROLE.clone()

@@ -251,6 +251,11 @@ impl Brain {
         format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
     }
 
+    /// Whether a goal is written in a file that this brain uses.
+    pub fn is_inherited(&self, goal: &Goal) -> bool {
+        self.copies.iter().any(|(_, copy)| (copy.start..copy.end).contains(&goal.weight_span.start))
+    }
+
     /// True if each update issues the same one action and does nothing else.
     pub fn is_reactive(&self) -> bool {
         let [goal] = &self.goals[..] else { return false };

@@ -105,7 +105,8 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         let is_part =
             name.len() > 2 && (other.starts_with(&name) || other.rsplit(['.', '_']).next() == Some(&name));
         let distance = strsim::osa_distance(&name, &other);
-        (is_part || distance <= name.len().div_ceil(3)).then_some(distance)
+        // Two slips in five letters make another word, as `site` is of `title`.
+        (is_part || distance <= (name.len() / 3).max(1)).then_some(distance)
     };
     let candidates = known.into_iter().filter(|other| other.len() <= LONGEST_NAME);
     candidates.filter_map(|other| Some((slips(other)?, other))).min_by_key(|pair| pair.0).map(|pair| pair.1)

@@ -70,6 +70,8 @@ impl Role {
     pub const NO_UNIT: u8 = 0;
     /// How many readings come before a role's own.
     pub const COMMON_SLOTS: usize = 3;
+    /// Words that mean something of their own in an expression.
+    pub const RESERVED: [&str; 6] = ["and", "or", "not", "evolve", "true", "false"];
     const MOST_ROWS: usize = 200;
 
     /// The sensors that every role has, ahead of its own.
@@ -97,6 +99,10 @@ impl Role {
         }
         if !(table.period > 0.0 && table.period.is_finite() && table.rest >= 0.0) {
             return Err("`period` must be above 0, and `rest` at least 0".into());
+        }
+        if let Some(row) = table.sensors.iter().find(|row| common.iter().any(|known| known.name == row.name))
+        {
+            return Err(format!("every role has the sensor `{}` already; give yours another name", row.name));
         }
         let sensor_rows: Vec<&SensorRow> = common.iter().chain(&table.sensors).collect();
         check_names("role", [table.name.as_str()], false)?;
@@ -187,6 +193,9 @@ fn check_names<'a>(what: &str, names: impl IntoIterator<Item = &'a str>, dotted:
         let is_valid = if dotted { name.split('.').all(syntax::is_name) } else { syntax::is_name(name) };
         if !is_valid {
             return Err(format!("`{name}` cannot name a {what}: use letters, digits and `_`"));
+        }
+        if what == "sensor" && name.split('.').next().is_some_and(|first| Role::RESERVED.contains(&first)) {
+            return Err(format!("`{name}` cannot name a {what}, because it is a word of the language"));
         }
         if !seen.insert(name) {
             return Err(format!("the {what} `{name}` is declared twice"));

@@ -104,13 +104,31 @@ pub struct ActionRow {
     pub arguments: Vec<ArgumentRow>,
     #[serde(default)]
     pub help: String,
+    #[serde(default, skip_serializing_if = "Ends::may_fail")]
+    pub ends: Ends,
+}
+
+/// How an action can end, so that a step that can never run is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ends {
+    #[default]
+    CompletedOrFailed,
+    Completed,
+    Never,
+}
+
+impl Ends {
+    pub(crate) fn may_fail(&self) -> bool {
+        *self == Ends::CompletedOrFailed
+    }
 }
 
 impl ActionRow {
     /// Each argument is a name and a type.
-    pub fn new(name: &str, arguments: &[(&str, &str)], help: &str) -> Self {
+    pub fn new(name: &str, arguments: &[(&str, &str)], ends: Ends, help: &str) -> Self {
         let arguments = arguments.iter().map(|&(name, ty)| ArgumentRow { name: name.into(), ty: ty.into() });
-        Self { name: name.into(), arguments: arguments.collect(), help: help.into() }
+        Self { name: name.into(), arguments: arguments.collect(), help: help.into(), ends }
     }
 }
 

@@ -39,6 +39,6 @@ impl Clock {
     pub fn outcome(&self, world: &dyn World, switches: impl Iterator<Item = u64>) -> Outcome {
         let mut metrics = world.measure();
         metrics.extend(switches.map(|count| count as f64));
-        Outcome { ticks: self.tick, timed_out: world.timed_out(), metrics, non_finite_seats: Vec::new() }
+        Outcome { ticks: self.tick, timed_out: world.timed_out(), metrics, ..Outcome::default() }
     }
 }

@@ -108,6 +108,10 @@ pub trait Controller: Any + Send {
     /// Ends whatever runs, because the seat or the episode is gone.
     fn retire(&mut self, trace: Option<&mut Trace>);
     fn tally(&self) -> &Tally;
+    fn knows_order(&self, _signature: u64) -> bool {
+        false
+    }
+
     fn unread(&self) -> Unread {
         Unread::default()
     }

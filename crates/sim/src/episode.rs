@@ -7,6 +7,7 @@ use crate::{
     World,
 };
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ pub struct Outcome {
     pub metrics: Vec<f64>,
     /// The seats that dropped an action or a memory's update, because a value was not finite.
     pub non_finite_seats: Vec<usize>,
+    /// Of all its states, if one was kept.
+    pub digest: Option<Digest>,
 }
 
 /// The world's metrics, then the controllers'.
@@ -44,6 +47,8 @@ struct Seat {
     decision: Decision,
     /// The orders of the last few updates, in a ring.
     sent: Vec<Vec<Order>>,
+    /// By signature: at how many updates it sent that order, or `None` once somebody has received it.
+    unheard: BTreeMap<u64, Option<usize>>,
     is_retired: bool,
 }
 
@@ -81,6 +86,7 @@ impl Clone for Seat {
             controller: self.controller.fork(),
             decision: self.decision.clone(),
             sent: self.sent.clone(),
+            unheard: self.unheard.clone(),
             ..*self
         }
     }
@@ -124,6 +130,7 @@ impl Episode {
             controller,
             decision: Decision::default(),
             sent: vec![Vec::new(); ring],
+            unheard: BTreeMap::new(),
             is_retired: false,
         };
         Episode {
@@ -216,6 +223,9 @@ impl Episode {
             self.scratch.senses.unread =
                 if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
             perceive(&*self.world, &self.seats, &self.clock, index, &mut self.scratch);
+            if !self.scratch.orders.is_empty() {
+                self.note_delivery(index);
+            }
             let seat = &mut self.seats[index];
             seat.decision.clear();
             let mut trace = (watcher.is_some() && picks(index)).then(Trace::default);
@@ -223,6 +233,13 @@ impl Episode {
             self.world.act(index, &seat.decision);
             let newest = self.clock.update as usize % seat.sent.len();
             seat.sent[newest].clone_from(&seat.decision.orders);
+            for order in &seat.decision.orders {
+                seat.unheard
+                    .entry(order.signature)
+                    .or_insert(Some(0))
+                    .iter_mut()
+                    .for_each(|count| *count += 1);
+            }
             if let Some(watcher) = &mut watcher {
                 let trace =
                     trace.unwrap_or_else(|| Trace { running: seat.controller.goal(), ..Trace::default() });
@@ -233,6 +250,21 @@ impl Episode {
                 });
             }
         }
+    }
+
+    fn note_delivery(&mut self, receiver: usize) {
+        for order in &self.scratch.orders {
+            let is_known = self.seats[receiver].controller.knows_order(order.signature);
+            if let Some(sender) = self.world.commander(receiver).filter(|_| is_known) {
+                self.seats[sender].unheard.insert(order.signature, None);
+            }
+        }
+    }
+
+    /// The signatures of the orders that a seat sent for long enough to arrive, and that nobody received.
+    pub fn unheard_orders(&self, seat: usize) -> impl Iterator<Item = u64> {
+        let Seat { unheard, sent, .. } = &self.seats[seat];
+        unheard.iter().filter(|(_, count)| **count >= Some(sent.len())).map(|(signature, _)| *signature)
     }
 
     /// The second half of [`Episode::advance`].
@@ -267,6 +299,7 @@ impl Episode {
         let seats = self.sides.iter().flat_map(Range::clone);
         Outcome {
             non_finite_seats: seats.filter(|seat| self.tally(*seat).met_non_finite()).collect(),
+            digest: self.digest,
             ..self.clock.outcome(&*self.world, self.sides.iter().map(switches))
         }
     }

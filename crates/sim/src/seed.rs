@@ -25,6 +25,9 @@ fn mix(mut bits: u64) -> u64 {
 }
 
 impl Seed {
+    /// A [narrowed](Seed::narrowed) seed is below this.
+    pub const NARROW: u64 = 1 << 31;
+
     pub fn derive(self, purpose: &str) -> Seed {
         purpose.bytes().fold(self, |seed, byte| seed.at(u64::from(byte)))
     }
@@ -63,6 +66,15 @@ impl Seed {
         (0..count as u64)
             .map(|index| Seed(stream.at(set as u64).at(index).0 >> 18 << 2 | set as u64))
             .collect()
+    }
+
+    /// For others' worlds, whose generators may take only 31 bits and may look at any of them.
+    /// It shuffles the low 31 bits one to one, so starts of different sets stay different.
+    pub fn narrowed(self) -> Seed {
+        let keep = |bits: u64| bits & (Seed::NARROW - 1);
+        let shuffle = |bits: u64, odd: u64| keep((bits ^ bits >> 15).wrapping_mul(odd));
+        let bits = [0x2c1b_3c6d, 0x297a_2d39, 0x1b87_3593].into_iter().fold(keep(self.0), shuffle);
+        Seed(bits ^ bits >> 15)
     }
 }
 
@@ -103,6 +115,26 @@ mod tests {
         let all: HashSet<Seed> =
             (0..4).flat_map(|seed| sets.map(|set| Seed(seed).starts(set, 1000))).flatten().collect();
         assert_eq!(all.len(), 12_000);
+    }
+
+    #[test]
+    fn narrowed_starts_keep_their_sets_apart_and_show_nothing_of_them() {
+        let sets = [Starts::Training, Starts::Validation, Starts::Test].map(|set| {
+            Seed(1).starts(set, 100_000).into_iter().map(|start| start.narrowed().0).collect::<HashSet<_>>()
+        });
+        for (place, set) in sets.iter().enumerate() {
+            assert!(set.is_disjoint(&sets[(place + 1) % 3]) && set.iter().all(|seed| *seed < 1 << 31));
+            let share =
+                |holds: &dyn Fn(u64) -> bool| set.iter().filter(|seed| holds(**seed)).count() as f64 / 1e5;
+            assert!((0..31).all(|bit| (share(&|seed| seed >> bit & 1 == 1) - 0.5).abs() < 0.01));
+            for modulus in [3, 4, 10, 16] {
+                assert!(
+                    (0..modulus)
+                        .all(|rest| (share(&|seed| seed % modulus == rest) * modulus as f64 - 1.0).abs()
+                            < 0.06)
+                );
+            }
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use crate::figures::situations::SituationMap;
 use crate::figures::{samples, tree};
-use crate::page::{card, controls, lead, page, stage, tiles};
+use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{Foresight, Replay, counted, figure, summed_up, with_interval};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -63,6 +63,7 @@ pub struct Explanation {
     pub maps: Vec<SituationMap>,
     /// For a brain that has a model.
     pub foresight: Option<Foresight>,
+    pub warnings: Vec<String>,
 }
 
 impl Explanation {
@@ -86,7 +87,9 @@ impl Explanation {
 
     pub(crate) fn sections(&self) -> Markup {
         let [long, short] = self.nodes;
-        let how = if short < long {
+        let how = if short < long && self.checked_starts == 0 {
+            format!("From {long} nodes to {short}, by exact rules.")
+        } else if short < long {
             format!(
                 "From {long} nodes to {short}, by exact rules; both gave the same trajectories on {}.",
                 counted(self.checked_starts, "start")
@@ -142,6 +145,7 @@ impl Explanation {
         let body = html! {
             (tiles(&headline))
             (lead(&[], &self.metric, ""))
+            (warnings(&self.warnings))
             @if let Some(replay) = replay {
                 (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
             }

@@ -143,7 +143,7 @@ impl Agent {
         self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
         let now = self.updates as f64 * period;
         if let Some(started) = self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer) {
-            self.switches.note_start(started, self.updates, period, &mut self.tally);
+            self.switches.note_start(started, self.updates, brain, &mut self.tally);
         } else if self.arbiter.running.is_none() {
             self.switches.note_idle(self.updates);
         }
@@ -216,6 +216,10 @@ impl Controller for Agent {
 
     fn tally(&self) -> &Tally {
         &self.tally
+    }
+
+    fn knows_order(&self, signature: u64) -> bool {
+        self.brain.plan().signatures.contains(&signature)
     }
 
     fn unread(&self) -> Unread {

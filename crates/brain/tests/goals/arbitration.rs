@@ -91,7 +91,8 @@ fn a_suspended_goal_keeps_its_place_until_it_is_not_eligible() {
 #[test]
 fn the_margin_stops_dithering_and_a_run_notices_when_it_does_not() {
     let tally = |margin: f64| {
-        let goal = |name, desire| format!("goal {name} {{ desire {desire}; margin {margin}; do say(1) }}\n");
+        let goal =
+            |name, desire| format!("goal {name} {{ desire {desire}; margin {margin}; do face(1 deg) }}\n");
         let mut bench = Bench::new(&(goal("near", "1 / a") + &goal("far", "1")));
         (0..100).for_each(|update| drop(bench.with_a(1.0 + 0.025 * Seed(1).at(update).normal())));
         bench.agent.tally().clone()
@@ -140,8 +141,10 @@ fn a_cycle_of_three_goals_or_a_flickering_condition_is_dithering_but_a_goal_that
         (0..30).for_each(|update| drop(bench.with_a(f64::from(update % 3))));
         bench.agent.tally().dithering.is_some()
     };
-    let turns: Vec<String> =
-        (0..3).map(|turn| format!("goal g{turn} {{ when a == {turn}; desire 1; do say(1) }}\n")).collect();
+    let turns: Vec<String> = (0..3)
+        .map(|turn| format!("goal g{turn} {{ when a == {turn}; desire 1; do face(1 deg) }}\n"))
+        .collect();
     assert!(dithers(&turns.concat()) && dithers(&turns[0]));
+    assert!(!dithers(&turns.concat().replace("face(1 deg)", "say(1)")), "a lever is pulsed");
     assert!(!dithers("do wait(1 s)") && !dithers("do wait(0 s)"));
 }

@@ -1,6 +1,7 @@
 //! Parses a file's declarations and goals. A keyword is special only where a clause starts.
 
 use super::cursor::{Cursor, Parsed};
+use super::habits::{TO_KEEP_A_VALUE, other_languages_word};
 use super::lexer::Class;
 use super::{Argument, Copied, Expression, File, Goal, Item, Name, Step, Task};
 use crate::{Diagnostic, Span, StepKind, limits, suggest};
@@ -84,6 +85,7 @@ impl<'a> Cursor<'a> {
         if self.sees("/") {
             return Err(self.expected("a declaration").help("a comment starts with `#`"));
         }
+        self.refuse_continuation()?;
         let word = self.name(A_DECLARATION)?;
         match word.text {
             "use" => {
@@ -142,8 +144,11 @@ impl<'a> Cursor<'a> {
             }
             "role" => Err(Diagnostic::at(word.span, "a brain has one role, named on its first line")),
             _ => {
-                let help =
-                    if self.sees("(") { "an action follows `do`".into() } else { suggest(word.text, ITEMS) };
+                let help = match other_languages_word(word.text) {
+                    Some(help) => help.into(),
+                    None if self.sees("(") => "an action follows `do`".into(),
+                    None => suggest(word.text, ITEMS),
+                };
                 Err(Diagnostic::at(word.span, format!("unknown declaration `{}`", word.text)).help(help))
             }
         }
@@ -184,6 +189,7 @@ impl<'a> Cursor<'a> {
         let (mut when, mut desire, mut margin, mut body, mut resumes) = (None, None, None, None, false);
         let mut weight = None;
         self.braced(|cursor| {
+            cursor.refuse_continuation()?;
             let word = cursor.name("`when`, `desire`, `margin`, `weight`, `resume` or `do`")?;
             let is_repeated = match word.text {
                 "when" => when.replace(cursor.expression()?).is_some(),
@@ -194,7 +200,11 @@ impl<'a> Cursor<'a> {
                 "resume" => std::mem::replace(&mut resumes, true),
                 other => {
                     let missing_brace = || format!("is the `}}` of `{}` missing?", name.text);
-                    let help = if ITEMS.contains(&other) { missing_brace() } else { suggest(other, CLAUSES) };
+                    let help = match other_languages_word(other) {
+                        Some(help) => help.into(),
+                        None if ITEMS.contains(&other) => missing_brace(),
+                        None => suggest(other, CLAUSES),
+                    };
                     return Err(
                         Diagnostic::at(word.span, format!("a goal has no clause `{other}`")).help(help)
                     );
@@ -221,22 +231,35 @@ impl<'a> Cursor<'a> {
     }
 
     fn step(&mut self) -> Parsed<Step<'a>> {
+        self.refuse_continuation()?;
         let first = self.name("an action, a task or a composite")?;
         if !self.sees("(") {
             if let Some(&(_, kind)) = COMPOSITES.iter().find(|composite| composite.0 == first.text) {
                 return Ok(Step::Composite { kind, word: first.span, children: self.children(first)? });
             }
-            if self.sees("{") {
+            if self.sees("{") && other_languages_word(first.text).is_none() {
                 let error = Diagnostic::at(first.span, format!("unknown composite `{}`", first.text));
                 return Err(error.help(suggest(first.text, COMPOSITES.map(|composite| composite.0))));
             }
         }
+        if let Some(help) =
+            other_languages_word(first.text).filter(|_| !self.sees("(") || self.sees_block_after_brackets())
+        {
+            return Err(Diagnostic::at(first.span, format!("there is no step `{}`", first.text)).help(help));
+        }
         let sends = first.text == "send" && self.next.class == Class::Name;
         let name = if sends { self.name("an order")? } else { first };
+        if self.sees("=") {
+            return Err(Diagnostic::at(name.span, "a step cannot set a value").help(TO_KEEP_A_VALUE));
+        }
         if !self.sees("(") {
-            return Err(self
-                .expected("`(`")
-                .help(format!("a call needs its brackets, as in `{}()`", name.text)));
+            let has_more = !matches!(self.next.class, Class::Separator | Class::End) && !self.sees("}");
+            let help = format!(
+                "a step is a call with brackets, as in `{}({})`",
+                name.text,
+                if has_more { "..." } else { "" }
+            );
+            return Err(self.expected("`(`").help(help));
         }
         let arguments = self.bracketed(Self::expression)?;
         Ok(Step::Call { name, arguments, sends, span: first.span.to(self.last) })

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod expression;
+mod habits;
 mod items;
 mod lexer;
 mod uses;
