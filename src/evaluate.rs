@@ -48,10 +48,7 @@ fn finish(mut episode: Episode, stop: &Stop) -> std::result::Result<Outcome, Str
     while !episode.is_over() && !stop.is_set() {
         episode.advance();
     }
-    episode
-        .world()
-        .fault()
-        .map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
+    episode.world().fault().map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
 }
 
 /// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.

@@ -203,8 +203,9 @@ def test_retries_are_counted_here_and_on_workers():
                 raise OSError("not at home")
             return super().reset(seed)
 
-    with spawned() as pool, pytest.warns(sparrer.SparrerWarning, match="3 episodes failed"):
-        assert sparrer.compare(Homesick, "idle", runs=3, executor=pool).data["retries"] == 3
+    with spawned() as pool, pytest.warns(sparrer.SparrerWarning, match="4 episodes failed"):
+        # One more start shows whether it repeats.
+        assert sparrer.compare(Homesick, "idle", runs=3, executor=pool).data["retries"] == 4
 
 
 def test_a_lander_that_pulses_its_engine_does_not_dither():

@@ -163,7 +163,7 @@ def test_neither_the_workbench_nor_a_misspelt_name_runs_anything():
 def test_a_slow_world_that_is_given_up_ends_the_command_cleanly_and_the_search_can_start_afresh():
     shutil.copy(Path(__file__).with_name("worlds.py"), ".")
     slow = ["--set=options.pause=0.3", "--set=timeout_s=0.25", "--set=retries=0"]
-    assert "to go on" in command("evolve", "python:worlds:Walk", "--out=out", *slow, code=1).stderr
+    assert "`timeout_s`" in command("evolve", "python:worlds:Walk", "--out=out", *slow, code=1).stderr
     quick = [
         "--set=options.pause=0",
         "--set=search.population=9",

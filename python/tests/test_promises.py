@@ -8,30 +8,31 @@ from conftest import QUICK_HUNT, ROOT
 
 import sparrer
 
-#: What may be given by place, and after the star by name only. A later release may add to the end of either.
+#: What may be given by place, and after the star by name only. A later release may add to the end of the first, and to the second.
 CALLS = {
     "check": "brain scenario * settings role",
     "run": "scenario brain * tactic settings seed record trace",
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
     "evolve": "experiment brain * out resume baseline first_population settings seed threads executor slots progress",
     "explain": "brain scenario * runs side others tactic metric settings seed threads executor slots progress",
-    "imitate": "demos brain * out scenario side settings seed threads progress",
-    "import_tree": "tree role names * action",
+    "imitate": "demos brain * out scenario role side settings seed threads progress",
+    "import_tree": "tree role names * action subpopulation trees",
     "parallel_env": "scenario * players opponent settings reward render_mode",
     "Policy": "brain world * options tactic params",
 }
 ATTRIBUTES = {
     "Action": "name arguments status",
-    "Check": "data role goals params tactics sensors_used holes",
+    "Check": "data warnings kind role goals params tactics sensors_used holes",
     "Comparison": "data results values starts",
     "Episode": "data ticks timed_out metrics digest warnings trace",
     "Evolution": "data champion report text best_fitness held_out",
     "Explanation": "data simplified sensors_used parts",
     "Imitation": "data champion report text agreement",
-    "Policy": "reset goal",
+    "Policy": "reset goal warnings",
     "Progress": "done total message",
-    "Scores": "brain metric values mean std min max ci95 timeouts",
+    "Scores": "brain metric values mean std min max ci95 timeouts interval",
     "SparrerError": "errors",
+    "SparrerWarning": "args",
     "World": "reset step measure",
 }
 FIXTURES = ROOT / "tests/fixtures/format-1"
@@ -55,6 +56,7 @@ def test_results_have_what_they_had():
     tiny = {"search": {"population": 4, "generations": 1}, "tuning.generations": 0, "repairs": 0}
     samples = [
         wolf,
+        sparrer.SparrerWarning(),
         *wolf({"herd.bearing": 1}),
         compared,
         *compared.results,

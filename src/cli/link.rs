@@ -140,6 +140,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     if let Some(coach) = &coach {
         // The same command line must not draw the same script every day.
         (setup, seed) = (coach.cast()?, coach.next_start(seed));
+        setup.warnings.extend(coach.edits.clone());
     }
     let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, seed)));
     let tacview = flags
@@ -194,6 +195,8 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     }
     if let Ok(Some(Output { text, json })) = lesson {
         output.text += &text;
+        let all = [&output.json, &json].into_iter().filter_map(|part| part["warnings"].as_array());
+        output.json["warnings"] = all.flatten().cloned().collect();
         output.json["adapted"] = json;
     }
     Ok(output)
@@ -205,9 +208,9 @@ fn learn(mut coach: Coach, ended: &Ended) -> Result<Output> {
         return Ok(Output { text, json: json!({ "won": null, "encounters": coach.encounters() }) });
     }
     let won = coach.learn(&ended.played)?;
-    coach.save()?;
+    let warnings = coach.save()?.warnings;
     let text = format!("learned from encounter {}, whose result was {won}\n", coach.encounters());
-    Ok(Output { text, json: json!({ "won": won, "encounters": coach.encounters() }) })
+    Ok(Output { text, json: json!({ "won": won, "encounters": coach.encounters(), "warnings": warnings }) })
 }
 
 fn serve_tacview(address: SocketAddr, password: Option<&str>, caller: &super::Host) -> Result<Host> {

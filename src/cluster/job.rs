@@ -178,7 +178,13 @@ type Packed = (u64, bool, Vec<u64>, Vec<usize>, Option<u64>);
 impl Answer {
     fn of(Batch { outcomes, ticks }: Batch, retried: Vec<Retried>) -> Answer {
         let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats, digest }| {
-            (ticks, timed_out, metrics.into_iter().map(f64::to_bits).collect(), non_finite_seats, digest.map(|digest: Digest| digest.0))
+            (
+                ticks,
+                timed_out,
+                metrics.into_iter().map(f64::to_bits).collect(),
+                non_finite_seats,
+                digest.map(|digest: Digest| digest.0),
+            )
         };
         Answer::Played(
             outcomes.into_iter().map(|outcomes| outcomes.into_iter().map(pack).collect()).collect(),

@@ -42,7 +42,11 @@ fn grid(players: usize, starts: usize, slots: usize) -> (usize, usize) {
 }
 
 /// Plays these starts in turn, on one worker.
-pub fn in_one_job<const N: usize>(cluster: &dyn Cluster, starts: [(&Setup, Seed); N], stop: &Stop) -> Result<[Outcome; N]> {
+pub fn in_one_job<const N: usize>(
+    cluster: &dyn Cluster,
+    starts: [(&Setup, Seed); N],
+    stop: &Stop,
+) -> Result<[Outcome; N]> {
     let batch = spread_over(1, cluster, &[], &starts, stop, |_| {})?;
     Ok(std::array::from_fn(|place| batch.outcomes[place][0].clone()))
 }
@@ -58,7 +62,14 @@ pub fn spread(
     spread_over(cluster.slots().max(1), cluster, stand_ins, starts, stop, on_episodes)
 }
 
-fn spread_over(slots: usize, cluster: &dyn Cluster, stand_ins: &[StandIn], starts: &[(&Setup, Seed)], stop: &Stop, on_episodes: impl Fn(usize)) -> Result<Batch> {
+fn spread_over(
+    slots: usize,
+    cluster: &dyn Cluster,
+    stand_ins: &[StandIn],
+    starts: &[(&Setup, Seed)],
+    stop: &Stop,
+    on_episodes: impl Fn(usize),
+) -> Result<Batch> {
     let players = stand_ins.len().max(1);
     let (rows, columns) = grid(players, starts.len(), slots);
     // Neighbours are alike in cost, so each job takes every so-manyth.

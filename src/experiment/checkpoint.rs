@@ -110,7 +110,11 @@ impl State {
         let now = experiment.recipe.ingredients();
         // A setting that the release which made the checkpoint did not have yet stands at its default.
         let defaults = defaults(experiment);
-        let differs = |key: &&String| self.made_with.get(*key).or(defaults.get(*key)) != now.get(*key);
+        let differs = |key: &&String| {
+            let then = self.made_with.get(*key).or(defaults.get(*key));
+            then != now.get(*key)
+                && then.is_none_or(|then| experiment.recipe.marked_text(key).as_ref() != Some(then))
+        };
         let key = self.made_with.keys().chain(now.keys()).find(differs)?;
         let [then, now] =
             [&self.made_with, &now].map(|values| values.get(key).map_or("not set", String::as_str));

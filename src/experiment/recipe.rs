@@ -115,6 +115,12 @@ impl Recipe {
             });
         settings.filter(|(key, _)| !is_free(key)).chain(brains).collect()
     }
+
+    /// A brain's ingredient as the first release stored it, if its file began with a byte order mark.
+    pub fn marked_text(&self, name: &str) -> Option<String> {
+        let (_, source) = self.copies.0.iter().find(|copy| copy.0 == name)?;
+        Some(format!("text {}", Digest::of_text(&format!("\u{feff}{}", source.whole_text()))))
+    }
 }
 
 impl Copies {

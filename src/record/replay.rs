@@ -157,7 +157,8 @@ pub(super) fn page_of(
 ) -> ReplayPage {
     let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
         let runs = setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
-        let runs: Vec<String> = runs.map(|run| format!("{} × {}", run.len(), run[0].source.label())).collect();
+        let runs: Vec<String> =
+            runs.map(|run| format!("{} × {}", run.len(), run[0].source.label())).collect();
         format!("{}: {}", side.name, runs.join(", "))
     });
     ReplayPage {

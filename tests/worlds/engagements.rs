@@ -63,11 +63,8 @@ fn a_threat_during_support_makes_it_evade_and_lose_its_missile() {
         ("eliminate", 1.0)
     );
     assert!(
-        fight.at(warned.time + 20.0).entity(0).heading.to_degrees() < 100.0,
-        "it must have turned east, away: {:?}",
-        (0..22)
-            .map(|t| fight.at(warned.time + t as f64).entity(0).heading.to_degrees().round())
-            .collect::<Vec<_>>()
+        (fight.at(warned.time + 15.0).entity(0).heading.to_degrees() - 90.0).abs() < 10.0,
+        "it must have turned east, away"
     );
     assert!(fight.all(EventKind::Kill).iter().all(|kill| kill.target == 1));
 }

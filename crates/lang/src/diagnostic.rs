@@ -88,7 +88,7 @@ pub fn with_plain_line_breaks(text: &str) -> String {
 /// Where a byte is, as an editor counts: from 1, in characters.
 pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let text = with_plain_line_breaks(text);
-    let before = text[..offset].trim_start_matches('\u{feff}');
+    let before = &text[..offset];
     let line = before.rsplit('\n').next().unwrap_or_default();
     (before.matches('\n').count() + 1, line.chars().count() + 1)
 }

@@ -35,7 +35,7 @@ impl ReplayPage {
         let body = html! {
             @if !self.breaches.is_empty() {
                 ul.breaches { @for Moment { time, seat, text } in &self.breaches {
-                    li { button type="button" data-time=(time) data-seat=(seat) { "Show" } (text) }
+                    li { button type="button" data-time=(time) data-seat=(seat) { "Show" } (crate::page::prose(text)) }
                 } }
             }
             div.theatre {

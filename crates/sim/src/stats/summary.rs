@@ -28,7 +28,7 @@ impl Bounds {
         Bounds { low: self.low - self.high, high: self.high - self.low }
     }
 
-    /// Where none are declared, values that repeat a win, a draw and a loss are a score between those, and 0.
+    /// Where one is missing, values that repeat a win, a draw and a loss are a score between those, and 0.
     pub fn or_as_shown<'a>(self, values: impl IntoIterator<Item = &'a f64>) -> Bounds {
         const MOST_LEVELS: usize = 3;
         let (mut levels, mut count) = (Vec::new(), 0);
@@ -37,7 +37,7 @@ impl Bounds {
             if !levels.contains(value) {
                 levels.push(*value);
             }
-            if self != Bounds::NONE || levels.len() > MOST_LEVELS {
+            if (self.high - self.low).is_finite() || levels.len() > MOST_LEVELS {
                 return self;
             }
         }
