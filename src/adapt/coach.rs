@@ -102,6 +102,11 @@ impl Coach {
         Ok(Coach { opponent, folder, target, setup: setup.clone(), seat: seat.clone(), state, result, edits })
     }
 
+    /// The name of its folder.
+    pub fn trainee(&self) -> String {
+        self.folder.name()
+    }
+
     /// Those that it has learned from, on all days.
     pub fn encounters(&self) -> u64 {
         self.state.encounters

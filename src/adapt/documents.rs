@@ -82,7 +82,7 @@ impl Coach {
                 "{} in {}, for {}",
                 self.seat.source.label(),
                 files::label(&self.setup.name),
-                self.folder.name()
+                self.trainee()
             ),
             sentence: self.sentence(),
             latest: self.latest(),

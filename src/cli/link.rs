@@ -193,9 +193,10 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
     if !errors.is_empty() {
         output.json["errors"] = errors.into();
     }
-    if let Ok(Some(Output { text, json })) = lesson {
+    if let Ok(Some(Output { text, mut json })) = lesson {
         output.text += &text;
-        let all = [&output.json, &json].into_iter().filter_map(|part| part["warnings"].as_array());
+        let own = json.as_object_mut().and_then(|lesson| lesson.remove("warnings")).unwrap_or_default();
+        let all = [&output.json["warnings"], &own].into_iter().filter_map(|warnings| warnings.as_array());
         output.json["warnings"] = all.flatten().cloned().collect();
         output.json["adapted"] = json;
     }

@@ -55,7 +55,9 @@ fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Coach> 
             root.file(&path)?;
         }
     }
-    Coach::open(written, assignment.clone())
+    let mut coach = Coach::open(written, assignment.clone())?;
+    coach.opponent = Some(coach.trainee());
+    Ok(coach)
 }
 
 pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Setup> {

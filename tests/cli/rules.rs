@@ -108,7 +108,9 @@ fn verify_finds_a_rare_breach_on_any_threads_and_replays_it() {
     assert_eq!(found["breaches"], verdict(&desk, &format!("{flags} --threads 3"))["breaches"]);
     let interval = numbers(&found["rate_interval"]);
     assert!(interval[0] < 0.015 && 0.015 < interval[1] && interval[0] > 0.0, "{interval:?}");
-    assert!(desk.read(found["replay"].as_str().unwrap()).contains("red.1 breaks the rule `inside`"));
+    assert!(
+        desk.read(found["replay"].as_str().unwrap()).contains("red.1 breaks the rule <code>inside</code>")
+    );
 
     let first = verdict(&desk, &format!("{flags} --first"));
     assert_eq!((&first["breaches"], &first["rate"]), (&json!([found["breaches"][0]]), &Value::Null));

@@ -93,6 +93,7 @@ fn a_game_goes_on_after_a_kill_unless_its_files_have_changed() {
     assert_says(&ui.error("game/resume", which), "has ended");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_search_that_has_gone_on_since_its_report_is_not_finished() {
     let desk = Desk::new();
@@ -100,18 +101,13 @@ fn a_search_that_has_gone_on_since_its_report_is_not_finished() {
     let is_finished =
         || Ui::start(&desk, "").ok("search/status", json!({ "folder": "search" }))["is_finished"].take();
     assert_eq!(is_finished(), true);
-    // The champion cannot be written, so it ends after its last generation, with the earlier report.
-    let (champion, more) = (
-        desk.path("search/champion.spar"),
-        "evolve search/experiment.toml --out search --resume --set search.generations=6",
-    );
-    let writable = champion.metadata().unwrap().permissions();
-    let mut read_only = writable.clone();
-    read_only.set_readonly(true);
-    std::fs::set_permissions(&champion, read_only).unwrap();
-    assert_says(&desk.error(more), "read-only");
+    // A link in a loop cannot be written, so the search ends after its last generation, with the earlier report.
+    let more = "evolve search/experiment.toml --out search --resume --set search.generations=6";
+    std::fs::remove_file(desk.path("search/champion.spar")).unwrap();
+    std::os::unix::fs::symlink("champion.spar", desk.path("search/champion.spar")).unwrap();
+    assert_says(&desk.error(more), "cannot write it");
     assert_eq!((desk.read("search/generations.csv").lines().count(), is_finished()), (7, false.into()));
-    std::fs::set_permissions(&champion, writable).unwrap();
+    std::fs::remove_file(desk.path("search/champion.spar")).unwrap();
     desk.ok(more);
     assert_eq!(is_finished(), true);
 }

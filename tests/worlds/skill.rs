@@ -48,7 +48,7 @@ fn each_seat_attends_to_as_many_as_its_level_allows() {
 
 #[test]
 fn a_pilot_with_no_flaw_flies_as_a_perfect_one() {
-    let metrics = |settings| episode(settings, &[FIGHTER], 1).run();
+    let metrics = |settings| episode(settings, &[FIGHTER], 1).run().metrics;
     assert_eq!(metrics(with_red(staged(1, 1), FLAWLESS)), metrics(staged(1, 1)));
 }
 

@@ -136,10 +136,12 @@ fn beta_quantile(a: f64, b: f64, share: f64) -> f64 {
 
 /// Whether each difference is clearly below or above 0. By Holm's steps (1979), so that at 95% none seems so by chance.
 pub fn clear_signs(differences: &[Difference]) -> Vec<Ordering> {
-    let count = differences.len();
-    let mut signs = vec![Ordering::Equal; count];
+    let mut signs = vec![Ordering::Equal; differences.len()];
+    // One that is 0 on every start could never seem clear, so it is no test.
+    let differs = |place: &usize| differences[*place].values.iter().any(|value| *value != 0.0);
+    let tested: Vec<usize> = (0..differences.len()).filter(differs).collect();
     loop {
-        let open: Vec<usize> = (0..count).filter(|place| signs[*place].is_eq()).collect();
+        let open: Vec<usize> = tested.iter().copied().filter(|place| signs[*place].is_eq()).collect();
         for &place in &open {
             signs[place] = match differences[place].interval_at(MISS_RATE / open.len() as f64) {
                 [low, _] if low > 0.0 => Ordering::Greater,
