@@ -106,8 +106,8 @@ fn a_search_that_has_gone_on_since_its_report_is_not_finished() {
     std::fs::remove_file(desk.path("search/champion.spar")).unwrap();
     std::os::unix::fs::symlink("champion.spar", desk.path("search/champion.spar")).unwrap();
     assert_says(&desk.error(more), "cannot write it");
-    assert_eq!((desk.read("search/generations.csv").lines().count(), is_finished()), (7, false.into()));
     std::fs::remove_file(desk.path("search/champion.spar")).unwrap();
+    assert_eq!((desk.read("search/generations.csv").lines().count(), is_finished()), (7, false.into()));
     desk.ok(more);
     assert_eq!(is_finished(), true);
 }
