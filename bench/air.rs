@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use sparrer_air::{AirScenario, fighter_role};
-use sparrer_brain::Agent;
 use sparrer_lang::Brain;
-use sparrer_sim::{Command, Controller, Decision, Episode, SeatUpdate, Seed, Senses, Situation, Status};
+use sparrer_runtime::Agent;
+use sparrer_world::{Command, Controller, Decision, Episode, SeatUpdate, Seed, Senses, Situation, Status};
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
@@ -38,7 +38,7 @@ fn fight(agent: &Agent, count: usize, seed: u64) -> Episode {
 /// Nanoseconds for each aircraft and second, and bytes for each aircraft, over whole fights of 2000 aircraft in all.
 /// An aircraft counts only while it lives.
 fn cost_of_fights(count: usize) -> (f64, usize) {
-    let fighter = agent(include_str!("../library/brains/fighter.spar"));
+    let fighter = agent(include_str!("../worlds/air/library/brains/fighter.spar"));
     let (before, mut flown) = (HEAP.current_usage(), 0.0);
     HEAP.reset_peak_usage();
     let seconds = least_seconds(1, || {
@@ -66,7 +66,7 @@ fn scaling() -> Value {
 
 /// Nanoseconds for one update of `fighter-paper`, over every update of one fight of four against four.
 fn brain_update() -> f64 {
-    let pilot = agent(include_str!("../library/brains/fighter-paper.spar"));
+    let pilot = agent(include_str!("../worlds/air/library/brains/fighter-paper.spar"));
     let mut episode = fight(&pilot, 4, 1);
     let mut lives: Vec<Vec<(Senses, Vec<Status>)>> = vec![Vec::new(); 8];
     let mut commands: Vec<Vec<Command>> = vec![Vec::new(); 8];

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use serde_json::{Map, json};
 use sparrer_hunt::{HuntScenario, Settings, VectorPath};
-use sparrer_sim::{Scenario, Seed};
+use sparrer_world::{Scenario, Seed};
 use std::hint::black_box;
 use std::time::Instant;
 

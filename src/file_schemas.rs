@@ -1,21 +1,22 @@
 //! JSON Schemas of whole TOML files, for editors: the settings' own declarations, and the keys that are read by hand.
 //! They know keys, types and ranges. Only the program can tell whether a brain, a seat or an expression exists.
 
-use crate::settings::Schema;
-use crate::worlds::{WORLDS, WorldKind};
-use crate::{FORMAT, custom, experiment};
 use serde_json::{Value, json};
+use sparrer_engine::custom;
+use sparrer_engine::worlds::{self, WorldKind};
+use sparrer_files::{FORMAT, Schema};
+use sparrer_methods::experiment;
 
 pub const EXPERIMENT: &str = "experiment";
 const OWN_WORLD: &str = "own-world";
 
 pub fn names() -> Vec<&'static str> {
-    WORLDS.iter().map(|world| world.name).chain([OWN_WORLD, EXPERIMENT]).collect()
+    worlds::built_in().iter().map(|world| world.name).chain([OWN_WORLD, EXPERIMENT]).collect()
 }
 
 /// For one of [`names`].
 pub fn schema(name: &str) -> Value {
-    let (title, mut schema) = match WORLDS.iter().find(|world| world.name == name) {
+    let (title, mut schema) = match worlds::built_in().iter().find(|world| world.name == name) {
         Some(world) => (format!("A Sparrer scenario in the world `{name}`"), scenario(world)),
         None if name == OWN_WORLD => ("A Sparrer scenario in a world of your own".into(), own_scenario()),
         None => ("A Sparrer experiment".into(), experiment()),
@@ -85,7 +86,7 @@ fn own_scenario() -> Value {
     let mut schema = scenario(&custom::KIND);
     let world = &mut schema["properties"]["world"];
     *world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
-    world["not"] = json!({ "enum": WORLDS.iter().map(|world| world.name).collect::<Value>() });
+    world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| world.name).collect::<Value>() });
     schema["properties"]["options"]["additionalProperties"] = true.into();
     schema
 }
@@ -94,7 +95,7 @@ fn experiment() -> Value {
     let mut schema = Schema::of::<experiment::Settings>().for_editors();
     let keys = &mut schema["properties"];
     keys["format"] = format();
-    let scenarios: Vec<Value> = WORLDS.iter().map(scenario).chain([own_scenario()]).collect();
+    let scenarios: Vec<Value> = worlds::built_in().iter().map(scenario).chain([own_scenario()]).collect();
     let whole = scenarios.iter().cloned().map(|mut scenario| {
         scenario["required"] = json!(["world"]);
         scenario

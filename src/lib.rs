@@ -8,55 +8,25 @@
 //!
 //! `examples/ship.rs` does all three. What is documented here is promised to stay; the `sparrer-*` crates are internal.
 
-mod adapt;
-mod built_in;
-mod cast;
 mod cli;
-mod cluster;
-mod compare;
-mod custom;
-mod desire;
-mod error;
-mod evaluate;
-mod experiment;
-mod explain;
 mod file_schemas;
-mod files;
-mod imitate;
-mod import;
-mod inspect;
-mod learner;
-mod link;
-mod live;
-mod outside;
-mod record;
+mod policy;
 mod reference;
-mod report;
-mod roster;
-mod rules;
-mod run;
-mod search;
-mod settings;
-mod setup;
-mod source;
-mod stock;
-mod ui;
-mod verify;
 mod worlds;
 
 pub use cli::command_line;
-pub use custom::{Action, Failure, Options, Phase, Policy, Senses, Simulator, Status, World, register};
+pub use policy::Policy;
+pub use sparrer_engine::custom::{
+    Action, Failure, Options, Phase, Senses, Simulator, Status, World, register,
+};
 
 /// For the Python package alone. None of this is promised to stay.
 #[doc(hidden)]
 pub mod embed {
     pub use crate::cli::{Host, call, command_line_for};
-    pub use crate::cluster::{Cluster, Reply, work};
-    pub use crate::custom::{Runtime, taken_names};
-    pub use crate::error::panic_message;
-    pub use crate::evaluate::Stop;
-    pub use crate::learner::{BOUND, Games, Scene};
+    pub use crate::worlds::install;
+    pub use sparrer_engine::cluster::{Cluster, Reply, work};
+    pub use sparrer_engine::custom::{Runtime, taken_names};
+    pub use sparrer_engine::learner::{BOUND, Games, Scene};
+    pub use sparrer_files::{Stop, panic_message};
 }
-
-/// The version of every JSON output and stored format.
-const FORMAT: u32 = 1;

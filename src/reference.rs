@@ -1,9 +1,12 @@
 //! Writes the reference page from the tables that the program itself runs on.
 
-use crate::settings::{Row, Schema};
-use crate::worlds::{self, WORLDS};
-use crate::{adapt, experiment, imitate, roster};
+use sparrer_engine::worlds::{self};
+use sparrer_files::{Row, Schema};
 use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
+use sparrer_methods::adapt;
+use sparrer_methods::experiment;
+use sparrer_methods::imitate;
+use sparrer_methods::roster;
 
 const UNITS_OF_SETTINGS: &str = "
 ## Units of settings
@@ -29,12 +32,12 @@ pub fn markdown() -> String {
     page += &table(["Action", "Meaning"], waits.map(|(usage, help)| [code(usage), help.into()]));
     page.extend(worlds::roles().iter().map(|role| role_section(role)));
     page += UNITS_OF_SETTINGS;
-    for world in WORLDS {
+    for world in worlds::built_in() {
         page += &format!("\n## Settings of the world `{}`\n", world.name);
         page += &settings_table((world.schema)().rows());
     }
     page += "\n## Settings of a world of your own\n";
-    page += &settings_table((crate::custom::KIND.schema)().rows());
+    page += &settings_table((sparrer_engine::custom::KIND.schema)().rows());
     let others = [
         ("an experiment", Schema::of::<experiment::Settings>()),
         ("`adapt`", Schema::of::<adapt::Table>()),

@@ -1,38 +1,16 @@
 //! The built-in worlds. A new world is one crate and one entry here.
 
-use crate::custom::Patience;
-use crate::error::{Error, Result};
-use crate::outside::AirSettings;
-use crate::settings::{Document, Schema};
-use sparrer_lang::Role;
-use sparrer_sim::Scenario;
-use std::sync::Arc;
+use sparrer_air::AirSettings;
+use sparrer_engine::worlds::{WorldKind, build};
+use sparrer_files::{Error, Schema};
 
-pub struct Built {
-    pub scenario: Arc<dyn Scenario>,
-    /// Every one of them.
-    pub settings: toml::Table,
-    /// Only a world of a user's own has this.
-    pub patience: Option<Patience>,
-    pub warnings: Vec<String>,
-}
-
-pub struct WorldKind {
-    pub name: &'static str,
-    pub sides: &'static [&'static str],
-    /// That of each side.
-    pub roles: fn() -> Vec<Arc<Role>>,
-    pub schema: fn() -> Schema,
-    /// From the world's name, its own settings, and the cast.
-    pub build: fn(&str, &Document, &Document) -> Result<Built>,
-}
-
-pub const WORLDS: &[WorldKind] = &[
+const WORLDS: &[WorldKind] = &[
     WorldKind {
         name: "hunt",
         sides: &["wolf", "sheep"],
         roles: || vec![sparrer_hunt::wolf_role(), sparrer_hunt::sheep_role()],
         schema: Schema::of::<sparrer_hunt::Settings>,
+        library: sparrer_hunt::LIBRARY,
         build: |_, document, cast| {
             let path = sparrer_hunt::VectorPath::chosen().map_err(Error::new)?;
             build(document, |settings: &mut sparrer_hunt::Settings, _| {
@@ -47,55 +25,14 @@ pub const WORLDS: &[WorldKind] = &[
         sides: &["red", "blue"],
         roles: || vec![sparrer_air::fighter_role(); 2],
         schema: Schema::of::<AirSettings>,
+        library: sparrer_air::LIBRARY,
         build: |_, document, _| {
             build(document, |settings: &mut AirSettings, warnings| settings.scenario(document, warnings))
         },
     },
 ];
 
-/// `new` may fill in settings, and add warnings.
-fn build<Settings, Made>(
-    document: &Document,
-    new: impl Fn(&mut Settings, &mut Vec<String>) -> Result<Made>,
-) -> Result<Built>
-where
-    Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default,
-    Made: Scenario + 'static,
-{
-    let (mut settings, mut warnings) = (document.read()?, Vec::new());
-    let scenario = Arc::new(new(&mut settings, &mut warnings)?);
-    let settings = toml::Table::try_from(&settings).expect("settings are a table");
-    Ok(Built { scenario, settings, patience: None, warnings })
-}
-
-pub fn roles() -> Vec<Arc<Role>> {
-    let mut roles: Vec<_> = sides().map(|(_, _, role)| role).collect();
-    roles.dedup_by(|a, b| a.name() == b.name());
-    roles
-}
-
-/// This one first, which may be a user's own.
-pub fn roles_with(role: &Arc<Role>) -> Vec<Arc<Role>> {
-    [role.clone()]
-        .into_iter()
-        .chain(roles().into_iter().filter(|other| other.name() != role.name()))
-        .collect()
-}
-
-fn sides() -> impl Iterator<Item = (&'static WorldKind, &'static str, Arc<Role>)> {
-    WORLDS.iter().flat_map(|world| {
-        world.sides.iter().zip((world.roles)()).map(move |(side, role)| (world, *side, role))
-    })
-}
-
-/// The world and the first side that have a built-in role.
-pub fn home_of(role: &Role) -> (&'static WorldKind, &'static str) {
-    let (world, side, _) =
-        sides().find(|(_, _, own)| own.name() == role.name()).expect("the role is built in");
-    (world, side)
-}
-
-/// Of a side or seat of any world, such as `red.2`.
-pub fn role_of(seat: &str) -> Option<Arc<Role>> {
-    sides().find(|(_, side, _)| seat.split('.').next() == Some(side)).map(|(_, _, role)| role)
+/// Each way into the library begins with this.
+pub fn install() {
+    sparrer_engine::worlds::install(WORLDS);
 }

@@ -4,7 +4,7 @@ use sparrer_air::{AirScenario, Outside};
 use sparrer_interop::dis::{Identity, Inbox, Settings, unpack};
 use sparrer_interop::{Origin, read_recording};
 use sparrer_lang::Brain;
-use sparrer_sim::{Scenario, Seed};
+use sparrer_world::{Scenario, Seed};
 
 pub fn feed(parser: &str, bytes: &[u8]) {
     match parser {

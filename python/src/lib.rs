@@ -37,6 +37,7 @@ fn work(py: Python, job: &str) -> PyResult<String> {
 
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    sparrer::embed::install();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("CoreError", module.py().get_type::<CoreError>())?;
     module.add("TAKEN_NAMES", sparrer::embed::taken_names())?;

@@ -12,7 +12,7 @@ from jsonschema import Draft7Validator
 
 import sparrer
 
-FILES = sorted([*ROOT.glob("library/*/*.toml"), *ROOT.glob("tests/fixtures/**/*.toml")])
+FILES = sorted([*ROOT.glob("worlds/*/library/*/*.toml"), *ROOT.glob("tests/fixtures/**/*.toml")])
 
 
 @functools.cache

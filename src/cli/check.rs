@@ -2,16 +2,18 @@
 
 use super::output::{Output, table};
 use super::staging::custom_setup;
-use crate::built_in::{self, Category};
-use crate::error::{Error, Result};
-use crate::experiment::Experiment;
-use crate::settings::Document;
-use crate::setup::{Setup, open_scenario};
-use crate::source::Source;
-use crate::{adapt, custom, files, roster, stock, worlds};
 use clap::Args;
 use serde_json::json;
+use sparrer_engine::custom;
+use sparrer_engine::setup::{Setup, open_scenario};
+use sparrer_engine::stock;
+use sparrer_engine::worlds;
+use sparrer_files::library::{self, Category};
+use sparrer_files::{self as files, Document, Error, Result, Source};
 use sparrer_lang::{Diagnostic, Role, Span, suggest};
+use sparrer_methods::adapt;
+use sparrer_methods::experiment::Experiment;
+use sparrer_methods::roster;
 use sparrer_view::listed;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,7 +36,7 @@ pub struct Check {
 
 pub fn check(flags: &Check) -> Result<Output> {
     let name = flags.brain.as_str();
-    let is_built_in = |category| built_in::of(category).any(|built_in| built_in.name == name);
+    let is_built_in = |category| library::of(category).any(|built_in| built_in.name == name);
     let named =
         [Category::Scenario, Category::Experiment].into_iter().find(|category| is_built_in(*category));
     let is_settings =

@@ -4,16 +4,14 @@ use super::host::Host;
 use super::output::Output;
 use super::results::{paired_json, results_json, results_table};
 use super::staging::{Staging, cast_player};
-use crate::compare::{Comparison, Entrant, Metric};
-use crate::error::{Error, Result};
-use crate::evaluate::try_repeating;
-use crate::files::{self, AtomicFile};
-use crate::report;
-use crate::settings::Document;
-use crate::setup::{Setup, world_of};
 use clap::{Args, value_parser};
 use serde_json::json;
-use sparrer_sim::Seed;
+use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::setup::{Setup, world_of};
+use sparrer_files::{self as files, AtomicFile, Document, Error, Result};
+use sparrer_methods::compare::{Comparison, Entrant, Metric};
+use sparrer_methods::report;
+use sparrer_world::Seed;
 use std::path::{Path, PathBuf};
 
 /// So many of the brains show whether a user's world repeats.
@@ -93,7 +91,9 @@ pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
 pub fn report_file(path: &Path, inputs: &[PathBuf]) -> Result<AtomicFile> {
     files::check_apart(path, inputs)?;
     match files::extension(path).as_str() {
-        "html" | "htm" => crate::record::check_replaceable(path).and_then(|()| AtomicFile::create(path)),
+        "html" | "htm" => {
+            sparrer_engine::record::check_replaceable(path).and_then(|()| AtomicFile::create(path))
+        }
         _ => Err(Error::about(path, "a report is a web page").help("end its name in .html")),
     }
 }

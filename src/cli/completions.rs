@@ -3,16 +3,19 @@
 
 use super::arguments::Arguments;
 use super::output::Output;
-use crate::built_in::{self, Category};
-use crate::settings::Schema;
-use crate::setup::{open_scenario, world_of};
-use crate::worlds::{self, WORLDS, WorldKind};
-use crate::{adapt, experiment, files, imitate, roster};
 use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::aot::{PowerShell, generate};
 use clap_complete::engine::{ArgValueCompleter, CompletionCandidate, PathCompleter, ValueCompleter};
 use clap_complete::env::Shells;
 use serde_json::json;
+use sparrer_engine::setup::{open_scenario, world_of};
+use sparrer_engine::worlds::{self, WorldKind};
+use sparrer_files::library::{self, Category};
+use sparrer_files::{self as files, Schema};
+use sparrer_methods::adapt;
+use sparrer_methods::experiment;
+use sparrer_methods::imitate;
+use sparrer_methods::roster;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 
@@ -105,8 +108,8 @@ fn for_bash(line: &str, piece: &str) -> Option<String> {
 
 /// The command line, with a completer on each value that has names to offer.
 fn command(words: &[OsString]) -> Command {
-    let is_named = |built_in: &&built_in::BuiltIn| words.iter().any(|word| word == built_in.name);
-    let named = built_in::of(Category::Scenario).find(is_named);
+    let is_named = |built_in: &&library::BuiltIn| words.iter().any(|word| word == built_in.name);
+    let named = library::of(Category::Scenario).find(is_named);
     let world = named.and_then(|scenario| world_of(&open_scenario(scenario.name).ok()?).ok());
     let mut command = Arguments::command().mut_subcommands(|command| {
         let name = command.get_name().to_string();
@@ -118,7 +121,7 @@ fn command(words: &[OsString]) -> Command {
 
 /// A value's name in the help says what it is. `world` is that of the built-in scenario on the line, if there is one.
 fn with_completer(argument: Arg, command: String, world: Option<&'static WorldKind>) -> Arg {
-    let worlds = world.map_or(WORLDS, std::slice::from_ref);
+    let worlds = world.map_or(worlds::built_in(), std::slice::from_ref);
     let sides = move |end: &str| {
         let sides = worlds.iter().flat_map(|world| world.sides);
         sides.map(|side| CompletionCandidate::new(format!("{side}{end}"))).collect::<Vec<_>>()
@@ -142,7 +145,7 @@ fn with_completer(argument: Arg, command: String, world: Option<&'static WorldKi
             }),
             "KEY=VALUE" => Box::new(move |_| settings(&command, worlds)),
             "NAME" if command == "new" => Box::new(|_| {
-                let names: std::collections::BTreeSet<_> = built_in::ALL.iter().map(|one| one.name).collect();
+                let names: std::collections::BTreeSet<_> = library::all().map(|one| one.name).collect();
                 names.into_iter().map(CompletionCandidate::new).collect()
             }),
             _ => return argument,
@@ -161,7 +164,7 @@ fn brains(typed: &str) -> Vec<CompletionCandidate> {
 
 fn names_and_files(category: Category, extensions: &'static [&str], typed: &str) -> Vec<CompletionCandidate> {
     let names =
-        built_in::of(category).map(|one| CompletionCandidate::new(one.name).help(Some(one.summary().into())));
+        library::of(category).map(|one| CompletionCandidate::new(one.name).help(Some(one.summary().into())));
     names.chain(paths(extensions, typed)).collect()
 }
 

@@ -4,13 +4,11 @@ use super::host::{Host, Meter};
 use super::output::{Output, table};
 use super::results::{estimate_json, paired_json, results_json, results_table};
 use super::staging::seeds;
-use crate::built_in::Category;
-use crate::error::{Error, Result};
-use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult};
-use crate::settings::Document;
-use crate::source::Source;
 use clap::Args;
 use serde_json::{Value, json};
+use sparrer_files::library::Category;
+use sparrer_files::{Document, Error, Result, Source};
+use sparrer_methods::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult};
 use sparrer_view::{Form, counted, figure, summed_up};
 use std::path::{Path, PathBuf};
 

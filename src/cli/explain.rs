@@ -5,23 +5,23 @@ use super::host::Host;
 use super::output::{Output, table};
 use super::results::estimate_json;
 use super::staging::{Staging, cast_player, custom_setup, seeds};
-use crate::built_in::Category;
-use crate::cast::Casting;
-use crate::compare::Metric;
-use crate::error::{Error, Result};
-use crate::evaluate::try_repeating;
-use crate::explain::Question;
-use crate::record::replay_of;
-use crate::setup::Setup;
-use crate::source::Source;
-use crate::{custom, files, worlds};
 use clap::{Args, value_parser};
 use serde_json::json;
-use sparrer_sim::Seed;
-use sparrer_sim::stats::Summary;
+use sparrer_engine::cast::Casting;
+use sparrer_engine::custom;
+use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::record::replay_of;
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds;
+use sparrer_files::library::Category;
+use sparrer_files::{self as files, Error, Result, Source};
+use sparrer_methods::compare::Metric;
+use sparrer_methods::explain::Question;
 use sparrer_view::{
     Explanation, Foresight, PartCost, SituationMap, counted, figure, summed_up, with_interval,
 };
+use sparrer_world::Seed;
+use sparrer_world::stats::Summary;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -66,7 +66,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     try_repeating(&mut [&mut setup], 1, stop)?;
     let starts = setup.test_starts(Seed(flags.seed), flags.runs as usize);
     host.note(&format!("playing {} without each of its parts", counted(starts.len(), "start")));
-    let found = crate::explain::explain(
+    let found = sparrer_methods::explain::explain(
         &Question { setup: &setup, side: &side, metric: &metric, starts: &starts, sketch: None },
         stop,
     )?;

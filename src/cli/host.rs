@@ -1,10 +1,9 @@
 //! Who a command runs for: the terminal, or a program that embeds it. The host hears its progress, and may lend it a cluster.
 
 use super::output::{note, progress_bar};
-use crate::cluster::{self, Cluster};
-use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use indicatif::ProgressBar;
+use sparrer_engine::cluster::{self, Cluster};
+use sparrer_files::{Error, Result, Stop};
 use std::sync::{Arc, Mutex};
 
 /// Takes how much is done, of how much, and a line for people. A mere note has 0 of 0.

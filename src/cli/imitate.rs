@@ -4,21 +4,21 @@ use super::check::{find_role, names_a_world};
 use super::host::Host;
 use super::output::Output;
 use super::staging::{custom_setup, seeds};
-use crate::built_in::Category;
-use crate::error::{Error, Result};
-use crate::experiment::{Folder, POPULATION};
-use crate::files::{self, OutFolder};
-use crate::imitate::{Demos, Imitation, Lesson, Settings};
-use crate::outside::{AirSettings, SIDES};
-use crate::settings::Document;
-use crate::setup::{Setup, open_scenario};
-use crate::source::Source;
-use crate::{cast, report, stock, worlds};
 use clap::Args;
 use serde_json::json;
+use sparrer_air::{AirSettings, SIDES};
+use sparrer_engine::cast;
+use sparrer_engine::setup::{Setup, open_scenario};
+use sparrer_engine::stock;
+use sparrer_engine::worlds;
+use sparrer_files::library::Category;
+use sparrer_files::{self as files, Document, Error, OutFolder, Result, Source};
 use sparrer_lang::{Brain, Diagnostic, Role};
-use sparrer_sim::Seed;
+use sparrer_methods::experiment::{Folder, POPULATION};
+use sparrer_methods::imitate::{Demos, Imitation, Lesson, Settings};
+use sparrer_methods::report;
 use sparrer_view::{ImitationReport, counted};
+use sparrer_world::Seed;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -66,7 +66,7 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
     let air = (is_built_in && worlds::home_of(&sketch.role).0.sides == SIDES)
         .then(|| {
-            let air = AirSettings::of(&world(flags, None, &sketch)?);
+            let air = world(flags, None, &sketch)?.settings::<AirSettings>();
             let written = flags.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario)?;
             let rules = air.capture_rules(&written);
             Ok::<_, Error>((air, rules))

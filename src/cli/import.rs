@@ -2,12 +2,10 @@
 
 use super::check::find_role;
 use super::output::Output;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::import::{Choices, Imported, Names};
-use crate::source::Source;
 use clap::Args;
 use serde_json::json;
+use sparrer_files::{self as files, Error, Result, Source};
+use sparrer_methods::import::{Choices, Imported, Names};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -51,7 +49,7 @@ pub fn import(flags: &Import) -> Result<Output> {
         trees: flags.tree.clone(),
     };
     let Imported { brain, warnings } =
-        crate::import::import(&Source::read(&flags.file)?, &find_role(&flags.role)?, &choices)?;
+        sparrer_methods::import::import(&Source::read(&flags.file)?, &find_role(&flags.role)?, &choices)?;
     let text = match &flags.out {
         Some(path) if path.symlink_metadata().is_ok() => {
             return Err(

@@ -1,10 +1,9 @@
 //! `sparrer inspect`
 
 use super::output::{Output, note, table};
-use crate::error::{Error, Result};
-use crate::evaluate::Stop;
 use clap::Args;
 use serde_json::{Value, json};
+use sparrer_files::{Error, Result, Stop};
 use sparrer_interop::{Object, Summary};
 use sparrer_view::counted;
 use std::path::PathBuf;
@@ -26,7 +25,7 @@ pub fn inspect(flags: &Inspect, stop: &Stop) -> Result<Output> {
     let mut warnings = Vec::new();
     let outputs = flags.files.iter().map(|path| {
         let (summary, name) =
-            (crate::inspect::inspect(path, flags.exercise, stop)?, path.display().to_string());
+            (sparrer_methods::inspect::inspect(path, flags.exercise, stop)?, path.display().to_string());
         warnings.extend(summary.warnings.iter().map(|warning| format!("{name}: {warning}")));
         Ok(Output { text: in_words(&name, &summary), json: to_json(&name, &summary) })
     });

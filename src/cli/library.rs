@@ -1,12 +1,14 @@
 //! `sparrer list`, `sparrer new`, `sparrer reference` and `sparrer schema`
 
 use super::output::{Output, table};
-use crate::built_in::{self, BuiltIn, Category};
-use crate::error::{Error, Result};
-use crate::setup::{open_scenario, world_of};
-use crate::{file_schemas, files, reference, worlds};
+use crate::file_schemas;
+use crate::reference;
 use clap::Args;
 use serde_json::{Value, json};
+use sparrer_engine::setup::{open_scenario, world_of};
+use sparrer_engine::worlds;
+use sparrer_files::library::{self, BuiltIn, Category};
+use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::suggest;
 use std::path::PathBuf;
 
@@ -36,21 +38,21 @@ pub struct Schema {
 pub fn list() -> Output {
     let sections = Category::ALL.map(|category| {
         let rows =
-            built_in::of(category).map(|built_in| vec![built_in.name.into(), built_in.summary().into()]);
+            library::of(category).map(|built_in| vec![built_in.name.into(), built_in.summary().into()]);
         format!("{category}s\n{}", table(rows, 2))
     });
     let entry = |built_in: &BuiltIn| json!({ "name": built_in.name, "summary": built_in.summary() });
     let lists = Category::ALL
-        .map(|category| (format!("{category}s"), built_in::of(category).map(entry).collect::<Value>()));
+        .map(|category| (format!("{category}s"), library::of(category).map(entry).collect::<Value>()));
     Output { text: sections.join("\n\n"), json: Value::Object(lists.into_iter().collect()) }
 }
 
 /// Every built-in of the name, which a scenario, a brain and an experiment may share, each with its copy's file name.
 /// Where the last two do, the experiment's sketch comes along, since edits to the other brain alone would not reach the search.
 fn copies_of(name: &str) -> Vec<(String, &'static BuiltIn)> {
-    let find = |category| built_in::of(category).find(|built_in| built_in.name == name);
+    let find = |category| library::of(category).find(|built_in| built_in.name == name);
     let experiment = find(Category::Brain).and(find(Category::Experiment));
-    let sketch = built_in::of(Category::Brain).find(|brain| {
+    let sketch = library::of(Category::Brain).find(|brain| {
         experiment
             .is_some_and(|experiment| experiment.text.contains(&format!("\nbrain = \"{}\"", brain.name)))
     });
@@ -78,7 +80,7 @@ pub fn new(flags: &New) -> Result<Output> {
     let copies: Vec<_> = named.iter().map(|(file, built_in)| (flags.dir.join(file), built_in)).collect();
     if copies.is_empty() {
         let error = Error::new(format!("there is no built-in `{}`", flags.name));
-        return Err(error.help(suggest(&flags.name, built_in::ALL.iter().map(|built_in| built_in.name))));
+        return Err(error.help(suggest(&flags.name, library::all().map(|built_in| built_in.name))));
     }
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(

@@ -4,22 +4,19 @@ use super::adapt;
 use super::output::{Output, table};
 use super::run::told;
 use super::staging::Staging;
-use crate::adapt::{Assignment, Coach};
-use crate::error::{Error, Result};
-use crate::evaluate::Stop;
-use crate::files::GrowingFile;
-use crate::link::{Addresses, Audience, Ended, Feed, Network, Recordings, Session};
-use crate::outside::{AirSettings, SIDES, TRACKS};
-use crate::record;
-use crate::settings::Document;
-use crate::setup::{Setup, world_of};
-use crate::source::Source;
-use crate::ui::{Server, Workbench};
 use clap::Args;
 use serde_json::json;
+use sparrer_air::{AirSettings, SIDES};
+use sparrer_engine::record;
+use sparrer_engine::setup::{Setup, world_of};
+use sparrer_files::{Document, Error, GrowingFile, Result, Source, Stop};
 use sparrer_interop::acmi::Host;
-use sparrer_sim::Seed;
+use sparrer_link::{Addresses, Audience, Ended, Feed, Network, Recordings, Session};
+use sparrer_methods::adapt::{Assignment, Coach};
 use sparrer_view::listed;
+use sparrer_workbench::{Server, Workbench};
+use sparrer_world::Seed;
+use sparrer_world::TRACKS;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -121,7 +118,7 @@ fn stage(flags: &Link) -> Result<(Document, usize)> {
     let mut scenario = staging.scenario()?;
     scenario.set("outside.side", other.into(), &Source::named("--side", own));
     // Both ends of an exercise can then use one file, though it casts seats of either side.
-    crate::cast::split_off(&mut scenario, &[other]);
+    sparrer_engine::cast::split_off(&mut scenario, &[other]);
     Ok((scenario, usize::from(is_blue)))
 }
 
@@ -142,7 +139,7 @@ pub fn link(flags: &Link, caller: &super::Host) -> Result<Output> {
         (setup, seed) = (coach.cast()?, coach.next_start(seed));
         setup.warnings.extend(coach.edits.clone());
     }
-    let (dis, feed) = (AirSettings::of(&setup).dis, Arc::new(Feed::new(setup, seed)));
+    let (dis, feed) = (setup.settings::<AirSettings>().dis, Arc::new(Feed::new(setup, seed)));
     let tacview = flags
         .tacview
         .map(|address| serve_tacview(address, flags.tacview_password.as_deref(), caller))

@@ -24,11 +24,11 @@ mod verify;
 
 pub use host::Host;
 
-use crate::error::{Error, Result};
-use crate::evaluate::{Stop, thread_pool};
 use arguments::{Arguments, Command};
 use clap::Parser;
 use output::Output;
+use sparrer_engine::evaluate::thread_pool;
+use sparrer_files::{Error, Result, Stop};
 use std::ffi::OsString;
 
 /// Runs the `sparrer` command. The first argument is the program's name.
@@ -38,6 +38,7 @@ pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) ->
 }
 
 pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
+    crate::worlds::install();
     if let Some(code) = completions::answer(&arguments) {
         return code;
     }
@@ -88,7 +89,7 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::Completions(flags) => Ok(completions::completions(flags)),
         Command::Reference(flags) => library::reference(flags),
     });
-    pool.broadcast(|_| crate::custom::dismiss_helper());
+    pool.broadcast(|_| sparrer_engine::custom::dismiss_helper());
     output
 }
 

@@ -1,10 +1,9 @@
 //! Prints results, errors and progress. A closed or full output is an exit code, never a panic.
 
-use crate::FORMAT;
-use crate::error::{Error, Result};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use serde_json::{Value, json};
+use sparrer_files::{Error, FORMAT, Result};
 use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
 

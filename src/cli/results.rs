@@ -1,10 +1,10 @@
 //! A comparison as a table and as JSON, for `compare` and for the test that ends a search.
 
 use super::output::table;
-use crate::compare::Comparison;
 use serde_json::{Value, json};
-use sparrer_sim::stats::{Difference, Summary};
+use sparrer_methods::compare::Comparison;
 use sparrer_view::{counted, figure, interval};
+use sparrer_world::stats::{Difference, Summary};
 
 pub fn results_table(comparison: &Comparison) -> String {
     let (standings, starts) = (comparison.standings(), counted(comparison.starts.len(), "start"));

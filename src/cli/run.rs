@@ -3,15 +3,15 @@
 use super::host::Host;
 use super::output::{Output, table};
 use super::staging::Staging;
-use crate::error::Result;
-use crate::live::Script;
-use crate::record;
-use crate::run::Played;
-use crate::setup::Setup;
 use clap::Args;
 use serde_json::json;
-use sparrer_sim::Seed;
+use sparrer_engine::live::Script;
+use sparrer_engine::record;
+use sparrer_engine::run::Played;
+use sparrer_engine::setup::Setup;
+use sparrer_files::Result;
 use sparrer_view::figure;
+use sparrer_world::Seed;
 use std::path::PathBuf;
 
 #[derive(Args)]

@@ -1,10 +1,9 @@
 //! The flags of a command in which one side's brain is changed, and the other side stands in for a trainee.
 
 use super::staging::{Staging, cast_player};
-use crate::error::{Error, Result};
-use crate::settings::Document;
-use crate::setup::world_of;
 use clap::Args;
+use sparrer_engine::setup::world_of;
+use sparrer_files::{Document, Error, Result};
 use std::path::Path;
 
 #[derive(Args)]

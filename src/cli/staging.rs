@@ -1,13 +1,11 @@
 //! The flags that name a scenario, cast its sides and pick its starts.
 //! Every command that has one of them reads it here, so it means the same in each.
 
-use crate::cast::Casting;
-use crate::error::Result;
-use crate::settings::Document;
-use crate::setup::{Setup, open_scenario, world_of};
-use crate::source::Source;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use sparrer_engine::cast::Casting;
+use sparrer_engine::setup::{Setup, open_scenario, world_of};
+use sparrer_files::{Document, Result, Source};
 use std::path::Path;
 
 #[derive(Args, Clone)]
@@ -60,7 +58,7 @@ impl Staging {
 pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
     let Some(mut scenario) = scenario.map(open_scenario).transpose()? else { return Ok(None) };
     scenario.overlay(&Document::from_flags("--set", set)?);
-    (world_of(&scenario)?.sides == crate::custom::KIND.sides)
+    (world_of(&scenario)?.sides == sparrer_engine::custom::KIND.sides)
         .then(|| Ok(Setup::with_no_seats(&scenario)?.0))
         .transpose()
 }

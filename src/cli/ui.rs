@@ -1,11 +1,10 @@
 //! `sparrer ui`
 
 use super::output::{self, Output, note};
-use crate::error::Result;
-use crate::evaluate::Stop;
-use crate::ui::{Server, Workbench};
 use clap::Args;
 use serde_json::json;
+use sparrer_files::{Result, Stop};
+use sparrer_workbench::{Server, Workbench};
 use std::sync::Arc;
 
 #[derive(Args)]

@@ -3,18 +3,20 @@
 use super::host::Host;
 use super::output::{Output, table};
 use super::staging::Staging;
-use crate::error::{Error, Result};
-use crate::evaluate::try_repeating;
-use crate::live::Script;
-use crate::setup::Setup;
-use crate::verify::{Finding, Inspection, Verdict};
-use crate::{cast, files, record, rules};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
+use sparrer_engine::cast;
+use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::live::Script;
+use sparrer_engine::record;
+use sparrer_engine::rules;
+use sparrer_engine::setup::Setup;
+use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::Type;
-use sparrer_sim::stats::Summary;
-use sparrer_sim::{Breach, Seed};
+use sparrer_methods::verify::{Finding, Inspection, Verdict};
 use sparrer_view::counted;
+use sparrer_world::stats::Summary;
+use sparrer_world::{Breach, Seed};
 use std::path::PathBuf;
 
 #[derive(Args)]

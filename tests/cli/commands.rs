@@ -37,7 +37,8 @@ fn the_full_scenarios_list_every_setting_at_its_default() {
         desk.ok("run bare.toml --record bare.jsonl");
         let header: serde_json::Value =
             serde_json::from_str(desk.read("bare.jsonl").lines().next().unwrap()).unwrap();
-        let text = std::fs::read_to_string(format!("{ROOT}/library/scenarios/{world}.toml")).unwrap();
+        let text =
+            std::fs::read_to_string(format!("{ROOT}/worlds/{world}/library/scenarios/{world}.toml")).unwrap();
         let kept = text.lines().filter(|line| !line.starts_with("brain") && !line.starts_with("format"));
         assert_eq!(
             toml::from_str::<serde_json::Value>(&kept.collect::<Vec<_>>().join("\n")).unwrap(),

@@ -43,7 +43,7 @@ fn kill_and_finish(line: &str, prepare: impl Fn(&Desk), again: impl Fn(&Desk) ->
         prepare(&desk);
         let mut command = start(&desk, line);
         // Most files are written late.
-        std::thread::sleep(length.mul_f64(sparrer_sim::Seed(kill).derive(line).fraction().sqrt()));
+        std::thread::sleep(length.mul_f64(sparrer_world::Seed(kill).derive(line).fraction().sqrt()));
         command.kill().and_then(|()| command.wait()).unwrap();
         for (name, left) in &results(&desk) {
             let grows = name.ends_with("generations.csv") || name.ends_with("adapt.json");
@@ -127,7 +127,7 @@ fn the_workbench_saves_a_file_whole_or_not_at_all() {
         let (length, whole) = (began.elapsed(), [desk.read("a.spar"), desk.read("recordings/run-1.jsonl")]);
         let _open =
             saves.map(|(call, question)| ui.send(call, &question.to_string().replace("a.spar", names[0])));
-        std::thread::sleep(length.mul_f64(sparrer_sim::Seed(kill).derive("ui").fraction()));
+        std::thread::sleep(length.mul_f64(sparrer_world::Seed(kill).derive("ui").fraction()));
         ui.process.kill().and_then(|()| ui.process.wait()).unwrap();
         assert!(
             names

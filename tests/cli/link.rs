@@ -3,7 +3,7 @@
 use crate::desk::*;
 use serde_json::Value;
 use sparrer_interop::dis::{Burst, Control, EntityId, EntityState, Pdu, Timestamp, encode, unpack};
-use sparrer_sim::Seed;
+use sparrer_world::Seed;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream, UdpSocket};
 use std::process::{Child, ChildStderr, Stdio};

@@ -47,8 +47,8 @@ fn an_experiment_and_a_checkpoint_of_format_1_resume() {
 fn a_recording_of_format_1_reads_into_todays_types() {
     let text = desk_with_fixtures().read("old/recording.jsonl");
     let frame: serde_json::Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
-    let entities: Vec<sparrer_sim::Entity> = serde_json::from_value(frame["entities"].clone()).unwrap();
-    let trace: sparrer_sim::Trace = serde_json::from_value(frame["seats"][0]["trace"].clone()).unwrap();
+    let entities: Vec<sparrer_world::Entity> = serde_json::from_value(frame["entities"].clone()).unwrap();
+    let trace: sparrer_world::Trace = serde_json::from_value(frame["seats"][0]["trace"].clone()).unwrap();
     assert_eq!(
         (json!(entities), json!(trace)),
         (frame["entities"].clone(), frame["seats"][0]["trace"].clone())
@@ -63,7 +63,7 @@ fn a_linked_recording_of_format_1_holds_its_news() {
     let news: Vec<_> = lines.filter_map(|line| line.get("news").cloned()).collect();
     assert!(!news.is_empty());
     for stored in news {
-        let read: Vec<sparrer_sim::News> = serde_json::from_value(stored.clone()).unwrap();
+        let read: Vec<sparrer_world::News> = serde_json::from_value(stored.clone()).unwrap();
         assert_eq!(json!(read), stored);
     }
     assert_eq!(desk.ok("inspect old/linked.jsonl")["objects"], 2);

@@ -85,8 +85,9 @@ test("a word is a keyword only where the language takes it as one", () => {
 });
 
 test("every word of the built-in brains has a scope", () => {
-  for (const name of readdirSync("library/brains")) {
-    const all = tokens(read(`library/brains/${name}`));
+  const folders = readdirSync("worlds").map((world) => `worlds/${world}/library/brains`);
+  for (const name of folders.flatMap((folder) => readdirSync(folder).map((file) => `${folder}/${file}`))) {
+    const all = tokens(read(name));
     assert.deepEqual(all.filter(([word, scope]) => scope === "source" && /\w/.test(word)), [], name);
     assert.ok(all.some(([word, scope]) => word === "role" && scope === "storage.type"), name);
   }

@@ -3,8 +3,8 @@
 use crate::fight::*;
 use sparrer_air::Settings;
 use sparrer_lang::angle;
-use sparrer_sim::EventKind::{Kill, OutOfFuel, Outrun, Shot, Unsupported};
-use sparrer_sim::{Episode, Shape};
+use sparrer_world::EventKind::{Kill, OutOfFuel, Outrun, Shot, Unsupported};
+use sparrer_world::{Episode, Shape};
 
 const PRESS: &str = "fly(270 deg, 550 kt)";
 
@@ -97,7 +97,7 @@ fn radar_noise_has_the_set_spread() {
         .map(|now| now.contacts(0, "range")[0] / NM / now.range_nm(0, 1) - 1.0)
         .collect();
     assert!(
-        (sparrer_sim::stats::Summary::of(&errors, sparrer_sim::stats::Bounds::NONE).std - 0.025).abs()
+        (sparrer_world::stats::Summary::of(&errors, sparrer_world::stats::Bounds::NONE).std - 0.025).abs()
             < 0.004
     );
 }

@@ -1,7 +1,7 @@
 //! The paper's brain against scripted opponents.
 
 use crate::fight::*;
-use sparrer_sim::{EventKind, Status, Verdict};
+use sparrer_world::{EventKind, Status, Verdict};
 
 #[test]
 fn a_contact_is_seen_within_one_scan_and_intercepted() {

@@ -1,14 +1,16 @@
 //! Stages a fight, and keeps all that happened in it for a test to question.
 
 use sparrer_air::{AirScenario, Settings, fighter_role};
-use sparrer_brain::Agent;
 use sparrer_lang::Brain;
-use sparrer_sim::{Controller, Entity, Episode, Event, EventKind, Scenario, SeatUpdate, Seed, Senses, Trace};
+use sparrer_runtime::Agent;
+use sparrer_world::{
+    Controller, Entity, Episode, Event, EventKind, Scenario, SeatUpdate, Seed, Senses, Trace,
+};
 use std::sync::Arc;
 
 pub const NM: f64 = 1852.0;
-pub const PAPER: &str = include_str!("../../library/brains/fighter-paper.spar");
-pub const FIGHTER: &str = include_str!("../../library/brains/fighter.spar");
+pub const PAPER: &str = include_str!("../../worlds/air/library/brains/fighter-paper.spar");
+pub const FIGHTER: &str = include_str!("../../worlds/air/library/brains/fighter.spar");
 /// Flies straight on, and never shoots.
 pub const DRONE: &str = "role fighter\ndo fly(self.heading, 450 kt)";
 

@@ -1,7 +1,7 @@
 //! What the brain `fighter` adds to the paper's.
 
 use crate::fight::*;
-use sparrer_sim::EventKind;
+use sparrer_world::EventKind;
 use std::collections::HashSet;
 
 #[test]

@@ -1,7 +1,7 @@
-use sparrer_brain::Agent;
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, wolf_role};
 use sparrer_lang::{Brain, angle};
-use sparrer_sim::{Controller, Episode, Scenario, Seed, Trails, run_shared};
+use sparrer_runtime::Agent;
+use sparrer_world::{Controller, Episode, Scenario, Seed, Trails, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 

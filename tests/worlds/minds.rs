@@ -2,9 +2,9 @@
 
 use crate::fight::*;
 use sparrer_air::fighter_role;
-use sparrer_brain::{Agent, Inquiry};
 use sparrer_lang::Brain;
-use sparrer_sim::{Controller, Decision, GoalRef, Situation, Trace};
+use sparrer_runtime::{Agent, Inquiry};
+use sparrer_world::{Controller, Decision, GoalRef, Situation, Trace};
 use std::sync::Arc;
 
 const MODEL: &str = "role fighter

@@ -1,7 +1,7 @@
-use sparrer_brain::Agent;
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, sheep_role, wolf_role};
 use sparrer_lang::Brain;
-use sparrer_sim::{Controller, Entity, Episode, SeatUpdate, Seed, Shape};
+use sparrer_runtime::Agent;
+use sparrer_world::{Controller, Entity, Episode, SeatUpdate, Seed, Shape};
 use std::collections::HashMap;
 use std::sync::Arc;
 

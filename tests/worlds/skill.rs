@@ -2,7 +2,7 @@
 
 use crate::fight::*;
 use sparrer_air::{Level, Settings, Skill};
-use sparrer_sim::EventKind;
+use sparrer_world::EventKind;
 
 const FLAWLESS: Skill = Skill { reaction_s: 0.0, range_error: 0.0, angle_error_deg: 0.0, attention: 16 };
 
@@ -53,7 +53,7 @@ fn a_pilot_with_no_flaw_flies_as_a_perfect_one() {
 }
 
 fn metric(settings: &Settings, brains: &[&str], name: &str) -> f64 {
-    let metrics = sparrer_sim::all_metrics(&sparrer_air::AirScenario::new(settings.clone()).unwrap());
+    let metrics = sparrer_world::all_metrics(&sparrer_air::AirScenario::new(settings.clone()).unwrap());
     let names: Vec<String> = metrics.into_iter().map(|metric| metric.name).collect();
     episode(settings.clone(), brains, 1).run().metrics[names.iter().position(|known| known == name).unwrap()]
 }

@@ -2,7 +2,7 @@
 
 use crate::fight::{FIGHTER, episode, staged};
 use crate::sheep::usual;
-use sparrer_sim::Episode;
+use sparrer_world::Episode;
 
 /// A watched seat senses everything, and goes the long way.
 fn assert_plays_as_if_watched(mut plain: Episode, brain: &str) {

@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn the_chart_goes_there_and_back_and_keeps_distances() {
-        for draw in (0..500).map(sparrer_sim::Seed) {
+        for draw in (0..500).map(sparrer_world::Seed) {
             let within = |part: u64, most: f64| most * (2.0 * draw.at(part).fraction() - 1.0);
             let chart =
                 Chart::from(Origin { latitude_deg: within(0, 89.0), longitude_deg: within(1, 180.0) });

@@ -3,8 +3,11 @@
 
 pub mod acmi;
 pub mod dis;
+mod file;
 mod globe;
 mod recording;
+pub mod tracks;
 
+pub use file::{EXTENSIONS, read_file};
 pub use globe::{Chart, Geodetic, Origin};
 pub use recording::{Change, Class, Decode, Fault, Object, Summary, read_recording, read_recording_by};

@@ -6,7 +6,7 @@ use crate::plot::{Axis, Plot, colour, lines};
 use crate::words::INTERVALS;
 use crate::{counted, figure, summed_up};
 use maud::html;
-use sparrer_sim::stats::{Bounds, Summary, mean};
+use sparrer_world::stats::{Bounds, Summary, mean};
 
 /// The encounters in each point of the curve.
 const WINDOW: usize = 20;

@@ -7,8 +7,8 @@ use crate::{Foresight, Replay, counted, figure, summed_up, with_interval};
 use maud::{Markup, html};
 use serde::Serialize;
 use sparrer_lang::Brain;
-use sparrer_sim::Metric;
-use sparrer_sim::stats::{Difference, Summary};
+use sparrer_world::Metric;
+use sparrer_world::stats::{Difference, Summary};
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -5,7 +5,7 @@ use crate::page::{card, controls, page, stage, warnings};
 use crate::plot::{Axis, Plot, colour};
 use crate::{Replay, counted, figure, summed_up};
 use maud::{Markup, html};
-use sparrer_sim::stats::Summary;
+use sparrer_world::stats::Summary;
 use std::collections::BTreeMap;
 
 pub struct MeasureInfo {

@@ -4,7 +4,7 @@ use crate::Replay;
 use crate::words::INTERVALS;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sparrer_sim::Metric;
+use sparrer_world::Metric;
 
 macro_rules! modules {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../web/", $name, ".js")))),+] };

@@ -4,7 +4,7 @@
 mod thinning;
 
 use serde::Serialize;
-use sparrer_sim::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
+use sparrer_world::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 

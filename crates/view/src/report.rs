@@ -5,7 +5,7 @@ use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up};
 use maud::{Markup, html};
 use sparrer_lang::Brain;
-use sparrer_sim::stats::Sample;
+use sparrer_world::stats::Sample;
 
 pub struct Results {
     pub scenario: String,

@@ -2,8 +2,8 @@
 
 use crate::{counted, figure, listed, summed_up, with_interval};
 use serde::Serialize;
-use sparrer_sim::Metric;
-use sparrer_sim::stats::{Paired, Sample, mean};
+use sparrer_world::Metric;
+use sparrer_world::stats::{Paired, Sample, mean};
 use std::cmp::Ordering;
 
 /// Several brains on the same starts. The last is the baseline.

@@ -1,6 +1,6 @@
 //! Counts, lists, numbers and intervals as people read them.
 
-use sparrer_sim::stats::Summary;
+use sparrer_world::stats::Summary;
 
 /// As in `1 start` and `2 starts`.
 pub fn counted(count: usize, thing: &str) -> String {

@@ -4,7 +4,7 @@ use super::FILE_TYPE;
 use crate::Chart;
 use crate::dis::EntityId;
 use glam::DVec3;
-use sparrer_sim::{Entity, Event, EventKind, Shape};
+use sparrer_world::{Entity, Event, EventKind, Shape};
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 

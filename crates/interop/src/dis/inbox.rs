@@ -6,7 +6,7 @@ use super::heard::Heard;
 use super::{Burst, Control, Dropped, EntityId, EntityState, Identity, Pdu, Received, Timestamp};
 use crate::{Chart, Geodetic};
 use glam::DVec3;
-use sparrer_sim::{News, Shape, Sighting};
+use sparrer_world::{News, Shape, Sighting};
 use std::collections::{BTreeMap, VecDeque};
 
 /// So many Fires and Detonations are remembered, to know one that comes again.

@@ -4,7 +4,7 @@ use super::{Burst, EntityId, EntityState, Identity, Pdu};
 use crate::globe::euler_angles;
 use crate::{Chart, Geodetic};
 use glam::{DMat3, DQuat, DVec3};
-use sparrer_sim::{Entity, Event, EventKind, Shape};
+use sparrer_world::{Entity, Event, EventKind, Shape};
 use std::collections::BTreeMap;
 
 const GRAVITY: f64 = 9.81;

@@ -4,7 +4,7 @@ use super::EntityType;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use sparrer_sim::{BadSetting, Shape};
+use sparrer_world::{BadSetting, Shape};
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

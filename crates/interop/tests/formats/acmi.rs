@@ -2,7 +2,7 @@ use crate::{decoded, mangled, summed_up};
 use rand::seq::SliceRandom;
 use sparrer_interop::acmi::{Pilot, Writer, Zip};
 use sparrer_interop::{Change, Class, Geodetic, Origin, read_recording};
-use sparrer_sim::{Entity, Shape};
+use sparrer_world::{Entity, Shape, Stream};
 
 const FLIGHT: &str = "FileType=text/acmi/tacview\nFileVersion=2.2\n0,Briefing=one\\, two\\\nthree\n0,ReferenceLatitude=50\n#1\n\
     a,T=5|2|3000|1|2|3|4|5|6,Name=x,Type=Air\n\n// a comment\n#2.5\nA,T=|2.5||7|8\n#3\n-a\n";
@@ -118,7 +118,7 @@ fn frames_give_the_same_changes_in_any_order() {
         ["20: 0 blue at 0.046875 52 900", "25: 0 red at 0.0546875 52 900", "85: 0 removed"]
     );
     for seed in 0..200 {
-        frames.shuffle(&mut sparrer_sim::Seed(seed).rng());
+        frames.shuffle(&mut sparrer_world::Seed(seed).rng());
         assert_eq!(changes(&frames.join("\n")), sorted, "{frames:?}");
     }
 }

@@ -5,7 +5,7 @@ use sparrer_interop::dis::{
     Received, Settings, StateUpdate, Timestamp,
 };
 use sparrer_interop::{Chart, Origin};
-use sparrer_sim::{Entity, Event, EventKind, News, Shape};
+use sparrer_world::{Entity, Event, EventKind, News, Shape};
 
 fn red() -> (Identity, Chart) {
     (

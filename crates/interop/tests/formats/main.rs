@@ -8,6 +8,7 @@ mod samples;
 mod telemetry;
 
 use sparrer_interop::{Fault, Summary, read_recording};
+use sparrer_world::Stream;
 use std::io::{BufRead, BufReader, Read};
 
 fn summed_up(bytes: impl AsRef<[u8]>) -> Result<Summary, Fault> {
@@ -29,7 +30,7 @@ fn sample(name: &str) -> Option<Vec<u8>> {
 fn mangled(bytes: &[u8], count: u64) -> impl Iterator<Item = Vec<u8>> {
     use rand::RngExt;
     (0..count).map(|seed| {
-        let (mut rng, mut copy) = (sparrer_sim::Seed(seed).rng(), bytes.to_vec());
+        let (mut rng, mut copy) = (sparrer_world::Seed(seed).rng(), bytes.to_vec());
         for _ in 0..rng.random_range(1..6) {
             let (at, from) = (rng.random_range(0..copy.len()), rng.random_range(0..bytes.len()));
             match rng.random_range(0..4) {

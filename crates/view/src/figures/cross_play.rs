@@ -4,7 +4,7 @@ use crate::figures::samples::table_of;
 use crate::page::card;
 use crate::{counted, figure};
 use maud::{Markup, html};
-use sparrer_sim::stats::{Bounds, Difference, clear_signs, mean};
+use sparrer_world::stats::{Bounds, Difference, clear_signs, mean};
 use std::cmp::Ordering;
 
 pub struct CrossPlay {

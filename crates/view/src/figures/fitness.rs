@@ -5,7 +5,7 @@ use crate::page::{card, prose};
 use crate::plot::{Axis, Plot, colour, lines};
 use crate::{counted, figure, summed_up};
 use maud::{Markup, html};
-use sparrer_sim::stats::Summary;
+use sparrer_world::stats::Summary;
 
 pub struct Curve {
     pub title: String,

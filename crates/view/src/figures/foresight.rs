@@ -4,7 +4,7 @@ use super::samples::table_of;
 use crate::page::card;
 use crate::summed_up;
 use maud::{Markup, html};
-use sparrer_sim::stats::Summary;
+use sparrer_world::stats::Summary;
 
 /// Shares are worked out for each start in which something was predicted, and then summed up.
 pub struct Foresight {

@@ -3,7 +3,7 @@
 use crate::Replay;
 use crate::plot::{Axis, Plot, colour, legend, lines};
 use maud::{Markup, html};
-use sparrer_sim::Shape;
+use sparrer_world::Shape;
 
 /// The corners of the staircase of living sheep.
 fn staircase(replay: &Replay) -> Vec<[f64; 2]> {

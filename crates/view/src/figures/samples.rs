@@ -3,7 +3,7 @@
 use crate::plot::{Axis, Plot, colour, legend};
 use crate::{counted, figure, interval, summed_up, with_interval};
 use maud::{Markup, html};
-use sparrer_sim::stats::{Difference, NotchedBox, Paired, Sample, Summary};
+use sparrer_world::stats::{Difference, NotchedBox, Paired, Sample, Summary};
 
 /// Names that do not fit under their boxes are numbered there, and stand in a legend.
 pub(crate) fn boxes(label: &str, samples: &[(&str, &[f64])]) -> Markup {

@@ -61,7 +61,7 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use sparrer_sim::{Backdrop, Entity, Shape};
+    use sparrer_world::{Backdrop, Entity, Shape};
 
     #[test]
     fn a_thinned_replay_goes_on_as_one_that_never_had_the_other_frames() {

@@ -1,0 +1,241 @@
+//! Episodes in which a learner plays some seats, one update at a time: what each of them observes, presses and earns.
+
+mod observation;
+
+pub use observation::BOUND;
+
+use crate::cast;
+use crate::live::{Key, Pilot};
+use crate::rules::not_finite;
+use crate::setup::{Setup, open_scenario};
+use observation::{ITEMS, observe};
+use rayon::prelude::*;
+use sparrer_files::{Document, Error, Result, Source};
+use sparrer_lang::{Field, Formula, Role};
+use sparrer_world::{Episode, Seed, Senses};
+
+const TURNS: [Option<Key>; 3] = [Some(Key::Left), None, Some(Key::Right)];
+const THROTTLES: [Option<Key>; 3] = [Some(Key::Slower), None, Some(Key::Faster)];
+const CLIMBS: [Option<Key>; 3] = [Some(Key::Dive), None, Some(Key::Climb)];
+const WEAPONS: [Option<Key>; 4] = [None, Some(Key::Lock), Some(Key::Fire), Some(Key::Strike)];
+
+/// Copies of one scenario, each at its own moment.
+pub struct Games {
+    stage: Stage,
+    games: Vec<Option<Game>>,
+}
+
+struct Stage {
+    setup: Setup,
+    /// The learner's seats, each with what its reward is the rise of.
+    seats: Vec<(usize, Formula)>,
+    /// Those of their role.
+    columns: Vec<(Field, usize)>,
+}
+
+struct Game {
+    episode: Episode,
+    seed: Seed,
+    /// For each of the learner's seats, as it stood after the last step.
+    standing: Vec<f64>,
+}
+
+/// One game after a step. The lists run through the learner's seats.
+#[derive(Default)]
+pub struct Step {
+    pub observations: Vec<f32>,
+    pub rewards: Vec<f64>,
+    pub present: Vec<bool>,
+    pub timed_out: bool,
+    /// Once it is over.
+    pub metrics: Option<Vec<f64>>,
+    /// Why its rewards mean nothing.
+    fault: Option<String>,
+}
+
+pub type Scene = (Option<[f64; 2]>, Vec<(f64, f64, Option<u8>)>);
+
+fn usual_reward(side: &str, other: &str) -> String {
+    match side {
+        "wolf" => "-sheep_left - 0.01 * ticks".into(),
+        _ => format!("{other}.losses + {side}.sites_destroyed - {side}.losses - {other}.sites_destroyed"),
+    }
+}
+
+impl Games {
+    /// `players` are sides or seats; with none, it is the first seat. `set` is as for `--set`.
+    pub fn new(
+        scenario: &str,
+        set: &[String],
+        players: &[String],
+        reward: Option<&str>,
+        count: usize,
+    ) -> std::result::Result<Games, String> {
+        let stage = Stage::new(scenario, set, players, reward).map_err(|error| error.render(false))?;
+        Ok(Games { stage, games: (0..count).map(|_| None).collect() })
+    }
+
+    pub fn seat_names(&self) -> Vec<String> {
+        self.stage.seats.iter().map(|(seat, _)| self.stage.setup.seats[*seat].name.clone()).collect()
+    }
+
+    pub fn metric_names(&self) -> Vec<String> {
+        self.stage.setup.metric_names()
+    }
+
+    pub fn observation_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        observe(self.stage.role(), &self.stage.columns, None, |name, _| names.push(name()));
+        names
+    }
+
+    /// How many choices each part of an action has: the turn; and for a fighter the throttle, climb, target and weapon.
+    pub fn choices(&self) -> Vec<usize> {
+        let all = [TURNS.len(), THROTTLES.len(), CLIMBS.len(), ITEMS, WEAPONS.len()];
+        all[..if self.stage.role().name() == "wolf" { 1 } else { all.len() }].into()
+    }
+
+    /// What a game shows now: its board's size if it has one, and each entity's x, y and side.
+    pub fn scene(&self, game: usize) -> Scene {
+        let mut entities = Vec::new();
+        self.games.get(game).into_iter().flatten().for_each(|game| game.episode.world().draw(&mut entities));
+        let dots = entities.iter().map(|entity| (entity.x, entity.y, entity.side));
+        (self.stage.setup.scenario.backdrop().board, dots.collect())
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.stage.setup.warnings.clone()
+    }
+
+    /// Starts each game that has a seed afresh, and steps the others. `choices` runs through games, seats and parts.
+    pub fn advance(
+        &mut self,
+        seeds: &[Option<u64>],
+        choices: &[u8],
+    ) -> std::result::Result<Vec<Step>, String> {
+        let counts = self.choices();
+        let in_a_game = counts.len() * self.stage.seats.len();
+        let is_choice = |(choice, count): (&u8, &usize)| usize::from(*choice) < *count;
+        if seeds.len() != self.games.len()
+            || choices.len() != seeds.len() * in_a_game
+            || !choices.iter().zip(counts.iter().cycle()).all(is_choice)
+        {
+            return Err("these actions are not of the action space".into());
+        }
+        if self
+            .games
+            .iter()
+            .zip(seeds)
+            .any(|(game, seed)| seed.is_none() && game.as_ref().is_none_or(|game| game.episode.is_over()))
+        {
+            return Err("no episode is running; call reset()".into());
+        }
+        let stage = &self.stage;
+        let advance = |((game, seed), choices): ((&mut Option<Game>, &Option<u64>), &[u8])| match (game, seed)
+        {
+            (game, Some(seed)) => Step {
+                rewards: vec![0.0; stage.seats.len()],
+                ..stage.look(game.insert(stage.start(Seed(*seed))))
+            },
+            (game, None) => stage.step(game.as_mut().expect("it is running"), choices.chunks(counts.len())),
+        };
+        // Waking another thread costs more than a few steps do.
+        const FEWEST_FOR_A_THREAD: usize = 16;
+        let steps: Vec<Step> = if seeds.len() < 2 * FEWEST_FOR_A_THREAD {
+            self.games.iter_mut().zip(seeds).zip(choices.chunks(in_a_game)).map(advance).collect()
+        } else {
+            let games = self.games.par_iter_mut().zip(seeds).zip(choices.par_chunks(in_a_game));
+            games.with_min_len(FEWEST_FOR_A_THREAD).map(advance).collect()
+        };
+        steps.iter().find_map(|step| step.fault.clone()).map_or(Ok(steps), Err)
+    }
+}
+
+impl Stage {
+    fn new(scenario: &str, set: &[String], players: &[String], reward: Option<&str>) -> Result<Stage> {
+        let mut scenario = open_scenario(scenario)?;
+        scenario.overlay(&Document::from_flags("settings", set)?);
+        let setup = Setup::new(&scenario)?;
+        let sides = setup.scenario.sides();
+        let first = [format!("{}.1", sides[0].name)];
+        let mut seats = Vec::new();
+        for player in if players.is_empty() { &first } else { players } {
+            let (side, range) = cast::select(sides, player).map_err(Error::in_no_file)?;
+            if !Pilot::ROLES.contains(&side.role.name()) || setup.is_custom() {
+                return Err(Error::new(format!(
+                    "a learner can play a wolf or a fighter, and `{player}` is neither"
+                )));
+            }
+            let other = sides.iter().find(|other| other.name != side.name).map_or("", |other| &other.name);
+            let text = Source::named(
+                "reward",
+                &reward.map_or_else(|| usual_reward(&side.name, other), String::from),
+            );
+            let formula = Formula::parse(&text.text, &setup.metric_names(), &side.role)
+                .map_err(|error| Error::within(&text, error))?;
+            seats.extend(range.map(|seat| (seat, formula.clone())));
+        }
+        seats.sort_by_key(|seat| seat.0);
+        seats.dedup_by_key(|seat| seat.0);
+        let (seat, _) = seats.first().ok_or_else(|| Error::new("the learner has no seat"))?;
+        Ok(Stage { columns: setup.seats[*seat].brain.role.columns(), setup, seats })
+    }
+
+    fn role(&self) -> &Role {
+        &self.setup.seats[self.seats[0].0].brain.role
+    }
+
+    fn start(&self, seed: Seed) -> Game {
+        let mut controllers = self.setup.controllers(seed, None);
+        for (seat, _) in &self.seats {
+            controllers[*seat] =
+                Box::new(Pilot::new(&self.setup.seats[*seat].brain.role).expect("the role was checked"));
+        }
+        Game {
+            episode: Episode::new(&*self.setup.scenario, seed, controllers),
+            seed,
+            standing: vec![0.0; self.seats.len()],
+        }
+    }
+
+    fn step<'a>(&self, game: &mut Game, choices: impl Iterator<Item = &'a [u8]>) -> Step {
+        for ((seat, _), choice) in self.seats.iter().zip(choices) {
+            let part = |index: usize| choice.get(index).map(|choice| usize::from(*choice));
+            let keys = [(&TURNS[..], 0), (&THROTTLES, 1), (&CLIMBS, 2), (&WEAPONS, 4)];
+            let keys = keys.into_iter().filter_map(|(keys, index)| keys[part(index)?]);
+            game.episode
+                .controller_as::<Pilot>(*seat)
+                .expect("a pilot sits here")
+                .press_afresh(keys, part(3));
+        }
+        game.episode.advance();
+        // What the last of its seats set going, such as a missile, still counts for it.
+        if !self.seats.iter().any(|(seat, _)| game.episode.world().is_present(*seat)) {
+            game.episode.run();
+        }
+        self.look(game)
+    }
+
+    fn look(&self, game: &mut Game) -> Step {
+        let (episode, mut senses) = (&game.episode, Senses::default());
+        let outcome = episode.outcome();
+        let mut step = Step { timed_out: outcome.timed_out, ..Step::default() };
+        for ((seat, reward), standing) in self.seats.iter().zip(&mut game.standing) {
+            let is_present = episode.world().is_present(*seat);
+            if is_present {
+                episode.sense(*seat, &mut senses);
+            }
+            observe(self.role(), &self.columns, is_present.then_some(&senses), |_, value| {
+                step.observations.push(value)
+            });
+            let value = reward.value(&outcome.metrics);
+            if episode.is_over() && !value.is_finite() {
+                step.fault = Some(not_finite("the reward", reward.text(), value, game.seed).in_short());
+            }
+            let now = Some(value).filter(|now| now.is_finite()).unwrap_or(*standing);
+            step.rewards.push(now - std::mem::replace(standing, now));
+            step.present.push(is_present);
+        }
+        Step { metrics: episode.is_over().then_some(outcome.metrics), ..step }
+    }
+}

@@ -1,0 +1,17 @@
+//! From a scenario and its cast to episodes and recordings. It never names a world.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+pub mod cast;
+pub mod cluster;
+pub mod custom;
+mod desire;
+pub mod evaluate;
+mod idle;
+pub mod learner;
+pub mod live;
+pub mod record;
+pub mod rules;
+pub mod run;
+pub mod setup;
+pub mod stock;
+pub mod worlds;

@@ -1,0 +1,92 @@
+//! An episode that follows a script, one update at a time. A clone goes on exactly as its parent.
+
+use super::{Casting, Pilot, Script};
+use crate::record::{Frame, Recorder};
+use crate::setup::Setup;
+use sparrer_files::Result;
+use sparrer_runtime::Agent;
+use sparrer_world::{Episode, SeatUpdate, Seed};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Take {
+    pub episode: Episode,
+    /// One for each seat.
+    pub cast: Arc<Vec<Casting>>,
+    tick_length: f64,
+    told_events: usize,
+}
+
+impl Take {
+    /// The script has been checked against the setup.
+    pub fn new(setup: &Setup, seed: Seed, script: &Script) -> Take {
+        let mut controllers = setup.controllers(seed, None);
+        if let Some(player) = &script.player {
+            let pilot = Pilot::new(&setup.seats[player.id].brain.role).expect("the script was checked");
+            controllers[player.id] = Box::new(pilot);
+        }
+        Take {
+            episode: Episode::new(&*setup.scenario, seed, controllers).with_digest(),
+            cast: Arc::new(setup.seats.iter().map(Casting::of).collect()),
+            tick_length: setup.scenario.tick_length(),
+            told_events: 0,
+        }
+    }
+
+    /// Without the noise that a product such as 3 * 0.1 has in its last digit.
+    pub fn time_of(&self, tick: u64) -> f64 {
+        (tick as f64 * self.tick_length * 1e6).round() / 1e6
+    }
+
+    pub fn is_at_end(&self, script: &Script) -> bool {
+        self.episode.is_over() || script.last_tick.is_some_and(|last| self.episode.tick() >= last)
+    }
+
+    /// Does what the script says for the coming update. [`Take::advance`] begins with this.
+    pub fn prepare(&mut self, script: &Script) {
+        let tick = self.episode.tick();
+        for edit in script.changes_at(tick) {
+            for &seat in &edit.seats {
+                let casting = &mut Arc::make_mut(&mut self.cast)[seat];
+                casting.change(&edit.change);
+                if let Some(agent) = self.episode.controller_as::<Agent>(seat) {
+                    agent.adopt(casting.loaded.brain.clone(), casting.params.clone());
+                }
+            }
+        }
+        if let Some(player) = &script.player {
+            let held = player.inputs[..player.inputs.partition_point(|input| input.tick <= tick)].last();
+            if let (Some(input), Some(pilot)) = (held, self.episode.controller_as::<Pilot>(player.id)) {
+                pilot.keys.clone_from(&input.keys);
+            }
+        }
+    }
+
+    /// One update, and the ticks up to the next. Gives true if it was the last, after which it must not be called again.
+    pub fn advance(&mut self, script: &Script, recorders: &mut [&mut dyn Recorder]) -> Result<bool> {
+        self.prepare(script);
+        let tick = self.episode.tick();
+        let (is_last, news) = (self.is_at_end(script), script.news.get(&tick).map_or(&[][..], |news| news));
+        if recorders.is_empty() {
+            self.episode.decide(None);
+        } else {
+            let mut entities = Vec::new();
+            self.episode.world().draw(&mut entities);
+            let is_wanted = |seat| recorders.iter().any(|recorder| recorder.wants_trace(seat));
+            let wanted: Vec<bool> = (0..self.cast.len()).map(is_wanted).collect();
+            let mut watcher =
+                |update: SeatUpdate| recorders.iter_mut().for_each(|recorder| recorder.seat(tick, &update));
+            self.episode.decide_tracing(|seat| wanted[seat], Some(&mut watcher));
+            let events = &self.episode.world().events()[self.told_events..];
+            let (time, changes) = (self.time_of(tick), script.changes_at(tick));
+            let frame = Frame { tick, time, entities: &entities, events, news, changes, is_last };
+            recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
+        }
+        self.told_events = self.episode.world().events().len();
+        if !is_last {
+            self.episode
+                .step_with(news, |world| recorders.iter_mut().for_each(|recorder| recorder.tick(world)));
+        }
+        Ok(is_last)
+    }
+}

@@ -1,0 +1,141 @@
+//! A `.jsonl` recording of which any frame can be read. Only the place of each is kept in memory.
+
+use super::lines::Mark;
+use super::{Header, Lines};
+use crate::live::Script;
+use crate::run::play_script;
+use crate::setup::Setup;
+use serde::Deserialize;
+use serde_json::Value;
+use sparrer_files::{Error, Result, Stop};
+use sparrer_world::{Entity, Event, News, Trace};
+use std::cell::RefCell;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Twice the longest hunt.
+const MOST_FRAMES: usize = 2_000_000;
+
+#[derive(Deserialize)]
+pub struct StoredFrame {
+    pub tick: u64,
+    pub time: f64,
+    pub entities: Vec<Entity>,
+    pub events: Vec<Event>,
+    pub seats: Vec<StoredUpdate>,
+}
+
+#[derive(Deserialize)]
+pub struct StoredUpdate {
+    pub seat: String,
+    /// `None` is NaN. A seat that has just gone has no readings.
+    pub readings: Option<Vec<Option<f64>>>,
+    #[serde(default)]
+    pub lists: Vec<[usize; 2]>,
+    pub trace: Trace,
+}
+
+pub struct Stored {
+    pub name: String,
+    pub header: Header,
+    /// `None` if the recording was cut short.
+    pub result: Option<Value>,
+    lines: RefCell<Lines>,
+    frames: Vec<Mark>,
+    /// Those of them that may hold news.
+    heard: Vec<Mark>,
+}
+
+/// The start of a recording's text, without reading the rest. It holds the whole header unless that is very long.
+pub fn first_line(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    sparrer_files::decoded(std::fs::File::open(path).ok()?).take(1 << 20).read_to_end(&mut bytes).ok()?;
+    String::from_utf8_lossy(&bytes).lines().find(|line| !line.trim().is_empty()).map(String::from)
+}
+
+impl Stored {
+    pub fn read(path: &Path, name: &str) -> Result<Stored> {
+        let (mut lines, header) = Lines::open(path, Path::new(name))?;
+        let (mut frames, mut heard) = (Vec::new(), Vec::new());
+        while lines.advance()? {
+            if frames.len() == MOST_FRAMES {
+                return Err(
+                    lines.fault(format!("a recording may have at most {MOST_FRAMES} frames to be shown"))
+                );
+            }
+            frames.push(lines.mark());
+            heard.extend(lines.holds("\"news\"").then(|| lines.mark()));
+        }
+        let last = frames.last().and_then(|mark| lines.read_at::<Value>(*mark).ok());
+        if last.as_ref().is_none_or(|last| last["kind"] == "result") {
+            heard.truncate(heard.len() - usize::from(!heard.is_empty() && heard.last() == frames.last()));
+            frames.pop();
+        }
+        let result = last.filter(|last| last["kind"] == "result");
+        Ok(Stored { name: name.into(), header, result, lines: lines.into(), frames, heard })
+    }
+
+    pub fn frames(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn frame(&self, index: usize) -> Result<StoredFrame> {
+        self.lines.borrow_mut().read_at(self.frames[index])
+    }
+
+    /// In the frame that was read last.
+    pub fn fault(&self, message: String) -> Error {
+        self.lines.borrow().fault(message)
+    }
+
+    pub fn staging(&self) -> Result<(Setup, Script)> {
+        #[derive(Deserialize)]
+        struct Heard {
+            tick: u64,
+            news: Option<Arc<[News]>>,
+        }
+        let mut lines = self.lines.borrow_mut();
+        let mut script: Script = lines.read_at(Mark::default())?;
+        for mark in &self.heard {
+            let Heard { tick, news } = lines.read_at(*mark)?;
+            script.news.extend(news.map(|news| (tick, news)));
+        }
+        let setup = Setup { name: self.name.clone(), ..self.header.setup()? };
+        script.check(&setup)?;
+        Ok((setup, script))
+    }
+
+    /// The run that it records, if this release gives the very same states.
+    pub fn reproduce(&self, stop: &Stop) -> Result<(Setup, Script)> {
+        let result = self.result.as_ref().ok_or_else(|| Error::new("it was cut short"))?;
+        let (setup, script) = self.staging()?;
+        // It need not go on past the recorded end to be found different.
+        let bounded = Script { last_tick: result["ticks"].as_u64().or(Some(0)), ..script.clone() };
+        if result["digest"]
+            != play_script(&setup, self.header.seed, &bounded, &mut [], stop)?.digest.to_string()
+        {
+            return Err(Error::new("this release plays it differently"));
+        }
+        Ok((setup, script))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    /// Whether or not this release gives the same states, the header must set the same run up.
+    #[test]
+    fn a_script_of_format_1_reads_as_it_was_written() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/tuned-game.jsonl");
+        let (setup, script) = Stored::read(&path, "old").unwrap().staging().unwrap();
+        let header: Value = serde_json::from_str(&first_line(&path).unwrap()).unwrap();
+        assert_eq!((setup.seats[1].source.name.as_str(), script.changes.len()), ("walker.spar", 3));
+        assert_eq!(
+            json!(script),
+            json!({ "player": header["player"], "changes": header["changes"], "last_tick": 3 })
+        );
+    }
+}

@@ -1,0 +1,338 @@
+//! A scenario with its cast: all that an episode needs but the seed.
+
+use crate::cast::{self, Reach, Seat};
+use crate::cluster;
+use crate::custom::{self, Patience};
+use crate::idle::idle_overrides;
+use crate::rules;
+use crate::worlds::{self, Built, WorldKind};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use sparrer_files::library::Category;
+use sparrer_files::{self as files, Document, Error, Result, Source};
+use sparrer_lang::{Brain, Diagnostic, suggest};
+use sparrer_view::listed;
+use sparrer_world::TRACKS;
+use sparrer_world::{Controller, Episode, Metric, Outcome, Scenario, Seed, Starts};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Setup {
+    /// The scenario's built-in name or path.
+    pub name: String,
+    pub scenario: Arc<dyn Scenario>,
+    pub seats: Vec<Seat>,
+    /// Every setting, as a scenario file would hold it.
+    pub resolved: Document,
+    /// The same as TOML, with a path that holds from any folder.
+    pub portable: Arc<str>,
+    pub patience: Option<Patience>,
+    /// False once its world has been seen to play one start in two ways.
+    pub is_repeatable: bool,
+    /// Where its episodes are played, if not here.
+    pub cluster: cluster::Shared,
+    /// What was found while it was loaded. Each result that comes of it carries them.
+    pub warnings: Vec<String>,
+    pub file: Option<PathBuf>,
+    /// The recording that one side flies.
+    pub tracks: Option<PathBuf>,
+}
+
+/// Another brain in the seats that one side or seat casts.
+#[derive(Clone, Copy)]
+pub struct StandIn<'a> {
+    pub cast_by: &'a str,
+    pub brain: &'a Arc<Brain>,
+}
+
+pub fn open_scenario(name: &str) -> Result<Document> {
+    Document::parse(&Source::open(Category::Scenario, name, Path::new(""))?)
+}
+
+pub fn world_of(scenario: &Document) -> Result<&'static WorldKind> {
+    let names = || worlds::built_in().iter().map(|world| world.name);
+    let Some(name) = scenario.text("world")? else {
+        let error = Error::within(&scenario.source, Diagnostic::new("a scenario must name its `world`"));
+        let is_experiment = scenario.get("scenario").is_some();
+        let choices = names().map(|name| format!("`world = \"{name}\"`")).collect::<Vec<_>>().join(" or ");
+        return Err(error.help(if is_experiment {
+            "this is an experiment, for `sparrer evolve`".into()
+        } else {
+            format!("begin it with {choices}")
+        }));
+    };
+    match worlds::built_in().iter().find(|world| world.name == name) {
+        Some(world) => Ok(world),
+        // What is on a shelf is shown or replayed, and must not be able to run a user's code.
+        None if custom::is_registered(name) && scenario.source.shelf.is_none() => Ok(&custom::KIND),
+        None if custom::is_registered(name) => {
+            Err(scenario.error("world", "only a built-in world can be opened here"))
+        }
+        None => {
+            let registered = custom::names();
+            let help = custom::how_to_get(name)
+                .unwrap_or_else(|| suggest(name, names().chain(registered.iter().map(String::as_str))));
+            Err(scenario.error("world", format!("there is no world `{name}`")).help(help))
+        }
+    }
+}
+
+/// A recording may be too large to copy, so it is named in a way that holds from any folder.
+pub fn pin_tracks(resolved: &mut Document, written: &Document) -> Result<()> {
+    if let Some(name) = written.text(TRACKS)?.filter(|name| !name.is_empty()) {
+        let path = written.locate(TRACKS, name)?;
+        resolved.set(
+            TRACKS,
+            path.canonicalize().unwrap_or(path).display().to_string().into(),
+            &written.source,
+        );
+    }
+    Ok(())
+}
+
+impl Setup {
+    /// Its brains may still have empty holes.
+    pub fn with_sketches(scenario: &Document) -> Result<Setup> {
+        Ok(Setup::side_by_side([scenario])?.remove(0))
+    }
+
+    /// Castings of one scenario that are set against each other. A tactic or param applies to each brain that has it.
+    pub fn side_by_side<'a>(scenarios: impl IntoIterator<Item = &'a Document>) -> Result<Vec<Setup>> {
+        let (mut setups, mut casts) = (Vec::new(), Vec::new());
+        for scenario in scenarios {
+            let (mut setup, cast) = Setup::with_no_seats(scenario)?;
+            let seats = cast::seat_all(&cast, setup.scenario.sides())?;
+            for alike in seats.chunk_by(|one, other| Arc::ptr_eq(&one.brain, &other.brain)) {
+                setup.warnings.extend(alike[0].source.warnings(&alike[0].brain));
+            }
+            // They count their retries together.
+            if let (Some(own), Some(Setup { patience: Some(first), .. })) =
+                (&mut setup.patience, setups.first())
+            {
+                own.retried = first.retried.clone();
+            }
+            let reaches = Reach::of_all(&cast, &seats);
+            setups.push(Setup { seats, ..setup });
+            casts.push((cast, reaches));
+        }
+        for (setup, (cast, reaches)) in setups.iter_mut().zip(&casts) {
+            for reach in reaches {
+                setup.warnings.extend(reach.judge(cast, &casts)?);
+                if reach.is_void() {
+                    setup.resolved.remove(&reach.key);
+                }
+            }
+        }
+        Ok(setups)
+    }
+
+    /// With its cast, of which no brain has been opened.
+    pub fn with_no_seats(scenario: &Document) -> Result<(Setup, Document)> {
+        let mut own = scenario.clone();
+        own.take_format()?;
+        let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
+        own.remove("world");
+        let asked = rules::split_off(&mut own, world.sides);
+        let cast = cast::split_off(&mut own, world.sides);
+        let Built { scenario: built, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
+        warnings.extend(idle_overrides(scenario));
+        let built = rules::refereed(built, &asked, &own, &mut warnings)?;
+        let mut resolved = Document::empty();
+        resolved.table.insert("world".into(), name.into());
+        resolved.table.extend(settings);
+        resolved.overlay(&cast);
+        resolved.overlay(&asked);
+        let mut portable = resolved.clone();
+        pin_tracks(&mut portable, scenario)?;
+        let tracks = portable.text(TRACKS)?.filter(|name| !name.is_empty()).map(PathBuf::from);
+        let setup = Setup {
+            name: scenario.source.name.clone(),
+            scenario: built,
+            seats: Vec::new(),
+            resolved,
+            portable: portable.table.to_string().into(),
+            patience,
+            is_repeatable: true,
+            cluster: None,
+            warnings,
+            file: scenario.source.path.clone(),
+            tracks,
+        };
+        Ok((setup, cast))
+    }
+
+    /// Every file that it was read from.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut sources: Vec<_> = self.seats.iter().map(|seat| &seat.source).collect();
+        sources.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        self.file
+            .iter()
+            .chain(&self.tracks)
+            .cloned()
+            .chain(sources.into_iter().flat_map(|source| source.files()))
+            .collect()
+    }
+
+    pub fn new(scenario: &Document) -> Result<Setup> {
+        let setup = Setup::with_sketches(scenario)?;
+        setup.check_runnable(&[])?;
+        Ok(setup)
+    }
+
+    /// Checks every seat but those that the sides or seats in `except` cast.
+    pub fn check_runnable(&self, except: &[&str]) -> Result<()> {
+        let mut seats = self.seats.iter().filter(|seat| !except.contains(&seat.cast_by.as_str()));
+        seats.try_for_each(|seat| {
+            seat.brain.check_runnable().map_err(|error| Error::within(&seat.source, error))
+        })
+    }
+
+    /// The first seat that a side or seat casts.
+    pub fn seat_of(&self, cast_by: &str) -> Option<&Seat> {
+        self.seats.iter().find(|seat| seat.cast_by == cast_by)
+    }
+
+    /// The brains of the other sides, in words, if there are any.
+    pub fn opponents_of(&self, cast_by: &str) -> Option<String> {
+        let own = self.seat_of(cast_by).map(|seat| seat.side);
+        let mut names: Vec<String> = Vec::new();
+        for seat in self.seats.iter().filter(|seat| Some(seat.side) != own) {
+            let tactic =
+                if seat.tactic == Brain::NEUTRAL { String::new() } else { format!("@{}", seat.tactic) };
+            names.extend(
+                Some(format!("{}{tactic}", seat.source.label())).filter(|name| !names.contains(name)),
+            );
+        }
+        let flights = self.resolved.text(TRACKS).ok().flatten().filter(|name| !name.is_empty());
+        names.extend(flights.map(|name| format!("the flights of {}", files::label(name))));
+        (!names.is_empty()).then(|| listed(&names))
+    }
+
+    /// The holes of a sketch that its seats play.
+    pub fn open_holes(&self, sketch: &Seat) -> Result<Vec<usize>> {
+        sketch.source.check_has_holes(&sketch.brain)?;
+        let is_played = |hole: &usize| {
+            self.seats.iter().any(|seat| seat.cast_by == sketch.cast_by && seat.plays_hole(*hole))
+        };
+        let open: Vec<usize> = (0..sketch.brain.holes.len()).filter(is_played).collect();
+        if open.is_empty() {
+            let error = Diagnostic::new(
+                "no hole of this brain would be played: each is in another tactic, or its param is set",
+            );
+            return Err(Error::within(
+                &sketch.source,
+                error.help("play that tactic, or do not set that param"),
+            ));
+        }
+        Ok(open)
+    }
+
+    /// With a variant of the same brain in those seats, which keep their tactics and params.
+    pub fn with_variant(&self, cast_by: &str, source: &Arc<Source>, brain: &Arc<Brain>) -> Setup {
+        self.recast(cast_by, |seat| (seat.source, seat.brain) = (source.clone(), brain.clone()))
+    }
+
+    /// With the brain, tactic and params of another setup's seat in those seats.
+    pub fn with_player(&self, cast_by: &str, player: &Seat) -> Setup {
+        self.recast(cast_by, |seat| seat.play_as(player))
+    }
+
+    fn recast(&self, cast_by: &str, change: impl Fn(&mut Seat)) -> Setup {
+        let mut setup = self.clone();
+        setup.seats.iter_mut().filter(|seat| seat.cast_by == cast_by).for_each(change);
+        setup
+    }
+
+    pub fn controllers(&self, seed: Seed, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {
+        let controllers = self.seats.iter().map(|seat| {
+            let stand_in = stand_in.filter(|stand_in| stand_in.cast_by == seat.cast_by);
+            seat.controller(stand_in.map_or(&seat.brain, |stand_in| stand_in.brain), seed)
+        });
+        controllers.collect()
+    }
+
+    pub fn episode(&self, seed: Seed, stand_in: Option<StandIn>) -> Episode {
+        Episode::new(&*self.scenario, seed, self.controllers(seed, stand_in))
+    }
+
+    /// A world of a user's own cannot be forked, and draws nothing.
+    pub fn is_custom(&self) -> bool {
+        self.patience.is_some()
+    }
+
+    /// Of an episode whose world could not go on.
+    pub fn failure(&self, seed: Seed, stand_in: Option<StandIn>, fault: &str) -> Error {
+        let holes = stand_in.iter().flat_map(|StandIn { brain, .. }| {
+            let filled = brain
+                .holes
+                .iter()
+                .enumerate()
+                .filter_map(|(index, hole)| Some(brain.print(index, hole.code.as_ref()?)));
+            filled.map(|code| format!("`{code}`"))
+        });
+        let holes = Some(holes.collect::<Vec<_>>().join(", ")).filter(|holes| !holes.is_empty());
+        let brain = self.seats.first().map_or("", |seat| &seat.source.name);
+        let holes = holes.map(|holes| format!(" (holding {holes})")).unwrap_or_default();
+        Error::new(format!(
+            "in {}, the episode of {brain}{holes} with seed {} failed: {fault}",
+            self.name, seed.0
+        ))
+    }
+
+    pub fn check_world(&self, episode: &Episode, seed: Seed) -> Result<()> {
+        episode.world().fault().map_or(Ok(()), |fault| Err(self.failure(seed, None, fault)))
+    }
+
+    /// A world's own metrics are finite, but a side's measure may divide by 0.
+    pub fn check_outcome(&self, outcome: &Outcome, seed: Seed) -> Result<()> {
+        let Some(place) = outcome.metrics.iter().position(|value| !value.is_finite()) else { return Ok(()) };
+        let Metric { name, meaning, .. } = self.metrics().swap_remove(place);
+        let what = format!("the measure of {}", name.split('.').next().unwrap_or_default());
+        Err(rules::not_finite(&what, meaning.trim_matches('`'), outcome.metrics[place], seed))
+    }
+
+    /// One of a set of starts, as its world gets it.
+    pub fn start(&self, seed: Seed) -> Seed {
+        if self.is_custom() { seed.narrowed() } else { seed }
+    }
+
+    pub fn test_starts(&self, seed: Seed, count: usize) -> Vec<Seed> {
+        seed.starts(Starts::Test, count).into_iter().map(|start| self.start(start)).collect()
+    }
+
+    /// Those of its loading, and of the episodes that it has played.
+    pub fn all_warnings(&self) -> Vec<String> {
+        let retries = self.patience.as_ref().and_then(|patience| patience.retried().in_words());
+        self.warnings.iter().cloned().chain(retries).collect()
+    }
+
+    /// How many of its episodes, and of those that were cast beside it, were tried again.
+    pub fn retries(&self) -> u64 {
+        self.patience.as_ref().map_or(0, |patience| patience.retried().count)
+    }
+
+    /// The place of a side's own metric, such as `won`, if it has that one.
+    pub fn side_metric(&self, side: usize, name: &str) -> Option<usize> {
+        let name = format!("{}.{name}", self.scenario.sides()[side].name);
+        self.metric_names().iter().position(|known| *known == name)
+    }
+
+    /// The world's own settings, as the type that it reads them with.
+    pub fn settings<T: DeserializeOwned + Serialize + JsonSchema + Default>(&self) -> T {
+        let (mut settings, sides) = (self.resolved.clone(), self.scenario.sides());
+        let sides: Vec<&str> = sides.iter().map(|side| side.name.as_str()).collect();
+        settings.remove("world");
+        cast::split_off(&mut settings, &sides);
+        rules::split_off(&mut settings, &sides);
+        settings.read().expect("these settings were read before")
+    }
+
+    pub fn metrics(&self) -> Vec<Metric> {
+        sparrer_world::all_metrics(&*self.scenario)
+    }
+
+    pub fn metric_names(&self) -> Vec<String> {
+        self.metrics().into_iter().map(|metric| metric.name).collect()
+    }
+}

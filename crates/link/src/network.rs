@@ -1,0 +1,116 @@
+//! The UDP sockets. Each has a thread that empties it and unpacks what comes, so that a burst is not lost while the world runs.
+
+use super::{Addresses, Tally, Warnings};
+use sparrer_files::{Error, Result, Stop};
+use sparrer_interop::dis::{Dropped, Received, unpack};
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+/// PDUs that wait for the world. Further ones are dropped.
+pub const MOST_QUEUED: usize = 32_768;
+
+pub struct Arrival {
+    pub received: Received,
+    pub from: SocketAddr,
+    pub at: Instant,
+}
+
+pub struct Network {
+    socket: UdpSocket,
+    pub address: SocketAddr,
+    pub peers: Vec<SocketAddr>,
+    pub arrivals: Receiver<Arrival>,
+    tally: Tally,
+    pub warnings: Warnings,
+    listeners: Vec<JoinHandle<Tally>>,
+    hang_up: Stop,
+}
+
+impl Network {
+    pub fn open(addresses: Addresses, exercise: u8) -> Result<Network> {
+        addresses.check()?;
+        let opened =
+            addresses.open().and_then(|ears| Ok((ears[0].local_addr()?, ears[0].try_clone()?, ears)));
+        let (address, socket, ears) = opened.map_err(|error| {
+            Error::new(format!("cannot listen on {}: {error}", addresses.listen))
+                .help("choose another address or port with --listen")
+        })?;
+        let ((queue, arrivals), hang_up) = (sync_channel(MOST_QUEUED), Stop::default());
+        let warnings = Warnings::default();
+        let listeners = ears.into_iter().map(|ear| {
+            let (queue, hang_up, warnings) = (queue.clone(), hang_up.clone(), warnings.clone());
+            std::thread::spawn(move || listen(&ear, exercise, &queue, &hang_up, &warnings))
+        });
+        Ok(Network {
+            socket,
+            address,
+            peers: addresses.send,
+            arrivals,
+            tally: Tally::default(),
+            listeners: listeners.collect(),
+            warnings,
+            hang_up,
+        })
+    }
+
+    pub fn send(&mut self, datagram: &[u8]) {
+        for peer in &self.peers {
+            match self.socket.send_to(datagram, peer) {
+                Ok(_) => self.tally.sent += 1,
+                Err(error) => {
+                    let hint = if error.kind() == std::io::ErrorKind::PermissionDenied {
+                        "; a broadcast address needs --broadcast"
+                    } else {
+                        ""
+                    };
+                    self.warnings.add(format!("cannot send to {peer}: {error}{hint}"));
+                    self.tally.unsent += 1;
+                }
+            }
+        }
+    }
+
+    pub fn drop_one(&mut self, cause: Dropped, from: SocketAddr) {
+        self.tally.drop_one(cause, from, &self.warnings);
+    }
+
+    pub fn close(mut self) -> Tally {
+        self.hang_up.set();
+        for listener in self.listeners {
+            self.tally.add(listener.join().expect("the listener does not panic"));
+        }
+        if self.tally.received == 0 {
+            self.warnings.add("nothing was received; check the others' address and port, and any firewall");
+        }
+        self.tally
+    }
+}
+
+fn listen(
+    socket: &UdpSocket,
+    exercise: u8,
+    queue: &SyncSender<Arrival>,
+    hang_up: &Stop,
+    warnings: &Warnings,
+) -> Tally {
+    let (mut buffer, mut tally) = (vec![0; 1 << 16], Tally::default());
+    while !hang_up.is_set() {
+        // An error is a timeout, or the echo of a datagram that nobody took.
+        let Ok((length, from)) = socket.recv_from(&mut buffer) else { continue };
+        let at = Instant::now();
+        tally.received += 1;
+        for item in unpack(&buffer[..length], Some(exercise)) {
+            if item.as_ref().is_ok_and(|received| received.lacks_length) {
+                warnings.add("a PDU's length field is 0; it is taken to be the rest of its datagram");
+            }
+            if let Err(cause) = item.and_then(|received| {
+                queue.try_send(Arrival { received, from, at }).map_err(|_| Dropped::Flood)
+            }) {
+                tally.drop_one(cause, from, warnings);
+            }
+        }
+    }
+    tally
+}

@@ -1,0 +1,160 @@
+//! Plays several brains on the same starts, and sets their results side by side.
+
+use sparrer_engine::cast;
+use sparrer_engine::evaluate::play_each;
+use sparrer_engine::rules::BREACHES;
+use sparrer_engine::setup::Setup;
+use sparrer_files::{self as files, Error, Result, Stop};
+use sparrer_lang::{Diagnostic, suggest};
+use sparrer_view::Standings;
+use sparrer_world::stats::{Paired, Sample};
+use sparrer_world::{Outcome, Seed};
+use std::path::Path;
+
+/// The outcomes of a round are all held at once.
+const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
+
+pub fn check_round(brains: usize, starts: usize) -> std::result::Result<(), String> {
+    if brains * starts <= MOST_EPISODES_IN_A_ROUND {
+        return Ok(());
+    }
+    Err(format!(
+        "{brains} brains on {starts} starts pass the limit of {MOST_EPISODES_IN_A_ROUND} episodes in a round"
+    ))
+}
+
+/// A brain, cast in its own copy of the scenario.
+pub struct Entrant {
+    pub name: String,
+    pub setup: Setup,
+}
+
+#[derive(Clone)]
+pub struct Metric {
+    pub name: String,
+    /// Its place among an episode's metrics.
+    pub index: usize,
+    /// Known only for a side's own metric.
+    pub higher_is_better: Option<bool>,
+    /// The place of the side's breaches, if it has rules.
+    pub breaches: Option<usize>,
+    /// The side or seat that it judges.
+    pub side: String,
+}
+
+impl Metric {
+    /// The named metric, or else the one by which the side or seat is usually judged.
+    pub fn find(setup: &Setup, side: &str, name: Option<&str>) -> std::result::Result<Metric, Diagnostic> {
+        let (judged, (side, _)) = (side.into(), cast::select(setup.scenario.sides(), side)?);
+        let (name, names) = (name.unwrap_or(&side.metric), setup.metric_names());
+        let index = names.iter().position(|known| known == name).ok_or_else(|| {
+            Diagnostic::new(format!("this scenario has no metric `{name}`"))
+                .help(suggest(name, names.iter().map(String::as_str)))
+        })?;
+        Ok(Metric {
+            name: name.into(),
+            index,
+            side: judged,
+            breaches: names.iter().position(|known| *known == format!("{}.{BREACHES}", side.name)),
+            higher_is_better: (name == side.metric).then_some(side.higher_is_better),
+        })
+    }
+}
+
+pub struct Comparison {
+    pub entrants: Vec<Entrant>,
+    pub metric: Metric,
+    pub starts: Vec<Seed>,
+    /// By entrant, then by start.
+    pub outcomes: Vec<Vec<Outcome>>,
+}
+
+impl Comparison {
+    pub fn run(
+        entrants: Vec<Entrant>,
+        metric: Metric,
+        starts: Vec<Seed>,
+        stop: &Stop,
+        on_episodes: impl Fn(usize) + Sync,
+    ) -> Result<Comparison> {
+        check_round(entrants.len(), starts.len()).map_err(Error::new)?;
+        let all: Vec<_> =
+            entrants.iter().flat_map(|entrant| starts.iter().map(|seed| (&entrant.setup, *seed))).collect();
+        let mut played = play_each(&all, stop, on_episodes)?.into_iter();
+        let outcomes = entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
+        Ok(Comparison { entrants, metric, starts, outcomes })
+    }
+
+    /// The seats that the entrants play.
+    pub fn seats(&self) -> Vec<String> {
+        let seats = self.entrants[0].setup.seats.iter().filter(|seat| seat.cast_by == self.metric.side);
+        seats.map(|seat| seat.name.clone()).collect()
+    }
+
+    /// In the metric that is compared. Each entrant is set against the last, which is the baseline.
+    pub fn standings(&self) -> Standings {
+        let (setup, samples, seats) =
+            (&self.entrants[0].setup, self.samples_of(self.metric.index), self.seats());
+        let whole_side =
+            setup.seat_of(&self.metric.side).map(|seat| setup.scenario.sides()[seat.side].seats.len());
+        Standings {
+            metric: setup.metrics().swap_remove(self.metric.index),
+            higher_is_better: self.metric.higher_is_better,
+            paired: Paired::of_all(&samples, self.is_repeatable()),
+            samples,
+            only_seats: if whole_side == Some(seats.len()) { Vec::new() } else { seats },
+        }
+    }
+
+    /// The entrants' names. An absolute path keeps only as much of its end as tells it from the others.
+    pub fn labels(&self) -> Vec<String> {
+        let all = || self.entrants.iter().map(|entrant| entrant.name.as_str());
+        let shortest = |name: &str| {
+            let parts: Vec<&str> = name.split(['/', '\\']).collect();
+            let mut ends = (1..parts.len()).rev().map(|first| parts[first..].join("/"));
+            let is_own = |end: &String| all().all(|other| other == name || !Path::new(other).ends_with(end));
+            ends.find(is_own).filter(|_| Path::new(name).is_absolute()).unwrap_or(name.into())
+        };
+        all().map(shortest).collect()
+    }
+
+    pub fn is_repeatable(&self) -> bool {
+        self.entrants.iter().all(|entrant| entrant.setup.is_repeatable)
+    }
+
+    pub fn samples_of(&self, metric: usize) -> Vec<Sample> {
+        let samples = self.entrants.iter().zip(&self.outcomes).map(|(entrant, outcomes)| Sample {
+            name: entrant.name.clone(),
+            values: outcomes.iter().map(|outcome| outcome.metrics[metric]).collect(),
+            timed_out: outcomes.iter().map(|outcome| outcome.timed_out).collect(),
+            bounds: entrant.setup.metrics()[metric].bounds,
+        });
+        samples.collect()
+    }
+
+    /// For each entrant, on how many starts it broke its side's rules. It is empty if there are none.
+    pub fn starts_with_breach(&self) -> Vec<usize> {
+        let samples = self.metric.breaches.map(|place| self.samples_of(place)).unwrap_or_default();
+        samples.iter().map(|sample| sample.values.iter().filter(|count| **count > 0.0).count()).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let of_setups = self.entrants.iter().flat_map(|entrant| entrant.setup.all_warnings());
+        of_setups
+            .chain((0..self.entrants.len()).filter_map(|entrant| self.non_finite_warning(entrant)))
+            .collect()
+    }
+
+    /// A brain can come to rely on an action being dropped, which is seldom what its author meant.
+    pub fn non_finite_warning(&self, entrant: usize) -> Option<String> {
+        let Entrant { name, setup } = &self.entrants[entrant];
+        let is_own = |seat: &usize| setup.seats[*seat].cast_by == self.metric.side;
+        let start =
+            self.outcomes[entrant].iter().position(|outcome| outcome.non_finite_seats.iter().any(is_own))?;
+        let name = files::label(name);
+        Some(format!(
+            "{name} computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them",
+            self.starts[start].0
+        ))
+    }
+}

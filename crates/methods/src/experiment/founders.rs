@@ -1,0 +1,62 @@
+//! The brains that `first_population` names, as fillings for the sketch's holes.
+
+use sparrer_engine::worlds;
+use sparrer_evolve::Genome;
+use sparrer_files::library::Category;
+use sparrer_files::{Document, Error, Result, names_in};
+use sparrer_lang::{Brain, Diagnostic};
+
+const KEY: &str = "first_population";
+/// Where `imitate` leaves the best of its last generation.
+pub const POPULATION: &str = "population";
+
+/// A folder stands for its champion, and then the brains in its `population`.
+fn files_of(document: &Document, name: &str) -> Result<Vec<String>> {
+    if !document.locate(KEY, name)?.is_dir() {
+        return Ok(vec![name.into()]);
+    }
+    let others = names_in(&document.locate(KEY, &format!("{name}/{POPULATION}"))?)?
+        .into_iter()
+        .filter(|file| file.ends_with(".spar"));
+    let others = others.map(|file| format!("{name}/{POPULATION}/{file}"));
+    Ok([format!("{name}/{}", super::Folder::CHAMPION)].into_iter().chain(others).collect())
+}
+
+pub fn read(
+    document: &Document,
+    names: &[String],
+    sketch: &Brain,
+    open_holes: &[usize],
+) -> Result<Vec<Genome>> {
+    let mut founders = Vec::new();
+    for file in names.iter().map(|name| files_of(document, name)).collect::<Result<Vec<_>>>()?.concat() {
+        let source = document.open(KEY, Category::Brain, &file)?;
+        let brain = source.load_brain(&worlds::roles_with(&sketch.role))?;
+        brain.check_runnable().map_err(|error| Error::within(&source, error))?;
+        let unfit = |cause: String| {
+            Error::within(&source, Diagnostic::new(format!("this brain cannot begin the search: {cause}")))
+        };
+        let (found, wanted) = (brain.holes.len(), sketch.holes.len());
+        if found != wanted {
+            let error = unfit(format!("it has {found} holes, and the sketch has {wanted}"));
+            return Err(
+                error.help("put `evolve(...)` around the same parts, or pass this brain's sketch as --brain")
+            );
+        }
+        let texts: Vec<String> = brain
+            .holes
+            .iter()
+            .flat_map(|hole| &hole.code)
+            .enumerate()
+            .map(|(hole, code)| brain.print(hole, code))
+            .collect();
+        let mut genome =
+            sketch.parse_holes(&texts).map_err(|error| unfit(format!("in the sketch, {}", error.message)))?;
+        for (index, hole) in sketch.holes.iter().enumerate().filter(|(index, _)| !open_holes.contains(index))
+        {
+            genome[index] = hole.code.clone().expect("only a param's hole can be closed");
+        }
+        founders.push(genome);
+    }
+    Ok(founders)
+}

@@ -1,0 +1,164 @@
+//! Reads an experiment and its overrides, and checks all of it before any work is done.
+
+use super::documents::{Documents, separate};
+use super::fitness::Fitness;
+use super::recipe::Recipe;
+use super::setups::{seat_in, setups};
+use super::{Settings, founders};
+use crate::compare::Metric;
+use sparrer_engine::cast::{self, Seat};
+use sparrer_engine::cluster;
+use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::setup::{Setup, world_of};
+use sparrer_evolve::{Genome, Search};
+use sparrer_files::{Document, Result, Source, Stop, leaves};
+use sparrer_lang::Brain;
+use std::sync::Arc;
+use toml::Value;
+
+pub struct Experiment {
+    pub name: String,
+    pub settings: Settings,
+    /// The side or seat that evolves.
+    pub side: String,
+    pub sketch: Arc<Brain>,
+    /// The holes that can change how it plays.
+    open_holes: Vec<usize>,
+    /// What the first population begins with.
+    pub founders: Vec<Genome>,
+    pub fitness: Fitness,
+    pub metric: Metric,
+    pub training: Setup,
+    /// The scenario as it is, for validation and the test.
+    pub judging: Setup,
+    pub baseline: Setup,
+    /// The side that evolves against it.
+    pub rival: Option<Box<Experiment>>,
+    /// A rival's is empty: the first side's holds both.
+    pub recipe: Recipe,
+}
+
+impl Experiment {
+    pub fn load(source: &Arc<Source>, overrides: &Document) -> Result<Experiment> {
+        let mut documents = separate(source, overrides)?;
+        let (settings, sides) = (documents.settings()?, world_of(&documents.scenario)?.sides);
+        let side = settings.side.unwrap_or(sides[0].into());
+        let rival_side = settings.rival.map(|rival| {
+            let other = sides.iter().find(|other| side.split('.').next() != Some(other));
+            rival.side.unwrap_or(other.unwrap_or(&sides[0]).to_string())
+        });
+        for side in [&side].into_iter().chain(&rival_side) {
+            let keys = [format!("{side}.brain"), format!("scenario.{side}.brain")];
+            if let Some(key) = keys.iter().find(|key| overrides.get(key).is_some()) {
+                return Err(overrides
+                    .error(key, "a sketch plays this side")
+                    .help("pass --brain, or set `baseline` or `rival.brain`"));
+            }
+            check_side(&documents, side, sides)?;
+        }
+        let mut rival = None;
+        if let Some(rival_side) = &rival_side {
+            if rival_side.split('.').next() == side.split('.').next() {
+                return Err(documents.experiment.error("rival.side", "the rival must play another side"));
+            }
+            let mut rivals = documents.of_rival(rival_side)?;
+            rivals.scenario.copy(&format!("{side}.brain"), &documents.experiment, "brain");
+            documents.scenario.copy(&format!("{rival_side}.brain"), &rivals.experiment, "brain");
+            rival = Some(Box::new(Self::of_side(&rivals, rival_side, Some(&side))?));
+        }
+        let mut experiment = Experiment { rival, ..Self::of_side(&documents, &side, rival_side.as_deref())? };
+        experiment.name = experiment.settings.name.get_or_insert(source.stem()).clone();
+        experiment.recipe = Recipe::of(&experiment, &documents)?;
+        Ok(experiment)
+    }
+
+    /// `other` is a side whose brain may have empty holes too.
+    fn of_side(documents: &Documents, side: &str, other: Option<&str>) -> Result<Experiment> {
+        let (document, settings) = (&documents.experiment, documents.settings()?);
+        let [judging, training, baseline] = setups(documents, side, other)?;
+        let (played, _) =
+            cast::select(baseline.scenario.sides(), side).map_err(|error| document.point("side", error))?;
+        let metric = Metric::find(&baseline, side, settings.test.metric.as_deref());
+        let metric = metric.map_err(|error| document.point("test.metric", error))?;
+        let fitness = Fitness::read(document, &baseline.metric_names(), played)?;
+
+        let sketch = seat_in(&judging, side, document)?;
+        let open_holes = training.open_holes(sketch)?;
+        settings.method.check(&sketch.brain, document)?;
+        Ok(Experiment {
+            name: String::new(),
+            founders: founders::read(document, &settings.first_population, &sketch.brain, &open_holes)?,
+            sketch: sketch.brain.clone(),
+            side: side.into(),
+            settings,
+            open_holes,
+            fitness,
+            metric,
+            training,
+            judging,
+            baseline,
+            rival: None,
+            recipe: Recipe::default(),
+        })
+    }
+
+    /// Finds out whether a user's world repeats. How it then plays is kept, so that a resumed search sees a change in it.
+    pub fn try_world(&mut self, stop: &Stop) -> Result<()> {
+        let digest =
+            try_repeating(&mut [&mut self.training, &mut self.judging, &mut self.baseline], 1, stop)?;
+        self.recipe
+            .outside
+            .extend(digest.map(|digest| ("the way that the world plays".into(), digest.to_string())));
+        Ok(())
+    }
+
+    pub fn play_on(&mut self, cluster: &cluster::Shared) {
+        for setup in [&mut self.training, &mut self.judging, &mut self.baseline] {
+            setup.cluster.clone_from(cluster);
+        }
+        self.rival.iter_mut().for_each(|rival| rival.play_on(cluster));
+    }
+
+    /// What was found while its setups were loaded and played.
+    pub fn warnings(&self) -> Vec<String> {
+        let own = [&self.judging, &self.training, &self.baseline].into_iter().flat_map(Setup::all_warnings);
+        own.chain(self.rival.iter().flat_map(|rival| rival.warnings())).collect()
+    }
+
+    /// The tactics and params that the scenario gives its side, as `--set` takes them.
+    pub fn conditions(&self, setup: &Setup) -> Vec<(String, Value)> {
+        let side = self.side.split('.').next().unwrap_or_default();
+        let is_condition = |key: &str| {
+            let (level, setting) = cast::key_of_seat(key);
+            let is_played = |seat: &Seat| seat.cast_by == self.side && (level == side || level == seat.name);
+            (setting == "tactic" || setting.starts_with("param.")) && setup.seats.iter().any(is_played)
+        };
+        let all = leaves(&setup.resolved.table).into_iter();
+        all.filter(|(key, _)| is_condition(key)).map(|(key, value)| (key, value.clone())).collect()
+    }
+
+    pub fn search(&self) -> Search<'_> {
+        let search =
+            Search::new(&self.sketch, &self.settings.method.search).expect("the search was checked at load");
+        search.only_in(&self.open_holes).founded_by(&self.founders)
+    }
+
+    /// A seat that it plays in one of its setups.
+    pub fn seat<'a>(&self, setup: &'a Setup) -> &'a Seat {
+        setup.seat_of(&self.side).expect("the seat was checked at load")
+    }
+}
+
+fn check_side(documents: &Documents, side: &str, sides: &[&str]) -> Result<()> {
+    let (name, number) = side.split_once('.').unwrap_or((side, "1"));
+    if sides.contains(&name) && number.parse::<usize>().is_ok() {
+        return Ok(());
+    }
+    let key = if documents.experiment.get("side").and_then(Value::as_str) == Some(side) {
+        "side"
+    } else {
+        "rival.side"
+    };
+    let error = documents.experiment.error(key, format!("this scenario has no side or seat `{side}`"));
+    Err(error.help(sparrer_lang::suggest(side, sides.iter().copied())))
+}

@@ -1,0 +1,223 @@
+//! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
+
+use super::arena::Hall;
+use super::fitness::Fitness;
+use super::{Experiment, Folder, State, cross_play};
+use crate::compare::{Comparison, Entrant};
+use crate::explain::{Question, explain};
+use sparrer_engine::cast::Seat;
+use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::setup::Setup;
+use sparrer_evolve::{Genome, nodes};
+use sparrer_files::{self as files, Result, Source, Stop};
+use sparrer_lang::{Brain, Role};
+use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, counted};
+use sparrer_world::stats::{Bounds, Summary, mean};
+use sparrer_world::{Outcome, Seed};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct Found {
+    /// The first side's, and its rival's.
+    pub champions: Vec<Genome>,
+    pub shorter: Vec<Genome>,
+    pub halls: Vec<Vec<Arc<Brain>>>,
+}
+
+pub struct Finished {
+    pub state: State,
+    /// A seat that the champion plays.
+    pub champion: Seat,
+    /// The champion, then the baseline. Where there is a rival, both face its champion.
+    pub held_out: Comparison,
+    pub parts: Vec<FitnessPart>,
+    /// The champion, then its shorter forms.
+    pub front: Vec<Form>,
+    pub explanation: Explanation,
+    pub rival: Option<RivalResult>,
+    pub warnings: Vec<String>,
+    /// Where its page is, once that is written.
+    pub report: PathBuf,
+}
+
+pub struct RivalResult {
+    pub champion: Seat,
+    pub held_out: Comparison,
+    pub cross_play: CrossPlay,
+}
+
+type Saved = (Arc<Source>, Arc<Brain>);
+
+pub fn conclude(
+    experiment: &Experiment,
+    found: Found,
+    mut state: State,
+    folder: &Folder,
+    stop: &Stop,
+) -> Result<Finished> {
+    let sides: Vec<&Experiment> = [experiment].into_iter().chain(experiment.rival.as_deref()).collect();
+    let champions = sides.iter().zip(&found.champions).zip([Folder::CHAMPION, Folder::RIVAL]);
+    let champions = champions.map(|((side, genome), name)| (name.to_string(), text_of(side, genome)));
+    let shorter = found.shorter.iter().map(|genome| {
+        (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), text_of(experiment, genome))
+    });
+    let roles: Vec<_> = sides.iter().map(|side| side.sketch.role.clone()).collect();
+    let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &roles, &mut state, folder)?;
+    let shorter = saved.split_off(sides.len());
+
+    let starts =
+        experiment.judging.test_starts(Seed(experiment.settings.seed), experiment.settings.test.starts);
+    let cast = |setup: &Setup, except: Option<usize>| {
+        let champions = sides.iter().zip(&saved).enumerate().filter(|(index, _)| Some(*index) != except);
+        champions.fold(setup.clone(), |setup, (_, (side, (source, brain)))| {
+            setup.with_variant(&side.side, source, brain)
+        })
+    };
+    let test = |index: usize, name: &str| {
+        let side = sides[index];
+        let mut entrants = vec![
+            Entrant { name: name.into(), setup: cast(&side.judging, None) },
+            Entrant {
+                name: side.seat(&side.baseline).source.name.clone(),
+                setup: cast(&side.baseline, Some(index)),
+            },
+        ];
+        // A world may be random only in what the baseline never did.
+        try_repeating(
+            &mut entrants.iter_mut().rev().map(|entrant| &mut entrant.setup).collect::<Vec<_>>(),
+            1,
+            stop,
+        )?;
+        Comparison::run(entrants, side.metric.clone(), starts.clone(), stop, |_| {})
+    };
+    let held_out = test(0, "champion")?;
+    let (setup, few) =
+        (&held_out.entrants[0].setup, &starts[..starts.len().min(experiment.settings.report.starts)]);
+    let rival = experiment.rival.as_deref().map(|rival| {
+        let halls = [0, 1].map(|index| Hall { rival: sides[index], bests: &found.halls[index], share: 0.0 });
+        let cross_play = cross_play::play(halls, [&saved[0].1, &saved[1].1], few, stop)?;
+        folder.save_results(&[(Folder::CROSS_PLAY.into(), cross_play::to_csv(&cross_play))], &mut state)?;
+        Ok(RivalResult { champion: rival.seat(setup).clone(), held_out: test(1, "rival")?, cross_play })
+    });
+    let question = Question {
+        setup,
+        side: &experiment.side,
+        metric: &experiment.metric,
+        starts: few,
+        sketch: Some(&experiment.sketch),
+    };
+    let (rival, front) = (rival.transpose()?, front(experiment, &held_out, &shorter, stop)?);
+    let explanation = explain(&question, stop)?;
+    let warnings =
+        [experiment.warnings(), held_out.warnings(), unranked(experiment, &state), folder.warnings()];
+    Ok(Finished {
+        state,
+        champion: experiment.seat(setup).clone(),
+        parts: parts(&experiment.fitness, &held_out),
+        front,
+        explanation,
+        rival,
+        warnings: warnings.concat(),
+        report: PathBuf::new(),
+        held_out,
+    })
+}
+
+/// A warning, if the fitness could not rank some brains.
+fn unranked(experiment: &Experiment, state: &State) -> Vec<String> {
+    let count: usize = state.lineage.history.iter().map(|generation| generation.not_a_number).sum();
+    let (brains, fitness) = (counted(count, "brain"), experiment.fitness.in_words());
+    let warning =
+        format!("{brains} had a fitness of NaN, as 0 / 0 is, and ranked last; the search {fitness}");
+    (count > 0).then_some(warning).into_iter().collect()
+}
+
+/// A brain that was found. It says so if it was played with values that its own text does not hold.
+fn text_of(side: &Experiment, genome: &Genome) -> String {
+    const HEADING: &str = "Evolved and tested with";
+    let text = side.sketch.text_with(genome);
+    // The sketch may be an earlier champion.
+    let is_headed = text.starts_with(&format!("# {HEADING}"));
+    let text = text.split_once('\n').filter(|_| is_headed).map_or(&*text, |(_, rest)| rest.trim_start());
+    let flag = |(key, value): (String, toml::Value)| {
+        let setting = format!("{key}={}", value.as_str().map_or(value.to_string(), String::from));
+        if setting.contains(' ') { format!(" --set '{setting}'") } else { format!(" --set {setting}") }
+    };
+    let flags: String = side.conditions(&side.judging).into_iter().map(flag).collect();
+    if flags.is_empty() { text.into() } else { files::under_comments([format!("{HEADING}{flags}")], text) }
+}
+
+/// Each file is a name and a text.
+fn save(
+    files: &[(String, String)],
+    roles: &[Arc<Role>],
+    state: &mut State,
+    folder: &Folder,
+) -> Result<Vec<Saved>> {
+    folder.clear_front(state)?;
+    let saved = folder.save_results(files, state)?.into_iter().zip(files).map(|(path, (_, text))| {
+        let source = Source::named(&path.display().to_string(), text);
+        let brain = Arc::new(source.load_brain(roles)?);
+        Ok((source, brain))
+    });
+    saved.collect()
+}
+
+fn parts(fitness: &Fitness, held_out: &Comparison) -> Vec<FitnessPart> {
+    let parts = fitness.parts.iter().map(|part| {
+        let values = |outcomes: &[Outcome]| {
+            outcomes.iter().map(|outcome| part.value(&outcome.metrics)).collect::<Vec<_>>()
+        };
+        FitnessPart {
+            name: part.name.clone(),
+            of: part.term.of.clone(),
+            weight: part.term.weight,
+            champion: mean(&values(&held_out.outcomes[0])),
+            baseline: mean(&values(&held_out.outcomes[1])),
+        }
+    });
+    parts.collect()
+}
+
+fn front(
+    experiment: &Experiment,
+    held_out: &Comparison,
+    shorter: &[Saved],
+    stop: &Stop,
+) -> Result<Vec<Form>> {
+    let (champion, fitness) = (&held_out.entrants[0].setup, &experiment.fitness);
+    let starts = &held_out.starts[..held_out.starts.len().min(4 * experiment.settings.report.starts)];
+    let entrants = shorter.iter().map(|(source, brain)| Entrant {
+        name: source.name.clone(),
+        setup: champion.with_variant(&experiment.side, source, brain),
+    });
+    let played = Comparison::run(entrants.collect(), experiment.metric.clone(), starts.into(), stop, |_| {})?;
+
+    let setups = [champion].into_iter().chain(played.entrants.iter().map(|entrant| &entrant.setup));
+    let forms =
+        setups.zip([&held_out.outcomes[0]].into_iter().chain(&played.outcomes)).map(|(setup, outcomes)| {
+            let Seat { source, brain, .. } = experiment.seat(setup);
+            let over = |value: &dyn Fn(&[f64]) -> f64, bounds: Bounds| {
+                let values: Vec<f64> =
+                    outcomes[..starts.len()].iter().map(|outcome| value(&outcome.metrics)).collect();
+                Summary::of(&values, bounds.or_as_shown(&values))
+            };
+            Form {
+                path: source.name.clone(),
+                nodes: brain.hole_nodes(),
+                fitness: over(&|metrics| fitness.value(metrics), Bounds::NONE),
+                metric: over(
+                    &|metrics| metrics[experiment.metric.index],
+                    setup.metrics()[experiment.metric.index].bounds,
+                ),
+                is_on_front: true,
+            }
+        });
+    let mut forms: Vec<Form> = forms.collect();
+    let mut lowest = f64::INFINITY;
+    for form in forms.iter_mut().rev() {
+        form.is_on_front = fitness.sign() * form.fitness.mean < lowest;
+        lowest = lowest.min(fitness.sign() * form.fitness.mean);
+    }
+    Ok(forms)
+}

@@ -1,0 +1,185 @@
+//! Runs an experiment's search to its champions, with a checkpoint after each generation.
+
+use super::arena::{Episodes, Hall};
+use super::checkpoint::damaged;
+use super::ledger::Ledger;
+use super::outcome::{self, Found};
+use super::{Experiment, Finished, Folder, State};
+use crate::report;
+use crate::search::{Generation, Lineage, Searcher};
+use sparrer_evolve::Genome;
+use sparrer_files::{Result, Stop};
+use sparrer_lang::Brain;
+use sparrer_world::{Seed, Trails};
+use std::sync::Arc;
+
+pub enum Progress<'a> {
+    /// With every generation so far.
+    Evolved(&'a [Generation]),
+    Validating,
+    /// With the generations of CMA-ES that are done, how many there will be, and the last one's median fitness.
+    Tuned(usize, usize, f64),
+    Shortening,
+    Testing,
+}
+
+/// A side that evolves.
+struct Contender<'a> {
+    experiment: &'a Experiment,
+    searcher: Searcher<'a>,
+    /// Its hall of fame, if it has a rival: the best of each generation.
+    bests: Vec<Arc<Brain>>,
+    /// What has been simulated in training, if every generation has the same starts.
+    trails: Option<Trails>,
+}
+
+impl<'a> Contender<'a> {
+    fn new(
+        experiment: &'a Experiment,
+        seed: Seed,
+        lineage: Lineage,
+        folder: &Folder,
+        stop: &'a Stop,
+    ) -> Result<Self> {
+        let (search, method) = (experiment.search(), &experiment.settings.method);
+        let mut searcher = Searcher::new(search, method, seed, experiment.fitness.sign(), stop);
+        searcher
+            .resume(lineage)
+            .map_err(|error| damaged(&folder.path_of(Folder::CHECKPOINT), &error.message))?;
+        let trails =
+            (!method.training.fresh).then(|| Trails::for_starts(method.training.starts.iter().sum()));
+        Ok(Contender { experiment, searcher, bests: Vec::new(), trails })
+    }
+
+    fn fill_hall(&mut self) {
+        let new = self.searcher.lineage.history[self.bests.len()..].iter();
+        let new = new.map(|generation| {
+            Arc::new(self.experiment.sketch.with_holes(&self.searcher.genome(&generation.best)))
+        });
+        self.bests.extend(new.collect::<Vec<_>>());
+    }
+}
+
+struct Run<'a, P> {
+    /// The first side, and its rival if it has one.
+    contenders: Vec<Contender<'a>>,
+    hall_share: f64,
+    ledger: Ledger<'a>,
+    progress: &'a P,
+}
+
+pub fn evolve(
+    experiment: &Experiment,
+    folder: &Folder,
+    state: State,
+    stop: &Stop,
+    progress: impl Fn(Progress) + Sync,
+) -> Result<Finished> {
+    let seed = Seed(experiment.settings.seed);
+    let mut contenders = vec![Contender::new(experiment, seed, state.lineage.clone(), folder, stop)?];
+    if let Some(rival) = &experiment.rival {
+        contenders.push(Contender::new(
+            rival,
+            seed.derive("rival"),
+            state.rival.clone().unwrap_or_default(),
+            folder,
+            stop,
+        )?);
+    }
+    let hall_share = experiment.settings.rival.as_ref().map_or(0.0, |rival| rival.hall_share);
+    let ledger = Ledger::new(state, folder);
+    let mut run = Run { contenders, hall_share, ledger, progress: &progress };
+    let evolved = run.generations();
+    run.ledger.save().and(evolved)?;
+    let champions: Result<Vec<_>> = (0..run.contenders.len()).map(|index| run.champion(index)).collect();
+    let champions = run.ledger.save().and(champions)?;
+    let shorter = run.shorter_forms(&champions[0])?;
+
+    progress(Progress::Testing);
+    let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
+    let found = Found { champions, shorter, halls };
+    let mut finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
+    finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
+    finished.state.is_unfinished = false;
+    folder.save(&finished.state)?;
+    finished.warnings.extend(folder.warnings());
+    Ok(finished)
+}
+
+/// A contender's searcher, with its arenas for training and for validation.
+fn facing<'r, 'a>(
+    contenders: &'r mut [Contender<'a>],
+    index: usize,
+    share: f64,
+) -> (&'r mut Searcher<'a>, [Episodes<'r>; 2]) {
+    let (first, others) = contenders.split_first_mut().expect("one side evolves");
+    let (own, rival) = if index == 0 { (first, others.first()) } else { (&mut others[0], Some(&*first)) };
+    let hall = rival.map(|rival| Hall { rival: rival.experiment, bests: &rival.bests, share });
+    let experiment = own.experiment;
+    let arenas = [(&experiment.training, own.trails.as_ref()), (&experiment.judging, None)];
+    (&mut own.searcher, arenas.map(|(setup, trails)| Episodes { experiment, setup, hall, trails }))
+}
+
+impl<P: Fn(Progress) + Sync> Run<'_, P> {
+    fn generations(&mut self) -> Result<()> {
+        let Run { contenders, hall_share, ledger, progress } = self;
+        let save = |ledger: &mut Ledger| {
+            ledger.save_if_due().map(|()| progress(Progress::Evolved(&ledger.state.lineage.history)))
+        };
+        let remaining =
+            ledger.state.lineage.history.len()..contenders[0].experiment.settings.method.search.generations;
+        for generation in remaining.clone() {
+            Self::fill_halls(contenders);
+            // One thread saves the last generation while the others begin this one.
+            let (saved, added) = rayon::join(
+                || if generation > remaining.start { save(ledger) } else { Ok(()) },
+                || {
+                    (0..contenders.len()).try_for_each(|index| {
+                        let (searcher, [training, _]) = facing(contenders, index, *hall_share);
+                        searcher.add_generation(&training)
+                    })
+                },
+            );
+            saved.and(added.map_err(|error| error.during(&format!("generation {}", generation + 1))))?;
+            for (index, Contender { searcher, .. }) in contenders.iter_mut().enumerate() {
+                let ticks = searcher.take_ticks();
+                let brains = searcher.lineage.population.len();
+                ledger.note(index, &searcher.lineage, brains, ticks);
+                ledger.state.evaluations += brains as u64;
+            }
+        }
+        Self::fill_halls(contenders);
+        if remaining.is_empty() { Ok(()) } else { save(ledger) }
+    }
+
+    fn fill_halls(contenders: &mut [Contender]) {
+        if contenders.len() > 1 {
+            contenders.iter_mut().for_each(Contender::fill_hall);
+        }
+    }
+
+    fn champion(&mut self, index: usize) -> Result<Genome> {
+        let Run { contenders, hall_share, ledger, progress } = self;
+        let steps = contenders[index].experiment.settings.method.tuning_generations();
+        let (searcher, [training, judging]) = facing(contenders, index, *hall_share);
+        progress(Progress::Validating);
+        let best = searcher.best(&judging)?;
+        let champion = searcher.tuned(best, [&training, &judging], |lineage, ticks| {
+            let last = lineage.tuning.last().expect("a step was taken");
+            ledger.note(index, lineage, last.order.len(), ticks);
+            ledger.save_if_due()?;
+            progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness));
+            Ok(())
+        })?;
+        let ticks = searcher.take_ticks();
+        ledger.note(index, &searcher.lineage, 0, ticks);
+        Ok(champion)
+    }
+
+    fn shorter_forms(&mut self, champion: &Genome) -> Result<Vec<Genome>> {
+        (self.progress)(Progress::Shortening);
+        let count = self.contenders[0].experiment.settings.report.front;
+        let (searcher, [training, _]) = facing(&mut self.contenders, 0, self.hall_share);
+        searcher.shorter_forms(champion, count, &training)
+    }
+}

@@ -1,0 +1,158 @@
+//! Searches for the brain that agrees best with the play, and tries it on what was held out.
+//! While it still misses much, a second search learns only those situations, and a third learns when to use which.
+
+use super::Lesson;
+use super::agreement::{Answer, Clip, Examiner};
+use super::demo::Shown;
+use super::practice::Practice;
+use crate::search::{Lineage, Method, Searcher, Training, Tuning};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+use sparrer_evolve::{Genome, Search};
+use sparrer_files::{Result, Source, Stop};
+use sparrer_lang::Brain;
+use sparrer_view::Tried;
+use sparrer_world::{Command, Seed, Stream};
+use std::sync::Arc;
+
+const BRAINS_KEPT: usize = 20;
+const MISSES_LISTED: usize = 10;
+/// A copy that misses a smaller share of the situations than this needs no repair.
+const FEW_MISSES: f64 = 0.003;
+
+#[derive(Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+// A flattened field's default does not reach the schema by itself.
+#[schemars(extend("default" = Settings::default()))]
+pub struct Settings {
+    /// How often it may learn the situations that it still misses, and join that to what it has
+    #[default(3)]
+    #[schemars(range(min = 0, max = 100))]
+    pub repairs: usize,
+    #[serde(flatten)]
+    #[default(usual_method())]
+    pub method: Method,
+}
+
+fn usual_method() -> Method {
+    Method {
+        search: sparrer_evolve::Settings {
+            population: 2000,
+            generations: 30,
+            drop_twins: true,
+            ..Default::default()
+        },
+        training: Training { starts: vec![1, 4], keep: 0.25, fresh: true },
+        tuning: Tuning { generations: Some(40), population: Some(16), starts: Some(20), step: 0.1 },
+        ..Method::default()
+    }
+}
+
+pub struct Imitation {
+    pub champion: Brain,
+    /// The texts of the last generation's best.
+    pub population: Vec<String>,
+    /// With the generations of each search that learned from all of the play.
+    pub lineage: Lineage,
+    pub training: Tried,
+    pub held_out: Tried,
+}
+
+impl Lesson<'_> {
+    /// The settings must have been checked against the sketch. `progress` is told of each generation, in words.
+    pub fn learn(
+        &self,
+        settings: &Settings,
+        stop: &Stop,
+        progress: impl Fn(&str, &Lineage),
+    ) -> Result<Imitation> {
+        let (examiner, sketch) = (self.examiner(), self.sketch);
+        let [training, held_out] = self.split(&examiner)?;
+        let new_search = || Search::new(sketch, &settings.method.search).expect("the settings were checked");
+        let run = |stage: &str, clips: &[Clip], founders: &[Genome], seed: Seed| {
+            let practice = Practice::new(&examiner, clips);
+            let mut searcher =
+                Searcher::new(new_search().founded_by(founders), &settings.method, seed, 1.0, stop);
+            for _ in 0..settings.method.search.generations {
+                searcher.add_generation(&practice)?;
+                progress(stage, &searcher.lineage);
+            }
+            let best = searcher.best(&practice)?;
+            Ok((searcher.tuned(best, [&practice, &practice], |_, _| Ok(()))?, searcher.lineage))
+        };
+        let (mut best, mut lineage) = run("learning", &training, &[], self.seed)?;
+        for repair in 0..settings.repairs as u64 {
+            let (missed, seed) =
+                (self.missed(&examiner, &best, &training), self.seed.derive("repair").at(repair));
+            let count = |clips: &[Clip]| clips.iter().map(|clip| clip.rows.len()).sum::<usize>() as f64;
+            if count(&missed) <= FEW_MISSES * count(&training) {
+                break;
+            }
+            let (patch, _) = run("learning what it missed", &missed, &[], seed.at(0))?;
+            let (search, mut rng) = (new_search(), seed.at(1).rng());
+            let joined =
+                (0..settings.method.search.population / 2).map(|_| search.either(&best, &patch, &mut rng));
+            let founders: Vec<Genome> = [best.clone(), patch.clone()].into_iter().chain(joined).collect();
+            let earlier = lineage.history;
+            (best, lineage) = run("joining the two", &training, &founders, seed.at(2))?;
+            lineage.history.splice(..0, earlier);
+        }
+
+        let champion = Source::named("champion", &sketch.text_with(&best))
+            .load_brain(std::slice::from_ref(&sketch.role))?;
+        let kept = lineage.finalists(BRAINS_KEPT).into_iter().flat_map(|texts| sketch.parse_holes(texts));
+        let population = kept.map(|genome| sketch.text_with(&genome)).collect();
+        let [training, held_out] =
+            [training.as_slice(), &held_out].map(|clips| self.try_on(&examiner, &champion, clips));
+        Ok(Imitation { champion, population, lineage, training, held_out })
+    }
+
+    fn missed<'c>(&self, examiner: &Examiner, genome: &Genome, clips: &[Clip<'c>]) -> Vec<Clip<'c>> {
+        let mut missed: Vec<Clip> =
+            clips.iter().map(|clip| Clip { take: clip.take, rows: Vec::new() }).collect();
+        examiner.examine(&Arc::new(self.sketch.with_holes(genome)), clips, |clip, row, answer| {
+            missed[clip].rows.extend((!answer.is_close()).then_some(row));
+        });
+        missed.retain(|clip| !clip.rows.is_empty());
+        missed
+    }
+
+    fn try_on(&self, examiner: &Examiner, brain: &Brain, clips: &[Clip]) -> Tried {
+        let name = |shown: &Shown, goal: Option<usize>, commands: &[Command]| match (goal, commands.last()) {
+            (goal, _) if examiner.judges_goals && shown.goal.is_some() => {
+                goal.map_or("no goal", |goal| &brain.goals[goal].name).to_string()
+            }
+            (_, Some(command)) => examiner
+                .real_action(shown, command)
+                .unwrap_or(&brain.role.actions[usize::from(command.action)].name)
+                .into(),
+            (_, None) => "no action".into(),
+        };
+        let mut tried = Tried::default();
+        examiner.examine(
+            &Arc::new(brain.clone()),
+            clips,
+            |clip, _, Answer { shown, goal, commands, agrees, .. }| {
+                let (wanted, mut done) = (
+                    name(shown, shown.goal.map(|goal| goal.0), &shown.commands),
+                    name(shown, goal, commands),
+                );
+                if !agrees && done == wanted {
+                    done += ", but not as shown";
+                }
+                if !agrees && tried.misses.len() < MISSES_LISTED {
+                    let place = shown.line.map_or_else(
+                        || format!("at {} s", shown.senses.readings[0]),
+                        |line| format!("line {line}"),
+                    );
+                    let file = self.demos.files[clips[clip].take.file].display();
+                    tried.misses.push(format!("{file}, {place}: {done}, where {wanted} was shown"));
+                }
+                *tried.counts.entry((wanted, done)).or_default() += 1;
+                (tried.situations, tried.agreed) = (tried.situations + 1, tried.agreed + usize::from(agrees));
+            },
+        );
+        tried
+    }
+}

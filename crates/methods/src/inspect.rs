@@ -1,0 +1,92 @@
+//! Sums up any recording, without holding it in memory.
+
+use serde::Deserialize;
+use sparrer_engine::record::{Header, Lines};
+use sparrer_files::{self as files, Error, Result, Stop};
+use sparrer_interop::dis::CaptureRules;
+use sparrer_interop::{Class, Object, Summary};
+use sparrer_world::{Entity, Event, Shape};
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::Path;
+
+/// Of a capture, it takes this exercise, or else the busiest.
+pub fn inspect(path: &Path, exercise: Option<u8>, stop: &Stop) -> Result<Summary> {
+    let mut start = Vec::new();
+    files::decoded(files::open_recording(path)?)
+        .take(64)
+        .read_to_end(&mut start)
+        .map_err(|error| files::io_error(path, "read it", error))?;
+    match String::from_utf8_lossy(&start).trim_start() {
+        text if text.starts_with('{') || files::extension(path) == "jsonl" => of_ours(path, stop),
+        text if text.starts_with("<!DOCTYPE") || text.starts_with("tick,") => {
+            Err(Error::about(path, "a page or a table holds too little to sum up")
+                .help("record the run as .jsonl or .acmi"))
+        }
+        _ => sparrer_interop::read_file(
+            path,
+            &CaptureRules { exercise, ..CaptureRules::default() },
+            stop,
+            &mut |_| Ok(()),
+        ),
+    }
+}
+
+#[derive(Deserialize)]
+struct Frame {
+    time: Option<f64>,
+    #[serde(default)]
+    entities: Vec<Entity>,
+    #[serde(default)]
+    events: Vec<Event>,
+    digest: Option<String>,
+}
+
+fn of_ours(path: &Path, stop: &Stop) -> Result<Summary> {
+    let ((mut lines, header), mut seen) = (Lines::open(path, path)?, HashSet::new());
+    let mut summary =
+        Summary { kind: "sparrer", format: format!("Sparrer {}", header.format), ..Summary::default() };
+    summary.counts.insert("events".into(), 0);
+    summary.properties.extend([
+        ("seed".into(), header.seed.0.to_string()),
+        ("world".into(), header.backdrop.world.clone()),
+    ]);
+    while let Some(frame) = lines.read::<Frame>()? {
+        stop.check()?;
+        frame.time.inspect(|time| summary.add_frame(*time));
+        frame.events.iter().for_each(|_| summary.count("events"));
+        summary.properties.extend(frame.digest.map(|digest| ("digest".into(), digest)));
+        for entity in
+            frame.entities.iter().filter(|entity| entity.shape != Shape::Herd && seen.insert(entity.id))
+        {
+            summary.add_object(object(entity, &header)).map_err(|message| lines.fault(message))?;
+        }
+    }
+    let lacks_result = !summary.properties.contains_key("digest");
+    summary
+        .warnings
+        .extend(lines.cut.or(lacks_result.then(|| "the recording is cut short: it has no result".into())));
+    Ok(summary)
+}
+
+fn object(entity: &Entity, header: &Header) -> Object {
+    let class = match entity.shape {
+        Shape::Aircraft => Class::Aircraft,
+        Shape::Missile => Class::Weapon,
+        _ => Class::Other,
+    };
+    Object {
+        id: entity.id.to_string(),
+        name: header
+            .seats
+            .get(entity.id as usize)
+            .map_or_else(|| format!("{:?}", entity.shape).to_lowercase(), |seat| seat.seat.clone()),
+        side: entity
+            .side
+            .and_then(|side| header.sides.get(usize::from(side)))
+            .map(|side| side.name.clone())
+            .unwrap_or_default(),
+        class,
+        ..Object::default()
+    }
+}

@@ -1,0 +1,14 @@
+//! What is done with many episodes: compare, evolve, explain, imitate, import, adapt, roster and verify. It never prints.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+pub mod adapt;
+pub mod compare;
+pub mod experiment;
+pub mod explain;
+pub mod imitate;
+pub mod import;
+pub mod inspect;
+pub mod report;
+pub mod roster;
+pub mod search;
+pub mod verify;

@@ -1,0 +1,172 @@
+//! Fills the archive on training starts, narrows its elites down on validation starts, and measures the last on test starts.
+
+use super::archive::{Archive, Elite};
+use super::measures::{Fight, watch};
+use super::pick::pick;
+use super::profile::{Profile, Scoring};
+use super::{Opponent, Roster, Settings, labels};
+use rayon::prelude::*;
+use sparrer_engine::cast::Seat;
+use sparrer_engine::setup::{Setup, StandIn};
+use sparrer_evolve::{Genome, Search};
+use sparrer_files::{Error, Result, Source, Stop};
+use sparrer_lang::{Brain, Diagnostic};
+use sparrer_world::{Seed, Starts, Stream};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// So many children are drawn for each place in a batch, until one is new.
+const REDRAWS: usize = 20;
+
+pub struct Scout<'a> {
+    setup: &'a Setup,
+    sketch: &'a Seat,
+    open: Vec<usize>,
+    scoring: Scoring,
+    settings: &'a Settings,
+    seed: Seed,
+    stop: &'a Stop,
+}
+
+/// It hears of each fight, with the name of the stage.
+type Progress<'a> = &'a (dyn Fn(&'static str) + Sync);
+
+impl<'a> Scout<'a> {
+    pub fn new(
+        setup: &'a Setup,
+        side: &str,
+        settings: &'a Settings,
+        seed: Seed,
+        stop: &'a Stop,
+    ) -> Result<Self> {
+        let sketch = setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat")))?;
+        let won = setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop().radar.is_some());
+        let won = won.ok_or_else(|| {
+            Error::new(format!(
+                "a roster is graded by fights won and told apart by how it flies, and `{}` has neither",
+                setup.name
+            ))
+            .help("use a scenario of the air world, such as `air` or `duel`")
+        })?;
+        setup.check_runnable(&[side])?;
+        let scoring =
+            Scoring { won, breaches: setup.side_metric(sketch.side, sparrer_engine::rules::BREACHES) };
+        Ok(Scout { setup, sketch, open: setup.open_holes(sketch)?, scoring, settings, seed, stop })
+    }
+
+    pub fn find(&self, progress: Progress) -> Result<Roster> {
+        let Settings { size, win_rates, validation_starts, test_starts, .. } = self.settings;
+        let mut elites = self.explore(progress)?;
+        let archive = elites.iter().map(|elite| elite.profile.clone()).collect();
+        let starts = self.seed.starts(Starts::Validation, validation_starts.iter().sum());
+        let narrowed = |elites: &[Elite], count: usize| -> Vec<Elite> {
+            let profiles: Vec<&Profile> = elites.iter().map(|elite| &elite.profile).collect();
+            pick(&profiles, win_rates, count).into_iter().map(|place| elites[place].clone()).collect()
+        };
+        let mut played = 0;
+        for (round, count) in validation_starts.iter().enumerate() {
+            elites = narrowed(&elites, self.settings.entrants(round));
+            let brains = self.brains(elites.iter().map(|elite| &elite.genome));
+            let fights =
+                self.play(&brains, &starts[played..played + count], || progress("measuring the elites"))?;
+            for (elite, fights) in elites.iter_mut().zip(fights) {
+                elite.fights.extend(fights);
+                elite.profile = Profile::of(&elite.fights, self.scoring);
+            }
+            played += count;
+        }
+        let opponents = self.test(&narrowed(&elites, *size), progress)?;
+        Ok(Roster { opponents, archive, starts: self.seed.starts(Starts::Test, *test_starts) })
+    }
+
+    fn explore(&self, progress: Progress) -> Result<Vec<Elite>> {
+        let Settings { population, max_nodes, win_rates, training_starts, .. } = self.settings;
+        let breeding = sparrer_evolve::Settings {
+            population: *population,
+            max_nodes: *max_nodes,
+            without: ["time", "dt", "random"].map(String::from).into(),
+            ..Default::default()
+        };
+        let search = Search::new(&self.sketch.brain, &breeding)
+            .map_err(|refusal| Error::within(&self.sketch.source, Diagnostic::new(refusal.message)))?
+            .only_in(&self.open);
+        let (mut archive, mut seen) = (Archive::new(win_rates, self.settings.axes()), HashSet::new());
+        for generation in 0..self.settings.generations as u64 {
+            let seed = self.seed.derive("roster").at(generation);
+            let (mut rng, parents) = (seed.rng(), archive.parents());
+            let mut is_new = |genome: &Genome| seen.insert(search.texts(genome));
+            let batch: Vec<Genome> = if parents.is_empty() {
+                search
+                    .first_population(&mut rng)
+                    .into_iter()
+                    .map(|genome| search.tidied(genome))
+                    .filter(is_new)
+                    .collect()
+            } else {
+                let parent = |draw: Seed| {
+                    let of_grade = &parents[(draw.at(0).fraction() * parents.len() as f64) as usize];
+                    of_grade[(draw.at(1).fraction() * of_grade.len() as f64) as usize]
+                };
+                let draws = (0..(population * REDRAWS) as u64).map(|index| seed.derive("parents").at(index));
+                let children =
+                    draws.map(|draw| search.varied(parent(draw.at(0)), parent(draw.at(1)), &mut rng));
+                children.filter(&mut is_new).take(*population).collect()
+            };
+            let starts = seed.starts(Starts::Training, *training_starts);
+            let fights = self.play(&self.brains(batch.iter()), &starts, || progress("searching"))?;
+            for (genome, fights) in batch.into_iter().zip(fights) {
+                archive.offer(genome, Profile::of(&fights, self.scoring));
+            }
+        }
+        let elites = archive.into_elites();
+        if elites.is_empty() {
+            let message = format!(
+                "no variant of this brain showed each of {} in its fights",
+                self.settings.axes.join(", ")
+            );
+            let help = "it must meet the other side and fire; or choose other `roster.axes`";
+            return Err(Error::within(&self.sketch.source, Diagnostic::new(message).help(help)));
+        }
+        Ok(elites)
+    }
+
+    /// What is tested is the text that will be saved. They come from the weakest up.
+    fn test(&self, elites: &[Elite], progress: Progress) -> Result<Vec<Opponent>> {
+        let load = |elite: &Elite| {
+            let source = Source::named(&self.sketch.source.name, &self.sketch.brain.text_with(&elite.genome));
+            Ok(Arc::new(source.load_brain(&sparrer_engine::worlds::roles())?))
+        };
+        let brains = elites.iter().map(load).collect::<Result<Vec<_>>>()?;
+        let starts = self.seed.starts(Starts::Test, self.settings.test_starts);
+        let fights = self.play(&brains, &starts, || progress("testing the roster"))?;
+        let profiles: Vec<Profile> = fights.iter().map(|fights| Profile::of(fights, self.scoring)).collect();
+        let labels = labels::labels(&profiles.iter().collect::<Vec<_>>());
+        let opponents = brains.into_iter().zip(labels).zip(profiles.into_iter().zip(fights));
+        let mut opponents: Vec<Opponent> = opponents
+            .map(|((brain, label), (profile, fights))| Opponent { brain, label, profile, fights })
+            .collect();
+        opponents.sort_by(|a, b| a.profile.win_rate.mean.total_cmp(&b.profile.win_rate.mean));
+        Ok(opponents)
+    }
+
+    fn brains<'g>(&self, genomes: impl Iterator<Item = &'g Genome>) -> Vec<Arc<Brain>> {
+        genomes.map(|genome| Arc::new(self.sketch.brain.with_holes(genome))).collect()
+    }
+
+    /// By brain, then by start.
+    fn play(
+        &self,
+        brains: &[Arc<Brain>],
+        starts: &[Seed],
+        on_fight: impl Fn() + Sync,
+    ) -> Result<Vec<Vec<Fight>>> {
+        let fights = brains.par_iter().map(|brain| {
+            let stand_in = StandIn { cast_by: &self.sketch.cast_by, brain };
+            let fights = starts.par_iter().map(|seed| watch(self.setup, *seed, stand_in, self.stop));
+            fights.inspect(|_| on_fight()).collect()
+        });
+        let fights = fights.collect();
+        self.stop.check()?;
+        Ok(fights)
+    }
+}

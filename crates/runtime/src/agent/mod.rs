@@ -1,0 +1,251 @@
+//! One seat's running copy of a brain. An update reads, remembers, advances, chooses and issues, in that order.
+
+mod adopt;
+
+use crate::arbiter::Arbiter;
+use crate::context::{Choice, Context};
+use crate::memory::remember;
+use crate::minds::Minds;
+use crate::orders::{Inbox, order_kinds};
+use crate::script;
+use crate::switches::Switches;
+use crate::tracer::{Off, Tracer, goal_ref};
+use crate::tree::Tree;
+use crate::{
+    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
+};
+use sparrer_lang::{Brain, Unread};
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::sync::Arc;
+
+/// What lasts for one update only. A thread's agents share it, so that thousands of them fit in the cache.
+#[derive(Default)]
+struct Workspace {
+    registers: Vec<f64>,
+    inbox: Inbox,
+    eligible: Vec<(Choice, f64)>,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+#[derive(Clone)]
+pub struct Agent {
+    pub(crate) brain: Arc<Brain>,
+    /// The params, then the memories. A memory is NaN until it has its start.
+    /// A reactive brain has all of its registers here.
+    pub(crate) values: Vec<f64>,
+    has_new_memories: bool,
+    pub(crate) arbiter: Arbiter,
+    switches: Switches,
+    tally: Tally,
+    updates: u64,
+    is_reactive: bool,
+    script_seed: Seed,
+    pub(crate) minds: Option<Box<Minds>>,
+}
+
+impl Agent {
+    /// There is one value for each of the brain's params.
+    pub fn new(brain: Arc<Brain>, mut params: Vec<f64>) -> Agent {
+        assert_eq!(params.len(), brain.params.len(), "one value for each param");
+        params.resize(brain.params.len() + brain.memories.len(), f64::NAN);
+        let minds = Minds::of(&brain);
+        let is_reactive = brain.is_reactive() && minds.is_none();
+        if is_reactive {
+            params.extend_from_slice(&brain.plan().registers[params.len()..]);
+        }
+        Agent {
+            values: params,
+            has_new_memories: true,
+            arbiter: Arbiter::default(),
+            switches: Switches::default(),
+            tally: Tally { starts: vec![None; brain.goals.len()], ..Tally::default() },
+            updates: 0,
+            is_reactive,
+            script_seed: Seed(0),
+            minds,
+            brain,
+        }
+        .with_script(Seed(0))
+    }
+
+    /// Draws its script from this seed. Agents of one brain that get the same seed play the same rules.
+    pub fn with_script(mut self, seed: Seed) -> Agent {
+        self.draw_script(seed);
+        self
+    }
+
+    /// What it last read, given what its world told it.
+    pub(crate) fn with_intents<'s>(&'s self, senses: &'s Senses) -> &'s Senses {
+        self.minds.as_ref().map_or(senses, |minds| &minds.senses)
+    }
+
+    fn draw_script(&mut self, seed: Seed) {
+        self.script_seed = seed;
+        self.arbiter.left_out = script::left_out(&self.brain, &self.values, seed);
+    }
+
+    /// The rules that were drawn, by their index among the goals.
+    pub fn script(&self) -> Vec<usize> {
+        self.brain.rules().map(|(index, _)| index).filter(|index| !self.arbiter.leaves_out(*index)).collect()
+    }
+
+    /// The index of the running goal, and the id of its item.
+    pub fn running(&self) -> Option<(usize, u32)> {
+        self.arbiter.running.as_ref().map(|tree| (tree.choice.goal, tree.choice.item))
+    }
+
+    #[inline(never)]
+    fn deliberate(&mut self, situation: Situation, decision: &mut Decision, mut trace: Option<&mut Trace>) {
+        let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
+        minds.read(situation.senses);
+        if let Some(trace) = &mut trace {
+            trace.predictions = minds.predictions();
+        }
+        self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
+        self.minds = Some(minds);
+    }
+
+    fn decide(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+        WORKSPACE.with_borrow_mut(|workspace| {
+            let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
+            self.think(situation, decision, workspace, trace);
+            self.describe(situation.orders, &decision.orders, trace);
+        });
+    }
+
+    fn think(
+        &mut self,
+        situation: Situation,
+        decision: &mut Decision,
+        workspace: &mut Workspace,
+        tracer: &mut impl Tracer,
+    ) {
+        let (Workspace { registers, inbox, eligible }, brain) = (workspace, &*self.brain);
+        let (plan, own) = (brain.plan(), brain.params.len() + brain.memories.len());
+        registers.clone_from(&plan.registers);
+        plan.layout.load_sensors(&situation.senses.readings, registers);
+        registers[..own].copy_from_slice(&self.values[..own]);
+        if !plan.memories.is_empty() {
+            let is_first = std::mem::take(&mut self.has_new_memories);
+            self.tally.non_finite_memories +=
+                remember(brain, is_first, &situation.senses.readings, registers);
+            self.values[..own].copy_from_slice(&registers[..own]);
+        }
+        inbox.receive(brain, situation.senses, situation.orders);
+        let (readings, lists) = (inbox.readings(situation.senses), &situation.senses.lists);
+        let mut context = Context { brain, plan, readings, lists, orders: &inbox.slots, registers };
+
+        let period = brain.role.table.period;
+        self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
+        let now = self.updates as f64 * period;
+        if let Some(started) = self.arbiter.update(&mut context, situation.statuses, now, eligible, tracer) {
+            self.switches.note_start(started, self.updates, brain, &mut self.tally);
+        } else if self.arbiter.running.is_none() {
+            self.switches.note_idle(self.updates);
+        }
+        if let Some(tree) = &mut self.arbiter.running {
+            context.bind_item(tree.choice);
+            tree.issue(&mut context, decision);
+        }
+        self.tally.non_finite_actions += decision.withheld as u64;
+        self.updates += 1;
+    }
+
+    /// Most of a search's brains are one action that never ends. While it runs there is nothing to choose, so an update
+    /// is only its memories and its arguments. False if it does not run.
+    #[inline]
+    fn react(&mut self, Situation { senses, statuses, .. }: Situation, decision: &mut Decision) -> bool {
+        let is_active = statuses.iter().all(|status| *status == Status::Active);
+        let Some(tree) = self.arbiter.running.as_mut().filter(|_| is_active) else { return false };
+        let (brain, readings, registers) = (&*self.brain, &*senses.readings, &mut *self.values);
+        let plan = brain.plan();
+        plan.layout.load_sensors(readings, registers);
+        if !plan.memories.is_empty() {
+            let is_first = std::mem::take(&mut self.has_new_memories);
+            self.tally.non_finite_memories += remember(brain, is_first, readings, registers);
+        }
+        tree.issue_lone_action(
+            &mut Context { brain, plan, readings, lists: &[], orders: &[], registers },
+            decision,
+        );
+        self.tally.non_finite_actions += decision.withheld as u64;
+        self.updates += 1;
+        true
+    }
+
+    fn describe(&self, received: &[Order], sent: &[Order], trace: &mut Trace) {
+        let brain = &*self.brain;
+        if let Some(tree) = &self.arbiter.running {
+            trace.running = Some(goal_ref(brain, tree.choice));
+            trace.tree = tree.describe(brain);
+        }
+        trace.suspended = self.arbiter.suspended.iter().map(|tree| goal_ref(brain, tree.choice)).collect();
+        let names = brain.memories.iter().map(|memory| memory.name.clone());
+        trace.memories = names.zip(self.values[brain.params.len()..].iter().copied()).collect();
+        let known = |order: &Order| {
+            let kind = &order_kinds(brain)
+                [brain.plan().signatures.iter().position(|known| *known == order.signature)?];
+            Some(OrderTrace {
+                order: kind.name.clone(),
+                arguments: order.arguments[..kind.fields.len()].to_vec(),
+            })
+        };
+        trace.orders_received = received.iter().filter_map(known).collect();
+        trace.orders_sent = sent.iter().filter_map(known).collect();
+    }
+}
+
+impl Controller for Agent {
+    fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+        if !(self.is_reactive && trace.is_none() && self.react(situation, decision)) {
+            self.deliberate(situation, decision, trace);
+        }
+    }
+
+    fn retire(&mut self, trace: Option<&mut Trace>) {
+        match trace {
+            Some(trace) => self.arbiter.end(&self.brain, Ending::Retired, trace),
+            None => self.arbiter.end(&self.brain, Ending::Retired, &mut Off),
+        }
+        self.arbiter.suspended.clear();
+    }
+
+    fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    fn knows_order(&self, signature: u64) -> bool {
+        self.brain.plan().signatures.contains(&signature)
+    }
+
+    fn unread(&self) -> Unread {
+        if self.minds.is_some() { Unread::default() } else { self.brain.plan().unread }
+    }
+
+    fn goal(&self) -> Option<GoalRef> {
+        self.arbiter.running.as_ref().map(|tree| goal_ref(&self.brain, tree.choice))
+    }
+
+    fn warm_up(&self) {
+        const VALUES_IN_A_LINE: usize = 8;
+        let values: f64 = self.values.iter().step_by(VALUES_IN_A_LINE).sum();
+        let root = self.arbiter.running.as_ref().map(Tree::status);
+        let suspended = self.arbiter.suspended.first().map(|tree| tree.choice);
+        black_box((
+            values,
+            root,
+            suspended,
+            self.tally.non_finite_actions,
+            self.switches.is_idle,
+            self.updates,
+        ));
+    }
+
+    fn fork(&self) -> Box<dyn Controller> {
+        Box::new(self.clone())
+    }
+}

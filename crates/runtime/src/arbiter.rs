@@ -1,0 +1,162 @@
+//! Chooses which goal runs, from this update's desires.
+//! The running goal stays until a rival exceeds its desire times its margin.
+
+use crate::context::{Choice, Context};
+use crate::tracer::{Bar, Tracer};
+use crate::tree::Tree;
+use crate::{Ending, Status};
+use sparrer_lang::{Brain, GoalPlan, Routine};
+
+pub(crate) const DEFAULT_MARGIN: f64 = 1.1;
+
+#[derive(Clone, Default)]
+pub(crate) struct Arbiter {
+    pub running: Option<Tree>,
+    pub suspended: Vec<Tree>,
+    /// Failed goals, and the time until which each sits out.
+    resting: Vec<(Choice, f64)>,
+    spent: Option<Tree>,
+    /// For each goal, whether it is a rule that is not in the script. Empty if there are no rules.
+    pub left_out: Vec<bool>,
+}
+
+impl Arbiter {
+    /// Advances the running goal, then chooses. Returns the goal that this starts, if any.
+    pub fn update(
+        &mut self,
+        context: &mut Context,
+        statuses: &[Status],
+        now: f64,
+        eligible: &mut Vec<(Choice, f64)>,
+        tracer: &mut impl Tracer,
+    ) -> Option<Choice> {
+        self.advance(context, statuses, now, tracer);
+        self.resting.retain(|(_, until)| *until > now);
+        self.score_all(context, eligible, tracer);
+        self.suspended.retain(|tree| desire_of(eligible, tree.choice).is_some());
+
+        let best = eligible.iter().copied().reduce(|best, rival| if rival.1 > best.1 { rival } else { best });
+        if let Some(running) = self.running.as_ref().map(|tree| tree.choice) {
+            let goal = &context.brain.goals[running.goal];
+            let ending = match (desire_of(eligible, running), best) {
+                (Some(desire), Some((_, rival)))
+                    if rival <= desire || rival <= desire * margin(context, running) =>
+                {
+                    return None;
+                }
+                (Some(_), _) if goal.resumes => Ending::Suspended,
+                (Some(_), _) => Ending::Displaced,
+                (None, _) => Ending::Ineligible,
+            };
+            self.end(context.brain, ending, tracer);
+        }
+        let (choice, _) = best?;
+        self.running = Some(match self.suspended.iter().position(|tree| tree.choice == choice) {
+            Some(index) => self.suspended.remove(index),
+            None => Tree::new(context.brain, choice, self.spent.take()),
+        });
+        tracer.change(context.brain, choice, None, None);
+        self.advance(context, &[], now, tracer);
+        Some(choice)
+    }
+
+    fn advance(&mut self, context: &mut Context, statuses: &[Status], now: f64, tracer: &mut impl Tracer) {
+        let Some(tree) = &mut self.running else { return };
+        if !context.bind_item(tree.choice) {
+            return self.end(context.brain, Ending::Ineligible, tracer);
+        }
+        match tree.advance(context, statuses, tracer) {
+            Status::Completed => self.end(context.brain, Ending::Completed, tracer),
+            Status::Failed => {
+                self.resting.push((tree.choice, now + context.brain.role.table.rest));
+                self.end(context.brain, Ending::Failed, tracer);
+            }
+            _ => {}
+        }
+    }
+
+    /// For a brain in which each goal has the given place. Those that have none are dropped.
+    pub fn renumbered(self, places: &[Option<usize>]) -> Arbiter {
+        let moved = |choice: Choice| Some(Choice { goal: places[choice.goal]?, ..choice });
+        let move_tree = |mut tree: Tree| {
+            tree.choice = moved(tree.choice)?;
+            Some(tree)
+        };
+        Arbiter {
+            running: self.running.and_then(move_tree),
+            suspended: self.suspended.into_iter().filter_map(move_tree).collect(),
+            resting: self
+                .resting
+                .into_iter()
+                .filter_map(|(choice, until)| Some((moved(choice)?, until)))
+                .collect(),
+            spent: None,
+            left_out: Vec::new(),
+        }
+    }
+
+    pub fn leaves_out(&self, goal: usize) -> bool {
+        self.left_out.get(goal) == Some(&true)
+    }
+
+    /// Ends the running goal, children first.
+    pub fn end(&mut self, brain: &Brain, ending: Ending, tracer: &mut impl Tracer) {
+        let Some(mut tree) = self.running.take() else { return };
+        tree.halt(brain, 0, tracer);
+        tracer.change(brain, tree.choice, None, Some(ending));
+        if ending == Ending::Suspended { self.suspended.push(tree) } else { self.spent = Some(tree) }
+    }
+
+    /// Lists the eligible goals with their desires, in written and list order.
+    fn score_all(&self, context: &mut Context, eligible: &mut Vec<(Choice, f64)>, tracer: &mut impl Tracer) {
+        eligible.clear();
+        let brain = context.brain;
+        for (goal, plan) in context.plan.goals.iter().enumerate() {
+            if self.leaves_out(goal) {
+                tracer.score(brain, Choice { goal, item: 0 }, Err(Bar::NotDrawn));
+                continue;
+            }
+            if context.slots(goal).next().is_none() {
+                tracer.score(brain, Choice { goal, item: 0 }, Err(Bar::NoItem));
+                continue;
+            }
+            let common = run(&plan.common, context);
+            if common.is_err() && tracer.trace().is_none() {
+                continue;
+            }
+            for slot in context.slots(goal) {
+                let choice = context.choice_at(goal, slot);
+                context.bind(goal, slot);
+                let is_resting = self.resting.iter().any(|(resting, _)| *resting == choice);
+                let score =
+                    if is_resting { Err(Bar::Resting) } else { common.and_then(|_| score(plan, context)) };
+                tracer.score(brain, choice, score);
+                if let Ok(desire) = score {
+                    eligible.push((choice, desire));
+                }
+            }
+        }
+    }
+}
+
+fn desire_of(eligible: &[(Choice, f64)], choice: Choice) -> Option<f64> {
+    eligible.iter().find(|pair| pair.0 == choice).map(|pair| pair.1)
+}
+
+#[inline]
+fn run(routine: &Routine, context: &mut Context) -> Result<f64, Bar> {
+    routine.run_guarded(context.readings, context.registers).map_err(Bar::Condition)
+}
+
+#[inline]
+fn score(goal: &GoalPlan, context: &mut Context) -> Result<f64, Bar> {
+    let desire = run(&goal.score, context)?;
+    if desire.is_finite() && desire > 0.0 { Ok(desire) } else { Err(Bar::Desire(desire)) }
+}
+
+/// At least 1, also where the expression gives NaN.
+fn margin(context: &mut Context, running: Choice) -> f64 {
+    let Some(margin) = &context.plan.goals[running.goal].margin else { return DEFAULT_MARGIN };
+    context.bind_item(running);
+    context.run(margin).max(1.0)
+}

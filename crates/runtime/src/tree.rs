@@ -1,0 +1,255 @@
+//! Runs one goal's tree of steps. Each activation has exactly one termination, children first.
+
+use crate::context::{Choice, Context};
+use crate::tracer::{Tracer, on_one_line};
+use crate::{Arguments, Command, Decision, Ending, Order, Status, StepTrace};
+use sparrer_lang::{Brain, Step, StepKind, StepPlan, Type};
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    /// Stays completed or failed after the step ends, which is how a composite keeps its place.
+    status: Status,
+    /// The updates for which a `wait` has run.
+    waited: u32,
+    /// Which of the last decision's commands is this action's.
+    command: Option<u16>,
+}
+
+impl Progress {
+    #[inline(always)]
+    fn issue(&mut self, action: u16, plan: &StepPlan, context: &mut Context, decision: &mut Decision) {
+        let types =
+            context.brain.role.actions[usize::from(action)].arguments.iter().map(|argument| argument.ty);
+        let number = decision.commands.len() as u16;
+        decision.commands.push(Command { action, arguments: Arguments::default() });
+        let arguments = &mut decision.commands[usize::from(number)].arguments;
+        self.command = work_out(arguments, plan, types, context).then_some(number);
+        if self.command.is_none() {
+            decision.commands.pop();
+            decision.withheld += 1;
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub choice: Choice,
+    progress: Vec<Progress>,
+}
+
+fn children(steps: &[Step], parent: usize) -> impl Iterator<Item = usize> {
+    let end = parent + steps[parent].size;
+    std::iter::successors(Some(parent + 1), move |&child| steps.get(child).map(|step| child + step.size))
+        .take_while(move |&child| child < end)
+}
+
+impl Tree {
+    /// A tree that has not begun. It takes over the memory of a spent one.
+    pub fn new(brain: &Brain, choice: Choice, spent: Option<Tree>) -> Tree {
+        let mut progress = spent.map(|tree| tree.progress).unwrap_or_default();
+        progress.clear();
+        progress.resize(brain.goals[choice.goal].steps.len(), Progress::default());
+        Tree { choice, progress }
+    }
+
+    pub fn status(&self) -> Status {
+        self.progress[0].status
+    }
+
+    fn steps<'b>(&self, brain: &'b Brain) -> &'b [Step] {
+        &brain.goals[self.choice.goal].steps
+    }
+
+    /// Moves on as far as the statuses allow. The goal's item must be bound.
+    pub fn advance(
+        &mut self,
+        context: &mut Context,
+        statuses: &[Status],
+        tracer: &mut impl Tracer,
+    ) -> Status {
+        Advance { steps: self.steps(context.brain), tree: self, context, statuses, tracer }.step(0)
+    }
+
+    /// Ends the active steps at and under `index`. What they have done is kept, so they can go on later.
+    pub fn halt(&mut self, brain: &Brain, index: usize, tracer: &mut impl Tracer) {
+        if self.progress[index].status == Status::Active {
+            self.end(brain, index, Status::Inactive, tracer);
+        }
+    }
+
+    fn end(&mut self, brain: &Brain, index: usize, status: Status, tracer: &mut impl Tracer) {
+        for child in children(self.steps(brain), index) {
+            self.halt(brain, child, tracer);
+        }
+        self.progress[index] = Progress { status, command: None, ..self.progress[index] };
+        let ending = match status {
+            Status::Completed => Ending::Completed,
+            Status::Failed => Ending::Failed,
+            _ => Ending::Halted,
+        };
+        tracer.change(brain, self.choice, Some(index), Some(ending));
+    }
+
+    /// Issues the active actions and orders in written order. The goal's item must be bound.
+    pub fn issue(&mut self, context: &mut Context, decision: &mut Decision) {
+        self.issue_from(0, context, decision);
+    }
+
+    /// As [`Tree::issue`], for a reactive brain's tree.
+    #[inline]
+    pub fn issue_lone_action(&mut self, context: &mut Context, decision: &mut Decision) {
+        if let StepKind::Action(action) = context.brain.goals[0].steps[0].kind {
+            self.progress[0].issue(action, &context.plan.goals[0].steps[0], context, decision);
+        }
+    }
+
+    fn issue_from(&mut self, index: usize, context: &mut Context, decision: &mut Decision) {
+        if self.progress[index].status != Status::Active {
+            return;
+        }
+        let (brain, steps) = (context.brain, self.steps(context.brain));
+        let (step, plan) = (&steps[index], &context.plan.goals[self.choice.goal].steps[index]);
+        match step.kind {
+            StepKind::Action(action) => self.progress[index].issue(action, plan, context, decision),
+            StepKind::Send(kind) => {
+                let types = brain.kinds[usize::from(kind)].fields.iter().map(|field| field.ty);
+                let signature = context.plan.signatures[usize::from(kind) - brain.role.kinds.len()];
+                let mut order = Order { signature, arguments: Arguments::default() };
+                if work_out(&mut order.arguments, plan, types, context) {
+                    decision.orders.push(order);
+                } else {
+                    decision.withheld += 1;
+                }
+            }
+            StepKind::Wait | StepKind::WaitUntil => {}
+            _ => {
+                pass_arguments(plan, context);
+                for child in children(steps, index) {
+                    self.issue_from(child, context, decision);
+                }
+            }
+        }
+    }
+
+    pub fn describe(&self, brain: &Brain) -> Vec<StepTrace> {
+        let mut open_ends: Vec<usize> = Vec::new();
+        let steps =
+            self.steps(brain).iter().zip(&self.progress).enumerate().map(|(index, (step, progress))| {
+                open_ends.retain(|end| *end > index);
+                open_ends.push(index + step.size);
+                StepTrace {
+                    step: on_one_line(step.span.of(&brain.text)),
+                    depth: open_ends.len() - 1,
+                    status: progress.status,
+                }
+            });
+        steps.collect()
+    }
+}
+
+/// Works a task's arguments out afresh, for its children. Other composites have none.
+fn pass_arguments(step: &StepPlan, context: &mut Context) {
+    for (local, argument) in step.locals.iter().zip(&step.arguments) {
+        context.registers[*local as usize] = context.run(argument);
+    }
+}
+
+/// Fills in a step's arguments. False if one is not finite.
+#[inline(always)]
+fn work_out(
+    arguments: &mut Arguments,
+    step: &StepPlan,
+    types: impl Iterator<Item = Type>,
+    context: &mut Context,
+) -> bool {
+    arguments.iter_mut().zip(&step.arguments).zip(types).all(|((argument, routine), ty)| {
+        let value = context.run(routine);
+        *argument = if let Type::Handle(_) = ty { context.readings[value as usize] } else { value };
+        argument.is_finite()
+    })
+}
+
+struct Advance<'a, 'c, T> {
+    tree: &'a mut Tree,
+    steps: &'a [Step],
+    context: &'a mut Context<'c>,
+    statuses: &'a [Status],
+    tracer: &'a mut T,
+}
+
+impl<T: Tracer> Advance<'_, '_, T> {
+    fn step(&mut self, index: usize) -> Status {
+        let (brain, step) = (self.context.brain, &self.steps[index]);
+        let plan = &self.context.plan.goals[self.tree.choice.goal].steps[index];
+        let progress = &mut self.tree.progress[index];
+        match progress.status {
+            Status::Completed | Status::Failed => return progress.status,
+            Status::Active => progress.waited = progress.waited.saturating_add(1),
+            Status::Inactive => {
+                progress.status = Status::Active;
+                self.tracer.change(brain, self.tree.choice, Some(index), None);
+            }
+        }
+        let Progress { waited, command, .. } = *progress;
+        let completed_if = |holds: bool| if holds { Status::Completed } else { Status::Active };
+        let status = match step.kind {
+            StepKind::Action(_) => command
+                .and_then(|command| self.statuses.get(usize::from(command)))
+                .copied()
+                .unwrap_or(Status::Active),
+            StepKind::Send(_) => Status::Active,
+            StepKind::Wait => completed_if(
+                f64::from(waited) * brain.role.table.period >= self.context.run(&plan.arguments[0]),
+            ),
+            StepKind::WaitUntil => completed_if(self.context.run(&plan.arguments[0]) != 0.0),
+            StepKind::Sequence | StepKind::Task => {
+                pass_arguments(plan, self.context);
+                self.in_turn(index, Status::Completed)
+            }
+            StepKind::First => self.in_turn(index, Status::Failed),
+            StepKind::Parallel => self.together(index),
+            StepKind::Repeat => self.repeat(index),
+        };
+        if status != Status::Active {
+            self.tree.end(brain, index, status, self.tracer);
+        }
+        status
+    }
+
+    /// Runs the children one by one, for as long as each ends with `go_on`.
+    fn in_turn(&mut self, parent: usize, go_on: Status) -> Status {
+        children(self.steps, parent)
+            .map(|child| self.step(child))
+            .find(|status| *status != go_on)
+            .unwrap_or(go_on)
+    }
+
+    fn together(&mut self, parent: usize) -> Status {
+        let mut last = Status::Active;
+        for child in children(self.steps, parent) {
+            last = self.step(child);
+            if last == Status::Failed {
+                break;
+            }
+        }
+        last
+    }
+
+    fn repeat(&mut self, parent: usize) -> Status {
+        // A round that began in this update is not followed by another, so every update ends.
+        let was_under_way = self.tree.progress[parent + 1].status != Status::Inactive;
+        let mut status = self.round(parent);
+        if status == Status::Completed && was_under_way {
+            status = self.round(parent);
+        }
+        if status == Status::Failed { status } else { Status::Active }
+    }
+
+    fn round(&mut self, parent: usize) -> Status {
+        let status = self.in_turn(parent, Status::Completed);
+        if status == Status::Completed {
+            self.tree.progress[parent + 1..parent + self.steps[parent].size].fill(Progress::default());
+        }
+        status
+    }
+}

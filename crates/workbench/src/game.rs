@@ -1,0 +1,237 @@
+//! A game that is played by keyboard. It runs on its own thread in real time, and the page gets only what the seat senses.
+
+use super::coaching::{self, Adapting};
+use super::known::Known;
+use super::lock;
+use super::root::Root;
+use super::staging::Staging;
+use super::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sparrer_engine::live::{Input, Key, Pilot, Player, Script, Take};
+use sparrer_engine::record;
+use sparrer_engine::run::Played;
+use sparrer_engine::setup::Setup;
+use sparrer_files::{Error, Result, Stop};
+use sparrer_methods::adapt::Assignment;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
+
+const UPDATES_PER_SECOND: [f64; 2] = [1.0, 2000.0];
+const WHILE_PAUSED: Duration = Duration::from_millis(15);
+/// After a longer hitch it goes on from where it was, and does not rush to catch up.
+const MOST_BEHIND: Duration = Duration::from_millis(50);
+/// It waits for a page that has been silent for so long, as one is that was closed.
+const LONGEST_SILENCE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Start {
+    pub staging: Staging,
+    pub seat: String,
+    adapt: Option<Adapting>,
+}
+
+#[derive(Deserialize)]
+pub struct Controls {
+    held: BTreeSet<Key>,
+    pressed: BTreeSet<Key>,
+    /// 0 pauses it.
+    updates_per_second: f64,
+}
+
+/// All that is needed to play a game again up to where it is.
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    pub start: Start,
+    inputs: Vec<Input>,
+    pub tick: u64,
+    digest: String,
+}
+
+pub struct Game {
+    start: Start,
+    setup: Setup,
+    /// If the other side learns from this game: the setup with its rule base as written, and what it is to learn.
+    coaching: Option<(Setup, Assignment)>,
+    seat: usize,
+    script: Script,
+    take: Take,
+    held: BTreeSet<Key>,
+    /// Pressed since the last update, so that no tap is lost between two.
+    pressed: BTreeSet<Key>,
+    /// `None` while it is paused.
+    period: Option<Duration>,
+    last_heard: Instant,
+    /// The tick from which it went on, if it came from a draft.
+    opened_at: u64,
+}
+
+impl Game {
+    /// It begins paused.
+    pub fn new(root: &Arc<Root>, start: Start) -> Result<Game> {
+        let (setup, name) = (Setup::new(&start.staging.scenario(root)?)?, start.seat.clone());
+        let seat = setup.seats.iter().position(|seat| seat.name == name);
+        let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
+        let assignment =
+            start.adapt.as_ref().map(|adapt| adapt.assignment(root, &setup, seat)).transpose()?;
+        let coaching = assignment.map(|assignment| (setup.clone(), assignment));
+        let setup = coaching
+            .as_ref()
+            .map_or(Ok(setup), |(written, assignment)| coaching::cast(root, written, assignment))?;
+        let script =
+            Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
+        script.check(&setup)?;
+        let take = Take::new(&setup, start.staging.seed, &script);
+        let (held, pressed, last_heard) = (BTreeSet::new(), BTreeSet::new(), Instant::now());
+        Ok(Game {
+            start,
+            setup,
+            coaching,
+            seat,
+            script,
+            take,
+            held,
+            pressed,
+            period: None,
+            last_heard,
+            opened_at: 0,
+        })
+    }
+
+    pub fn from_progress(
+        root: &Arc<Root>,
+        Progress { start, inputs, tick, digest }: Progress,
+    ) -> Result<Game> {
+        let mut game = Game::new(root, start)?;
+        *game.inputs() = inputs;
+        while game.tick() < tick && !game.is_over() {
+            game.take.advance(&game.script, &mut [])?;
+        }
+        if game.digest() != digest {
+            let error =
+                Error::new("this game cannot go on, because its scenario or a brain in it has changed");
+            return Err(error.help("put the files back as they were, or discard the game"));
+        }
+        Ok(Game { opened_at: tick, ..game })
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        Progress {
+            start: self.start.clone(),
+            inputs: self.inputs().clone(),
+            tick: self.tick(),
+            digest: self.digest(),
+        }
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.take.episode.tick()
+    }
+
+    pub fn has_advanced(&self) -> bool {
+        self.tick() > self.opened_at
+    }
+
+    fn digest(&self) -> String {
+        self.take.episode.digest().unwrap_or_default().to_string()
+    }
+
+    fn inputs(&mut self) -> &mut Vec<Input> {
+        &mut self.script.player.as_mut().expect("a game has a player").inputs
+    }
+
+    fn is_over(&self) -> bool {
+        self.take.is_at_end(&self.script) || !self.take.episode.world().is_present(self.seat)
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        let last = self.inputs().last().map_or(Vec::new(), |input| input.keys.clone());
+        // A trigger must be seen to rise before it can act again.
+        let (waiting, pressed): (BTreeSet<Key>, BTreeSet<Key>) =
+            self.pressed.iter().partition(|key| key.is_trigger() && last.contains(key));
+        let input = Input { tick: self.tick(), keys: pressed.union(&self.held).copied().collect() };
+        self.pressed = waiting;
+        if input.keys != last {
+            self.inputs().push(input);
+        }
+        self.take.advance(&self.script, &mut [])
+    }
+
+    pub fn pause(&mut self) {
+        self.period = None;
+    }
+
+    /// What the page needs before it can draw anything.
+    pub fn opening(&self) -> Value {
+        let (seat, mut backdrop) = (&self.setup.seats[self.seat], self.setup.scenario.backdrop());
+        // They hold the other side's sites and stations.
+        backdrop.marks.clear();
+        json!({
+            "seat": seat.name,
+            "role": seat.brain.role.name(),
+            "side": seat.side,
+            "names": self.setup.seats.iter().map(|seat| &seat.name).collect::<Vec<_>>(),
+            "period": seat.brain.role.table.period,
+            "backdrop": backdrop,
+            "has_begun": self.tick() > 0,
+        })
+    }
+
+    /// Gives what the seat senses now; or nothing, once the game is over.
+    pub fn steer(&mut self, Controls { held, pressed, updates_per_second: pace }: Controls) -> Option<Value> {
+        let [slowest, fastest] = UPDATES_PER_SECOND;
+        self.period = (pace > 0.0).then(|| Duration::from_secs(1).div_f64(pace.clamp(slowest, fastest)));
+        (self.held, self.last_heard) = (held, Instant::now());
+        self.pressed.extend(pressed);
+        let mut episode = self.take.episode.clone();
+        let target = episode.controller_as::<Pilot>(self.seat).and_then(|pilot| pilot.target);
+        let situation = episode.into_situation(self.seat).filter(|_| !self.is_over());
+        let role = &self.setup.seats[self.seat].brain.role;
+        situation.map(|situation| json!({ "known": Known::of(role, &situation.senses), "target": target }))
+    }
+
+    /// As far as it has been played. If the player was lost, the others fight on to the end in the recording.
+    pub fn record(&mut self, root: &Root, stop: &Stop) -> Result<(String, Played)> {
+        self.pause();
+        let script = Script { last_tick: (!self.is_over()).then(|| self.tick()), ..self.script.clone() };
+        let stem = self.setup.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".toml");
+        root.new_recording("games", stem, |path| {
+            record::save(&[path], &self.setup, self.start.staging.seed, &script, stop)
+        })
+    }
+
+    /// Records it, lets the opponent learn, and gives what the player is told.
+    pub fn finish(&mut self, root: &Root, stop: &Stop) -> Result<Value> {
+        let ((name, played), ended_early) = (self.record(root, stop)?, !self.is_over());
+        let adapted = self.coaching.as_ref().map(|(written, assignment)| match ended_early {
+            true => "The opponent learned nothing, because the game was not played to its end.".into(),
+            false => coaching::learn(root, written, assignment, &played),
+        });
+        Ok(json!({
+            "name": name,
+            "verdict": Verdict::of(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
+            "result": played.to_json(&self.setup),
+            "was_lost": !self.take.episode.world().is_present(self.seat),
+            "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),
+            "adapted": adapted,
+        }))
+    }
+}
+
+/// Ends with the game, or when that is dropped.
+pub fn keep_time<T: AsMut<Game>>(holder: &Weak<Mutex<T>>) {
+    let mut due = Instant::now();
+    while let Some(holder) = holder.upgrade() {
+        let mut held = lock(&holder);
+        let game = held.as_mut();
+        let period = game.period.filter(|_| game.last_heard.elapsed() < LONGEST_SILENCE);
+        if game.is_over() || (period.is_some() && game.advance().is_err()) {
+            return;
+        }
+        due = (due + period.unwrap_or(WHILE_PAUSED) + MOST_BEHIND).max(Instant::now()) - MOST_BEHIND;
+        drop(held);
+        // Never for no time at all, so that the page's calls get the lock too.
+        std::thread::sleep(due.saturating_duration_since(Instant::now()).max(Duration::from_micros(200)));
+    }
+}

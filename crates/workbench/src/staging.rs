@@ -1,0 +1,107 @@
+//! A scenario, its cast and its seed, as the page's form gives them. They mean what the flags of `run` mean.
+
+use super::Workbench;
+use super::root::Root;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sparrer_engine::cast::Casting;
+use sparrer_engine::live::Pilot;
+use sparrer_engine::setup::Setup;
+use sparrer_files::{Document, Result, leaves};
+use sparrer_lang::Brain;
+use sparrer_world::{Seed, Side};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The label of the form's box, which is what its errors name.
+pub const OTHER_SETTINGS: &str = "Other settings";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Staging {
+    pub scenario: String,
+    pub seed: Seed,
+    /// Lines of TOML that are laid over the scenario.
+    #[serde(default)]
+    settings: String,
+    /// By the name of a side or a seat.
+    #[serde(default)]
+    pub sides: BTreeMap<String, Choice>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Choice {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brain: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tactic: Option<String>,
+}
+
+impl Staging {
+    fn settings(&self, root: &Arc<Root>) -> Result<Document> {
+        Document::parse(&root.typed(OTHER_SETTINGS, &self.settings))
+    }
+
+    pub fn scenario(&self, root: &Arc<Root>) -> Result<Document> {
+        let mut scenario = root.scenario(&self.scenario)?;
+        scenario.overlay(&self.settings(root)?);
+        for (side, Choice { brain, tactic }) in &self.sides {
+            let casting = Casting { side: Some(side), brain: brain.as_deref(), tactic: tactic.as_deref() };
+            casting.apply(&mut scenario, &root.typed(side, ""))?;
+        }
+        Ok(scenario)
+    }
+
+    /// The command that plays the same run, in the workbench's folder.
+    pub fn command(&self, root: &Arc<Root>) -> Result<String> {
+        let mut words: Vec<String> = vec!["sparrer".into(), "run".into(), self.scenario.clone()];
+        for (key, value) in leaves(&self.settings(root)?.table) {
+            words.extend(["--set".into(), format!("{key}={value}")]);
+        }
+        for (side, Choice { brain, tactic }) in &self.sides {
+            for (flag, value) in [("--brain", brain), ("--tactic", tactic)] {
+                words.extend(value.iter().flat_map(|value| [flag.into(), format!("{side}={value}")]));
+            }
+        }
+        words.extend(["--seed".into(), self.seed.0.to_string()]);
+        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "=./-_".contains(c));
+        let quoted = words.into_iter().map(|word| match shlex::try_quote(&word) {
+            Ok(quoted) if !is_plain(&word) => quoted.into_owned(),
+            _ => word,
+        });
+        Ok(quoted.collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// What the form offers for each side, and for each seat that it casts. If a brain does not load, another can still be chosen.
+pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
+    let scenario = staging.scenario(&bench.root)?;
+    let (unseated, cast) = Setup::with_no_seats(&scenario)?;
+    let setup = Setup::with_sketches(&scenario).unwrap_or(unseated);
+    let row = |side: &Side, name: &str| {
+        let seats = setup.seats.get(side.seats.clone()).unwrap_or_default();
+        let usual = seats.iter().find(|seat| seat.name == name || seat.cast_by == name).or(seats.first());
+        let written = |key: &str| cast.text(&format!("{name}.{key}")).ok().flatten();
+        let tactic = usual.map_or(written("tactic").unwrap_or(Brain::NEUTRAL), |seat| &seat.tactic);
+        let mut tactics: Vec<&str> =
+            usual.map_or(vec![Brain::NEUTRAL, tactic], |seat| seat.brain.tactic_names().collect());
+        tactics.dedup();
+        let numbers = (1..=side.seats.len()).filter(|_| name == side.name);
+        json!({
+            "name": name,
+            "role": side.role.name(),
+            "is_playable": Pilot::ROLES.contains(&side.role.name()),
+            "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
+            "brain": usual.map(|seat| &*seat.source.name)
+                .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),
+            "has_rules": name == side.name && seats.iter().any(|seat| seat.brain.rules().next().is_some()),
+            "tactic": tactic,
+            "tactics": tactics,
+        })
+    };
+    let rows = setup.scenario.sides().iter().flat_map(|side| {
+        let seats =
+            staging.sides.keys().filter(|name| name.split_once('.').is_some_and(|it| it.0 == side.name));
+        [&side.name].into_iter().chain(seats).map(|name| row(side, name)).collect::<Vec<_>>()
+    });
+    Ok(rows.collect())
+}

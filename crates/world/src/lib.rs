@@ -1,0 +1,27 @@
+//! The contract that every world meets, what a world shows of itself, and the episode that joins it to controllers.
+//! It never names a world.
+
+mod clock;
+mod episode;
+mod frame;
+mod map;
+mod news;
+mod random;
+mod shared;
+pub mod stats;
+mod world;
+
+pub use episode::{Episode, Outcome, SeatUpdate, all_metrics};
+pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
+pub use map::{ActionMap, MapAxis};
+pub use news::{News, Sighting, TRACKS};
+pub use random::{Rng, Stream};
+pub use shared::{Sharing, Trails, run_shared};
+pub use world::{Breach, Metric, Scenario, Side, World};
+// A world speaks to its seats in the runtime's words.
+pub use sparrer_files::BadSetting;
+pub use sparrer_runtime::{
+    Arguments, Change, Command, Controller, Decision, Digest, Dithering, Ending, GoalRef, KeptSituation,
+    Order, OrderTrace, Prediction, Reading, Score, Seed, Senses, Situation, Starts, Status, StepTrace, Tally,
+    Trace, Verdict,
+};

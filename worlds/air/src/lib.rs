@@ -1,0 +1,44 @@
+//! Air combat at the level of a game: aircraft, radars, missiles, ground sites and a data link, with invented numbers.
+//! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
+
+mod actions;
+mod aircraft;
+mod draw;
+mod flights;
+mod geometry;
+mod imagine;
+mod knowledge;
+mod lesson;
+mod link;
+mod maps;
+mod merges;
+mod missile;
+mod mission;
+mod outside;
+mod path;
+mod radar;
+mod role;
+mod scenario;
+mod score;
+mod settings;
+mod site;
+mod skill;
+mod sweep;
+mod track;
+mod visitors;
+mod world;
+
+pub use flights::Flights;
+pub use lesson::demonstrate;
+pub use outside::{AirSettings, SIDES};
+pub use path::Path;
+pub use role::fighter_role;
+pub use scenario::{AirScenario, Outside};
+pub use settings::{Level, Settings, Skill};
+
+pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
+    Scenario "scenarios" "toml": "air", "duel", "strike", "patrol", "sweep", "escort", "recon";
+    Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "patrol", "sweep", "escort", "recon", "beliefs",
+        "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
+    Experiment "experiments" "toml": "air", "air-rivals", "beliefs", "network";
+};

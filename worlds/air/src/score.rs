@@ -1,0 +1,105 @@
+//! What each side has lost and achieved, and the metrics that follow from it.
+
+use crate::aircraft::Aircraft;
+use crate::settings::Force;
+use crate::world::Air;
+use sparrer_world::{Event, EventKind};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Score {
+    /// Aircraft and sites at the start, and visitors as they come.
+    pub strength: usize,
+    /// Those whose recorded paths have ended.
+    pub left: usize,
+    /// Those of the lost that a recording destroyed. They win nobody the fight.
+    pub wrecked: usize,
+    pub aircraft_lost: usize,
+    pub sites_lost: usize,
+    /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
+    pub untold_shots: usize,
+    pub objective_s: f64,
+    pub has_reported: bool,
+}
+
+impl Score {
+    pub fn lost(&self) -> usize {
+        self.aircraft_lost + self.sites_lost
+    }
+
+    fn share_lost(&self) -> f64 {
+        (self.lost() - self.wrecked) as f64 / self.strength.max(1) as f64
+    }
+}
+
+/// What a side starts with, and what it faces.
+pub(crate) struct Forces<'a> {
+    pub aircraft: usize,
+    pub own: &'a Force,
+    pub other: &'a Force,
+}
+
+pub(crate) struct SideMetric {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub most: fn(&Forces) -> f64,
+    pub read: fn(&Air, usize) -> f64,
+}
+
+pub(crate) const METRICS: [SideMetric; 7] = [
+    SideMetric {
+        name: "won",
+        meaning: "1 if SIDE lost a smaller share of its force than the other side, 0.5 for a draw, and 0 otherwise",
+        most: |_| 1.0,
+        read: |air, side| match air.scores[side].share_lost().total_cmp(&air.scores[1 - side].share_lost()) {
+            std::cmp::Ordering::Less => 1.0,
+            std::cmp::Ordering::Equal => 0.5,
+            std::cmp::Ordering::Greater => 0.0,
+        },
+    },
+    SideMetric {
+        name: "losses",
+        meaning: "the number of aircraft that SIDE lost",
+        most: |forces| forces.aircraft as f64,
+        read: |air, side| air.scores[side].aircraft_lost as f64,
+    },
+    SideMetric {
+        name: "shots",
+        meaning: "the number of shots that the aircraft of SIDE fired",
+        most: |_| f64::INFINITY,
+        read: |air, side| {
+            let by_side = |event: &&Event| {
+                air.aircraft.get(event.actor as usize).is_some_and(|shooter| shooter.side == side)
+            };
+            let told = air.events.iter().filter(|event| event.kind == EventKind::Shot).filter(by_side);
+            (told.count() + air.scores[side].untold_shots) as f64
+        },
+    },
+    SideMetric {
+        name: "sites_destroyed",
+        meaning: "the number of ground sites that SIDE destroyed",
+        most: |forces| forces.other.sites_nm.len() as f64,
+        read: |air, side| air.scores[1 - side].sites_lost as f64,
+    },
+    SideMetric {
+        name: "bombers_lost",
+        meaning: "the number of bombers that SIDE lost",
+        most: |forces| forces.own.bombers as f64,
+        read: |air, side| {
+            let is_lost =
+                |aircraft: &&Aircraft| aircraft.side == side && aircraft.is_bomber && !aircraft.is_alive;
+            air.aircraft.iter().filter(is_lost).count() as f64
+        },
+    },
+    SideMetric {
+        name: "objective_s",
+        meaning: "the seconds that SIDE spent at its objective",
+        most: |_| f64::INFINITY,
+        read: |air, side| air.scores[side].objective_s,
+    },
+    SideMetric {
+        name: "reported",
+        meaning: "1 if an aircraft of SIDE came home after a look at its objective, and 0 otherwise",
+        most: |_| 1.0,
+        read: |air, side| air.scores[side].has_reported.into(),
+    },
+];

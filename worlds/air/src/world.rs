@@ -1,0 +1,253 @@
+//! One fight. Weapons and aircraft move at every tick; radars, sites and the link work at every update.
+
+use crate::actions::ACTIONS;
+use crate::aircraft::Aircraft;
+use crate::link::Formation;
+use crate::missile::Weapon;
+use crate::path::Path;
+use crate::role::PERIOD;
+use crate::score::{METRICS, Score};
+use crate::settings::Settings;
+use crate::site::Site;
+use crate::sweep::Sweep;
+use crate::track::Track;
+use crate::visitors::Visitors;
+use sparrer_world::{Command, Decision, Digest, Entity, Event, EventKind, News, Seed, Senses, Status, World};
+use std::sync::Arc;
+
+/// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
+#[derive(Clone)]
+pub(crate) struct Air {
+    pub settings: Arc<Settings>,
+    pub tick: u64,
+    pub aircraft: Vec<Aircraft>,
+    /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
+    pub seated: usize,
+    pub visitors: Visitors,
+    pub paths: Arc<[(usize, Path)]>,
+    pub formations: Vec<Formation>,
+    pub sites: Vec<Site>,
+    pub weapons: Vec<Weapon>,
+    pub events: Vec<Event>,
+    pub next_id: u32,
+    pub next_report: f64,
+    /// Of each side's aircraft, and of its formations.
+    pub sweeps: [Sweep; 2],
+    pub formation_sweeps: [Sweep; 2],
+    pub cone_cosine: f64,
+    pub noise: Seed,
+    pub luck: Seed,
+    pub misjudgement: Seed,
+    ticks_per_update: u64,
+    tick_limit: u64,
+    pub scores: [Score; 2],
+}
+
+impl Air {
+    pub fn new(
+        settings: Arc<Settings>,
+        seed: Seed,
+        aircraft: Vec<Aircraft>,
+        formations: Vec<Formation>,
+        sites: Vec<Site>,
+        visitors: Visitors,
+        paths: Arc<[(usize, Path)]>,
+    ) -> Air {
+        let mut air = Air {
+            seated: settings.red.count + settings.blue.count,
+            tick: 0,
+            weapons: Vec::new(),
+            events: Vec::new(),
+            next_id: (aircraft.len() + sites.len()) as u32,
+            next_report: 0.0,
+            sweeps: [0, 1].map(|side| Sweep::of((0..aircraft.len()).filter(|id| aircraft[*id].side == side))),
+            formation_sweeps: [0, 1]
+                .map(|side| Sweep::of((0..formations.len()).filter(|id| formations[*id].side == side))),
+            cone_cosine: libm::cos(settings.radar.cone_deg.to_radians()),
+            noise: seed.derive("radar noise"),
+            luck: seed.derive("kills"),
+            misjudgement: seed.derive("skill"),
+            ticks_per_update: settings.ticks_per_update(),
+            tick_limit: settings.tick_limit(),
+            scores: settings
+                .forces()
+                .map(|force| Score { strength: force.count + force.sites_nm.len(), ..Score::default() }),
+            settings,
+            aircraft,
+            formations,
+            sites,
+            visitors,
+            paths,
+        };
+        air.scores[air.visitors.side].strength += air.paths.len();
+        air.follow_paths();
+        air.prepare_update();
+        air
+    }
+
+    /// Exact at each update, whatever the step.
+    pub fn time(&self) -> f64 {
+        self.time_at(self.tick)
+    }
+
+    pub fn time_at(&self, tick: u64) -> f64 {
+        tick as f64 * PERIOD / self.ticks_per_update as f64
+    }
+
+    /// For after the aircraft have been put somewhere else than where they started.
+    pub fn forget_sightings(&mut self) {
+        self.aircraft.iter_mut().for_each(|aircraft| aircraft.tracks.clear());
+        self.next_report = 0.0;
+        self.prepare_update();
+    }
+
+    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32, weapon: Option<u32>) {
+        self.events.push(Event { time: self.time(), kind, actor, target, weapon });
+    }
+
+    /// False if it was gone already. A shooter sees its victim fall.
+    pub fn destroy(&mut self, id: u32, by: u32) -> bool {
+        let time = self.time();
+        let Some(victim) = self.aircraft.get_mut(id as usize) else {
+            let site = &mut self.sites[id as usize - self.aircraft.len()];
+            self.scores[site.side].sites_lost += usize::from(site.is_alive);
+            return std::mem::take(&mut site.is_alive);
+        };
+        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive);
+        let was_alive = std::mem::take(&mut victim.is_alive);
+        let wreck = Track { id, time, motion: victim.motion, heading: victim.heading, is_gone: true };
+        if let Some(shooter) = self.aircraft.get_mut(by as usize) {
+            shooter.tracks.offer(wreck);
+        }
+        was_alive
+    }
+
+    fn prepare_update(&mut self) {
+        self.pass_leads();
+        for sweep in &mut self.sweeps {
+            sweep.refresh(|id| self.aircraft[id].is_alive.then_some(self.aircraft[id].position().y));
+        }
+        self.run_sensors();
+        self.run_sites();
+        self.report_weapons();
+        self.warn_of_incoming();
+        self.run_link();
+        self.run_perception();
+        self.run_missions();
+    }
+
+    /// A side that never had anything is absent, not beaten, so that the other can fly alone.
+    /// Where visitors can come, nothing is ever decided.
+    fn is_decided(&self) -> bool {
+        self.weapons.is_empty()
+            && self
+                .scores
+                .iter()
+                .any(|score| score.strength > 0 && score.lost() + score.left == score.strength)
+            && !self.visitors.can_come()
+            && !self.settings.mission.plays_on
+    }
+}
+
+impl World for Air {
+    fn is_present(&self, seat: usize) -> bool {
+        self.aircraft[seat].is_alive
+    }
+
+    fn sense(&self, seat: usize, senses: &mut Senses) {
+        self.knowledge(seat).sense(senses);
+    }
+
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
+        self.instruments(seat).sense(senses);
+    }
+
+    fn warm_up(&self, seat: usize) {
+        self.knowledge(seat).warm_up();
+    }
+
+    fn status(&self, seat: usize, command: &Command) -> Status {
+        (ACTIONS[usize::from(command.action)].status)(self, seat, &command.arguments)
+    }
+
+    fn act(&mut self, seat: usize, decision: &Decision) {
+        self.apply(seat, decision);
+    }
+
+    fn admit(&mut self, news: &[News]) {
+        if self.visitors.can_come() {
+            news.iter().for_each(|news| self.take_news(news));
+        }
+    }
+
+    fn commander(&self, seat: usize) -> Option<usize> {
+        self.formations[self.aircraft[seat].formation]
+            .leader
+            .filter(|leader| *leader != seat && self.settings.datalink.enabled)
+    }
+
+    fn step(&mut self) {
+        self.fly_weapons();
+        for id in 0..self.seated {
+            let aircraft = &mut self.aircraft[id];
+            if aircraft.is_alive {
+                aircraft.fly(&self.settings.aircraft, self.settings.step_s);
+                if aircraft.fuel == 0.0 && self.destroy(id as u32, id as u32) {
+                    self.note(EventKind::OutOfFuel, id as u32, id as u32, None);
+                }
+            }
+        }
+        if self.visitors.can_come() {
+            self.move_visitors();
+        }
+        self.tick += 1;
+        if !self.paths.is_empty() {
+            self.follow_paths();
+        }
+        if self.tick.is_multiple_of(self.ticks_per_update) {
+            self.prepare_update();
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.tick >= self.tick_limit || self.is_decided()
+    }
+
+    fn timed_out(&self) -> bool {
+        self.is_over() && !self.is_decided()
+    }
+
+    fn measure(&self) -> Vec<f64> {
+        let losses = self.scores.iter().map(|score| score.aircraft_lost as f64).sum();
+        [self.time(), losses]
+            .into_iter()
+            .chain((0..2).flat_map(|side| METRICS.map(|metric| (metric.read)(self, side))))
+            .collect()
+    }
+
+    fn draw(&self, entities: &mut Vec<Entity>) {
+        self.add_entities(entities);
+    }
+
+    fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        for aircraft in self.aircraft.iter().filter(|aircraft| aircraft.is_alive) {
+            let lock = aircraft.locked_target().map_or(-1.0, f64::from);
+            digest.numbers(aircraft.position().to_array().into_iter().chain([
+                aircraft.heading,
+                aircraft.speed,
+                aircraft.fuel,
+                lock,
+            ]));
+        }
+        digest.numbers(self.weapons.iter().flat_map(|weapon| weapon.motion.position.to_array()));
+        digest.numbers(self.sites.iter().filter(|site| site.is_alive).map(|site| f64::from(site.id)));
+    }
+
+    fn fork(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
+}

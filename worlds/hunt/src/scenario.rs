@@ -1,0 +1,137 @@
+//! The hunt's sides, and the start of one from a seed.
+
+use crate::herd::Herd;
+use crate::kernel::Kernel;
+use crate::maps;
+use crate::path::VectorPath;
+use crate::role::{sheep_role, wolf_role};
+use crate::settings::{Settings, Start};
+use crate::world::{Hunt, Wolf};
+use rand::RngExt;
+use sparrer_lang::angle;
+use sparrer_world::stats::Bounds;
+use sparrer_world::{
+    ActionMap, Backdrop, BadSetting, Command, Metric, Scenario, Seed, Sharing, Side, Stream, World,
+};
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+pub struct HuntScenario {
+    settings: Arc<Settings>,
+    kernel: Arc<Kernel>,
+    sides: [Side; 2],
+}
+
+impl HuntScenario {
+    pub fn new(settings: Settings, path: VectorPath) -> Result<Self, BadSetting> {
+        if settings.sheep.start_square > settings.board.width.min(settings.board.height) {
+            let message = format!("a square of {} does not fit on the board", settings.sheep.start_square);
+            return Err(BadSetting { key: "sheep.start_square".into(), message });
+        }
+        let wolf = Side {
+            name: "wolf".into(),
+            role: wolf_role(),
+            seats: 0..1,
+            default_brain: "chaser",
+            metric: "ticks".into(),
+            higher_is_better: false,
+        };
+        let sheep = Side {
+            name: "sheep".into(),
+            role: sheep_role(),
+            seats: 1..1,
+            default_brain: "flock",
+            metric: "ticks".into(),
+            higher_is_better: true,
+        };
+        let kernel = Arc::new(Kernel::new(&settings, path));
+        Ok(HuntScenario { settings: Arc::new(settings), kernel, sides: [wolf, sheep] })
+    }
+
+    /// Gives each sheep a seat. Without one, the paper's equations move it.
+    pub fn with_seated_sheep(mut self) -> Self {
+        self.sides[1].seats = 1..1 + self.settings.sheep.count;
+        self
+    }
+
+    fn place_wolf(&self, seed: Seed) -> Wolf {
+        let Settings { wolf, board, .. } = &*self.settings;
+        if wolf.start == Start::Fixed {
+            return Wolf {
+                x: wolf.start_x,
+                y: wolf.start_y,
+                heading: angle::norm(wolf.start_heading),
+                aim: None,
+            };
+        }
+        let mut rng = seed.derive("wolf").rng();
+        let [x, y, heading] = [board.width, board.height, 2.0 * PI].map(|size| size * rng.random::<f64>());
+        Wolf { x, y, heading: heading - PI, aim: None }
+    }
+
+    fn place_herd(&self, seed: Seed) -> Herd {
+        let Settings { sheep, board, .. } = &*self.settings;
+        let seed = if sheep.start == Start::Fixed { Seed(sheep.start_seed.into()) } else { seed };
+        let mut rng = seed.derive("herd").rng();
+        let mut along = |size: f64| (size / 2.0 + sheep.start_square * (rng.random::<f64>() - 0.5)) as f32;
+        Herd::new(
+            &(0..sheep.count)
+                .map(|_| [along(board.width), along(board.height), 0.0, 0.0])
+                .collect::<Vec<_>>(),
+        )
+    }
+}
+
+impl Scenario for HuntScenario {
+    fn sides(&self) -> &[Side] {
+        &self.sides
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        let herd = Bounds::up_to(self.settings.sheep.count as f64);
+        vec![
+            Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
+            Metric::new("sheep_left", "the number of sheep alive at the end", herd),
+            Metric::new("mean_range", "the wolf's mean distance from the herd", Bounds::NOT_NEGATIVE),
+        ]
+    }
+
+    fn tick_length(&self) -> f64 {
+        1.0
+    }
+
+    fn tick_limit(&self) -> u64 {
+        self.settings.tick_limit
+    }
+
+    fn backdrop(&self) -> Backdrop {
+        let board = &self.settings.board;
+        Backdrop { world: "hunt".into(), board: Some([board.width, board.height]), ..Backdrop::default() }
+    }
+
+    fn start(&self, seed: Seed) -> Box<dyn World> {
+        let (wolf, herd) = (self.place_wolf(seed), self.place_herd(seed));
+        Box::new(Hunt::new(self.settings.clone(), self.kernel.clone(), wolf, herd, self.sides[1].seats.len()))
+    }
+
+    fn maps(&self, side: usize) -> Vec<ActionMap> {
+        if side == 0 { maps::of_wolf(&self.settings) } else { maps::of_sheep() }
+    }
+
+    fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
+        if side == 0 { maps::turn(&self.settings.wolf, readings, command) } else { None }
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        let wolf = self.settings.wolf;
+        let turn = move |readings: &[f64], steer: &Command| {
+            (wolf.turn_toward(readings[maps::HEADING], steer.arguments[0]) + 1) as u8
+        };
+        self.sides[1].seats.is_empty().then(|| Sharing {
+            effect: Box::new(turn),
+            reads: 1 << maps::HEADING,
+            arguments: 1,
+            world_bytes: size_of::<Hunt>() + Herd::bytes(self.settings.sheep.count),
+        })
+    }
+}
