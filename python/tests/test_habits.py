@@ -52,6 +52,25 @@ def test_an_object_plays_as_it_was_given():
         sparrer.run(env, "idle")
 
 
+@pytest.mark.parametrize(
+    "shaping",
+    [
+        "shape = lambda reward: env.opponent",
+        "shape = lambda reward, held=env: held.opponent",
+        "shape = (lambda held: lambda reward: held.opponent)(env)",
+        "def bonus(): return sum(env.opponent for _ in [1])\nshape = lambda reward: bonus()",
+    ],
+)
+def test_a_function_that_an_object_holds_reads_the_copy_that_is_played(shaping):
+    script = {"env": Paid(), "__name__": "__main__"}
+    script["env"].opponent = -1
+    exec(shaping, script)  # noqa: S102
+    env = gymnasium.wrappers.TransformReward(script["env"], script["shape"])
+    compared = sparrer.compare(env, "idle", runs=4)
+    assert list(compared.values[0]) == [start % 10 for start in compared.starts]
+    assert env.unwrapped.opponent == -1
+
+
 class Forgetful(Walk):
     def reset(self, seed):
         return super().reset(random.random())
