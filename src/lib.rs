@@ -19,6 +19,9 @@ pub use policy::Policy;
 pub use sparrer_engine::custom::{
     Action, Failure, Options, Phase, Senses, Simulator, Status, World, register,
 };
+pub use sparrer_world::{
+    Axes, Backdrop, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Shape,
+};
 
 /// For the Python package alone. None of this is promised to stay.
 #[doc(hidden)]

@@ -40,13 +40,13 @@ fn datagram(bytes: &[u8]) {
         Inbox::new(Identity::new(&settings, 0).expect("the defaults are valid"), Origin::default().into());
     let scenario =
         AirScenario::with_outside(Default::default(), 1, Outside::Linked(4)).expect("the defaults are valid");
-    let (mut world, mut entities) = (scenario.start(Seed(1)), Vec::new());
+    let mut world = scenario.start(Seed(1));
     for (received, now) in unpack(bytes, Some(1)).flatten().zip((0..).map(|count| f64::from(count) * 2.0)) {
         inbox.take(received, now).ok();
         world.admit(&inbox.news(now, |number| Some(number.into())));
         (0..5).for_each(|_| world.step());
     }
-    world.draw(&mut entities);
+    let entities = world.picture().entities;
     assert!(
         entities.iter().all(|it| (it.x + it.y + it.altitude + it.heading + it.speed).is_finite()),
         "{entities:?}"

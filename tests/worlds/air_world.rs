@@ -152,8 +152,7 @@ fn a_site_shoots_what_enters_its_ring() {
 fn a_fork_of_a_fight_goes_on_exactly_as_its_parent() {
     let mut parent = episode(Settings::default(), &[FIGHTER], 4);
     let has_missile = |episode: &Episode| {
-        let mut entities = Vec::new();
-        episode.world().draw(&mut entities);
+        let entities = episode.world().picture().entities;
         entities.iter().any(|entity| entity.shape == Shape::Missile)
     };
     while !has_missile(&parent) {

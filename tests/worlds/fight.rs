@@ -92,9 +92,11 @@ impl Fight {
         let seats = settings.red.count + settings.blue.count;
         let (mut episode, mut moments) = (episode(settings, brains, 1), Vec::new());
         while !episode.is_over() {
-            let mut moment =
-                Moment { time: moments.len() as f64 / 2.0, entities: Vec::new(), seats: vec![None; seats] };
-            episode.world().draw(&mut moment.entities);
+            let mut moment = Moment {
+                time: moments.len() as f64 / 2.0,
+                entities: episode.world().picture().entities,
+                seats: vec![None; seats],
+            };
             episode.decide(Some(&mut |update: SeatUpdate| {
                 moment.seats[update.seat] = update.play.map(|play| (play.0.clone(), update.trace))
             }));

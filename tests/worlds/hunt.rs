@@ -23,8 +23,7 @@ fn episode(body: &str, seed: u64) -> Episode {
 fn headings(body: &str, ticks: usize) -> Vec<f64> {
     let mut episode = episode(body, 3);
     let headings = (0..=ticks).map(|_| {
-        let mut entities = Vec::new();
-        episode.world().draw(&mut entities);
+        let entities = episode.world().picture().entities;
         episode.advance();
         entities[0].heading
     });

@@ -1,7 +1,7 @@
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, sheep_role, wolf_role};
 use sparrer_lang::Brain;
 use sparrer_runtime::Agent;
-use sparrer_world::{Controller, Entity, Episode, SeatUpdate, Seed, Shape};
+use sparrer_world::{Controller, Entity, Episode, SeatUpdate, Seed};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -21,10 +21,9 @@ pub fn usual(sheep: Option<&str>) -> Episode {
     hunt(Settings::default(), VectorPath::chosen().unwrap(), sheep)
 }
 
-fn drawn(episode: &Episode, shape: Shape) -> Vec<Entity> {
-    let mut entities = Vec::new();
-    episode.world().draw(&mut entities);
-    entities.into_iter().filter(|entity| entity.shape == shape).collect()
+fn drawn(episode: &Episode, shape: &str) -> Vec<Entity> {
+    let entities = episode.world().picture().entities;
+    entities.into_iter().filter(|entity| entity.shape.name() == shape).collect()
 }
 
 fn apart(a: &Entity, b: &Entity) -> f64 {
@@ -36,9 +35,9 @@ fn sheep_that_follow_their_flock_sensors_move_as_the_papers_herd() {
     let [mut plain, mut seated] = [None, Some("run(flock.heading, flock.speed)")].map(usual);
     (0..3).for_each(|_| [&mut plain, &mut seated].into_iter().for_each(Episode::advance));
     assert!(
-        drawn(&plain, Shape::Sheep)
+        drawn(&plain, "sheep")
             .iter()
-            .zip(drawn(&seated, Shape::Sheep))
+            .zip(drawn(&seated, "sheep"))
             .all(|(a, b)| apart(a, &b) < 1e-3 && a.speed > 0.0)
     );
 }
@@ -52,9 +51,9 @@ fn no_brain_takes_a_sheep_past_the_top_speed_or_off_the_board() {
     ] {
         let mut episode = usual(Some(action));
         for _ in 0..300 {
-            let before = drawn(&episode, Shape::Sheep);
+            let before = drawn(&episode, "sheep");
             episode.advance();
-            for sheep in drawn(&episode, Shape::Sheep) {
+            for sheep in drawn(&episode, "sheep") {
                 let step = apart(&sheep, before.iter().find(|old| old.id == sheep.id).unwrap());
                 assert!(
                     step <= 3.351 && [sheep.x, sheep.y].iter().all(|at| (0.0..=800.0).contains(at)),
@@ -68,11 +67,11 @@ fn no_brain_takes_a_sheep_past_the_top_speed_or_off_the_board() {
 #[test]
 fn the_optional_sensors_and_a_sheeps_own_say_what_the_world_draws() {
     let mut episode = usual(Some("run(flock.heading, flock.speed)"));
-    while drawn(&episode, Shape::Sheep).len() == 46 {
+    while drawn(&episode, "sheep").len() == 46 {
         episode.advance();
     }
     let ([wolf, centroid], herd) =
-        ([Shape::Wolf, Shape::Herd].map(|shape| drawn(&episode, shape)[0]), drawn(&episode, Shape::Sheep));
+        (["wolf", "herd"].map(|shape| drawn(&episode, shape)[0]), drawn(&episode, "sheep"));
     let mut readings = HashMap::new();
     episode.decide(Some(&mut |update: SeatUpdate| {
         readings.extend(update.play.map(|play| (update.seat as u32, play.0.readings.clone())))
@@ -115,8 +114,8 @@ fn habits(settings: Settings, path: VectorPath) -> ([f64; 2], Episode) {
     let (mut episode, mut sums, mut count) = (hunt(settings, path, None), [0.0; 2], 0.0);
     for _ in 0..1500 {
         episode.advance();
-        let centroid = drawn(&episode, Shape::Herd)[0];
-        for sheep in drawn(&episode, Shape::Sheep) {
+        let centroid = drawn(&episode, "herd")[0];
+        for sheep in drawn(&episode, "sheep") {
             sums = [
                 sums[0] + f64::from(sheep.x.min(800.0 - sheep.x).hypot(sheep.y.min(800.0 - sheep.y)) < 100.0),
                 sums[1] + apart(&sheep, &centroid),

@@ -73,8 +73,7 @@ impl Recorder for Gatherer {
     }
 
     fn tick(&mut self, world: &dyn World) {
-        let (mut entities, events) = (Vec::new(), world.events()[self.told_events..].to_vec());
-        world.draw(&mut entities);
+        let (entities, events) = (world.picture().entities, world.events()[self.told_events..].to_vec());
         self.told_events += events.len();
         self.ticks.push((entities, events));
     }

@@ -56,9 +56,8 @@ fn of_ours(path: &Path, stop: &Stop) -> Result<Summary> {
         frame.time.inspect(|time| summary.add_frame(*time));
         frame.events.iter().for_each(|_| summary.count("events"));
         summary.properties.extend(frame.digest.map(|digest| ("digest".into(), digest)));
-        for entity in
-            frame.entities.iter().filter(|entity| entity.shape != Shape::Herd && seen.insert(entity.id))
-        {
+        // One that is on no side is only a figure of the world's, such as a centroid.
+        for entity in frame.entities.iter().filter(|entity| entity.side.is_some() && seen.insert(entity.id)) {
             summary.add_object(object(entity, &header)).map_err(|message| lines.fault(message))?;
         }
     }
@@ -80,7 +79,7 @@ fn object(entity: &Entity, header: &Header) -> Object {
         name: header
             .seats
             .get(entity.id as usize)
-            .map_or_else(|| format!("{:?}", entity.shape).to_lowercase(), |seat| seat.seat.clone()),
+            .map_or_else(|| entity.shape.name().into(), |seat| seat.seat.clone()),
         side: entity
             .side
             .and_then(|side| header.sides.get(usize::from(side)))

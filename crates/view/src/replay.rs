@@ -311,7 +311,7 @@ impl Replay {
             }
             track.at = at;
             // These show no more than where they are.
-            if matches!(entity.shape, Shape::Sheep | Shape::Herd) {
+            if self.backdrop.looks.iter().any(|look| look.shape == entity.shape && look.is_plain) {
                 continue;
             }
             track.heading.set(frame, entity.heading.to_degrees().round() as i32);

@@ -1,23 +1,67 @@
-//! What a world shows of itself, for recordings and pages. Brains never see this.
+//! What a world draws with: entities, marks and events. They go into recordings and pages, and brains never see them.
+//! Lengths and times are in the world's base units, and angles in radians. Its [`Backdrop`](crate::Backdrop) says which way they point.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
+/// One moment of a world.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    pub entities: Vec<Entity>,
+    pub marks: Vec<Mark>,
+}
+
+/// A word of a world's own, for a shape or a kind of event.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Name(pub &'static str);
+
+/// Each word that is read is kept once, so that entities and events stay cheap to copy.
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+        static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+        let word = String::deserialize(deserializer)?;
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let word = kept.get(&*word).copied().unwrap_or_else(|| word.leak());
+        kept.insert(word);
+        Ok(Name(word))
+    }
+}
+
+/// What kind of thing an entity is: any word, as in `"runner".into()`. ACMI and DIS know the first three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     #[default]
-    Wolf,
-    Sheep,
-    /// The centroid of the living sheep.
-    Herd,
     Aircraft,
     Missile,
     Site,
+    #[serde(untagged)]
+    Named(Name),
 }
 
-/// In the world's base units, with its own convention for headings.
+impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Shape::Aircraft => "aircraft",
+            Shape::Missile => "missile",
+            Shape::Site => "site",
+            Shape::Named(name) => name.0,
+        }
+    }
+}
+
+impl From<&'static str> for Shape {
+    fn from(name: &'static str) -> Shape {
+        let known = [Shape::Aircraft, Shape::Missile, Shape::Site];
+        known.into_iter().find(|shape| shape.name() == name).unwrap_or(Shape::Named(Name(name)))
+    }
+}
+
+/// A thing that is followed from moment to moment, and drawn as a glyph with a trail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entity {
+    /// A seat's entity has the seat's index. Any other keeps a higher number for as long as it lasts.
     pub id: u32,
     pub shape: Shape,
     /// The index of its side, if it has one.
@@ -25,11 +69,11 @@ pub struct Entity {
     pub side: Option<u8>,
     pub x: f64,
     pub y: f64,
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub altitude: f64,
     pub heading: f64,
     pub speed: f64,
-    /// What it has locked, or flies at.
+    /// The entity that it aims at. A dashed line joins the two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -38,22 +82,111 @@ pub struct Entity {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fuel: Option<f64>,
     /// True for a missile that guides itself.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub seeking: bool,
     /// The key of one that somebody else simulates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside: Option<u64>,
 }
 
-fn is_zero(value: &f64) -> bool {
-    *value == 0.0
+impl Entity {
+    pub fn new(id: usize, shape: impl Into<Shape>, [x, y]: [f64; 2]) -> Entity {
+        Entity { id: id as u32, shape: shape.into(), x, y, ..Entity::default() }
+    }
+
+    /// Gives it the colour of the side with this index.
+    pub fn side(self, side: usize) -> Entity {
+        Entity { side: Some(side as u8), ..self }
+    }
+
+    pub fn heading(self, heading: f64) -> Entity {
+        Entity { heading, ..self }
+    }
+
+    pub fn speed(self, speed: f64) -> Entity {
+        Entity { speed, ..self }
+    }
 }
 
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A point, line, polygon, circle or sector. One in a [`Picture`] lasts for that moment, and one in the backdrop for good.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<u8>,
+    /// Its centre, where its label stands.
+    pub x: f64,
+    pub y: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outline: Outline,
+    /// The entity that stands here, and the radius of a ring that is drawn while it lasts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ring: Option<(u32, f64)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outline {
+    #[default]
+    Point,
+    Line(Vec<[f64; 2]>),
+    Polygon(Vec<[f64; 2]>),
+    Sector {
+        radius: f64,
+        heading: f64,
+        half_angle: f64,
+    },
+}
+
+impl Mark {
+    pub fn point([x, y]: [f64; 2]) -> Mark {
+        Mark { x, y, ..Mark::default() }
+    }
+
+    pub fn line(points: impl IntoIterator<Item = [f64; 2]>) -> Mark {
+        Mark::through(points.into_iter().collect(), Outline::Line)
+    }
+
+    pub fn polygon(corners: impl IntoIterator<Item = [f64; 2]>) -> Mark {
+        Mark::through(corners.into_iter().collect(), Outline::Polygon)
+    }
+
+    pub fn circle(centre: [f64; 2], radius: f64) -> Mark {
+        Mark::sector(centre, radius, 0.0, std::f64::consts::PI)
+    }
+
+    /// It reaches `half_angle` to each side of the heading.
+    pub fn sector(centre: [f64; 2], radius: f64, heading: f64, half_angle: f64) -> Mark {
+        Mark { outline: Outline::Sector { radius, heading, half_angle }, ..Mark::point(centre) }
+    }
+
+    fn through(points: Vec<[f64; 2]>, outline: fn(Vec<[f64; 2]>) -> Outline) -> Mark {
+        let mean = |axis: usize| points.iter().map(|point| point[axis] / points.len() as f64).sum();
+        Mark { x: mean(0), y: mean(1), outline: outline(points), ..Mark::default() }
+    }
+
+    pub fn label(self, label: impl Into<String>) -> Mark {
+        Mark { label: label.into(), ..self }
+    }
+
+    /// Gives it the colour of the side with this index.
+    pub fn side(self, side: usize) -> Mark {
+        Mark { side: Some(side as u8), ..self }
+    }
+}
+
+/// What happened: one of these, or any word, as in `"tag".into()`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EventKind {
     Shot,
     Strike,
+    /// The target is gone, and a cross stays where it was.
     Kill,
     /// A weapon reached an outside entity, whose owner decides what comes of that.
     Hit,
@@ -64,8 +197,17 @@ pub enum EventKind {
     /// A missile passed its target, or the target was already gone.
     Miss,
     OutOfFuel,
+    #[serde(untagged)]
+    Named(Name),
 }
 
+impl From<&'static str> for EventKind {
+    fn from(name: &'static str) -> EventKind {
+        EventKind::Named(Name(name))
+    }
+}
+
+/// It shows on the map where its target is, and on the timeline in its actor's row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub time: f64,
@@ -77,34 +219,8 @@ pub struct Event {
     pub weapon: Option<u32>,
 }
 
-/// What stays still during an episode.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Backdrop {
-    pub world: String,
-    /// The width and height of a board whose corner is at the origin.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub board: Option<[f64; 2]>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub radar: Option<Radar>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub marks: Vec<Mark>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Radar {
-    pub range: f64,
-    /// To each side of the nose.
-    pub half_angle: f64,
-}
-
-/// A named place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
-    pub label: String,
-    pub side: u8,
-    pub x: f64,
-    pub y: f64,
-    /// The entity that stands here, and the radius of its ring.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ring: Option<(u32, f64)>,
+impl Event {
+    pub fn new(time: f64, kind: impl Into<EventKind>, actor: usize, target: usize) -> Event {
+        Event { time, kind: kind.into(), actor: actor as u32, target: target as u32, weapon: None }
+    }
 }

@@ -1,6 +1,7 @@
 //! The contract that every world meets, what a world shows of itself, and the episode that joins it to controllers.
 //! It never names a world.
 
+mod backdrop;
 mod clock;
 mod episode;
 mod frame;
@@ -11,8 +12,9 @@ mod shared;
 pub mod stats;
 mod world;
 
+pub use backdrop::{Axes, Backdrop, Glyph, Look, Radar};
 pub use episode::{Episode, Outcome, SeatUpdate, all_metrics};
-pub use frame::{Backdrop, Entity, Event, EventKind, Mark, Radar, Shape};
+pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};
 pub use map::{ActionMap, MapAxis};
 pub use news::{News, Sighting, TRACKS};
 pub use random::{Rng, Stream};

@@ -2,7 +2,7 @@
 
 use crate::stats::Bounds;
 use crate::{
-    ActionMap, Backdrop, Command, Decision, Digest, Entity, Event, News, Seed, Senses, Sharing, Status,
+    ActionMap, Backdrop, Command, Decision, Digest, Event, News, Picture, Seed, Senses, Sharing, Status,
 };
 use sparrer_lang::Role;
 use std::ops::Range;
@@ -99,8 +99,13 @@ pub trait World: Send {
     }
 
     fn measure(&self) -> Vec<f64>;
-    /// A seat's entity has the seat's index as its id.
-    fn draw(&self, entities: &mut Vec<Entity>);
+    /// A world that draws nothing is shown as plots of its sensors and actions.
+    fn draw(&self, _picture: &mut Picture) {}
+    fn picture(&self) -> Picture {
+        let mut picture = Picture::default();
+        self.draw(&mut picture);
+        picture
+    }
     /// All that has happened since the start.
     fn events(&self) -> &[Event];
     fn digest(&self, digest: &mut Digest);

@@ -293,11 +293,8 @@ impl Scenario for AirScenario {
     fn backdrop(&self) -> Backdrop {
         let Settings { radar, site, .. } = &*self.settings;
         let mark = |label: &str, side: usize, at: DVec3, ring| Mark {
-            label: label.into(),
-            side: side as u8,
-            x: at.x,
-            y: at.y,
             ring,
+            ..Mark::point([at.x, at.y]).label(label).side(side)
         };
         let places = self.formations().flat_map(|(formation, _)| {
             ["a", "b", "home"]
@@ -311,9 +308,10 @@ impl Scenario for AirScenario {
         let radar = Radar { range: radar.range_nm * NM, half_angle: radar.cone_deg.to_radians() };
         Backdrop {
             world: "air".into(),
-            board: None,
+            axes: sparrer_world::Axes::COMPASS,
             radar: Some(radar),
             marks: places.chain(sites).collect(),
+            ..Backdrop::default()
         }
     }
 

@@ -12,7 +12,9 @@ use crate::site::Site;
 use crate::sweep::Sweep;
 use crate::track::Track;
 use crate::visitors::Visitors;
-use sparrer_world::{Command, Decision, Digest, Entity, Event, EventKind, News, Seed, Senses, Status, World};
+use sparrer_world::{
+    Command, Decision, Digest, Event, EventKind, News, Picture, Seed, Senses, Status, World,
+};
 use std::sync::Arc;
 
 /// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
@@ -225,8 +227,8 @@ impl World for Air {
             .collect()
     }
 
-    fn draw(&self, entities: &mut Vec<Entity>) {
-        self.add_entities(entities);
+    fn draw(&self, picture: &mut Picture) {
+        self.add_entities(&mut picture.entities);
     }
 
     fn events(&self) -> &[Event] {

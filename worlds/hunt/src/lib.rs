@@ -1,6 +1,7 @@
 //! The hunt of Luotsinen and others: one wolf and a herd that flocks and flees.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
+mod backdrop;
 mod herd;
 mod kernel;
 mod lanes;

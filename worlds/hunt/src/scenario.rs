@@ -105,8 +105,7 @@ impl Scenario for HuntScenario {
     }
 
     fn backdrop(&self) -> Backdrop {
-        let board = &self.settings.board;
-        Backdrop { world: "hunt".into(), board: Some([board.width, board.height]), ..Backdrop::default() }
+        crate::backdrop::of(&self.settings)
     }
 
     fn start(&self, seed: Seed) -> Box<dyn World> {

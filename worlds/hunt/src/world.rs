@@ -6,7 +6,7 @@ use crate::kernel::Kernel;
 use crate::role::{SHEEP, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
 use crate::settings::Settings;
 use sparrer_lang::angle;
-use sparrer_world::{Command, Decision, Digest, Entity, Event, Senses, Shape, Status, World};
+use sparrer_world::{Command, Decision, Digest, Entity, Event, Picture, Senses, Status, World};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -175,39 +175,14 @@ impl World for Hunt {
         vec![ticks as f64, self.herd.living() as f64, self.summed_range / self.tick as f64]
     }
 
-    fn draw(&self, entities: &mut Vec<Entity>) {
+    fn draw(&self, picture: &mut Picture) {
         let (Wolf { x, y, heading, .. }, speed) = (self.wolf, self.settings.wolf.speed);
-        entities.push(Entity {
-            id: 0,
-            shape: Shape::Wolf,
-            side: Some(0),
-            x,
-            y,
-            heading,
-            speed,
-            ..Entity::default()
-        });
-        let [x, y] = self.centroid();
-        entities.push(Entity {
-            id: 1 + self.settings.sheep.count as u32,
-            shape: Shape::Herd,
-            x,
-            y,
-            ..Entity::default()
-        });
-        entities.extend(self.herd.sheep().map(|(id, sheep)| {
+        picture.entities.push(Entity::new(0, "wolf", [x, y]).side(0).heading(heading).speed(speed));
+        picture.entities.push(Entity::new(1 + self.settings.sheep.count as usize, "herd", self.centroid()));
+        picture.entities.extend(self.herd.sheep().map(|(id, sheep)| {
             let [x, y, vx, vy] = sheep.map(f64::from);
             let (heading, speed) = (libm::atan2(vy, vx), libm::hypot(vx, vy));
-            Entity {
-                id: 1 + id,
-                shape: Shape::Sheep,
-                side: Some(1),
-                x,
-                y,
-                heading,
-                speed,
-                ..Entity::default()
-            }
+            Entity::new(1 + id as usize, "sheep", [x, y]).side(1).heading(heading).speed(speed)
         }));
     }
 

@@ -4,9 +4,7 @@ use super::settings::SIDE;
 use super::{Action, Failure, Patience, Phase, Senses, Simulator, World};
 use sparrer_files::Stop;
 use sparrer_world::stats::Bounds;
-use sparrer_world::{
-    Backdrop, Command, Decision, Digest, Entity, Event, Metric, Scenario, Seed, Side, Status,
-};
+use sparrer_world::{Backdrop, Command, Decision, Digest, Event, Metric, Scenario, Seed, Side, Status};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -173,8 +171,6 @@ impl sparrer_world::World for Adapter {
     fn measure(&self) -> Vec<f64> {
         self.state.iter().flat_map(|state| state.metrics.iter().copied().chain([state.tick as f64])).collect()
     }
-
-    fn draw(&self, _: &mut Vec<Entity>) {}
 
     fn events(&self) -> &[Event] {
         &[]

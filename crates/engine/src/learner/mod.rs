@@ -97,9 +97,13 @@ impl Games {
 
     /// What a game shows now: its board's size if it has one, and each entity's x, y and side.
     pub fn scene(&self, game: usize) -> Scene {
-        let mut entities = Vec::new();
-        self.games.get(game).into_iter().flatten().for_each(|game| game.episode.world().draw(&mut entities));
-        let dots = entities.iter().map(|entity| (entity.x, entity.y, entity.side));
+        let entities = self
+            .games
+            .get(game)
+            .into_iter()
+            .flatten()
+            .flat_map(|game| game.episode.world().picture().entities);
+        let dots = entities.map(|entity| (entity.x, entity.y, entity.side));
         (self.stage.setup.scenario.backdrop().board, dots.collect())
     }
 

@@ -70,8 +70,7 @@ impl Take {
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {
-            let mut entities = Vec::new();
-            self.episode.world().draw(&mut entities);
+            let entities = self.episode.world().picture().entities;
             let is_wanted = |seat| recorders.iter().any(|recorder| recorder.wants_trace(seat));
             let wanted: Vec<bool> = (0..self.cast.len()).map(is_wanted).collect();
             let mut watcher =

@@ -71,8 +71,7 @@ impl Packer {
 
 /// The updates in so many ticks, and the entities at the start.
 pub fn size_of_episode(setup: &Setup, seed: Seed, ticks: u64) -> [u64; 2] {
-    let (scenario, mut entities) = (&setup.scenario, Vec::new());
-    scenario.start(seed).draw(&mut entities);
+    let (scenario, entities) = (&setup.scenario, setup.scenario.start(seed).picture().entities);
     [
         (ticks as f64 * scenario.tick_length() / scenario.sides()[0].role.table.period) as u64,
         entities.len() as u64,

@@ -3,7 +3,7 @@
 use super::record::{Charge, Record};
 use super::{Book, Occasion, Rule};
 use sparrer_lang::{Role, Type};
-use sparrer_world::{Breach, Command, Decision, Digest, Entity, Event, News, Senses, Status, World};
+use sparrer_world::{Breach, Command, Decision, Digest, Event, News, Picture, Senses, Status, World};
 use std::sync::Arc;
 
 /// What the acting seat senses, and room to work in.
@@ -105,8 +105,7 @@ impl World for Referee {
         if let Some(outside) =
             self.book.outside.as_ref().filter(|_| self.tick.is_multiple_of(self.ticks_per_update))
         {
-            let (time, mut entities) = (self.time(), Vec::new());
-            self.world.draw(&mut entities);
+            let (time, entities) = (self.time(), self.world.picture().entities);
             outside.watch(&self.book, &mut self.record, time, &entities);
         }
         self.tick += 1;
@@ -167,8 +166,8 @@ impl World for Referee {
         self.world.timed_out()
     }
 
-    fn draw(&self, entities: &mut Vec<Entity>) {
-        self.world.draw(entities);
+    fn draw(&self, picture: &mut Picture) {
+        self.world.draw(picture);
     }
 
     fn events(&self) -> &[Event] {
@@ -189,11 +188,9 @@ impl World for Referee {
             return self.world.admit(news);
         };
         // The same news may bring the shooter in, and destroy its target.
-        let (time, mut before, mut entities) = (self.time(), Vec::new(), Vec::new());
-        self.world.draw(&mut before);
+        let (time, before) = (self.time(), self.world.picture().entities);
         self.world.admit(news);
-        self.world.draw(&mut entities);
-        entities.extend(before);
+        let entities = [self.world.picture().entities, before].concat();
         news.iter().for_each(|news| outside.hear(&self.book, &mut self.record, time, news, &entities));
     }
 

@@ -140,6 +140,7 @@ impl Writer {
             EventKind::Strike => event("Message", &[actor, target], "releases a bomb"),
             EventKind::Hit => event("Message", &[actor, target], "hits"),
             EventKind::OutOfFuel => event("Message", &[actor], "is out of fuel"),
+            EventKind::Named(name) => event("Message", &[actor, target], name.0),
             EventKind::Kill if actor == target => String::new(),
             EventKind::Kill => result("Kill", "destroyed"),
             EventKind::Miss => result("Miss", "missed"),

@@ -209,8 +209,8 @@ impl Watch {
 
 /// Plays one fight, and watches the seats that the stand-in takes. Once `stop` is set, the result means nothing.
 pub fn watch(setup: &Setup, seed: Seed, stand_in: StandIn, stop: &Stop) -> Fight {
-    let (mut episode, mut entities, mut seen) = (setup.episode(seed, Some(stand_in)), Vec::new(), 0);
-    episode.world().draw(&mut entities);
+    let (mut episode, mut seen) = (setup.episode(seed, Some(stand_in)), 0);
+    let mut entities = episode.world().picture().entities;
     let mut watch = Watch::new(setup, stand_in.cast_by, &entities);
     while !episode.is_over() && !stop.is_set() {
         episode.decide(None);
@@ -218,8 +218,7 @@ pub fn watch(setup: &Setup, seed: Seed, stand_in: StandIn, stop: &Stop) -> Fight
         let events = &world.events()[seen..];
         seen += events.len();
         if is_due || !events.is_empty() {
-            entities.clear();
-            world.draw(&mut entities);
+            entities = world.picture().entities;
         }
         for shot in events.iter().filter(|event| event.kind == EventKind::Shot) {
             let ends = [shot.actor, shot.target].map(|id| entities.iter().find(|entity| entity.id == id));

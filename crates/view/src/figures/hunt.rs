@@ -3,14 +3,13 @@
 use crate::Replay;
 use crate::plot::{Axis, Plot, colour, legend, lines};
 use maud::{Markup, html};
-use sparrer_world::Shape;
 
 /// The corners of the staircase of living sheep.
 fn staircase(replay: &Replay) -> Vec<[f64; 2]> {
     let mut ends: Vec<usize> = replay
         .tracks
         .iter()
-        .filter(|track| track.shape == Shape::Sheep)
+        .filter(|track| track.shape == "sheep".into())
         .map(|track| track.first + track.frames())
         .collect();
     ends.sort_unstable();
@@ -37,8 +36,8 @@ pub(crate) fn living_sheep(replays: &[Replay]) -> Markup {
 
 pub(crate) fn tracks(replay: &Replay) -> Markup {
     let paths = [
-        ("wolf", colour(1), replay.path(Shape::Wolf)),
-        ("herd's centroid", colour(0), replay.path(Shape::Herd)),
+        ("wolf", colour(1), replay.path("wolf".into())),
+        ("herd's centroid", colour(0), replay.path("herd".into())),
     ];
     let [width, height] = replay.backdrop.board.unwrap_or_default();
     // One extent for both axes keeps the board's shape.

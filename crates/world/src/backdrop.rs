@@ -1,0 +1,147 @@
+//! What a world states about its picture, as data. All of it may be left out: pages then go by its roles' units, and by what moves.
+
+use crate::frame::{Mark, Shape, is_default};
+use serde::{Deserialize, Serialize};
+
+/// What stays still during an episode.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Backdrop {
+    /// Sparrer fills it in.
+    pub world: String,
+    pub axes: Axes,
+    /// The width and height of the ground, all of which stays in view. Without it, the map follows the entities over a grid.
+    #[serde(skip_serializing_if = "is_default")]
+    pub board: Option<[f64; 2]>,
+    /// The board's least x and y.
+    #[serde(skip_serializing_if = "is_default")]
+    pub corner: [f64; 2],
+    /// The sector that each seat's entity senses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub radar: Option<Radar>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<Mark>,
+    /// How shapes are drawn. One that has no look is an arrow if it has a heading, and else a dot.
+    pub looks: Vec<Look>,
+    /// One for each side, as `#rrggbb`.
+    pub colours: Vec<String>,
+    /// For the map's scale, each with its size in base units, the longest first.
+    pub length_units: Vec<(String, f64)>,
+    /// The name of the base unit of time. `s` is shown as minutes and seconds.
+    pub time_unit: String,
+    /// How much of the world's time a replay plays in a second.
+    pub pace: Option<f64>,
+    /// How much of the world's time a trail shows.
+    pub trail: Option<f64>,
+    /// What is kept in view around each entity, where there is no board.
+    pub room: Option<f64>,
+    /// A line at the foot of the map.
+    pub caption: String,
+}
+
+impl Backdrop {
+    /// A ground from its least x and y to its greatest.
+    pub fn board(from: [f64; 2], to: [f64; 2]) -> Backdrop {
+        Backdrop { board: Some([to[0] - from[0], to[1] - from[1]]), corner: from, ..Backdrop::default() }
+    }
+
+    pub fn axes(self, axes: Axes) -> Backdrop {
+        Backdrop { axes, ..self }
+    }
+
+    pub fn mark(mut self, mark: Mark) -> Backdrop {
+        self.marks.push(mark);
+        self
+    }
+
+    pub fn look(mut self, look: Look) -> Backdrop {
+        self.looks.push(look);
+        self
+    }
+}
+
+/// Which way y and headings point.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Axes {
+    pub y_is_down: bool,
+    /// The x and y of a step at a heading of zero, and of one at a quarter turn.
+    pub headings: [[f64; 2]; 2],
+}
+
+impl Axes {
+    /// The default: y is up, and headings turn from x towards y, as `atan2(y, x)` does.
+    pub const GRAPH: Axes = Axes { y_is_down: false, headings: [[1.0, 0.0], [0.0, 1.0]] };
+    /// The same with y down.
+    pub const SCREEN: Axes = Axes { y_is_down: true, ..Axes::GRAPH };
+    /// y is north and up, and headings turn from north towards east.
+    pub const COMPASS: Axes = Axes { y_is_down: false, headings: [[0.0, 1.0], [1.0, 0.0]] };
+}
+
+impl Default for Axes {
+    fn default() -> Axes {
+        Axes::GRAPH
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Radar {
+    pub range: f64,
+    /// To each side of the heading.
+    pub half_angle: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Glyph {
+    #[default]
+    Dot,
+    Ring,
+    Arrow,
+    Aircraft,
+    Missile,
+    Site,
+}
+
+/// How the entities of one shape are drawn, and what they count as.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    pub shape: Shape,
+    pub glyph: Glyph,
+    /// As `#rrggbb`, in place of its side's.
+    pub colour: Option<String>,
+    /// Of a dot or a ring, in the world's lengths.
+    pub radius: Option<f64>,
+    /// It shows only where it is, with no label or trail, and leaves a speck when it goes. That suits a crowd.
+    pub is_plain: bool,
+    /// What their number is called, as `living runners`. The map then tells it, and pages plot it over time.
+    pub counted_as: Option<String>,
+    /// What its path is called. Pages then plot it from start to end.
+    pub tracked_as: Option<String>,
+}
+
+impl Look {
+    pub fn new(shape: impl Into<Shape>, glyph: Glyph) -> Look {
+        Look { shape: shape.into(), glyph, ..Look::default() }
+    }
+
+    pub fn colour(self, colour: &str) -> Look {
+        Look { colour: Some(colour.into()), ..self }
+    }
+
+    pub fn radius(self, radius: f64) -> Look {
+        Look { radius: Some(radius), ..self }
+    }
+
+    pub fn plain(self) -> Look {
+        Look { is_plain: true, ..self }
+    }
+
+    pub fn counted_as(self, name: &str) -> Look {
+        Look { counted_as: Some(name.into()), ..self }
+    }
+
+    pub fn tracked_as(self, name: &str) -> Look {
+        Look { tracked_as: Some(name.into()), ..self }
+    }
+}
