@@ -130,3 +130,15 @@ fn adapting_keeps_an_edited_report_and_the_brain_that_it_reads() {
     assert_eq!([&result["learned"], &result["report"]], ["kim/learned-2.spar", "kim/report-2.html"]);
     assert!(desk.read("kim/learned.spar") == learned && desk.read("kim/report.html") == report);
 }
+
+#[test]
+fn adapting_keeps_a_learned_brain_that_it_plays_against() {
+    let desk = Desk::new();
+    let adapt = "adapt duel --brain fighter-rules --encounters 2 --out kim";
+    desk.ok(adapt);
+    let learned = desk.read("kim/learned.spar");
+    assert_eq!(desk.ok(&format!("{adapt} --against kim/learned.spar"))["learned"], "kim/learned-2.spar");
+    assert_eq!(desk.read("kim/learned.spar"), learned);
+    desk.write("copy.spar", &learned);
+    assert_eq!(desk.ok(&format!("{adapt} --against copy.spar"))["learned"], "kim/learned.spar");
+}

@@ -32,11 +32,20 @@ impl Coach {
             counted(self.state.encounters as usize, "encounter")
         );
         let text = files::sealed(&files::under_comments([heading], &self.text(None)));
-        // The rule base may be the learned brain itself.
-        let learned = self
-            .folder
-            .renew(Self::LEARNED, &text, |old| files::is_sealed(old) && old != self.seat.source.text)?;
+        // The rule base, its opponent or a file that either uses may be a brain that was learned here.
+        let inputs = self.inputs_in_folder();
+        let is_input = |old: &str| old == self.seat.source.text || inputs.iter().any(|input| input == old);
+        let learned =
+            self.folder.renew(Self::LEARNED, &text, |old| files::is_sealed(old) && !is_input(old))?;
         Ok(Saved { learned, report, warnings: self.folder.warnings() })
+    }
+
+    /// The texts of the files in its folder that the scenario was read from.
+    fn inputs_in_folder(&self) -> Vec<String> {
+        let folder = self.folder.path.canonicalize().ok();
+        let inputs = self.setup.inputs().into_iter().filter_map(|input| input.canonicalize().ok());
+        let here = inputs.filter(|input| input.parent() == folder.as_deref());
+        here.filter_map(|input| std::fs::read_to_string(input).ok()).collect()
     }
 
     /// The later half of the latest results against this opponent, at this target. The first half is spent on learning.
