@@ -56,7 +56,7 @@ export const air = {
     const trailFrames = TRAIL_SECONDS / (replay.times[1] ?? 1);
 
     paintGrid(scene);
-    if (width > 520 && !isForeign(replay)) text(scene.pen, "a white missile needs its shooter; a yellow one guides itself", [width - 44, height - 10], "#8fa1b5", "right");
+    if (width > 520 && !isForeign(replay)) text(scene.pen, "a white missile needs its shooter; a yellow one guides itself", [width - 10, height - 26], "#8fa1b5", "right");
     paintMarks(scene, inView.length <= CROWD);
     for (const track of featured) {
       paintCone(scene, onScreen(placeAt(track, frame)), screenAngle(track, frame), sideOf(track).colour, track.id === scene.seat);
