@@ -170,7 +170,8 @@ def test_a_slow_world_that_is_given_up_ends_the_command_cleanly_and_the_search_c
         "--set=search.generations=1",
         "--set=tuning.generations=0",
     ]
-    assert "starts afresh" in command("evolve", "--resume", "--out=out", "--set=timeout_s=60", *quick).stderr
+    assert not Path("out").exists(), "it failed in its trial start"
+    assert "starts afresh" in command("evolve", "python:worlds:Walk", "--resume", "--out=out", *quick).stderr
 
 
 def test_rules_are_checked_in_a_world_of_ones_own():
