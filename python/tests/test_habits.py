@@ -89,6 +89,20 @@ def test_a_world_that_does_not_repeat_is_found_out(world):
     assert sparrer.compare(Walk, ["idle", "idle"], runs=6).data["repeatable"]
 
 
+def test_a_world_that_changes_slowly_is_found_out():
+    class Curriculum(Paid):
+        episodes = 0
+
+        def reset(self, seed=None, options=None):
+            Curriculum.episodes += 1
+            self.pay = Curriculum.episodes // 10
+            return super().reset(seed)
+
+    with pytest.warns(sparrer.SparrerWarning, match="not repeatable"):
+        compared = sparrer.compare(Curriculum, ["idle", "idle"], runs=10, threads=1)
+    assert not compared.data["repeatable"] and compared.data["paired"][0]["difference"]["interval"] is None
+
+
 def test_no_score_is_cached_in_a_world_that_does_not_repeat():
     settings = {**QUICK, "training.fresh": False, "search": {"population": 4, "generations": 6, "elites": 4}}
     with pytest.warns(sparrer.SparrerWarning, match="not repeatable"):

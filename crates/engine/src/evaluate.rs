@@ -56,11 +56,15 @@ pub fn try_repeating(setups: &mut [&mut Setup], probes: usize, stop: &Stop) -> R
         };
         (last, is_repeatable) = (first.digest, is_repeatable && first == second);
     }
-    for setup in setups.iter_mut().filter(|_| !is_repeatable) {
-        setup.is_repeatable = false;
-        setup.warnings.push(NOT_REPEATABLE.into());
+    if !is_repeatable {
+        setups.iter_mut().for_each(|setup| mark_unrepeatable(setup));
     }
     Ok(last.filter(|_| is_repeatable))
+}
+
+pub fn mark_unrepeatable(setup: &mut Setup) {
+    setup.is_repeatable = false;
+    setup.warnings.push(NOT_REPEATABLE.into());
 }
 
 /// Here, whatever cluster the setup has.

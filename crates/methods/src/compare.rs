@@ -1,7 +1,7 @@
 //! Plays several brains on the same starts, and sets their results side by side.
 
 use sparrer_engine::cast;
-use sparrer_engine::evaluate::play_each;
+use sparrer_engine::evaluate::{mark_unrepeatable, play_each};
 use sparrer_engine::rules::BREACHES;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, Error, Result, Stop};
@@ -71,7 +71,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn run(
-        entrants: Vec<Entrant>,
+        mut entrants: Vec<Entrant>,
         metric: Metric,
         starts: Vec<Seed>,
         stop: &Stop,
@@ -81,7 +81,14 @@ impl Comparison {
         let all: Vec<_> =
             entrants.iter().flat_map(|entrant| starts.iter().map(|seed| (&entrant.setup, *seed))).collect();
         let mut played = play_each(&all, stop, on_episodes)?.into_iter();
-        let outcomes = entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
+        let outcomes: Vec<Vec<Outcome>> =
+            entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
+        // A world that changes slowly, as with a curriculum, plays alike twice in a row. So the first episode is also the last.
+        if let Some(&first) = all.first().filter(|(setup, _)| setup.is_custom() && setup.is_repeatable)
+            && play_each(&[first], stop, |_| {})?[0] != outcomes[0][0]
+        {
+            entrants.iter_mut().for_each(|entrant| mark_unrepeatable(&mut entrant.setup));
+        }
         Ok(Comparison { entrants, metric, starts, outcomes })
     }
 
