@@ -150,6 +150,15 @@ fn recordings_and_games_of_format_1_open() {
     let why = ui.ok("run/why", json!({ "run": open("recording.jsonl"), "frame": 0, "seat": 0 }));
     assert_eq!(why["running"]["goal"], "patrol");
     assert_eq!(ui.finish(&open("tuned-game.jsonl"))["player"], 0);
+    // Its changes of brain and tactic undid a param of the scenario, which today's would keep.
+    let run = open("undone-param.jsonl");
+    assert_eq!(ui.finish(&run)["can_tune"], true);
+    let saved =
+        std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format-1/undone-param.jsonl")).unwrap();
+    assert_eq!(
+        ui.digest(&run),
+        serde_json::from_str::<Value>(saved.lines().last().unwrap()).unwrap()["digest"]
+    );
 }
 
 /// A scripted player. It answers each view with keys to tap and a pace, and gives the saved game.

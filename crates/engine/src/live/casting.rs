@@ -87,6 +87,11 @@ impl Casting {
         }
     }
 
+    /// The scenario's params count as tuned values, which a tactic or a new text can undo.
+    pub(super) fn without_settings(seat: &Seat) -> Casting {
+        Casting { settings: Arc::default(), ..Casting::of(seat) }
+    }
+
     /// Each param's value as the file gives it under this tactic.
     pub fn written(&self) -> Vec<f64> {
         self.loaded.brain.params_for(&self.tactic).expect("the tactic is the brain's")

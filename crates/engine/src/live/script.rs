@@ -1,6 +1,6 @@
 //! Every input and change of a run, by tick. A recording's header holds it as it is here.
 
-use super::{Change, Key, Pilot};
+use super::{Casting, Change, Key, Pilot};
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Error, Result};
@@ -90,6 +90,30 @@ impl Script {
         let count = older.map(|edit| edit.seats.retain(|seat| !new.seats.contains(seat))).count();
         self.changes.retain(|edit| !edit.seats.is_empty());
         count > 0
+    }
+
+    /// In a script of release 0.1.0, a tactic or a brain could undo the scenario's params. This spells out each value
+    /// that was undone as a change of its own. `None` if there is none.
+    pub fn migrated(&self, setup: &Setup) -> Option<Script> {
+        let seats = setup.seats.iter();
+        let mut castings: Vec<_> =
+            seats.map(|seat| (Casting::without_settings(seat), Casting::of(seat))).collect();
+        let mut changes = Vec::new();
+        for edit in &self.changes {
+            changes.push(edit.clone());
+            for &seat in &edit.seats {
+                let (then, now) = &mut castings[seat];
+                then.change(&edit.change);
+                now.change(&edit.change);
+                let values = then.loaded.brain.params.iter().zip(&then.params).zip(&now.params);
+                changes.extend(values.filter(|((_, then), now)| then != now).map(|((param, &value), _)| {
+                    let change = Change::Param { name: param.name.clone(), value };
+                    Edit { tick: edit.tick, seats: vec![seat], change }
+                }));
+                now.params.clone_from(&then.params);
+            }
+        }
+        (changes.len() > self.changes.len()).then(|| Script { changes, ..self.clone() })
     }
 
     /// The most outside entities that are there at one time.

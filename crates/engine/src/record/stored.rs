@@ -110,14 +110,16 @@ impl Stored {
     pub fn reproduce(&self, stop: &Stop) -> Result<(Setup, Script)> {
         let result = self.result.as_ref().ok_or_else(|| Error::new("it was cut short"))?;
         let (setup, script) = self.staging()?;
-        // It need not go on past the recorded end to be found different.
-        let bounded = Script { last_tick: result["ticks"].as_u64().or(Some(0)), ..script.clone() };
-        if result["digest"]
-            != play_script(&setup, self.header.seed, &bounded, &mut [], stop)?.digest.to_string()
-        {
-            return Err(Error::new("this release plays it differently"));
+        let migrated = script.migrated(&setup);
+        for script in [script].into_iter().chain(migrated) {
+            // It need not go on past the recorded end to be found different.
+            let bounded = Script { last_tick: result["ticks"].as_u64().or(Some(0)), ..script.clone() };
+            let played = play_script(&setup, self.header.seed, &bounded, &mut [], stop)?;
+            if result["digest"] == played.digest.to_string() {
+                return Ok((setup, script));
+            }
         }
-        Ok((setup, script))
+        Err(Error::new("this release plays it differently"))
     }
 }
 
