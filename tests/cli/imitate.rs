@@ -183,6 +183,10 @@ fn titles_labels_and_units_leave_a_tables_result_as_it_is() {
     let forms = [
         (format!("#,{heading}{}", labelled(|at| at.to_string())), ""),
         (format!("who,{heading}{}", labelled(|at| ["lead", "#2"][at % 2].into())), "`who`"),
+        (
+            format!("who,{heading}#1 is the lead\n{}", labelled(|at| ["#1 lead", "#2b"][at % 2].into())),
+            "`who`",
+        ),
         (format!("# {heading}{body}"), ""),
         (format!("# old: goal, threat.known\n{heading}# a note\n{body}"), ""),
         (format!("target.range,threat.known,goal\nnm,yes/no,-\n{body}"), ""),
@@ -200,6 +204,16 @@ fn titles_labels_and_units_leave_a_tables_result_as_it_is() {
         );
         assert!(warnings.to_string().contains(words), "{warnings}");
     }
+}
+
+#[test]
+fn a_few_large_numbers_do_not_hide_that_a_column_needs_a_unit() {
+    let desk = Desk::new();
+    desk.write("chooser.spar", CHOOSER);
+    desk.write("table.csv", "target.range,goal\n12,attack\n18,attack\n25,attack\n45,patrol\n9999,patrol");
+    assert_says(&desk.error("imitate table.csv --brain chooser.spar"), "needs a unit: as it is, most of it");
+    let metres = "target.range,goal\n120,attack\n300,attack\n25000,attack\n85000,patrol\n99000,patrol";
+    assert_eq!(learned(&desk, metres, "--brain chooser.spar").0[1]["training"], 4);
 }
 
 #[test]
@@ -226,6 +240,9 @@ fn a_column_of_actions_teaches_a_role_with_no_world_as_their_flags_do() {
     {
         assert_eq!(table(heading, cells), flags, "{heading}");
     }
+    let (_, warnings) =
+        learned(&desk, "obs0,action0\n-1,0\n-0.5,0\n0.5,1\n1,1", "--role pole.json --brain sketch");
+    assert!(warnings.to_string().contains("head it `action` if it says which"), "{warnings}");
     for (row, words) in [("0.5,2", "or its number from 0, not `2`"), ("7,1", "from -1 to 1, not `7`")] {
         desk.write("table.csv", format!("obs0,action\n{row}"));
         assert_says(&desk.error("imitate table.csv --role pole.json --brain sketch"), words);

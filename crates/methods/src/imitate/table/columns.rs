@@ -31,8 +31,18 @@ pub struct Column {
     pub range: Option<[f64; 2]>,
     /// Of the unit in its heading.
     pub scale: Option<f64>,
-    /// Of its numbers that have no unit: the largest, and by how many those above its range outnumber the others.
-    pub bare: Cell<(f64, i64)>,
+    pub bare: Cell<Bare>,
+}
+
+/// Of a column's numbers that have no unit.
+#[derive(Clone, Copy, Default)]
+pub struct Bare {
+    largest: f64,
+    /// By how many those above its range outnumber the others.
+    lead: i64,
+    /// How many are far too small for its range, and how many are not. Zero is neither.
+    tiny: usize,
+    others: usize,
 }
 
 impl Column {
@@ -52,25 +62,34 @@ impl Column {
 
     pub fn note_bare(&self, number: f64) -> f64 {
         let is_high = self.range.is_some_and(|range| number > 1.1 * range[1]);
-        self.bare.update(|(largest, lead)| (largest.max(number.abs()), lead + if is_high { 1 } else { -1 }));
+        let is_tiny = self.range.is_some_and(|range| number.abs() < range[1] / 200.0);
+        self.bare.update(|bare| Bare {
+            largest: bare.largest.max(number.abs()),
+            lead: bare.lead + if is_high { 1 } else { -1 },
+            tiny: bare.tiny + usize::from(is_tiny && number != 0.0),
+            others: bare.others + usize::from(!is_tiny),
+        });
         number
     }
 
     /// A bare number is in base units, unless that makes the column too small or too large to be meant.
     pub fn check_bare(&self, role: &Role) -> Read<()> {
-        let (name, (largest, lead)) = (&self.name, self.bare.get());
+        let (name, Bare { largest, lead, tiny, others }) = (&self.name, self.bare.get());
         let units: Vec<_> = role.units.iter().filter(|unit| unit.ty == self.ty).collect();
-        let is_small = largest > 0.0 && self.range.is_some_and(|range| largest < range[1] / 200.0);
+        // A few large ones, such as 9999 for "far away", do not make the rest metres.
+        let is_small = tiny > 3 * others && units.first().is_some_and(|usual| usual.scale != 1.0);
         let is_odd = match self.ty {
             Type::ANGLE => largest > 4.0 * std::f64::consts::PI,
             Type::NUMBER => lead > 0 && self.range == Some([0.0, 1.0]),
-            _ if is_small => units.first().is_some_and(|usual| usual.scale != 1.0),
-            _ => lead > 0 && units.iter().any(|unit| unit.scale < 1.0),
+            _ => is_small || (lead > 0 && units.iter().any(|unit| unit.scale < 1.0)),
         };
         let units = units.iter().map(|unit| if self.ty == Type::NUMBER { "%" } else { &unit.name });
         let headings = units.map(|unit| format!("`{name} ({unit})`")).collect::<Vec<_>>().join(" or ");
-        let most = role.show(largest, self.ty);
-        let error = format!("`{name}` needs a unit: as it is, its largest is {most}; head it {headings}");
+        let sign = match self.range.filter(|_| is_small && others > 0) {
+            Some(range) => format!("most of it is below {}", role.show(range[1] / 200.0, self.ty)),
+            None => format!("its largest is {}", role.show(largest, self.ty)),
+        };
+        let error = format!("`{name}` needs a unit: as it is, {sign}; head it {headings}");
         if is_odd { Err(error) } else { Ok(()) }
     }
 }

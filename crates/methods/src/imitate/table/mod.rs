@@ -77,11 +77,14 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
     typed.try_for_each(|column| column.check_bare(role)).map_err(|cause| sheet.fault(&top, cause))
 }
 
-/// A label such as `#2` begins no comment, and a spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are bad values.
+/// A label such as `#2` or `#2 wing` begins no comment, and a spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are bad values.
 fn is_comment(row: &Row, heading: &Heading) -> bool {
     let Some(rest) = row.cells[0].trim_start().strip_prefix('#') else { return false };
     let holds_labels = heading.columns[0].as_ref().is_none_or(|column| column.meaning == Meaning::Seat);
-    let is_label = holds_labels && row.cells.len() > 1 && rest.trim_end().parse::<u32>().is_ok();
+    let is_full = row.cells.len() >= heading.columns.len();
+    let is_numbered =
+        rest.trim_end().parse::<u32>().is_ok() || (is_full && rest.starts_with(char::is_numeric));
+    let is_label = holds_labels && row.cells.len() > 1 && is_numbered;
     let is_error = rest.ends_with(['!', '?']) || ["N/A", "NV", "N/D", "N/B"].contains(&rest);
     !is_label && (!is_error || rest.contains(|c: char| c.is_lowercase() || c == ' '))
 }
