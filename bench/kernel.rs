@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use serde_json::{Map, json};
 use sparrer_hunt::{HuntScenario, Settings, VectorPath};
-use sparrer_world::{Scenario, Seed};
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -50,8 +49,8 @@ fn main() {
     for _ in 0..ROUNDS {
         for (path, least) in paths.iter().zip(&mut ticks) {
             let scenario = HuntScenario::new(settings.clone(), *path).expect("the settings are valid");
-            let mut world = scenario.start(Seed(1));
-            *least = least.min(nanoseconds(|| (0..TICKS).for_each(|_| world.step())));
+            let mut world = (scenario.simulator().start)(1).expect("a hunt starts");
+            *least = least.min(nanoseconds(|| (0..TICKS).for_each(|_| drop(world.step(&mut [])))));
         }
         limit = limit.min(nanoseconds(|| dispatch!(Level::new(), simd => only_divide(simd, counts))));
     }

@@ -2,16 +2,21 @@
 //! They know keys, types and ranges. Only the program can tell whether a brain, a seat or an expression exists.
 
 use serde_json::{Value, json};
-use sparrer_engine::custom;
+use sparrer_engine::hosted;
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::{FORMAT, Schema};
 use sparrer_methods::experiment;
+use sparrer_world::Simulator;
 
 pub const EXPERIMENT: &str = "experiment";
 const OWN_WORLD: &str = "own-world";
 
-pub fn names() -> Vec<&'static str> {
-    worlds::built_in().iter().map(|world| world.name).chain([OWN_WORLD, EXPERIMENT]).collect()
+pub fn names() -> Vec<String> {
+    worlds::built_in()
+        .iter()
+        .map(|world| world.name.clone())
+        .chain([OWN_WORLD, EXPERIMENT].map(String::from))
+        .collect()
 }
 
 /// For one of [`names`].
@@ -68,26 +73,26 @@ fn scenario(world: &WorldKind) -> Value {
     schema["properties"]["format"] = format();
     schema["properties"]["world"] =
         json!({ "enum": [world.name], "description": "The world in which it plays" });
-    for name in world.sides {
-        let side = &mut schema["properties"][name];
-        cast()
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(key, value)| side["properties"][key] = value.clone());
-        side["properties"]["rules"] = rules();
-        side["properties"]["measure"] = text("An expression over the metrics, by which the side is judged");
-        side["patternProperties"] = json!({ "^[1-9][0-9]*$": table(cast()) });
-    }
+    world.usual_sides().iter().for_each(|name| add_cast(&mut schema["properties"][name]));
     schema
 }
 
+fn add_cast(side: &mut Value) {
+    cast().as_object().into_iter().flatten().for_each(|(key, value)| side["properties"][key] = value.clone());
+    side["properties"]["rules"] = rules();
+    side["properties"]["measure"] = text("An expression over the metrics, by which the side is judged");
+    side["patternProperties"] = json!({ "^[1-9][0-9]*$": table(cast()) });
+}
+
 fn own_scenario() -> Value {
-    let mut schema = scenario(&custom::KIND);
-    let world = &mut schema["properties"]["world"];
-    *world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
-    world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| world.name).collect::<Value>() });
+    let (mut schema, mut side) = (hosted::schema().for_editors(), table(json!({})));
+    let mut world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
+    world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| &*world.name).collect::<Value>() });
+    add_cast(&mut side);
+    (schema["properties"]["format"], schema["properties"]["world"]) = (format(), world);
     schema["properties"]["options"]["additionalProperties"] = true.into();
+    schema["properties"][Simulator::LONE_SIDE] = side.clone();
+    schema["additionalProperties"] = side;
     schema
 }
 
@@ -95,7 +100,8 @@ fn experiment() -> Value {
     let mut schema = Schema::of::<experiment::Settings>().for_editors();
     let keys = &mut schema["properties"];
     keys["format"] = format();
-    let scenarios: Vec<Value> = worlds::built_in().iter().map(scenario).chain([own_scenario()]).collect();
+    let scenarios: Vec<Value> =
+        worlds::built_in().iter().map(|world| scenario(world)).chain([own_scenario()]).collect();
     let whole = scenarios.iter().cloned().map(|mut scenario| {
         scenario["required"] = json!(["world"]);
         scenario

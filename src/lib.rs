@@ -16,9 +16,8 @@ mod worlds;
 
 pub use cli::command_line;
 pub use policy::Policy;
-pub use sparrer_engine::custom::{
-    Action, Failure, Options, Phase, Senses, Simulator, Status, World, register,
-};
+pub use sparrer_engine::hosted::{Options, register};
+pub use sparrer_world::{Action, ActionStatus as Status, Failure, Phase, Senses, Simulator, World};
 pub use sparrer_world::{
     Axes, Backdrop, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Shape,
 };
@@ -29,7 +28,8 @@ pub mod embed {
     pub use crate::cli::{Host, call, command_line_for};
     pub use crate::worlds::install;
     pub use sparrer_engine::cluster::{Cluster, Reply, work};
-    pub use sparrer_engine::custom::{Runtime, taken_names};
     pub use sparrer_engine::learner::{BOUND, Games, Scene};
     pub use sparrer_files::{Stop, panic_message};
+    pub use sparrer_lang::Role;
+    pub use sparrer_world::Interpreter;
 }

@@ -1,12 +1,11 @@
 //! A brain with no world: the caller hands it senses, and gets its actions.
 
-use sparrer_engine::custom::{Action, Failure, Senses, parse_role};
 use sparrer_engine::worlds;
 use sparrer_files::library::Category;
 use sparrer_files::{Error, Source};
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_runtime::Agent;
-use sparrer_world::{Controller, Decision, Seed, Situation};
+use sparrer_world::{Action, Controller, Decision, Failure, Seed, Senses, Situation, parse_role};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -46,7 +45,7 @@ impl Policy {
         let brain = Arc::new(source.load_brain(&roles).map_err(failure)?);
         let params = brain.check_runnable().and_then(|()| brain.params_for(Brain::NEUTRAL));
         let params = params.map_err(|error| failure(Error::within(&source, error)))?;
-        let (agent, senses) = (Agent::new(brain.clone(), params.clone()), Senses::new(&brain.role));
+        let (agent, senses) = (Agent::new(brain.clone(), params.clone()), Senses::default());
         let read_slots = brain.usage().slots;
         let mut policy = Policy {
             source,
@@ -95,21 +94,16 @@ impl Policy {
         &mut self,
         sense: impl FnOnce(&mut Senses) -> Result<(), Failure>,
     ) -> Result<&mut [Action], Failure> {
-        self.senses.clear();
-        sense(&mut self.senses)?;
-        self.senses.check_complete(|slot| self.read_slots.contains(&slot))?;
-        let (mut senses, mut decision) = (sparrer_world::Senses::default(), Decision::default());
+        let (senses, mut decision) = (&mut self.senses, Decision::default());
         senses.begin_update(self.seed.for_random_sensor(), self.updates, 0, self.brain.role.table.period);
-        self.senses.append_to(&mut senses);
+        senses.address(0, &self.brain.role);
+        sense(senses)?;
+        senses.check_complete(|slot| self.read_slots.contains(&slot))?;
         let statuses: Vec<_> = self.actions.iter().map(Action::status_for_brain).collect();
-        self.agent.update(
-            Situation { senses: &senses, statuses: &statuses, orders: &[] },
-            &mut decision,
-            None,
-        );
+        self.agent.update(Situation { senses, statuses: &statuses, orders: &[] }, &mut decision, None);
         self.updates += 1;
         self.actions =
-            decision.commands.iter().map(|command| Action::of(command, &self.brain.role)).collect();
+            decision.commands.iter().map(|command| Action::of(0, command, &self.brain.role)).collect();
         Ok(&mut self.actions)
     }
 

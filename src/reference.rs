@@ -37,7 +37,7 @@ pub fn markdown() -> String {
         page += &settings_table((world.schema)().rows());
     }
     page += "\n## Settings of a world of your own\n";
-    page += &settings_table((sparrer_engine::custom::KIND.schema)().rows());
+    page += &settings_table(sparrer_engine::hosted::schema().rows());
     let others = [
         ("an experiment", Schema::of::<experiment::Settings>()),
         ("`adapt`", Schema::of::<adapt::Table>()),

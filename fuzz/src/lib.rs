@@ -4,7 +4,7 @@ use sparrer_air::{AirScenario, Outside};
 use sparrer_interop::dis::{Identity, Inbox, Settings, unpack};
 use sparrer_interop::{Origin, read_recording};
 use sparrer_lang::Brain;
-use sparrer_world::{Scenario, Seed};
+use sparrer_world::{RunningWorld, Seed};
 
 pub fn feed(parser: &str, bytes: &[u8]) {
     match parser {
@@ -40,11 +40,10 @@ fn datagram(bytes: &[u8]) {
         Inbox::new(Identity::new(&settings, 0).expect("the defaults are valid"), Origin::default().into());
     let scenario =
         AirScenario::with_outside(Default::default(), 1, Outside::Linked(4)).expect("the defaults are valid");
-    let mut world = scenario.start(Seed(1));
+    let mut world = RunningWorld::start(&scenario.simulator().into(), Seed(1));
     for (received, now) in unpack(bytes, Some(1)).flatten().zip((0..).map(|count| f64::from(count) * 2.0)) {
         inbox.take(received, now).ok();
-        world.admit(&inbox.news(now, |number| Some(number.into())));
-        (0..5).for_each(|_| world.step());
+        world.step(&inbox.news(now, |number| Some(number.into())), |_| {});
     }
     let entities = world.picture().entities;
     assert!(

@@ -40,7 +40,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     sparrer::embed::install();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("CoreError", module.py().get_type::<CoreError>())?;
-    module.add("TAKEN_NAMES", sparrer::embed::taken_names())?;
+    module.add("TAKEN_NAMES", sparrer::embed::Role::taken_names())?;
     module.add("OBSERVATION_BOUND", sparrer::embed::BOUND)?;
     module.add_function(wrap_pyfunction!(work, module)?)?;
     module.add_function(wrap_pyfunction!(world::register, module)?)?;

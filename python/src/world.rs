@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat};
-use sparrer::embed::Runtime;
+use sparrer::embed::Interpreter;
 use sparrer::{Action, Failure, Phase, Senses, Simulator, Status, World};
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -97,7 +97,7 @@ impl World for Episode {
     }
 }
 
-struct Interpreter;
+struct CPython;
 
 /// Python's own number for each thread that is inside a world's code.
 static INSIDE: LazyLock<Mutex<HashMap<ThreadId, u64>>> = LazyLock::new(Mutex::default);
@@ -107,7 +107,7 @@ pub fn threads_inside() -> usize {
     INSIDE.lock().map_or(0, |inside| inside.len())
 }
 
-impl Runtime for Interpreter {
+impl Interpreter for CPython {
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
         // Taking the GIL for each call would cost more than a step. The world's own Python code lets other threads in.
         Python::try_attach(|py| {
@@ -152,6 +152,6 @@ pub fn register(name: &str, make: Py<PyAny>) {
             Simulator::new(&role, move |seed| attached(|py| start.call1(py, (seed,))).map(Episode))?;
         let simulator = metrics.iter().fold(simulator, |simulator, name| simulator.metric(name));
         let simulator = if is_higher_better { simulator.maximize(&aim) } else { simulator.minimize(&aim) };
-        Ok(simulator.within(Arc::new(Interpreter)))
+        Ok(Simulator { interpreter: Some(Arc::new(CPython)), ..simulator })
     });
 }

@@ -4,7 +4,7 @@ use super::output::{Output, table};
 use super::staging::custom_setup;
 use clap::Args;
 use serde_json::json;
-use sparrer_engine::custom;
+use sparrer_engine::hosted;
 use sparrer_engine::setup::{Setup, open_scenario};
 use sparrer_engine::stock;
 use sparrer_engine::worlds;
@@ -40,7 +40,7 @@ pub fn check(flags: &Check) -> Result<Output> {
     let named =
         [Category::Scenario, Category::Experiment].into_iter().find(|category| is_built_in(*category));
     let is_settings =
-        files::extension(Path::new(name)) == "toml" || named.is_some() || custom::is_registered(name);
+        files::extension(Path::new(name)) == "toml" || named.is_some() || worlds::is_registered(name);
     if is_settings && !is_built_in(Category::Brain) && flags.role.is_none() && flags.scenario.is_none() {
         let source = Source::open(named.unwrap_or(Category::Scenario), name, Path::new(""))?;
         return check_settings(&source, &Document::from_flags("--set", &flags.set)?);
@@ -146,13 +146,13 @@ pub fn find_role(name: &str) -> Result<Arc<Role>> {
         Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
         None if path.is_file() => read_role(path).map(Arc::new),
         None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
-            custom::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
+            hosted::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
         )),
     }
 }
 
 pub fn names_a_world(role: &str) -> bool {
-    custom::is_registered(role) || files::extension(Path::new(role)) == "toml"
+    worlds::is_registered(role) || files::extension(Path::new(role)) == "toml"
 }
 
 fn read_role(path: &Path) -> Result<Role> {

@@ -7,7 +7,8 @@ use super::staging::{Staging, cast_player};
 use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_engine::evaluate::try_repeating;
-use sparrer_engine::setup::{Setup, world_of};
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds::sides_of;
 use sparrer_files::{self as files, AtomicFile, Document, Error, Result};
 use sparrer_methods::compare::{Comparison, Entrant, Metric};
 use sparrer_methods::report;
@@ -41,7 +42,7 @@ pub struct Compare {
 pub fn compare(flags: &Compare, host: &Host) -> Result<Output> {
     let stop = &host.stop;
     let scenario = flags.staging.scenario()?;
-    let first_side = world_of(&scenario)?.sides[0];
+    let first_side = &*sides_of(&scenario)?.remove(0);
     let side = flags.side.as_deref().unwrap_or(first_side);
     let is_overruled = |given: &&String| given.split_once('=').map_or(first_side, |pair| pair.0) == side;
     if let Some(given) = flags.staging.brain.iter().find(is_overruled) {

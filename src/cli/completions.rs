@@ -8,7 +8,8 @@ use clap_complete::aot::{PowerShell, generate};
 use clap_complete::engine::{ArgValueCompleter, CompletionCandidate, PathCompleter, ValueCompleter};
 use clap_complete::env::Shells;
 use serde_json::json;
-use sparrer_engine::setup::{open_scenario, world_of};
+use sparrer_engine::setup::open_scenario;
+use sparrer_engine::worlds::world_of;
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Schema};
@@ -18,6 +19,7 @@ use sparrer_methods::imitate;
 use sparrer_methods::roster;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
+use std::sync::Arc;
 
 /// A script sets it to its shell's name when it asks.
 const VARIABLE: &str = "SPARRER_COMPLETE";
@@ -113,18 +115,18 @@ fn command(words: &[OsString]) -> Command {
     let world = named.and_then(|scenario| world_of(&open_scenario(scenario.name).ok()?).ok());
     let mut command = Arguments::command().mut_subcommands(|command| {
         let name = command.get_name().to_string();
-        command.mut_args(|argument| with_completer(argument, name.clone(), world))
+        command.mut_args(|argument| with_completer(argument, name.clone(), world.clone()))
     });
     command.build();
     command
 }
 
 /// A value's name in the help says what it is. `world` is that of the built-in scenario on the line, if there is one.
-fn with_completer(argument: Arg, command: String, world: Option<&'static WorldKind>) -> Arg {
-    let worlds = world.map_or(worlds::built_in(), std::slice::from_ref);
+fn with_completer(argument: Arg, command: String, world: Option<Arc<WorldKind>>) -> Arg {
+    let worlds = world.map_or_else(worlds::built_in, |world| vec![world]);
+    let sides: Vec<String> = worlds.iter().flat_map(|world| world.usual_sides()).collect();
     let sides = move |end: &str| {
-        let sides = worlds.iter().flat_map(|world| world.sides);
-        sides.map(|side| CompletionCandidate::new(format!("{side}{end}"))).collect::<Vec<_>>()
+        sides.iter().map(|side| CompletionCandidate::new(format!("{side}{end}"))).collect::<Vec<_>>()
     };
     let offer: Offer =
         match argument.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str()) {
@@ -176,7 +178,7 @@ fn paths(extensions: &'static [&str], typed: &str) -> Vec<CompletionCandidate> {
     PathCompleter::any().filter(fits).complete(typed.as_ref())
 }
 
-fn settings(command: &str, worlds: &[WorldKind]) -> Vec<CompletionCandidate> {
+fn settings(command: &str, worlds: &[Arc<WorldKind>]) -> Vec<CompletionCandidate> {
     let own = match command {
         "evolve" => Some(Schema::of::<experiment::Settings>()),
         "imitate" => Some(Schema::of::<imitate::Settings>()),

@@ -8,7 +8,6 @@ use super::staging::{Staging, cast_player, custom_setup, seeds};
 use clap::{Args, value_parser};
 use serde_json::json;
 use sparrer_engine::cast::Casting;
-use sparrer_engine::custom;
 use sparrer_engine::evaluate::try_repeating;
 use sparrer_engine::record::replay_of;
 use sparrer_engine::setup::Setup;
@@ -120,7 +119,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
 
 fn stage(flags: &Explain) -> Result<(Setup, String)> {
     let (usual_scenario, usual_side) = match custom_setup(flags.scenario.as_deref(), &flags.set)? {
-        Some(_) => ("", custom::KIND.sides[0]),
+        Some(setup) => (String::new(), setup.scenario.sides()[0].name.clone()),
         None => {
             let brain = Source::open(
                 Category::Brain,
@@ -129,10 +128,10 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
             )?
             .load_brain(&worlds::roles())?;
             let (world, side) = worlds::home_of(&brain.role);
-            (world.name, side)
+            (world.name.clone(), side)
         }
     };
-    let side = flags.side.as_deref().unwrap_or(usual_side);
+    let side = flags.side.as_deref().unwrap_or(&usual_side);
     if let Some(given) =
         flags.others.iter().find(|given| given.split_once('=').is_none_or(|(other, _)| other == side))
     {
@@ -142,7 +141,7 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
     }
     let tactic = |given: &String| if given.contains('=') { given.clone() } else { format!("{side}={given}") };
     let staging = Staging {
-        scenario: flags.scenario.clone().unwrap_or(usual_scenario.into()),
+        scenario: flags.scenario.clone().unwrap_or(usual_scenario),
         brain: flags.others.clone(),
         tactic: flags.tactic.iter().map(tactic).collect(),
         set: flags.set.clone(),

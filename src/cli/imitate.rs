@@ -64,7 +64,7 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     let mut settings: Settings = overrides.read()?;
     let out =
         flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
-    let air = (is_built_in && worlds::home_of(&sketch.role).0.sides == SIDES)
+    let air = (is_built_in && worlds::home_of(&sketch.role).0.usual_sides() == SIDES)
         .then(|| {
             let air = world(flags, None, &sketch)?.settings::<AirSettings>();
             let written = flags.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario)?;
@@ -148,11 +148,11 @@ fn open_sketch(
 /// Only the world's own settings matter here, so its cast and any recorded opponents are left out.
 fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Result<Setup> {
     let home = worlds::home_of(&sketch.role).0;
-    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(home.name))?;
+    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(&home.name))?;
     if let (None, Some(recorded)) = (&flags.scenario, recorded) {
         scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
     }
-    cast::split_off(&mut scenario, home.sides);
+    cast::split_off(&mut scenario, &home.usual_sides());
     scenario.remove("outside");
     let setup = Setup::with_sketches(&scenario)?;
     if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {

@@ -5,8 +5,9 @@ use crate::file_schemas;
 use crate::reference;
 use clap::Args;
 use serde_json::{Value, json};
-use sparrer_engine::setup::{open_scenario, world_of};
+use sparrer_engine::setup::open_scenario;
 use sparrer_engine::worlds;
+use sparrer_engine::worlds::world_of;
 use sparrer_files::library::{self, BuiltIn, Category};
 use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::suggest;
@@ -107,7 +108,7 @@ pub fn new(flags: &New) -> Result<Output> {
 
 fn schema_name(built_in: &BuiltIn) -> Result<Option<&'static str>> {
     Ok(match built_in.category {
-        Category::Scenario => Some(world_of(&open_scenario(built_in.name)?)?.name),
+        Category::Scenario => Some(world_of(&open_scenario(built_in.name)?)?.name.clone()),
         Category::Experiment => Some(file_schemas::EXPERIMENT),
         Category::Brain => None,
     })

@@ -8,7 +8,8 @@ use clap::Args;
 use serde_json::json;
 use sparrer_air::{AirSettings, SIDES};
 use sparrer_engine::record;
-use sparrer_engine::setup::{Setup, world_of};
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds::sides_of;
 use sparrer_files::{Document, Error, GrowingFile, Result, Source, Stop};
 use sparrer_interop::acmi::Host;
 use sparrer_link::{Addresses, Audience, Ended, Feed, Network, Recordings, Session};
@@ -86,7 +87,7 @@ fn speed(text: &str) -> std::result::Result<f64, &'static str> {
 /// The scenario in which only one side is ours, and that side's index.
 fn stage(flags: &Link) -> Result<(Document, usize)> {
     let plain = Staging { brain: Vec::new(), tactic: Vec::new(), ..flags.staging.clone() }.scenario()?;
-    if world_of(&plain)?.sides != SIDES {
+    if sides_of(&plain)? != SIDES {
         return Err(Error::new("only the air world can join an exercise").help("try `sparrer link air`"));
     }
     if plain.text(TRACKS)?.is_some_and(|tracks| !tracks.is_empty()) {

@@ -89,7 +89,7 @@ fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
         Command::Completions(flags) => Ok(completions::completions(flags)),
         Command::Reference(flags) => library::reference(flags),
     });
-    pool.broadcast(|_| sparrer_engine::custom::dismiss_helper());
+    pool.broadcast(|_| sparrer_engine::hosted::dismiss_helper());
     output
 }
 

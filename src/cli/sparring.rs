@@ -2,7 +2,7 @@
 
 use super::staging::{Staging, cast_player};
 use clap::Args;
-use sparrer_engine::setup::world_of;
+use sparrer_engine::worlds::sides_of;
 use sparrer_files::{Document, Error, Result};
 use std::path::Path;
 
@@ -22,7 +22,7 @@ impl Sparring {
     /// The scenario with both sides cast, and the side whose brain is changed.
     pub fn scenario(&self) -> Result<(Document, String)> {
         let mut scenario = self.staging.scenario()?;
-        let sides: Vec<String> = world_of(&scenario)?.sides.iter().map(|side| side.to_string()).collect();
+        let sides: Vec<String> = sides_of(&scenario)?;
         let side_of = |given: &String| {
             let named = given.split_once('=').map(|pair| pair.0).filter(|_| !Path::new(given).exists());
             named

@@ -4,7 +4,8 @@
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use sparrer_engine::cast::Casting;
-use sparrer_engine::setup::{Setup, open_scenario, world_of};
+use sparrer_engine::setup::{Setup, open_scenario};
+use sparrer_engine::worlds::world_of;
 use sparrer_files::{Document, Result, Source};
 use std::path::Path;
 
@@ -58,9 +59,7 @@ impl Staging {
 pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
     let Some(mut scenario) = scenario.map(open_scenario).transpose()? else { return Ok(None) };
     scenario.overlay(&Document::from_flags("--set", set)?);
-    (world_of(&scenario)?.sides == sparrer_engine::custom::KIND.sides)
-        .then(|| Ok(Setup::with_no_seats(&scenario)?.0))
-        .transpose()
+    (!world_of(&scenario)?.is_built_in).then(|| Ok(Setup::with_no_seats(&scenario)?.0)).transpose()
 }
 
 /// Casts `BRAIN` or `BRAIN@TACTIC`, which the flag of this name gave.

@@ -35,7 +35,7 @@ pub fn staged(red: usize, blue: usize) -> Settings {
 
 /// The last text is for all remaining seats.
 pub fn episode(settings: Settings, brains: &[&str], seed: u64) -> Episode {
-    let scenario = AirScenario::new(settings).unwrap();
+    let scenario = Arc::new(AirScenario::new(settings).unwrap().simulator());
     let controller = |seat: usize| -> Box<dyn Controller> {
         let brain = Brain::load(brains[seat.min(brains.len() - 1)], &[fighter_role()]).unwrap();
         let params = brain.params_for("neutral").unwrap();

@@ -1,7 +1,7 @@
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, wolf_role};
 use sparrer_lang::{Brain, angle};
 use sparrer_runtime::Agent;
-use sparrer_world::{Controller, Episode, Scenario, Seed, Trails, run_shared};
+use sparrer_world::{Controller, Episode, Seed, Simulator, Trails, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -12,8 +12,8 @@ fn wolf(body: &str) -> Box<dyn Controller> {
     ))
 }
 
-fn scenario(path: VectorPath, tick_limit: u64) -> HuntScenario {
-    HuntScenario::new(Settings { tick_limit, ..Settings::default() }, path).unwrap()
+fn scenario(path: VectorPath, tick_limit: u64) -> Arc<Simulator> {
+    HuntScenario::new(Settings { tick_limit, ..Settings::default() }, path).unwrap().simulator().into()
 }
 
 fn episode(body: &str, seed: u64) -> Episode {
@@ -96,7 +96,7 @@ fn straying_wolves(ticks: impl Iterator<Item = usize>) -> Vec<String> {
 }
 
 /// The share of their ticks that was simulated.
-fn share(scenario: &HuntScenario, bodies: &[String], trails: Option<&Trails>) -> f64 {
+fn share(scenario: &Arc<Simulator>, bodies: &[String], trails: Option<&Trails>) -> f64 {
     let (wolves, sharing) = (bodies.iter().map(|body| wolf(body)).collect(), scenario.sharing().unwrap());
     let (shared, ticks) = run_shared((scenario, &sharing), Seed(2), wolves, trails, &AtomicBool::new(false));
     let alone: Vec<_> =
@@ -128,7 +128,7 @@ fn a_later_generation_follows_the_kept_trails() {
 fn a_long_trail_forks_at_the_right_tick_on_either_side_of_a_keyframe() {
     let mut settings = Settings { tick_limit: 9000, ..Settings::default() };
     (settings.wolf.reach, settings.sheep.count) = (0.0, 3);
-    let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap();
+    let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap().simulator().into();
     let bodies = straying_wolves([31, 4095, 4096, 4100, 8191, 8300, 8998, 9000].into_iter());
     assert!(share(&scenario, &bodies, None) < 0.7);
 }

@@ -13,8 +13,12 @@ fn hunt(settings: Settings, path: VectorPath, sheep: Option<&str>) -> Episode {
     let (count, scenario) = (settings.sheep.count, HuntScenario::new(settings, path).unwrap());
     let mut seats = vec![agent("role wolf\ndo steer(herd.bearing)")];
     seats.extend((0..count).filter_map(|_| Some(agent(&format!("role sheep\ndo {}", sheep?)))));
-    Episode::new(&if sheep.is_some() { scenario.with_seated_sheep() } else { scenario }, Seed(4), seats)
-        .with_digest()
+    Episode::new(
+        &if sheep.is_some() { scenario.with_seated_sheep() } else { scenario }.simulator().into(),
+        Seed(4),
+        seats,
+    )
+    .with_digest()
 }
 
 pub fn usual(sheep: Option<&str>) -> Episode {

@@ -53,7 +53,8 @@ fn a_pilot_with_no_flaw_flies_as_a_perfect_one() {
 }
 
 fn metric(settings: &Settings, brains: &[&str], name: &str) -> f64 {
-    let metrics = sparrer_world::all_metrics(&sparrer_air::AirScenario::new(settings.clone()).unwrap());
+    let metrics =
+        sparrer_world::all_metrics(&sparrer_air::AirScenario::new(settings.clone()).unwrap().simulator());
     let names: Vec<String> = metrics.into_iter().map(|metric| metric.name).collect();
     episode(settings.clone(), brains, 1).run().metrics[names.iter().position(|known| known == name).unwrap()]
 }

@@ -29,11 +29,12 @@ pub fn against_range(setup: &Setup) -> Vec<DesireCurves> {
 fn curves(setup: &Setup, seat: &Seat, contacts: usize) -> Option<DesireCurves> {
     let role = &seat.brain.role;
     let unit = &role.units[usize::from(role.usual_unit(Type::LENGTH)?)];
-    let furthest = setup.scenario.backdrop().radar?.range;
+    let furthest = setup.scenario.backdrop.clone().radar?.range;
     let mut goals: Vec<(String, Vec<[f64; 2]>)> =
         seat.brain.goals.iter().map(|goal| (goal.name.clone(), Vec::new())).collect();
     for range in (RANGES / 60..=RANGES).map(|step| furthest * step as f64 / RANGES as f64) {
-        let (senses, mut trace) = (setup.scenario.head_on(seat.side, contacts, range)?, Trace::default());
+        let (senses, mut trace) =
+            (setup.scenario.insights.head_on(seat.side, contacts, range)?, Trace::default());
         let situation = Situation { senses: &senses, statuses: &[], orders: &[] };
         seat.controller(&seat.brain, sparrer_world::Seed(0)).update(
             situation,

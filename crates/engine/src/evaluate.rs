@@ -1,12 +1,12 @@
 //! Plays many episodes, on all cores or on a setup's cluster. Outcomes are collected by index, so they depend on neither.
 
 use crate::cluster;
-use crate::custom::Retried;
+use crate::hosted::Retried;
 use crate::setup::{Setup, StandIn};
 use rayon::prelude::*;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_world::{Digest, Episode, Outcome, Seed, Starts, Trails, run_shared};
-use std::time::Instant;
+use std::time::Duration;
 
 const NOT_REPEATABLE: &str = "this world is not repeatable: one brain played one start in two ways. So no score is cached, no interval is paired, and the same seed will not give this result again. A world repeats if it draws only on its seed, and carries nothing from one episode to the next, as `NormalizeObservation` would";
 
@@ -77,8 +77,8 @@ fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Re
         let (scenario, controllers, left) =
             (setup.scenario.clone(), setup.controllers(seed, stand_in), Stop::default());
         let is_left = left.clone();
-        let played = patience.guard(Instant::now(), stop, move || {
-            finish(Episode::new(&*scenario, seed, controllers).with_digest(), &is_left)
+        let played = patience.guard(Duration::ZERO, stop, move || {
+            finish(Episode::new(&scenario, seed, controllers).with_digest(), &is_left)
         });
         left.set();
         played.flatten()
@@ -125,7 +125,7 @@ pub fn evaluate(
                 .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
                 .collect();
             let (outcomes, ticks) =
-                run_shared((&*setup.scenario, &sharing), seed, controllers, trails, &stop.0);
+                run_shared((&setup.scenario, &sharing), seed, controllers, trails, &stop.0);
             stop.check()?;
             outcomes.iter().try_for_each(|outcome| setup.check_outcome(outcome, seed))?;
             return Ok((outcomes, ticks));

@@ -3,9 +3,9 @@
 
 pub mod cast;
 pub mod cluster;
-pub mod custom;
 mod desire;
 pub mod evaluate;
+pub mod hosted;
 mod idle;
 pub mod learner;
 pub mod live;

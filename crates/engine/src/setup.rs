@@ -2,18 +2,18 @@
 
 use crate::cast::{self, Reach, Seat};
 use crate::cluster;
-use crate::custom::{self, Patience};
+use crate::hosted::Patience;
 use crate::idle::idle_overrides;
 use crate::rules;
-use crate::worlds::{self, Built, WorldKind};
+use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Source};
-use sparrer_lang::{Brain, Diagnostic, suggest};
+use sparrer_lang::{Brain, Diagnostic};
 use sparrer_view::listed;
 use sparrer_world::TRACKS;
-use sparrer_world::{Controller, Episode, Metric, Outcome, Scenario, Seed, Starts};
+use sparrer_world::{Controller, Episode, Metric, Outcome, Seed, Simulator, Starts};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub struct Setup {
     /// The scenario's built-in name or path.
     pub name: String,
-    pub scenario: Arc<dyn Scenario>,
+    pub scenario: Arc<Simulator>,
     pub seats: Vec<Seat>,
     /// Every setting, as a scenario file would hold it.
     pub resolved: Document,
@@ -48,34 +48,6 @@ pub struct StandIn<'a> {
 
 pub fn open_scenario(name: &str) -> Result<Document> {
     Document::parse(&Source::open(Category::Scenario, name, Path::new(""))?)
-}
-
-pub fn world_of(scenario: &Document) -> Result<&'static WorldKind> {
-    let names = || worlds::built_in().iter().map(|world| world.name);
-    let Some(name) = scenario.text("world")? else {
-        let error = Error::within(&scenario.source, Diagnostic::new("a scenario must name its `world`"));
-        let is_experiment = scenario.get("scenario").is_some();
-        let choices = names().map(|name| format!("`world = \"{name}\"`")).collect::<Vec<_>>().join(" or ");
-        return Err(error.help(if is_experiment {
-            "this is an experiment, for `sparrer evolve`".into()
-        } else {
-            format!("begin it with {choices}")
-        }));
-    };
-    match worlds::built_in().iter().find(|world| world.name == name) {
-        Some(world) => Ok(world),
-        // What is on a shelf is shown or replayed, and must not be able to run a user's code.
-        None if custom::is_registered(name) && scenario.source.shelf.is_none() => Ok(&custom::KIND),
-        None if custom::is_registered(name) => {
-            Err(scenario.error("world", "only a built-in world can be opened here"))
-        }
-        None => {
-            let registered = custom::names();
-            let help = custom::how_to_get(name)
-                .unwrap_or_else(|| suggest(name, names().chain(registered.iter().map(String::as_str))));
-            Err(scenario.error("world", format!("there is no world `{name}`")).help(help))
-        }
-    }
 }
 
 /// A recording may be too large to copy, so it is named in a way that holds from any folder.
@@ -133,11 +105,11 @@ impl Setup {
         own.take_format()?;
         let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
         own.remove("world");
-        let asked = rules::split_off(&mut own, world.sides);
-        let cast = cast::split_off(&mut own, world.sides);
-        let Built { scenario: built, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
+        let sides = sides_of(scenario)?;
+        let (asked, cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
+        let Built { mut simulator, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
         warnings.extend(idle_overrides(scenario));
-        let built = rules::refereed(built, &asked, &own, &mut warnings)?;
+        rules::appoint_referee(&mut simulator, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
         resolved.table.extend(settings);
@@ -148,7 +120,7 @@ impl Setup {
         let tracks = portable.text(TRACKS)?.filter(|name| !name.is_empty()).map(PathBuf::from);
         let setup = Setup {
             name: scenario.source.name.clone(),
-            scenario: built,
+            scenario: Arc::new(simulator),
             seats: Vec::new(),
             resolved,
             portable: portable.table.to_string().into(),
@@ -253,7 +225,7 @@ impl Setup {
     }
 
     pub fn episode(&self, seed: Seed, stand_in: Option<StandIn>) -> Episode {
-        Episode::new(&*self.scenario, seed, self.controllers(seed, stand_in))
+        Episode::new(&self.scenario, seed, self.controllers(seed, stand_in))
     }
 
     /// A world of a user's own cannot be forked, and draws nothing.
@@ -329,7 +301,7 @@ impl Setup {
     }
 
     pub fn metrics(&self) -> Vec<Metric> {
-        sparrer_world::all_metrics(&*self.scenario)
+        sparrer_world::all_metrics(&self.scenario)
     }
 
     pub fn metric_names(&self) -> Vec<String> {

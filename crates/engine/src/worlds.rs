@@ -1,63 +1,132 @@
-//! The worlds that this program knows.
+//! The worlds that this program knows: those that are built in, and then those that it registers.
 
-use crate::custom::{self, Patience};
-use sparrer_files::library::{BuiltIn, LIBRARY, Library};
-use sparrer_files::{Document, Result, Schema};
-use sparrer_lang::Role;
-use sparrer_world::Scenario;
-use std::sync::{Arc, OnceLock};
+use sparrer_files::library::BuiltIn;
+use sparrer_files::{Document, Error, Result, Schema};
+use sparrer_lang::{Diagnostic, Role, suggest};
+use sparrer_world::Simulator;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub struct Built {
-    pub scenario: Arc<dyn Scenario>,
+    pub simulator: Simulator,
     /// Every one of them.
     pub settings: toml::Table,
-    /// Only a world of a user's own has this.
-    pub patience: Option<Patience>,
+    /// Only a registered world has this.
+    pub patience: Option<crate::hosted::Patience>,
     pub warnings: Vec<String>,
 }
 
+/// Each side's name and role.
+pub type Roles = Vec<(String, Arc<Role>)>;
+type Build = dyn Fn(&str, &Document, &Document) -> Result<Built> + Send + Sync;
+
 pub struct WorldKind {
-    pub name: &'static str,
-    pub sides: &'static [&'static str],
-    /// That of each side.
-    pub roles: fn() -> Vec<Arc<Role>>,
+    pub name: String,
+    pub is_built_in: bool,
+    /// From the world's name as a scenario gives it, and that scenario. A registered world must be made for this.
+    pub roles: Box<dyn Fn(&str, &Document) -> Result<Roles> + Send + Sync>,
     pub schema: fn() -> Schema,
     pub library: &'static [BuiltIn],
-    /// From the world's name, its own settings, and the cast.
-    pub build: fn(&str, &Document, &Document) -> Result<Built>,
+    /// From that name, the world's own settings, and the cast.
+    pub build: Box<Build>,
 }
 
-static BUILT_IN: OnceLock<&'static [WorldKind]> = OnceLock::new();
+impl WorldKind {
+    /// `make` takes the settings, which it may fill in; their document; the cast; and the warnings.
+    pub fn built_in<Settings>(
+        name: &str,
+        roles: fn() -> Roles,
+        library: &'static [BuiltIn],
+        make: fn(&mut Settings, &Document, &Document, &mut Vec<String>) -> Result<Simulator>,
+    ) -> WorldKind
+    where
+        Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default + 'static,
+    {
+        let build = move |_: &str, document: &Document, cast: &Document| {
+            let (mut settings, mut warnings) = (document.read()?, Vec::new());
+            let simulator = make(&mut settings, document, cast, &mut warnings)?;
+            let settings = toml::Table::try_from(&settings).expect("settings are a table");
+            Ok(Built { simulator, settings, patience: None, warnings })
+        };
+        let (name, roles, schema) =
+            (name.into(), Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
+        WorldKind { name, is_built_in: true, roles, schema, library, build: Box::new(build) }
+    }
 
-pub fn install(worlds: &'static [WorldKind]) {
-    BUILT_IN.get_or_init(|| worlds);
-    let files = || worlds.iter().flat_map(|world| world.library).collect();
-    LIBRARY.get_or_init(|| Library {
-        files: files(),
-        made: custom::stock_file,
-        elsewhere: custom::how_to_get,
-    });
+    /// With no variant and no option. A world that cannot be made so has none.
+    pub fn usual_roles(&self) -> Roles {
+        (self.roles)(&self.name, &Document::empty()).unwrap_or_default()
+    }
+
+    pub fn usual_sides(&self) -> Vec<String> {
+        self.usual_roles().into_iter().map(|side| side.0).collect()
+    }
 }
 
-pub fn built_in() -> &'static [WorldKind] {
-    BUILT_IN.get().copied().unwrap_or_default()
+fn worlds() -> MutexGuard<'static, Vec<Arc<WorldKind>>> {
+    static WORLDS: Mutex<Vec<Arc<WorldKind>>> = Mutex::new(Vec::new());
+    WORLDS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `new` may fill in settings, and add warnings.
-pub fn build<Settings, Made>(
-    document: &Document,
-    new: impl Fn(&mut Settings, &mut Vec<String>) -> Result<Made>,
-) -> Result<Built>
-where
-    Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default,
-    Made: Scenario + 'static,
-{
-    let (mut settings, mut warnings) = (document.read()?, Vec::new());
-    let scenario = Arc::new(new(&mut settings, &mut warnings)?);
-    let settings = toml::Table::try_from(&settings).expect("settings are a table");
-    Ok(Built { scenario, settings, patience: None, warnings })
+/// It replaces a registered world of the same name. A built-in one wins.
+pub fn add(world: WorldKind) {
+    let mut worlds = worlds();
+    worlds.retain(|other| other.is_built_in || other.name != world.name);
+    if worlds.iter().all(|other| other.name != world.name) {
+        worlds.push(Arc::new(world));
+    }
 }
 
+pub fn built_in() -> Vec<Arc<WorldKind>> {
+    worlds().iter().filter(|world| world.is_built_in).cloned().collect()
+}
+
+pub fn registered() -> Vec<Arc<WorldKind>> {
+    worlds().iter().filter(|world| !world.is_built_in).cloned().collect()
+}
+
+/// A registered world also answers to `NAME:VARIANT`.
+pub fn find(name: &str) -> Option<Arc<WorldKind>> {
+    let is_named = |world: &&Arc<WorldKind>| {
+        world.name == name || (!world.is_built_in && name.split(':').next() == Some(&world.name))
+    };
+    worlds().iter().find(is_named).cloned()
+}
+
+pub fn is_registered(name: &str) -> bool {
+    find(name).is_some_and(|world| !world.is_built_in)
+}
+
+pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
+    let Some(name) = scenario.text("world")? else {
+        let error = Error::within(&scenario.source, Diagnostic::new("a scenario must name its `world`"));
+        let choices: Vec<_> =
+            built_in().iter().map(|world| format!("`world = \"{}\"`", world.name)).collect();
+        return Err(error.help(match scenario.get("scenario") {
+            Some(_) => "this is an experiment, for `sparrer evolve`".into(),
+            None => format!("begin it with {}", choices.join(" or ")),
+        }));
+    };
+    let Some(world) = find(name) else {
+        let help = crate::hosted::how_to_get(name)
+            .unwrap_or_else(|| suggest(name, worlds().iter().map(|world| world.name.as_str())));
+        return Err(scenario.error("world", format!("there is no world `{name}`")).help(help));
+    };
+    // A variant can name any code, and a file that is only shown must not be able to run that.
+    match &scenario.source.shelf {
+        Some(shelf) if !world.is_built_in && !(shelf.opens_registered_worlds() && world.name == name) => {
+            Err(scenario.error("world", "only a built-in world can be opened here"))
+        }
+        _ => Ok(world),
+    }
+}
+
+/// The first is the one that a brain takes when no side is named.
+pub fn sides_of(scenario: &Document) -> Result<Vec<String>> {
+    let roles = (world_of(scenario)?.roles)(scenario.text("world")?.unwrap_or_default(), scenario)?;
+    Ok(roles.into_iter().map(|side| side.0).collect())
+}
+
+/// Those that are built in.
 pub fn roles() -> Vec<Arc<Role>> {
     let mut roles: Vec<_> = sides().map(|(_, _, role)| role).collect();
     roles.dedup_by(|a, b| a.name() == b.name());
@@ -72,20 +141,21 @@ pub fn roles_with(role: &Arc<Role>) -> Vec<Arc<Role>> {
         .collect()
 }
 
-fn sides() -> impl Iterator<Item = (&'static WorldKind, &'static str, Arc<Role>)> {
-    built_in().iter().flat_map(|world| {
-        world.sides.iter().zip((world.roles)()).map(move |(side, role)| (world, *side, role))
-    })
+fn sides() -> impl Iterator<Item = (Arc<WorldKind>, String, Arc<Role>)> {
+    let of_world = |world: Arc<WorldKind>| {
+        world.usual_roles().into_iter().map(move |(side, role)| (world.clone(), side, role))
+    };
+    built_in().into_iter().flat_map(of_world)
 }
 
 /// The world and the first side that have a built-in role.
-pub fn home_of(role: &Role) -> (&'static WorldKind, &'static str) {
+pub fn home_of(role: &Role) -> (Arc<WorldKind>, String) {
     let (world, side, _) =
         sides().find(|(_, _, own)| own.name() == role.name()).expect("the role is built in");
     (world, side)
 }
 
-/// Of a side or seat of any world, such as `red.2`.
+/// Of a side or seat of any built-in world, such as `SIDE.2`.
 pub fn role_of(seat: &str) -> Option<Arc<Role>> {
     sides().find(|(_, side, _)| seat.split('.').next() == Some(side)).map(|(_, _, role)| role)
 }

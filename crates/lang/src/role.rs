@@ -85,6 +85,15 @@ impl Role {
         ]
     }
 
+    /// Those that no sensor of a role can have.
+    pub fn taken_names() -> Vec<String> {
+        Self::common_sensors()
+            .map(|row| row.name)
+            .into_iter()
+            .chain(Self::RESERVED.map(String::from))
+            .collect()
+    }
+
     pub fn new(table: RoleTable) -> Result<Role, String> {
         Self::resolve(table, &Self::common_sensors())
     }

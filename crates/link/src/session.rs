@@ -10,7 +10,7 @@ use sparrer_engine::run::Played;
 use sparrer_files::{Result, Stop};
 use sparrer_interop::acmi::Host;
 use sparrer_interop::dis::{Dropped, EntityId, Identity, Inbox, Order, Outbox, Pdu, Timestamp, encode};
-use sparrer_world::{Entity, Event, EventKind, SeatUpdate, World};
+use sparrer_world::{Entity, Event, EventKind, RunningWorld, SeatUpdate};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
@@ -72,7 +72,7 @@ impl Recorder for Gatherer {
         Ok(())
     }
 
-    fn tick(&mut self, world: &dyn World) {
+    fn tick(&mut self, world: &RunningWorld) {
         let (entities, events) = (world.picture().entities, world.events()[self.told_events..].to_vec());
         self.told_events += events.len();
         self.ticks.push((entities, events));
@@ -143,7 +143,7 @@ impl<'a> Session<'a> {
 
     pub fn run(mut self) -> Result<Ended> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
-        let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length());
+        let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length);
         let (mut names, mut lost, mut peak_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
         let (mut engagement, mut was_ending) = (Engagement::default(), false);
         self.gatherer.tick(take.episode.world());

@@ -8,6 +8,7 @@ mod controller;
 mod inquiry;
 mod memory;
 mod minds;
+mod named;
 mod orders;
 mod script;
 mod seed;
@@ -22,6 +23,7 @@ pub use controller::{
     Arguments, Command, Controller, Decision, Dithering, KeptSituation, Order, Situation, Status, Tally,
 };
 pub use inquiry::{Clauses, Inquiry};
+pub use named::Failure;
 pub use seed::{Digest, Seed, Starts};
 pub use senses::{Reading, Senses};
 pub use trace::{Change, Ending, GoalRef, OrderTrace, Prediction, Score, StepTrace, Trace, Verdict};

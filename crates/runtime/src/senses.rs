@@ -3,6 +3,7 @@
 use crate::Seed;
 use sparrer_lang::{Role, SensorRow, Type, Unread};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A sensor's row beside its reader, so that the two cannot drift apart.
 pub struct Reading<T> {
@@ -19,21 +20,33 @@ impl<T> Reading<T> {
     }
 }
 
-/// What one seat senses at one update, laid out as its [`Role`] says.
+/// What one seat senses at one update. Values are in base units, and a bool is 0 or 1.
 #[derive(Clone, Debug, Default)]
 pub struct Senses {
+    /// Laid out as its [`Role`] says.
+    #[doc(hidden)]
     pub readings: Vec<f64>,
     /// Where each list's items lie in the readings.
+    #[doc(hidden)]
     pub lists: Vec<Range<usize>>,
     /// What nobody will look at.
+    #[doc(hidden)]
     pub unread: Unread,
+    #[doc(hidden)]
+    pub seat: usize,
+    #[doc(hidden)]
+    pub role: Option<Arc<Role>>,
+    #[doc(hidden)]
+    pub is_by_name: bool,
 }
 
+#[doc(hidden)]
 impl Senses {
     /// Empties the readings, and writes the three that every role has.
     pub fn begin(&mut self, time: f64, dt: f64, random: f64) {
         self.readings.clear();
         self.lists.clear();
+        self.is_by_name = false;
         self.readings.extend([time, dt, random]);
     }
 

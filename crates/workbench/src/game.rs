@@ -164,7 +164,7 @@ impl Game {
 
     /// What the page needs before it can draw anything.
     pub fn opening(&self) -> Value {
-        let (seat, mut backdrop) = (&self.setup.seats[self.seat], self.setup.scenario.backdrop());
+        let (seat, mut backdrop) = (&self.setup.seats[self.seat], self.setup.scenario.backdrop.clone());
         // They hold the other side's sites and stations.
         backdrop.marks.clear();
         json!({

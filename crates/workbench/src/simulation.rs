@@ -60,9 +60,10 @@ fn notes_of(edits: &[Edit], start: &Take) -> Vec<ChangeNote> {
 
 impl Simulation {
     pub fn new(title: String, setup: Setup, seed: Seed, script: Script) -> Simulation {
-        let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit());
+        let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit);
         let size = [updates, entities + script.most_outside()];
-        let head = Take::new(&setup, seed, &script);
+        let mut head = Take::new(&setup, seed, &script);
+        head.episode.allow_forks();
         Simulation {
             notes: notes_of(&script.changes, &head),
             tape: Packer::of(title, &setup, stride_for(size)),

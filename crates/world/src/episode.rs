@@ -1,15 +1,15 @@
 //! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
 
-use crate::clock::Clock;
 use crate::stats::Bounds;
 use crate::{
-    Controller, Decision, Digest, KeptSituation, Metric, News, Order, Scenario, Seed, Senses, Tally, Trace,
-    World,
+    Breach, Controller, Decision, Digest, KeptSituation, Metric, News, Order, RunningWorld, Seed, Senses,
+    Simulator, Tally, Trace, World,
 };
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The result of one episode.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,12 +20,14 @@ pub struct Outcome {
     pub metrics: Vec<f64>,
     /// The seats that dropped an action or a memory's update, because a value was not finite.
     pub non_finite_seats: Vec<usize>,
+    /// In the order of their times, if the scenario has rules.
+    pub breaches: Vec<Breach>,
     /// Of all its states, if one was kept.
     pub digest: Option<Digest>,
 }
 
 /// The world's metrics, then the controllers'.
-pub fn all_metrics(scenario: &dyn Scenario) -> Vec<Metric> {
+pub fn all_metrics(scenario: &Simulator) -> Vec<Metric> {
     let switches = scenario.sides().iter().map(|side| {
         let meaning = format!("how often the seats of {} changed their goals", side.name);
         Metric::new(format!("{}.goal_switches", side.name), meaning, Bounds::NOT_NEGATIVE)
@@ -92,40 +94,31 @@ impl Clone for Seat {
     }
 }
 
+#[derive(Clone)]
 pub struct Episode {
-    world: Box<dyn World>,
+    world: RunningWorld,
     seats: Vec<Seat>,
-    sides: Vec<Range<usize>>,
-    clock: Clock,
-    digest: Option<Digest>,
     scratch: KeptSituation,
 }
 
 #[inline(always)]
-fn perceive(world: &dyn World, seats: &[Seat], clock: &Clock, index: usize, into: &mut KeptSituation) {
+fn perceive(world: &mut RunningWorld, seats: &[Seat], index: usize, into: &mut KeptSituation) {
     into.orders.clear();
-    if let Some(commander) = world.commander(index) {
+    if let Some(commander) = world.world.commander(index) {
         let sent = &seats[commander].sent;
-        into.orders.extend(&sent[(clock.update as usize + 1) % sent.len()]);
+        into.orders.extend(&sent[(world.update as usize + 1) % sent.len()]);
     }
-    clock.sense(world, index, &mut into.senses);
+    world.sense(index, &mut into.senses);
     into.statuses.clear();
     into.statuses.extend(seats[index].decision.commands.iter().map(|command| world.status(index, command)));
 }
 
-impl Clone for Episode {
-    fn clone(&self) -> Self {
-        let (world, seats, sides) = (self.world.fork(), self.seats.clone(), self.sides.clone());
-        Episode { world, seats, sides, scratch: KeptSituation::default(), ..*self }
-    }
-}
-
 impl Episode {
     /// There is one controller for each seat.
-    pub fn new(scenario: &dyn Scenario, seed: Seed, controllers: Vec<Box<dyn Controller>>) -> Episode {
-        let clock = Clock::new(scenario, seed);
+    pub fn new(simulator: &Arc<Simulator>, seed: Seed, controllers: Vec<Box<dyn Controller>>) -> Episode {
+        let world = RunningWorld::start(simulator, seed);
         // Even with no delay an order waits for the next update, so the order of seats cannot matter.
-        let ring = (scenario.order_delay() / clock.period).ceil().max(1.0) as usize + 1;
+        let ring = (simulator.order_delay / world.period).ceil().max(1.0) as usize + 1;
         let seat = |controller| Seat {
             controller,
             decision: Decision::default(),
@@ -134,36 +127,38 @@ impl Episode {
             is_retired: false,
         };
         Episode {
-            world: scenario.start(seed),
+            world,
             seats: controllers.into_iter().map(seat).collect(),
-            sides: scenario.sides().iter().map(|side| side.seats.clone()).collect(),
-            clock,
-            digest: None,
             scratch: KeptSituation::default(),
         }
     }
 
     /// Keeps a digest of every state from this one on.
     pub fn with_digest(mut self) -> Episode {
-        self.world.digest(self.digest.insert(Digest::default()));
+        self.world.keep_digest();
         self
     }
 
-    pub fn digest(&self) -> Option<Digest> {
-        self.digest
+    /// Before its first update: lets it be cloned, even if its world cannot copy itself.
+    pub fn allow_forks(&mut self) {
+        self.world.allow_forks();
     }
 
-    pub fn world(&self) -> &dyn World {
-        &*self.world
+    pub fn digest(&self) -> Option<Digest> {
+        self.world.digest
+    }
+
+    pub fn world(&self) -> &RunningWorld {
+        &self.world
     }
 
     pub fn tick(&self) -> u64 {
-        self.clock.tick
+        self.world.tick
     }
 
     /// How many updates lie behind it.
     pub fn update(&self) -> u64 {
-        self.clock.update
+        self.world.update
     }
 
     pub fn is_over(&self) -> bool {
@@ -180,18 +175,20 @@ impl Episode {
     }
 
     /// What a seat that takes part senses now, before any seat has decided.
-    pub fn sense(&self, seat: usize, senses: &mut Senses) {
-        self.clock.sense(&*self.world, seat, senses);
+    pub fn sense(&mut self, seat: usize, senses: &mut Senses) {
+        self.world.sense(seat, senses);
     }
 
     /// What the next update puts to a seat, if it takes part. The earlier seats decide first, which uses the episode up.
     pub fn into_situation(mut self, seat: usize) -> Option<KeptSituation> {
-        (!self.is_over() && self.world.is_present(seat)).then(|| {
-            self.decide_first(seat, |_| false, None);
-            let mut situation = KeptSituation::default();
-            perceive(&*self.world, &self.seats, &self.clock, seat, &mut situation);
-            situation
-        })
+        (!self.is_over() && self.world.is_present(seat))
+            .then(|| {
+                self.decide_first(seat, |_| false, None);
+                let mut situation = KeptSituation::default();
+                perceive(&mut self.world, &self.seats, seat, &mut situation);
+                situation
+            })
+            .filter(|_| self.world.fault().is_none())
     }
 
     /// One update of every seat, and the ticks up to the next.
@@ -214,7 +211,7 @@ impl Episode {
         let is_over = self.world.is_over();
         for index in 0..seats {
             if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
-                warm_up(&*self.world, &self.seats, index);
+                warm_up(&*self.world.world, &self.seats, index);
             }
             if is_over || !self.world.is_present(index) {
                 self.seats[index].retire(index, &mut watcher);
@@ -222,7 +219,10 @@ impl Episode {
             }
             self.scratch.senses.unread =
                 if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
-            perceive(&*self.world, &self.seats, &self.clock, index, &mut self.scratch);
+            perceive(&mut self.world, &self.seats, index, &mut self.scratch);
+            if self.world.fault().is_some() {
+                return;
+            }
             if !self.scratch.orders.is_empty() {
                 self.note_delivery(index);
             }
@@ -230,8 +230,8 @@ impl Episode {
             seat.decision.clear();
             let mut trace = (watcher.is_some() && picks(index)).then(Trace::default);
             seat.controller.update(self.scratch.as_situation(), &mut seat.decision, trace.as_mut());
-            self.world.act(index, &seat.decision);
-            let newest = self.clock.update as usize % seat.sent.len();
+            self.world.act(index, &self.scratch.senses, &seat.decision);
+            let newest = self.world.update as usize % seat.sent.len();
             seat.sent[newest].clone_from(&seat.decision.orders);
             for order in &seat.decision.orders {
                 seat.unheard
@@ -255,7 +255,7 @@ impl Episode {
     fn note_delivery(&mut self, receiver: usize) {
         for order in &self.scratch.orders {
             let is_known = self.seats[receiver].controller.knows_order(order.signature);
-            if let Some(sender) = self.world.commander(receiver).filter(|_| is_known) {
+            if let Some(sender) = self.world.world.commander(receiver).filter(|_| is_known) {
                 self.seats[sender].unheard.insert(order.signature, None);
             }
         }
@@ -274,16 +274,9 @@ impl Episode {
 
     /// The same, after taking in the news, and with a look at the world after each tick.
     #[inline]
-    pub fn step_with(&mut self, news: &[News], mut look: impl FnMut(&dyn World)) {
+    pub fn step_with(&mut self, news: &[News], look: impl FnMut(&RunningWorld)) {
         if !self.world.is_over() {
-            let digest = &mut self.digest;
-            if !news.is_empty() {
-                self.world.admit(news);
-            }
-            self.clock.step(&mut *self.world, |world| {
-                digest.iter_mut().for_each(|digest| world.digest(digest));
-                look(world);
-            });
+            self.world.step(news, look);
         }
     }
 
@@ -294,13 +287,20 @@ impl Episode {
         self.outcome()
     }
 
+    /// As [`Episode::outcome`], but with no copy, for a world that can be measured at any time.
+    pub fn standing(&mut self) -> Outcome {
+        self.world.measure_now();
+        self.outcome()
+    }
+
     pub fn outcome(&self) -> Outcome {
-        let switches = |seats: &Range<usize>| seats.clone().map(|seat| self.tally(seat).goal_switches).sum();
-        let seats = self.sides.iter().flat_map(Range::clone);
-        Outcome {
-            non_finite_seats: seats.filter(|seat| self.tally(*seat).met_non_finite()).collect(),
-            digest: self.digest,
-            ..self.clock.outcome(&*self.world, self.sides.iter().map(switches))
-        }
+        let switches =
+            |seats: &Range<usize>| seats.clone().map(|seat| self.tally(seat).goal_switches).sum::<u64>();
+        let mut outcome = self.world.outcome();
+        outcome.metrics.extend(self.world.simulator.sides.iter().map(|side| switches(&side.seats) as f64));
+        outcome
+            .non_finite_seats
+            .extend((0..self.seats.len()).filter(|seat| self.tally(*seat).met_non_finite()));
+        outcome
     }
 }

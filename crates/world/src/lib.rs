@@ -2,28 +2,35 @@
 //! It never names a world.
 
 mod backdrop;
-mod clock;
 mod episode;
 mod frame;
+mod insights;
 mod map;
 mod news;
 mod random;
+mod referee;
+mod running;
 mod shared;
+mod simulator;
 pub mod stats;
 mod world;
 
 pub use backdrop::{Axes, Backdrop, Glyph, Look, Radar};
 pub use episode::{Episode, Outcome, SeatUpdate, all_metrics};
 pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};
+pub use insights::Insights;
 pub use map::{ActionMap, MapAxis};
 pub use news::{News, Sighting, TRACKS};
 pub use random::{Rng, Stream};
+pub use referee::{Breach, Referee};
+pub use running::RunningWorld;
 pub use shared::{Sharing, Trails, run_shared};
-pub use world::{Breach, Metric, Scenario, Side, World};
+pub use simulator::{Interpreter, Metric, Side, Simulator, parse_role};
+pub use world::{Action, ActionStatus, Phase, World};
 // A world speaks to its seats in the runtime's words.
 pub use sparrer_files::BadSetting;
 pub use sparrer_runtime::{
-    Arguments, Change, Command, Controller, Decision, Digest, Dithering, Ending, GoalRef, KeptSituation,
-    Order, OrderTrace, Prediction, Reading, Score, Seed, Senses, Situation, Starts, Status, StepTrace, Tally,
-    Trace, Verdict,
+    Arguments, Change, Command, Controller, Decision, Digest, Dithering, Ending, Failure, GoalRef,
+    KeptSituation, Order, OrderTrace, Prediction, Reading, Score, Seed, Senses, Situation, Starts, Status,
+    StepTrace, Tally, Trace, Verdict,
 };

@@ -1,129 +1,141 @@
-//! What a world owes the rest: start from a seed, sense, act, step, measure and draw.
+//! The one contract: what a world does in an episode. Three things are needed, and each tool falls back from the rest.
 
-use crate::stats::Bounds;
-use crate::{
-    ActionMap, Backdrop, Command, Decision, Digest, Event, News, Picture, Seed, Senses, Sharing, Status,
-};
+use crate::{Command, Decision, Digest, Event, Failure, News, Picture, Senses, Status};
 use sparrer_lang::Role;
-use std::ops::Range;
-use std::sync::Arc;
 
-#[derive(Clone, Debug)]
-pub struct Side {
-    pub name: String,
-    pub role: Arc<Role>,
-    /// Its seats among all of the world's.
-    pub seats: Range<usize>,
-    pub default_brain: &'static str,
-    /// The metric by which this side's brains are compared, unless another is asked for.
-    pub metric: String,
-    pub higher_is_better: bool,
-}
+/// One episode of a world, in which brains play its seats. Seats count from 0, through all sides in their order.
+///
+/// The same seed and the same actions must give the same episode, or a search cannot be repeated.
+pub trait World: Send + 'static {
+    /// Sets every sensor of the role, for [`Senses::seat`]. It is called for each present seat, before each step.
+    fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure>;
 
-/// A number that an episode ends with.
-#[derive(Clone, Debug)]
-pub struct Metric {
-    pub name: String,
-    /// It reads after "NAME is", and is empty if the world does not say.
-    pub meaning: String,
-    pub bounds: Bounds,
-}
+    /// Takes the actions that the brains issue now, by seat and in written order, and moves on by the roles' period.
+    fn step(&mut self, actions: &mut [Action]) -> Result<Phase, Failure>;
 
-impl Metric {
-    pub fn new(name: impl Into<String>, meaning: impl Into<String>, bounds: Bounds) -> Metric {
-        Metric { name: name.into(), meaning: meaning.into(), bounds }
-    }
-}
+    /// One value for each metric, in the order in which the [`Simulator`](crate::Simulator) names them. It is called once, at the end.
+    fn measure(&mut self) -> Result<Vec<f64>, Failure>;
 
-/// The first time that a seat broke one of its side's rules.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Breach {
-    pub rule: String,
-    /// What the rule says.
-    pub text: String,
-    pub seat: usize,
-    pub time: f64,
-}
-
-/// A world's settings, from which episodes start.
-pub trait Scenario: Send + Sync {
-    /// The first is the one that a brain takes when no side is named.
-    fn sides(&self) -> &[Side];
-    /// In the order of [`World::measure`].
-    fn metrics(&self) -> Vec<Metric>;
-    /// A tick, in the roles' base unit of duration. It divides the roles' one period.
-    fn tick_length(&self) -> f64;
-    fn tick_limit(&self) -> u64;
-    /// How long an order takes to arrive.
-    fn order_delay(&self) -> f64 {
-        0.0
-    }
-    fn backdrop(&self) -> Backdrop;
-    fn start(&self, seed: Seed) -> Box<dyn World>;
-    /// What a lone seat of a side would sense of so many contacts that come straight at it, if the world has contacts.
-    fn head_on(&self, _side: usize, _contacts: usize, _range: f64) -> Option<Senses> {
-        None
-    }
-    fn maps(&self, _side: usize) -> Vec<ActionMap> {
-        Vec::new()
-    }
-    /// Where a side has only a few real actions, as the wolf has three: which one a command comes to, if these readings tell.
-    fn real_action(&self, _side: usize, _readings: &[f64], _command: &Command) -> Option<&'static str> {
-        None
-    }
-    fn sharing(&self) -> Option<Sharing> {
-        None
-    }
-}
-
-pub trait World: Send {
-    fn is_present(&self, seat: usize) -> bool;
-    /// Appends the seat's own sensors to those that every role has.
-    fn sense(&self, seat: usize, senses: &mut Senses);
-    /// The same, without the errors of the seat's skill. Rules are judged on this.
-    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
-        self.sense(seat, senses);
+    /// False once a seat is out of the episode, for good.
+    fn is_present(&self, _seat: usize) -> bool {
+        true
     }
 
-    /// How a command of the seat's last decision has fared.
-    fn status(&self, seat: usize, command: &Command) -> Status;
-    /// Takes a decision. Seats decide in order, and one senses an earlier one's decision only if its world says so.
-    fn act(&mut self, seat: usize, decision: &Decision);
-    fn step(&mut self);
-    fn is_over(&self) -> bool;
-    /// True if the clock ended the episode, with its outcome still open.
-    fn timed_out(&self) -> bool;
-    /// Why a user's world could not go on. It is then over, and its measures mean nothing.
-    fn fault(&self) -> Option<&str> {
-        None
-    }
-
-    fn measure(&self) -> Vec<f64>;
-    /// A world that draws nothing is shown as plots of its sensors and actions.
+    /// Gives it a map. A world that draws nothing is shown as plots of its sensors and actions.
     fn draw(&self, _picture: &mut Picture) {}
-    fn picture(&self) -> Picture {
+
+    /// All that has happened since the start, in order.
+    fn events(&self) -> &[Event] {
+        &[]
+    }
+
+    /// One that goes on exactly as this one. Without it, a fork plays the episode again from its seed.
+    fn copy(&self) -> Option<Box<dyn World>> {
+        None
+    }
+
+    // What follows is for speed, and for worlds that others join. It is not yet promised to stay.
+
+    /// Takes a decision at once, so that later seats can sense it, and gives true. It is then not among the actions of `step`.
+    #[doc(hidden)]
+    fn act(&mut self, _seat: usize, _decision: &Decision) -> bool {
+        false
+    }
+
+    /// How a command that `act` took has fared.
+    #[doc(hidden)]
+    fn status(&self, _seat: usize, _command: &Command) -> Status {
+        Status::Active
+    }
+
+    /// Senses all, without the errors of the seat's skill, and gives true. Rules are judged on this, or else on what the seat sensed.
+    #[doc(hidden)]
+    fn sense_faultlessly(&self, _seat: usize, _senses: &mut Senses) -> bool {
+        false
+    }
+
+    /// Adds its state, and gives true. Otherwise the digest is of what the seats sense.
+    #[doc(hidden)]
+    fn digest(&self, _digest: &mut Digest) -> bool {
+        false
+    }
+
+    /// Reads a little of all the memory that sensing for this seat needs, to bring it into the cache.
+    #[doc(hidden)]
+    fn warm_up(&self, _seat: usize) {}
+
+    /// Takes in what has been heard of outside entities, if it has room for any.
+    #[doc(hidden)]
+    fn admit(&mut self, _news: &[News]) {}
+
+    /// The seat whose orders reach this one.
+    #[doc(hidden)]
+    fn commander(&self, _seat: usize) -> Option<usize> {
+        None
+    }
+}
+
+#[doc(hidden)]
+impl dyn World {
+    pub fn picture(&self) -> Picture {
         let mut picture = Picture::default();
         self.draw(&mut picture);
         picture
     }
-    /// All that has happened since the start.
-    fn events(&self) -> &[Event];
-    fn digest(&self, digest: &mut Digest);
-    fn fork(&self) -> Box<dyn World>;
+}
 
-    /// Reads a little of all the memory that sensing for this seat needs, to bring it into the cache.
-    fn warm_up(&self, _seat: usize) {}
+/// How an episode stands after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// It goes on.
+    Running,
+    /// Its outcome is settled.
+    Ended,
+    /// A clock ended it, with its outcome still open.
+    TimedOut,
+}
 
-    /// Takes in what has been heard of outside entities, if it has room for any.
-    fn admit(&mut self, _news: &[News]) {}
+/// How an action has fared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ActionStatus {
+    /// It goes on, and the brain issues it again unless it chooses otherwise.
+    Active,
+    /// It is done, so a `sequence` takes its next step.
+    Completed,
+    /// It cannot be done, so a `first` tries its next step.
+    Failed,
+}
 
-    /// In the order of their times, if the scenario has rules.
-    fn breaches(&self) -> &[Breach] {
-        &[]
+/// An action that a brain issues.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whose it is.
+    pub seat: usize,
+    /// As the role's table has it.
+    pub name: String,
+    /// In base units, and finite. A bool is 0 or 1, and a thing is its id.
+    pub arguments: Vec<f64>,
+    /// Set this to end the action; the brain hears of it at its next update.
+    pub status: ActionStatus,
+    pub(crate) command: Command,
+}
+
+#[doc(hidden)]
+impl Action {
+    pub fn of(seat: usize, command: &Command, role: &Role) -> Action {
+        let action = &role.actions[usize::from(command.action)];
+        let arguments = command.arguments[..action.arguments.len()].into();
+        Action { seat, name: action.name.clone(), arguments, status: ActionStatus::Active, command: *command }
     }
 
-    /// The seat whose orders reach this one.
-    fn commander(&self, _seat: usize) -> Option<usize> {
-        None
+    pub fn status_for_brain(&self) -> Status {
+        match self.status {
+            ActionStatus::Active => Status::Active,
+            ActionStatus::Completed => Status::Completed,
+            ActionStatus::Failed => Status::Failed,
+        }
     }
 }

@@ -61,12 +61,12 @@ pub fn demonstrate(
         for (seat, path) in own.iter().enumerate().filter(|(seat, _)| air.is_present(*seat)) {
             let mut senses = Senses::default();
             senses.begin(air.time(), PERIOD, 0.5);
-            air.sense(seat, &mut senses);
+            air.knowledge(seat).sense(&mut senses);
             if !show(seat, senses, wishes(path, air.time())) {
                 return Ok(());
             }
         }
-        air.step();
+        air.run_tick();
     }
     Ok(())
 }

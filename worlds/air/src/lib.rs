@@ -30,7 +30,7 @@ mod world;
 
 pub use flights::Flights;
 pub use lesson::demonstrate;
-pub use outside::{AirSettings, SIDES};
+pub use outside::{AirSettings, SIDES, roles};
 pub use path::Path;
 pub use role::fighter_role;
 pub use scenario::{AirScenario, Outside};

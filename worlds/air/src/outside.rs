@@ -6,9 +6,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Document, Result, Stop};
 use sparrer_interop::{Chart, Origin, dis};
-use sparrer_world::TRACKS;
+use sparrer_lang::Role;
+use sparrer_world::{Simulator, TRACKS};
+use std::sync::Arc;
 
 pub const SIDES: [&str; 2] = ["red", "blue"];
+
+pub fn roles() -> Vec<(String, Arc<Role>)> {
+    SIDES.map(|side| (side.into(), crate::fighter_role())).into()
+}
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -57,7 +63,12 @@ pub struct OutsideSettings {
 
 impl AirSettings {
     /// It fills in the exercise that it takes from a capture.
-    pub fn scenario(&mut self, document: &Document, warnings: &mut Vec<String>) -> Result<AirScenario> {
+    pub fn simulator(
+        &mut self,
+        document: &Document,
+        _cast: &Document,
+        warnings: &mut Vec<String>,
+    ) -> Result<Simulator> {
         dis::Identity::new(&self.dis, 0).map_err(|bad| document.refuse(bad))?;
         let (outside, side) = (&self.outside, usize::from(self.outside.side != OutsideSide::Red));
         let made = if !outside.tracks.is_empty() {
@@ -72,7 +83,7 @@ impl AirSettings {
         } else {
             AirScenario::with_outside(self.world.clone(), side, Outside::Linked(self.dis.max_entities))
         };
-        made.map_err(|bad| document.refuse(bad))
+        made.map(AirScenario::simulator).map_err(|bad| document.refuse(bad))
     }
 
     /// The busiest exercise is taken, unless the scenario's own file names one.

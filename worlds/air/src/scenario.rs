@@ -16,7 +16,8 @@ use glam::DVec3;
 use rand::RngExt;
 use sparrer_world::stats::Bounds;
 use sparrer_world::{
-    ActionMap, Backdrop, BadSetting, Mark, Metric, Radar, Rng, Scenario, Seed, Senses, Side, Stream, World,
+    ActionMap, Backdrop, BadSetting, Insights, Mark, Metric, Radar, Rng, Seed, Senses, Side, Simulator,
+    Stream,
 };
 use std::sync::Arc;
 
@@ -253,11 +254,21 @@ impl AirScenario {
             warnings: Default::default(),
         }));
     }
-}
 
-impl Scenario for AirScenario {
-    fn sides(&self) -> &[Side] {
-        &self.sides
+    pub fn simulator(self) -> Simulator {
+        let scenario = Arc::new(self);
+        let starter = scenario.clone();
+        Simulator {
+            sides: scenario.sides.to_vec(),
+            own_metrics: scenario.metrics(),
+            counts_ticks: false,
+            tick_length: scenario.settings.step_s,
+            tick_limit: scenario.settings.tick_limit(),
+            order_delay: scenario.settings.datalink.delay_s,
+            backdrop: scenario.backdrop(),
+            insights: scenario,
+            ..Simulator::of(move |seed| Ok(starter.lay_out(Seed(seed))))
+        }
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -276,18 +287,6 @@ impl Scenario for AirScenario {
             Metric::new("losses", "the number of aircraft that both sides lost", all),
         ];
         common.into_iter().chain(of_sides).collect()
-    }
-
-    fn tick_length(&self) -> f64 {
-        self.settings.step_s
-    }
-
-    fn tick_limit(&self) -> u64 {
-        self.settings.tick_limit()
-    }
-
-    fn order_delay(&self) -> f64 {
-        self.settings.datalink.delay_s
     }
 
     fn backdrop(&self) -> Backdrop {
@@ -314,11 +313,9 @@ impl Scenario for AirScenario {
             ..Backdrop::default()
         }
     }
+}
 
-    fn start(&self, seed: Seed) -> Box<dyn World> {
-        Box::new(self.lay_out(seed))
-    }
-
+impl Insights for AirScenario {
     fn maps(&self, _: usize) -> Vec<ActionMap> {
         crate::maps::of_fighter()
     }
@@ -351,7 +348,7 @@ impl Scenario for AirScenario {
         let staged = AirScenario::new(settings).ok()?;
         let mut senses = Senses::default();
         senses.begin(0.0, PERIOD, 0.5);
-        staged.lay_out(Seed(0)).sense(staged.sides[side].seats.start, &mut senses);
+        staged.lay_out(Seed(0)).knowledge(staged.sides[side].seats.start).sense(&mut senses);
         Some(senses)
     }
 }

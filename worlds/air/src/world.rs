@@ -13,7 +13,8 @@ use crate::sweep::Sweep;
 use crate::track::Track;
 use crate::visitors::Visitors;
 use sparrer_world::{
-    Command, Decision, Digest, Event, EventKind, News, Picture, Seed, Senses, Status, World,
+    Action, Command, Decision, Digest, Event, EventKind, Failure, News, Phase, Picture, Seed, Senses, Status,
+    World,
 };
 use std::sync::Arc;
 
@@ -41,7 +42,6 @@ pub(crate) struct Air {
     pub luck: Seed,
     pub misjudgement: Seed,
     ticks_per_update: u64,
-    tick_limit: u64,
     pub scores: [Score; 2],
 }
 
@@ -70,7 +70,6 @@ impl Air {
             luck: seed.derive("kills"),
             misjudgement: seed.derive("skill"),
             ticks_per_update: settings.ticks_per_update(),
-            tick_limit: settings.tick_limit(),
             scores: settings
                 .forces()
                 .map(|force| Score { strength: force.count + force.sites_nm.len(), ..Score::default() }),
@@ -124,6 +123,29 @@ impl Air {
         was_alive
     }
 
+    pub fn run_tick(&mut self) {
+        self.fly_weapons();
+        for id in 0..self.seated {
+            let aircraft = &mut self.aircraft[id];
+            if aircraft.is_alive {
+                aircraft.fly(&self.settings.aircraft, self.settings.step_s);
+                if aircraft.fuel == 0.0 && self.destroy(id as u32, id as u32) {
+                    self.note(EventKind::OutOfFuel, id as u32, id as u32, None);
+                }
+            }
+        }
+        if self.visitors.can_come() {
+            self.move_visitors();
+        }
+        self.tick += 1;
+        if !self.paths.is_empty() {
+            self.follow_paths();
+        }
+        if self.tick.is_multiple_of(self.ticks_per_update) {
+            self.prepare_update();
+        }
+    }
+
     fn prepare_update(&mut self) {
         self.pass_leads();
         for sweep in &mut self.sweeps {
@@ -156,12 +178,14 @@ impl World for Air {
         self.aircraft[seat].is_alive
     }
 
-    fn sense(&self, seat: usize, senses: &mut Senses) {
-        self.knowledge(seat).sense(senses);
+    fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure> {
+        self.knowledge(senses.seat()).sense(senses);
+        Ok(())
     }
 
-    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) -> bool {
         self.instruments(seat).sense(senses);
+        true
     }
 
     fn warm_up(&self, seat: usize) {
@@ -172,8 +196,9 @@ impl World for Air {
         (ACTIONS[usize::from(command.action)].status)(self, seat, &command.arguments)
     }
 
-    fn act(&mut self, seat: usize, decision: &Decision) {
+    fn act(&mut self, seat: usize, decision: &Decision) -> bool {
         self.apply(seat, decision);
+        true
     }
 
     fn admit(&mut self, news: &[News]) {
@@ -188,43 +213,17 @@ impl World for Air {
             .filter(|leader| *leader != seat && self.settings.datalink.enabled)
     }
 
-    fn step(&mut self) {
-        self.fly_weapons();
-        for id in 0..self.seated {
-            let aircraft = &mut self.aircraft[id];
-            if aircraft.is_alive {
-                aircraft.fly(&self.settings.aircraft, self.settings.step_s);
-                if aircraft.fuel == 0.0 && self.destroy(id as u32, id as u32) {
-                    self.note(EventKind::OutOfFuel, id as u32, id as u32, None);
-                }
-            }
-        }
-        if self.visitors.can_come() {
-            self.move_visitors();
-        }
-        self.tick += 1;
-        if !self.paths.is_empty() {
-            self.follow_paths();
-        }
-        if self.tick.is_multiple_of(self.ticks_per_update) {
-            self.prepare_update();
-        }
+    fn step(&mut self, _: &mut [Action]) -> Result<Phase, Failure> {
+        self.run_tick();
+        Ok(if self.is_decided() { Phase::Ended } else { Phase::Running })
     }
 
-    fn is_over(&self) -> bool {
-        self.tick >= self.tick_limit || self.is_decided()
-    }
-
-    fn timed_out(&self) -> bool {
-        self.is_over() && !self.is_decided()
-    }
-
-    fn measure(&self) -> Vec<f64> {
+    fn measure(&mut self) -> Result<Vec<f64>, Failure> {
         let losses = self.scores.iter().map(|score| score.aircraft_lost as f64).sum();
-        [self.time(), losses]
+        Ok([self.time(), losses]
             .into_iter()
             .chain((0..2).flat_map(|side| METRICS.map(|metric| (metric.read)(self, side))))
-            .collect()
+            .collect())
     }
 
     fn draw(&self, picture: &mut Picture) {
@@ -235,7 +234,7 @@ impl World for Air {
         &self.events
     }
 
-    fn digest(&self, digest: &mut Digest) {
+    fn digest(&self, digest: &mut Digest) -> bool {
         for aircraft in self.aircraft.iter().filter(|aircraft| aircraft.is_alive) {
             let lock = aircraft.locked_target().map_or(-1.0, f64::from);
             digest.numbers(aircraft.position().to_array().into_iter().chain([
@@ -247,9 +246,10 @@ impl World for Air {
         }
         digest.numbers(self.weapons.iter().flat_map(|weapon| weapon.motion.position.to_array()));
         digest.numbers(self.sites.iter().filter(|site| site.is_alive).map(|site| f64::from(site.id)));
+        true
     }
 
-    fn fork(&self) -> Box<dyn World> {
-        Box::new(self.clone())
+    fn copy(&self) -> Option<Box<dyn World>> {
+        Some(Box::new(self.clone()))
     }
 }

@@ -18,7 +18,7 @@ mod world;
 
 pub use path::VectorPath;
 pub use role::{sheep_role, wolf_role};
-pub use scenario::HuntScenario;
+pub use scenario::{HuntScenario, roles, simulator};
 pub use settings::Settings;
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {

@@ -8,13 +8,29 @@ use crate::role::{sheep_role, wolf_role};
 use crate::settings::{Settings, Start};
 use crate::world::{Hunt, Wolf};
 use rand::RngExt;
-use sparrer_lang::angle;
+use sparrer_files::{Document, Error};
+use sparrer_lang::{Role, angle};
 use sparrer_world::stats::Bounds;
 use sparrer_world::{
-    ActionMap, Backdrop, BadSetting, Command, Metric, Scenario, Seed, Sharing, Side, Stream, World,
+    ActionMap, BadSetting, Command, Insights, Metric, Seed, Sharing, Side, Simulator, Stream,
 };
 use std::f64::consts::PI;
 use std::sync::Arc;
+
+pub fn roles() -> Vec<(String, Arc<Role>)> {
+    vec![("wolf".into(), wolf_role()), ("sheep".into(), sheep_role())]
+}
+
+pub fn simulator(
+    settings: &mut Settings,
+    document: &Document,
+    cast: &Document,
+    _warnings: &mut Vec<String>,
+) -> sparrer_files::Result<Simulator> {
+    let path = VectorPath::chosen().map_err(Error::new)?;
+    let hunt = HuntScenario::new(settings.clone(), path).map_err(|bad| document.refuse(bad))?;
+    Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt }.simulator())
+}
 
 pub struct HuntScenario {
     settings: Arc<Settings>,
@@ -80,39 +96,33 @@ impl HuntScenario {
                 .collect::<Vec<_>>(),
         )
     }
+
+    pub fn simulator(self) -> Simulator {
+        let (scenario, herd) = (Arc::new(self), |count| Bounds::up_to(count as f64));
+        let HuntScenario { settings, sides, .. } = &*scenario;
+        let starter = scenario.clone();
+        Simulator {
+            sides: sides.to_vec(),
+            own_metrics: vec![
+                Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
+                Metric::new("sheep_left", "the number of sheep alive at the end", herd(settings.sheep.count)),
+                Metric::new("mean_range", "the wolf's mean distance from the herd", Bounds::NOT_NEGATIVE),
+            ],
+            counts_ticks: false,
+            tick_limit: settings.tick_limit,
+            backdrop: crate::backdrop::of(settings),
+            insights: scenario.clone(),
+            ..Simulator::of(move |seed| Ok(starter.start(Seed(seed))))
+        }
+    }
+
+    fn start(&self, seed: Seed) -> Hunt {
+        let (wolf, herd) = (self.place_wolf(seed), self.place_herd(seed));
+        Hunt::new(self.settings.clone(), self.kernel.clone(), wolf, herd, self.sides[1].seats.len())
+    }
 }
 
-impl Scenario for HuntScenario {
-    fn sides(&self) -> &[Side] {
-        &self.sides
-    }
-
-    fn metrics(&self) -> Vec<Metric> {
-        let herd = Bounds::up_to(self.settings.sheep.count as f64);
-        vec![
-            Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
-            Metric::new("sheep_left", "the number of sheep alive at the end", herd),
-            Metric::new("mean_range", "the wolf's mean distance from the herd", Bounds::NOT_NEGATIVE),
-        ]
-    }
-
-    fn tick_length(&self) -> f64 {
-        1.0
-    }
-
-    fn tick_limit(&self) -> u64 {
-        self.settings.tick_limit
-    }
-
-    fn backdrop(&self) -> Backdrop {
-        crate::backdrop::of(&self.settings)
-    }
-
-    fn start(&self, seed: Seed) -> Box<dyn World> {
-        let (wolf, herd) = (self.place_wolf(seed), self.place_herd(seed));
-        Box::new(Hunt::new(self.settings.clone(), self.kernel.clone(), wolf, herd, self.sides[1].seats.len()))
-    }
-
+impl Insights for HuntScenario {
     fn maps(&self, side: usize) -> Vec<ActionMap> {
         if side == 0 { maps::of_wolf(&self.settings) } else { maps::of_sheep() }
     }

@@ -6,7 +6,7 @@ use crate::kernel::Kernel;
 use crate::role::{SHEEP, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
 use crate::settings::Settings;
 use sparrer_lang::angle;
-use sparrer_world::{Command, Decision, Digest, Entity, Event, Picture, Senses, Status, World};
+use sparrer_world::{Action, Decision, Digest, Entity, Failure, Phase, Picture, Senses, World};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -108,6 +108,12 @@ impl Hunt {
         senses.read_wanted(SHEEP, &view);
     }
 
+    fn timed_out(&self) -> bool {
+        let Settings { tick_limit, patience, .. } = *self.settings;
+        self.herd.living() > 0
+            && (self.tick >= tick_limit || (patience > 0 && self.tick - self.last_catch >= patience))
+    }
+
     fn row_of(&self, seat: usize) -> Option<usize> {
         self.herd.row_of(seat.checked_sub(1)? as u32)
     }
@@ -118,19 +124,22 @@ impl World for Hunt {
         seat == 0 || self.row_of(seat).is_some()
     }
 
-    fn sense(&self, seat: usize, senses: &mut Senses) {
+    fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure> {
+        self.sense_faultlessly(senses.seat(), senses);
+        Ok(())
+    }
+
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) -> bool {
         if let Some(row) = self.row_of(seat) {
-            return self.sense_as_sheep(row, senses);
+            self.sense_as_sheep(row, senses);
+        } else {
+            senses.read_wanted(WOLF, self);
+            senses.read_wanted(WOLF_OPTIONAL, self);
         }
-        senses.read_wanted(WOLF, self);
-        senses.read_wanted(WOLF_OPTIONAL, self);
+        true
     }
 
-    fn status(&self, _: usize, _: &Command) -> Status {
-        Status::Active
-    }
-
-    fn act(&mut self, seat: usize, decision: &Decision) {
+    fn act(&mut self, seat: usize, decision: &Decision) -> bool {
         if seat == 0 {
             // With no command the aim is kept; with one that was not finite, the wolf goes straight.
             let kept = self.wolf.aim.filter(|_| decision.withheld == 0);
@@ -142,9 +151,10 @@ impl World for Hunt {
             let speed = run.arguments[1].clamp(0.0, self.settings.sheep.max_speed);
             self.velocities[seat - 1] = [cos, sin].map(|part| (speed * part) as f32);
         }
+        true
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, _: &mut [Action]) -> Result<Phase, Failure> {
         self.summed_range += length(self.to_herd());
         self.wolf = self.planned.take().unwrap_or_else(|| self.moved_wolf());
         let (wolf, living) = (self.wolf.place_among_sheep(), self.herd.living());
@@ -158,21 +168,16 @@ impl World for Hunt {
         if self.herd.living() < living {
             self.last_catch = self.tick;
         }
+        Ok(match self.herd.living() {
+            0 => Phase::Ended,
+            _ if self.timed_out() => Phase::TimedOut,
+            _ => Phase::Running,
+        })
     }
 
-    fn is_over(&self) -> bool {
-        self.herd.living() == 0 || self.timed_out()
-    }
-
-    fn timed_out(&self) -> bool {
-        let Settings { tick_limit, patience, .. } = *self.settings;
-        self.herd.living() > 0
-            && (self.tick >= tick_limit || (patience > 0 && self.tick - self.last_catch >= patience))
-    }
-
-    fn measure(&self) -> Vec<f64> {
+    fn measure(&mut self) -> Result<Vec<f64>, Failure> {
         let ticks = if self.timed_out() { self.settings.tick_limit } else { self.tick };
-        vec![ticks as f64, self.herd.living() as f64, self.summed_range / self.tick as f64]
+        Ok(vec![ticks as f64, self.herd.living() as f64, self.summed_range / self.tick as f64])
     }
 
     fn draw(&self, picture: &mut Picture) {
@@ -186,16 +191,13 @@ impl World for Hunt {
         }));
     }
 
-    fn events(&self) -> &[Event] {
-        &[]
-    }
-
-    fn digest(&self, digest: &mut Digest) {
+    fn digest(&self, digest: &mut Digest) -> bool {
         digest.numbers([self.wolf.x, self.wolf.y, self.wolf.heading]);
         digest.numbers(self.herd.sheep().flat_map(|(_, sheep)| sheep.map(f64::from)));
+        true
     }
 
-    fn fork(&self) -> Box<dyn World> {
-        Box::new(self.clone())
+    fn copy(&self) -> Option<Box<dyn World>> {
+        Some(Box::new(self.clone()))
     }
 }

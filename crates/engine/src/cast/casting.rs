@@ -1,6 +1,6 @@
 //! The one way in which a command, a page or a program puts a brain or a tactic into a scenario.
 
-use crate::setup::world_of;
+use crate::worlds::sides_of;
 use sparrer_files::{Document, Error, Result, Source};
 use sparrer_lang::suggest;
 use std::path::Path;
@@ -26,12 +26,12 @@ impl<'a> Casting<'a> {
 
     /// `source` is where it was said. Errors point there, and a brain's file is looked for from there.
     pub fn apply(self, scenario: &mut Document, source: &Arc<Source>) -> Result<()> {
-        let sides = world_of(scenario)?.sides;
-        let side = self.side.unwrap_or(sides[0]);
+        let sides = sides_of(scenario)?;
+        let side = self.side.unwrap_or(&sides[0]);
         let (name, seat) = side.split_once('.').unwrap_or((side, "1"));
-        if !sides.contains(&name) || seat.parse::<usize>().is_err() {
+        if sides.iter().all(|side| side != name) || seat.parse::<usize>().is_err() {
             let error = Error::new(format!("this scenario has no side or seat `{side}`"));
-            return Err(error.help(suggest(side, sides.iter().copied())));
+            return Err(error.help(suggest(side, sides.iter().map(String::as_str))));
         }
         for (key, value) in [("brain", self.brain), ("tactic", self.tactic)] {
             value.into_iter().for_each(|value| scenario.set(&format!("{side}.{key}"), value.into(), source));

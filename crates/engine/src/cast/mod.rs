@@ -71,10 +71,10 @@ impl Seat {
 }
 
 /// Moves the keys of the cast out of a scenario, leaving the world's own settings.
-pub fn split_off(scenario: &mut Document, sides: &[&str]) -> Document {
+pub fn split_off(scenario: &mut Document, sides: &[impl AsRef<str>]) -> Document {
     let mut cast = Document::empty();
     cast.source = scenario.source.clone();
-    for side in sides {
+    for side in sides.iter().map(AsRef::as_ref) {
         scenario.other_keys.extend(KEYS.map(|key| format!("{side}.{key}")));
         let keys = scenario.get(side).and_then(Value::as_table).into_iter().flat_map(|table| table.keys());
         let keys =

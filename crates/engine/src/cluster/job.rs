@@ -1,13 +1,13 @@
 //! A job and its answer as text. Both ends must be the same release; neither text is ever stored.
 
 use crate::cast::Seat;
-use crate::custom::{Patience, Retried};
 use crate::evaluate::{Batch, evaluate, play_each};
+use crate::hosted::{Patience, Retried};
 use crate::setup::{Setup, StandIn};
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Document, Error, Result, Source, Stop};
 use sparrer_lang::{Brain, Variation};
-use sparrer_world::{Digest, Outcome, Seed};
+use sparrer_world::{Breach, Digest, Outcome, Seed};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -171,16 +171,17 @@ pub(super) enum Answer {
 }
 
 /// The fields of an outcome, with its metrics as bits.
-type Packed = (u64, bool, Vec<u64>, Vec<usize>, Option<u64>);
+type Packed = (u64, bool, Vec<u64>, Vec<usize>, Vec<Breach>, Option<u64>);
 
 impl Answer {
     fn of(Batch { outcomes, ticks }: Batch, retried: Vec<Retried>) -> Answer {
-        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats, digest }| {
+        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats, breaches, digest }| {
             (
                 ticks,
                 timed_out,
                 metrics.into_iter().map(f64::to_bits).collect(),
                 non_finite_seats,
+                breaches,
                 digest.map(|digest: Digest| digest.0),
             )
         };
@@ -192,12 +193,13 @@ impl Answer {
     }
 
     pub fn unpack(text: &str) -> Result<(Batch, Vec<Retried>)> {
-        let unpack = |(ticks, timed_out, bits, non_finite_seats, digest): Packed| Outcome {
+        let unpack = |(ticks, timed_out, bits, non_finite_seats, breaches, digest): Packed| Outcome {
             digest: digest.map(Digest),
             ticks,
             timed_out,
             metrics: bits.into_iter().map(f64::from_bits).collect(),
             non_finite_seats,
+            breaches,
         };
         match serde_json::from_str(text)
             .map_err(|error| Error::new(format!("a worker's answer is damaged: {error}")))?

@@ -104,7 +104,7 @@ impl Games {
             .flatten()
             .flat_map(|game| game.episode.world().picture().entities);
         let dots = entities.map(|entity| (entity.x, entity.y, entity.side));
-        (self.stage.setup.scenario.backdrop().board, dots.collect())
+        (self.stage.setup.scenario.backdrop.clone().board, dots.collect())
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -196,7 +196,7 @@ impl Stage {
                 Box::new(Pilot::new(&self.setup.seats[*seat].brain.role).expect("the role was checked"));
         }
         Game {
-            episode: Episode::new(&*self.setup.scenario, seed, controllers),
+            episode: Episode::new(&self.setup.scenario, seed, controllers),
             seed,
             standing: vec![0.0; self.seats.len()],
         }
@@ -221,8 +221,8 @@ impl Stage {
     }
 
     fn look(&self, game: &mut Game) -> Step {
-        let (episode, mut senses) = (&game.episode, Senses::default());
-        let outcome = episode.outcome();
+        let (episode, mut senses) = (&mut game.episode, Senses::default());
+        let outcome = episode.standing();
         let mut step = Step { timed_out: outcome.timed_out, ..Step::default() };
         for ((seat, reward), standing) in self.seats.iter().zip(&mut game.standing) {
             let is_present = episode.world().is_present(*seat);

@@ -26,9 +26,9 @@ impl Take {
             controllers[player.id] = Box::new(pilot);
         }
         Take {
-            episode: Episode::new(&*setup.scenario, seed, controllers).with_digest(),
+            episode: Episode::new(&setup.scenario, seed, controllers).with_digest(),
             cast: Arc::new(setup.seats.iter().map(Casting::of).collect()),
-            tick_length: setup.scenario.tick_length(),
+            tick_length: setup.scenario.tick_length,
             told_events: 0,
         }
     }

@@ -38,8 +38,8 @@ impl<'a> Writer<'a> {
             "kind": "header",
             "seed": seed,
             "scenario": setup.resolved.table,
-            "tick_length": setup.scenario.tick_length(),
-            "backdrop": setup.scenario.backdrop(),
+            "tick_length": setup.scenario.tick_length,
+            "backdrop": setup.scenario.backdrop.clone(),
             "sides": sides.collect::<Value>(),
             "seats": seats.collect::<Value>(),
             "brains": brains,
@@ -102,7 +102,7 @@ impl Recorder for Writer<'_> {
         let mut line = played.to_json(self.setup);
         line["kind"] = "result".into();
         self.write(&line)?;
-        let last_tick = Some(played.outcome.ticks).filter(|ticks| *ticks < self.setup.scenario.tick_limit());
+        let last_tick = Some(played.outcome.ticks).filter(|ticks| *ticks < self.setup.scenario.tick_limit);
         let script = Script { changes: self.changes, last_tick, ..Script::default() };
         match (self.file, self.header) {
             (Sink::Live(file), Some(header)) if last_tick.is_some() || !script.changes.is_empty() => {

@@ -25,7 +25,7 @@ use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sink::{Sink, Warn};
 use sparrer_files::{self as files, AtomicFile, Error, GrowingFile, Result, Stop};
-use sparrer_world::{Entity, Event, News, SeatUpdate, Seed, World};
+use sparrer_world::{Entity, Event, News, RunningWorld, SeatUpdate, Seed};
 use std::path::Path;
 
 /// Of a file that holds every update, reckoned from the time limit. A page leaves frames out instead.
@@ -53,7 +53,7 @@ pub trait Recorder {
     fn seat(&mut self, tick: u64, update: &SeatUpdate);
     fn frame(&mut self, frame: &Frame) -> Result<()>;
     /// Called after each of the ticks that follow a frame.
-    fn tick(&mut self, _world: &dyn World) {}
+    fn tick(&mut self, _world: &RunningWorld) {}
     /// Called now and then in a live exercise, for a file that cannot be added to.
     fn save_so_far(&mut self, _played: &dyn Fn() -> Played) {}
     fn finish(self: Box<Self>, played: &Played) -> Result<()>;
@@ -74,7 +74,7 @@ pub fn check_format(path: &Path, setup: &Setup) -> Result<()> {
             Err(Error::about(path, "a world of your own draws nothing")
                 .help("end the name in .jsonl or .csv"))
         }
-        "acmi" if setup.scenario.backdrop().board.is_some() => {
+        "acmi" if setup.scenario.backdrop.clone().board.is_some() => {
             Err(Error::about(path, "ACMI is for flights, and this world has none")
                 .help("end the name in .html, .jsonl or .csv"))
         }
@@ -93,7 +93,7 @@ pub fn check_format(path: &Path, setup: &Setup) -> Result<()> {
 }
 
 fn positions(setup: &Setup) -> u64 {
-    size_of_episode(setup, Seed(0), setup.scenario.tick_limit()).iter().product()
+    size_of_episode(setup, Seed(0), setup.scenario.tick_limit).iter().product()
 }
 
 fn to_file<'a>(

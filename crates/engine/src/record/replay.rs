@@ -8,7 +8,7 @@ use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sparrer_files::{AtomicFile, Result, Stop};
 use sparrer_view::{DesireCurves, Replay, ReplayPage, SeatInfo};
-use sparrer_world::{SeatUpdate, Seed, Trace};
+use sparrer_world::{RunningWorld, SeatUpdate, Seed, Trace};
 
 /// A page that is one file keeps about so many positions. A longer or larger episode loses frames between them.
 pub(super) const MOST_POSITIONS: u64 = 400_000;
@@ -48,7 +48,7 @@ impl Packer {
         };
         let sides = scenario.sides().iter().map(|side| side.name.clone()).collect();
         Packer::new(
-            Replay::new(title, scenario.backdrop(), sides, setup.seats.iter().map(info).collect()),
+            Replay::new(title, scenario.backdrop.clone(), sides, setup.seats.iter().map(info).collect()),
             stride,
         )
     }
@@ -71,9 +71,10 @@ impl Packer {
 
 /// The updates in so many ticks, and the entities at the start.
 pub fn size_of_episode(setup: &Setup, seed: Seed, ticks: u64) -> [u64; 2] {
-    let (scenario, entities) = (&setup.scenario, setup.scenario.start(seed).picture().entities);
+    let (scenario, entities) =
+        (&setup.scenario, RunningWorld::start(&setup.scenario, seed).picture().entities);
     [
-        (ticks as f64 * scenario.tick_length() / scenario.sides()[0].role.table.period) as u64,
+        (ticks as f64 * scenario.tick_length / scenario.sides()[0].role.table.period) as u64,
         entities.len() as u64,
     ]
 }

@@ -1,18 +1,18 @@
 //! What a scenario asks of a side: `SIDE.rules`, which must always hold, and `SIDE.measure`, by which it succeeds.
 //! Both are laid over any world, so they hold for brains, people and forks alike, and change nothing that happens.
 
+mod appoint;
 mod outside;
 mod read;
 mod record;
 mod referee;
-mod scenario;
 
+pub use appoint::appoint_referee;
 pub use read::split_off;
-pub use scenario::refereed;
 
 use sparrer_files::Error;
 use sparrer_lang::{Condition, Formula};
-use sparrer_world::{Seed, Side};
+use sparrer_world::{Metric, Seed, Side};
 
 /// The metrics that they add, each after its side's name.
 pub const BREACHES: &str = "breaches";
@@ -53,7 +53,7 @@ struct Brief {
 struct Book {
     sides: Vec<Side>,
     briefs: Vec<Brief>,
-    /// How many metrics the world itself has.
-    own_metrics: usize,
+    /// Those that follow the world's own.
+    metrics: Vec<Metric>,
     outside: Option<outside::Outside>,
 }

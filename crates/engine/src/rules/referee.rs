@@ -1,13 +1,13 @@
-//! A world with a referee, who checks each seat's rules as it acts, on what that seat's instruments show.
+//! The referee, who checks each seat's rules as it acts, on what that seat's instruments show.
 
 use super::record::{Charge, Record};
 use super::{Book, Occasion, Rule};
 use sparrer_lang::{Role, Type};
-use sparrer_world::{Breach, Command, Decision, Digest, Event, News, Picture, Senses, Status, World};
+use sparrer_world::{Breach, Command, Decision, Metric, News, Referee, Senses, Status, World};
 use std::sync::Arc;
 
 /// What the acting seat senses, and room to work in.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct View {
     senses: Senses,
     registers: Vec<f64>,
@@ -41,40 +41,32 @@ impl View {
     }
 }
 
-pub struct Referee {
-    world: Box<dyn World>,
+#[derive(Clone)]
+pub struct RuleKeeper {
     book: Arc<Book>,
     record: Record,
     view: View,
-    ticks_per_update: u64,
-    tick: u64,
 }
 
-impl Referee {
-    pub fn new(world: Box<dyn World>, book: Arc<Book>, tick_length: f64) -> Referee {
-        let ticks_per_update = (book.sides[0].role.table.period / tick_length).round() as u64;
-        Referee { world, record: Record::new(&book), book, view: View::default(), ticks_per_update, tick: 0 }
-    }
-
-    /// Of the latest update.
-    fn time(&self) -> f64 {
-        (self.tick / self.ticks_per_update) as f64 * self.book.sides[0].role.table.period
+impl RuleKeeper {
+    pub fn new(book: Book) -> RuleKeeper {
+        RuleKeeper { record: Record::new(&book), book: Arc::new(book), view: View::default() }
     }
 }
 
-#[deny(clippy::missing_trait_methods)]
-impl World for Referee {
-    fn act(&mut self, seat: usize, decision: &Decision) {
-        let time = self.time();
-        let Referee { world, book, record, view, .. } = self;
+impl Referee for RuleKeeper {
+    fn judge(&mut self, time: f64, world: &dyn World, seat: usize, sensed: &Senses, decision: &Decision) {
+        let RuleKeeper { book, record, view } = self;
         let side = book.sides.iter().position(|side| side.seats.contains(&seat)).expect("a seat has a side");
         let (role, rules) = (&book.sides[side].role, &book.briefs[side].rules);
         if rules.is_empty() {
-            return world.act(seat, decision);
+            return;
         }
         view.senses.begin(time, role.table.period, 0.0);
-        world.sense_faultlessly(seat, &mut view.senses);
-        world.act(seat, decision);
+        if !world.sense_faultlessly(seat, &mut view.senses) {
+            view.senses.readings.extend(&sensed.readings[Role::COMMON_SLOTS..]);
+            view.senses.lists.clone_from(&sensed.lists);
+        }
 
         record.begin_update(seat);
         for (index, rule) in rules.iter().enumerate() {
@@ -101,100 +93,59 @@ impl World for Referee {
         }
     }
 
-    fn step(&mut self) {
-        if let Some(outside) =
-            self.book.outside.as_ref().filter(|_| self.tick.is_multiple_of(self.ticks_per_update))
-        {
-            let (time, entities) = (self.time(), self.world.picture().entities);
-            outside.watch(&self.book, &mut self.record, time, &entities);
+    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[News]) {
+        let has_shot = news.iter().any(|news| matches!(news, News::Shot { .. }));
+        let Some(outside) = self.book.outside.as_ref().filter(|_| has_shot) else {
+            return world.admit(news);
+        };
+        // The same news may bring the shooter in, and destroy its target.
+        let before = world.picture().entities;
+        world.admit(news);
+        let entities = [world.picture().entities, before].concat();
+        news.iter().for_each(|news| outside.hear(&self.book, &mut self.record, time, news, &entities));
+    }
+
+    fn watch(&mut self, time: f64, world: &dyn World) {
+        if let Some(outside) = &self.book.outside {
+            outside.watch(&self.book, &mut self.record, time, &world.picture().entities);
         }
-        self.tick += 1;
-        self.world.step();
+    }
+
+    fn settle(&mut self, status: &dyn Fn(usize, &Command) -> Status) {
         for (charge, command) in std::mem::take(&mut self.record.attempts) {
-            match self.world.status(charge.seat, &command) {
+            match status(charge.seat, &command) {
                 Status::Failed => {}
                 status => self.record.note(&self.book, charge, status == Status::Completed),
             }
         }
     }
 
-    fn fault(&self) -> Option<&str> {
-        self.world.fault()
+    fn reads_commands(&self) -> bool {
+        self.book
+            .briefs
+            .iter()
+            .flat_map(|brief| &brief.rules)
+            .any(|rule| matches!(rule.occasion, Occasion::On(_)))
     }
 
-    fn measure(&self) -> Vec<f64> {
-        let (mut metrics, briefs) = (self.world.measure(), &self.book.briefs);
-        // A user's world has none before its end, or after a fault.
-        metrics.resize(self.book.own_metrics, f64::NAN);
+    fn metrics(&self) -> Vec<Metric> {
+        self.book.metrics.clone()
+    }
+
+    fn measure(&self, metrics: &mut Vec<f64>) {
+        let briefs = &self.book.briefs;
         let counts = briefs.iter().zip(&self.record.counts).filter(|(brief, _)| !brief.rules.is_empty());
         metrics.extend(counts.map(|(_, count)| *count as f64));
         let successes: Vec<f64> =
-            briefs.iter().flat_map(|brief| &brief.measure).map(|measure| measure.value(&metrics)).collect();
-        [metrics, successes].concat()
+            briefs.iter().flat_map(|brief| &brief.measure).map(|measure| measure.value(metrics)).collect();
+        metrics.extend(successes);
     }
 
     fn breaches(&self) -> &[Breach] {
         &self.record.firsts
     }
 
-    fn fork(&self) -> Box<dyn World> {
-        let (world, book, record) = (self.world.fork(), self.book.clone(), self.record.clone());
-        Box::new(Referee { world, book, record, view: View::default(), ..*self })
-    }
-
-    fn is_present(&self, seat: usize) -> bool {
-        self.world.is_present(seat)
-    }
-
-    fn sense(&self, seat: usize, senses: &mut Senses) {
-        self.world.sense(seat, senses);
-    }
-
-    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) {
-        self.world.sense_faultlessly(seat, senses);
-    }
-
-    fn status(&self, seat: usize, command: &Command) -> Status {
-        self.world.status(seat, command)
-    }
-
-    fn is_over(&self) -> bool {
-        self.world.is_over()
-    }
-
-    fn timed_out(&self) -> bool {
-        self.world.timed_out()
-    }
-
-    fn draw(&self, picture: &mut Picture) {
-        self.world.draw(picture);
-    }
-
-    fn events(&self) -> &[Event] {
-        self.world.events()
-    }
-
-    fn digest(&self, digest: &mut Digest) {
-        self.world.digest(digest);
-    }
-
-    fn warm_up(&self, seat: usize) {
-        self.world.warm_up(seat);
-    }
-
-    fn admit(&mut self, news: &[News]) {
-        let has_shot = news.iter().any(|news| matches!(news, News::Shot { .. }));
-        let Some(outside) = self.book.outside.as_ref().filter(|_| has_shot) else {
-            return self.world.admit(news);
-        };
-        // The same news may bring the shooter in, and destroy its target.
-        let (time, before) = (self.time(), self.world.picture().entities);
-        self.world.admit(news);
-        let entities = [self.world.picture().entities, before].concat();
-        news.iter().for_each(|news| outside.hear(&self.book, &mut self.record, time, news, &entities));
-    }
-
-    fn commander(&self, seat: usize) -> Option<usize> {
-        self.world.commander(seat)
+    fn fork(&self) -> Box<dyn Referee> {
+        Box::new(self.clone())
     }
 }

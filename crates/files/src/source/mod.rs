@@ -31,6 +31,10 @@ pub trait Shelf: std::fmt::Debug + Send + Sync {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>>;
     /// Where a path leads on disk, unless that is off the shelf.
     fn locate(&self, path: &Path) -> Result<PathBuf>;
+    /// Whether its scenarios may play in worlds that the program itself has registered.
+    fn opens_registered_worlds(&self) -> bool {
+        false
+    }
 }
 
 impl Source {

@@ -4,7 +4,7 @@ use super::{Experiment, Settings};
 use crate::search::Lineage;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sparrer_engine::setup::world_of;
+use sparrer_engine::worlds::world_of;
 use sparrer_files::{self as files, Error, FORMAT, Result, Schema};
 use sparrer_world::Digest;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Sorts an experiment's file and its overrides into the documents that they make up.
 
 use super::{Settings, fitness};
-use sparrer_engine::setup::world_of;
+use sparrer_engine::worlds::world_of;
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Result, Schema, Source, leaves};
 use std::sync::Arc;

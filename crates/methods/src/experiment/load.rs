@@ -9,7 +9,8 @@ use crate::compare::Metric;
 use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::cluster;
 use sparrer_engine::evaluate::try_repeating;
-use sparrer_engine::setup::{Setup, world_of};
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds::sides_of;
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Document, Result, Source, Stop, leaves};
 use sparrer_lang::Brain;
@@ -41,8 +42,8 @@ pub struct Experiment {
 impl Experiment {
     pub fn load(source: &Arc<Source>, overrides: &Document) -> Result<Experiment> {
         let mut documents = separate(source, overrides)?;
-        let (settings, sides) = (documents.settings()?, world_of(&documents.scenario)?.sides);
-        let side = settings.side.unwrap_or(sides[0].into());
+        let (settings, sides) = (documents.settings()?, sides_of(&documents.scenario)?);
+        let side = settings.side.unwrap_or(sides[0].clone());
         let rival_side = settings.rival.map(|rival| {
             let other = sides.iter().find(|other| side.split('.').next() != Some(other));
             rival.side.unwrap_or(other.unwrap_or(&sides[0]).to_string())
@@ -54,7 +55,7 @@ impl Experiment {
                     .error(key, "a sketch plays this side")
                     .help("pass --brain, or set `baseline` or `rival.brain`"));
             }
-            check_side(&documents, side, sides)?;
+            check_side(&documents, side, &sides)?;
         }
         let mut rival = None;
         if let Some(rival_side) = &rival_side {
@@ -149,7 +150,7 @@ impl Experiment {
     }
 }
 
-fn check_side(documents: &Documents, side: &str, sides: &[&str]) -> Result<()> {
+fn check_side(documents: &Documents, side: &str, sides: &[String]) -> Result<()> {
     let (name, number) = side.split_once('.').unwrap_or((side, "1"));
     if sides.contains(&name) && number.parse::<usize>().is_ok() {
         return Ok(());

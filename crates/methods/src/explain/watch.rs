@@ -18,10 +18,10 @@ pub struct Seen {
 
 pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<Seen> {
     let seat = setup.seat_of(side).expect("the side has a seat");
-    let maps = setup.scenario.maps(seat.side);
+    let maps = setup.scenario.insights.maps(seat.side);
     // About 20,000 situations from a start at most, however many seats and ticks there are.
     let updates =
-        setup.scenario.tick_limit() as f64 * setup.scenario.tick_length() / seat.brain.role.table.period;
+        setup.scenario.tick_limit as f64 * setup.scenario.tick_length / seat.brain.role.table.period;
     let stride = (updates as usize * setup.seats.len()).div_ceil(20_000).max(1) | 1;
     let from_start = |seed: &Seed| {
         let (mut points, mut readings, mut count) = (vec![Vec::new(); maps.len()], Vec::new(), 0);

@@ -3,7 +3,7 @@
 use super::demo::{Shown, Take};
 use sparrer_lang::{Brain, Type, angle};
 use sparrer_runtime::Agent;
-use sparrer_world::{Command, Controller, Decision, Scenario, Situation};
+use sparrer_world::{Command, Controller, Decision, Simulator, Situation};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ pub struct Clip<'a> {
 pub struct Examiner<'a> {
     pub sketch: &'a Brain,
     /// With the side that has the sketch's role. A role may come with no world.
-    pub world: Option<(&'a dyn Scenario, usize)>,
+    pub world: Option<(&'a Simulator, usize)>,
     /// Whether it is the choice of goal that is imitated, where one is shown, and whether the actions are.
     pub judges_goals: bool,
     pub judges_actions: bool,
@@ -52,7 +52,8 @@ impl Examiner<'_> {
     }
 
     pub fn real_action(&self, shown: &Shown, command: &Command) -> Option<&'static str> {
-        self.world.and_then(|(scenario, side)| scenario.real_action(side, &shown.senses.readings, command))
+        self.world
+            .and_then(|(scenario, side)| scenario.insights.real_action(side, &shown.senses.readings, command))
     }
 
     /// `note` gets the clip's index and the row, with each answer.

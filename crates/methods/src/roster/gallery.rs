@@ -41,7 +41,7 @@ impl Roster {
     ) -> Result<String> {
         let (seed, sketch) =
             (self.typical_start(), &setup.seat_of(side).expect("the side has a seat").source);
-        let [updates, entities] = size_of_episode(setup, seed, setup.scenario.tick_limit());
+        let [updates, entities] = size_of_episode(setup, seed, setup.scenario.tick_limit);
         let exhibits = self.opponents.iter().zip(1..).map(|(opponent, number)| {
             let setup = setup.with_variant(side, sketch, &opponent.brain);
             let stride = (updates * entities).div_ceil(MOST_POSITIONS).max(1);

@@ -158,7 +158,7 @@ impl Watch {
         let way = [hostile[0] - own[0], hostile[1] - own[1]];
         Watch {
             side,
-            engaged_within: ENGAGED * setup.scenario.backdrop().radar.map_or(0.0, |radar| radar.range),
+            engaged_within: ENGAGED * setup.scenario.backdrop.clone().radar.map_or(0.0, |radar| radar.range),
             forward: way.map(|part| part / libm::hypot(way[0], way[1])),
             flights: entities.iter().filter(is_watched).map(flight).collect(),
             ..Watch::default()

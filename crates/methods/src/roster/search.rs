@@ -40,7 +40,8 @@ impl<'a> Scout<'a> {
         stop: &'a Stop,
     ) -> Result<Self> {
         let sketch = setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat")))?;
-        let won = setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop().radar.is_some());
+        let won =
+            setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop.clone().radar.is_some());
         let won = won.ok_or_else(|| {
             Error::new(format!(
                 "a roster is graded by fights won and told apart by how it flies, and `{}` has neither",

@@ -3,13 +3,12 @@
 
 mod trail;
 
-use crate::clock::Clock;
-use crate::{Command, Controller, Outcome, Scenario, Seed};
+use crate::{Command, Controller, Outcome, RunningWorld, Seed, Simulator};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use trail::{Fork, Pose, Trail};
+use std::sync::{Arc, Mutex};
+use trail::{Fork, Trail};
 
 /// What kept trails may take, all starts together.
 const KEPT_BYTES: usize = 128 << 20;
@@ -26,6 +25,15 @@ pub struct Sharing {
     pub arguments: usize,
     /// About what a fork of the world takes.
     pub world_bytes: usize,
+}
+
+impl Simulator {
+    #[doc(hidden)]
+    pub fn sharing(&self) -> Option<Sharing> {
+        self.insights
+            .sharing()
+            .filter(|_| self.referee.as_ref().is_none_or(|referee| !referee.reads_commands()))
+    }
 }
 
 /// The trails of one scenario's starts, for a search that plays them again in each generation.
@@ -49,7 +57,7 @@ struct Kept {
 type Member = (usize, Box<dyn Controller>);
 
 struct Run<'a> {
-    scenario: &'a dyn Scenario,
+    scenario: &'a Simulator,
     sharing: &'a Sharing,
     /// The slots to record, if trails are kept.
     kept_reads: Option<u128>,
@@ -61,7 +69,7 @@ struct Run<'a> {
 /// Each controller's outcome, exactly as if it had run alone, and the ticks that were really simulated.
 /// Each controller must issue the action afresh at every update. Once `stop` is set, the outcomes mean nothing.
 pub fn run_shared(
-    (scenario, sharing): (&dyn Scenario, &Sharing),
+    (scenario, sharing): (&Arc<Simulator>, &Sharing),
     seed: Seed,
     controllers: Vec<Box<dyn Controller>>,
     trails: Option<&Trails>,
@@ -70,16 +78,13 @@ pub fn run_shared(
     let members: Vec<Member> = controllers.into_iter().enumerate().collect();
     let reads = reads_of(&members, sharing);
     // Each member may blaze a whole trail, so there must be room for that before any is kept.
-    let needed = members.len() * Trail::most_bytes(scenario.tick_limit(), reads, sharing);
+    let needed = members.len() * Trail::most_bytes(scenario.tick_limit, reads, sharing);
     let trails = trails.and_then(|trails| Some((trails, (KEPT_BYTES / trails.starts).checked_sub(needed)?)));
     let kept = trails.and_then(|(trails, room)| {
         let mut kept = trails.by_seed.lock().expect("no run panicked").remove(&seed.0)?;
         (reads & !kept.reads == 0 && kept.trunk.prune(sharing) <= room).then_some(kept)
     });
-    let mut kept = kept.unwrap_or_else(|| {
-        let start = Pose { world: scenario.start(seed), clock: Clock::new(scenario, seed) };
-        Kept { trunk: Trail::from(start), reads }
-    });
+    let mut kept = kept.unwrap_or_else(|| Kept { trunk: RunningWorld::start(scenario, seed).into(), reads });
     let run = Run {
         scenario,
         sharing,

@@ -2,10 +2,10 @@
 //! It holds what was sensed and done at each update, and a few copies of the world from which to play it again.
 
 use super::Sharing;
-use crate::clock::Clock;
-use crate::{Command, Controller, Decision, Outcome, Senses, Situation, World};
+use crate::{Command, Controller, Decision, Outcome, RunningWorld, Senses, Situation};
 use sparrer_lang::Unread;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The world is copied at a trail's start, after so many updates, and at each doubling. Most forks come early.
@@ -20,21 +20,11 @@ const WITHHELD: u8 = u8::MAX;
 /// A trail's update, and the other effect that is taken there.
 pub(super) type Fork = (usize, u8);
 
-/// A world just before an update.
-pub(super) struct Pose {
-    pub world: Box<dyn World>,
-    pub clock: Clock,
-}
-
-impl Pose {
-    fn fork(&self) -> Pose {
-        Pose { world: self.world.fork(), clock: self.clock }
-    }
-
-    fn take(&mut self, decision: &Decision) {
-        self.world.act(0, decision);
-        self.clock.step(&mut *self.world, |_| {});
-    }
+fn play(world: &mut RunningWorld, decision: &Decision) {
+    // A world that is shared senses for its referee by itself.
+    static UNSENSED: LazyLock<Senses> = LazyLock::new(Senses::default);
+    world.act(0, &UNSENSED, decision);
+    world.step(&[], |_| {});
 }
 
 #[derive(Default)]
@@ -51,18 +41,18 @@ pub(super) struct Record {
 pub(super) struct Trail {
     pub record: Record,
     /// The first is its start.
-    keyframes: Vec<Pose>,
+    keyframes: Vec<RunningWorld>,
     /// Since anyone came to it.
     idle_runs: u8,
     /// Where playing it again has come to.
-    cursor: Option<Pose>,
+    cursor: Option<RunningWorld>,
     /// With the world's metrics only.
     outcome: Option<Outcome>,
     pub offshoots: BTreeMap<Fork, Trail>,
 }
 
-impl From<Pose> for Trail {
-    fn from(start: Pose) -> Trail {
+impl From<RunningWorld> for Trail {
+    fn from(start: RunningWorld) -> Trail {
         let (record, offshoots) = Default::default();
         Trail { record, keyframes: vec![start], idle_runs: 0, cursor: None, outcome: None, offshoots }
     }
@@ -125,24 +115,24 @@ impl Trail {
         (reads, is_recorded): (u128, bool),
         stop: &AtomicBool,
     ) -> u64 {
-        let mut pose = self.keyframes.pop().expect("a trail has its start");
-        let began = pose.clock.tick;
+        let mut world = self.keyframes.pop().expect("a trail has its start");
+        let began = world.tick;
         let (mut senses, mut decision) =
             (Senses { unread: Unread { slots: !reads, lists: 0 }, ..Senses::default() }, Decision::default());
-        while !pose.world.is_over() && !stop.load(Relaxed) {
-            pose.clock.sense(&*pose.world, 0, &mut senses);
+        while !world.is_over() && !stop.load(Relaxed) {
+            world.sense(0, &mut senses);
             decide(scout, &senses, &mut decision);
             if is_recorded {
                 if keyframe_before(self.record.effects.len()) == self.keyframes.len() {
-                    self.keyframes.push(pose.fork());
+                    self.keyframes.push(world.clone());
                 }
                 self.record.push(&senses, &decision, sharing);
             }
-            pose.take(&decision);
+            play(&mut world, &decision);
         }
         self.record.rows.shrink_to_fit();
-        self.outcome = Some(pose.clock.outcome(&*pose.world, std::iter::empty()));
-        pose.clock.tick - began
+        self.outcome = Some(world.outcome());
+        world.tick - began
     }
 
     /// Makes sure of an offshoot, and gives the ticks that it took. Forks must come in their order.
@@ -150,16 +140,16 @@ impl Trail {
         if self.offshoots.contains_key(&fork) {
             return 0;
         }
-        let (first, keyframe) = (self.keyframes[0].clock.update, &self.keyframes[keyframe_before(fork.0)]);
-        let cursor = self.cursor.take().filter(|cursor| cursor.clock.update >= keyframe.clock.update);
-        let mut cursor = cursor.unwrap_or_else(|| keyframe.fork());
-        let (began, mut decision) = (cursor.clock.tick, Decision::default());
-        for update in (cursor.clock.update - first) as usize..fork.0 {
-            cursor.take(restate(self.record.command(update), &mut decision));
+        let (first, keyframe) = (self.keyframes[0].update, &self.keyframes[keyframe_before(fork.0)]);
+        let cursor = self.cursor.take().filter(|cursor| cursor.update >= keyframe.update);
+        let mut cursor = cursor.unwrap_or_else(|| keyframe.clone());
+        let (began, mut decision) = (cursor.tick, Decision::default());
+        for update in (cursor.update - first) as usize..fork.0 {
+            play(&mut cursor, restate(self.record.command(update), &mut decision));
         }
-        let mut start = self.cursor.insert(cursor).fork();
-        start.take(restate(command, &mut decision));
-        let ticks = start.clock.tick - began;
+        let mut start = self.cursor.insert(cursor).clone();
+        play(&mut start, restate(command, &mut decision));
+        let ticks = start.tick - began;
         self.offshoots.insert(fork, start.into());
         ticks
     }

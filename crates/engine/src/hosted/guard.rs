@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sparrer_files::Stop;
 use sparrer_view::counted;
+use sparrer_world::Interpreter;
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
@@ -10,22 +11,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
-/// An interpreter that a world's code runs in.
-pub trait Runtime: Send + Sync {
-    /// Runs the work, which may call into it many times.
-    fn enter(&self, work: &mut (dyn FnMut() + Send));
-    /// Closes what this thread has kept between episodes.
-    fn leave(&self);
-    /// Tries to end the work that this thread has entered with.
-    fn interrupt(&self, thread: ThreadId);
-}
-
 /// How long an episode may take, and how often it is tried again.
 #[derive(Clone)]
 pub struct Patience {
     pub timeout: Duration,
     pub retries: u32,
-    pub(super) runtime: Option<Arc<dyn Runtime>>,
+    pub(super) interpreter: Option<Arc<dyn Interpreter>>,
     pub retried: Arc<Mutex<Retried>>,
 }
 
@@ -53,7 +44,7 @@ type Task = Box<dyn FnOnce() + Send>;
 thread_local! {
     /// It is kept, so that a simulator that must stay on one thread can, with `--threads 1`.
     static HELPER: RefCell<Option<(ThreadId, Sender<Task>)>> = const { RefCell::new(None) };
-    static LAST_RUNTIME: Cell<Option<Arc<dyn Runtime>>> = const { Cell::new(None) };
+    static LAST_INTERPRETER: Cell<Option<Arc<dyn Interpreter>>> = const { Cell::new(None) };
     static IS_HELPER: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -72,16 +63,20 @@ fn new_helper() -> std::io::Result<(ThreadId, Sender<Task>)> {
 pub fn dismiss_helper() {
     /// A world that hangs as it closes must not hold a finished command back.
     const LONGEST_WAIT: Duration = Duration::from_secs(10);
-    if let Some(runtime) = LAST_RUNTIME.take().filter(|_| HELPER.with_borrow(Option::is_some)) {
-        let patience = Patience::new(LONGEST_WAIT, 0, Some(runtime.clone()));
-        let _ = patience.guard(Instant::now(), &Stop::default(), move || runtime.leave());
+    if let Some(interpreter) = LAST_INTERPRETER.take().filter(|_| HELPER.with_borrow(Option::is_some)) {
+        let patience = Patience::new(LONGEST_WAIT, 0, Some(interpreter.clone()));
+        let _ = patience.guard(Duration::ZERO, &Stop::default(), move || interpreter.leave());
     }
     HELPER.take();
 }
 
 impl Patience {
-    pub(super) fn new(timeout: Duration, retries: u32, runtime: Option<Arc<dyn Runtime>>) -> Patience {
-        Patience { timeout, retries, runtime, retried: Arc::default() }
+    pub(super) fn new(
+        timeout: Duration,
+        retries: u32,
+        interpreter: Option<Arc<dyn Interpreter>>,
+    ) -> Patience {
+        Patience { timeout, retries, interpreter, retried: Arc::default() }
     }
 
     pub fn retried(&self) -> Retried {
@@ -96,13 +91,17 @@ impl Patience {
 
     /// This thread's helper holds something of its world.
     pub(super) fn note_helper(&self) {
-        LAST_RUNTIME.set(self.runtime.clone().or(LAST_RUNTIME.take()));
+        LAST_INTERPRETER.set(self.interpreter.clone().or(LAST_INTERPRETER.take()));
     }
 
-    /// The work's result, or why there is none. Inside other guarded work it is simply called.
+    pub(super) fn is_guarding() -> bool {
+        IS_HELPER.get()
+    }
+
+    /// The work's result, or why there is none, with so much of the time used up. Inside other guarded work it is simply called.
     pub fn guard<T: Send + 'static>(
         &self,
-        began: Instant,
+        spent: Duration,
         stop: &Stop,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, String> {
@@ -110,32 +109,33 @@ impl Patience {
             return Ok(work());
         }
         self.note_helper();
+        let (began, allowed) = (Instant::now(), self.timeout.saturating_sub(spent));
         let helper = HELPER
             .take()
             .map_or_else(new_helper, Ok)
             .map_err(|error| format!("cannot start a thread: {error}"))?;
-        let ((answer, answers), runtime) = (channel(), self.runtime.clone());
+        let ((answer, answers), interpreter) = (channel(), self.interpreter.clone());
         let task = move || {
             let mut work = Some(work);
             let mut run = || drop(work.take().map(|work| answer.send(catch_unwind(AssertUnwindSafe(work)))));
-            match runtime {
-                Some(runtime) => runtime.enter(&mut run),
+            match interpreter {
+                Some(interpreter) => interpreter.enter(&mut run),
                 None => run(),
             }
         };
         helper.1.send(Box::new(task)).map_err(|_| "its thread has ended")?;
         loop {
-            match answers.recv_timeout(LOOK_AT_STOP.min(self.timeout.saturating_sub(began.elapsed()))) {
+            match answers.recv_timeout(LOOK_AT_STOP.min(allowed.saturating_sub(began.elapsed()))) {
                 Ok(result) => {
                     HELPER.set(Some(helper));
                     return result
                         .map_err(|panic| format!("it panicked: {}", sparrer_files::panic_message(&*panic)));
                 }
-                Err(RecvTimeoutError::Timeout) if !stop.is_set() && began.elapsed() < self.timeout => {}
+                Err(RecvTimeoutError::Timeout) if !stop.is_set() && began.elapsed() < allowed => {}
                 Err(_) => break,
             }
         }
-        self.runtime.iter().for_each(|runtime| runtime.interrupt(helper.0));
+        self.interpreter.iter().for_each(|interpreter| interpreter.interrupt(helper.0));
         Err(format!(
             "it did not end within `timeout_s`, {} s. Raise that, or end an endless episode with `tick_limit`",
             self.timeout.as_secs_f64()

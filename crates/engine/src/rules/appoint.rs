@@ -1,29 +1,23 @@
-//! A scenario whose worlds each have a referee, and whose metrics are joined by each side's breaches and success.
+//! Gives a scenario a referee, and joins each side's breaches and success to its metrics.
 
 use super::outside::{Outside, first_read};
-use super::referee::Referee;
-use super::{BREACHES, Book, Brief, Occasion, SUCCESS, read};
+use super::referee::RuleKeeper;
+use super::{BREACHES, Book, Brief, SUCCESS, read};
 use sparrer_files::{Document, Result};
 use sparrer_lang::Formula;
 use sparrer_world::stats::Bounds;
-use sparrer_world::{ActionMap, Backdrop, Command, Metric, Scenario, Seed, Senses, Sharing, Side, World};
+use sparrer_world::{Metric, Simulator};
 use std::sync::Arc;
 
-struct Refereed {
-    scenario: Arc<dyn Scenario>,
-    metrics: Vec<Metric>,
-    book: Arc<Book>,
-}
-
-/// The scenario itself, if nothing is asked of any side. `settings` are the world's own.
-pub fn refereed(
-    scenario: Arc<dyn Scenario>,
+/// It gets none if nothing is asked of any side. `settings` are the world's own.
+pub fn appoint_referee(
+    scenario: &mut Simulator,
     asked: &Document,
     settings: &Document,
     warnings: &mut Vec<String>,
-) -> Result<Arc<dyn Scenario>> {
+) -> Result<()> {
     if asked.table.is_empty() {
-        return Ok(scenario);
+        return Ok(());
     }
     let (mut sides, mut metrics, mut briefs) = (scenario.sides().to_vec(), scenario.metrics(), Vec::new());
     let add = |metrics: &mut Vec<Metric>, metric: Metric, key: String| {
@@ -76,56 +70,8 @@ pub fn refereed(
             add(&mut metrics, metric, format!("{}.measure", side.name))?;
         }
     }
-    let book = Arc::new(Book { sides, briefs, own_metrics: scenario.metrics().len(), outside });
-    Ok(Arc::new(Refereed { scenario, metrics, book }))
-}
-
-// A method that is added to the trait with a default must be passed on here too.
-#[deny(clippy::missing_trait_methods)]
-impl Scenario for Refereed {
-    fn sides(&self) -> &[Side] {
-        &self.book.sides
-    }
-
-    fn metrics(&self) -> Vec<Metric> {
-        self.metrics.clone()
-    }
-
-    fn start(&self, seed: Seed) -> Box<dyn World> {
-        Box::new(Referee::new(self.scenario.start(seed), self.book.clone(), self.tick_length()))
-    }
-
-    fn tick_length(&self) -> f64 {
-        self.scenario.tick_length()
-    }
-
-    fn tick_limit(&self) -> u64 {
-        self.scenario.tick_limit()
-    }
-
-    fn order_delay(&self) -> f64 {
-        self.scenario.order_delay()
-    }
-
-    fn backdrop(&self) -> Backdrop {
-        self.scenario.backdrop()
-    }
-
-    fn head_on(&self, side: usize, contacts: usize, range: f64) -> Option<Senses> {
-        self.scenario.head_on(side, contacts, range)
-    }
-
-    fn maps(&self, side: usize) -> Vec<ActionMap> {
-        self.scenario.maps(side)
-    }
-
-    /// Two decisions with one effect on the world can still differ before a rule on their arguments.
-    fn sharing(&self) -> Option<Sharing> {
-        let mut rules = self.book.briefs.iter().flat_map(|brief| &brief.rules);
-        self.scenario.sharing().filter(|_| rules.all(|rule| !matches!(rule.occasion, Occasion::On(_))))
-    }
-
-    fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
-        self.scenario.real_action(side, readings, command)
-    }
+    let metrics = metrics.split_off(scenario.metrics().len());
+    scenario.sides.clone_from(&sides);
+    scenario.referee = Some(Arc::new(RuleKeeper::new(Book { sides, briefs, metrics, outside })));
+    Ok(())
 }

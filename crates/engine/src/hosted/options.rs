@@ -1,0 +1,58 @@
+//! What a scenario says to a registered world.
+
+use serde_json::{Map, Value};
+use sparrer_world::Failure;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+/// What a scenario says of your world. An option that the world never asks for is refused as misspelt.
+pub struct Options {
+    variant: String,
+    values: Map<String, Value>,
+    asked: RefCell<BTreeSet<String>>,
+}
+
+impl Options {
+    pub(super) fn new(variant: Option<&str>, values: Map<String, Value>) -> Options {
+        Options { variant: variant.unwrap_or_default().into(), values, asked: RefCell::default() }
+    }
+
+    /// What follows the colon in `world = "NAME:VARIANT"`, or else nothing.
+    pub fn variant(&self) -> &str {
+        &self.variant
+    }
+
+    /// A number in the scenario's `[options]`.
+    pub fn number(&self, name: &str) -> Result<Option<f64>, Failure> {
+        self.get(name, "a number", Value::as_f64)
+    }
+
+    /// A text in the scenario's `[options]`.
+    pub fn text(&self, name: &str) -> Result<Option<&str>, Failure> {
+        self.get(name, "text", Value::as_str)
+    }
+
+    /// All of `[options]` as one JSON object, which the world then checks itself.
+    pub fn to_json(&self) -> String {
+        self.asked.borrow_mut().extend(self.values.keys().cloned());
+        Value::from(self.values.clone()).to_string()
+    }
+
+    fn get<'a, T>(
+        &'a self,
+        name: &str,
+        wanted: &str,
+        read: fn(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>, Failure> {
+        self.asked.borrow_mut().insert(name.into());
+        let misfit = |value| format!("`options.{name}` must be {wanted}, not {value}").into();
+        self.values.get(name).map(|value| read(value).ok_or_else(|| misfit(value))).transpose()
+    }
+
+    /// The first option that was never asked for, with a suggestion.
+    pub(super) fn unasked(&self) -> Option<(&str, String)> {
+        let asked = self.asked.borrow();
+        let name = self.values.keys().find(|name| !asked.contains(*name))?;
+        Some((name, sparrer_lang::suggest(name, asked.iter().map(String::as_str))))
+    }
+}

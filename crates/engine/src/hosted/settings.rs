@@ -1,0 +1,123 @@
+//! A registered world as a kind of scenario: its settings, and the files that its bare name stands for.
+
+use super::guarded_world::guard_worlds;
+use super::{Options, Patience};
+use crate::worlds::{self, Built, Roles, WorldKind};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+use sparrer_files::library::Category;
+use sparrer_files::{Document, Result, Schema, Stop};
+use sparrer_world::{Failure, Simulator};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+type Maker = Arc<dyn Fn(&Options) -> std::result::Result<Simulator, Failure> + Send + Sync>;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReadElsewhere {}
+
+#[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// An episode ends after this many steps at the latest
+    #[default(100_000)]
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    tick_limit: u64,
+    /// An episode that takes longer than this, by the wall's clock, is given up
+    #[default(60.0)]
+    #[schemars(range(min = 0.01, max = 1_000_000))]
+    timeout_s: f64,
+    /// How often an episode that fails or is given up is tried again
+    #[default(1)]
+    #[schemars(range(min = 0, max = 100))]
+    retries: u32,
+    /// Whatever the world itself takes
+    options: ReadElsewhere,
+}
+
+pub fn schema() -> Schema {
+    Schema::of::<Settings>()
+}
+
+/// Lets `command_line` take `name` as a scenario, as an experiment, and as a scenario file's `world`.
+/// A built-in of the same name wins. A second world of one name replaces the first.
+pub fn register(
+    name: &str,
+    make: impl Fn(&Options) -> std::result::Result<Simulator, Failure> + Send + Sync + 'static,
+) {
+    let (maker, known): (Maker, Mutex<BTreeMap<String, Roles>>) = (Arc::new(make), Mutex::default());
+    let builder = maker.clone();
+    let roles = move |world: &str, scenario: &Document| {
+        let key = format!("{world} {:?}", scenario.get("options"));
+        let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(roles) = known().get(&key) {
+            return Ok(roles.clone());
+        }
+        let sides = made(&maker, world, scenario)?.sides.into_iter();
+        Ok(known().entry(key).or_insert(sides.map(|side| (side.name, side.role)).collect()).clone())
+    };
+    worlds::add(WorldKind {
+        name: name.into(),
+        is_built_in: false,
+        roles: Box::new(roles),
+        schema,
+        library: &[],
+        build: Box::new(move |world, document, _| build(made(&builder, world, document)?, document)),
+    });
+}
+
+fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
+    let given = document.clone().split_off("options")?.table;
+    let values = given.into_iter().map(|(name, value)| (name, serde_json::json!(value)));
+    let (make, options) = (make.clone(), Options::new(world.split_once(':').unzip().1, values.collect()));
+    let refuse = |cause| document.error("world", format!("cannot make `{world}`: {cause}"));
+    // On the thread that will play it, since a simulator may be bound to the one that made it.
+    let unhurried = Patience::new(Duration::MAX, 0, None);
+    let made =
+        unhurried.guard(Duration::ZERO, &Stop::default(), move || make(&options).map(|made| (made, options)));
+    let (simulator, options) = made.map_err(Failure::from).flatten().map_err(refuse)?;
+    Patience::new(Duration::MAX, 0, simulator.interpreter.clone()).note_helper();
+    if let Some((name, help)) = options.unasked() {
+        return Err(document.error(&format!("options.{name}"), "this world has no such option").help(help));
+    }
+    simulator.check().map_err(refuse).map(|()| simulator)
+}
+
+fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
+    let mut own = document.clone();
+    let options = own.split_off("options")?.table;
+    // The cast and the rules have been taken out of a side's table, so any key that is left is misspelt.
+    for side in &simulator.sides {
+        if own.get(&side.name).and_then(toml::Value::as_table).is_some_and(toml::Table::is_empty) {
+            own.remove(&side.name);
+        }
+    }
+    let settings: Settings = own.read()?;
+    let timeout = Duration::from_secs_f64(settings.timeout_s);
+    let patience = Patience::new(timeout, settings.retries, simulator.interpreter.clone());
+    simulator.tick_limit = settings.tick_limit;
+    simulator.backdrop.world = simulator.sides[0].role.name().into();
+    guard_worlds(&mut simulator, patience.clone());
+    let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
+    resolved.insert("options".into(), options.into());
+    Ok(Built { simulator, settings: resolved, patience: Some(patience), warnings: Vec::new() })
+}
+
+/// The scenario or the experiment that a registered world's name stands for.
+pub fn stock_file(category: Category, world: &str) -> Option<String> {
+    let name = worlds::is_registered(world).then(|| toml::Value::from(world))?;
+    match category {
+        Category::Scenario => Some(format!("world = {name}\n")),
+        Category::Experiment => Some(format!("scenario = {name}\n{}", include_str!("../../own-world.toml"))),
+        Category::Brain => None,
+    }
+}
+
+/// For a name that only the Python package registers.
+pub fn how_to_get(world: &str) -> Option<String> {
+    let help = "this needs the `sparrer` command of the Python package; in Sparrer's source folder, run: pip install .";
+    (world.starts_with("gymnasium:") || world.starts_with("python:")).then(|| help.into())
+}

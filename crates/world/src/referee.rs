@@ -1,0 +1,34 @@
+//! Somebody who judges an episode in any world, and changes nothing that happens in it.
+
+use crate::{Command, Decision, Metric, News, Senses, Status, World};
+use serde::{Deserialize, Serialize};
+
+/// The first time that a seat broke one of its side's rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Breach {
+    pub rule: String,
+    /// What the rule says.
+    pub text: String,
+    pub seat: usize,
+    pub time: f64,
+}
+
+/// Each `time` is that of the latest update.
+pub trait Referee: Send + Sync {
+    /// Before the world takes the decision.
+    fn judge(&mut self, time: f64, world: &dyn World, seat: usize, sensed: &Senses, decision: &Decision);
+    /// Hands the news to the world.
+    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[News]);
+    /// Once all have decided.
+    fn watch(&mut self, time: f64, world: &dyn World);
+    /// After each tick, with how a seat's command has fared.
+    fn settle(&mut self, status: &dyn Fn(usize, &Command) -> Status);
+    /// Two decisions with one effect on the world can still differ before a rule on their arguments.
+    fn reads_commands(&self) -> bool;
+    fn metrics(&self) -> Vec<Metric>;
+    /// Adds its own to the world's.
+    fn measure(&self, metrics: &mut Vec<f64>);
+    /// In the order of their times.
+    fn breaches(&self) -> &[Breach];
+    fn fork(&self) -> Box<dyn Referee>;
+}
