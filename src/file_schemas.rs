@@ -11,12 +11,8 @@ use sparrer_world::Simulator;
 pub const EXPERIMENT: &str = "experiment";
 const OWN_WORLD: &str = "own-world";
 
-pub fn names() -> Vec<String> {
-    worlds::built_in()
-        .iter()
-        .map(|world| world.name.clone())
-        .chain([OWN_WORLD, EXPERIMENT].map(String::from))
-        .collect()
+pub fn names() -> Vec<&'static str> {
+    worlds::built_in().iter().map(|world| world.name).chain([OWN_WORLD, EXPERIMENT]).collect()
 }
 
 /// For one of [`names`].
@@ -87,7 +83,7 @@ fn add_cast(side: &mut Value) {
 fn own_scenario() -> Value {
     let (mut schema, mut side) = (hosted::schema().for_editors(), table(json!({})));
     let mut world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
-    world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| &*world.name).collect::<Value>() });
+    world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| world.name).collect::<Value>() });
     add_cast(&mut side);
     (schema["properties"]["format"], schema["properties"]["world"]) = (format(), world);
     schema["properties"]["options"]["additionalProperties"] = true.into();

@@ -17,7 +17,9 @@ mod worlds;
 pub use cli::command_line;
 pub use policy::Policy;
 pub use sparrer_engine::hosted::{Options, register};
-pub use sparrer_world::{Action, ActionStatus as Status, Failure, Phase, Senses, Simulator, World};
+pub use sparrer_world::{
+    Action, ActionStatus as Status, Failure, Phase, Senses, Simulator, World, check_world,
+};
 pub use sparrer_world::{
     Axes, Backdrop, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Shape,
 };

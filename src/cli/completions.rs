@@ -145,7 +145,7 @@ fn with_completer(argument: Arg, command: String, world: Option<Arc<WorldKind>>)
                 let roles = worlds::roles().into_iter().map(|role| CompletionCandidate::new(role.name()));
                 roles.chain(paths(&["json"], typed)).collect()
             }),
-            "KEY=VALUE" => Box::new(move |_| settings(&command, worlds)),
+            "KEY=VALUE" => Box::new(move |_| settings(&command, &worlds)),
             "NAME" if command == "new" => Box::new(|_| {
                 let names: std::collections::BTreeSet<_> = library::all().map(|one| one.name).collect();
                 names.into_iter().map(CompletionCandidate::new).collect()

@@ -119,7 +119,7 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
 
 fn stage(flags: &Explain) -> Result<(Setup, String)> {
     let (usual_scenario, usual_side) = match custom_setup(flags.scenario.as_deref(), &flags.set)? {
-        Some(setup) => (String::new(), setup.scenario.sides()[0].name.clone()),
+        Some(setup) => ("", setup.scenario.sides()[0].name.clone()),
         None => {
             let brain = Source::open(
                 Category::Brain,
@@ -128,7 +128,7 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
             )?
             .load_brain(&worlds::roles())?;
             let (world, side) = worlds::home_of(&brain.role);
-            (world.name.clone(), side)
+            (world.name, side)
         }
     };
     let side = flags.side.as_deref().unwrap_or(&usual_side);
@@ -141,7 +141,7 @@ fn stage(flags: &Explain) -> Result<(Setup, String)> {
     }
     let tactic = |given: &String| if given.contains('=') { given.clone() } else { format!("{side}={given}") };
     let staging = Staging {
-        scenario: flags.scenario.clone().unwrap_or(usual_scenario),
+        scenario: flags.scenario.clone().unwrap_or(usual_scenario.into()),
         brain: flags.others.clone(),
         tactic: flags.tactic.iter().map(tactic).collect(),
         set: flags.set.clone(),

@@ -148,7 +148,7 @@ fn open_sketch(
 /// Only the world's own settings matter here, so its cast and any recorded opponents are left out.
 fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Result<Setup> {
     let home = worlds::home_of(&sketch.role).0;
-    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(&home.name))?;
+    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(home.name))?;
     if let (None, Some(recorded)) = (&flags.scenario, recorded) {
         scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
     }

@@ -108,7 +108,7 @@ pub fn new(flags: &New) -> Result<Output> {
 
 fn schema_name(built_in: &BuiltIn) -> Result<Option<&'static str>> {
     Ok(match built_in.category {
-        Category::Scenario => Some(world_of(&open_scenario(built_in.name)?)?.name.clone()),
+        Category::Scenario => Some(world_of(&open_scenario(built_in.name)?)?.name),
         Category::Experiment => Some(file_schemas::EXPERIMENT),
         Category::Brain => None,
     })

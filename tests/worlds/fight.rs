@@ -3,9 +3,7 @@
 use sparrer_air::{AirScenario, Settings, fighter_role};
 use sparrer_lang::Brain;
 use sparrer_runtime::Agent;
-use sparrer_world::{
-    Controller, Entity, Episode, Event, EventKind, Scenario, SeatUpdate, Seed, Senses, Trace,
-};
+use sparrer_world::{Controller, Entity, Episode, Event, EventKind, SeatUpdate, Seed, Senses, Trace};
 use std::sync::Arc;
 
 pub const NM: f64 = 1852.0;

@@ -1,6 +1,7 @@
 //! Brains in their worlds, without the command line.
 
 mod air_world;
+mod contract;
 mod engagements;
 mod fight;
 mod fighter;

@@ -20,7 +20,7 @@ pub type Roles = Vec<(String, Arc<Role>)>;
 type Build = dyn Fn(&str, &Document, &Document) -> Result<Built> + Send + Sync;
 
 pub struct WorldKind {
-    pub name: String,
+    pub name: &'static str,
     pub is_built_in: bool,
     /// From the world's name as a scenario gives it, and that scenario. A registered world must be made for this.
     pub roles: Box<dyn Fn(&str, &Document) -> Result<Roles> + Send + Sync>,
@@ -33,7 +33,7 @@ pub struct WorldKind {
 impl WorldKind {
     /// `make` takes the settings, which it may fill in; their document; the cast; and the warnings.
     pub fn built_in<Settings>(
-        name: &str,
+        name: &'static str,
         roles: fn() -> Roles,
         library: &'static [BuiltIn],
         make: fn(&mut Settings, &Document, &Document, &mut Vec<String>) -> Result<Simulator>,
@@ -48,13 +48,13 @@ impl WorldKind {
             Ok(Built { simulator, settings, patience: None, warnings })
         };
         let (name, roles, schema) =
-            (name.into(), Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
+            (name, Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
         WorldKind { name, is_built_in: true, roles, schema, library, build: Box::new(build) }
     }
 
     /// With no variant and no option. A world that cannot be made so has none.
     pub fn usual_roles(&self) -> Roles {
-        (self.roles)(&self.name, &Document::empty()).unwrap_or_default()
+        (self.roles)(self.name, &Document::empty()).unwrap_or_default()
     }
 
     pub fn usual_sides(&self) -> Vec<String> {
@@ -87,7 +87,7 @@ pub fn registered() -> Vec<Arc<WorldKind>> {
 /// A registered world also answers to `NAME:VARIANT`.
 pub fn find(name: &str) -> Option<Arc<WorldKind>> {
     let is_named = |world: &&Arc<WorldKind>| {
-        world.name == name || (!world.is_built_in && name.split(':').next() == Some(&world.name))
+        world.name == name || (!world.is_built_in && name.split(':').next() == Some(world.name))
     };
     worlds().iter().find(is_named).cloned()
 }
@@ -108,7 +108,7 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
     };
     let Some(world) = find(name) else {
         let help = crate::hosted::how_to_get(name)
-            .unwrap_or_else(|| suggest(name, worlds().iter().map(|world| world.name.as_str())));
+            .unwrap_or_else(|| suggest(name, worlds().iter().map(|world| world.name)));
         return Err(scenario.error("world", format!("there is no world `{name}`")).help(help));
     };
     // A variant can name any code, and a file that is only shown must not be able to run that.

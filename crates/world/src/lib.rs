@@ -2,6 +2,7 @@
 //! It never names a world.
 
 mod backdrop;
+mod conformance;
 mod episode;
 mod frame;
 mod insights;
@@ -16,6 +17,7 @@ pub mod stats;
 mod world;
 
 pub use backdrop::{Axes, Backdrop, Glyph, Look, Radar};
+pub use conformance::check_world;
 pub use episode::{Episode, Outcome, SeatUpdate, all_metrics};
 pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};
 pub use insights::Insights;

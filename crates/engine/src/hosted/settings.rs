@@ -60,7 +60,9 @@ pub fn register(
         Ok(known().entry(key).or_insert(sides.map(|side| (side.name, side.role)).collect()).clone())
     };
     worlds::add(WorldKind {
-        name: name.into(),
+        name: worlds::find(name)
+            .filter(|old| old.name == name)
+            .map_or_else(|| &*String::from(name).leak(), |old| old.name),
         is_built_in: false,
         roles: Box::new(roles),
         schema,

@@ -152,7 +152,7 @@ impl Experiment {
 
 fn check_side(documents: &Documents, side: &str, sides: &[String]) -> Result<()> {
     let (name, number) = side.split_once('.').unwrap_or((side, "1"));
-    if sides.contains(&name) && number.parse::<usize>().is_ok() {
+    if sides.iter().any(|known| known == name) && number.parse::<usize>().is_ok() {
         return Ok(());
     }
     let key = if documents.experiment.get("side").and_then(Value::as_str) == Some(side) {
@@ -161,5 +161,5 @@ fn check_side(documents: &Documents, side: &str, sides: &[String]) -> Result<()>
         "rival.side"
     };
     let error = documents.experiment.error(key, format!("this scenario has no side or seat `{side}`"));
-    Err(error.help(sparrer_lang::suggest(side, sides.iter().copied())))
+    Err(error.help(sparrer_lang::suggest(side, sides.iter().map(String::as_str))))
 }

@@ -1,0 +1,188 @@
+//! One test for any world: it plays a few episodes with random actions, and holds them against the contract.
+
+use crate::{
+    Command, Controller, Decision, Digest, Episode, Event, Failure, Outcome, Picture, SeatUpdate, Seed,
+    Senses, Simulator, Situation, Tally, Trace,
+};
+use sparrer_lang::{Role, Type};
+use std::collections::BTreeSet;
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+const SEEDS: [u64; 3] = [1, 2_000_000_011, 77_777];
+const MOST_UPDATES: f64 = 1000.0;
+/// It keeps to one action for so many updates, so that the action can come to something.
+const PERSISTENCE: u64 = 8;
+
+type Checked<T = ()> = Result<T, String>;
+
+fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(fault()) }
+}
+
+/// Checks a world against the contract: its sides, seeds, senses, copies, metrics and marks. The error says what to mend.
+pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
+    simulator.check()?;
+    let most_ticks = MOST_UPDATES * simulator.sides[0].role.table.period / simulator.tick_length;
+    simulator.tick_limit = simulator.tick_limit.min(most_ticks as u64);
+    let simulator = Arc::new(simulator);
+    let play = |seed: u64| play(&simulator, Seed(seed)).map_err(|fault| format!("with seed {seed}, {fault}"));
+    let first = SEEDS.into_iter().map(play).collect::<Checked<Vec<_>>>()?;
+    for (seed, first) in SEEDS.into_iter().zip(first) {
+        require(play(seed)? == first, || {
+            format!("seed {seed} and the same actions gave two episodes; a world must draw only on its seed")
+        })?;
+    }
+    Ok(())
+}
+
+/// Its outcome, and the digest of all that it drew.
+fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
+    let fidget = |seat: usize| {
+        let (role, seed) = (simulator.role_of(seat).clone(), seed.derive("actions").at(seat as u64));
+        Box::new(Fidget { role, seed, updates: 0, tally: Tally::default() }) as Box<dyn Controller>
+    };
+    let mut episode =
+        Episode::new(simulator, seed, (0..simulator.seats()).map(fidget).collect()).with_digest();
+    let (mut drawn, mut events, mut gone, mut copies) =
+        (Digest::default(), Vec::new(), BTreeSet::new(), Vec::new());
+    while !episode.is_over() {
+        let (update, world, mut sensed) = (episode.update(), episode.world(), Ok(()));
+        let at = |fault| format!("before step {}: {fault}", update + 1);
+        let picture = world.picture();
+        check_marks(simulator, &picture, world.events(), &events).map_err(at)?;
+        drawn.word(Digest::of_text(&format!("{picture:?} {:?}", &world.events()[events.len()..])).0);
+        events = world.events().into();
+        let returned = gone.iter().find(|seat| world.is_present(**seat));
+        require(returned.is_none(), || at("a seat that was out is present again".into()))?;
+        gone.extend((0..simulator.seats()).filter(|seat| !world.is_present(*seat)));
+        // A copy is played out first, which shows any state that it shares with its parent.
+        if [0, 5, 50].contains(&update) && world.world.copy().is_some() {
+            copies.push((update, episode.clone().run()));
+        }
+        episode.decide(Some(&mut |SeatUpdate { seat, play, .. }| {
+            if let Some((senses, _)) = play.filter(|_| sensed.is_ok()) {
+                sensed = check_senses(simulator.role_of(seat), senses);
+            }
+        }));
+        sensed.map_err(at)?;
+        episode.step();
+    }
+    episode.world().fault().map_or(Ok(()), |fault| Err(fault.to_string()))?;
+    let outcome = episode.outcome();
+    for (update, of_copy) in copies {
+        require(of_copy == outcome, || {
+            format!("a copy after {update} steps did not go on as its parent did")
+        })?;
+    }
+    for (metric, value) in simulator.metrics().iter().zip(&outcome.metrics) {
+        let is_within = (metric.bounds.low..=metric.bounds.high).contains(value);
+        require(is_within, || format!("the metric `{}` is {value}, outside its bounds", metric.name))?;
+    }
+    Ok((outcome, drawn))
+}
+
+fn check_senses(role: &Role, Senses { readings, lists, .. }: &Senses) -> Checked {
+    let width = |list: usize| role.kinds[usize::from(role.lists[list].1)].width();
+    let is_laid_out = lists.len() == role.lists.len()
+        && readings.len() == role.sensor_slots + lists.iter().map(|list| list.len()).sum::<usize>()
+        && lists.iter().enumerate().all(|(index, list)| list.len() % width(index) == 0);
+    require(is_laid_out, || format!("the readings are not those of the role `{}`", role.name()))?;
+    let check = |name: &str, ty: Type, bounds: Option<[f64; 2]>, value: f64| {
+        require(ty != Type::Bool || value == 0.0 || value == 1.0, || {
+            format!("the bool `{name}` is {value}")
+        })?;
+        let is_outside = bounds.is_some_and(|[low, high]| value < low || value > high);
+        require(!is_outside, || format!("`{name}` is {value}, outside the `bounds` that the role gives it"))
+    };
+    let check_thing = |name: &str, kind: u16, slot: usize| {
+        let mut fields = role.kinds[usize::from(kind)].fields.iter().zip(&readings[slot + 1..]);
+        fields.try_for_each(|(field, value)| check(&format!("{name}.{}", field.name), field.ty, None, *value))
+    };
+    for sensor in &role.sensors {
+        match sensor.ty {
+            Type::Handle(kind) => check_thing(&sensor.name, kind, sensor.slot.into())?,
+            ty => check(&sensor.name, ty, sensor.bounds, readings[usize::from(sensor.slot)])?,
+        }
+    }
+    role.lists.iter().zip(lists).enumerate().try_for_each(|(index, ((name, kind), items))| {
+        items.clone().step_by(width(index)).try_for_each(|slot| check_thing(name, *kind, slot))
+    })
+}
+
+fn check_marks(simulator: &Simulator, picture: &Picture, events: &[Event], earlier: &[Event]) -> Checked {
+    let (sides, mut ids) = (&simulator.sides, BTreeSet::new());
+    let is_side = |side: Option<u8>| side.is_none_or(|side| usize::from(side) < sides.len());
+    for entity in &picture.entities {
+        let (id, sum) = (entity.id, entity.x + entity.y + entity.altitude + entity.heading + entity.speed);
+        require(sum.is_finite(), || format!("the entity {id} is drawn with a number that is not finite"))?;
+        require(ids.insert(id), || format!("two entities have the id {id}"))?;
+        require(is_side(entity.side), || format!("the entity {id} is of a side that the world lacks"))?;
+        let seated = sides.iter().position(|side| side.seats.contains(&(id as usize)));
+        require(seated.is_none_or(|side| entity.side == Some(side as u8)), || {
+            format!("the entity {id} has the id of a seat, but not that seat's side")
+        })?;
+    }
+    for mark in picture.marks.iter().chain(&simulator.backdrop.marks) {
+        let is_sound = (mark.x + mark.y).is_finite() && is_side(mark.side);
+        require(is_sound, || {
+            format!("the mark `{}` has no finite place, or a side that the world lacks", mark.label)
+        })?;
+    }
+    require(events.starts_with(earlier) && events.is_sorted_by(|one, next| one.time <= next.time), || {
+        "its events must be all since the start, in the order of their times".into()
+    })
+}
+
+/// Issues the role's actions at random, with arguments like the values that it senses.
+#[derive(Clone)]
+struct Fidget {
+    role: Arc<Role>,
+    seed: Seed,
+    updates: u64,
+    tally: Tally,
+}
+
+impl Fidget {
+    fn argument(&self, ty: Type, senses: &Senses, share: f64) -> Option<f64> {
+        let (role, alike) = (&self.role, || self.role.sensors.iter().filter(move |sensor| sensor.ty == ty));
+        let Type::Handle(kind) = ty else {
+            let usual = if ty == Type::ANGLE { [-PI, PI] } else { [-1.0, 1.0] };
+            let [low, high] = alike().find_map(|sensor| sensor.range).unwrap_or(usual);
+            return Some(if ty == Type::Bool { share.round() } else { low + share * (high - low) });
+        };
+        let lists = role.lists.iter().zip(&senses.lists).filter(|(list, _)| list.1 == kind);
+        let listed =
+            lists.flat_map(|(_, items)| items.clone().step_by(role.kinds[usize::from(kind)].width()));
+        let slots = listed.chain(alike().map(|sensor| sensor.slot.into()));
+        let ids: Vec<f64> =
+            slots.filter_map(|slot| senses.readings.get(slot).copied()).filter(|id| id.is_finite()).collect();
+        ids.get((share * ids.len() as f64) as usize).copied()
+    }
+}
+
+impl Controller for Fidget {
+    fn update(&mut self, situation: Situation, decision: &mut Decision, _: Option<&mut Trace>) {
+        let (choice, actions) = (self.seed.at(self.updates / PERSISTENCE), &self.role.actions);
+        self.updates += 1;
+        // One past the last is no action at all.
+        let index = (choice.fraction() * (actions.len() + 1) as f64) as usize;
+        let arguments = actions.get(index).and_then(|action| {
+            let drawn = action.arguments.iter().zip(0..);
+            drawn
+                .map(|(wanted, at)| self.argument(wanted.ty, situation.senses, choice.at(at).fraction()))
+                .collect()
+        });
+        decision.commands.extend(arguments.map(|arguments: Vec<f64>| Command::new(index as u16, &arguments)));
+    }
+
+    fn retire(&mut self, _: Option<&mut Trace>) {}
+
+    fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    fn fork(&self) -> Box<dyn Controller> {
+        Box::new(self.clone())
+    }
+}
