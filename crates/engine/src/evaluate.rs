@@ -1,11 +1,13 @@
-//! Plays many episodes, on all cores or on a setup's cluster. Outcomes are collected by index, so they depend on neither.
+//! The one runner. It plays episodes on all cores or on a setup's cluster, stops when asked, and gives up and retries
+//! those of a registered world. Outcomes are collected by index, so they depend on none of that.
 
 use crate::cluster;
 use crate::hosted::Retried;
-use crate::setup::{Setup, StandIn};
+use crate::setup::{Extras, Setup, StandIn};
+use crate::style::Style;
 use rayon::prelude::*;
 use sparrer_files::{Error, Result, Stop};
-use sparrer_world::{Digest, Episode, Outcome, Seed, Starts, Trails, run_shared};
+use sparrer_world::{Digest, Episode, Outcome, SeatUpdate, Seed, Starts, Trails, run_shared};
 use std::time::Duration;
 
 const NOT_REPEATABLE: &str = "this world is not repeatable: one brain played one start in two ways. So no score is cached, no interval is paired, and the same seed will not give this result again. A world repeats if it draws only on its seed, and carries nothing from one episode to the next, as `NormalizeObservation` would";
@@ -23,16 +25,54 @@ pub struct Batch {
     pub ticks: u64,
 }
 
-/// Its outcome, or its world's fault.
-fn finish(mut episode: Episode, stop: &Stop) -> std::result::Result<Outcome, String> {
-    while !episode.is_over() && !stop.is_set() {
-        episode.advance();
+/// Somebody who watches an episode, and changes nothing in it.
+pub trait Spectator: Send {
+    fn start(&mut self, _episode: &Episode) {}
+
+    /// Whether it is to hear each seat in this update.
+    fn wants_update(&self, _update: u64) -> bool {
+        false
     }
-    episode.world().fault().map_or_else(|| Ok(episode.outcome()), |fault| Err(fault.into()))
+
+    /// Otherwise the seat's trace holds only its running goal.
+    fn wants_trace(&self, _seat: usize) -> bool {
+        false
+    }
+
+    fn seat(&mut self, _update: SeatUpdate) {}
+
+    /// After all have decided, and before the world steps.
+    fn decided(&mut self, _episode: &Episode) {}
+}
+
+impl Spectator for () {}
+
+/// Its outcome, or its world's fault.
+fn finish(
+    mut episode: Episode,
+    spectator: &mut impl Spectator,
+    stop: &Stop,
+) -> std::result::Result<Outcome, String> {
+    spectator.start(&episode);
+    while !episode.is_over() && !stop.is_set() {
+        if spectator.wants_update(episode.update()) {
+            let wanted: Vec<bool> = (0..episode.seats()).map(|seat| spectator.wants_trace(seat)).collect();
+            episode.decide_tracing(|seat| wanted[seat], Some(&mut |update| spectator.seat(update)));
+        } else {
+            episode.decide(None);
+        }
+        spectator.decided(&episode);
+        episode.step();
+    }
+    match episode.world().fault() {
+        Some(fault) => Err(fault.into()),
+        None if episode.is_over() => Ok(episode.outcome()),
+        None => Err("it was stopped".into()),
+    }
 }
 
 /// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
-pub fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+pub(crate) fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
     let Some(patience) = &setup.patience else { return attempt() };
     for _ in 0..patience.retries {
         match attempt() {
@@ -67,29 +107,57 @@ pub fn mark_unrepeatable(setup: &mut Setup) {
     setup.warnings.push(NOT_REPEATABLE.into());
 }
 
-/// Here, whatever cluster the setup has.
-fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
-    let once = || {
-        let Some(patience) = &setup.patience else {
-            return finish(setup.episode(seed, stand_in), stop);
-        };
-        // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
-        let (scenario, controllers, left) =
-            (setup.scenario.clone(), setup.controllers(seed, stand_in), Stop::default());
-        let is_left = left.clone();
-        let played = patience.guard(Duration::ZERO, stop, move || {
-            finish(Episode::new(&scenario, seed, controllers).with_digest(), &is_left)
-        });
-        left.set();
-        played.flatten()
-    };
-    let outcome = retrying(setup, stop, || {
+/// `once` gives an episode's result, or its world's fault.
+fn with_retries<T>(
+    (setup, seed, stand_in): (&Setup, Seed, Option<StandIn>),
+    stop: &Stop,
+    once: impl Fn() -> std::result::Result<T, String>,
+) -> Result<T> {
+    retrying(setup, stop, || {
         stop.check()?;
         let played = once();
         stop.check()?;
         played.map_err(|fault| setup.failure(seed, stand_in, &fault))
+    })
+}
+
+/// Here, whatever cluster the setup has.
+fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
+    let outcome = with_retries((setup, seed, stand_in), stop, || {
+        // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
+        let (scenario, controllers) = (setup.scenario.clone(), setup.controllers(seed, stand_in));
+        let style = setup.extras.style_of.as_ref().map(|cast_by| Style::new(setup, cast_by));
+        let keeps_digest = setup.extras.digest || setup.is_custom();
+        let whole = move |stop: &Stop| {
+            let episode = Episode::new(&scenario, seed, controllers);
+            let episode = if keeps_digest { episode.with_digest() } else { episode };
+            let Some(mut style) = style else { return finish(episode, &mut (), stop) };
+            finish(episode, &mut style, stop).map(|outcome| Outcome { style: style.measures(), ..outcome })
+        };
+        let Some(patience) = &setup.patience else { return whole(stop) };
+        let left = Stop::default();
+        let is_left = left.clone();
+        let played = patience.guard(Duration::ZERO, stop, move || whole(&is_left));
+        left.set();
+        played.flatten()
     })?;
     setup.check_outcome(&outcome, seed).map(|()| outcome)
+}
+
+/// Plays each start for a new spectator. They stay here, whatever cluster the setup has.
+pub fn watch_each<S: Spectator>(
+    setup: &Setup,
+    starts: &[Seed],
+    stop: &Stop,
+    new: impl Fn() -> S + Sync,
+) -> Result<Vec<S>> {
+    let watch = |seed: &Seed| {
+        with_retries((setup, *seed, None), stop, || {
+            let mut spectator = new();
+            finish(setup.episode(*seed, None), &mut spectator, stop).map(|_| spectator)
+        })
+    };
+    starts.par_iter().map(watch).collect()
 }
 
 /// Plays each start, which is a setup and a seed, as it is cast.
@@ -111,15 +179,18 @@ pub fn evaluate(
     starts: &[(&Setup, Seed)],
     trails: Option<&Trails>,
     stop: &Stop,
+    on_episodes: impl Fn(usize) + Sync,
 ) -> Result<Batch> {
     if let Some(cluster) =
         starts.first().and_then(|(setup, _)| setup.cluster.as_deref()).filter(|_| !stand_ins.is_empty())
     {
-        return cluster::spread(cluster, stand_ins, starts, stop, |_| {});
+        return cluster::spread(cluster, stand_ins, starts, stop, on_episodes);
     }
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {
-        if let Some(sharing) = setup.scenario.sharing().filter(|_| are_reactive) {
+        if let Some(sharing) =
+            setup.scenario.sharing().filter(|_| are_reactive && setup.extras == Extras::default())
+        {
             let controllers = stand_ins
                 .par_iter()
                 .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
@@ -128,11 +199,12 @@ pub fn evaluate(
                 run_shared((&setup.scenario, &sharing), seed, controllers, trails, &stop.0);
             stop.check()?;
             outcomes.iter().try_for_each(|outcome| setup.check_outcome(outcome, seed))?;
+            on_episodes(outcomes.len());
             return Ok((outcomes, ticks));
         }
         let outcomes =
             stand_ins.par_iter().with_max_len(1).map(|stand_in| play(setup, seed, Some(*stand_in), stop));
-        let outcomes: Vec<Outcome> = outcomes.collect::<Result<_>>()?;
+        let outcomes: Vec<Outcome> = outcomes.inspect(|_| on_episodes(1)).collect::<Result<_>>()?;
         let ticks = outcomes.iter().map(|outcome| outcome.ticks).sum();
         Ok((outcomes, ticks))
     };

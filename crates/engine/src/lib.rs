@@ -14,4 +14,5 @@ pub mod rules;
 pub mod run;
 pub mod setup;
 pub mod stock;
+pub mod style;
 pub mod worlds;

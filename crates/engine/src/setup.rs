@@ -7,7 +7,7 @@ use crate::idle::idle_overrides;
 use crate::rules;
 use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Source};
 use sparrer_lang::{Brain, Diagnostic};
@@ -32,11 +32,20 @@ pub struct Setup {
     pub is_repeatable: bool,
     /// Where its episodes are played, if not here.
     pub cluster: cluster::Shared,
+    pub extras: Extras,
     /// What was found while it was loaded. Each result that comes of it carries them.
     pub warnings: Vec<String>,
     pub file: Option<PathBuf>,
     /// The recording that one side flies.
     pub tracks: Option<PathBuf>,
+}
+
+/// What its outcomes hold beside their metrics and breaches.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extras {
+    pub digest: bool,
+    /// The side or seat whose style is measured.
+    pub style_of: Option<String>,
 }
 
 /// Another brain in the seats that one side or seat casts.
@@ -127,6 +136,7 @@ impl Setup {
             patience,
             is_repeatable: true,
             cluster: None,
+            extras: Extras::default(),
             warnings,
             file: scenario.source.path.clone(),
             tracks,

@@ -3,7 +3,7 @@
 use sparrer_files::library::BuiltIn;
 use sparrer_files::{Document, Error, Result, Schema};
 use sparrer_lang::{Diagnostic, Role, suggest};
-use sparrer_world::Simulator;
+use sparrer_world::{Side, Simulator};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub struct Built {
@@ -80,8 +80,10 @@ pub fn built_in() -> Vec<Arc<WorldKind>> {
     worlds().iter().filter(|world| world.is_built_in).cloned().collect()
 }
 
-pub fn registered() -> Vec<Arc<WorldKind>> {
-    worlds().iter().filter(|world| !world.is_built_in).cloned().collect()
+/// The registered worlds that need no variant, so that their bare names are scenarios.
+pub fn registered() -> Vec<&'static str> {
+    let names: Vec<_> = worlds().iter().filter(|world| !world.is_built_in).map(|world| world.name).collect();
+    names.into_iter().filter(|name| crate::hosted::how_to_get(&format!("{name}:")).is_none()).collect()
 }
 
 /// A registered world also answers to `NAME:VARIANT`.
@@ -131,6 +133,23 @@ pub fn roles() -> Vec<Arc<Role>> {
     let mut roles: Vec<_> = sides().map(|(_, _, role)| role).collect();
     roles.dedup_by(|a, b| a.name() == b.name());
     roles
+}
+
+/// Notes a registered world's roles as they now are, so that a brain's text alone can find them.
+pub(crate) fn put_in_play(sides: &[Side]) {
+    let mut roles = in_play();
+    roles.retain(|role| sides.iter().all(|side| side.role.name() != role.name()));
+    roles.extend(sides.iter().map(|side| side.role.clone()));
+}
+
+fn in_play() -> MutexGuard<'static, Vec<Arc<Role>>> {
+    static IN_PLAY: Mutex<Vec<Arc<Role>>> = Mutex::new(Vec::new());
+    IN_PLAY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Those that are built in, and then those of the registered worlds that have been made.
+pub fn roles_in_play() -> Vec<Arc<Role>> {
+    [roles(), in_play().clone()].concat()
 }
 
 /// This one first, which may be a user's own.

@@ -1,10 +1,9 @@
 //! Searches starts for breaches of a scenario's rules. What it finds does not depend on the threads.
 
-use rayon::prelude::*;
-use sparrer_engine::evaluate::retrying;
+use sparrer_engine::evaluate::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
-use sparrer_world::{Breach, Seed};
+use sparrer_world::{Breach, Outcome, Seed};
 
 /// Starts that are played before it looks whether it may stop.
 const BATCH: usize = 64;
@@ -33,11 +32,10 @@ impl Inspection<'_> {
     pub fn run(&self, starts: &[Seed], stop: &Stop, on_episode: impl Fn() + Sync) -> Result<Verdict> {
         let (mut findings, batch) = (Vec::new(), if self.stops_at_first { BATCH } else { starts.len() });
         for (number, seeds) in starts.chunks(batch).enumerate() {
-            let played = seeds
-                .par_iter()
-                .with_max_len(16)
-                .map(|seed| retrying(self.setup, stop, || self.play(*seed, stop)));
-            let played: Vec<Option<Finding>> = played.inspect(|_| on_episode()).collect::<Result<_>>()?;
+            let plays: Vec<_> = seeds.iter().map(|seed| (self.setup, *seed)).collect();
+            let outcomes = play_each(&plays, stop, |count| (0..count).for_each(|_| on_episode()))?;
+            let played: Vec<_> =
+                seeds.iter().zip(outcomes).map(|(seed, outcome)| self.finding(*seed, outcome)).collect();
             if let Some(first) = played.iter().position(Option::is_some).filter(|_| self.stops_at_first) {
                 findings.extend(played.into_iter().flatten().next());
                 return Ok(Verdict { runs: number * batch + first + 1, findings });
@@ -47,15 +45,8 @@ impl Inspection<'_> {
         Ok(Verdict { runs: starts.len(), findings })
     }
 
-    fn play(&self, seed: Seed, stop: &Stop) -> Result<Option<Finding>> {
-        let mut episode = self.setup.episode(seed, None);
-        while !episode.is_over() {
-            stop.check()?;
-            episode.advance();
-        }
-        self.setup.check_world(&episode, seed)?;
-        let counted = episode.world().breaches().iter().filter(|breach| self.seats.contains(&breach.seat));
-        let breaches: Vec<Breach> = counted.cloned().collect();
-        Ok((!breaches.is_empty()).then_some(Finding { seed, breaches }))
+    fn finding(&self, seed: Seed, Outcome { mut breaches, .. }: Outcome) -> Option<Finding> {
+        breaches.retain(|breach| self.seats.contains(&breach.seat));
+        (!breaches.is_empty()).then_some(Finding { seed, breaches })
     }
 }

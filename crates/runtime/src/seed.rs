@@ -72,7 +72,7 @@ impl Seed {
 }
 
 /// A fingerprint of a run of values. It detects differences; it is no defence against forgery.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digest(pub u64);
 
 impl Digest {

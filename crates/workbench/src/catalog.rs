@@ -3,7 +3,7 @@
 use super::{Workbench, coaching, play, search};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use sparrer_engine::record;
+use sparrer_engine::{record, worlds};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Result};
 use sparrer_interop::EXTENSIONS;
@@ -69,8 +69,9 @@ fn recording(name: &str, path: &Path) -> Option<Value> {
 pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
     let root = &bench.root;
     let named = |category| {
-        library::of(category)
-            .map(|it| json!({ "name": it.name, "is_built_in": true, "summary": it.summary() }))
+        let registered = worlds::registered().into_iter().map(|name| (name, "A world of your own"));
+        let all = library::of(category).map(|it| (it.name, it.summary())).chain(registered);
+        all.map(|(name, summary)| json!({ "name": name, "is_built_in": true, "summary": summary }))
     };
     let [mut scenarios, mut experiments] =
         [Category::Scenario, Category::Experiment].map(|category| named(category).collect::<Vec<_>>());

@@ -66,7 +66,8 @@ impl Workbench {
     pub fn open(given: Option<&str>, stop: &Stop) -> Result<Workbench> {
         let given = given.unwrap_or("air");
         let (path, here) = (Path::new(given), Path::new("."));
-        let is_built_in = library::of(Category::Scenario).any(|built_in| built_in.name == given);
+        let is_built_in = library::of(Category::Scenario).any(|built_in| built_in.name == given)
+            || sparrer_engine::worlds::registered().contains(&given);
         let (folder, opening) = match path.file_name().filter(|_| path.is_file()) {
             _ if is_built_in => (here, Opening::Scenario(given.into())),
             None if path.is_dir() && search::is_search(path) => (path, Opening::Search(".".into())),

@@ -1,6 +1,7 @@
 //! The folder that the workbench was given. Every path that it reads or writes comes from here,
 //! also those that a scenario or an experiment names.
 
+use sparrer_engine::{hosted, worlds};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Document, Error, Result, Shelf, Source, io_error};
 use sparrer_lang::limits;
@@ -138,6 +139,10 @@ impl Root {
 }
 
 impl Shelf for Root {
+    fn opens_registered_worlds(&self) -> bool {
+        true
+    }
+
     fn locate(&self, path: &Path) -> Result<PathBuf> {
         self.resolve(path)
     }
@@ -145,6 +150,11 @@ impl Shelf for Root {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>> {
         if let Some(built_in) = library::of(category).find(|built_in| built_in.name == name) {
             return Ok(self.typed(name, built_in.text));
+        }
+        if let Some(text) =
+            hosted::stock_file(category, name).filter(|_| worlds::registered().contains(&name))
+        {
+            return Ok(self.typed(name, &text));
         }
         let path = self.file(files::beside(folder, name))?;
         let text = files::read_text(&path, limits::FILE_BYTES)?;

@@ -3,11 +3,11 @@
 use crate::cast::Seat;
 use crate::evaluate::{Batch, evaluate, play_each};
 use crate::hosted::{Patience, Retried};
-use crate::setup::{Setup, StandIn};
+use crate::setup::{Extras, Setup, StandIn};
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Document, Error, Result, Source, Stop};
 use sparrer_lang::{Brain, Variation};
-use sparrer_world::{Breach, Digest, Outcome, Seed};
+use sparrer_world::{Outcome, Seed};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ struct PackedSetup {
     name: String,
     scenario: Arc<str>,
     seats: Vec<PackedSeat>,
+    extras: Extras,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +106,7 @@ impl Packer {
             name: setup.name.clone(),
             scenario: setup.portable.clone(),
             seats: seats.collect(),
+            extras: setup.extras.clone(),
         };
         self.setups.insert(setup, self.job.setups.len());
         self.job.setups.push(packed);
@@ -138,8 +140,9 @@ impl Job {
             tactic,
             params,
         };
-        let setups = self.setups.into_iter().map(|PackedSetup { name, scenario, seats }| Setup {
+        let setups = self.setups.into_iter().map(|PackedSetup { name, scenario, seats, extras }| Setup {
             name,
+            extras,
             seats: seats.into_iter().map(seat).collect(),
             ..stages[&scenario].clone()
         });
@@ -154,10 +157,11 @@ impl Job {
             let outcomes = play_each(&starts, &Stop::default(), |_| {})?;
             Batch { outcomes: outcomes.into_iter().map(|outcome| vec![outcome]).collect(), ticks: 0 }
         } else {
-            evaluate(&stand_ins, &starts, None, &Stop::default())?
+            evaluate(&stand_ins, &starts, None, &Stop::default(), |_| {})?
         };
-        Ok(Answer::of(
-            batch,
+        Ok(Answer::Played(
+            batch.outcomes,
+            batch.ticks,
             stages.values().flat_map(|stage| &stage.patience).map(Patience::retried).collect(),
         ))
     }
@@ -166,55 +170,17 @@ impl Job {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Answer {
     /// By start and stand-in; then the simulated ticks, and what was tried again.
-    Played(Vec<Vec<Packed>>, u64, Vec<Retried>),
+    Played(Vec<Vec<Outcome>>, u64, Vec<Retried>),
     Failed(String),
 }
 
-/// The fields of an outcome, with its metrics as bits.
-type Packed = (u64, bool, Vec<u64>, Vec<usize>, Vec<Breach>, Option<u64>);
-
 impl Answer {
-    fn of(Batch { outcomes, ticks }: Batch, retried: Vec<Retried>) -> Answer {
-        let pack = |Outcome { ticks, timed_out, metrics, non_finite_seats, breaches, digest }| {
-            (
-                ticks,
-                timed_out,
-                metrics.into_iter().map(f64::to_bits).collect(),
-                non_finite_seats,
-                breaches,
-                digest.map(|digest: Digest| digest.0),
-            )
-        };
-        Answer::Played(
-            outcomes.into_iter().map(|outcomes| outcomes.into_iter().map(pack).collect()).collect(),
-            ticks,
-            retried,
-        )
-    }
-
     pub fn unpack(text: &str) -> Result<(Batch, Vec<Retried>)> {
-        let unpack = |(ticks, timed_out, bits, non_finite_seats, breaches, digest): Packed| Outcome {
-            digest: digest.map(Digest),
-            ticks,
-            timed_out,
-            metrics: bits.into_iter().map(f64::from_bits).collect(),
-            non_finite_seats,
-            breaches,
-        };
         match serde_json::from_str(text)
             .map_err(|error| Error::new(format!("a worker's answer is damaged: {error}")))?
         {
             Answer::Failed(cause) => Err(Error::new(cause).during("on a worker")),
-            Answer::Played(outcomes, ticks, retried) => Ok((
-                Batch {
-                    outcomes: outcomes
-                        .into_iter()
-                        .map(|outcomes| outcomes.into_iter().map(unpack).collect())
-                        .collect(),
-                    ticks,
-                },
-                retried,
-            )),
+            Answer::Played(outcomes, ticks, retried) => Ok((Batch { outcomes, ticks }, retried)),
         }
     }
 }

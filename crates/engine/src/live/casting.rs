@@ -23,15 +23,22 @@ struct Text {
 
 impl Loaded {
     pub fn new(source: Arc<Source>) -> Result<Loaded> {
-        let brain = source.load_brain(&worlds::roles())?;
+        let brain = source.load_brain(&worlds::roles_in_play())?;
         brain.check_runnable().map_err(|error| Error::within(&source, error))?;
         Ok(Loaded { source, brain: Arc::new(brain) })
     }
 
     pub fn check_role(&self, role: &Role) -> Result<()> {
         let (found, wanted) = (self.brain.role.name(), role.name());
-        let message = format!("this is a brain for the role `{found}`, but the seat needs `{wanted}`");
-        if found == wanted { Ok(()) } else { Err(Error::within(&self.source, Diagnostic::new(message))) }
+        let message = match found == wanted {
+            true => format!("the role `{found}` has changed with its world's options; start this run again"),
+            false => format!("this is a brain for the role `{found}`, but the seat needs `{wanted}`"),
+        };
+        if self.brain.role.table == role.table {
+            Ok(())
+        } else {
+            Err(Error::within(&self.source, Diagnostic::new(message)))
+        }
     }
 }
 

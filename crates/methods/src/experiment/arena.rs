@@ -65,7 +65,7 @@ impl Arena for Episodes<'_> {
             .map(|setup| setup.as_ref().unwrap_or(self.setup))
             .zip(starts.iter().map(|start| self.setup.start(*start)))
             .collect();
-        let batch = evaluate(&stand_ins, &starts, self.trails, stop)?;
+        let batch = evaluate(&stand_ins, &starts, self.trails, stop, |_| {})?;
 
         let mut played = vec![Played::default(); brains.len()];
         for (outcomes, (_, seed)) in batch.outcomes.iter().zip(&starts) {

@@ -1,11 +1,11 @@
 //! Holds the goals that a brain's model predicts against those that the contacts really run.
 
-use rayon::prelude::*;
+use sparrer_engine::evaluate::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_view::{Count, Foresight};
 use sparrer_world::stats::{Bounds, Summary};
-use sparrer_world::{Prediction, SeatUpdate, Seed};
+use sparrer_world::{Episode, Prediction, SeatUpdate, Seed};
 use std::collections::BTreeMap;
 
 type Counts = BTreeMap<String, Count>;
@@ -15,8 +15,10 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     if setup.seat_of(side).is_none_or(|seat| seat.brain.model.is_none()) {
         return Ok(None);
     }
-    let mut by_start: Vec<Counts> = starts.par_iter().map(|seed| count(setup, side, *seed, stop)).collect();
-    stop.check()?;
+    let new =
+        || Checker { setup, side, running: BTreeMap::new(), predictions: Vec::new(), counts: Counts::new() };
+    let mut by_start: Vec<Counts> =
+        watch_each(setup, starts, stop, new)?.into_iter().map(|it| it.counts).collect();
     by_start.retain(|counts| !counts.is_empty());
     let mut all = Counts::new();
     for (goal, count) in by_start.iter().flatten() {
@@ -38,22 +40,36 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     Ok(Some(Foresight { right, commonest, guessed, gain, goals }))
 }
 
-fn count(setup: &Setup, side: &str, seed: Seed, stop: &Stop) -> Counts {
-    let (mut episode, mut counts) = (setup.episode(seed, None), Counts::new());
-    while !episode.is_over() && !stop.is_set() {
-        let (mut running, mut predictions) = (vec![None; setup.seats.len()], Vec::new());
-        let mut note = |update: SeatUpdate| {
-            running[update.seat] = update.trace.running.map(|running| running.goal);
-            predictions.extend(update.trace.predictions);
-        };
-        episode.decide_tracing(|seat| setup.seats[seat].cast_by == side, Some(&mut note));
-        episode.step();
-        for Prediction { item, goal } in predictions {
-            let Some(Some(truth)) = running.get(item as usize) else { continue };
-            let count = counts.entry(truth.clone()).or_default();
+struct Checker<'a> {
+    setup: &'a Setup,
+    side: &'a str,
+    /// In this update: each seat's goal, and what the side's seats predict.
+    running: BTreeMap<usize, String>,
+    predictions: Vec<Prediction>,
+    counts: Counts,
+}
+
+impl Spectator for Checker<'_> {
+    fn wants_update(&self, _: u64) -> bool {
+        true
+    }
+
+    fn wants_trace(&self, seat: usize) -> bool {
+        self.setup.seats[seat].cast_by == self.side
+    }
+
+    fn seat(&mut self, SeatUpdate { seat, trace, .. }: SeatUpdate) {
+        self.running.extend(trace.running.map(|running| (seat, running.goal)));
+        self.predictions.extend(trace.predictions);
+    }
+
+    fn decided(&mut self, _: &Episode) {
+        for Prediction { item, goal } in self.predictions.drain(..) {
+            let Some(truth) = self.running.get(&(item as usize)) else { continue };
+            let count = self.counts.entry(truth.clone()).or_default();
             count.cases += 1;
             count.right += u64::from(goal.as_ref() == Some(truth));
         }
+        self.running.clear();
     }
-    counts
 }

@@ -6,7 +6,7 @@ mod parts;
 mod watch;
 
 use crate::compare::{Comparison, Entrant, Metric};
-use rayon::prelude::*;
+use sparrer_engine::evaluate::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
@@ -35,7 +35,7 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     let simplified = seat.brain.simplified();
     let is_same = simplified.text == seat.brain.text
         || !setup.is_repeatable
-        || have_same_trajectories([setup, &with(simplified.clone())], checked, stop);
+        || have_same_trajectories([setup.clone(), with(simplified.clone())], checked, stop)?;
     // The rules are exact, so only a role that breaks the bounds that it promises can come to this.
     let simplified = if is_same { simplified } else { Brain::clone(&seat.brain) };
 
@@ -81,15 +81,8 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     })
 }
 
-fn have_same_trajectories(setups: [&Setup; 2], starts: &[Seed], stop: &Stop) -> bool {
-    starts.par_iter().all(|seed| {
-        let [one, other] = setups.map(|setup| {
-            let mut episode = setup.episode(*seed, None).with_digest();
-            while !episode.is_over() && !stop.is_set() {
-                episode.advance();
-            }
-            episode.digest()
-        });
-        one == other
-    })
+fn have_same_trajectories(mut setups: [Setup; 2], starts: &[Seed], stop: &Stop) -> Result<bool> {
+    setups.iter_mut().for_each(|setup| setup.extras.digest = true);
+    let plays: Vec<_> = starts.iter().flat_map(|seed| setups.iter().map(|setup| (setup, *seed))).collect();
+    Ok(play_each(&plays, stop, |_| {})?.chunks(2).all(|pair| pair[0].digest == pair[1].digest))
 }

@@ -1,7 +1,6 @@
 //! Samples a brain's play: what it senses, and where each update falls on its world's maps.
 
-use rayon::prelude::*;
-use sparrer_engine::evaluate::retrying;
+use sparrer_engine::evaluate::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_world::{ActionMap, SeatUpdate, Seed};
@@ -23,47 +22,55 @@ pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<
     let updates =
         setup.scenario.tick_limit as f64 * setup.scenario.tick_length / seat.brain.role.table.period;
     let stride = (updates as usize * setup.seats.len()).div_ceil(20_000).max(1) | 1;
-    let from_start = |seed: &Seed| {
-        let (mut points, mut readings, mut count) = (vec![Vec::new(); maps.len()], Vec::new(), 0);
-        let mut note = |update: SeatUpdate| {
-            let Some((senses, decision)) = update.play.filter(|_| setup.seats[update.seat].cast_by == side)
-            else {
-                return;
-            };
-            for (map, points) in maps.iter().zip(&mut points) {
-                let name = match &map.name {
-                    Some(name) => {
-                        decision.commands.last().map_or("no action", |command| name(senses, command))
-                    }
-                    None => update.trace.running.as_ref().map_or("no goal", |running| &running.goal),
-                };
-                let place = [&map.x, &map.y].map(|axis| (axis.read)(senses));
-                points.extend(place.iter().all(|part| part.is_finite()).then(|| (place, name.to_string())));
-            }
-            readings.extend(
-                (count % READINGS_STRIDE == 0)
-                    .then(|| senses.readings[..seat.brain.role.sensor_slots].to_vec()),
-            );
-            count += 1;
-        };
-        let mut episode = setup.episode(*seed, None);
-        for update in 0.. {
-            if episode.is_over() || stop.is_set() {
-                break;
-            }
-            episode.decide(if update % stride == 0 { Some(&mut note) } else { None });
-            episode.step();
-        }
-        setup.check_world(&episode, *seed).map(|()| (points, readings))
+    let points = vec![Vec::new(); maps.len()];
+    let new = || Sampler {
+        setup,
+        side,
+        maps: &maps,
+        stride,
+        points: points.clone(),
+        readings: Vec::new(),
+        count: 0,
     };
-    let (by_start, readings): (Vec<_>, Vec<_>) =
-        starts.par_iter().map(|seed| retrying(setup, stop, || from_start(seed))).collect::<Result<_>>()?;
-    stop.check()?;
-    let mut points = vec![Vec::new(); maps.len()];
-    by_start
-        .into_iter()
-        .for_each(|more| points.iter_mut().zip(more).for_each(|(all, more)| all.extend(more)));
-    Ok(Seen { maps, points, readings: readings.concat() })
+    let (mut points, mut readings) = (points.clone(), Vec::new());
+    for sampler in watch_each(setup, starts, stop, new)? {
+        points.iter_mut().zip(sampler.points).for_each(|(all, more)| all.extend(more));
+        readings.extend(sampler.readings);
+    }
+    Ok(Seen { maps, points, readings })
+}
+
+struct Sampler<'a> {
+    setup: &'a Setup,
+    side: &'a str,
+    maps: &'a [ActionMap],
+    stride: usize,
+    points: Vec<Vec<([f64; 2], String)>>,
+    readings: Vec<Vec<f64>>,
+    count: usize,
+}
+
+impl Spectator for Sampler<'_> {
+    fn wants_update(&self, update: u64) -> bool {
+        update.is_multiple_of(self.stride as u64)
+    }
+
+    fn seat(&mut self, update: SeatUpdate) {
+        let seat = &self.setup.seats[update.seat];
+        let Some((senses, decision)) = update.play.filter(|_| seat.cast_by == self.side) else { return };
+        for (map, points) in self.maps.iter().zip(&mut self.points) {
+            let name = match &map.name {
+                Some(name) => decision.commands.last().map_or("no action", |command| name(senses, command)),
+                None => update.trace.running.as_ref().map_or("no goal", |running| &running.goal),
+            };
+            let place = [&map.x, &map.y].map(|axis| (axis.read)(senses));
+            points.extend(place.iter().all(|part| part.is_finite()).then(|| (place, name.to_string())));
+        }
+        if self.count.is_multiple_of(READINGS_STRIDE) {
+            self.readings.push(senses.readings[..seat.brain.role.sensor_slots].to_vec());
+        }
+        self.count += 1;
+    }
 }
 
 impl Seen {

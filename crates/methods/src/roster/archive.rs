@@ -1,8 +1,8 @@
 //! The archive of MAP-Elites (Mouret and Clune, 2015): one brain for each grade and each cell of behaviour.
 //! A brain is better the nearer its win rate is to its grade, so weak and strong opponents both survive.
 
-use super::measures::{Fight, MEASURES};
-use super::profile::Profile;
+use super::profile::{Fight, Profile};
+use sparrer_engine::style::MEASURES;
 use sparrer_evolve::Genome;
 use std::collections::BTreeMap;
 

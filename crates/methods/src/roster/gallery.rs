@@ -1,11 +1,11 @@
 //! Gathers what a roster's gallery shows.
 
-use super::measures::MEASURES;
 use super::{Opponent, Roster, Settings};
 use sparrer_engine::live::Script;
 use sparrer_engine::record::{Packer, size_of_episode};
 use sparrer_engine::run::play_script;
 use sparrer_engine::setup::Setup;
+use sparrer_engine::style::MEASURES;
 use sparrer_files::{Result, Stop};
 use sparrer_view::{Exhibit, Gallery, MeasureInfo};
 use sparrer_world::Seed;

@@ -1,7 +1,7 @@
 //! Names each opponent by the measures in which it stands out most from the middle of its roster.
 
-use super::measures::{MEASURES, Measure};
 use super::profile::{Contrast, Profile};
+use sparrer_engine::style::{MEASURES, Measure};
 
 /// In steps from the middle. Less is not worth a word.
 const NOTABLE: f64 = 0.4;
@@ -62,8 +62,7 @@ fn traits(profile: &Profile, all: &[&Profile]) -> Vec<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::roster::measures::Fight;
-    use crate::roster::profile::Scoring;
+    use crate::roster::profile::{Fight, Scoring};
 
     #[test]
     fn each_label_says_how_its_opponent_stands_out() {

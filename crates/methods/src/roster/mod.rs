@@ -4,18 +4,16 @@
 mod archive;
 mod gallery;
 mod labels;
-mod measures;
 mod pick;
 mod profile;
 mod search;
 mod settings;
 
-pub use measures::MEASURES;
 pub use search::Scout;
 pub use settings::{Settings, Table};
+pub use sparrer_engine::style::MEASURES;
 
-use measures::Fight;
-use profile::{Contrast, Profile};
+use profile::{Contrast, Fight, Profile};
 use sparrer_lang::Brain;
 use sparrer_world::Seed;
 use std::sync::Arc;

@@ -37,8 +37,8 @@ pub fn pick(profiles: &[&Profile], grades: &[f64], count: usize) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::roster::measures::{Fight, MEASURES};
-    use crate::roster::profile::Scoring;
+    use crate::roster::profile::{Fight, Scoring};
+    use sparrer_engine::style::MEASURES;
 
     /// It wins so many of ten fights, and its measures lie so many steps up.
     fn profile(wins: usize, steps: f64) -> Profile {

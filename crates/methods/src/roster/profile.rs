@@ -1,10 +1,16 @@
 //! What a brain's fights say of it, and how clearly two brains differ.
 
-use super::measures::{Fight, MEASURES};
+use sparrer_engine::style::MEASURES;
 use sparrer_world::stats::{Bounds, Summary};
 
 /// A measure counts only if it had its occasion in this share of the fights.
 const LEAST_SHARE: f64 = 0.5;
+
+#[derive(Clone)]
+pub struct Fight {
+    pub measures: [f64; MEASURES.len()],
+    pub metrics: Vec<f64>,
+}
 
 /// The places of the side's own metrics.
 #[derive(Clone, Copy)]

@@ -1,17 +1,16 @@
 //! Fills the archive on training starts, narrows its elites down on validation starts, and measures the last on test starts.
 
 use super::archive::{Archive, Elite};
-use super::measures::{Fight, watch};
 use super::pick::pick;
-use super::profile::{Profile, Scoring};
+use super::profile::{Fight, Profile, Scoring};
 use super::{Opponent, Roster, Settings, labels};
-use rayon::prelude::*;
 use sparrer_engine::cast::Seat;
+use sparrer_engine::evaluate::evaluate;
 use sparrer_engine::setup::{Setup, StandIn};
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Error, Result, Source, Stop};
 use sparrer_lang::{Brain, Diagnostic};
-use sparrer_world::{Seed, Starts, Stream};
+use sparrer_world::{Outcome, Seed, Starts, Stream};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -40,14 +39,13 @@ impl<'a> Scout<'a> {
         stop: &'a Stop,
     ) -> Result<Self> {
         let sketch = setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat")))?;
-        let won =
-            setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop.clone().radar.is_some());
+        let won = setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop.radar.is_some());
         let won = won.ok_or_else(|| {
             Error::new(format!(
                 "a roster is graded by fights won and told apart by how it flies, and `{}` has neither",
                 setup.name
             ))
-            .help("use a scenario of the air world, such as `air` or `duel`")
+            .help("use a scenario such as `duel`")
         })?;
         setup.check_runnable(&[side])?;
         let scoring =
@@ -135,7 +133,7 @@ impl<'a> Scout<'a> {
     fn test(&self, elites: &[Elite], progress: Progress) -> Result<Vec<Opponent>> {
         let load = |elite: &Elite| {
             let source = Source::named(&self.sketch.source.name, &self.sketch.brain.text_with(&elite.genome));
-            Ok(Arc::new(source.load_brain(&sparrer_engine::worlds::roles())?))
+            Ok(Arc::new(source.load_brain(std::slice::from_ref(&self.sketch.brain.role))?))
         };
         let brains = elites.iter().map(load).collect::<Result<Vec<_>>>()?;
         let starts = self.seed.starts(Starts::Test, self.settings.test_starts);
@@ -161,13 +159,18 @@ impl<'a> Scout<'a> {
         starts: &[Seed],
         on_fight: impl Fn() + Sync,
     ) -> Result<Vec<Vec<Fight>>> {
-        let fights = brains.par_iter().map(|brain| {
-            let stand_in = StandIn { cast_by: &self.sketch.cast_by, brain };
-            let fights = starts.par_iter().map(|seed| watch(self.setup, *seed, stand_in, self.stop));
-            fights.inspect(|_| on_fight()).collect()
-        });
-        let fights = fights.collect();
-        self.stop.check()?;
-        Ok(fights)
+        let (mut setup, cast_by) = (self.setup.clone(), &self.sketch.cast_by);
+        setup.extras.style_of = Some(cast_by.clone());
+        let stand_ins: Vec<_> = brains.iter().map(|brain| StandIn { cast_by, brain }).collect();
+        let starts: Vec<_> = starts.iter().map(|seed| (&setup, *seed)).collect();
+        let batch =
+            evaluate(&stand_ins, &starts, None, self.stop, |count| (0..count).for_each(|_| on_fight()))?;
+        let fight = |Outcome { style, metrics, .. }: &Outcome| Fight {
+            measures: std::array::from_fn(|measure| style[measure]),
+            metrics: metrics.clone(),
+        };
+        Ok((0..brains.len())
+            .map(|brain| batch.outcomes.iter().map(|start| fight(&start[brain])).collect())
+            .collect())
     }
 }

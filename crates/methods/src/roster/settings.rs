@@ -1,10 +1,10 @@
 //! The settings of a roster, as in `--set roster.size=12`.
 
-use super::measures::MEASURES;
 use crate::compare::check_round;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
+use sparrer_engine::style::MEASURES;
 use sparrer_files::{Document, Result};
 use sparrer_lang::suggest;
 

@@ -1,8 +1,8 @@
 //! Named measures of how a side fights. They are taken from what the world draws, as a spectator would take them.
 
-use sparrer_engine::setup::{Setup, StandIn};
-use sparrer_files::Stop;
-use sparrer_world::{Entity, EventKind, Seed, Shape};
+use crate::evaluate::Spectator;
+use crate::setup::Setup;
+use sparrer_world::{Entity, Episode, EventKind, Shape};
 
 const NM: f64 = 1852.0;
 const FT: f64 = 0.3048;
@@ -19,7 +19,7 @@ pub struct Measure {
     pub step: f64,
     /// For a low value, and for a high one.
     pub words: [&'static str; 2],
-    read: fn(&Watch) -> f64,
+    read: fn(&Style) -> f64,
 }
 
 pub const MEASURES: [Measure; 8] = [
@@ -29,7 +29,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "The mean range to the target when it fires",
         step: 3.0,
         words: ["shoots from close in", "shoots from afar"],
-        read: |watch| watch.launch_range.value() / NM,
+        read: |style| style.launch_range.value() / NM,
     },
     Measure {
         name: "altitude",
@@ -37,7 +37,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "Its mean altitude in the fight",
         step: 6000.0,
         words: ["flies low", "flies high"],
-        read: |watch| watch.altitude.value() / FT,
+        read: |style| style.altitude.value() / FT,
     },
     Measure {
         name: "push",
@@ -45,7 +45,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "How far an aircraft gets from its start toward the other side's",
         step: 12.0,
         words: ["holds back", "pushes deep"],
-        read: |watch| watch.mean_of(|flight| flight.furthest) / NM,
+        read: |style| style.mean_of(|flight| flight.furthest) / NM,
     },
     Measure {
         name: "distance_kept",
@@ -53,7 +53,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "The closest that an aircraft comes to a hostile one",
         step: 4.0,
         words: ["presses close", "keeps its distance"],
-        read: |watch| watch.mean_of(|flight| flight.closest) / NM,
+        read: |style| style.mean_of(|flight| flight.closest) / NM,
     },
     Measure {
         name: "shots",
@@ -61,7 +61,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "The missiles that an aircraft fires",
         step: 0.7,
         words: ["saves its missiles", "fires freely"],
-        read: |watch| watch.launch_range.count / watch.flights.len() as f64,
+        read: |style| style.launch_range.count / style.flights.len() as f64,
     },
     Measure {
         name: "spread",
@@ -69,7 +69,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "The mean distance to the nearest team mate, in the fight",
         step: 4.0,
         words: ["stays together", "spreads out"],
-        read: |watch| watch.spread.value() / NM,
+        read: |style| style.spread.value() / NM,
     },
     Measure {
         name: "running",
@@ -77,7 +77,7 @@ pub const MEASURES: [Measure; 8] = [
         help: "The share of the fight in which it points away from the nearest hostile",
         step: 12.0,
         words: ["faces the enemy", "often turns away"],
-        read: |watch| 100.0 * watch.running.value(),
+        read: |style| 100.0 * style.running.value(),
     },
     Measure {
         name: "speed",
@@ -85,16 +85,9 @@ pub const MEASURES: [Measure; 8] = [
         help: "Its mean speed in the fight",
         step: 50.0,
         words: ["flies slowly", "flies fast"],
-        read: |watch| watch.speed.value() / KT,
+        read: |style| style.speed.value() / KT,
     },
 ];
-
-/// One fight. A measure is NaN if it had no occasion, as the range at launch with no shot.
-#[derive(Clone)]
-pub struct Fight {
-    pub measures: [f64; MEASURES.len()],
-    pub metrics: Vec<f64>,
-}
 
 #[derive(Default)]
 struct Mean {
@@ -120,7 +113,9 @@ struct Flight {
 }
 
 #[derive(Default)]
-struct Watch {
+pub(crate) struct Style {
+    is_watched: Vec<bool>,
+    seen_events: usize,
     side: Option<u8>,
     engaged_within: f64,
     /// A unit vector from this side's start toward the other's.
@@ -139,12 +134,25 @@ fn range(one: &Entity, other: &Entity) -> f64 {
     (east * east + north * north).sqrt()
 }
 
-impl Watch {
-    fn new(setup: &Setup, cast_by: &str, entities: &[Entity]) -> Watch {
-        let side = setup.seat_of(cast_by).map(|seat| seat.side as u8);
-        let is_watched = |entity: &&Entity| {
-            setup.seats.get(entity.id as usize).is_some_and(|seat| seat.cast_by == cast_by)
-        };
+impl Style {
+    /// Of the seats that a side or seat casts.
+    pub fn new(setup: &Setup, cast_by: &str) -> Style {
+        Style {
+            side: setup.seat_of(cast_by).map(|seat| seat.side as u8),
+            is_watched: setup.seats.iter().map(|seat| seat.cast_by == cast_by).collect(),
+            engaged_within: ENGAGED * setup.scenario.backdrop.radar.map_or(0.0, |radar| radar.range),
+            ..Style::default()
+        }
+    }
+
+    /// A measure is NaN if it had no occasion, as the range at launch with no shot.
+    pub fn measures(&self) -> Vec<f64> {
+        MEASURES.iter().map(|measure| (measure.read)(self)).collect()
+    }
+
+    fn begin(&mut self, entities: &[Entity]) {
+        let (side, is_watched) =
+            (self.side, |entity: &&Entity| self.is_watched.get(entity.id as usize) == Some(&true));
         let flight =
             |own: &Entity| Flight { id: own.id, start: [own.x, own.y], furthest: 0.0, closest: f64::NAN };
         let [own, hostile] = [true, false].map(|is_own| {
@@ -156,13 +164,8 @@ impl Watch {
             [x.value(), y.value()]
         });
         let way = [hostile[0] - own[0], hostile[1] - own[1]];
-        Watch {
-            side,
-            engaged_within: ENGAGED * setup.scenario.backdrop.clone().radar.map_or(0.0, |radar| radar.range),
-            forward: way.map(|part| part / libm::hypot(way[0], way[1])),
-            flights: entities.iter().filter(is_watched).map(flight).collect(),
-            ..Watch::default()
-        }
+        self.flights = entities.iter().filter(is_watched).map(flight).collect();
+        self.forward = way.map(|part| part / libm::hypot(way[0], way[1]));
     }
 
     fn mean_of(&self, value: fn(&Flight) -> f64) -> f64 {
@@ -207,29 +210,27 @@ impl Watch {
     }
 }
 
-/// Plays one fight, and watches the seats that the stand-in takes. Once `stop` is set, the result means nothing.
-pub fn watch(setup: &Setup, seed: Seed, stand_in: StandIn, stop: &Stop) -> Fight {
-    let (mut episode, mut seen) = (setup.episode(seed, Some(stand_in)), 0);
-    let mut entities = episode.world().picture().entities;
-    let mut watch = Watch::new(setup, stand_in.cast_by, &entities);
-    while !episode.is_over() && !stop.is_set() {
-        episode.decide(None);
+impl Spectator for Style {
+    fn start(&mut self, episode: &Episode) {
+        self.begin(&episode.world().picture().entities);
+    }
+
+    fn decided(&mut self, episode: &Episode) {
         let (world, is_due) = (episode.world(), episode.update().is_multiple_of(UPDATES_IN_A_LOOK));
-        let events = &world.events()[seen..];
-        seen += events.len();
-        if is_due || !events.is_empty() {
-            entities = world.picture().entities;
+        let events = &world.events()[self.seen_events..];
+        self.seen_events += events.len();
+        if !is_due && events.is_empty() {
+            return;
         }
+        let entities = world.picture().entities;
         for shot in events.iter().filter(|event| event.kind == EventKind::Shot) {
             let ends = [shot.actor, shot.target].map(|id| entities.iter().find(|entity| entity.id == id));
-            if let ([Some(shooter), Some(target)], Some(_)) = (ends, watch.flight(shot.actor)) {
-                watch.launch_range.add(range(shooter, target));
+            if let ([Some(shooter), Some(target)], Some(_)) = (ends, self.flight(shot.actor)) {
+                self.launch_range.add(range(shooter, target));
             }
         }
         if is_due {
-            watch.look(&entities);
+            self.look(&entities);
         }
-        episode.step();
     }
-    Fight { measures: MEASURES.map(|measure| (measure.read)(&watch)), metrics: episode.outcome().metrics }
 }
