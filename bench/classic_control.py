@@ -1,6 +1,6 @@
 """Evolves brains for Gymnasium's own environments, and runs DEAP beside each search with as many episodes.
 
-Usage: classic_control.py [ID or `line`].... It prints each champion, and then the table that docs/figures.md holds.
+Usage: classic_control.py [ID or `line`].... It prints each champion, and then a table, for docs/figures.md.
 """
 
 import math
@@ -33,7 +33,7 @@ goal left { desire 1; do left() }
 goal right { when speed > slope * (x - centre); desire 2; do right() }
 """
 CASES = {**{name: (name, None) for name in NAMES}, "line": ("MountainCar-v0", LINE)}
-#: Neither search can draw one of these: their seeds are far larger.
+#: DEAP's seeds are far larger, and `ours` checks that its search drew none of these.
 UNSEEN = range(100)
 SEEDS = [1, 2, 3]
 MOST_NODES = 30
@@ -41,12 +41,12 @@ Act = Callable[[Any], Any]
 
 
 class Counted(gymnasium.Wrapper[Any, Any, Any, Any]):
-    """It counts the episodes of the search itself. A test start's seed ends in the bits 10."""
+    """It notes the seed of each episode. Those of the test and the report count too, so `ours` keeps them few."""
 
     episodes: list[int] = []
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
-        if seed is not None and seed & 3 != 2:
+        if seed is not None:
             Counted.episodes.append(seed)
         return self.env.reset(seed=seed)
 
@@ -66,6 +66,7 @@ def ours(name: str, sketch: str | None, seed: int) -> tuple[float, int, int]:
     with tempfile.TemporaryDirectory() as folder:
         world = lambda: Counted(gymnasium.make(name))
         found = sparrer.evolve(world, sketch, out=folder, seed=seed, settings=settings, threads=1, progress=False)
+    assert min(Counted.episodes) not in UNSEEN, "the search saw a start of the test"
     print(f"# {name}, seed {seed}\n{found.text}", flush=True)
     env, policy = gymnasium.make(name), sparrer.Policy(found.text, name, options=NAMES[name])
 
