@@ -9,11 +9,24 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Flags that make a search take a moment.
 pub const SMALL: &str = "--set search.population=40 --set search.generations=4 --set sheep.count=10 --set validation.starts=6 --set test.starts=8";
 
-pub struct Desk(tempfile::TempDir);
+/// A folder, and the program that runs in it.
+pub struct Desk(tempfile::TempDir, PathBuf);
 
 impl Desk {
     pub fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
+        Desk(tempfile::tempdir().unwrap(), SPARRER.into())
+    }
+
+    pub fn of_example(name: &str) -> Desk {
+        let program = PathBuf::from(SPARRER)
+            .with_file_name("examples")
+            .join(name)
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        assert!(
+            program.exists(),
+            "a whole `cargo test` builds it; before a part, run `cargo build --examples`"
+        );
+        Desk(tempfile::tempdir().unwrap(), program)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -46,7 +59,7 @@ impl Desk {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(SPARRER);
+        let mut command = Command::new(&self.1);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command
     }

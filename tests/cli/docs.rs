@@ -12,12 +12,24 @@ fn pages() -> Vec<(String, String)> {
     paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
+/// Each one's language, its file's name if it has one, and its text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, Option<&str>, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).map(|(language, body)| {
+        let name = body.lines().next().and_then(|line| line.strip_prefix("# "));
+        (language, name.filter(|name| name.ends_with(language)), body)
+    })
+}
+
+pub fn save_files(desk: &Desk, page: &str) {
+    blocks(page).for_each(|(_, name, body)| desk.write(name.unwrap_or("example"), body));
+}
+
 fn words(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn run_session(desk: &Desk, page: &str, session: &str) {
-    for exchange in format!("\n{session}").split("\n$ sparrer ").skip(1) {
+    for exchange in format!("\n{session}").replace("\n$ tag ", "\n$ sparrer ").split("\n$ sparrer ").skip(1) {
         let (line, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
         let output = desk.command(line).output().unwrap();
         let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
@@ -35,15 +47,8 @@ fn run_session(desk: &Desk, page: &str, session: &str) {
 fn the_examples_work() {
     let mut sessions = 0;
     for (page, text) in pages() {
-        let desk = Desk::new();
-        for (language, body) in
-            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-        {
-            let name = body
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("# "))
-                .filter(|name| name.ends_with(language));
+        let desk = if text.contains("\n$ tag ") { Desk::of_example("tag") } else { Desk::new() };
+        for (language, name, body) in blocks(&text) {
             desk.write(name.unwrap_or("example"), body);
             match language {
                 "spar" if name.is_none() => drop(desk.ok("check example")),

@@ -29,6 +29,7 @@ mod roster;
 mod rules;
 mod slips;
 mod stored;
+mod tutorial;
 mod ui_client;
 mod ui_guards;
 mod ui_runs;

@@ -2,45 +2,14 @@
 
 use crate::stats::Bounds;
 use crate::{
-    Breach, Controller, Decision, Digest, KeptSituation, Metric, News, Order, RunningWorld, Seed, Senses,
+    Controller, Decision, Digest, KeptSituation, Metric, News, Order, Outcome, RunningWorld, Seed, Senses,
     Simulator, Tally, Trace, World,
 };
-use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
-
-/// The result of one episode.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    pub ticks: u64,
-    pub timed_out: bool,
-    /// In the order of [`all_metrics`].
-    #[serde(with = "as_bits")]
-    pub metrics: Vec<f64>,
-    /// The seats that dropped an action or a memory's update, because a value was not finite.
-    pub non_finite_seats: Vec<usize>,
-    /// In the order of their times, if the scenario has rules.
-    pub breaches: Vec<Breach>,
-    /// How a side was seen to play, if that was asked for.
-    #[serde(with = "as_bits")]
-    pub style: Vec<f64>,
-    /// Of all its states, if one was kept.
-    pub digest: Option<Digest>,
-}
-
-/// JSON has no NaN.
-mod as_bits {
-    pub fn serialize<S: serde::Serializer>(values: &[f64], out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(values.iter().map(|value| value.to_bits()))
-    }
-
-    pub fn deserialize<'de, D: serde::Deserializer<'de>>(given: D) -> Result<Vec<f64>, D::Error> {
-        Ok(<Vec<u64> as serde::Deserialize>::deserialize(given)?.into_iter().map(f64::from_bits).collect())
-    }
-}
 
 /// The world's metrics, then the controllers'.
 pub fn all_metrics(scenario: &Simulator) -> Vec<Metric> {

@@ -1,17 +1,6 @@
 //! Somebody who judges an episode in any world, and changes nothing that happens in it.
 
-use crate::{Command, Decision, Metric, News, Senses, Status, World};
-use serde::{Deserialize, Serialize};
-
-/// The first time that a seat broke one of its side's rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Breach {
-    pub rule: String,
-    /// What the rule says.
-    pub text: String,
-    pub seat: usize,
-    pub time: f64,
-}
+use crate::{Breach, Command, Decision, Metric, News, Senses, Status, World};
 
 /// Each `time` is that of the latest update.
 pub trait Referee: Send + Sync {

@@ -1,7 +1,7 @@
 //! What a world says of itself in data: its sides and seats, metrics and clock, and the way to start an episode.
 
 use crate::stats::Bounds;
-use crate::{Backdrop, Failure, Insights, Referee, World};
+use crate::{Backdrop, Failure, Insights, Metric, Referee, World};
 use sparrer_lang::{Formula, Role};
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,21 +17,6 @@ pub struct Side {
     /// The metric by which this side's brains are compared, unless another is asked for.
     pub metric: String,
     pub higher_is_better: bool,
-}
-
-/// A number that an episode ends with.
-#[derive(Clone, Debug)]
-pub struct Metric {
-    pub name: String,
-    /// It reads after "NAME is", and is empty if the world does not say.
-    pub meaning: String,
-    pub bounds: Bounds,
-}
-
-impl Metric {
-    pub fn new(name: impl Into<String>, meaning: impl Into<String>, bounds: Bounds) -> Metric {
-        Metric { name: name.into(), meaning: meaning.into(), bounds }
-    }
 }
 
 /// What a world's code runs in, if it is not compiled.

@@ -3,7 +3,7 @@
 
 mod trail;
 
-use crate::{Command, Controller, Outcome, RunningWorld, Seed, Simulator};
+use crate::{Command, Controller, Outcome, RunningWorld, Seed, Sharing, Simulator};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -12,20 +12,6 @@ use trail::{Fork, Trail};
 
 /// What kept trails may take, all starts together.
 const KEPT_BYTES: usize = 128 << 20;
-
-/// Given the readings: a number below 255 that is the same for two commands only if they lead to the same next state.
-type Effect = dyn Fn(&[f64], &Command) -> u8 + Sync;
-
-/// What a world of one seat, whose one action never ends, tells so that brains which act alike can share it.
-pub struct Sharing {
-    pub effect: Box<Effect>,
-    /// A bit for each slot that `effect` reads.
-    pub reads: u128,
-    /// How many the action has.
-    pub arguments: usize,
-    /// About what a fork of the world takes.
-    pub world_bytes: usize,
-}
 
 impl Simulator {
     #[doc(hidden)]

@@ -1,8 +1,7 @@
 //! The way that one controller went, from where it left another's to the end of the episode.
 //! It holds what was sensed and done at each update, and a few copies of the world from which to play it again.
 
-use super::Sharing;
-use crate::{Command, Controller, Decision, Outcome, RunningWorld, Senses, Situation};
+use crate::{Command, Controller, Decision, Outcome, RunningWorld, Senses, Sharing, Situation};
 use sparrer_lang::Unread;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -1,0 +1,45 @@
+//! The world of docs/new-world.md gets the workbench too. `docs.rs` runs that page's commands.
+
+use crate::desk::*;
+use crate::ui_client::*;
+use serde_json::json;
+
+#[allow(dead_code)]
+#[path = "../../examples/tag.rs"]
+mod tag;
+
+#[test]
+fn the_tutorial_is_one_short_file_of_public_names() {
+    let text = include_str!("../../examples/tag.rs");
+    assert!(text.lines().count() < 250 && !text.contains("sparrer_") && !text.contains("embed"));
+}
+
+#[test]
+fn the_workbench_explains_and_forks_the_tutorials_world() {
+    let desk = Desk::of_example("tag");
+    crate::docs::save_files(&desk, include_str!("../../docs/new-world.md"));
+    let ui = Ui::start(&desk, "yard.toml");
+    let scenarios = ui.ok("catalog", json!({}))["scenarios"].to_string();
+    assert!(scenarios.contains("\"tag\"") && scenarios.contains("yard.toml"), "{scenarios}");
+    let (run, plain) = (ui.run("yard.toml", ""), desk.ok("run yard.toml")["digest"].clone());
+    assert_eq!(ui.digest(&run), plain);
+    let why = |run| ui.ok("run/why", json!({ "run": run, "frame": 1, "seat": 3 }))["scores"].clone();
+    assert!(why(run.clone()).to_string().contains("enter"));
+
+    let fork = ui.ok("run/fork", json!({ "run": run }));
+    ui.change(&fork, 0, &[2, 3, 4], param("room", 12));
+    let tuned = desk.ok("run yard.toml --set runners.param.room=12")["digest"].clone();
+    assert_eq!((ui.digest(&fork), ui.digest(&run)), (tuned.clone(), plain.clone()));
+    assert_ne!(tuned, plain);
+    ui.change(&fork, 4, &[0, 1], json!({ "brain": { "name": "still", "text": "role chaser\ndo stand()" } }));
+    assert_ne!(ui.digest(&fork), tuned);
+
+    // A recording opens in a program that lacks its world.
+    let saved = ui.ok("run/save", json!({ "run": fork }))["name"].as_str().unwrap().to_string();
+    let elsewhere = Desk::new();
+    elsewhere.write("game.jsonl", desk.read(&saved));
+    let other = Ui::start(&elsewhere, "");
+    let opened = other.ok("run/open", json!({ "name": "game.jsonl" }));
+    let scores = &other.ok("run/why", json!({ "run": opened, "frame": 1, "seat": 3 }))["scores"];
+    assert_eq!(*scores, why(fork));
+}
