@@ -21,7 +21,8 @@ pub use sparrer_world::{
     Action, ActionStatus as Status, Failure, Phase, Senses, Simulator, World, check_world,
 };
 pub use sparrer_world::{
-    Axes, Backdrop, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Shape,
+    Axes, Backdrop, Cockpit, Dial, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Radar,
+    Shape,
 };
 
 /// For the Python package alone. None of this is promised to stay.

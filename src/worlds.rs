@@ -1,4 +1,4 @@
-//! The built-in worlds. A new one is one crate, and one line here.
+//! The built-in worlds. A new one is one crate, and one line here. The workbench opens the last, unless it is told otherwise.
 
 use sparrer_engine::hosted::{how_to_get, stock_file};
 use sparrer_engine::worlds::{self, WorldKind};

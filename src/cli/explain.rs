@@ -73,14 +73,8 @@ pub fn explain(flags: &Explain, host: &Host) -> Result<Output> {
     let mut text = in_words(&found);
     text.extend(found.foresight.as_ref().map(foresight_in_words));
     if let (Some(file), Some(path)) = (report, &flags.report) {
-        let replay = (!setup.is_custom())
-            .then(|| replay_of(files::label(&flags.brain), &setup, starts[0], stop))
-            .transpose()?;
-        file.finish_with(&found.page(
-            files::label(&flags.brain),
-            files::label(&setup.name),
-            replay.as_ref().map(|(replay, _)| replay),
-        ))?;
+        let (replay, _) = replay_of(files::label(&flags.brain), &setup, starts[0], stop)?;
+        file.finish_with(&found.page(files::label(&flags.brain), files::label(&setup.name), &replay))?;
         text += &format!("\nwrote {}", path.display());
     }
     let part = |part: &PartCost| {

@@ -80,8 +80,8 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
 
     let mut records = flags.record.clone();
     if records.is_empty() {
-        let name = if setup.is_custom() { "breach.jsonl" } else { "breach.html" };
-        records.push(files::free_run_folder(&format!("verify-seed{}", flags.staging.seed)).join(name));
+        records
+            .push(files::free_run_folder(&format!("verify-seed{}", flags.staging.seed)).join("breach.html"));
     }
     record::save(&records, &setup, first.seed, &Script::default(), stop)?;
     let headline = if has_rate {

@@ -106,7 +106,7 @@ test("a breach's replay opens at its moment and its seat", async () => {
   await open("breach.html", async (page) => {
     const shown = async () => [Number(await page.inputValue(".scrub")), await page.inputValue("#seat")];
     await drawn(page);
-    assert.match(await page.textContent(".breaches"), /blue\.1 breaks the rule `low`/);
+    assert.match(await page.textContent(".breaches"), /blue\.1 breaks the rule low/);
     assert.deepEqual(await shown(), [time, "4"]);
     await scrubTo(page, 0);
     await page.getByRole("button", { name: "Show" }).click();

@@ -73,11 +73,11 @@ scene("names from files stay text", marked, async ({ page, tab, sees, choose }) 
 
 scene("the sides differ in shape, and not only in colour", () => "small.toml", async ({ page }) => {
   const differences = await page.evaluate(async () => {
-    const { sideOf } = await import("sparrer/air");
+    const { outlinesOf } = await import("sparrer/glyphs");
     const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
     const points = Array.from({ length: 48 * 48 }, (_, index) => /** @type {const} */ ([(index % 48) / 2 - 11.9, Math.floor(index / 48) / 2 - 11.9]));
-    return /** @type {const} */ (["outline", "missile", "site", "mark"]).map((part) => {
-      const covers = points.map((point) => [0, 1].filter((side) => pen.isPointInPath(sideOf({ side })[part], ...point)).length);
+    return /** @type {const} */ (["aircraft", "arrow", "missile", "site", "point"]).map((part) => {
+      const covers = points.map((point) => [0, 1].filter((side) => pen.isPointInPath(outlinesOf(side)[part], ...point)).length);
       return covers.filter((count) => count === 1).length / covers.filter(Boolean).length;
     });
   });

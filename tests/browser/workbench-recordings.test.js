@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { test } from "node:test";
-import { Desk, faultsOf, loaded } from "./harness.js";
+import { Desk, faultsOf, loaded, scrubTo } from "./harness.js";
 import { newPage, scene, user } from "./scene.js";
 
 const recorded = (/** @type {Desk} */ desk) => {
@@ -30,6 +30,48 @@ scene("ask why on a replay, also on one that can only be shown as it was stored"
   await sees(".headline", "chase");
   assert.equal(await time(), starts);
   assert.ok(await page.getByRole("button", { name: "Fork" }).isDisabled());
+});
+
+/** @type {(desk: Desk, backdrop: object, picture: (tick: number) => object) => string} A recording of a world that this program does not know. */
+function ofAnotherWorld(desk, backdrop, picture) {
+  desk.run("run", "small.toml", "--set", "tick_limit=40", "--record", "own.jsonl");
+  const [header, ...lines] = desk.read("own.jsonl").trim().split("\n").map((line) => JSON.parse(line));
+  Object.assign(header, { scenario: { world: "pond" }, backdrop: { world: "pond", pace: 20, ...backdrop } });
+  lines.filter((line) => line.kind === "frame").forEach((frame) => Object.assign(frame, picture(frame.tick)));
+  desk.write("own.jsonl", [header, ...lines].map((line) => `${JSON.stringify(line)}\n`).join(""));
+  return "own.jsonl";
+}
+
+/** Gives the mean place of the pixels of a colour, as shares of the map's width and height. */
+const whereIs = (map, colour) => map.evaluate((canvas, colour) => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const found = Array.from({ length: data.length / 4 }, (_, at) => at).filter((at) => colour.every((part, index) => data[4 * at + index] === part));
+  return [(at) => (at % canvas.width) / canvas.width, (at) => at / canvas.width / canvas.height].map((share) => found.reduce((sum, at) => sum + share(at), 0) / found.length);
+}, colour);
+
+for (const [size, isDown] of [[1e-4, false], [1e7, true]]) {
+  const pond = (desk) => ofAnotherWorld(desk, { axes: { y_is_down: isDown, headings: [[1, 0], [0, 1]] }, colours: ["#ff00ff"] }, (tick) => ({
+    entities: [{ id: 0, shape: "duck", side: 0, x: size * tick, y: size * tick, heading: 0.8, speed: 0 }],
+    marks: [{ label: "reeds", x: 0, y: 0, outline: { polygon: [[0, 0], [9 * size, 0], [0, tick * size]] } }],
+    events: tick === 38 ? [{ time: tick, kind: "quack", actor: 0, target: 0 }] : [],
+  }));
+  scene(`any world's marks fill the map, at a scale of ${size}`, pond, async ({ page, control, sees }) => {
+    await sees(".status", "wolf 1");
+    const start = await whereIs(control("Map"), [255, 0, 255]);
+    await scrubTo(page, 39);
+    const end = await whereIs(control("Map"), [255, 0, 255]);
+    assert.ok(end[0] - start[0] > 0.3 && (end[1] - start[1]) * (isDown ? 1 : -1) > 0.6, `it goes from ${start} to ${end}`);
+  });
+}
+
+const undrawn = (desk) => ofAnotherWorld(desk, {}, () => ({ entities: [] }));
+scene("a world that draws nothing shows its sensors, and tells why without running", undrawn, async ({ page, sees, map }) => {
+  await sees(".status", "the actions and sensors of wolf.1");
+  const start = await map();
+  await scrubTo(page, 20);
+  assert.notEqual(await map(), start);
+  await page.locator(".score", { hasText: "chase" }).click();
+  await sees(".workings", "herd.range");
 });
 
 const bare = (/** @type {Desk} */ desk) => {

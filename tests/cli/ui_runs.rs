@@ -55,11 +55,37 @@ fn what_it_says_of_a_moment_is_what_a_recording_holds() {
         let stored = ui.ok("run/open", json!({ "name": "cut.jsonl" }));
         let ask = |name, run: &Value| ui.ok(name, json!({ "run": run, "frame": frame, "seat": seat }));
         assert_eq!(ask("run/why", &run)["scores"], line["seats"][seat]["trace"]["scores"]);
-        assert_eq!(ask("run/why", &stored)["scores"], line["seats"][seat]["trace"]["scores"]);
+        assert_eq!(ask("run/why", &stored), ask("run/why", &run));
         assert_eq!(ask("run/known", &run), ask("run/known", &stored));
         assert_eq!(ask("run/known", &run)["time"], line["time"]);
         let reopened = ui.ok("run/open", json!({ "name": format!("{scenario}.jsonl") }));
         assert_eq!(ui.finish(&reopened)["can_tune"], true);
+    }
+}
+
+#[test]
+fn why_needs_no_world_and_goes_by_the_trace_where_the_brain_differs() {
+    let desk = Desk::new();
+    let ui = Ui::start(&desk, "");
+    let run = ui.run("duel", "");
+    ui.finish(&run);
+    ui.change(&run, 100, &[0], param("shot_range", 25));
+    let frames =
+        pieces(&ui, &run).iter().map(|piece| piece["times"].as_array().unwrap().len()).sum::<usize>();
+    let saved = ui.ok("run/save", json!({ "run": run }));
+    let text = desk.read(saved.as_str().unwrap()).replace("\"air\"", "\"nowhere\"");
+    desk.write("a.jsonl", &text);
+    desk.write("b.jsonl", &text.replacen("desire 0.1", "desire 0.2", 1));
+    let [same, other] = ["a.jsonl", "b.jsonl"].map(|name| ui.ok("run/open", json!({ "name": name })));
+    assert_eq!(ui.finish(&same)["can_tune"], false);
+    let why = |run: &Value, frame: usize| {
+        ui.ok("run/why", json!({ "run": run, "frame": frame, "seat": 0, "goal": { "goal": "patrol" } }))
+    };
+    for frame in [frames * 2 / 3, 0, frames / 2, 101] {
+        assert!(why(&run, frame)["focus"]["desire"].is_array());
+        assert_eq!(why(&same, frame), why(&run, frame), "frame {frame}");
+        assert_eq!(why(&other, frame)["scores"], why(&run, frame)["scores"]);
+        assert!(why(&other, frame)["focus"].is_null());
     }
 }
 
@@ -159,6 +185,16 @@ fn recordings_and_games_of_format_1_open() {
         ui.digest(&run),
         serde_json::from_str::<Value>(saved.lines().last().unwrap()).unwrap()["digest"]
     );
+
+    // Without their results they are shown as they were stored, and their backdrops state no looks.
+    let desk = crate::stored::desk_with_fixtures();
+    let ui = Ui::start(&desk, "");
+    let backdrop = |name: &str| {
+        desk.write("cut.jsonl", desk.read(&format!("old/{name}")).trim_end().rsplit_once('\n').unwrap().0);
+        pieces(&ui, &ui.ok("run/open", json!({ "name": "cut.jsonl" })))[0]["backdrop"].take()
+    };
+    assert_eq!(backdrop("linked.jsonl")["axes"], json!(sparrer_world::Axes::COMPASS));
+    assert_eq!(backdrop("tuned-game.jsonl")["looks"][0]["counted_as"], "living sheep");
 }
 
 /// A scripted player. It answers each view with keys to tap and a pace, and gives the saved game.

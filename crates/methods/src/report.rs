@@ -67,11 +67,9 @@ fn results(comparison: &Comparison, mut warnings: Vec<String>, stop: &Stop) -> R
     let (last, mut replays) = (labels.len() - 1, Vec::new());
     for place in (0..last).take(MOST_REPLAYS - 1).chain([last]) {
         let (label, setup) = (&labels[place], &comparison.entrants[place].setup);
-        if !setup.is_custom() {
-            let (replay, found) = replay_of(label, setup, seed, stop)?;
-            replays.push(replay);
-            warnings.extend(found.iter().map(|warning| format!("In the replay of {label}: {warning}")));
-        }
+        let (replay, found) = replay_of(label, setup, seed, stop)?;
+        replays.push(replay);
+        warnings.extend(found.iter().map(|warning| format!("In the replay of {label}: {warning}")));
     }
     Ok(Results {
         scenario: files::label(&comparison.entrants[last].setup.name).into(),

@@ -134,7 +134,7 @@ impl Explanation {
         html! { @if !self.parts.is_empty() { (card("What each part is worth", &caption, samples::table_of(&heading, rows))) } }
     }
 
-    pub fn page(&self, brain: &str, scenario: &str, replay: Option<&Replay>) -> String {
+    pub fn page(&self, brain: &str, scenario: &str, replay: &Replay) -> String {
         let needed = self.parts.iter().filter(|part| self.verdict(part) == "needed").count();
         let headline = [
             (summed_up(&self.whole), format!("mean {}", self.metric.name)),
@@ -146,9 +146,7 @@ impl Explanation {
             (tiles(&headline))
             (lead(&[], &self.metric, ""))
             (warnings(&self.warnings))
-            @if let Some(replay) = replay {
-                (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
-            }
+            (card("Replay", "The first start.", html! { (stage(replay)) (controls()) }))
             (self.sections())
         };
         page(

@@ -11,7 +11,7 @@ macro_rules! modules {
 }
 pub(crate) use modules;
 
-pub(crate) const MODULES: [(&str, &str); 13] = modules![
+pub(crate) const MODULES: [(&str, &str); 15] = modules![
     "main",
     "replay",
     "clock",
@@ -19,8 +19,10 @@ pub(crate) const MODULES: [(&str, &str); 13] = modules![
     "dom",
     "canvas",
     "stage",
-    "hunt",
-    "air",
+    "glyphs",
+    "marks",
+    "map",
+    "plots",
     "known",
     "inspector",
     "timeline",
@@ -68,7 +70,7 @@ pub(crate) fn document(title: &str, head: Markup, body: Markup) -> String {
 pub(crate) fn stage(replay: &Replay) -> Markup {
     let data = serde_json::to_string(replay).expect("a replay is JSON").replace('<', "\\u003c");
     html! {
-        figure.stage.(replay.backdrop.world) {
+        figure.stage {
             figcaption { b { (replay.title) } span.status {} }
             canvas tabindex="0" role="img" aria-label={ "Replay: " (replay.title) } {}
             script type="application/json" { (PreEscaped(data)) }

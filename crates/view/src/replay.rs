@@ -1,10 +1,13 @@
 //! An episode packed for a page. Paths are dense and rounded; all else is stored only where it changes.
 //! It can be sent in pieces, and cut back to a frame from which another future is then added.
 
+mod plots;
 mod thinning;
 
 use serde::Serialize;
-use sparrer_world::{Backdrop, Entity, Event, GoalRef, OrderTrace, Shape, StepTrace, Trace, Verdict};
+use sparrer_world::{
+    Backdrop, Entity, Event, Glyph, GoalRef, Mark, OrderTrace, Picture, Shape, StepTrace, Trace, Verdict,
+};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
@@ -12,10 +15,12 @@ use std::ops::Range;
 const FURTHEST: f64 = 1e15;
 /// Seats on each side whose scores and trees are kept. All others keep their goal.
 const DETAILED_SEATS: usize = 12;
+/// A mark takes as much of a page as so many positions.
+const MARK_WEIGHT: usize = 20;
 
 /// Values, each with the frame from which it holds.
 #[derive(Clone, Serialize)]
-struct Series<T>(Vec<(usize, T)>);
+pub(crate) struct Series<T>(pub Vec<(usize, T)>);
 
 impl<T> Default for Series<T> {
     fn default() -> Self {
@@ -40,7 +45,7 @@ impl<T: Clone + PartialEq> Series<T> {
 
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Track {
-    id: u32,
+    pub id: u32,
     pub shape: Shape,
     side: Option<u8>,
     /// The frame in which it appears.
@@ -101,6 +106,7 @@ pub(crate) struct Mind {
     #[serde(flatten)]
     pub seat: SeatInfo,
     running: Series<Option<GoalRef>>,
+    is_gone: Series<bool>,
     detail: Option<Detail>,
 }
 
@@ -112,8 +118,14 @@ impl Mind {
             suspended: detail.suspended.piece(frames),
             sent: detail.sent.piece(frames),
             received: detail.received.piece(frames),
+            plots: detail.plots.iter().map(|(name, series)| (name.clone(), series.piece(frames))).collect(),
         });
-        Mind { seat: self.seat.clone(), running: self.running.piece(frames), detail }
+        Mind {
+            seat: self.seat.clone(),
+            running: self.running.piece(frames),
+            is_gone: self.is_gone.piece(frames),
+            detail,
+        }
     }
 }
 
@@ -125,6 +137,8 @@ struct Detail {
     suspended: Series<Vec<GoalRef>>,
     sent: Series<Vec<String>>,
     received: Series<Vec<String>>,
+    /// Its actions and sensors, if the world draws nothing.
+    plots: Vec<(String, Series<Option<f32>>)>,
 }
 
 #[derive(Clone, Serialize)]
@@ -139,7 +153,10 @@ pub struct Replay {
     pub(crate) minds: Vec<Mind>,
     /// Every seat's goals, each name once.
     pub(crate) goals: Vec<String>,
-    events: Series<Event>,
+    pub(crate) events: Series<Event>,
+    marks: Series<Vec<Mark>>,
+    /// Whether any frame has an entity or a mark.
+    is_drawn: bool,
     #[serde(skip)]
     track_of: HashMap<u32, usize>,
 }
@@ -157,22 +174,26 @@ impl Replay {
                 scores: seat.goals.iter().map(|_| Series::default()).collect(),
                 ..Detail::default()
             };
-            Mind { detail: (*count <= DETAILED_SEATS).then(detail), running: Series::default(), seat }
+            Mind {
+                detail: (*count <= DETAILED_SEATS).then(detail),
+                running: Series::default(),
+                is_gone: Series::default(),
+                seat,
+            }
         });
-        // With no radar it is somebody else's recording, which may be of small drones.
-        let in_the_air = if backdrop.radar.is_some() { 5.0 } else { 0.1 };
-        let quantum = backdrop.board.map_or(in_the_air, |[width, height]| width.max(height) / 4000.0);
         let minds = minds.collect();
         Replay {
             title,
             backdrop,
             sides,
-            quantum,
+            quantum: 1.0,
             times: Vec::new(),
             tracks: Vec::new(),
             minds,
             goals,
             events: Series::default(),
+            marks: Series::default(),
+            is_drawn: false,
             track_of: HashMap::new(),
         }
     }
@@ -208,6 +229,8 @@ impl Replay {
             minds: self.minds.iter().map(|mind| mind.piece(&frames)).collect(),
             goals: self.goals.clone(),
             events: self.events.piece(&frames),
+            marks: self.marks.piece(&frames),
+            is_drawn: self.is_drawn,
         }
     }
 
@@ -229,7 +252,7 @@ impl Replay {
                 goals: Vec::new(),
                 ..mind.seat.clone()
             };
-            *mind = Mind { seat, running: Series::default(), detail: None };
+            *mind = Mind { seat, running: Series::default(), is_gone: Series::default(), detail: None };
         }
         Replay { title, goals: Vec::new(), ..self }
     }
@@ -287,9 +310,31 @@ impl Replay {
         self.events.0.extend(events.iter().map(|event| (self.times.len(), *event)));
     }
 
-    pub fn add_frame(&mut self, time: f64, entities: &[Entity]) {
-        let frame = self.times.len();
+    /// Belongs to the next frame.
+    pub fn add_loss(&mut self, seat: usize) {
+        self.minds[seat].is_gone.set(self.times.len(), true);
+    }
+
+    /// Fine enough for the board or the room; else for the first entities that are drawn, whatever their scale.
+    fn quantum_for(&self, entities: &[Entity]) -> f64 {
+        let Backdrop { board, room, follows_closely, .. } = self.backdrop;
+        let stated =
+            board.map(|[width, height]| width.abs().max(height.abs())).or(room.filter(|_| !follows_closely));
+        let furthest = entities.iter().map(|entity| entity.x.abs().max(entity.y.abs())).fold(0.0, f64::max);
+        let found = if furthest > 0.0 { (furthest / 1e6).clamp(1e-7, 0.1) } else { 1e-4 };
+        stated.filter(|size| size.is_normal()).map_or(found, |size| size / 4000.0)
+    }
+
+    /// Gives about how many positions it adds.
+    pub fn add_frame(&mut self, time: f64, Picture { entities, marks }: &Picture) -> usize {
+        let (frame, changes) = (self.times.len(), self.marks.0.len());
         self.times.push(time);
+        if self.tracks.is_empty() {
+            self.quantum = self.quantum_for(entities);
+        }
+        self.is_drawn |= !entities.is_empty() || !marks.is_empty();
+        self.marks.set(frame, marks.clone());
+        let marked = (self.marks.0.len() - changes) * marks.len() * MARK_WEIGHT;
         for entity in entities {
             let index = *self.track_of.entry(entity.id).or_insert_with(|| {
                 self.tracks.push(Track {
@@ -310,8 +355,8 @@ impl Replay {
                 steps[frame - track.first] += at[axis] - track.at[axis];
             }
             track.at = at;
-            // These show no more than where they are.
-            if self.backdrop.looks.iter().any(|look| look.shape == entity.shape && look.is_plain) {
+            let look = self.backdrop.look_of(entity.shape);
+            if look.is_some_and(|look| look.is_plain && matches!(look.glyph, Glyph::Dot | Glyph::Ring)) {
                 continue;
             }
             track.heading.set(frame, entity.heading.to_degrees().round() as i32);
@@ -322,17 +367,11 @@ impl Replay {
             track.missiles.set(frame, entity.missiles);
             track.seeking.set(frame, entity.seeking);
         }
+        entities.len() + marked + self.keep_plots_if_undrawn()
     }
 
-    /// The path of the first thing of a shape.
-    pub(crate) fn path(&self, shape: Shape) -> Vec<[f64; 2]> {
-        let steps = self
-            .tracks
-            .iter()
-            .find(|track| track.shape == shape)
-            .into_iter()
-            .flat_map(|track| track.x.iter().zip(&track.y));
-        let places = steps.scan([0, 0], |at, (dx, dy)| {
+    pub(crate) fn path(&self, track: &Track) -> Vec<[f64; 2]> {
+        let places = track.x.iter().zip(&track.y).scan([0, 0], |at, (dx, dy)| {
             *at = [at[0] + dx, at[1] + dy];
             Some(at.map(|part| part as f64 * self.quantum))
         });

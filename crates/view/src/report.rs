@@ -1,11 +1,13 @@
 //! The reports of a search and of a comparison.
 
-use crate::figures::{fitness, hunt, samples};
+use crate::figures::{episode, fitness, samples};
 use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up};
 use maud::{Markup, html};
 use sparrer_lang::Brain;
 use sparrer_world::stats::Sample;
+
+const REPLAYED: &str = "On the replayed start.";
 
 pub struct Results {
     pub scenario: String,
@@ -99,17 +101,12 @@ impl Results {
         }
     }
 
-    fn is_hunt(&self) -> bool {
-        self.replays.iter().any(|replay| replay.backdrop.board.is_some())
-    }
-
-    fn living_sheep(&self) -> Markup {
-        html! { @if self.is_hunt() { (card("Living sheep over time", "In the replayed hunt.", hunt::living_sheep(&self.replays))) } }
+    fn counts(&self) -> Vec<Markup> {
+        episode::counts(&self.replays, REPLAYED)
     }
 
     fn tracks(&self) -> Markup {
-        let caption = "In the replayed hunt. A circle is the start, and a diamond the end.";
-        html! { @if self.is_hunt() { (card("Tracks", caption, html! { div.pair { @for replay in &self.replays { (hunt::tracks(replay)) } } })) } }
+        episode::tracks(&self.replays, REPLAYED).unwrap_or_default()
     }
 }
 
@@ -130,7 +127,7 @@ pub fn comparison_page(results: &Results) -> String {
         }
         (results.replay())
         (results.tracks())
-        (results.living_sheep())
+        @for card in results.counts() { (card) }
     };
     page(&format!("Comparison in {}", results.scenario), "", body)
 }
@@ -163,10 +160,11 @@ impl SearchReport<'_> {
             p.subtitle { (effort) }
             (warnings(&results.warnings))
             (results.replay())
-            @let count = self.curves.len() + usize::from(results.is_hunt()) + 1;
+            @let counts = results.counts();
+            @let count = self.curves.len() + counts.len() + 1;
             div.(if count.is_multiple_of(2) { "pair" } else { "wide" }) {
                 @for curve in &self.curves { (curve.draw()) }
-                (results.living_sheep())
+                @for card in counts { (card) }
                 (results.boxes())
             }
             (results.tables())

@@ -1,14 +1,14 @@
 // The moment and the agent that a set of views shows.
 
-import { frameAt, isForeign } from "sparrer/replay";
+import { frameAt } from "sparrer/replay";
 
 /** @import {Replay} from "sparrer/replay" */
 
 export class Clock {
   time = 0;
   seat = 0;
-  /** @type {number | undefined} */
-  chosenSpeed;
+  /** As a multiple of the rate. */
+  speed = 1;
   isPlaying = false;
   /** @type {Replay[]} */
   replays = [];
@@ -24,12 +24,7 @@ export class Clock {
 
   /** How much of the episode passes in a second at normal speed. */
   get rate() {
-    return this.replays[0]?.backdrop.board ? 60 : 10;
-  }
-
-  /** As a multiple of the rate. Until another is chosen, somebody else's recording plays in real time. */
-  get speed() {
-    return this.chosenSpeed ?? (this.replays.some(isForeign) ? 1 / this.rate : 1);
+    return this.replays[0]?.backdrop.pace ?? 1;
   }
 
   /**

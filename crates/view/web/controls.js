@@ -5,7 +5,7 @@ import { timeText } from "sparrer/replay";
 
 /** @import {Clock} from "sparrer/clock" */
 
-const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 30];
 const FRAMES_IN_A_KEYPRESS = 10;
 
 /** @param {Clock} clock */
@@ -21,7 +21,7 @@ export function controls(clock) {
     event.preventDefault();
     clock.step(way * (event.shiftKey ? 1 : FRAMES_IN_A_KEYPRESS));
   });
-  speed.addEventListener("change", () => (clock.chosenSpeed = Number(speed.value)));
+  speed.addEventListener("change", () => (clock.speed = Number(speed.value)));
   clock.watch(() => {
     const [label, [replay]] = [clock.isPlaying ? "Pause" : "Play", clock.replays];
     if (play.title !== label) {
@@ -29,9 +29,9 @@ export function controls(clock) {
       play.replaceChildren(icon(clock.isPlaying ? "pause" : "play"));
     }
     if (scrub.max !== String(clock.duration)) scrub.max = String(clock.duration);
-    // A fight's speeds are given against real time. A hunt has only ticks.
-    const usual = replay?.backdrop.board ? 1 : clock.rate;
-    SPEEDS.forEach((value, index) => update(speed.options[index], `${value * usual}×`));
+    // Where time is in seconds, speeds are given against real time.
+    const usual = replay?.backdrop.time_unit === "s" ? clock.rate : 1;
+    SPEEDS.forEach((value, index) => update(speed.options[index], `${Number((value * usual).toPrecision(3))}×`));
     if (speed.value !== String(clock.speed)) speed.value = String(clock.speed);
     scrub.valueAsNumber = clock.time;
     if (replay) update(readout, (scrub.ariaValueText = `${timeText(replay, clock.time, true)} / ${timeText(replay, clock.duration, clock.duration % 1 > 0)}`));

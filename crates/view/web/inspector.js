@@ -2,7 +2,7 @@
 
 import { goalColour } from "sparrer/canvas";
 import { element } from "sparrer/dom";
-import { goalName, isPresent, updateAt, valueAt } from "sparrer/replay";
+import { goalName, takesPart, updateAt, valueAt } from "sparrer/replay";
 
 /** @import {Clock} from "sparrer/clock" */
 /** @import {Detail, Mind, Replay, Track} from "sparrer/replay" */
@@ -36,14 +36,14 @@ export function showInspector(panel, replay, clock) {
  */
 function describe(replay, seat, frame) {
   const [mind, track] = [replay.minds[seat], replay.byId.get(seat)];
-  if (!track || !isPresent(track, frame)) return [element("p", "", "Lost.")];
+  if (!takesPart(replay, seat, frame)) return [element("p", "", "Lost.")];
   const running = valueAt(mind.running, frame);
   const parts = [
     element("p", "caption", state(track, frame)),
     element("p", "", "Goal: ", element("b", "", running ? goalName(replay, running) : "none is eligible")),
   ];
   const { detail } = mind;
-  if (!detail) return [...parts, element("p", "caption", "In a fight this large, only each side's first seats keep their scores.")];
+  if (!detail) return [...parts, element("p", "caption", "With so many agents, only each side's first seats keep their scores.")];
 
   const steps = valueAt(detail.tree, frame).map(({ step, depth, status }) =>
     Object.assign(element("li", `step ${status}`, `${"  ".repeat(depth)}${STATUS_MARKS[status]} ${step}`), { title: `${status}: ${step}` }),
@@ -64,11 +64,11 @@ function describe(replay, seat, frame) {
 }
 
 /**
- * @param {Track} track
+ * @param {Track | undefined} track
  * @param {number} frame
  */
 export function state(track, frame) {
-  if (track.heading.length === 0) return "";
+  if (!track || !track.heading.some(([, degrees]) => degrees || track.shape === "aircraft")) return "";
   if (track.shape !== "aircraft") return `heading ${valueAt(track.heading, frame)}°`;
   const feet = Math.round(valueAt(track.altitude, frame) / 30.48) * 100;
   const knots = Math.round((valueAt(track.speed, frame) * 3600) / 1852);

@@ -1,11 +1,14 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
+// A sensed thing has a place if it has `x` and `y`, or `bearing` and `range`. The backdrop's looks say what shape it is.
 
-import { NM, paintCone, paintGrid, sideOf, tag } from "sparrer/air";
-import { circle, line, symbol, text } from "sparrer/canvas";
-import { SHEEP_COLOUR, WOLF, WOLF_COLOUR, aroundBoard, paintBoard } from "sparrer/hunt";
-import { nameOf } from "sparrer/replay";
+import { circle, extent, line, text } from "sparrer/canvas";
+import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
+import { aroundBoard, keepInView, padded } from "sparrer/map";
+import { paintChosen, paintGround, paintSector, tag } from "sparrer/marks";
+import { nameOf, stepAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
+/** @import {Backdrop, Replay} from "sparrer/replay" */
 /** @import {Scene} from "sparrer/stage" */
 /** @typedef {Record<string, number>} Thing Its fields, in base units. One that is not known is null. */
 /** @typedef {{time: number, things: Record<string, Thing>, lists: Record<string, Thing[]>}} Known */
@@ -13,110 +16,126 @@ import { nameOf } from "sparrer/replay";
  * @typedef {object} Sight
  * @property {Known | null} known It is null if the agent is gone.
  * @property {number} side
+ * @property {string} [shape] Its own.
  * @property {number | null} [target] The contact that a player has chosen.
  */
 
-const DIM = "#8fa1b5";
-/** @type {[string, string, string][]} */
-const WARNINGS = [["paint", "◠ scanned", "#8fa1b5"], ["spike", "◠ LOCKED", "#ffb347"], ["threat", "◠ MISSILE", "#ffe066"]];
+/** The gravest first. */
+const ALARM_COLOURS = ["#ffe066", "#ffb347"];
 
-/**
- * Where a thing is if it has flown straight on since it was sensed, which smooths the picture between updates.
- * @type {(thing: Thing, known: Known, time: number) => Point}
- */
-function reckon({ x, y, heading = 0, speed = 0 }, known, time) {
-  const flown = speed * Math.max(0, Math.min(time - known.time, 1));
-  return [x + flown * Math.sin(heading), y + flown * Math.cos(heading)];
+/** @type {(backdrop: Backdrop, length: number) => string} */
+export function lengthText({ length_units: [[unit, size] = ["", 1]] }, length) {
+  return `${length / size < 1 ? Number((length / size).toPrecision(2)) : Math.round(length / size)} ${unit}`.trim();
 }
 
+/** @type {(backdrop: Backdrop, from: Point, heading: number, length: number) => Point} */
+const ahead = (backdrop, from, heading, length) => /** @type {Point} */ (stepAt(backdrop, heading).map((part, axis) => from[axis] + length * part));
+
 /**
- * A pilot's picture is centred on its own aircraft, and is as wide as its radar sees.
- * @type {(replay: Scene["replay"], sight: Sight, time: number) => Point[]}
+ * Where a thing is if it has gone straight on since it was sensed, which smooths the picture between updates.
+ * @type {(backdrop: Backdrop, thing: Thing, known: Known, time: number) => Point | undefined}
  */
-export function keepKnownInView(replay, { known }, time) {
-  const self = known?.things.self;
-  if (replay.backdrop.board) return aroundBoard(replay, self ? [[self.x, self.y]] : []);
-  if (!self) return [];
-  const [[x, y], range] = [reckon(self, known, time), replay.backdrop.radar?.range ?? 60 * NM];
-  return [[x - range, y - range], [x + range, y + range]];
+function reckon(backdrop, { x, y, bearing, range, heading, speed }, known, time) {
+  const { x: ownX = 0, y: ownY = 0 } = known.things.self ?? {};
+  if (typeof x === "number" && typeof y === "number") {
+    return ahead(backdrop, [x, y], heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
+  }
+  return typeof bearing === "number" && typeof range === "number" ? ahead(backdrop, [ownX, ownY], bearing, range) : undefined;
 }
+
+/** @type {(known: Known | null) => boolean} One that does not sense its own place is drawn in the middle, on no board. */
+const isAdrift = (known) => known !== null && typeof known.things.self?.x !== "number";
+
+/** @type {(replay: Replay, sight: Sight, frame: number, time: number) => Point[]} One that has a radar and no board sees as far as that. */
+export function keepKnownInView(replay, { known }, frame, time) {
+  const { backdrop } = replay;
+  if (isAdrift(known)) {
+    const [width, height] = [0, 1].map((axis) => extent(keepInView(replay, frame).map((place) => place[axis]))).map(([low, high]) => high - low);
+    return padded([[0, 0]], backdrop.radar?.range ?? (width > 0 ? Math.max(width, height) : 1));
+  }
+  const own = known && reckon(backdrop, known.things.self, known, time);
+  if (backdrop.board) return [...aroundBoard(replay), ...(own ? [own] : [])];
+  return backdrop.radar ? padded(own ? [own] : [], backdrop.radar.range) : keepInView(replay, frame);
+}
+
+/** The items of its lists, each with its look and its side. One that is no seat's is taken to be the other side's. */
+export const listed = (/** @type {Replay} */ { backdrop, minds }, /** @type {Known} */ known, /** @type {number} */ side) =>
+  Object.entries(known.lists).flatMap(([name, items]) => items.map((thing) => {
+    const look = backdrop.looks.find((look) => look.sensed_as.includes(name));
+    const itsSide = (look && minds[thing.id]?.side) ?? Number(side === 0);
+    return { name, thing, look, side: itsSide, isContact: Boolean(look) && look?.glyph !== "site" && itsSide !== side };
+  }));
 
 /** @type {(scene: Scene, sight: Sight) => string} */
-export function paintKnown(scene, sight) {
-  const isHunt = Boolean(scene.replay.backdrop.board);
-  (isHunt ? paintBoard : paintGrid)(scene);
-  if (!sight.known?.things.self) return "nothing is sensed";
-  return isHunt ? paintHunter(scene, sight.known, sight.side) : paintPilot(scene, sight.known, sight);
-}
-
-/** @type {(scene: Scene, known: Known, side: number) => string} */
-function paintHunter({ pen, onScreen, scale }, { things: { self, ...others } }, side) {
-  const own = onScreen([self.x, self.y]);
-  for (const [name, { bearing, range, spread, heading, speed }] of Object.entries(others)) {
-    if (typeof range !== "number") continue;
-    const place = /** @type {Point} */ ([self.x + range * Math.cos(bearing), self.y + range * Math.sin(bearing)]);
-    const [at, colour] = [onScreen(place), { herd: "#7cc4ff", wolf: WOLF_COLOUR, nearest: SHEEP_COLOUR }[name] ?? DIM];
-    line(pen, [own, at], `${colour}33`);
-    if (spread) circle(pen, at, spread * scale, `${colour}22`);
-    if (speed) line(pen, [at, onScreen([place[0] + 12 * speed * Math.cos(heading), place[1] + 12 * speed * Math.sin(heading)])], colour, 1.5);
-    circle(pen, at, name === "nearest" ? 3.5 : 5, colour, name === "nearest" ? 0 : 1.5);
-    text(pen, name, [at[0], at[1] + (name === "herd" ? -10 : 17)], colour, "center");
-  }
-  if (side === 0) symbol(pen, own, self.heading, WOLF, WOLF_COLOUR);
-  else circle(pen, own, 5, SHEEP_COLOUR);
-  return "what its sensors tell";
-}
-
-/** @type {(scene: Scene, known: Known, sight: Sight) => string} */
-function paintPilot(scene, known, { side, target }) {
+export function paintKnown(scene, { known, side, shape = "", target }) {
   const { pen, onScreen, scale, replay, time } = scene;
-  const [{ self }, { hostiles = [], friends = [], sites = [] }] = [known.things, known.lists];
-  const [ours, theirs] = [sideOf({ side }), sideOf({ side: 1 - side })];
-  /** @param {Thing} thing */
-  const at = (thing) => onScreen(reckon(thing, known, time));
-  const own = at(self);
-  paintCone(scene, own, self.heading - Math.PI / 2, ours.colour, true);
-  for (const miles of [20, 40]) {
-    circle(pen, own, miles * NM * scale, "#26374b", 1);
-    text(pen, `${miles} nm`, [own[0], own[1] - miles * NM * scale - 4], "#5f7389", "center");
+  const { backdrop } = replay;
+  paintGround(scene, !isAdrift(known));
+  if (!known) return "nothing is sensed";
+  const { self = {}, ...others } = known.things;
+  const [items, ownLook] = [listed(replay, known, side), lookOf(backdrop, shape, "heading" in self)];
+  const [own, ownColour] = [onScreen(reckon(backdrop, self, known, time) ?? [0, 0]), ownLook.colour ?? sideColour(backdrop, side)];
+  if (backdrop.radar) {
+    paintSector(scene, own, { ...backdrop.radar, radius: backdrop.radar.range, heading: self.heading }, ownColour);
+    for (const range of [backdrop.radar.range / 3, backdrop.radar.range / 1.5]) {
+      circle(pen, own, range * scale, "#26374b", 1);
+      text(pen, lengthText(backdrop, range), [own[0], own[1] - range * scale - 4], "#5f7389", "center");
+    }
   }
-  for (const [name, place] of Object.entries(known.things).filter(([, thing]) => "x" in thing && !("speed" in thing))) {
-    circle(pen, at(place), 3, `${DIM}99`, 1);
-    text(pen, name, [at(place)[0], at(place)[1] + 15], `${DIM}99`, "center");
+
+  for (const [name, thing] of Object.entries(others)) {
+    const [place, look] = [reckon(backdrop, thing, known, time), backdrop.looks.find((look) => look.sensed_as.includes(name))];
+    if (!place || ("x" in thing && items.some((item) => item.thing.x === thing.x && item.thing.y === thing.y))) continue;
+    const [at, colour] = [onScreen(place), look?.colour ?? (look ? DIM : `${DIM}99`)];
+    if (look) line(pen, [own, at], `${colour}33`);
+    if (look && thing.spread) circle(pen, at, thing.spread * scale, `${colour}22`);
+    if (thing.speed) line(pen, [at, onScreen(ahead(backdrop, place, thing.heading, (thing.speed * (backdrop.pace ?? 0)) / 5))], colour, 1.5);
+    paintGlyph(scene, look && (look.is_plain || "heading" in thing) ? look : { ...ownLook, glyph: "ring", radius: null }, null, at, thing.heading, colour, look ? 1 : 0.6);
+    text(pen, name, [at[0], at[1] + (look?.glyph === "ring" ? -10 : 17)], colour, "center");
   }
-  for (const site of sites) {
-    circle(pen, at(site), site.ring * scale, `${theirs.colour}88`, 1);
-    symbol(pen, at(site), 0, theirs.site, theirs.colour);
-  }
-  friends.forEach((friend) => symbol(pen, at(friend), friend.heading - Math.PI / 2, ours.outline, `${ours.colour}99`));
+
   /** @type {Point[]} */
   const labels = [];
-  for (const contact of hostiles.toSorted((one, other) => other.y - one.y)) {
-    const [x, y] = at(contact);
-    if (contact.locked) line(pen, [own, [x, y]], `${ours.colour}aa`);
-    // A track fades as it ages.
-    pen.globalAlpha = Math.max(0.35, 1 - contact.age / 25);
-    symbol(pen, [x, y], contact.heading - Math.PI / 2, theirs.outline, theirs.colour);
-    // On the side that is away from the pilot, and below any label that is there already.
+  const placed = items.flatMap((item) => {
+    const place = reckon(backdrop, item.thing, known, time);
+    return place ? [{ ...item, at: onScreen(place) }] : [];
+  });
+  for (const { name, thing, look, side: itsSide, isContact, at: [x, y] } of placed.sort((one, other) => one.at[1] - other.at[1])) {
+    const colour = look ? (look.colour ?? sideColour(backdrop, itsSide)) : DIM;
+    if (thing.ring) circle(pen, [x, y], thing.ring * scale, `${colour}88`, 1);
+    if (thing.locked) line(pen, [own, [x, y]], `${ownColour}aa`);
+    // A contact fades as it ages.
+    pen.globalAlpha = look && itsSide === side ? 0.6 : Math.max(0.35, 1 - (thing.age ?? 0) / (2.5 * (backdrop.pace ?? 1)));
+    paintGlyph(scene, look ?? lookOf(backdrop, "", "heading" in thing), itsSide, [x, y], thing.heading ?? 0, colour);
+    pen.globalAlpha = 1;
+    if (!look) text(pen, name, [x, y + 17], colour, "center");
+    if (!isContact) continue;
+    // On the side that is away from the agent, and below any label that is there already.
     const way = x < own[0] ? -1 : 1;
     const row = labels.filter((label) => Math.abs(label[0] - x) < 90).reduce((row, label) => Math.max(row, label[1] + 13), y + 4);
     labels.push([x, row]);
-    const words = `${nameOf(replay, contact.id)} · ${Math.round(contact.range / NM)} nm${contact.locked ? " · locked" : ""}`;
-    pen.globalAlpha = 1;
-    tag(pen, words, [x + 19 * way - (way < 0 ? pen.measureText(words).width : 0), row], theirs.colour);
-    if (contact.id === target) line(pen, [[x - 14, y - 14], [x + 14, y - 14], [x + 14, y + 14], [x - 14, y + 14], [x - 14, y - 14]], "#fff", 1.5);
+    const words = [nameOf(replay, thing.id), thing.range && lengthText(backdrop, thing.range), thing.locked && "locked"].filter(Boolean).join(" · ");
+    tag(pen, words, [x + 19 * way - (way < 0 ? pen.measureText(words).width : 0), row], colour);
+    if (thing.id === target) line(pen, [[x - 14, y - 14], [x + 14, y - 14], [x + 14, y + 14], [x - 14, y + 14], [x - 14, y - 14]], "#fff", 1.5);
   }
-  WARNINGS.forEach(([name, label, colour], ring) => {
-    const { known: isHeard, bearing } = known.things[name] ?? {};
-    if (!isHeard) return;
-    const [radius, angle] = [22 + 7 * ring, bearing - Math.PI / 2];
+
+  backdrop.cockpit.alarms.forEach(([name, word], rank, { length }) => {
+    if (!others[name]?.known) return;
+    const [ring, angle, colour] = [length - 1 - rank, scene.angleOf(others[name].bearing), ALARM_COLOURS[rank] ?? DIM];
     pen.beginPath();
-    pen.arc(...own, radius, angle - 0.4, angle + 0.4);
+    pen.arc(...own, 22 + 7 * ring, angle - 0.4, angle + 0.4);
     [pen.strokeStyle, pen.lineWidth] = [colour, 2 + ring];
     pen.stroke();
-    text(pen, label, [scene.width - 10, scene.height - 30 - 15 * ring], colour, "right");
+    text(pen, `◠ ${isGrave(rank) ? word.toUpperCase() : word}`, [scene.width - 10, scene.height - 30 - 15 * ring], colour, "right");
   });
-  symbol(pen, own, self.heading - Math.PI / 2, ours.outline, ours.colour);
-  circle(pen, own, 15, "#ffffffbb", 1.2);
-  return `${hostiles.length} contact${hostiles.length === 1 ? "" : "s"}`;
+  paintGlyph(scene, ownLook, side, own, self.heading ?? 0, ownColour);
+  paintChosen(scene, own);
+  const contacts = items.filter((item) => item.isContact).length;
+  return hasContacts(backdrop, known) ? `${contacts} contact${contacts === 1 ? "" : "s"}` : "what its sensors tell";
 }
+
+/** @param {number} rank Of an alarm. */
+export const isGrave = (rank) => rank < ALARM_COLOURS.length;
+
+/** @type {(backdrop: Backdrop, known: Known) => boolean} Whether it has a list in which there could be any. */
+export const hasContacts = ({ looks }, { lists }) => looks.some((look) => look.sensed_as.some((name) => name in lists));

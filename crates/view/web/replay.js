@@ -8,7 +8,20 @@
 /** @typedef {{goal: string, item?: number}} GoalRef */
 /** @typedef {{step: string, depth: number, status: string}} Step */
 /** @typedef {{time: number, kind: string, actor: number, target: number}} WorldEvent */
-/** @typedef {{label: string, side: number, x: number, y: number, ring?: [number, number]}} Mark */
+/** @typedef {[number, number]} Pair */
+/** @typedef {{line?: Pair[], polygon?: Pair[], sector?: {radius: number, heading: number, half_angle: number}}} Outline */
+/** @typedef {{label?: string, side?: number, x: number, y: number, outline?: Outline, ring?: Pair}} Mark */
+/**
+ * @typedef {{shape: string, glyph: string, colour?: string | null, radius?: number | null, is_plain?: boolean,
+ *   counted_as?: string | null, standing?: string[] | null, sensed_as: string[]}} Look
+ */
+/**
+ * As `backdrop.rs` describes it.
+ * @typedef {{axes: {y_is_down: boolean, headings: [Pair, Pair]}, board?: Pair, corner?: Pair, radar?: {range: number, half_angle: number},
+ *   marks?: Mark[], looks: Look[], colours: string[], length_units: [string, number][], time_unit: string, pace: number | null,
+ *   trail: number | null, room: number | null, follows_closely?: boolean, caption: string,
+ *   cockpit: {dials: {label: string, sensor: string, unit: [string, number]}[], alarms: [string, string][]}}} Backdrop
+ */
 /**
  * @typedef {object} Track
  * @property {number} id
@@ -32,12 +45,13 @@
  * @property {Series<GoalRef[]>} suspended
  * @property {Series<string[]>} sent
  * @property {Series<string[]>} received
+ * @property {[string, Series<number | null>][]} plots
  */
-/** @typedef {{name: string, side: number, brain: string, goals: string[], running: Series<GoalRef | null>, detail: Detail | null}} Mind */
+/** @typedef {{name: string, side: number, brain: string, goals: string[], running: Series<GoalRef | null>, is_gone: Series<boolean>, detail: Detail | null}} Mind */
 /**
  * @typedef {object} Packed
  * @property {string} title
- * @property {{board?: [number, number], radar?: {range: number, half_angle: number}, marks?: Mark[]}} backdrop
+ * @property {Backdrop} backdrop
  * @property {string[]} sides
  * @property {number} quantum
  * @property {number[]} times
@@ -45,9 +59,14 @@
  * @property {Mind[]} minds
  * @property {string[]} goals
  * @property {Series<WorldEvent>} events
+ * @property {Series<Mark[]>} marks
+ * @property {boolean} is_drawn
  */
 /** @typedef {Packed & {byId: Map<number, Track>, duration: number, version: number}} Replay */
 
+export const LOSSES = ["kill", "out_of_fuel"];
+/** The first two are launches. Any kind that is in neither list is a world's own word. */
+export const WEAPON_EVENTS = ["shot", "strike", "hit", "outrun", "unsupported", "miss"];
 const TRACK_SERIES = /** @type {const} */ (["heading", "altitude", "speed", "fuel", "target", "missiles", "seeking"]);
 const DETAIL_SERIES = /** @type {const} */ (["tree", "suspended", "sent", "received"]);
 
@@ -81,6 +100,7 @@ export function splice(replay, from, piece) {
   const join = (series, added) => replace(series, series.findLastIndex(([frame]) => frame < from) + 1, added);
   replace(replay.times, from, piece.times);
   join(replay.events, piece.events);
+  join(replay.marks, piece.marks);
   replay.tracks = replay.tracks.filter((track) => track.first < from);
   for (const track of replay.tracks) {
     const more = piece.byId.get(track.id);
@@ -94,16 +114,18 @@ export function splice(replay, from, piece) {
     const [{ detail }, more] = [mind, piece.minds[seat]];
     mind.goals = more.goals;
     join(mind.running, more.running);
+    join(mind.is_gone, more.is_gone);
     if (!detail || !more.detail) return;
     more.detail.scores.forEach((added, goal) => join((detail.scores[goal] ??= []), added));
+    more.detail.plots.forEach(([name, added], place) => join((detail.plots[place] ??= [name, []])[1], added));
     DETAIL_SERIES.forEach((name) => join(detail[name], more.detail?.[name]));
   });
   replay.byId = new Map(replay.tracks.map((track) => [track.id, track]));
-  Object.assign(replay, { goals: piece.goals, duration: replay.times.at(-1) ?? 0, version: replay.version + 1 });
+  Object.assign(replay, { goals: piece.goals, is_drawn: piece.is_drawn, duration: replay.times.at(-1) ?? 0, version: replay.version + 1 });
 }
 
-/** @param {Replay} replay Whether it is somebody else's recording, whose size and pace could be any. */
-export const isForeign = ({ backdrop }) => !backdrop.board && !backdrop.radar;
+/** @type {(backdrop: Backdrop, heading: number) => number[]} The x and y of a step of one at this heading. */
+export const stepAt = ({ axes: { headings: [zero, quarter] } }, heading) => zero.map((part, axis) => part * Math.cos(heading) + quarter[axis] * Math.sin(heading));
 
 /**
  * The last index below `length` for which `holds` is true, or 0.
@@ -146,6 +168,12 @@ export function frameAt({ times }, time) {
  */
 export function isPresent(track, frame) {
   return frame >= track.first && frame < track.first + track.x.length;
+}
+
+/** @type {(replay: Replay, seat: number, frame: number) => boolean} A seat need not have an entity. */
+export function takesPart({ byId, minds }, seat, frame) {
+  const track = byId.get(seat);
+  return track ? isPresent(track, frame) : seat < minds.length && !valueAt(minds[seat].is_gone, frame);
 }
 
 /**
@@ -192,5 +220,7 @@ export function goalName(replay, { goal, item }) {
  */
 export function timeText(replay, time, hasTenths = false) {
   const [whole, tenths] = [Math.floor(time), hasTenths ? `.${Math.floor((time * 10) % 10)}` : ""];
-  return replay.backdrop.board ? String(whole) : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}${tenths}`;
+  if (replay.backdrop.time_unit === "s") return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}${tenths}`;
+  const decimals = Math.max(0, Math.min(9, Math.ceil(-Math.log10(replay.times[1] || 1))));
+  return decimals ? time.toFixed(decimals) : String(whole);
 }

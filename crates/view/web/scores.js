@@ -18,7 +18,7 @@ const MOST_POWERS = 6;
  */
 export function showScores(canvas, replay, clock, extras = {}) {
   showChart(canvas, replay, clock, ({ pen, width, height, xOf }) => {
-    const { detail, goals, running } = replay.minds[clock.seat] ?? {};
+    const { detail, goals, running, is_gone: isGone } = replay.minds[clock.seat] ?? {};
     const powers = (detail?.scores ?? []).flat().flatMap(([, value]) => (typeof value === "number" ? [Math.log10(value)] : []));
     if (!detail || powers.length === 0) return text(pen, "No scores for this agent.", [LEFT + 8, 20], SOFT);
     const top = Math.floor(powers.reduce((a, b) => Math.max(a, b))) + 1;
@@ -31,7 +31,7 @@ export function showScores(canvas, replay, clock, extras = {}) {
       text(pen, String(value), [LEFT - 8, yOf(value) + 4], SOFT, "right");
     }
 
-    const frames = Math.min(replay.byId.get(clock.seat)?.x.length ?? 0, replay.times.length - 1);
+    const frames = Math.min(replay.byId.get(clock.seat)?.x.length ?? isGone[0]?.[0] ?? Infinity, replay.times.length - 1);
     const step = Math.ceil(frames / width);
     detail.scores.forEach((series, index) => {
       /** @type {Point[][][]} The stretches in which the goal waits, and those in which it runs. */

@@ -1,35 +1,30 @@
 // One replay's map: a camera that pans and zooms, and a click that picks an agent.
 
-import { air } from "sparrer/air";
-import { begin } from "sparrer/canvas";
+import { begin, extent } from "sparrer/canvas";
 import { element, iconButton, update } from "sparrer/dom";
-import { hunt } from "sparrer/hunt";
 import { keepKnownInView, paintKnown } from "sparrer/known";
-import { frameAt, isPresent, placeAt } from "sparrer/replay";
+import { keepInView, paintMap } from "sparrer/map";
+import { paintPlots } from "sparrer/plots";
+import { frameAt, isPresent, placeAt, stepAt } from "sparrer/replay";
 
 /** @import {Pen, Point} from "sparrer/canvas" */
 /** @import {Replay, Track} from "sparrer/replay" */
 /** @import {Clock} from "sparrer/clock" */
 /** @import {Sight} from "sparrer/known" */
 /**
- * All that a world's painter needs for one picture.
+ * All that is needed to paint one picture.
  * @typedef {object} Scene
  * @property {Pen} pen
  * @property {number} width
  * @property {number} height
  * @property {number} scale Pixels for each unit of the world.
  * @property {(place: Point) => Point} onScreen
+ * @property {(heading: number) => number} angleOf On the screen.
  * @property {(track: Track, frames: number) => Point[]} trail
  * @property {Replay} replay
  * @property {number} frame
  * @property {number} time
  * @property {number} seat
- */
-/**
- * @typedef {object} Painter
- * @property {1 | -1} down The sign of a step down the screen, in the world's y.
- * @property {(replay: Replay, frame: number) => Point[]} keepInView
- * @property {(scene: Scene) => string} paint Returns a line on how things stand.
  */
 /**
  * @typedef {object} Options
@@ -59,22 +54,24 @@ export const newCamera = (replays) => ({ x: 0, y: 0, scale: 1, fitted: 1, follow
 export function showStage(figure, replay, clock, { camera = newCamera([replay]), sight, ownsWheel, leavesArrows, until } = {}) {
   const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
   const status = /** @type {HTMLElement} */ (figure.querySelector(".status"));
-  const painter = replay.backdrop.board ? hunt : air;
+  const downwards = replay.backdrop.axes.y_is_down ? 1 : -1;
+  /** @param {number} heading */
+  const angleOf = (heading) => Math.atan2(downwards * stepAt(replay.backdrop, heading)[1], stepAt(replay.backdrop, heading)[0]);
   /** @type {(place: Point) => Point} */
   let onScreen = (place) => place;
   new ResizeObserver(() => clock.redraw()).observe(canvas);
 
   /** @param {Sight} [seen] */
   const inView = (seen) =>
-    seen ? keepKnownInView(replay, seen, clock.time) : camera.replays.flatMap((shown) => painter.keepInView(shown, frameAt(shown, clock.time)));
+    seen ? keepKnownInView(replay, seen, frameAt(replay, clock.time), clock.time) : camera.replays.flatMap((shown) => keepInView(shown, frameAt(shown, clock.time)));
 
   clock.watch(() => {
     if (canvas.clientWidth === 0) return;
     const { pen, width, height } = begin(canvas);
-    const [frame, seen] = [frameAt(replay, clock.time), sight?.()];
+    const [frame, seen] = [frameAt(replay, clock.time), replay.is_drawn ? sight?.() : undefined];
     if (camera.follows) Object.assign(camera, fit(inView(seen), width, height));
     const { x, y, scale } = camera;
-    onScreen = (place) => [width / 2 + (place[0] - x) * scale, height / 2 + (place[1] - y) * scale * painter.down];
+    onScreen = (place) => [width / 2 + (place[0] - x) * scale, height / 2 + (place[1] - y) * scale * downwards];
     /** @type {Scene["trail"]} */
     const trail = (track, frames) => {
       // From far off, a few points are as good as many.
@@ -85,14 +82,15 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
       }
       return points;
     };
-    const scene = { pen, width, height, scale, onScreen, trail, replay, frame, time: clock.time, seat: clock.seat };
-    update(status, seen ? paintKnown(scene, seen) : painter.paint(scene));
+    const scene = { pen, width, height, scale, onScreen, angleOf, trail, replay, frame, time: clock.time, seat: clock.seat };
+    zooms.hidden = !replay.is_drawn;
+    update(status, seen ? paintKnown(scene, seen) : replay.is_drawn ? paintMap(scene) : paintPlots(scene));
   }, until);
 
   /** @type {(right: number, down: number) => void} */
   const pan = (right, down) => {
     camera.x += right / camera.scale;
-    camera.y += (down / camera.scale) * painter.down;
+    camera.y += (down / camera.scale) * downwards;
     camera.follows = false;
     clock.redraw();
   };
@@ -107,7 +105,8 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
     clock.redraw();
   };
   const buttons = [iconButton("plus", "Zoom in (+)", () => zoom(1.4)), iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.4))];
-  canvas.after(element("div", "zoom", buttons, iconButton("fit", "Follow the action (0)", reset)));
+  const zooms = element("div", "zoom", buttons, iconButton("fit", "Follow the action (0)", reset));
+  canvas.after(zooms);
 
   let dragged = 0;
   canvas.addEventListener("pointerdown", () => (dragged = 0));
@@ -150,9 +149,7 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
  */
 function fit(places, width, height) {
   if (places.length === 0) return {};
-  const [[left, right], [low, high]] = [0, 1].map((axis) =>
-    places.reduce(([min, max], place) => [Math.min(min, place[axis]), Math.max(max, place[axis])], [Infinity, -Infinity]),
-  );
+  const [[left, right], [low, high]] = [0, 1].map((axis) => extent(places.map((place) => place[axis])));
   const scale = Math.min(Math.max(1, width - 2 * MARGIN) / (right - left), Math.max(1, height - 2 * MARGIN) / (high - low));
   return { x: (left + right) / 2, y: (low + high) / 2, scale, fitted: scale };
 }

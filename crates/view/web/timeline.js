@@ -2,7 +2,7 @@
 
 import { GRID, INK, SOFT, begin, circle, goalColour, inkOn, line, roundStep, symbol, text } from "sparrer/canvas";
 import { element } from "sparrer/dom";
-import { timeText } from "sparrer/replay";
+import { LOSSES, WEAPON_EVENTS, timeText } from "sparrer/replay";
 
 /** @import {Pen} from "sparrer/canvas" */
 /** @import {Clock} from "sparrer/clock" */
@@ -69,8 +69,9 @@ export function showChart(canvas, replay, clock, paint, { seatAt, flags, until }
  * @param {number} duration
  */
 function paintTimeAxis({ pen, width, height, xOf }, replay, duration) {
-  const unit = replay.backdrop.board || duration < 180 ? 1 : 60;
-  const step = unit * Math.max(1, roundStep((Math.max(1, duration) / unit / width) * 70));
+  const inSeconds = replay.backdrop.time_unit === "s";
+  const [unit, least] = [inSeconds && duration >= 180 ? 60 : 1, inSeconds ? 1 : Math.min(1, replay.times[1] || 1)];
+  const step = unit * roundStep(Math.max(least, (duration / unit / width) * 70));
   for (let time = 0; time <= duration; time += step) {
     line(pen, [[xOf(time), -3], [xOf(time), height]], GRID);
     text(pen, timeText(replay, time), [xOf(time), -8], SOFT, "center");
@@ -121,15 +122,16 @@ function paintEvents({ pen, xOf }, replay, row) {
   pen.font = "bold 15px system-ui, sans-serif";
   for (const [, { time, kind, actor, target }] of replay.events) {
     const [x, isBySeat] = [xOf(time), actor < replay.minds.length];
-    if (isBySeat && (kind === "shot" || kind === "strike")) {
-      symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#1b2430", 1.3);
-      symbol(pen, [x, (actor + 0.5) * row], 0, SHOT, "#fff", 0.9);
+    const sign = kind === "shot" || kind === "strike" ? SHOT : !LOSSES.includes(kind) && !WEAPON_EVENTS.includes(kind) && FLAG;
+    if (isBySeat && sign) {
+      symbol(pen, [x, (actor + 0.5) * row], 0, sign, "#1b2430", 1.3);
+      symbol(pen, [x, (actor + 0.5) * row], 0, sign, "#fff", 0.9);
     }
     if (isBySeat && kind === "kill") {
       circle(pen, [x, (actor + 0.5) * row], 5, "#fff");
       circle(pen, [x, (actor + 0.5) * row], 3.5, "#1b2430");
     }
-    if (target < replay.minds.length && (kind === "kill" || kind === "out_of_fuel")) {
+    if (target < replay.minds.length && LOSSES.includes(kind)) {
       text(pen, "✕", [x + 5, (target + 0.5) * row + 5], INK);
     }
   }

@@ -116,6 +116,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         "folder": root.path().file_name().map(|name| name.to_string_lossy()),
         "id": Digest::of_text(&root.path().to_string_lossy()).to_string(),
         "opening": bench.opening,
+        "usual_scenario": super::usual_scenario(),
         "searching": bench.search.busy_in().map(|path| root.name_of(&path)),
         "scenarios": scenarios,
         "brains": brains,

@@ -8,7 +8,7 @@ use sparrer_files::{Error, Result, Stop};
 use sparrer_interop::tracks::{self, Track};
 use sparrer_interop::{Chart, Class};
 use sparrer_view::{Replay, SeatInfo};
-use sparrer_world::{Backdrop, Entity, Shape};
+use sparrer_world::{Backdrop, Entity, Picture, Shape};
 use std::path::Path;
 
 const PERIOD: f64 = 0.5;
@@ -65,14 +65,14 @@ pub fn open(path: &Path, name: &str, stop: &Stop) -> Result<Playback> {
         tactic: String::new(),
         goals: Vec::new(),
     });
-    let backdrop = Backdrop { world: "air".into(), ..Backdrop::default() };
+    let backdrop = Backdrop { follows_closely: true, ..Backdrop::of_flights() };
     let mut tape = Replay::new(name.into(), backdrop, SIDES.map(String::from).into(), seats.collect());
     for time in (0..=(duration / period).ceil() as u64).map(|frame| frame as f64 * period) {
         let entities = tracks
             .iter()
             .zip(0..)
             .filter_map(|(track, id)| Some(Entity { id, ..entity(track, &chart, first + time)? }));
-        tape.add_frame(time, &entities.collect::<Vec<_>>());
+        tape.add_frame(time, &Picture { entities: entities.collect(), marks: Vec::new() });
     }
     let warnings: String =
         summary.warnings.iter().map(|warning| format!(" Warning: {}.", warning.replace('`', ""))).collect();

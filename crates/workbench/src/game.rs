@@ -164,14 +164,17 @@ impl Game {
 
     /// What the page needs before it can draw anything.
     pub fn opening(&self) -> Value {
-        let (seat, mut backdrop) = (&self.setup.seats[self.seat], self.setup.scenario.backdrop.clone());
+        let (seat, mut backdrop) = (&self.setup.seats[self.seat], record::backdrop_of(&self.setup));
         // They hold the other side's sites and stations.
         backdrop.marks.clear();
+        let own =
+            self.take.episode.world().picture().entities.into_iter().find(|it| it.id as usize == self.seat);
         json!({
             "seat": seat.name,
-            "role": seat.brain.role.name(),
             "side": seat.side,
-            "names": self.setup.seats.iter().map(|seat| &seat.name).collect::<Vec<_>>(),
+            "seats": self.setup.seats.iter().map(|seat| (&seat.name, seat.side)).collect::<Vec<_>>(),
+            "shape": own.map(|entity| entity.shape),
+            "controls": super::staging::controls(&self.setup, &seat.brain.role),
             "period": seat.brain.role.table.period,
             "backdrop": backdrop,
             "has_begun": self.tick() > 0,

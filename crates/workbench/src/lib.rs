@@ -61,17 +61,22 @@ enum Opening {
     Link(String),
 }
 
+/// It is shown where no other is asked for.
+fn usual_scenario() -> &'static str {
+    sparrer_engine::worlds::built_in().last().map_or("", |world| world.name)
+}
+
 impl Workbench {
     /// Its folder is the one that is given, or the one that holds the given file, or else the current one.
     pub fn open(given: Option<&str>, stop: &Stop) -> Result<Workbench> {
-        let given = given.unwrap_or("air");
+        let given = given.unwrap_or(usual_scenario());
         let (path, here) = (Path::new(given), Path::new("."));
         let is_built_in = library::of(Category::Scenario).any(|built_in| built_in.name == given)
             || sparrer_engine::worlds::registered().contains(&given);
         let (folder, opening) = match path.file_name().filter(|_| path.is_file()) {
             _ if is_built_in => (here, Opening::Scenario(given.into())),
             None if path.is_dir() && search::is_search(path) => (path, Opening::Search(".".into())),
-            None if path.is_dir() => (path, Opening::Scenario("air".into())),
+            None if path.is_dir() => (path, Opening::Scenario(usual_scenario().into())),
             None => {
                 let known = library::of(Category::Scenario).map(|built_in| built_in.name);
                 let error = Error::about(

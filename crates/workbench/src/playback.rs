@@ -1,15 +1,18 @@
-//! A run that is only its frames, with the readings and traces of a recording if it has them.
+//! A run that is only its frames, with the readings and traces of a recording if it has them. It needs no world.
 
 use super::runs::{About, Mind, Moment, Run};
 use super::simulation::{Simulation, stride_for};
-use sparrer_engine::record::{Frame, Packer, Recorder, Stored};
+use sparrer_engine::record::{Packer, Recall, Stored};
 use sparrer_files::{Error, Result, Stop};
 use sparrer_lang::Role;
 use sparrer_view::{Replay, SeatInfo};
-use sparrer_world::{KeptSituation, Senses};
+use sparrer_world::{KeptSituation, Picture};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A seat's agent is kept so many times along a recording.
+const KEYFRAMES: usize = 48;
 
 pub struct Playback {
     tape: Replay,
@@ -22,6 +25,42 @@ struct StoredMinds {
     stride: usize,
     /// One for each seat.
     roles: Vec<Arc<Role>>,
+    /// The seat that was last asked about, with its agent before every few frames, as far as that has been worked out.
+    recalled: (usize, Vec<Option<Recall>>),
+}
+
+impl StoredMinds {
+    fn moment(&mut self, index: usize, seat: usize) -> Result<Option<Moment>> {
+        let (role, StoredMinds { stored, recalled: (asked, keyframes), .. }) =
+            (self.roles[seat].clone(), self);
+        if std::mem::replace(asked, seat) != seat || keyframes.is_empty() {
+            *keyframes = vec![Recall::new(&stored.header, seat, &role)];
+        }
+        let (spacing, mut moment) = (stored.frames().div_ceil(KEYFRAMES), None);
+        let nearest = (index / spacing).min(keyframes.len() - 1);
+        let mut recall = keyframes[nearest].clone();
+        for at in nearest * spacing..=index {
+            keyframes.extend((at == keyframes.len() * spacing).then(|| recall.clone()));
+            if recall.is_none() && at < index {
+                continue;
+            }
+            let frame = stored.frame(at)?;
+            let update = frame.seats.into_iter().find(|update| update.seat == stored.header.seats[seat].seat);
+            let Some(update) = update else { continue };
+            let Some((senses, _)) = update.play(&role).map_err(|message| stored.fault(message))? else {
+                continue;
+            };
+            let followed =
+                recall.as_mut().and_then(|recall| recall.follow(frame.tick, &frame.edits, &update, &senses));
+            recall.take_if(|_| followed.is_none());
+            let (mind, situation) = match followed {
+                Some((agent, situation)) => (Mind::Agent(agent), situation),
+                None => (Mind::Recorded(update.trace), KeptSituation { senses, ..KeptSituation::default() }),
+            };
+            moment = (at == index).then(|| Moment { role: role.clone(), situation, mind });
+        }
+        Ok(moment)
+    }
 }
 
 /// A recording is simulated again if that gives the same states, and else shown as it was stored.
@@ -64,12 +103,15 @@ impl Playback {
             })
         });
         let seats = seats.collect::<Result<Vec<_>>>()?;
-        let roles = seats.iter().map(|seat| roles[seat.side].clone()).collect();
+        let roles: Vec<_> = seats.iter().map(|seat| roles[seat.side].clone()).collect();
         let ids: HashMap<&str, usize> = header.seats.iter().map(|seat| seat.seat.as_str()).zip(0..).collect();
         let sides = header.sides.iter().map(|side| side.name.clone()).collect();
         let stride = stride_for([last as u64, stored.frame(0)?.entities.len() as u64]);
-        let mut tape =
-            Packer::new(Replay::new(stored.name.clone(), header.backdrop.clone(), sides, seats), stride);
+        let mut tape = Packer::new(
+            Replay::new(stored.name.clone(), header.full_backdrop(), sides, seats),
+            roles.clone(),
+            stride,
+        );
         let mut earlier = f64::NEG_INFINITY;
         for index in 0..=last {
             let frame = stored.frame(index)?;
@@ -78,28 +120,19 @@ impl Playback {
             }
             for update in &frame.seats {
                 let unknown = || stored.fault(format!("the header has no seat `{}`", update.seat));
-                tape.add_trace(
-                    *ids.get(update.seat.as_str()).ok_or_else(unknown)?,
-                    &update.trace,
-                    update.readings.is_none(),
-                );
+                let seat = *ids.get(update.seat.as_str()).ok_or_else(unknown)?;
+                let play = update.play(&roles[seat]).map_err(|message| stored.fault(message))?;
+                let play = play.as_ref().map(|(senses, commands)| (&senses.readings[..], &commands[..]));
+                tape.add_update(seat, &update.trace, play);
             }
-            let (entities, events) = (&frame.entities, &frame.events);
-            tape.frame(&Frame {
-                tick: frame.tick,
-                time: frame.time,
-                entities,
-                events,
-                news: &[],
-                changes: &[],
-                is_last: index == last,
-            })?;
+            let picture = Picture { entities: frame.entities, marks: frame.marks };
+            tape.add_frame(frame.time, &picture, &frame.events, index == last);
         }
         let note = format!("Shown as it was stored, so it cannot be tuned or forked: {cause}.");
         let player = header.player.as_ref().map(|player| player.id).filter(|id| *id < header.seats.len());
         let about = About { player, note: Some(note), result: stored.result.clone(), ..About::default() };
         Ok(Playback {
-            minds: Some(StoredMinds { stored, stride: stride as usize, roles }),
+            minds: Some(StoredMinds { stored, stride: stride as usize, roles, recalled: Default::default() }),
             ..Playback::new(tape.replay, about)
         })
     }
@@ -115,32 +148,11 @@ impl Run for Playback {
     }
 
     fn moment(&mut self, frame: usize, seat: usize) -> Result<Option<Moment>> {
-        let Some(StoredMinds { stored, stride, roles }) = &self.minds else { return Ok(None) };
-        let (Some(role), index) = (roles.get(seat), frame.saturating_mul(*stride).min(stored.frames() - 1))
-        else {
+        let Some(minds) = self.minds.as_mut().filter(|minds| seat < minds.roles.len()) else {
             return Ok(None);
         };
-        let update = stored
-            .frame(index)?
-            .seats
-            .into_iter()
-            .find(|update| update.seat == stored.header.seats[seat].seat);
-        let Some((readings, update)) = update.and_then(|mut update| Some((update.readings.take()?, update)))
-        else {
-            return Ok(None);
-        };
-        let senses = Senses {
-            readings: readings.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
-            lists: update.lists.iter().map(|[start, end]| *start..*end).collect(),
-            ..Senses::default()
-        };
-        if senses.readings.len() < role.sensor_slots
-            || senses.lists.iter().any(|list| senses.readings.get(list.clone()).is_none())
-        {
-            return Err(stored.fault(format!("the readings of `{}` do not fit its role", update.seat)));
-        }
-        let situation = KeptSituation { senses, ..KeptSituation::default() };
-        let mind = if self.about.player == Some(seat) { Mind::Player } else { Mind::Recorded(update.trace) };
-        Ok(Some(Moment { role: role.clone(), situation, mind }))
+        let moment = minds.moment(frame.saturating_mul(minds.stride).min(minds.stored.frames() - 1), seat)?;
+        let is_played = self.about.player == Some(seat);
+        Ok(moment.map(|moment| if is_played { Moment { mind: Mind::Player, ..moment } } else { moment }))
     }
 }

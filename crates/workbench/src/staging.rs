@@ -8,8 +8,8 @@ use sparrer_engine::cast::Casting;
 use sparrer_engine::live::Pilot;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Document, Result, leaves};
-use sparrer_lang::Brain;
-use sparrer_world::{Seed, Side};
+use sparrer_lang::{Brain, Role};
+use sparrer_world::{Backdrop, Seed, Side};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -72,6 +72,22 @@ impl Staging {
     }
 }
 
+/// What a player of this role can press, and the paces of a game: updates in a second, each with its name, the usual first.
+pub fn controls(setup: &Setup, role: &Role) -> Value {
+    let Backdrop { cockpit, pace, time_unit, .. } = sparrer_engine::record::backdrop_of(setup);
+    let usual = [0.5, 0.25, 1.0].map(|share| share * pace.unwrap_or(1.0));
+    let paces = (if cockpit.paces.is_empty() { &usual[..] } else { &cockpit.paces }).iter().map(|pace| {
+        let name = match &*time_unit {
+            "s" if *pace == 1.0 => "real time".into(),
+            "s" => format!("{pace} × real time"),
+            "tick" => format!("{pace} ticks a second"),
+            unit => format!("{pace} {unit} a second"),
+        };
+        ((pace / role.table.period).to_string(), name)
+    });
+    json!({ "keys": Pilot::keys(role), "paces": paces.collect::<Vec<_>>() })
+}
+
 /// What the form offers for each side, and for each seat that it casts. If a brain does not load, another can still be chosen.
 pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
     let scenario = staging.scenario(&bench.root)?;
@@ -90,6 +106,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "name": name,
             "role": side.role.name(),
             "is_playable": Pilot::ROLES.contains(&side.role.name()),
+            "controls": controls(&setup, &side.role),
             "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &*seat.source.name)
                 .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),

@@ -44,7 +44,9 @@ pub fn ask(bench: &Workbench, Question { whose, goal }: Question) -> Result<Opti
     });
     let columns = role.columns().into_iter();
     let sensors = columns
-        .filter(|(column, _)| role.others.is_none() || !column.name.ends_with(".intent"))
+        .filter(|(column, slot)| {
+            !(column.name.ends_with(".intent") && situation.senses.readings[*slot].is_nan())
+        })
         .map(|(column, slot)| {
             let unit = unit_for(&role, &column.name, column.ty);
             json!([column.name, shown(&role, situation.senses.readings[slot], column.ty, unit)])

@@ -2,6 +2,7 @@
 
 use crate::frame::{Mark, Shape, is_default};
 use serde::{Deserialize, Serialize};
+use sparrer_lang::{Role, Type};
 
 /// What stays still during an episode.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,7 +11,7 @@ pub struct Backdrop {
     /// Sparrer fills it in.
     pub world: String,
     pub axes: Axes,
-    /// The width and height of the ground, all of which stays in view. Without it, the map follows the entities over a grid.
+    /// The width and height of the ground, all of which stays in view. Without it, the ground is a grid.
     #[serde(skip_serializing_if = "is_default")]
     pub board: Option<[f64; 2]>,
     /// The board's least x and y.
@@ -33,16 +34,35 @@ pub struct Backdrop {
     pub pace: Option<f64>,
     /// How much of the world's time a trail shows.
     pub trail: Option<f64>,
-    /// What is kept in view around each entity, where there is no board.
+    /// What is kept in view around the board, or else around each entity as it moves. With neither, the map holds the whole episode.
     pub room: Option<f64>,
+    /// The map then follows only those that are there now, and takes less room while they are near and slow.
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows_closely: bool,
     /// A line at the foot of the map.
     pub caption: String,
+    pub cockpit: Cockpit,
 }
 
 impl Backdrop {
     /// A ground from its least x and y to its greatest.
     pub fn board(from: [f64; 2], to: [f64; 2]) -> Backdrop {
         Backdrop { board: Some([to[0] - from[0], to[1] - from[1]]), corner: from, ..Backdrop::default() }
+    }
+
+    /// For aircraft, missiles and sites as ACMI and DIS have them: in metres and seconds, with north up.
+    pub fn of_flights() -> Backdrop {
+        const NM: f64 = 1852.0;
+        Backdrop {
+            axes: Axes::COMPASS,
+            looks: vec![Look::new(Shape::Aircraft, Glyph::Aircraft)],
+            length_units: vec![("nm".into(), NM), ("m".into(), 1.0)],
+            time_unit: "s".into(),
+            pace: Some(1.0),
+            trail: Some(60.0),
+            room: Some(14.0 * NM),
+            ..Backdrop::default()
+        }
     }
 
     pub fn axes(self, axes: Axes) -> Backdrop {
@@ -57,6 +77,25 @@ impl Backdrop {
     pub fn look(mut self, look: Look) -> Backdrop {
         self.looks.push(look);
         self
+    }
+
+    /// With what was left out taken from a role's units and period.
+    pub fn completed(mut self, role: &Role) -> Backdrop {
+        if self.length_units.is_empty() {
+            let usual = role.usual_unit(Type::LENGTH).map(|unit| &role.units[usize::from(unit)]);
+            self.length_units.extend(usual.map(|unit| (unit.name.clone(), unit.scale)));
+        }
+        if self.time_unit.is_empty() {
+            let base = role.units.iter().find(|unit| unit.ty == Type::DURATION && unit.scale == 1.0);
+            self.time_unit.extend(base.map(|unit| &*unit.name));
+        }
+        let period = role.table.period;
+        self.pace.get_or_insert(if self.time_unit == "s" { (10.0 * period).max(1.0) } else { 20.0 * period });
+        self
+    }
+
+    pub fn look_of(&self, shape: Shape) -> Option<&Look> {
+        self.looks.iter().find(|look| look.shape == shape)
     }
 }
 
@@ -118,6 +157,10 @@ pub struct Look {
     pub counted_as: Option<String>,
     /// What its path is called. Pages then plot it from start to end.
     pub tracked_as: Option<String>,
+    /// What the map says while some of those that are counted are left, and once none is. `{count}` and `{time}` are filled in.
+    pub standing: Option<[String; 2]>,
+    /// The things and lists among a role's sensors that are of this shape, for the map of what a seat knows.
+    pub sensed_as: Vec<String>,
 }
 
 impl Look {
@@ -143,5 +186,35 @@ impl Look {
 
     pub fn tracked_as(self, name: &str) -> Look {
         Look { tracked_as: Some(name.into()), ..self }
+    }
+
+    pub fn sensed_as(mut self, name: &str) -> Look {
+        self.sensed_as.push(name.into());
+        self
+    }
+}
+
+/// What somebody who takes a seat is shown of its sensors, beside the time and the heading.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cockpit {
+    pub dials: Vec<Dial>,
+    /// Sensed things with the fields `known` and `bearing`, each with its word, the gravest first.
+    pub alarms: Vec<(String, String)>,
+    /// How much of the world's time a game may play in a second, the usual first.
+    pub paces: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dial {
+    pub label: String,
+    pub sensor: String,
+    /// What follows the number, and its size in base units.
+    pub unit: (String, f64),
+}
+
+impl Dial {
+    pub fn new(label: &str, sensor: &str, (unit, size): (&str, f64)) -> Dial {
+        Dial { label: label.into(), sensor: sensor.into(), unit: (unit.into(), size) }
     }
 }

@@ -17,7 +17,7 @@ mod simulator;
 pub mod stats;
 mod world;
 
-pub use backdrop::{Axes, Backdrop, Glyph, Look, Radar};
+pub use backdrop::{Axes, Backdrop, Cockpit, Dial, Glyph, Look, Radar};
 pub use conformance::check_world;
 pub use episode::{Episode, SeatUpdate, all_metrics};
 pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};

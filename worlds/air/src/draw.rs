@@ -1,9 +1,35 @@
-//! A fight's aircraft, sites and weapons as the entities of a frame.
+//! A fight's aircraft, sites and weapons as the entities of a frame, and how they are shown.
 
-use crate::geometry::{Motion, bearing};
+use crate::geometry::{FT, KT, Motion, bearing};
 use crate::missile::Guidance;
+use crate::settings::Settings;
 use crate::world::Air;
-use sparrer_world::{Entity, Shape};
+use sparrer_world::{Backdrop, Cockpit, Dial, Entity, Glyph, Look, Shape};
+
+pub fn backdrop(Settings { red, blue, .. }: &Settings) -> Backdrop {
+    let mut dials = vec![
+        Dial::new("kt", "self.speed", ("", KT)),
+        Dial::new("ft", "self.altitude", ("", FT)),
+        Dial::new("missiles", "self.missiles", ("", 1.0)),
+        Dial::new("fuel", "self.fuel", ("%", 0.01)),
+    ];
+    dials.extend((red.bombs > 0 || blue.bombs > 0).then(|| Dial::new("bombs", "self.bombs", ("", 1.0))));
+    let alarms = [("threat", "missile"), ("spike", "locked"), ("paint", "scanned")];
+    Backdrop {
+        looks: vec![
+            Look::new(Shape::Aircraft, Glyph::Aircraft).sensed_as("hostiles").sensed_as("friends"),
+            Look::new(Shape::Site, Glyph::Site).sensed_as("sites"),
+        ],
+        pace: Some(10.0),
+        caption: "a white missile needs its shooter; a yellow one guides itself".into(),
+        cockpit: Cockpit {
+            dials,
+            alarms: alarms.map(|(thing, word)| (thing.into(), word.into())).into(),
+            paces: vec![4.0, 1.0, 2.0, 8.0, 20.0],
+        },
+        ..Backdrop::of_flights()
+    }
+}
 
 fn entity(id: u32, shape: Shape, side: usize, Motion { position, velocity }: Motion) -> Entity {
     let (heading, speed) = (bearing(velocity), velocity.length());

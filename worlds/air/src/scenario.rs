@@ -306,11 +306,9 @@ impl AirScenario {
             .map(|found| mark("site", found.side, found.position, Some((found.id, site.ring_nm * NM))));
         let radar = Radar { range: radar.range_nm * NM, half_angle: radar.cone_deg.to_radians() };
         Backdrop {
-            world: "air".into(),
-            axes: sparrer_world::Axes::COMPASS,
             radar: Some(radar),
             marks: places.chain(sites).collect(),
-            ..Backdrop::default()
+            ..crate::draw::backdrop(&self.settings)
         }
     }
 }

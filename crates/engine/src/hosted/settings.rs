@@ -101,7 +101,6 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     let timeout = Duration::from_secs_f64(settings.timeout_s);
     let patience = Patience::new(timeout, settings.retries, simulator.interpreter.clone());
     simulator.tick_limit = settings.tick_limit;
-    simulator.backdrop.world = simulator.sides[0].role.name().into();
     worlds::put_in_play(&simulator.sides);
     guard_worlds(&mut simulator, patience.clone());
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");

@@ -70,6 +70,16 @@ impl Pilot {
         })
     }
 
+    /// Those that do something. A role with one action can only turn.
+    pub fn keys(role: &Role) -> &'static [Key] {
+        use Key::*;
+        if role.actions.len() == 1 {
+            &[Left, Right]
+        } else {
+            &[Left, Right, Faster, Slower, Climb, Dive, NextTarget, Lock, Fire, Strike]
+        }
+    }
+
     /// For a learner, whose every choice stands alone: a trigger acts even if it was down before.
     pub fn press_afresh(&mut self, keys: impl Iterator<Item = Key>, target: Option<usize>) {
         self.earlier_keys.clear();

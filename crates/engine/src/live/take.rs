@@ -70,7 +70,7 @@ impl Take {
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {
-            let entities = self.episode.world().picture().entities;
+            let picture = self.episode.world().picture();
             let is_wanted = |seat| recorders.iter().any(|recorder| recorder.wants_trace(seat));
             let wanted: Vec<bool> = (0..self.cast.len()).map(is_wanted).collect();
             let mut watcher =
@@ -78,7 +78,7 @@ impl Take {
             self.episode.decide_tracing(|seat| wanted[seat], Some(&mut watcher));
             let events = &self.episode.world().events()[self.told_events..];
             let (time, changes) = (self.time_of(tick), script.changes_at(tick));
-            let frame = Frame { tick, time, entities: &entities, events, news, changes, is_last };
+            let frame = Frame { tick, time, picture: &picture, events, news, changes, is_last };
             recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
         }
         self.told_events = self.episode.world().events().len();

@@ -36,7 +36,7 @@ impl Debrief {
     }
 
     pub fn text_of(&mut self, frame: &Frame) -> String {
-        self.writer.frame(frame.time, frame.entities, frame.events, &self.pilots)
+        self.writer.frame(frame.time, &frame.picture.entities, frame.events, &self.pilots)
     }
 }
 

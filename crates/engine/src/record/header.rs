@@ -1,5 +1,6 @@
 //! The first line of a `.jsonl` recording. It alone sets the run up again, with no other file.
 
+use super::backdrop_of;
 use crate::live::Player;
 use crate::setup::Setup;
 use serde::Deserialize;
@@ -21,6 +22,8 @@ pub struct Header {
     pub seats: Vec<StoredSeat>,
     brains: BTreeMap<String, String>,
     pub player: Option<Player>,
+    #[serde(default)]
+    pub(super) changes: Vec<serde_json::Value>,
     /// It was written while an exercise ran.
     #[serde(default)]
     pub live: bool,
@@ -37,12 +40,38 @@ pub struct StoredSeat {
     pub seat: String,
     pub brain: String,
     pub tactic: String,
+    #[serde(default)]
+    pub(super) params: BTreeMap<String, f64>,
 }
 
 impl Header {
+    fn shelf(&self) -> Arc<Brains> {
+        Arc::new(Brains(self.brains.clone()))
+    }
+
+    pub(super) fn brain(&self, name: &str) -> Result<Arc<Source>> {
+        self.shelf().open(Category::Brain, name, Path::new(""))
+    }
+
+    /// A backdrop that has no pace is from before worlds stated their looks. Its world, which is a built-in one, tells them.
+    pub fn full_backdrop(&self) -> Backdrop {
+        let stored = self.backdrop.clone();
+        let usual = || {
+            let source = Source::on_shelf("the header", "", None, self.shelf());
+            let mut scenario = Document::parse(&source).ok()?;
+            scenario.set("world", stored.world.as_str().into(), &source);
+            Setup::with_no_seats(&scenario).ok().map(|(setup, _)| backdrop_of(&setup))
+        };
+        match stored.pace.is_none().then(usual).flatten() {
+            Some(usual) => {
+                Backdrop { board: stored.board, radar: stored.radar, marks: stored.marks, ..usual }
+            }
+            None => stored,
+        }
+    }
+
     pub(super) fn setup(&self) -> Result<Setup> {
-        let shelf = Arc::new(Brains(self.brains.clone()));
-        let source = Source::on_shelf("the header", "", None, shelf);
+        let source = Source::on_shelf("the header", "", None, self.shelf());
         let mut scenario = Document::parse(&source)?;
         scenario.table.clone_from(&self.scenario);
         for side in &self.sides {

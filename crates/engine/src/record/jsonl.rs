@@ -1,7 +1,7 @@
 //! The full recording, as JSON lines: a header, a line for each update, and the result.
 
 use super::sink::Sink;
-use super::{Frame, Recorder};
+use super::{Frame, Recorder, backdrop_of};
 use crate::live::{Edit, Script};
 use crate::run::Played;
 use crate::setup::Setup;
@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
             "seed": seed,
             "scenario": setup.resolved.table,
             "tick_length": setup.scenario.tick_length,
-            "backdrop": setup.scenario.backdrop.clone(),
+            "backdrop": backdrop_of(setup),
             "sides": sides.collect::<Value>(),
             "seats": seats.collect::<Value>(),
             "brains": brains,
@@ -83,9 +83,11 @@ impl Recorder for Writer<'_> {
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        let Frame { tick, time, entities, events, .. } = *frame;
-        let mut line =
-            json!({ "kind": "frame", "tick": tick, "time": time, "entities": entities, "events": events });
+        let Frame { tick, time, picture, events, .. } = *frame;
+        let mut line = json!({ "kind": "frame", "tick": tick, "time": time, "entities": picture.entities, "events": events });
+        if !picture.marks.is_empty() {
+            line["marks"] = json!(picture.marks);
+        }
         if !frame.news.is_empty() {
             line["news"] = json!(frame.news);
         }

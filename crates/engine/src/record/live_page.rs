@@ -1,7 +1,7 @@
 //! The page of a live exercise. A page cannot be added to, so it is replaced, whole, as the exercise goes on.
 
 use super::irreplaceable::LIVE;
-use super::replay::{MOST_POSITIONS, page_of};
+use super::replay::{page_of, title_of};
 use super::sink::{Warn, warn_of_failure};
 use super::{Frame, Packer, Recorder};
 use crate::desire;
@@ -9,7 +9,7 @@ use crate::run::Played;
 use crate::setup::Setup;
 use sparrer_files::{self as files, GrowingFile, Result, io_error};
 use sparrer_view::DesireCurves;
-use sparrer_world::{Entity, SeatUpdate, Seed};
+use sparrer_world::{Picture, SeatUpdate, Seed};
 use std::path::PathBuf;
 
 pub struct LivePage<'a> {
@@ -19,10 +19,8 @@ pub struct LivePage<'a> {
     setup: &'a Setup,
     desires: Vec<DesireCurves>,
     packer: Packer,
-    /// About as many as the packer holds.
-    positions: u64,
     /// The latest frame, if the packer has left it out.
-    latest: Option<(f64, Vec<Entity>)>,
+    latest: Option<(f64, Picture)>,
     warn: Warn<'a>,
 }
 
@@ -32,8 +30,7 @@ impl<'a> LivePage<'a> {
             path: file.path.clone(),
             first: Some(file),
             desires: desire::against_range(setup),
-            packer: Packer::of(format!("{}, seed {}", files::label(&setup.name), seed.0), setup, 1),
-            positions: 0,
+            packer: Packer::for_page(title_of(setup, seed), setup),
             latest: None,
             setup,
             warn,
@@ -42,7 +39,9 @@ impl<'a> LivePage<'a> {
 
     fn write(&mut self, played: &Played, remark: &str) -> Result<()> {
         let mut replay = self.packer.replay.clone();
-        self.latest.iter().for_each(|(time, entities)| replay.add_frame(*time, entities));
+        if let Some((time, picture)) = &self.latest {
+            replay.add_frame(*time, picture);
+        }
         let mut page = page_of(replay, self.setup, played, self.desires.clone());
         page.subtitle = format!("{LIVE}{remark}; {}", page.subtitle);
         match self.first.take() {
@@ -64,16 +63,8 @@ impl Recorder for LivePage<'_> {
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        let before = self.packer.replay.frames();
-        self.packer.frame(frame)?;
-        let is_kept = self.packer.replay.frames() > before;
-        self.latest = (!is_kept).then(|| (frame.time, frame.entities.into()));
-        self.positions += if is_kept { frame.entities.len().max(1) as u64 } else { 0 };
-        // This frame then has an even place, and stays.
-        if self.positions > MOST_POSITIONS && before.is_multiple_of(2) && is_kept {
-            self.packer.replay.thin();
-            (self.packer.stride, self.positions) = (2 * self.packer.stride, self.positions / 2);
-        }
+        let is_kept = self.packer.add_frame(frame.time, frame.picture, frame.events, frame.is_last);
+        self.latest = (!is_kept).then(|| (frame.time, frame.picture.clone()));
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod irreplaceable;
 mod jsonl;
 mod lines;
 mod live_page;
+mod recall;
 mod replay;
 mod sink;
 mod stored;
@@ -16,8 +17,9 @@ pub use acmi::Debrief;
 pub use header::Header;
 pub use irreplaceable::check_replaceable;
 pub use lines::Lines;
-pub use replay::{Packer, replay_of, size_of_episode};
-pub use stored::{Stored, first_line};
+pub use recall::Recall;
+pub use replay::{Packer, backdrop_of, replay_of, size_of_episode};
+pub use stored::{Stored, StoredUpdate, first_line};
 
 use crate::evaluate::retrying;
 use crate::live::{Edit, Script};
@@ -25,7 +27,7 @@ use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sink::{Sink, Warn};
 use sparrer_files::{self as files, AtomicFile, Error, GrowingFile, Result, Stop};
-use sparrer_world::{Entity, Event, News, RunningWorld, SeatUpdate, Seed};
+use sparrer_world::{Event, News, Picture, RunningWorld, SeatUpdate, Seed, Shape};
 use std::path::Path;
 
 /// Of a file that holds every update, reckoned from the time limit. A page leaves frames out instead.
@@ -35,7 +37,7 @@ const MOST_POSITIONS: u64 = 100_000_000;
 pub struct Frame<'a> {
     pub tick: u64,
     pub time: f64,
-    pub entities: &'a [Entity],
+    pub picture: &'a Picture,
     pub events: &'a [Event],
     /// What is taken in after it.
     pub news: &'a [News],
@@ -70,11 +72,7 @@ pub fn check_path(path: &Path, setup: &Setup) -> Result<()> {
 pub fn check_format(path: &Path, setup: &Setup) -> Result<()> {
     files::check_apart(path, &setup.inputs())?;
     match files::extension(path).as_str() {
-        "html" | "htm" | "acmi" if setup.is_custom() => {
-            Err(Error::about(path, "a world of your own draws nothing")
-                .help("end the name in .jsonl or .csv"))
-        }
-        "acmi" if setup.scenario.backdrop.clone().board.is_some() => {
+        "acmi" if setup.scenario.backdrop.look_of(Shape::Aircraft).is_none() => {
             Err(Error::about(path, "ACMI is for flights, and this world has none")
                 .help("end the name in .html, .jsonl or .csv"))
         }
@@ -96,16 +94,10 @@ fn positions(setup: &Setup) -> u64 {
     size_of_episode(setup, Seed(0), setup.scenario.tick_limit).iter().product()
 }
 
-fn to_file<'a>(
-    path: &Path,
-    setup: &'a Setup,
-    seed: Seed,
-    script: &Script,
-    stop: &Stop,
-) -> Result<Box<dyn Recorder + 'a>> {
+fn to_file<'a>(path: &Path, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Box<dyn Recorder + 'a>> {
     check_path(path, setup)?;
     if is_page(path) {
-        return Ok(Box::new(replay::Page::new(AtomicFile::create(path)?, setup, seed, script, stop)?));
+        return Ok(Box::new(replay::Page::new(AtomicFile::create(path)?, setup, seed)));
     }
     to_lines(path, Sink::whole(path)?, setup, seed, script)
 }
@@ -151,7 +143,7 @@ pub fn save(
     stop: &Stop,
 ) -> Result<Played> {
     retrying(setup, stop, || {
-        let recorders = paths.iter().map(|path| to_file(path.as_ref(), setup, seed, script, stop));
+        let recorders = paths.iter().map(|path| to_file(path.as_ref(), setup, seed, script));
         let mut recorders = recorders.collect::<Result<Vec<_>>>()?;
         let mut borrowed: Vec<&mut dyn Recorder> =
             recorders.iter_mut().map(|recorder| &mut **recorder as _).collect();

@@ -3,15 +3,18 @@
 use super::{Frame, Recorder};
 use crate::cast::Seat;
 use crate::desire;
+use crate::evaluate::retrying;
 use crate::live::Script;
 use crate::run::{Played, play_script};
 use crate::setup::Setup;
 use sparrer_files::{AtomicFile, Result, Stop};
+use sparrer_lang::Role;
 use sparrer_view::{DesireCurves, Replay, ReplayPage, SeatInfo};
-use sparrer_world::{RunningWorld, SeatUpdate, Seed, Trace};
+use sparrer_world::{Backdrop, Command, Event, Picture, RunningWorld, SeatUpdate, Seed, Trace};
+use std::sync::Arc;
 
-/// A page that is one file keeps about so many positions. A longer or larger episode loses frames between them.
-pub(super) const MOST_POSITIONS: u64 = 400_000;
+/// A page that is one file keeps at most about so many positions. A longer or larger episode loses frames between them.
+const MOST_POSITIONS: u64 = 400_000;
 
 #[derive(Clone)]
 pub struct Packer {
@@ -19,22 +22,26 @@ pub struct Packer {
     /// It keeps one update in so many.
     pub stride: u64,
     update: u64,
+    /// That of each seat.
+    roles: Vec<Arc<Role>>,
+    /// About as many as it holds, if it is for a page.
+    positions: Option<u64>,
+}
+
+/// The world's own, with its name, and with what it leaves out filled in.
+pub fn backdrop_of(setup: &Setup) -> Backdrop {
+    let world = setup.resolved.text("world").ok().flatten().unwrap_or_default().into();
+    Backdrop { world, ..setup.scenario.backdrop.clone() }.completed(&setup.scenario.sides()[0].role)
 }
 
 impl Packer {
-    pub fn new(replay: Replay, stride: u64) -> Packer {
-        Packer { replay, stride, update: 0 }
+    pub fn new(replay: Replay, roles: Vec<Arc<Role>>, stride: u64) -> Packer {
+        Packer { replay, stride, update: 0, roles, positions: None }
     }
 
-    /// It plays the episode once unrecorded, to learn how many of its frames a page can hold.
-    fn for_page(title: String, setup: &Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Packer> {
-        let [updates, entities] =
-            size_of_episode(setup, seed, play_script(setup, seed, script, &mut [], stop)?.outcome.ticks);
-        Ok(Packer::of(
-            title,
-            setup,
-            (updates * (entities + script.most_outside())).div_ceil(MOST_POSITIONS).max(1),
-        ))
+    /// It leaves every second frame out whenever it grows too large.
+    pub(super) fn for_page(title: String, setup: &Setup) -> Packer {
+        Packer { positions: Some(0), ..Packer::of(title, setup, 1) }
     }
 
     pub fn of(title: String, setup: &Setup, stride: u64) -> Packer {
@@ -48,7 +55,8 @@ impl Packer {
         };
         let sides = scenario.sides().iter().map(|side| side.name.clone()).collect();
         Packer::new(
-            Replay::new(title, scenario.backdrop.clone(), sides, setup.seats.iter().map(info).collect()),
+            Replay::new(title, backdrop_of(setup), sides, setup.seats.iter().map(info).collect()),
+            setup.seats.iter().map(|seat| seat.brain.role.clone()).collect(),
             stride,
         )
     }
@@ -60,12 +68,31 @@ impl Packer {
         self.update
     }
 
-    pub fn add_trace(&mut self, seat: usize, trace: &Trace, is_gone: bool) {
-        if self.wants_trace(seat) || is_gone {
-            self.replay.add_trace(seat, trace);
-        } else {
-            self.replay.add_goal(seat, &trace.running);
+    /// A seat that has just gone has no readings and commands.
+    pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&[f64], &[Command])>) {
+        match play {
+            Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, &trace.running),
+            Some((readings, commands)) => self.replay.add_play(seat, &self.roles[seat], readings, commands),
+            None => self.replay.add_loss(seat),
         }
+        self.replay.add_trace(seat, trace);
+    }
+
+    /// Gives whether the frame is kept.
+    pub fn add_frame(&mut self, time: f64, picture: &Picture, events: &[Event], is_last: bool) -> bool {
+        self.replay.add_events(events);
+        let is_kept = self.update.is_multiple_of(self.stride) || is_last;
+        self.update += 1;
+        let added = is_kept.then(|| self.replay.add_frame(time, picture).max(1) as u64);
+        if let (Some(positions), Some(added)) = (&mut self.positions, added) {
+            *positions += added;
+            // This frame then has an even place, and stays.
+            if *positions > MOST_POSITIONS && self.replay.frames() % 2 == 1 {
+                self.replay.thin();
+                (self.stride, *positions) = (2 * self.stride, *positions / 2);
+            }
+        }
+        is_kept
     }
 }
 
@@ -85,15 +112,12 @@ impl Recorder for Packer {
     }
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        self.add_trace(update.seat, &update.trace, update.play.is_none());
+        let play = update.play.map(|(senses, decision)| (&senses.readings[..], &decision.commands[..]));
+        self.add_update(update.seat, &update.trace, play);
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        self.replay.add_events(frame.events);
-        if self.update.is_multiple_of(self.stride) || frame.is_last {
-            self.replay.add_frame(frame.time, frame.entities);
-        }
-        self.update += 1;
+        self.add_frame(frame.time, frame.picture, frame.events, frame.is_last);
         Ok(())
     }
 
@@ -104,9 +128,11 @@ impl Recorder for Packer {
 
 /// An episode for a report, with its warnings.
 pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<(Replay, Vec<String>)> {
-    let mut packer = Packer::for_page(title.into(), setup, seed, &Script::default(), stop)?;
-    let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
-    Ok((packer.replay, played.warnings))
+    retrying(setup, stop, || {
+        let mut packer = Packer::for_page(title.into(), setup);
+        let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
+        Ok((packer.replay, played.warnings))
+    })
 }
 
 pub struct Page<'a> {
@@ -116,15 +142,8 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Self> {
-        let packer = Packer::for_page(
-            format!("{}, seed {}", sparrer_files::label(&setup.name), seed.0),
-            setup,
-            seed,
-            script,
-            stop,
-        )?;
-        Ok(Page { file, setup, packer })
+    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed) -> Self {
+        Page { file, setup, packer: Packer::for_page(title_of(setup, seed), setup) }
     }
 }
 
@@ -145,6 +164,10 @@ impl Recorder for Page<'_> {
         let page = page_of(self.packer.replay, self.setup, played, desire::against_range(self.setup));
         self.file.finish_with(&page.page())
     }
+}
+
+pub(super) fn title_of(setup: &Setup, seed: Seed) -> String {
+    format!("{}, seed {}", sparrer_files::label(&setup.name), seed.0)
 }
 
 pub(super) fn page_of(

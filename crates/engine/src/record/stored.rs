@@ -8,13 +8,15 @@ use crate::setup::Setup;
 use serde::Deserialize;
 use serde_json::Value;
 use sparrer_files::{Error, Result, Stop};
-use sparrer_world::{Entity, Event, News, Trace};
+use sparrer_lang::Role;
+use sparrer_world::{Command, Entity, Event, News, Senses, Trace};
 use std::cell::RefCell;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-/// Twice the longest hunt.
+/// Twice the longest episode of a built-in world.
 const MOST_FRAMES: usize = 2_000_000;
 
 #[derive(Deserialize)]
@@ -22,6 +24,11 @@ pub struct StoredFrame {
     pub tick: u64,
     pub time: f64,
     pub entities: Vec<Entity>,
+    #[serde(default)]
+    pub marks: Vec<sparrer_world::Mark>,
+    /// Those of a live exercise.
+    #[serde(default)]
+    pub edits: Vec<Value>,
     pub events: Vec<Event>,
     pub seats: Vec<StoredUpdate>,
 }
@@ -33,7 +40,45 @@ pub struct StoredUpdate {
     pub readings: Option<Vec<Option<f64>>>,
     #[serde(default)]
     pub lists: Vec<[usize; 2]>,
+    #[serde(default)]
+    commands: Vec<StoredCommand>,
     pub trace: Trace,
+}
+
+#[derive(Deserialize)]
+struct StoredCommand {
+    action: String,
+    arguments: Vec<f64>,
+}
+
+impl StoredUpdate {
+    /// What the seat sensed and did, unless it has just gone.
+    pub fn play(&self, role: &Role) -> std::result::Result<Option<(Senses, Vec<Command>)>, String> {
+        let Some(readings) = &self.readings else { return Ok(None) };
+        let senses = Senses {
+            readings: readings.iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
+            lists: self.lists.iter().map(|[start, end]| *start..*end).collect(),
+            ..Senses::default()
+        };
+        let fits = |(slots, (_, kind)): (&Range<usize>, &(String, u16))| {
+            senses.readings.get(slots.clone()).is_some()
+                && slots.len().is_multiple_of(role.kinds[usize::from(*kind)].width())
+        };
+        if readings.len() < role.sensor_slots
+            || senses.lists.len() != role.lists.len()
+            || !senses.lists.iter().zip(&role.lists).all(fits)
+        {
+            return Err(format!("the readings of `{}` do not fit its role", self.seat));
+        }
+        let commands = self.commands.iter().filter_map(|StoredCommand { action, arguments }| {
+            let known = role
+                .actions
+                .iter()
+                .position(|it| it.name == *action && it.arguments.len() == arguments.len());
+            Some(Command::new(known? as u16, arguments))
+        });
+        Ok(Some((senses, commands.collect())))
+    }
 }
 
 pub struct Stored {

@@ -2,9 +2,9 @@
 
 pub(crate) mod cross_play;
 mod desire;
+pub(crate) mod episode;
 pub(crate) mod fitness;
 pub(crate) mod foresight;
-pub(crate) mod hunt;
 pub(crate) mod samples;
 pub(crate) mod situations;
 pub(crate) mod tree;

@@ -43,14 +43,17 @@ impl Replay {
     pub fn thin(&mut self) {
         self.times = self.times.iter().copied().step_by(2).collect();
         self.events.halve();
+        self.marks.thin();
         self.tracks.iter_mut().for_each(Track::thin);
         self.tracks.retain(|track| track.frames() > 0);
         self.track_of = self.tracks.iter().enumerate().map(|(index, track)| (track.id, index)).collect();
         for mind in &mut self.minds {
             mind.running.thin();
+            mind.is_gone.thin();
             if let Some(detail) = &mut mind.detail {
                 detail.scores.iter_mut().for_each(Series::thin);
                 [&mut detail.sent, &mut detail.received].into_iter().for_each(Series::thin);
+                detail.plots.iter_mut().for_each(|plot| plot.1.thin());
                 detail.tree.thin();
                 detail.suspended.thin();
             }
@@ -61,11 +64,11 @@ impl Replay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use sparrer_world::{Backdrop, Entity, Shape};
+    use sparrer_world::{Backdrop, Entity, Picture, Shape};
 
     #[test]
     fn a_thinned_replay_goes_on_as_one_that_never_had_the_other_frames() {
-        let empty = || Replay::new(String::new(), Backdrop::default(), Vec::new(), Vec::new());
+        let empty = || Replay::new(String::new(), Backdrop::of_flights(), Vec::new(), Vec::new());
         let add = |replay: &mut Replay, frame: u32| {
             let (time, is_there) =
                 (f64::from(frame), |id: &u32| (*id..*id + 1 + id * id % 7).contains(&frame));
@@ -77,7 +80,10 @@ mod tests {
                 altitude: 100.0 * time,
                 ..Entity::default()
             };
-            replay.add_frame(time, &(0..20).filter(is_there).map(entity).collect::<Vec<_>>());
+            replay.add_frame(
+                time,
+                &Picture { entities: (0..20).filter(is_there).map(entity).collect(), marks: Vec::new() },
+            );
         };
         let shown = |replay: &Replay| {
             let altitudes = |track: &Track| track.altitude.piece(&(0..track.first + track.frames())).0;

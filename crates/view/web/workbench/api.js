@@ -6,6 +6,7 @@
  * @typedef {object} Catalog
  * @property {string | null} folder
  * @property {string} id Tells the folder from any other.
+ * @property {string} usual_scenario
  * @property {{scenario?: string, recording?: string, search?: string, link?: string}} opening
  * @property {string | null} searching
  * @property {Entry[]} scenarios

@@ -1,8 +1,8 @@
 // One game as it is played: the keys, the map and the cockpit. The page has only what the seat's own sensors tell.
 
-import { NM } from "sparrer/air";
 import { Clock } from "sparrer/clock";
 import { element, isShown, update } from "sparrer/dom";
+import { hasContacts, isGrave, lengthText, listed } from "sparrer/known";
 import { nameOf, timeText, unpack } from "sparrer/replay";
 import { showStage } from "sparrer/stage";
 import { call } from "sparrer/workbench/api";
@@ -11,10 +11,14 @@ import { button, hint, placard, section } from "sparrer/workbench/widgets";
 
 /** @import {Known, Sight} from "sparrer/known" */
 /** @import {Replay} from "sparrer/replay" */
-/** @typedef {{game: number, holder: number | null, seat: string, role: string, side: number, names: string[], period: number, backdrop: Replay["backdrop"], has_begun: boolean}} Started */
+/** @typedef {{keys: string[], paces: [string, string][]}} Controls A pace is updates in a second, with its name. The usual is first. */
+/**
+ * @typedef {{game: number, holder: number | null, seat: string, side: number, shape?: string, seats: [string, number][], controls: Controls,
+ *   period: number, backdrop: Replay["backdrop"], has_begun: boolean}} Started
+ */
 /** @typedef {{key: string, codes: string[], cap: string, does: string, isTrigger?: boolean}} Binding */
 
-/** @type {Binding[]} The wolf has only the first two. */
+/** @type {Binding[]} */
 export const BINDINGS = [
   { key: "left", codes: ["ArrowLeft", "KeyA"], cap: "←", does: "turn left" },
   { key: "right", codes: ["ArrowRight", "KeyD"], cap: "→", does: "turn right" },
@@ -46,11 +50,11 @@ export class Game {
    * @param {HTMLElement} screen
    * @param {HTMLElement} instruments
    */
-  constructor({ game, holder, seat, side, names, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
-    const minds = names.map((name) => ({ name, side, brain: "", goals: [], running: [], detail: null }));
-    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [] });
+  constructor({ game, holder, seat, side, shape, seats, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
+    const minds = seats.map(([name, side]) => ({ name, side, brain: "", goals: [], running: [], is_gone: [], detail: null }));
+    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], is_drawn: true });
     /** @type {Sight} */
-    this.sight = { known: null, side };
+    this.sight = { known: null, side, shape };
     const figure = mapFigure(element("b", "", `You are ${seat}`));
     screen.replaceChildren(figure, this.#cover);
     this.map = /** @type {HTMLElement} */ (figure.querySelector("canvas"));
@@ -112,30 +116,33 @@ export class Game {
       Object.assign(this.sight, seen);
       this.#clock.time = seen.known.time + period * Math.min(1, ((performance.now() - sensedAt) / 1000) * keys.updates_per_second);
       this.#clock.redraw();
-      update(instruments, cockpit(this.replay, seen.known, seen.target));
+      update(instruments, cockpit(this.replay, seen.known, this.sight));
       await nextFrame();
     }
     return this.#saves;
   }
 }
 
-/** @type {(replay: Replay, known: Known, target: number | null) => (HTMLElement | false)[]} */
-function cockpit(replay, { time, things, lists }, target) {
-  const { self } = things;
+/** @type {(replay: Replay, known: Known, sight: Sight) => (HTMLElement | false)[]} */
+function cockpit(replay, known, { side, target }) {
+  const [{ backdrop }, { time, things }] = [replay, known];
   /** @param {number} angle */
   const degrees = (angle) => `${(Math.round((angle * 180) / Math.PI) + 360) % 360}°`;
-  /** @param {[string, string | number][]} dials */
-  const panel = (dials) => element("div", "dials", dials.map(([label, value]) => element("div", { "data-dial": label }, element("b", "", String(value)), element("small", "", label))));
-  if (replay.backdrop.board) return [panel([["tick", time], ["heading", degrees(self.heading)], ["to the herd", `${Math.round(things.herd.range)} px`]])];
-  const contacts = lists.hostiles.map((contact) => element("div", contact.id === target ? "contact chosen" : "contact",
-    element("b", "", nameOf(replay, contact.id)), `${degrees(contact.bearing)} · ${Math.round(contact.range / NM)} nm`,
+  const dials = [[backdrop.time_unit === "s" ? "time" : backdrop.time_unit, timeText(replay, time)]];
+  if (things.self && "heading" in things.self) dials.push(["heading", degrees(things.self.heading)]);
+  for (const { label, sensor, unit: [unit, size] } of backdrop.cockpit.dials) {
+    const dot = sensor.lastIndexOf(".");
+    const value = things[sensor.slice(0, dot)]?.[sensor.slice(dot + 1)];
+    if (typeof value === "number") dials.push([label, Math.round(Number((value / size).toPrecision(3))) + unit]);
+  }
+  const contacts = listed(replay, known, side).filter((item) => item.isContact).map(({ thing: contact }) => element("div", contact.id === target ? "contact chosen" : "contact",
+    element("b", "", nameOf(replay, contact.id)), `${degrees(contact.bearing)} · ${lengthText(backdrop, contact.range)}`,
     element("span", "tag", contact.supported ? "guiding" : contact.locked ? "locked" : "")));
-  const warning = things.threat.known ? `Missile at ${degrees(things.threat.bearing)}` : things.spike.known ? `Locked from ${degrees(things.spike.bearing)}` : "";
+  const { alarms } = backdrop.cockpit;
+  const [thing, word] = alarms.find(([thing], rank) => isGrave(rank) && things[thing]?.known) ?? [];
   return [
-    panel([["time", timeText(replay, time)], ["heading", degrees(self.heading)], ["kt", Math.round((self.speed * 3600) / NM)],
-      ["ft", Math.round(self.altitude / 30.48) * 100], ["missiles", self.missiles], ["fuel", `${Math.round(self.fuel * 100)}%`]]),
-    element("p", warning ? "alarm on" : "alarm", warning || "No warning"),
-    section("Contacts", contacts.length > 0 ? contacts : hint("None. The radar sees only ahead.")),
-    self.bombs > 0 && hint(`${self.bombs} bombs left.`),
+    element("div", "dials", dials.map(([label, value]) => element("div", { "data-dial": label }, element("b", "", value), element("small", "", label)))),
+    alarms.length > 0 && element("p", thing ? "alarm on" : "alarm", thing ? `Warning: ${word} from ${degrees(things[thing].bearing)}` : "No warning"),
+    hasContacts(backdrop, known) && section("Contacts", contacts.length > 0 ? contacts : hint(backdrop.radar ? "None. The radar sees only ahead." : "None.")),
   ];
 }

@@ -9,15 +9,9 @@ import { StagingForm } from "sparrer/workbench/staging";
 import { button, describeFault, faultBox, field, figure, hint, offer, placard, section, showResult, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Result} from "sparrer/workbench/feed" */
-/** @import {Started} from "sparrer/workbench/game" */
+/** @import {Controls, Started} from "sparrer/workbench/game" */
 /** @typedef {{title: string, reason: string | null, figures: [string, number][]}} Verdict */
 /** @typedef {{name: string, verdict: Verdict, result: Result, was_lost: boolean, warnings: string[], adapted: string | null}} Saved */
-
-/** @type {Record<string, [string, string][]>} Updates in a second, the usual first. */
-const PACES = {
-  wolf: [["30", "30 ticks a second"], ["15", "15 ticks a second"], ["60", "60 ticks a second"]],
-  fighter: [["8", "4 × real time"], ["2", "real time"], ["4", "2 × real time"], ["16", "8 × real time"], ["40", "20 × real time"]],
-};
 
 /** @type {[string, string][]} */
 const AIMS = [["", "No"], ["0.3", "To win 3 games in 10"], ["0.5", "To an even game"], ["0.7", "To win 7 games in 10"], ["win", "To win all it can"]];
@@ -28,14 +22,14 @@ const SCENARIO = `scenario to play ${JSON.stringify(library.catalog.opening)}`;
 export function playView(watchRecording) {
   const [seat, pace, faults] = [element("select"), element("select"), faultBox()];
   const [screen, keyList, instruments] = [element("div", "screen"), element("div", "keys"), element("div")];
-  /** @type {string | undefined} Of the game that is under way, which may have been set up in another tab. */
-  let playedRole;
-  const role = () => playedRole ?? form.sides.find((side) => side.seats.includes(seat.value))?.role ?? "fighter";
-  const adapting = adaptingForm(() => form.sides.some((side) => side.has_rules && !side.seats.includes(seat.value)), role);
+  /** @type {Controls | undefined} Of the game that is under way, which may have been set up in another tab. */
+  let inPlay;
+  const adapting = adaptingForm(() => form.sides.filter((side) => side.seats.length > 0 && !side.seats.includes(seat.value)));
   const showSeat = () => {
     adapting.show();
-    offer(pace, PACES[role()]);
-    const rows = [...BINDINGS.slice(0, role() === "wolf" ? 2 : undefined), { cap: "P", does: "pause" }, { cap: "Esc", does: "end the game" }];
+    const { keys = [], paces = [] } = inPlay ?? form.sides.find((side) => side.seats.includes(seat.value))?.controls ?? {};
+    offer(pace, paces);
+    const rows = [...BINDINGS.filter(({ key }) => keys.includes(key)), { cap: "P", does: "pause" }, { cap: "Esc", does: "end the game" }];
     update(keyList, rows.map(({ cap, does }) => element("div", "", element("kbd", "", cap), does)));
   };
   const listSeats = async () => {
@@ -66,7 +60,7 @@ export function playView(watchRecording) {
   const play = async (started) => {
     const { game } = started;
     ofThisTab.set("game", game);
-    playedRole = started.role;
+    inPlay = started.controls;
     showSeat();
     try {
       const saves = await new Game(started, Number(pace.value), screen, instruments).ended;
@@ -82,7 +76,7 @@ export function playView(watchRecording) {
       showResult(screen, placard("The game was interrupted", hint(describeFault(error.faults[0])),
         element("div", "row", button("Go on here", () => resume(game), "primary"), button("Leave it for now", invite))));
     } finally {
-      playedRole = undefined;
+      inPlay = undefined;
       update(instruments);
       library.refresh();
     }
@@ -95,7 +89,7 @@ export function playView(watchRecording) {
   }));
   const invite = () => {
     ofThisTab.set("game", null);
-    screen.replaceChildren(placard("Take a seat", hint("Steer the wolf or fly a fighter against the brains. You see only what that seat's sensors tell, as a brain would."),
+    screen.replaceChildren(placard("Take a seat", hint("Play against the brains. You see only what that seat's sensors tell, as a brain would."),
       button("Start the game", start, "primary"), unfinished));
   };
   const settings = element("fieldset", "scrolls", field("Your seat", seat), field("Pace", pace), adapting.element, element("hr"), form.element);
@@ -110,16 +104,14 @@ export function playView(watchRecording) {
   return { element: element("main", "view play", left, element("div", "middle", faults.box, screen), right) };
 }
 
-/**
- * @param {() => boolean} canAdapt
- * @param {() => string} role
- */
-function adaptingForm(canAdapt, role) {
+/** @param {() => {has_rules: boolean}[]} opponents */
+function adaptingForm(opponents) {
+  const canAdapt = () => opponents().some((side) => side.has_rules);
   const [aim, trainee, known] = [element("select"), element("input", { type: "text", value: "me", maxlength: 60, spellcheck: "false" }), element("div", { class: "chips trainees", role: "group", "aria-label": "Known trainees" })];
   const [aimField, who] = [field("Opponent adapts", aim), element("div", "", field("Trainee", trainee), known)];
-  const noRules = hint("An opponent whose brain has rules, such as ", element("code", "", "fighter-rules"), ", can adapt to you from game to game.");
+  const noRules = hint("An opponent whose brain has rules can adapt to you from game to game.");
   const show = () => {
-    [aimField.hidden, who.hidden, noRules.hidden] = [!canAdapt(), !canAdapt() || !aim.value, canAdapt() || role() !== "fighter"];
+    [aimField.hidden, who.hidden, noRules.hidden] = [!canAdapt(), !canAdapt() || !aim.value, canAdapt() || opponents().length === 0];
     update(known, library.catalog.trainees.map((name) => element("button", { type: "button", class: "chip", value: name, "aria-pressed": String(name === trainee.value.trim()) }, name)));
   };
   offer(aim, AIMS);
@@ -133,7 +125,7 @@ function adaptingForm(canAdapt, role) {
 
 /** @type {(saved: Saved, actions: HTMLElement[]) => HTMLElement} */
 function outcome({ name, verdict: { title, reason, figures }, result, was_lost: wasLost, warnings, adapted }, actions) {
-  return placard(title, reason && hint(...withCode(reason)), wasLost && hint("Your own aircraft was lost."),
+  return placard(title, reason && hint(...withCode(reason)), wasLost && hint("Your own seat was lost."),
     element("div", "dials figures", figures.map(([label, value]) => element("div", "", element("b", "", figure(value)), element("small", "", label)))),
     ...warningList({ warnings }), adapted && element("p", "hint adapted", withCode(adapted)), element("div", "row", actions),
     hint("Saved as ", element("code", "saved", name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),

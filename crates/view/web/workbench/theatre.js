@@ -105,7 +105,7 @@ export class Theatre {
     let asked = "";
     const ask = oneAtATime(async () => {
       const { seat } = clock;
-      sight = { known: await feed.ask("run/known", { seat, frame: updateAt(feed.replay, clock.time) }), side: feed.replay.minds[seat]?.side ?? 0 };
+      sight = { known: await feed.ask("run/known", { seat, frame: updateAt(feed.replay, clock.time) }), side: feed.replay.minds[seat]?.side ?? 0, shape: feed.replay.byId.get(seat)?.shape };
       clock.redraw();
     });
     return () => {

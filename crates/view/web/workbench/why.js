@@ -3,7 +3,7 @@
 import { goalColour } from "sparrer/canvas";
 import { element, icon, update } from "sparrer/dom";
 import { STATUS_MARKS, state } from "sparrer/inspector";
-import { goalName, isPresent, nameOf, updateAt } from "sparrer/replay";
+import { goalName, nameOf, takesPart, updateAt } from "sparrer/replay";
 import { oneAtATime, sleep } from "sparrer/workbench/api";
 import { termTree, valueText } from "sparrer/workbench/terms";
 import { figure, hint, offer, section, withCode } from "sparrer/workbench/widgets";
@@ -111,7 +111,7 @@ export function whyPanel(session, breakpoints) {
 function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   const track = replay.byId.get(seat);
   if (replay.minds.length === 0) return [hint("This recording has no agents to ask.")];
-  if (!track || !isPresent(track, frame)) return [hint(`${nameOf(replay, seat)} is gone at this moment.`)];
+  if (!takesPart(replay, seat, frame)) return [hint(`${nameOf(replay, seat)} is gone at this moment.`)];
   if (!why) return [hint(state(track, frame)), hint("Nothing is recorded of its mind.")];
   /** @param {[string, Value][]} pairs */
   const table = (pairs) => pairs.slice(0, MOST_ROWS).map(([name, value]) => element("div", "term", element("code", "", name), element("span", "value", valueText(replay, value))));
