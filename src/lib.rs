@@ -9,9 +9,7 @@
 //! `examples/ship.rs` does all three. What is documented here is promised to stay; the `sparrer-*` crates are internal.
 
 mod cli;
-mod file_schemas;
 mod policy;
-mod reference;
 mod worlds;
 
 pub use cli::command_line;
@@ -28,11 +26,12 @@ pub use sparrer_world::{
 /// For the Python package alone. None of this is promised to stay.
 #[doc(hidden)]
 pub mod embed {
-    pub use crate::cli::{Host, call, command_line_for};
+    pub use crate::cli::command_line_for;
     pub use crate::worlds::install;
     pub use sparrer_engine::cluster::{Cluster, Reply, work};
     pub use sparrer_engine::learner::{BOUND, Games, Scene};
     pub use sparrer_files::{Stop, panic_message};
     pub use sparrer_lang::Role;
+    pub use sparrer_methods::calls;
     pub use sparrer_world::Interpreter;
 }

@@ -5,6 +5,25 @@ use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::library::{LIBRARY, Library};
 use {sparrer_air as air, sparrer_hunt as hunt};
 
+/// For the help of the command that each begins with.
+pub const EXAMPLES: &[&str] = &[
+    "check mine.spar",
+    "run air --brain ace --brain blue=fighter@defensive --record fight.html",
+    "compare hunt raider chaser --runs 200 --report compare.html",
+    "explain raider --report raider.html",
+    "imitate games --brain wolf-sketch --out copy",
+    "evolve air --brain mine.spar --set search.generations=10 --out found",
+    "adapt air --brain fighter-rules --against fighter --target 0.5 --out trainee",
+    "roster air --against fighter --out squadron",
+    "verify range.toml --brain mine.spar",
+    "ui duel",
+    "link air --brain ace --listen 3000 --send 3001",
+    "inspect sortie.acmi",
+    "import best.txt --role wolf --name ARG0=herd.bearing",
+    "new fighter",
+    "schema air > schemas/air.json",
+];
+
 /// Each way into the library begins with this.
 pub fn install() {
     LIBRARY.get_or_init(|| {

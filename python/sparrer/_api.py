@@ -4,36 +4,32 @@ A scenario is a built-in name, a TOML file, a Gymnasium id or environment, a `Wo
 An executor is any of `concurrent.futures`, or a Dask client; `slots` says how many jobs it runs at once, if it cannot tell.
 """
 
+import copy
 import functools
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
-from ._arguments import Brain, Command, OnProgress, Settings, assignments
+from ._arguments import Answer, Brain, Call, Cast, OnProgress, Settings, Tactic, assignments, send
 from ._errors import SparrerError, warn
 from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation
 
 File = str | os.PathLike[str]
-Cast = Brain | Mapping[str, Brain] | None
-Tactic = str | Mapping[str, str] | None
 
 
 def _listed(given: File | Sequence[File] | None) -> list[File]:
     return [given] if isinstance(given, str | os.PathLike) else list(given or [])
 
 
-def _without_report(text: str) -> str:
-    return text.removesuffix("\nwrote report.html")
-
-
 def check(brain: Brain, scenario: Any = None, *, settings: Settings = None, role: File | None = None) -> Check:
     """Checks a brain, a scenario or an experiment. A brain for your own world needs that as `scenario`, or its `role`."""
-    with Command("check") as command:
-        command.operands(command.brain(brain))
-        command.flags(scenario=None if scenario is None else command.world(scenario), set=list(assignments(settings)))
-        command.flags(role=role)
-        return Check(*command.run())
+    with Call() as call:
+        request = {"brain": call.brain(brain), "scenario": call.world(scenario), "role": role}
+        return Check(*send("check", {**request, "set": list(assignments(settings))}))
 
 
 def run(
@@ -47,28 +43,27 @@ def run(
     trace: bool = False,
 ) -> Episode:
     """Plays one episode. `brain` and `tactic` are for the first side, or are dicts by side or seat."""
-    given = list(assignments(settings))
+    settings = copy.deepcopy(settings and dict(settings))
 
-    def play(own_file: str | None, record: list[File]) -> tuple[Any, str, str | None]:
-        with Command("run") as command:
-            command.operands(command.world(scenario))
-            command.cast(brain, tactic)
-            command.flags(set=given, seed=seed, record=[*record, own_file and command.folder / own_file])
-            data, text = command.run()
-            return data, text.removesuffix(f"wrote {own_file}\n"), own_file and command.read(own_file)
+    def play(record: list[File], wants_page: bool) -> Answer:
+        with Call() as call:
+            request = {"staging": call.staging(scenario, brain, tactic, settings, seed), "record": record}
+            return send("run", request, wants_page=wants_page)
 
     @functools.cache
     def page() -> str | None:
         try:
-            again, _, replay = play("replay.html", [])
+            again = play([], True)
         except SparrerError:
-            # A world of your own has no replay.
             return None
         # Its files may have been edited since.
-        return replay if again["digest"] == data["digest"] else None
+        return again.page if again.data["digest"] == data["digest"] else None
 
-    data, text, table = play("trace.csv" if trace else None, _listed(record))
-    return Episode(data, text, page, table)
+    with tempfile.TemporaryDirectory(prefix="sparrer-") if trace else nullcontext() as folder:
+        traces = [Path(folder, "trace.csv")] if folder else []
+        data, text, _ = play([*_listed(record), *traces], False)
+        table = traces[0].read_text(encoding="utf-8") if traces else None
+    return Episode(data, text.removesuffix(f"wrote {traces[0]}\n") if traces else text, page, table)
 
 
 def compare(
@@ -88,13 +83,10 @@ def compare(
     progress: OnProgress = False,
 ) -> Comparison:
     """Plays each brain on the same starts. The last is the baseline, and `others` casts other sides."""
-    with Command("compare") as command:
-        command.operands(command.world(scenario), *map(command.brain, _listed(brains)))
-        command.cast(others, tactic)
-        command.flags(runs=runs, side=side, metric=metric, set=list(assignments(settings)), seed=seed)
-        command.flags(threads=threads, report=command.folder / "report.html")
-        data, text = command.run(progress, executor, slots)
-        return Comparison(data, _without_report(text), command.read("report.html"))
+    with Call() as call:
+        request: dict[str, Any] = {"brains": [call.brain(brain) for brain in _listed(brains)], "side": side}
+        request.update(staging=call.staging(scenario, others, tactic, settings, seed), runs=runs, metric=metric)
+        return Comparison(*send("compare", request, progress, threads, executor, slots, wants_page=True))
 
 
 def evolve(
@@ -113,13 +105,12 @@ def evolve(
     progress: OnProgress = True,
 ) -> Evolution:
     """Fills the holes of `brain`. `experiment` is a built-in name, a TOML file, or a world of your own."""
-    with Command("evolve") as command:
-        command.operands(*([] if experiment is None else [command.world(experiment)]))
-        command.cast(brain, None)
-        named = {} if baseline is None else {"baseline": command.brain(baseline)}
-        command.flags(set=[*assignments(settings), *assignments(named)], out=out, resume=resume, seed=seed)
-        command.flags(threads=threads, **{"from": [command.brain(first) for first in _listed(first_population)]})
-        return Evolution(*command.run(progress, executor, slots))
+    with Call() as call:
+        request: dict[str, Any] = {"experiment": call.world(experiment), "brain": next(iter(call.cast(brain)), None)}
+        request.update(baseline=None if baseline is None else call.brain(baseline), set=list(assignments(settings)))
+        request["from"] = [call.brain(first) for first in _listed(first_population)]
+        request.update(out=out, resume=bool(resume), seed=seed)
+        return Evolution(*send("evolve", request, progress, threads, executor, slots))
 
 
 def explain(
@@ -139,14 +130,11 @@ def explain(
     progress: OnProgress = False,
 ) -> Explanation:
     """Says what a brain does, and which of its parts matter."""
-    with Command("explain") as command:
-        command.operands(command.brain(brain))
-        command.cast(others, tactic)
-        command.flags(scenario=None if scenario is None else command.world(scenario), runs=runs, side=side)
-        command.flags(metric=metric, set=list(assignments(settings)), seed=seed)
-        command.flags(threads=threads, report=command.folder / "report.html")
-        data, text = command.run(progress, executor, slots)
-        return Explanation(data, _without_report(text), command.read("report.html"))
+    with Call() as call:
+        request: dict[str, Any] = {"brain": call.brain(brain), "scenario": call.world(scenario), "side": side}
+        request.update(others=call.cast(others), tactic=call.cast(tactic), set=list(assignments(settings)))
+        request.update(runs=runs, metric=metric, seed=seed)
+        return Explanation(*send("explain", request, progress, threads, executor, slots, wants_page=True))
 
 
 def imitate(
@@ -163,13 +151,10 @@ def imitate(
     progress: OnProgress = True,
 ) -> Imitation:
     """Fills the holes of `brain` from recordings or tables."""
-    with Command("imitate") as command:
-        command.operands(*(os.fspath(demo) for demo in _listed(demos)))
-        command.cast(brain, None)
-        command.flags(scenario=None if scenario is None else command.world(scenario), out=out, side=side)
-        command.flags(role=None if role is None else command.world(role))
-        command.flags(set=list(assignments(settings)), seed=seed, threads=threads)
-        return Imitation(*command.run(progress))
+    with Call() as call:
+        request: dict[str, Any] = {"demos": _listed(demos), "brain": call.brain(brain), "out": out, "side": side}
+        request.update(scenario=call.world(scenario), role=call.world(role), set=list(assignments(settings)), seed=seed)
+        return Imitation(*send("imitate", request, progress, threads))
 
 
 def import_tree(
@@ -182,12 +167,13 @@ def import_tree(
     trees: Sequence[int] = (),
 ) -> str:
     """A brain's text, from a DEAP individual or a tree as DEAP or ECJ prints it. `role` may be a world of your own."""
-    with Command("import") as command:
-        command.operands(os.fspath(tree) if isinstance(tree, os.PathLike) else command.file(str(tree), "tree", ".txt"))
-        meanings = [f"{name} = {meaning}" for name, meaning in (names or {}).items()]
-        command.flags(role=command.world(role), action=action, name=meanings)
-        command.flags(subpopulation=subpopulation, tree=[str(number) for number in trees])
-        data, _ = command.run()
-        warn(data["warnings"])
-        brain: str = data["brain"]
-        return brain
+    with Call() as call:
+        request: dict[str, Any] = (
+            {"file": tree} if isinstance(tree, os.PathLike) else {"file": "tree.txt", "text": str(tree)}
+        )
+        request["name"] = [f"{name} = {meaning}" for name, meaning in (names or {}).items()]
+        request.update(role=call.world(role), action=action, subpopulation=subpopulation, tree=list(trees))
+        data = send("import", request).data
+    warn(data["warnings"])
+    brain: str = data["brain"]
+    return brain

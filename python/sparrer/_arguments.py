@@ -1,12 +1,10 @@
-"""Turns Python values into a command's flags, and runs it."""
+"""Turns Python values into a method's request, and sends it."""
 
 import json
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _core, _worlds
 from ._cluster import Cluster
@@ -17,6 +15,8 @@ from ._task import Printer, Progress, finish
 Brain = str | os.PathLike[str]
 #: By dotted key, or in nested dicts.
 Settings = Mapping[str, Any] | None
+Cast = Brain | Mapping[str, Brain] | None
+Tactic = str | Mapping[str, str] | None
 OnProgress = bool | Callable[[Progress], object]
 
 
@@ -32,67 +32,66 @@ def assignments(settings: Settings, table: str = "") -> Iterator[str]:
         elif value is None:
             raise SparrerError(f"the setting `{table}{key}` cannot be None; leave it out")
         else:
-            yield f"{table}{key}={json.dumps(value, ensure_ascii=False, default=_plain)}"
+            yield f"{table}{key}={as_json(value)}"
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=lambda v: v.tolist() if hasattr(v, "tolist") else os.fspath(v))
 
 
-class Command(ExitStack):
-    """While it is entered, it has a folder for the files that texts and reports need."""
+class Answer(NamedTuple):
+    data: dict[str, Any]
+    text: str
+    page: str | None
 
-    def __init__(self, name: str) -> None:
+
+class Call(ExitStack):
+    """Makes the parts of one request. While it is entered, the worlds that were given as objects have names."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self._words, self._operands = ["sparrer", name], list[str]()
-        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="sparrer-")))
+        self._texts = 0
 
-    def world(self, world: Any) -> str:
-        return self.enter_context(_worlds.named(world))
+    def world(self, world: Any) -> str | None:
+        return None if world is None else self.enter_context(_worlds.named(world))
 
-    def file(self, text: str, stem: str, suffix: str) -> str:
-        number = len(list(self.folder.glob(f"{stem}*"))) + 1
-        path = self.folder / f"{stem}{number if number > 1 else ''}{suffix}"
-        path.write_bytes(text.encode())
-        return str(path)
+    def brain(self, brain: Brain) -> dict[str, str]:
+        """A text gets a name that no other brain has."""
+        if not is_text(brain):
+            return {"name": os.fspath(brain)}
+        self._texts += 1
+        name = f"brain{self._texts if self._texts > 1 else ''}.spar"
+        return self.brain(brain) if os.path.exists(name) else {"name": name, "text": str(brain)}
 
-    def brain(self, brain: Brain) -> str:
-        return self.file(str(brain), "brain", ".spar") if is_text(brain) else os.fspath(brain)
+    def cast(self, given: Cast) -> list[dict[str, str | None]]:
+        """Brains or tactics, each with its side if it has one."""
+        by_side: Mapping[Any, Brain] = given if isinstance(given, Mapping) else {} if given is None else {None: given}
+        return [{"side": side, **self.brain(own)} for side, own in by_side.items()]
 
-    def operands(self, *operands: str) -> None:
-        self._operands += operands
-
-    def flags(self, **flags: Any) -> None:
-        """A list repeats its flag; `None` and `False` leave it out."""
-        for name, values in flags.items():
-            for value in values if isinstance(values, list) else [values]:
-                if value is not None and value is not False:
-                    text = os.fspath(value) if isinstance(value, os.PathLike) else value
-                    self._words.append(f"--{name}" if value is True else f"--{name}={text}")
-
-    def cast(self, brain: "Brain | Mapping[str, Brain] | None", tactic: str | Mapping[str, str] | None) -> None:
-        self.flags(brain=_by_side(brain, self.brain), tactic=_by_side(tactic, str))
-
-    def run(self, progress: OnProgress = False, executor: Any = None, slots: int | None = None) -> tuple[Any, str]:
-        """What `--json` would print, and the text for people."""
-        cluster = None if executor is None else Cluster(executor, slots)
-        task = _core.Task.call([*self._words, "--", *self._operands], cluster.slots() if cluster else 0)
-        printer = Printer()
-        try:
-            printed, text = finish(task, cluster, printer if progress is True else progress or None)
-        finally:
-            printer.clear()
-        own = f"{self.folder}{os.sep}"
-        data, text = json.loads(printed.replace(json.dumps(own, ensure_ascii=False)[1:-1], "")), text.replace(own, "")
-        if not data["ok"]:
-            raise SparrerError(text, data["errors"])
-        return data, text
-
-    def read(self, name: str) -> str:
-        return (self.folder / name).read_text(encoding="utf-8").replace(f"{self.folder}{os.sep}", "")
+    def staging(self, scenario: Any, brain: Cast, tactic: Tactic, settings: Settings, seed: int) -> dict[str, Any]:
+        cast = {"brain": self.cast(brain), "tactic": self.cast(tactic)}
+        return {"scenario": self.world(scenario), **cast, "set": list(assignments(settings)), "seed": seed}
 
 
-def _by_side(value: Any, spell: Callable[[Any], str]) -> list[str]:
-    if isinstance(value, Mapping):
-        return [f"{side}={spell(own)}" for side, own in value.items()]
-    return [] if value is None else [spell(value)]
+def send(
+    method: str,
+    request: dict[str, Any],
+    progress: OnProgress = False,
+    threads: int | None = None,
+    executor: Any = None,
+    slots: int | None = None,
+    *,
+    wants_page: bool = False,
+) -> Answer:
+    cluster = None if executor is None else Cluster(executor, slots)
+    count = None if threads is None else max(threads, 0)
+    task = _core.Task.call(as_json({method: request}), count, cluster.slots() if cluster else 0, wants_page)
+    printer = Printer()
+    try:
+        printed, text, page = finish(task, cluster, printer if progress is True else progress or None)
+    finally:
+        printer.clear()
+    data = json.loads(printed)
+    if not data["ok"]:
+        raise SparrerError(text, data["errors"])
+    return Answer(data, text, page)

@@ -11,7 +11,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Brain, Command, Settings, assignments
+from ._arguments import Brain, Call, Settings, as_json
 from ._errors import SparrerError, as_sparrer_error, warn
 from ._picture import Camera
 
@@ -45,14 +45,14 @@ class Games:
         settings: Settings,
         reward: str | None,
     ) -> None:
-        def make(given: list[str]) -> _core.Games:
-            return _core.Games(os.fspath(scenario), given, list(players), reward, count)
+        def make(cast: dict[str, Brain]) -> _core.Games:
+            staging = {**Call().staging(None, cast, None, settings, 1), "scenario": scenario}
+            return _core.Games(as_json(staging), list(players), reward, count)
 
-        with as_sparrer_error(), Command("") as files:
-            self._games = make(list(assignments(settings)))
+        with as_sparrer_error():
+            self._games = make({})
             if opponent is not None:
-                other = _SIDES[self._games.seat_names[0].split(".")[0]]
-                self._games = make([*assignments(settings), *assignments({other: {"brain": files.brain(opponent)}})])
+                self._games = make({_SIDES[self._games.seat_names[0].split(".")[0]]: opponent})
         warn(self._games.warnings)
         self._cameras = [Camera() for _ in range(count)]
         self.seats, self.observation_names = self._games.seat_names, self._games.observation_names

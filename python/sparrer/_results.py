@@ -66,8 +66,8 @@ class _Result:
 
 
 class Check(_Result):
-    def __init__(self, data: dict[str, Any], text: str) -> None:
-        super().__init__(data, text)
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        super().__init__(data, text, page)
         #: `brain`, `scenario` or `experiment`. Only a brain has the others.
         self.kind: str = data["kind"]
         self.role: str = data.get("role", "")
@@ -101,7 +101,7 @@ class Episode(_Result):
 
 
 class Comparison(_Result):
-    def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
         super().__init__(data, text, page)
         self.results = [Scores._of(result) for result in data["results"]]
         #: By brain and start.
@@ -110,7 +110,7 @@ class Comparison(_Result):
 
 
 class Explanation(_Result):
-    def __init__(self, data: dict[str, Any], text: str, page: str) -> None:
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
         super().__init__(data, text, page)
         self.simplified: str = data["simplified"]
         self.sensors_used: list[str] = data["sensors_used"]
@@ -121,10 +121,10 @@ class Explanation(_Result):
 class _Found(_Result, os.PathLike[str]):
     """It can be given wherever a brain is wanted."""
 
-    def __init__(self, data: dict[str, Any], text: str) -> None:
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
         self.champion, self.report = Path(data["champion"]).absolute(), Path(data["report"]).absolute()
         self.text = self.champion.read_text(encoding="utf-8")
-        super().__init__(data, text)
+        super().__init__(data, text, page)
 
     def _page(self) -> str:
         return self.report.read_text(encoding="utf-8")
@@ -134,8 +134,8 @@ class _Found(_Result, os.PathLike[str]):
 
 
 class Evolution(_Found):
-    def __init__(self, data: dict[str, Any], text: str) -> None:
-        super().__init__(data, text)
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        super().__init__(data, text, page)
         #: One for each generation.
         self.best_fitness = floats(data["best_fitness"])
         #: The champion's and the baseline's, on starts that the search never saw.
@@ -143,6 +143,6 @@ class Evolution(_Found):
 
 
 class Imitation(_Found):
-    def __init__(self, data: dict[str, Any], text: str) -> None:
-        super().__init__(data, text)
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        super().__init__(data, text, page)
         self.agreement: float = data["agreement"]

@@ -3,6 +3,7 @@
 use crate::{raised, without_panic};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use sparrer::embed::calls::{Staging, from_json};
 use std::sync::Mutex;
 
 #[pyclass(frozen)]
@@ -29,15 +30,15 @@ impl Games {
     #[new]
     fn new(
         py: Python,
-        scenario: &str,
-        set: Vec<String>,
+        staging: &str,
         players: Vec<String>,
         reward: Option<&str>,
         count: usize,
     ) -> PyResult<Games> {
-        let games = py
-            .detach(|| without_panic(|| sparrer::embed::Games::new(scenario, &set, &players, reward, count)))?
-            .map_err(raised)?;
+        let make = || {
+            sparrer::embed::Games::new(&from_json::<Staging>(staging)?.scenario()?, &players, reward, count)
+        };
+        let games = py.detach(|| without_panic(make))?.map_err(|error| raised(error.render(false)))?;
         Ok(Games {
             seat_names: games.seat_names(),
             metric_names: games.metric_names(),

@@ -1,9 +1,10 @@
-//! A command that runs on threads of its own. Python polls it for events, so Ctrl-C and callbacks stay on Python's thread.
+//! A call, or a whole command line, that runs on threads of its own. Python polls it for events, so Ctrl-C and callbacks stay on Python's thread.
 
 use crate::without_panic;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use sparrer::embed::{Cluster, Host, Reply, Stop, call, command_line_for};
+use sparrer::embed::calls::{Host, Listener, Meter, Request, from_json, on_threads, to_json};
+use sparrer::embed::{Cluster, Reply, Stop, command_line_for};
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -11,11 +12,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 enum Event {
-    Progress(u64, u64, String),
+    Progress(usize, usize, String),
     Jobs(Vec<String>, Sender<Reply>),
     /// With a scheduler's address. The reply says whether it is there.
     Connect(String, Sender<Reply>),
-    Done(PyResult<(String, String)>),
+    /// With the answer as JSON, its text for people, and its page.
+    Done(PyResult<(String, String, Option<String>)>),
     Exit(PyResult<u8>),
 }
 
@@ -32,6 +34,40 @@ impl Cluster for Executor {
     fn submit(&self, jobs: Vec<String>, replies: Sender<Reply>) {
         // If nobody listens any more, the replies' end is dropped, which the command reports.
         let _ = self.events.send(Event::Jobs(jobs, replies));
+    }
+}
+
+impl Listener for Executor {
+    fn note(&self, text: &str) {
+        let _ = self.events.send(Event::Progress(0, 0, text.into()));
+    }
+
+    fn meter(&self, done: usize, total: usize, unit: &'static str) -> Box<dyn Meter> {
+        Box::new(Count { events: self.events.clone(), done: done.into(), total, unit })
+    }
+}
+
+struct Count {
+    events: Sender<Event>,
+    done: AtomicUsize,
+    total: usize,
+    unit: &'static str,
+}
+
+impl Meter for Count {
+    /// Python hears of each hundredth.
+    fn add(&self, count: usize) {
+        let (before, total) = (self.done.fetch_add(count, Relaxed), self.total.max(1));
+        let done = before + count;
+        if done * 100 / total > before * 100 / total {
+            let _ = self.events.send(Event::Progress(done, total, format!("{done}/{total} {}", self.unit)));
+        }
+    }
+
+    fn say(&self, done: Option<usize>, message: &str, line: Option<&str>) {
+        done.inspect(|done| self.done.store(*done, Relaxed));
+        let line = line.unwrap_or(message).into();
+        let _ = self.events.send(Event::Progress(self.done.load(Relaxed), self.total, line));
     }
 }
 
@@ -56,49 +92,47 @@ pub struct Task {
 impl Task {
     fn spawn(
         slots: usize,
-        host: impl FnOnce(Executor) -> Host,
-        run: impl FnOnce(&Host) -> Event + Send + 'static,
+        run: impl FnOnce(Arc<Executor>, Stop) -> Event + Send + 'static,
     ) -> PyResult<Task> {
-        let (sender, events) = channel();
-        let slots = Arc::new(AtomicUsize::new(slots));
-        let host = host(Executor { slots: slots.clone(), events: sender.clone() });
-        let stop = host.stop.clone();
-        std::thread::Builder::new().spawn(move || drop(sender.send(run(&host))))?;
-        Ok(Task { stop, slots, events: Mutex::new(events) })
+        let ((sender, events), slots) = (channel(), Arc::new(AtomicUsize::new(slots)));
+        let executor = Arc::new(Executor { slots: slots.clone(), events: sender.clone() });
+        let task = Task { stop: Stop::default(), slots, events: Mutex::new(events) };
+        let stop = task.stop.clone();
+        std::thread::Builder::new().spawn(move || drop(sender.send(run(executor, stop))))?;
+        Ok(task)
     }
 }
 
 #[pymethods]
 impl Task {
-    /// It prints nothing. With slots, its episodes come out as jobs.
+    /// Answers a request, which is JSON, and prints nothing. With slots, its episodes come out as jobs.
     #[staticmethod]
-    fn call(arguments: Vec<OsString>, slots: usize) -> PyResult<Task> {
-        let host = |cluster: Executor| {
-            let events = cluster.events.clone();
-            Host {
-                listener: Some(Arc::new(move |done, total, line| {
-                    drop(events.send(Event::Progress(done, total, line.into())))
-                })),
-                cluster: (slots > 0).then(|| Arc::new(cluster) as _),
-                ..Host::default()
-            }
-        };
-        Task::spawn(slots, host, |host| Event::Done(without_panic(|| call(host, arguments))))
+    fn call(request: String, threads: Option<usize>, slots: usize, shows_pages: bool) -> PyResult<Task> {
+        Task::spawn(slots, move |executor, stop| {
+            let cluster = (slots > 0).then(|| executor.clone() as _);
+            let host = Host { stop, cluster, shows_pages, ..Host::new(executor) };
+            Event::Done(without_panic(|| {
+                let result = on_threads(threads, || from_json::<Request>(&request)?.answer(&host));
+                let json = to_json(&result);
+                match result {
+                    Ok(answer) => (json, answer.text, answer.page),
+                    Err(error) => (json, error.render(false), None),
+                }
+            }))
+        })
     }
 
     /// It prints, and listens for signals, as the command that cargo builds does.
     #[staticmethod]
     fn command(arguments: Vec<OsString>) -> PyResult<Task> {
-        let host = |cluster: Executor| {
-            let cluster = Arc::new(cluster);
+        Task::spawn(1, |cluster, stop| {
             let connect = move |address: &str| {
                 let (reply, replies) = channel();
                 let _ = cluster.events.send(Event::Connect(address.into(), reply));
                 replies.recv().map_err(|_| "there was no answer")?.1.map(|_| cluster.clone() as _)
             };
-            Host { connect: Some(Box::new(connect)), ..Host::default() }
-        };
-        Task::spawn(1, host, |host| Event::Exit(without_panic(|| command_line_for(host, arguments))))
+            Event::Exit(without_panic(|| command_line_for(arguments, stop, Some(Box::new(connect)))))
+        })
     }
 
     /// For the next round of jobs.

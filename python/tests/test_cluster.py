@@ -77,6 +77,14 @@ def test_dask_gives_the_same_champion_though_a_worker_is_killed(dask):
     assert killed and killed[0] not in dask.run(os.getpid).values()
 
 
+@pytest.mark.parametrize("line", ["compare hunt raider chaser", "explain raider"])
+def test_other_commands_take_a_scheduler(dask, line):
+    flags = [*line.split(), "--runs=3", "--set=sheep.count=5", "--json"]
+    before = dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    assert command(*flags, f"--dask={dask.scheduler.address}").stdout == command(*flags).stdout
+    assert dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
+
+
 def test_the_command_takes_a_scheduler(dask):
     flags = ["evolve", "--set=search.population=20", "--set=search.generations=2", "--set=sheep.count=5"]
     flags += ["--set=validation.starts=2", "--set=test.starts=2", "--set=report.front=0"]

@@ -51,12 +51,29 @@ def test_a_champion_goes_wherever_a_brain_does_and_every_result_shows_a_page():
         assert pickle.loads(pickle.dumps(result)).data == result.data
 
 
+def test_a_brain_given_as_text_needs_no_file_and_is_not_taken_for_one(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "no such folder")
+    Path("brain.spar").write_text("role wolf\ndo steer(0 deg)\n")
+    small = {"sheep.count": 8, "tick_limit": 600}
+    compared = sparrer.compare("hunt", [WOLF, "brain.spar", "chaser"], runs=2, settings=small)
+    assert [result.brain for result in compared.results] == ["brain2.spar", "brain.spar", "chaser"]
+    assert compared.values[0].tolist() == compared.values[2].tolist() != compared.values[1].tolist()
+    assert sparrer.run("hunt", WOLF, settings=small)._repr_html_()
+
+    sketch, first = (f"role wolf\ndo steer(evolve({code}))\n" for code in ("0 deg", "herd.bearing"))
+    found = sparrer.evolve("hunt", sketch, baseline=WOLF, first_population=first, settings=QUICK_HUNT, out="one")
+    assert [Path("one", name).read_text() for name in ("sketch.spar", "baseline.spar")] == [sketch, WOLF]
+    assert sparrer.evolve("one/experiment.toml", progress=False).text == found.text
+
+
 def test_an_error_is_an_exception_with_its_place():
     with pytest.raises(sparrer.SparrerError, match="did you mean `herd.bearing`") as raised:
         sparrer.check("role wolf\ndo steer(herd.baering)")
     assert [raised.value.errors[0][key] for key in ("file", "line", "column")] == ["brain.spar", 2, 10]
     with pytest.raises(sparrer.SparrerError, match="--runs"):
         sparrer.compare("hunt", "chaser", runs=0)
+    with pytest.raises(sparrer.SparrerError, match="`seed`"):
+        sparrer.run("hunt", seed=-1)
     with pytest.raises(sparrer.SparrerError, match="no such file"):
         sparrer.run("--help")
 

@@ -2,18 +2,17 @@
 //! The program itself answers, so built-ins, settings and files are always those of today.
 
 use super::arguments::Arguments;
-use super::output::Output;
 use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::aot::{PowerShell, generate};
 use clap_complete::engine::{ArgValueCompleter, CompletionCandidate, PathCompleter, ValueCompleter};
 use clap_complete::env::Shells;
-use serde_json::json;
 use sparrer_engine::setup::open_scenario;
 use sparrer_engine::worlds::world_of;
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Schema};
 use sparrer_methods::adapt;
+use sparrer_methods::calls::{Answer, Named};
 use sparrer_methods::experiment;
 use sparrer_methods::imitate;
 use sparrer_methods::roster;
@@ -24,7 +23,7 @@ use std::sync::Arc;
 /// A script sets it to its shell's name when it asks.
 const VARIABLE: &str = "SPARRER_COMPLETE";
 
-/// Bash cuts words at `=`, as in `red=ace`, which clap's own script cannot undo. So this one hands over the whole line.
+/// Bash cuts words at `=`, as in `SIDE=BRAIN`, which clap's own script cannot undo. So this one hands over the whole line.
 const BASH: &str = r#"_sparrer() {
     local answer
     COMPREPLY=()
@@ -46,7 +45,7 @@ pub struct Completions {
     shell: String,
 }
 
-pub fn completions(flags: &Completions) -> Output {
+pub fn completions(flags: &Completions) -> Answer<Named<String>> {
     let mut script = Vec::new();
     match flags.shell.as_str() {
         "bash" => script.extend(BASH.bytes()),
@@ -60,7 +59,7 @@ pub fn completions(flags: &Completions) -> Output {
         }
     }
     let text = String::from_utf8_lossy(&script).into_owned();
-    Output { json: json!({ "script": text }), text }
+    Answer::new(Named::one("script", text.clone()), text, Vec::new())
 }
 
 /// The exit code, if this call is a script's question.

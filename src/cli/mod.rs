@@ -1,96 +1,52 @@
 //! The command line: parses the arguments, runs one command, and prints its result as text or JSON.
 
-mod adapt;
 mod arguments;
-mod check;
-mod compare;
 mod completions;
-mod evolve;
-mod explain;
-mod host;
-mod imitate;
-mod import;
-mod inspect;
-mod library;
-mod link;
 mod output;
-mod results;
-mod roster;
-mod run;
-mod sparring;
-mod staging;
 mod ui;
-mod verify;
-
-pub use host::Host;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
-use output::Output;
-use sparrer_engine::evaluate::thread_pool;
+use output::Terminal;
 use sparrer_files::{Error, Result, Stop};
+use sparrer_methods::calls::{Answer, Connect, Host, library, on_threads};
 use std::ffi::OsString;
+use std::sync::Arc;
 
 /// Runs the `sparrer` command. The first argument is the program's name.
 /// Returns the exit code: 0 done, 1 the input or the run failed, 2 wrong usage.
 pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    command_line_for(&Host::default(), arguments.into_iter().map(Into::into).collect())
+    command_line_for(arguments.into_iter().map(Into::into).collect(), Stop::default(), None)
 }
 
-pub fn command_line_for(host: &Host, arguments: Vec<OsString>) -> u8 {
+/// For a program that can stop it, and reach Dask for it.
+pub fn command_line_for(words: Vec<OsString>, stop: Stop, connect: Option<Connect>) -> u8 {
     crate::worlds::install();
-    if let Some(code) = completions::answer(&arguments) {
+    if let Some(code) = completions::answer(&words) {
         return code;
     }
-    match Arguments::try_parse_from(&arguments) {
-        Ok(arguments) => output::finish(
-            stop_on_signals(&host.stop).and_then(|()| execute(&arguments, host)),
-            arguments.json,
-            &host.warned(),
-        ),
-        Err(error) => output::usage(&error, arguments.iter().any(|argument| argument == "--json")),
-    }
+    let Arguments { command, json, threads } = match Arguments::read(&words) {
+        Ok(arguments) => arguments,
+        Err(error) => return output::usage(&error, words.iter().any(|word| word == "--json")),
+    };
+    let terminal = Arc::new(Terminal::new(json));
+    let host = Host { stop, connect, ..Host::new(terminal.clone()) };
+    let done = stop_on_signals(&host.stop)
+        .and_then(|()| on_threads(threads.map(usize::from), || execute(&command, &host, &terminal)));
+    done.transpose().map_or(0, |result| terminal.finish(&result))
 }
 
-/// Runs a command, and neither prints nor listens for signals. Gives what `--json` would print, and what a person would read.
-pub fn call(host: &Host, arguments: Vec<OsString>) -> (String, String) {
-    let parsed = Arguments::try_parse_from(arguments).map_err(|error| output::misuse(&error));
-    match parsed.and_then(|arguments| execute(&arguments, host)) {
-        Ok(mut output) => {
-            output.settle_warnings();
-            (output::envelope(output.json.get("errors").is_none(), output.json), output.text)
-        }
-        Err(error) => {
-            (output::envelope(false, serde_json::json!({ "errors": error.to_json() })), error.render(false))
-        }
-    }
-}
-
-fn execute(arguments: &Arguments, host: &Host) -> Result<Output> {
-    let stop = &host.stop;
-    let pool = thread_pool(arguments.threads.map_or(0, usize::from))?;
-    let output = pool.install(|| match &arguments.command {
-        Command::Check(flags) => check::check(flags),
-        Command::Run(flags) => run::run(flags, host),
-        Command::Compare(flags) => compare::compare(flags, host),
-        Command::Evolve(flags) => evolve::evolve(flags, host),
-        Command::Ui(flags) => ui::ui(flags, arguments.json, stop),
-        Command::List => Ok(library::list()),
-        Command::Explain(flags) => explain::explain(flags, host),
-        Command::Imitate(flags) => imitate::imitate(flags, host),
-        Command::Adapt(flags) => adapt::adapt(flags, host),
-        Command::Roster(flags) => roster::roster(flags, host),
-        Command::Verify(flags) => verify::verify(flags, host),
-        Command::Link(flags) => link::link(flags, host),
-        Command::Inspect(flags) => inspect::inspect(flags, stop),
-        Command::Import(flags) => import::import(flags),
-        Command::New(flags) => library::new(flags),
-        Command::Schema(flags) => Ok(library::schema(flags)),
-        Command::Completions(flags) => Ok(completions::completions(flags)),
-        Command::Reference(flags) => library::reference(flags),
-    });
-    pool.broadcast(|_| sparrer_engine::hosted::dismiss_helper());
-    output
+/// Gives no answer if it has printed one already.
+fn execute(command: &Command, host: &Host, terminal: &Terminal) -> Result<Option<Answer>> {
+    Ok(Some(match command {
+        Command::Method(request) => request.answer(host)?,
+        Command::Ui(flags) => return ui::ui(flags, terminal, &host.stop).map(|()| None),
+        Command::Link(request) => ui::link(request, host)?,
+        Command::List => library::list().untyped(),
+        Command::New(request) => library::new(request)?.untyped(),
+        Command::Reference(request) => library::reference(request)?.untyped(),
+        Command::Schema(request) => library::schema(request).untyped(),
+        Command::Completions(flags) => completions::completions(flags).untyped(),
+    }))
 }
 
 /// The first Ctrl-C stops the work cleanly, and a second one at once.

@@ -1,34 +1,20 @@
 //! Prints results, errors and progress. A closed or full output is an exit code, never a panic.
 
-use comfy_table::{CellAlignment, Table, presets};
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
-use serde_json::{Value, json};
-use sparrer_files::{Error, FORMAT, Result};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use sparrer_files::{Error, Result};
+use sparrer_methods::calls::{Answer, Listener, Meter, to_json};
 use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
+use std::sync::Mutex;
 
-/// A command's result, for people and for scripts.
-pub struct Output {
-    pub text: String,
-    pub json: Value,
-}
-
-impl Output {
-    /// Of a command that has printed its result already.
-    pub const PRINTED: Output = Output { text: String::new(), json: Value::Null };
-
-    /// Leaves each warning once under `warnings`, which every result has. Gives them.
-    pub fn settle_warnings(&mut self) -> Vec<String> {
-        let found = self.json["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let mut seen = BTreeSet::new();
-        let warnings: Vec<String> = found.filter(|warning| seen.insert(*warning)).map(String::from).collect();
-        self.json["warnings"] = json!(warnings);
-        warnings
-    }
+pub struct Terminal {
+    as_json: bool,
+    /// Each is printed once, though it may come ahead of its answer.
+    warned: Mutex<BTreeSet<String>>,
 }
 
 /// A line for people, on standard error.
-pub fn note(text: &str) {
+fn note(text: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(stderr(), "{text}");
 }
@@ -43,78 +29,77 @@ fn print(text: &str) -> bool {
     }
 }
 
-fn print_json(ok: bool, fields: Value) -> bool {
-    print(&envelope(ok, fields))
-}
-
-pub fn envelope(ok: bool, fields: Value) -> String {
-    let mut object = serde_json::Map::from_iter([("format".into(), FORMAT.into()), ("ok".into(), ok.into())]);
-    if let Value::Object(fields) = fields {
-        object.extend(fields);
+impl Terminal {
+    pub fn new(as_json: bool) -> Terminal {
+        Terminal { as_json, warned: Mutex::default() }
     }
-    Value::Object(object).to_string()
-}
 
-/// `warned` holds the warnings that have been printed already.
-pub fn finish(result: Result<Output>, as_json: bool, warned: &[String]) -> u8 {
-    match result {
-        Ok(output) if output.json.is_null() => 0,
-        Ok(mut output) => {
-            output
-                .settle_warnings()
-                .iter()
-                .filter(|warning| !warned.contains(warning))
-                .for_each(|warning| note(&format!("warning: {warning}")));
-            // A command that did a part of its work gives that, with the errors of the rest.
-            let ok = output.json.get("errors").is_none();
-            u8::from(!(if as_json { print_json(ok, output.json) } else { print(&output.text) } && ok))
-        }
-        Err(error) => {
-            note(&error.render(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
-            if as_json {
-                print_json(false, json!({ "errors": error.to_json() }));
+    /// Gives the exit code.
+    pub fn finish(&self, result: &Result<Answer>) -> u8 {
+        match result {
+            Ok(answer) => answer.warnings.iter().for_each(|warning| self.warn(warning)),
+            Err(error) => {
+                note(&error.render(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()))
             }
-            1
         }
+        let is_printed = match result {
+            _ if self.as_json => print(&to_json(result)),
+            result => result.as_ref().is_ok_and(|answer| print(&answer.text)),
+        };
+        u8::from(!(is_printed && result.as_ref().is_ok_and(|answer| answer.errors.is_empty())))
     }
-}
-
-pub fn misuse(error: &clap::Error) -> Error {
-    Error::new(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default())
 }
 
 /// Wrong usage, or a request for help or the version.
 pub fn usage(error: &clap::Error, as_json: bool) -> u8 {
-    let _ = error.print();
+    let (_, text) = (error.print(), error.to_string());
     if error.use_stderr() && as_json {
-        print_json(false, json!({ "errors": misuse(error).to_json() }));
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        print(&to_json(&Err(Error::new(cause))));
     }
     if error.use_stderr() { 2 } else { 0 }
 }
 
-/// Columns from `first_number` on are aligned to the right.
-pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -> String {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_rows(rows);
-    table
-        .column_iter_mut()
-        .skip(first_number)
-        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    table.trim_fmt()
+impl Listener for Terminal {
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn warn(&self, warning: &str) {
+        if self.warned.lock().is_ok_and(|mut warned| warned.insert(warning.into())) {
+            note(&format!("warning: {warning}"));
+        }
+    }
+
+    fn meter(&self, done: usize, total: usize, unit: &'static str) -> Box<dyn Meter> {
+        let template = format!("{{bar:28.cyan/blue}} {{pos}}/{{len}} {unit}{{left}}  {{wide_msg}}");
+        let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            if !state.eta().is_zero() {
+                let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+            }
+        };
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        let bar = ProgressBar::new(total as u64).with_style(style.with_key("left", left));
+        bar.set_position(done as u64);
+        bar.reset_eta();
+        bar.tick();
+        Box::new(Bar(bar.with_finish(ProgressFinish::AndClear)))
+    }
 }
 
-/// It shows only on a terminal.
-pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:28.cyan/blue}} {{pos}}/{{len}} {unit}{{left}}  {{wide_msg}}");
-    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        if !state.eta().is_zero() {
-            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+/// It shows only on a terminal. Elsewhere, lines take its place.
+struct Bar(ProgressBar);
+
+impl Meter for Bar {
+    fn add(&self, count: usize) {
+        self.0.inc(count as u64);
+    }
+
+    fn say(&self, done: Option<usize>, message: &str, line: Option<&str>) {
+        done.inspect(|done| self.0.set_position(*done as u64));
+        match line {
+            Some(line) if self.0.is_hidden() => note(line),
+            _ => self.0.set_message(message.to_string()),
         }
-    };
-    let style =
-        ProgressStyle::with_template(&template).expect("the template is valid").with_key("left", left);
-    let bar =
-        ProgressBar::new(length as u64).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
-    bar.tick();
-    bar
+    }
 }

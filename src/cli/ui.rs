@@ -1,10 +1,12 @@
-//! `sparrer ui`
+//! Serves the workbench: alone, or beside an exercise.
 
-use super::output::{self, Output, note};
+use super::output::Terminal;
 use clap::Args;
-use serde_json::json;
 use sparrer_files::{Result, Stop};
+use sparrer_link::{Exercise, Link};
+use sparrer_methods::calls::{Answer, Host, Listener};
 use sparrer_workbench::{Server, Workbench};
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 #[derive(Args)]
@@ -17,15 +19,39 @@ pub struct Ui {
     pub port: u16,
 }
 
+#[derive(serde::Serialize)]
+struct Served {
+    url: String,
+    address: SocketAddr,
+    port: u16,
+    folder: String,
+}
+
 /// Its output is printed as soon as it listens, and not when it ends.
-pub fn ui(flags: &Ui, as_json: bool, stop: &Stop) -> Result<Output> {
+pub fn ui(flags: &Ui, terminal: &Terminal, stop: &Stop) -> Result<()> {
     let bench = Arc::new(Workbench::open(flags.open.as_deref(), stop)?);
     let server = Server::bind(flags.port)?;
-    let (url, folder) = (server.url(), bench.folder().display().to_string());
-    let json =
-        json!({ "url": url, "address": server.address, "port": server.address.port(), "folder": folder });
-    output::finish(Ok(Output { text: format!("The workbench is at {url}"), json }), as_json, &[]);
-    note(&format!("It works in {folder}. Ctrl-C stops it."));
-    server.serve(bench)?.iter().for_each(|saved| note(saved));
-    Ok(Output::PRINTED)
+    let (url, address, folder) = (server.url(), server.address, bench.folder().display().to_string());
+    let (text, note) =
+        (format!("The workbench is at {url}"), format!("It works in {folder}. Ctrl-C stops it."));
+    let served = Served { url, address, port: address.port(), folder };
+    terminal.finish(&Ok(Answer::new(served, text, Vec::new()).untyped()));
+    terminal.note(&note);
+    server.serve(bench)?.iter().for_each(|saved| terminal.note(saved));
+    Ok(())
+}
+
+pub fn link(request: &Link, host: &Host) -> Result<Answer> {
+    let exercise = Exercise::open(request, host)?;
+    let Some(port) = request.ui else { return exercise.fly(host).map(Answer::untyped) };
+    let (server, closing) = (Server::bind(port)?, Stop::default());
+    let bench = Arc::new(Workbench::beside(exercise.feed.clone(), &closing)?);
+    host.listener.note(&format!("The workbench is at {}", server.url()));
+    std::thread::scope(|scope| {
+        let serving = scope.spawn(|| server.serve(bench));
+        let flown = exercise.fly(host);
+        closing.set();
+        serving.join().ok().transpose()?.iter().flatten().for_each(|saved| host.listener.note(saved));
+        flown.map(Answer::untyped)
+    })
 }

@@ -5,7 +5,8 @@ use crate::evaluate::retrying;
 use crate::live::{Script, Take};
 use crate::record::Recorder;
 use crate::setup::Setup;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Type;
 use sparrer_view::{Moment, counted, listed};
@@ -21,6 +22,23 @@ pub struct Played {
     pub goals_run: Vec<Vec<usize>>,
     /// The actions, and the updates of memories, that were dropped.
     non_finite: [u64; 2],
+}
+
+/// How an episode ended, as results and recordings hold it.
+#[derive(Serialize)]
+pub struct Ending {
+    pub ticks: u64,
+    pub timed_out: bool,
+    pub metrics: Map<String, Value>,
+    pub digest: String,
+    pub non_finite: NonFinite,
+}
+
+/// The actions, and the updates of memories, that were dropped.
+#[derive(Serialize)]
+pub struct NonFinite {
+    pub actions: u64,
+    pub memories: u64,
 }
 
 impl Played {
@@ -46,18 +64,18 @@ impl Played {
         }
     }
 
+    pub fn ending(&self, setup: &Setup) -> Ending {
+        let (&Outcome { ticks, timed_out, .. }, [actions, memories]) = (&self.outcome, self.non_finite);
+        let values = self.outcome.metrics.iter().map(|value| json!(value));
+        let (metrics, digest) =
+            (setup.metric_names().into_iter().zip(values).collect(), self.digest.to_string());
+        Ending { ticks, timed_out, metrics, digest, non_finite: NonFinite { actions, memories } }
+    }
+
     pub fn to_json(&self, setup: &Setup) -> Value {
-        let metrics =
-            setup.metric_names().into_iter().zip(self.outcome.metrics.iter().map(|value| json!(value)));
-        let [actions, memories] = self.non_finite;
-        json!({
-            "ticks": self.outcome.ticks,
-            "timed_out": self.outcome.timed_out,
-            "metrics": Value::Object(metrics.collect()),
-            "digest": self.digest.to_string(),
-            "non_finite": { "actions": actions, "memories": memories },
-            "warnings": self.warnings,
-        })
+        let mut json = json!(self.ending(setup));
+        json["warnings"] = json!(self.warnings);
+        json
     }
 }
 

@@ -17,7 +17,7 @@ pub struct GrowingFile {
     _syncing: Sender<()>,
 }
 
-/// `red.zip.acmi` is the first, and `red-2.zip.acmi` the second.
+/// `day.zip.acmi` is the first, and `day-2.zip.acmi` the second.
 fn numbered(path: &Path, number: u32) -> PathBuf {
     let stem = Path::new(path.file_stem().unwrap_or_default());
     let inner =

@@ -125,7 +125,7 @@ mod tests {
             ("# \u{fffd}", UTF_8),
         ];
         for (typed, encoding) in western.map(|typed| (typed, WINDOWS_1252)).into_iter().chain(others) {
-            let typed = format!("{typed}\nrole wolf\n");
+            let typed = format!("{typed}\nrole pilot\n");
             let saved = encoding.encode(&typed).0;
             let (text, _, is_damaged) = decode(&saved);
             assert_eq!((&*text, is_damaged), (typed.trim_start_matches('\u{feff}'), false));

@@ -42,7 +42,7 @@ impl Brain {
         (copy.map(|(name, _)| name.as_str()), line, column)
     }
 
-    /// As in `line 12`, or `line 12 of fighter`.
+    /// As in `line 12`, or `line 12 of goals.spar`.
     pub fn line_at(&self, offset: usize) -> String {
         match self.place(offset) {
             (Some(file), line, _) => format!("line {line} of {file}"),

@@ -3,6 +3,7 @@
 
 mod addresses;
 mod engagement;
+mod exercise;
 mod feed;
 mod network;
 mod recordings;
@@ -11,6 +12,7 @@ mod tally;
 mod warnings;
 
 pub use addresses::Addresses;
+pub use exercise::{Exercise, Link};
 pub use feed::Feed;
 pub use network::Network;
 pub use recordings::Recordings;

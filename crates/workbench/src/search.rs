@@ -6,11 +6,11 @@ use super::staging::OTHER_SETTINGS;
 use super::{Workbench, lock};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparrer_engine::evaluate::thread_pool;
 use sparrer_engine::live::{Loaded, Script};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Stop};
-use sparrer_methods::experiment::{self, Experiment, Folder, Progress, State};
+use sparrer_methods::calls::{evolve, on_threads};
+use sparrer_methods::experiment::{Experiment, Folder, Progress, State};
 use sparrer_methods::search::Generation;
 use sparrer_world::Seed;
 use std::path::{Path, PathBuf};
@@ -111,18 +111,17 @@ impl Searcher {
         if latest.as_ref().is_some_and(|search| lock(&search.news).phase.is_some()) {
             return Err(Error::new("another search is running").help("stop it first"));
         }
-        let pool = thread_pool(self.threads)?;
-        let (folder, state) = Folder::open(&path, &experiment, resumes)?;
+        let (stop, threads) = (Stop::default(), Some(self.threads));
+        let search = evolve::Search::open(experiment, Some(&path), resumes, &stop)?;
         let news = Arc::new(Mutex::new(News {
-            history: state.lineage.history.clone(),
+            history: search.state.lineage.history.clone(),
             phase: Some("evolving"),
             ..News::default()
         }));
-        let stop = Stop::default();
         let thread = std::thread::spawn({
             let (news, stop) = (news.clone(), stop.clone());
             move || {
-                let ended = pool.install(|| run(experiment, folder, state, &stop, &news));
+                let ended = on_threads(threads, || run(search, &stop, &news));
                 let errors = ended.err().filter(|_| !stop.is_set()).map(|error| error.to_json());
                 let mut news = lock(&news);
                 (news.phase, news.errors) = (None, errors.unwrap_or_default());
@@ -133,8 +132,8 @@ impl Searcher {
     }
 }
 
-fn run(experiment: Experiment, folder: Folder, state: State, stop: &Stop, news: &Mutex<News>) -> Result<()> {
-    let finished = experiment::evolve(&experiment, &folder, state, stop, |progress| {
+fn run(search: evolve::Search, stop: &Stop, news: &Mutex<News>) -> Result<()> {
+    let finished = search.run(stop, |progress| {
         let mut news = lock(news);
         match progress {
             Progress::Evolved(history) => {

@@ -7,7 +7,7 @@ pub use observation::BOUND;
 use crate::cast;
 use crate::live::{Key, Pilot};
 use crate::rules::not_finite;
-use crate::setup::{Setup, open_scenario};
+use crate::setup::Setup;
 use observation::{ITEMS, observe};
 use rayon::prelude::*;
 use sparrer_files::{Document, Error, Result, Source};
@@ -63,15 +63,9 @@ fn usual_reward(side: &str, other: &str) -> String {
 }
 
 impl Games {
-    /// `players` are sides or seats; with none, it is the first seat. `set` is as for `--set`.
-    pub fn new(
-        scenario: &str,
-        set: &[String],
-        players: &[String],
-        reward: Option<&str>,
-        count: usize,
-    ) -> std::result::Result<Games, String> {
-        let stage = Stage::new(scenario, set, players, reward).map_err(|error| error.render(false))?;
+    /// `players` are sides or seats; with none, it is the first seat.
+    pub fn new(scenario: &Document, players: &[String], reward: Option<&str>, count: usize) -> Result<Games> {
+        let stage = Stage::new(scenario, players, reward)?;
         Ok(Games { stage, games: (0..count).map(|_| None).collect() })
     }
 
@@ -156,10 +150,8 @@ impl Games {
 }
 
 impl Stage {
-    fn new(scenario: &str, set: &[String], players: &[String], reward: Option<&str>) -> Result<Stage> {
-        let mut scenario = open_scenario(scenario)?;
-        scenario.overlay(&Document::from_flags("settings", set)?);
-        let setup = Setup::new(&scenario)?;
+    fn new(scenario: &Document, players: &[String], reward: Option<&str>) -> Result<Stage> {
+        let setup = Setup::new(scenario)?;
         let sides = setup.scenario.sides();
         let first = [format!("{}.1", sides[0].name)];
         let mut seats = Vec::new();

@@ -18,7 +18,7 @@ pub use header::Header;
 pub use irreplaceable::check_replaceable;
 pub use lines::Lines;
 pub use recall::Recall;
-pub use replay::{Packer, backdrop_of, replay_of, size_of_episode};
+pub use replay::{Packer, backdrop_of, page_of_run, replay_of, size_of_episode};
 pub use stored::{Stored, StoredUpdate, first_line};
 
 use crate::evaluate::retrying;

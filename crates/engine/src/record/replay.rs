@@ -135,6 +135,15 @@ pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<
     })
 }
 
+/// The page that a recording of this run would be.
+pub fn page_of_run(setup: &Setup, seed: Seed, stop: &Stop) -> Result<String> {
+    retrying(setup, stop, || {
+        let mut packer = Packer::for_page(title_of(setup, seed), setup);
+        let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
+        Ok(page_of(packer.replay, setup, &played, desire::against_range(setup)).page())
+    })
+}
+
 pub struct Page<'a> {
     file: AtomicFile,
     setup: &'a Setup,

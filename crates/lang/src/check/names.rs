@@ -115,7 +115,7 @@ impl Checker<'_> {
             Some(index) if self.lacks_model_for(kind, index) => {
                 let message = format!("`{}` is never known without a model of the others", name.text);
                 Err(Diagnostic::at(name.span, message)
-                    .help("give the brain one, as in `model foe = \"fighter\"`"))
+                    .help("give the brain one, as in `model foe = \"foe.spar\"`"))
             }
             Some(index) => Ok(Node::Field { kind, index: index as u8 }),
             None => Err(error().help(suggest(name.text, fields.iter().map(|field| field.name.as_str())))),

@@ -63,7 +63,9 @@ impl<'a> Cursor<'a> {
     /// A file's name, without its quotes.
     pub fn quoted(&mut self) -> Parsed<Name<'a>> {
         if self.next.class != Class::Quoted || self.next.text.len() == 2 {
-            return Err(self.expected("a brain's name in quotes, such as `\"fighter\"` or `\"goals.spar\"`"));
+            return Err(
+                self.expected("a brain's name in quotes: a built-in's, or a file's such as `\"goals.spar\"`")
+            );
         }
         self.advance().map(|token| Name { text: token.text.trim_matches('"'), span: token.span })
     }

@@ -28,7 +28,7 @@ impl<'a> Cursor<'a> {
         self.skip_separators()?;
         self.language_version()?;
         if !self.eat("role")? {
-            return Err(self.expected("`role`").help("a brain starts by naming its role, as in `role wolf`"));
+            return Err(self.expected("`role`").help("a brain starts by naming its role, as in `role NAME`"));
         }
         let mut file = File { role: self.name("a role's name")?, items: Vec::new(), copies: Vec::new() };
         self.end_clause()?;
@@ -96,7 +96,7 @@ impl<'a> Cursor<'a> {
                 Ok(Item::Use { file, without })
             }
             "model" => {
-                let name = self.name("a name for the model, as in `model foe = \"fighter\"`")?;
+                let name = self.name("a name for the model, as in `model foe = \"foe.spar\"`")?;
                 self.expect("=")?;
                 Ok(Item::Model { name, file: self.quoted()?, body: Span::default() })
             }

@@ -55,7 +55,7 @@ impl Coach {
         let written = learning_rules(seat);
         if written.len() < 2 {
             let error = Diagnostic::new("this brain cannot adapt, because it has fewer than two rules")
-                .help("a goal with a `weight` above 0 is a rule; `fighter-rules` has some");
+                .help("a goal with a `weight` above 0 is a rule; `sparrer list` shows a built-in rule base");
             return Err(Error::within(&seat.source, error));
         }
         let script_size = seat.brain.script_size(&seat.params(&seat.brain));

@@ -75,7 +75,7 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
             let help = if is_scenario {
                 "this is a scenario, for `sparrer run`"
             } else {
-                "add `scenario = \"hunt\"`, say"
+                "add `scenario = \"NAME\"`, with a file or a name that `sparrer list` shows"
             };
             return Err(document.error("scenario", "an experiment must name one").help(help));
         }

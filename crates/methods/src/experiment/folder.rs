@@ -146,6 +146,10 @@ impl Folder {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
     pub fn path_of(&self, name: &str) -> PathBuf {
         self.0.path.join(name)
     }

@@ -120,9 +120,9 @@ impl Recipe {
 }
 
 impl Copies {
-    /// A built-in keeps its name, and a file gets that of its copy.
+    /// A built-in keeps its name, and a file, or a text that was given for one, gets that of its copy.
     fn name(&mut self, source: &Arc<Source>, stem: &str) -> String {
-        if source.path.is_none() {
+        if source.path.is_none() && !source.name.ends_with(".spar") {
             return source.name.clone();
         }
         self.0.push((format!("{stem}.spar"), source.clone()));

@@ -2,7 +2,9 @@
 
 use super::demo::{Demos, Shown};
 use sparrer_air::{AirSettings, Flights, SIDES};
-use sparrer_files::{Error, Result, Stop};
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds;
+use sparrer_files::{Document, Error, Result, Stop};
 use sparrer_interop::Chart;
 use sparrer_interop::dis::CaptureRules;
 use sparrer_lang::Brain;
@@ -43,4 +45,18 @@ pub fn read(
     });
     demos.giveaways.extend(GIVEAWAYS);
     shown.map_err(|bad| bad.message).and(added).map_err(|message| Error::about(path, message))
+}
+
+/// The world through whose sensors bare flight paths are seen, if the sketch's built-in role flies.
+/// `open` gives its scenario, set up and as it was written.
+pub fn flown_in(
+    sketch: &Brain,
+    open: impl FnOnce() -> Result<(Setup, Document)>,
+) -> Result<Option<(AirSettings, CaptureRules)>> {
+    let opened = (worlds::home_of(&sketch.role).0.usual_sides() == SIDES).then(open).transpose()?;
+    Ok(opened.map(|(setup, written)| {
+        let air = setup.settings::<AirSettings>();
+        let rules = air.capture_rules(&written);
+        (air, rules)
+    }))
 }

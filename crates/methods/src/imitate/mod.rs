@@ -10,5 +10,6 @@ mod recording;
 mod table;
 
 pub use demo::Demos;
+pub use flown::flown_in;
 pub use learn::{Imitation, Settings};
 pub use lesson::Lesson;

@@ -192,7 +192,7 @@ impl Document {
 
     /// Checks every key and value against `T`'s schema, and reads them over its defaults.
     pub fn read<T: DeserializeOwned + Serialize + schemars::JsonSchema + Default>(&self) -> Result<T> {
-        // Serde's own defaults would give a half-written `[blue]` the values of `[red]`, whose type it shares.
+        // Serde's own defaults would give one side's half-written table the values of another's, whose type it shares.
         let mut table = Table::try_from(T::default()).expect("settings are a table");
         merge(&mut table, self.table.clone());
         let mut table = Value::Table(table);

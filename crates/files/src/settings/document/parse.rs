@@ -68,7 +68,7 @@ impl Document {
             let is_key = |key: &str| key.split('.').all(|part| !part.is_empty()) && key.len() <= LONGEST_KEY;
             let Some((key, value)) = parts.filter(|(key, _)| is_key(key)) else {
                 let error = Diagnostic::at(Span::new(0, assignment.len()), "expected KEY=VALUE");
-                return Err(Error::within(&source, error.help("for example: --set sheep.count=20")));
+                return Err(Error::within(&source, error.help("for example: --set search.population=20")));
             };
             document.set(key, value.parse().unwrap_or_else(|_| value.into()), &source);
         }

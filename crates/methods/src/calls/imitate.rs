@@ -1,85 +1,102 @@
-//! `sparrer imitate`
+//! Fills a sketch's holes from recorded play, and leaves the champion and its report in a folder.
 
-use super::check::{find_role, names_a_world};
+use super::answer::Answer;
+use super::check::{check_role_or_scenario, find_role, names_a_world};
 use super::host::Host;
-use super::output::Output;
-use super::staging::{custom_setup, seeds};
-use clap::Args;
-use serde_json::json;
-use sparrer_air::{AirSettings, SIDES};
+use super::input::Input;
+use super::staging::custom_setup;
+use crate::experiment::{Folder, POPULATION};
+use crate::imitate::{Demos, Imitation, Lesson, Settings, flown_in};
+use crate::report;
+use serde::{Deserialize, Serialize};
 use sparrer_engine::cast;
 use sparrer_engine::setup::{Setup, open_scenario};
-use sparrer_engine::stock;
 use sparrer_engine::worlds;
-use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, OutFolder, Result, Source};
 use sparrer_lang::{Brain, Diagnostic, Role};
-use sparrer_methods::experiment::{Folder, POPULATION};
-use sparrer_methods::imitate::{Demos, Imitation, Lesson, Settings};
-use sparrer_methods::report;
 use sparrer_view::{ImitationReport, counted};
 use sparrer_world::Seed;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Args)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct Imitate {
     /// Our recordings (.jsonl, .csv), tables of your own (.csv), flights (.acmi, .pcap, .dislog), or folders of them
-    #[arg(required = true, value_name = "DEMOS")]
-    demos: Vec<PathBuf>,
+    #[cfg_attr(feature = "clap", arg(required = true, value_name = "DEMOS"))]
+    pub demos: Vec<PathBuf>,
     /// The brain whose `evolve(...)` holes are filled
-    #[arg(long, value_name = "SKETCH")]
-    brain: String,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SKETCH"))]
+    pub brain: Input,
     /// A new or empty folder for the results [default: a new one under ./runs]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub out: Option<PathBuf>,
     /// The side or seat to copy [default: a game's player, or else the first side with the sketch's role]
-    #[arg(long)]
-    side: Option<String>,
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub side: Option<String>,
     /// The scenario that was played [default: that of the first .jsonl, or else the built-in one]
-    #[arg(long)]
-    scenario: Option<String>,
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub scenario: Option<String>,
     /// Or only the sketch's role: a built-in one, a role's table in a JSON file, or a world of your own
-    #[arg(long, conflicts_with = "scenario")]
-    role: Option<String>,
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "scenario"))]
+    pub role: Option<String>,
     /// Override `repairs`, or a setting of `search`, `training`, `validation` or `tuning`
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE"))]
+    pub set: Vec<String>,
     /// Picks what is held out, and the search's own choices
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seeds())]
-    seed: u64,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 1, value_parser = super::staging::seeds()))]
+    pub seed: u64,
 }
 
-pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
+#[derive(Serialize)]
+pub struct Imitated {
+    pub champion: String,
+    pub report: String,
+    pub agreement: f64,
+    pub training_agreement: f64,
+    pub situations: Situations,
+    pub misses: Vec<String>,
+    pub sensors_used: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Situations {
+    pub held_out: usize,
+    pub training: usize,
+}
+
+pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
+    check_role_or_scenario(&request.role, &request.scenario)?;
+    if request.demos.is_empty() {
+        return Err(Error::new("there is no demonstration to learn from"));
+    }
     let stop = &host.stop;
     let (options, set): (Vec<String>, Vec<String>) =
-        flags.set.iter().cloned().partition(|given| given.starts_with("options."));
-    let own_world = flags.role.as_deref().filter(|role| names_a_world(role));
-    let custom = custom_setup(flags.scenario.as_deref().or(own_world), &options)?;
-    let role = flags.role.as_deref().filter(|_| custom.is_none()).map(find_role).transpose()?;
-    let (source, sketch) = open_sketch(&flags.brain, custom.as_ref(), role)?;
+        request.set.iter().cloned().partition(|given| given.starts_with("options."));
+    let own_world = request.role.as_deref().filter(|role| names_a_world(role));
+    let custom = custom_setup(request.scenario.as_deref().or(own_world), &options)?;
+    let role = request.role.as_deref().filter(|_| custom.is_none()).map(find_role).transpose()?;
+    let (source, sketch) = open_sketch(&request.brain, custom.as_ref(), role)?;
     let is_built_in = custom.is_none() && worlds::roles().iter().any(|role| role.table == sketch.role.table);
     source.check_has_holes(&sketch)?;
-    let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &flags.set })?;
+    let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &request.set })?;
     let mut settings: Settings = overrides.read()?;
-    let out =
-        flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", flags.seed)));
-    let air = (is_built_in && worlds::home_of(&sketch.role).0.usual_sides() == SIDES)
-        .then(|| {
-            let air = world(flags, None, &sketch)?.settings::<AirSettings>();
-            let written = flags.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario)?;
-            let rules = air.capture_rules(&written);
-            Ok::<_, Error>((air, rules))
-        })
-        .transpose()?;
-    let demos = Demos::read(&flags.demos, &sketch, flags.side.as_deref(), air.as_ref(), stop)?;
-    let setup = is_built_in.then(|| world(flags, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
+    let out = request
+        .out
+        .clone()
+        .unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", request.seed)));
+    let written = || request.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario);
+    let flown = is_built_in.then(|| flown_in(&sketch, || Ok((world(request, None, &sketch)?, written()?))));
+    let flown = flown.transpose()?.flatten();
+    let demos = Demos::read(&request.demos, &sketch, request.side.as_deref(), flown.as_ref(), stop)?;
+    let setup = is_built_in.then(|| world(request, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
     let lesson = Lesson {
         source: &source,
         sketch: &sketch,
         demos: &demos,
         setup: setup.as_ref(),
-        seed: Seed(flags.seed),
+        seed: Seed(request.seed),
     };
     lesson.narrow(&mut settings);
     settings.method.check(&sketch, &overrides)?;
@@ -93,10 +110,9 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
     warnings.extend(lesson.unjudged_rows());
 
     let folder = OutFolder::claim_empty(&out)?;
-    let bar = host.meter(0, settings.method.search.generations, "generations");
+    let bar = host.listener.meter(0, settings.method.search.generations, "generations");
     let found = lesson.learn(&settings, stop, |stage, lineage| {
-        bar.set(lineage.history.len());
-        bar.say(stage, Some(stage).filter(|_| lineage.history.len() == 1));
+        bar.say(Some(lineage.history.len()), stage, Some(stage).filter(|_| lineage.history.len() == 1));
     })?;
     drop(bar);
     folder.fill(&results(&found, &settings, &warnings))?;
@@ -112,44 +128,40 @@ pub fn imitate(flags: &Imitate, host: &Host) -> Result<Output> {
         100.0 * training.agreement(),
         training.situations,
     );
-    let json = json!({
-        "champion": champion,
-        "report": report,
-        "agreement": held_out.agreement(),
-        "training_agreement": training.agreement(),
-        "situations": { "held_out": held_out.situations, "training": training.situations },
-        "misses": held_out.misses,
-        "sensors_used": found.champion.sensors_used(),
-        "warnings": warnings,
-    });
-    Ok(Output { text, json })
+    let imitated = Imitated {
+        champion,
+        report,
+        agreement: held_out.agreement(),
+        training_agreement: training.agreement(),
+        situations: Situations { held_out: held_out.situations, training: training.situations },
+        misses: held_out.misses.clone(),
+        sensors_used: found.champion.sensors_used(),
+    };
+    Ok(Answer::new(imitated, text, warnings))
 }
 
 /// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world, if it has one.
 fn open_sketch(
-    name: &str,
+    given: &Input,
     custom: Option<&Setup>,
     role: Option<Arc<Role>>,
 ) -> Result<(Arc<Source>, Arc<Brain>)> {
     let Some(side) = custom.map(|setup| &setup.scenario.sides()[0]) else {
-        let source = match role.as_ref().and_then(|role| stock::brain(name, role)) {
-            Some(text) => Source::named(name, &text.map_err(Error::new)?),
-            None => Source::open(Category::Brain, name, Path::new(""))?,
-        };
+        let source = given.open_brain(role.as_ref())?;
         return source
             .load_brain(&role.map_or_else(worlds::roles, |role| vec![role]))
             .map(|sketch| (source, Arc::new(sketch)));
     };
     let mut casting = Document::empty();
-    casting.set(&format!("{}.brain", side.name), name.into(), &Source::named("--brain", name));
+    casting.set(&format!("{}.brain", side.name), given.name.as_str().into(), &given.given_by("--brain"));
     cast::load(&casting, side, &side.name)
 }
 
 /// Only the world's own settings matter here, so its cast and any recorded opponents are left out.
-fn world(flags: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Result<Setup> {
+fn world(request: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> Result<Setup> {
     let home = worlds::home_of(&sketch.role).0;
-    let mut scenario = open_scenario(flags.scenario.as_deref().unwrap_or(home.name))?;
-    if let (None, Some(recorded)) = (&flags.scenario, recorded) {
+    let mut scenario = open_scenario(request.scenario.as_deref().unwrap_or(home.name))?;
+    if let (None, Some(recorded)) = (&request.scenario, recorded) {
         scenario = Document::parse(&Source::named("the recording's scenario", &recorded.to_string()))?;
     }
     cast::split_off(&mut scenario, &home.usual_sides());

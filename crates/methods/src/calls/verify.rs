@@ -1,10 +1,10 @@
-//! `sparrer verify`
+//! Searches starts for a breach of the scenario's rules, and records the first.
 
-use super::host::Host;
-use super::output::{Output, table};
-use super::staging::Staging;
-use clap::{Args, value_parser};
-use serde_json::{Value, json};
+use super::answer::{Answer, table};
+use super::host::{Dask, Host};
+use super::staging::{Staging, check_count};
+use crate::verify::{Finding, Inspection, Verdict};
+use serde::{Deserialize, Serialize};
 use sparrer_engine::cast;
 use sparrer_engine::evaluate::try_repeating;
 use sparrer_engine::live::Script;
@@ -13,75 +13,107 @@ use sparrer_engine::rules;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::Type;
-use sparrer_methods::verify::{Finding, Inspection, Verdict};
 use sparrer_view::counted;
 use sparrer_world::stats::Summary;
 use sparrer_world::{Breach, Seed};
 use std::path::PathBuf;
 
-#[derive(Args)]
+const MOST_RUNS: usize = 1_000_000;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct Verify {
-    #[command(flatten)]
-    staging: Staging,
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub staging: Staging,
     /// How many starts
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
-    runs: u32,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 1000, value_parser = super::staging::up_to(MOST_RUNS)))]
+    pub runs: usize,
     /// Count only the breaches of this side or seat [default: all]
-    #[arg(long)]
-    side: Option<String>,
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub side: Option<String>,
     /// Stop at the first start with a breach
-    #[arg(long)]
-    first: bool,
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub first: bool,
     /// Where to record the first start with a breach, as for `run` [default: breach.html in a new folder under ./runs]
-    #[arg(long, value_name = "FILE")]
-    record: Vec<PathBuf>,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub record: Vec<PathBuf>,
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(skip)]
+    pub dask: Dask,
 }
 
-pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
-    let stop = &host.stop;
-    let mut setup = Setup::new(&flags.staging.scenario()?)?;
+#[derive(Serialize)]
+pub struct Verified {
+    pub scenario: String,
+    pub seed: u64,
+    pub breaches: Vec<Breached>,
+    pub runs: usize,
+    /// Not known if it stopped at the first breach.
+    pub rate: Option<f64>,
+    pub rate_interval: Option<[f64; 2]>,
+    pub replay: Option<String>,
+    pub retries: u64,
+}
+
+#[derive(Serialize)]
+pub struct Breached {
+    pub seed: Seed,
+    pub rule: String,
+    pub seat: String,
+    pub time: f64,
+}
+
+/// A breach is one of the answer's errors.
+pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
+    let (stop, runs) = (&host.stop, check_count("--runs", request.runs, MOST_RUNS)?);
+    let mut setup = Setup::new(&request.staging.scenario()?)?;
+    setup.cluster = host.cluster(&request.dask)?;
     try_repeating(&mut [&mut setup], 1, stop)?;
     let inspection =
-        Inspection { seats: bound_seats(flags, &setup)?, setup: &setup, stops_at_first: flags.first };
-    flags.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
-    let starts = setup.test_starts(Seed(flags.staging.seed), flags.runs as usize);
-    let bar = host.meter(0, starts.len(), "episodes");
+        Inspection { seats: bound_seats(request, &setup)?, setup: &setup, stops_at_first: request.first };
+    request.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
+    let starts = setup.test_starts(Seed(request.staging.seed), runs);
+    let bar = host.listener.meter(0, starts.len(), "episodes");
     let verdict = inspection.run(&starts, stop, || bar.add(1))?;
     drop(bar);
 
     let (runs, found) = (verdict.runs, verdict.findings.len());
     let [low, high] = Summary::of_rate(found, runs).interval();
     let breaches = verdict.findings.iter().flat_map(|Finding { seed, breaches }| {
-        let to_json = |breach: &Breach| {
-            json!({ "seed": *seed, "rule": breach.rule, "seat": setup.seats[breach.seat].name, "time": breach.time })
-        };
-        breaches.iter().map(to_json).collect::<Vec<_>>()
+        breaches.iter().map(|Breach { rule, seat, time, .. }| Breached {
+            seed: *seed,
+            rule: rule.clone(),
+            seat: setup.seats[*seat].name.clone(),
+            time: *time,
+        })
     });
-    let has_rate = !flags.first || found == 0;
-    let mut json = json!({
-        "scenario": setup.name,
-        "seed": flags.staging.seed,
-        "breaches": breaches.collect::<Value>(),
-        "runs": runs,
-        "rate": has_rate.then(|| found as f64 / runs as f64),
-        "rate_interval": has_rate.then_some([low, high]),
-        "replay": null,
-        "retries": setup.retries(),
-        "warnings": setup.all_warnings(),
-    });
+    let has_rate = !request.first || found == 0;
+    let mut verified = Verified {
+        scenario: setup.name.clone(),
+        seed: request.staging.seed,
+        breaches: breaches.collect(),
+        runs,
+        rate: has_rate.then(|| found as f64 / runs as f64),
+        rate_interval: has_rate.then_some([low, high]),
+        replay: None,
+        retries: setup.retries(),
+    };
+    let warnings = setup.all_warnings();
     let Some(first) = verdict.findings.first() else {
         let text = format!(
             "no breach on {}; at 95%, fewer than {} of starts have one",
             counted(runs, "start"),
             percent(high)
         );
-        return Ok(Output { text, json });
+        return Ok(Answer::new(verified, text, warnings));
     };
 
-    let mut records = flags.record.clone();
+    let mut records = request.record.clone();
     if records.is_empty() {
-        records
-            .push(files::free_run_folder(&format!("verify-seed{}", flags.staging.seed)).join("breach.html"));
+        records.push(
+            files::free_run_folder(&format!("verify-seed{}", request.staging.seed)).join("breach.html"),
+        );
     }
     record::save(&records, &setup, first.seed, &Script::default(), stop)?;
     let headline = if has_rate {
@@ -97,9 +129,8 @@ pub fn verify(flags: &Verify, host: &Host) -> Result<Output> {
     };
     let mut text = format!("{headline}\n{}\n", by_rule(&verdict, &setup));
     text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
-    json["replay"] = json!(records[0].display().to_string());
-    json["errors"] = Error::new(headline).to_json().into();
-    Ok(Output { text, json })
+    verified.replay = Some(records[0].display().to_string());
+    Ok(Answer { errors: Error::new(headline).to_json(), ..Answer::new(verified, text, warnings) })
 }
 
 fn percent(share: f64) -> String {
@@ -107,15 +138,19 @@ fn percent(share: f64) -> String {
 }
 
 /// The seats that are asked for and have rules. With none, a pass would mean nothing.
-fn bound_seats(flags: &Verify, setup: &Setup) -> Result<Vec<usize>> {
+fn bound_seats(request: &Verify, setup: &Setup) -> Result<Vec<usize>> {
     let sides = setup.scenario.sides();
-    let asked =
-        flags.side.as_deref().map(|side| cast::select(sides, side)).transpose().map_err(Error::in_no_file)?;
+    let asked = request
+        .side
+        .as_deref()
+        .map(|side| cast::select(sides, side))
+        .transpose()
+        .map_err(Error::in_no_file)?;
     let (side, seats) = asked.unwrap_or((&sides[0], 0..setup.seats.len()));
     let seats: Vec<usize> =
         seats.filter(|seat| setup.side_metric(setup.seats[*seat].side, rules::BREACHES).is_some()).collect();
     if seats.is_empty() {
-        let whose = flags.side.as_ref().map_or("any seat".into(), |side| format!("`{side}`"));
+        let whose = request.side.as_ref().map_or("any seat".into(), |side| format!("`{side}`"));
         let error = Error::new(format!(
             "`{}` states no rules for {whose}, so there is nothing to verify",
             setup.name

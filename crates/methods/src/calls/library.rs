@@ -1,9 +1,9 @@
-//! `sparrer list`, `sparrer new`, `sparrer reference` and `sparrer schema`
+//! What the program knows by heart: its built-ins, copies of them to edit, its reference and its files' schemas.
 
-use super::output::{Output, table};
+use super::answer::{Answer, Named, table};
 use crate::file_schemas;
 use crate::reference;
-use clap::Args;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::setup::open_scenario;
 use sparrer_engine::worlds;
@@ -13,39 +13,57 @@ use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::suggest;
 use std::path::PathBuf;
 
-#[derive(Args)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct New {
     /// A name that `sparrer list` shows
-    name: String,
+    pub name: String,
     /// The folder to write it in
-    #[arg(default_value = ".")]
-    dir: PathBuf,
+    #[cfg_attr(feature = "clap", arg(default_value = "."))]
+    pub dir: PathBuf,
 }
 
-#[derive(Args)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct Reference {
     /// Print only this role's table, in the JSON form that `check --role` reads
-    #[arg(long)]
-    role: Option<String>,
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub role: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct Schema {
     /// A scenario's world, or `experiment`
-    #[arg(value_parser = file_schemas::names())]
-    name: String,
+    #[cfg_attr(feature = "clap", arg(value_parser = file_schemas::names()))]
+    pub name: String,
 }
 
-pub fn list() -> Output {
+#[derive(Serialize)]
+pub struct Listed {
+    pub name: &'static str,
+    pub summary: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Written {
+    pub files: Vec<String>,
+    pub schemas: Vec<String>,
+}
+
+pub fn list() -> Answer<Named<Vec<Listed>>> {
     let sections = Category::ALL.map(|category| {
         let rows =
             library::of(category).map(|built_in| vec![built_in.name.into(), built_in.summary().into()]);
         format!("{category}s\n{}", table(rows, 2))
     });
-    let entry = |built_in: &BuiltIn| json!({ "name": built_in.name, "summary": built_in.summary() });
-    let lists = Category::ALL
-        .map(|category| (format!("{category}s"), library::of(category).map(entry).collect::<Value>()));
-    Output { text: sections.join("\n\n"), json: Value::Object(lists.into_iter().collect()) }
+    let entry = |built_in: &BuiltIn| Listed { name: built_in.name, summary: built_in.summary() };
+    let lists =
+        Category::ALL.map(|category| (format!("{category}s"), library::of(category).map(entry).collect()));
+    Answer::new(Named(lists.into()), sections.join("\n\n"), Vec::new())
 }
 
 /// Every built-in of the name, which a scenario, a brain and an experiment may share, each with its copy's file name.
@@ -76,12 +94,12 @@ fn naming_copies(text: &str, copies: &[(String, &BuiltIn)]) -> String {
     })
 }
 
-pub fn new(flags: &New) -> Result<Output> {
-    let named = copies_of(&flags.name);
-    let copies: Vec<_> = named.iter().map(|(file, built_in)| (flags.dir.join(file), built_in)).collect();
+pub fn new(request: &New) -> Result<Answer<Written>> {
+    let named = copies_of(&request.name);
+    let copies: Vec<_> = named.iter().map(|(file, built_in)| (request.dir.join(file), built_in)).collect();
     if copies.is_empty() {
-        let error = Error::new(format!("there is no built-in `{}`", flags.name));
-        return Err(error.help(suggest(&flags.name, library::all().map(|built_in| built_in.name))));
+        let error = Error::new(format!("there is no built-in `{}`", request.name));
+        return Err(error.help(suggest(&request.name, library::all().map(|built_in| built_in.name))));
     }
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(
@@ -95,7 +113,7 @@ pub fn new(flags: &New) -> Result<Output> {
         files::write(path, &schema.as_ref().map_or(text.clone(), |(_, link)| with_schema_line(&text, link)))?;
         lines += &format!("wrote the {} {}\n", built_in.category, path.display());
         let Some((name, link)) = schema else { continue };
-        let path = flags.dir.join(link);
+        let path = request.dir.join(link);
         if path.symlink_metadata().is_err() {
             files::write(&path, &format!("{:#}\n", file_schemas::schema(name)))?;
             lines += &format!("wrote {}, for your editor\n", path.display());
@@ -103,7 +121,7 @@ pub fn new(flags: &New) -> Result<Output> {
         }
     }
     let paths: Vec<String> = copies.iter().map(|(path, _)| path.display().to_string()).collect();
-    Ok(Output { text: lines, json: json!({ "files": paths, "schemas": schemas }) })
+    Ok(Answer::new(Written { files: paths, schemas }, lines, Vec::new()))
 }
 
 fn schema_name(built_in: &BuiltIn) -> Result<Option<&'static str>> {
@@ -121,21 +139,25 @@ fn with_schema_line(text: &str, link: &str) -> String {
     format!("{comments}#:schema ./{link}\n{settings}")
 }
 
-pub fn schema(flags: &Schema) -> Output {
-    let schema = file_schemas::schema(&flags.name);
-    Output { text: format!("{schema:#}"), json: json!({ "schema": schema }) }
+pub fn schema(request: &Schema) -> Answer<Named<Value>> {
+    let schema = file_schemas::schema(&request.name);
+    in_json("schema", schema)
 }
 
-pub fn reference(flags: &Reference) -> Result<Output> {
-    let Some(name) = &flags.role else {
+fn in_json(key: &str, value: Value) -> Answer<Named<Value>> {
+    let text = format!("{value:#}");
+    Answer::new(Named::one(key, value), text, Vec::new())
+}
+
+pub fn reference(request: &Reference) -> Result<Answer<Named<Value>>> {
+    let Some(name) = &request.role else {
         let text = reference::markdown();
-        return Ok(Output { json: json!({ "markdown": text }), text });
+        return Ok(Answer::new(Named::one("markdown", text.clone().into()), text, Vec::new()));
     };
     let roles = worlds::roles();
     let role = roles.iter().find(|role| role.name() == name).ok_or_else(|| {
         Error::new(format!("there is no role `{name}`"))
             .help(suggest(name, roles.iter().map(|role| role.name())))
     })?;
-    let table = json!(role.table);
-    Ok(Output { text: format!("{table:#}"), json: json!({ "role": table }) })
+    Ok(in_json("role", json!(role.table)))
 }

@@ -1,38 +1,61 @@
-//! `sparrer adapt`
+//! Lets a rule base learn over many encounters with one opponent.
 
+use super::answer::{Answer, Estimate};
 use super::host::Host;
-use super::output::Output;
-use super::results::estimate_json;
 use super::sparring::Sparring;
-use clap::{Args, value_parser};
-use serde_json::json;
+use super::staging::check_count;
+use crate::adapt::{Assignment, Coach};
+use serde::{Deserialize, Serialize};
 use sparrer_engine::run::play;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, Result};
-use sparrer_methods::adapt::{Assignment, Coach};
 use sparrer_view::counted;
 use sparrer_world::Seed;
 use sparrer_world::stats::{Bounds, Summary};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+const MOST_ENCOUNTERS: usize = 1_000_000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(2);
 /// A target is held by a win rate this near to it.
 const NEAR_ENOUGH: f64 = 0.1;
 
-#[derive(Args)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
 pub struct Adapt {
-    #[command(flatten)]
-    sparring: Sparring,
+    #[cfg_attr(feature = "clap", command(flatten))]
+    pub sparring: Sparring,
     /// How many more encounters to play
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
-    encounters: u32,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 200, value_parser = super::staging::up_to(MOST_ENCOUNTERS)))]
+    pub encounters: usize,
     /// Hold this win rate, from 0 to 1 [default: learn to win]
-    #[arg(long, value_name = "P", value_parser = win_rate)]
-    target: Option<f64>,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "P", value_parser = win_rate))]
+    pub target: Option<f64>,
     /// The folder of what it has learned. If that holds a state, it goes on from there [default: a new one under ./runs]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Adapted {
+    pub summary: String,
+    pub won: Vec<f64>,
+    pub encounters: u64,
+    pub target: Option<f64>,
+    pub last_half: LastHalf,
+    pub state: String,
+    pub learned: String,
+    pub report: String,
+    pub retries: u64,
+}
+
+#[derive(Serialize)]
+pub struct LastHalf {
+    #[serde(flatten)]
+    pub won: Estimate,
+    pub draws: usize,
+    pub encounters: usize,
 }
 
 pub fn win_rate(text: &str) -> std::result::Result<f64, &'static str> {
@@ -44,34 +67,35 @@ pub fn open_coach(setup: &Setup, assignment: Assignment, host: &Host) -> Result<
     let folder = assignment.folder.display().to_string();
     let coach = Coach::open(setup, assignment)?;
     if coach.encounters() > 0 {
-        host.note(&format!(
+        host.listener.note(&format!(
             "going on from the {} in {folder}",
             counted(coach.encounters() as usize, "encounter")
         ));
     }
     if let Some(target) = coach.dropped_target() {
-        host.note(&format!(
+        host.listener.note(&format!(
             "it held a win rate of {target} last time; with no --target, it now plays to win"
         ));
     }
     Ok(coach)
 }
 
-pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
-    let ((mut scenario, cast_by), seed) = (flags.sparring.scenario()?, Seed(flags.sparring.staging.seed));
+pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
+    let encounters = check_count("--encounters", request.encounters, MOST_ENCOUNTERS)?;
+    let ((mut scenario, cast_by), seed) = (request.sparring.scenario()?, Seed(request.sparring.staging.seed));
     let (settings, setup) = (scenario.take_table("adapt"), Setup::new(&scenario)?);
     let folder =
-        flags.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("adapt-seed{}", seed.0)));
+        request.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("adapt-seed{}", seed.0)));
     let mut coach = open_coach(
         &setup,
-        Assignment { folder: folder.clone(), cast_by, target: flags.target, settings },
+        Assignment { folder: folder.clone(), cast_by, target: request.target, settings },
         host,
     )?;
 
     let (bar, mut won, mut saved_at) =
-        (host.meter(0, flags.encounters as usize, "encounters"), Vec::new(), Instant::now());
+        (host.listener.meter(0, encounters, "encounters"), Vec::new(), Instant::now());
     let mut breaching = 0;
-    let played: Result<()> = (0..flags.encounters).try_for_each(|_| {
+    let played: Result<()> = (0..encounters).try_for_each(|_| {
         let played = play(&coach.cast()?, coach.next_start(seed), &host.stop)?;
         won.push(coach.learn(&played)?);
         breaching += usize::from(coach.has_breach(&played));
@@ -94,7 +118,7 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     let [low, high] = summary.interval();
     let is_missed =
         |target: &f64| !(low..=high).contains(target) && (summary.mean - target).abs() > NEAR_ENOUGH;
-    let missed = flags.target.filter(is_missed).map(|target| {
+    let missed = request.target.filter(is_missed).map(|target| {
         let kind = if summary.mean < target { "strong" } else { "weak" };
         format!(
             "the target of {target} is not held; the rule base may have no scripts that are {kind} enough"
@@ -103,28 +127,31 @@ pub fn adapt(flags: &Adapt, host: &Host) -> Result<Output> {
     let breached = (breaching > 0).then(|| {
         format!("it broke the scenario's rules in {breaching} of {}", counted(won.len(), "encounter"))
     });
-    let [state, brain, report] =
+    let [state, learned, report] =
         [&folder.join(Coach::STATE), &saved.learned, &saved.report].map(|path| path.display().to_string());
-    let strength =
-        if flags.target.is_some() { ". It plays at full strength; only adapting holds a target" } else { "" };
+    let strength = if request.target.is_some() {
+        ". It plays at full strength; only adapting holds a target"
+    } else {
+        ""
+    };
     let text = format!(
-        "{}{}, {} in all\n{}\nThe learned brain is {brain}{strength}\nOpen the report: {report}",
+        "{}{}, {} in all\n{}\nThe learned brain is {learned}{strength}\nOpen the report: {report}",
         counted(won.len(), "encounter"),
         coach.opponent.as_ref().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
         coach.encounters(),
         coach.sentence()
     );
-    let json = json!({
-        "summary": coach.sentence(),
-        "won": won,
-        "encounters": coach.encounters(),
-        "target": flags.target,
-        "last_half": estimate_json(&summary, json!({ "draws": draws, "encounters": late.len() })),
-        "state": state,
-        "learned": brain,
-        "report": report,
-        "retries": setup.retries(),
-        "warnings": setup.all_warnings().iter().chain(&coach.edits).chain(&saved.warnings).chain(&missed).chain(&breached).collect::<Vec<_>>(),
-    });
-    Ok(Output { text, json })
+    let found = Adapted {
+        summary: coach.sentence(),
+        won,
+        encounters: coach.encounters(),
+        target: request.target,
+        last_half: LastHalf { won: (&summary).into(), draws, encounters: late.len() },
+        state,
+        learned,
+        report,
+        retries: setup.retries(),
+    };
+    let warnings = [setup.all_warnings(), coach.edits, saved.warnings].into_iter().flatten();
+    Ok(Answer::new(found, text, warnings.chain(missed).chain(breached).collect()))
 }

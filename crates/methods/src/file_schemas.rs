@@ -1,11 +1,11 @@
 //! JSON Schemas of whole TOML files, for editors: the settings' own declarations, and the keys that are read by hand.
 //! They know keys, types and ranges. Only the program can tell whether a brain, a seat or an expression exists.
 
+use crate::experiment;
 use serde_json::{Value, json};
 use sparrer_engine::hosted;
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::{FORMAT, Schema};
-use sparrer_methods::experiment;
 use sparrer_world::Simulator;
 
 pub const EXPERIMENT: &str = "experiment";

@@ -1,18 +1,18 @@
 //! Writes the reference page from the tables that the program itself runs on.
 
+use crate::adapt;
+use crate::experiment;
+use crate::imitate;
+use crate::roster;
 use sparrer_engine::worlds::{self};
 use sparrer_files::{Row, Schema};
 use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
-use sparrer_methods::adapt;
-use sparrer_methods::experiment;
-use sparrer_methods::imitate;
-use sparrer_methods::roster;
 
 const UNITS_OF_SETTINGS: &str = "
 ## Units of settings
 
 A setting's name ends in its unit: `_s`, `_nm`, `_ft`, `_m`, `_kt`, `_deg`, `_g`, or a rate such as `_ft_per_s`. One with no ending is a count, a share or a
-weight, except in the hunt, whose settings are in pixels, ticks and radians. \"Ours\" marks what the hunt's paper leaves open.
+weight, or is in its world's own units, such as pixels, ticks and radians. \"Ours\" marks what a world's paper leaves open.
 ";
 
 pub fn markdown() -> String {

@@ -1,0 +1,95 @@
+//! What a call gives. The terminal, `--json`, Python and a notebook each show this one value.
+
+use comfy_table::{CellAlignment, Table, presets};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use sparrer_files::{FORMAT, Result};
+use sparrer_world::stats::Summary;
+use std::collections::BTreeSet;
+
+#[derive(Serialize)]
+pub struct Answer<T = Value> {
+    #[serde(flatten)]
+    pub found: T,
+    pub warnings: Vec<String>,
+    /// A call that did a part of its work gives that, with the errors of the rest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Value>,
+    /// For people.
+    #[serde(skip)]
+    pub text: String,
+    /// Its report, if one was asked for. A method with a folder leaves its page there.
+    #[serde(skip)]
+    pub page: Option<String>,
+}
+
+impl<T: Serialize> Answer<T> {
+    /// It keeps each warning once.
+    pub fn new(found: T, text: String, mut warnings: Vec<String>) -> Answer<T> {
+        let mut seen = BTreeSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        Answer { found, warnings, errors: Vec::new(), text, page: None }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
+        let Answer { found, warnings, errors, text, page } = self;
+        Answer { found: change(found), warnings, errors, text, page }
+    }
+
+    pub fn untyped(self) -> Answer {
+        self.map(|found| serde_json::to_value(found).expect("a result's keys are text"))
+    }
+}
+
+/// What `--json` prints.
+pub fn to_json(result: &Result<Answer>) -> String {
+    let ok = result.as_ref().is_ok_and(|answer| answer.errors.is_empty());
+    let mut json = match result {
+        Ok(answer) => serde_json::json!(answer),
+        Err(error) => serde_json::json!({ "errors": error.to_json() }),
+    };
+    let keys = json.as_object_mut().expect("a result is an object");
+    keys.shift_insert(0, "format".into(), FORMAT.into());
+    keys.shift_insert(1, "ok".into(), ok.into());
+    json.to_string()
+}
+
+/// A mean, with its 95% interval and how far that reaches.
+#[derive(Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    pub ci95: f64,
+    pub interval: [f64; 2],
+}
+
+impl From<&Summary> for Estimate {
+    fn from(summary: &Summary) -> Estimate {
+        Estimate { mean: summary.mean, ci95: summary.ci95(), interval: summary.interval() }
+    }
+}
+
+/// Values by name. They are written as an object, in their order.
+pub struct Named<T>(pub Vec<(String, T)>);
+
+impl<T> Named<T> {
+    pub fn one(name: &str, value: T) -> Named<T> {
+        Named(vec![(name.into(), value)])
+    }
+}
+
+impl<T: Serialize> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// Columns from `first_number` on are aligned to the right.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    table
+        .column_iter_mut()
+        .skip(first_number)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}

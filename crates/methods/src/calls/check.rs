@@ -1,0 +1,185 @@
+//! Loads a brain, a scenario or an experiment, and plays nothing.
+
+use super::answer::{Answer, table};
+use super::input::Input;
+use super::staging::{custom_setup, overridden};
+use crate::adapt;
+use crate::experiment::Experiment;
+use crate::roster;
+use serde::{Deserialize, Serialize};
+use sparrer_engine::hosted;
+use sparrer_engine::setup::Setup;
+use sparrer_engine::worlds;
+use sparrer_files::library::{self, Category};
+use sparrer_files::{self as files, Document, Error, Result, Source};
+use sparrer_lang::{Diagnostic, Role, Span, suggest};
+use sparrer_view::listed;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    /// A brain, a scenario or an experiment: a built-in name or a file
+    #[cfg_attr(feature = "clap", arg(value_name = "BRAIN"))]
+    pub brain: Input,
+    /// Check against this role: a built-in one, a role's table in a JSON file, or a world of your own
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub role: Option<String>,
+    /// Or against the roles of this scenario's world
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "role"))]
+    pub scenario: Option<String>,
+    /// Override a setting of the scenario or the experiment
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE"))]
+    pub set: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Checked {
+    Brain {
+        role: String,
+        goals: Vec<String>,
+        params: Vec<String>,
+        tactics: Vec<String>,
+        sensors_used: Vec<String>,
+        holes: usize,
+        nodes: usize,
+        runnable: bool,
+    },
+    Scenario {
+        world: String,
+        seats: Vec<Seated>,
+    },
+    Experiment {
+        world: String,
+        seats: Vec<Seated>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Seated {
+    pub seat: String,
+    pub brain: String,
+    pub tactic: String,
+}
+
+pub fn check(request: &Check) -> Result<Answer<Checked>> {
+    let name = request.brain.name.as_str();
+    check_role_or_scenario(&request.role, &request.scenario)?;
+    let is_built_in = |category| library::of(category).any(|built_in| built_in.name == name);
+    let named =
+        [Category::Scenario, Category::Experiment].into_iter().find(|category| is_built_in(*category));
+    let is_settings =
+        files::extension(Path::new(name)) == "toml" || named.is_some() || worlds::is_registered(name);
+    if is_settings && !is_built_in(Category::Brain) && request.role.is_none() && request.scenario.is_none() {
+        let source = Source::open(named.unwrap_or(Category::Scenario), name, Path::new(""))?;
+        return check_settings(&source, &Document::from_flags("--set", &request.set)?);
+    }
+    if request.scenario.is_none() && !request.set.is_empty() {
+        return Err(Error::new("`--set` has no effect on a brain alone").help("name a `--scenario` too"));
+    }
+    let roles = roles(request)?;
+    let source = request.brain.open_brain(roles.first())?;
+    let brain = source.load_brain(&roles)?;
+    let goals: Vec<String> = brain.goals.iter().map(|goal| goal.name.clone()).collect();
+    let params: Vec<String> = brain.params.iter().map(|param| param.name.clone()).collect();
+    let tactics: Vec<String> = brain.tactic_names().map(String::from).collect();
+    let (sensors_used, runnable) = (brain.sensors_used(), brain.check_runnable().is_ok());
+
+    let lists =
+        [("goals", &goals[..]), ("params", &params), ("tactics", &tactics[1..]), ("sensors", &sensors_used)];
+    let rows = lists
+        .into_iter()
+        .filter(|list| !list.1.is_empty())
+        .map(|(name, list)| vec![name.into(), list.join(", ")]);
+    let holes = format!(
+        "{}{}",
+        brain.holes.len(),
+        if runnable { "" } else { "; it runs once `sparrer evolve` has filled the empty ones" }
+    );
+    let rows = rows.chain((!brain.holes.is_empty()).then(|| vec!["holes".into(), holes]));
+    let (role, holes, nodes) = (brain.role.name().to_string(), brain.holes.len(), brain.nodes());
+    let text = format!("ok: a brain for the role `{role}`\n{}", table(rows, 2));
+    let found = Checked::Brain { role, goals, params, tactics, sensors_used, holes, nodes, runnable };
+    Ok(Answer::new(found, text, source.warnings(&brain)))
+}
+
+/// Loads all that `run` or `evolve` would.
+fn check_settings(source: &Arc<Source>, overrides: &Document) -> Result<Answer<Checked>> {
+    let mut document = Document::parse(source)?;
+    let is_experiment = document.get("scenario").is_some();
+    let (kind, setup, warnings) = if is_experiment {
+        let experiment = Experiment::load(source, overrides)?;
+        let warnings = experiment.warnings();
+        ("an experiment", experiment.judging, warnings)
+    } else {
+        document.overlay(overrides);
+        document.take_table("adapt").read::<adapt::Table>()?;
+        roster::Settings::take(&mut document)?;
+        let setup = Setup::with_sketches(&document)?;
+        ("a scenario", setup.clone(), setup.warnings)
+    };
+    let world = setup.resolved.text("world")?.unwrap_or_default().to_string();
+    let casts = setup.seats.chunk_by(|one, other| one.cast_by == other.cast_by).map(|alike| {
+        vec![listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()), alike[0].source.name.clone()]
+    });
+    let text = format!("ok: {kind} in the world `{world}`\n{}", table(casts, 2));
+    let seats = setup.seats.into_iter();
+    let seats = seats
+        .map(|seat| Seated { seat: seat.name, brain: seat.source.name.clone(), tactic: seat.tactic })
+        .collect();
+    let found =
+        if is_experiment { Checked::Experiment { world, seats } } else { Checked::Scenario { world, seats } };
+    Ok(Answer::new(found, text, warnings))
+}
+
+/// Those that the brain may have.
+fn roles(request: &Check) -> Result<Vec<Arc<Role>>> {
+    let Some(name) = &request.scenario else {
+        return request
+            .role
+            .as_deref()
+            .map_or_else(|| Ok(worlds::roles()), |name| Ok(vec![find_role(name)?]));
+    };
+    let (setup, _) = Setup::with_no_seats(&overridden(name, &request.set)?)?;
+    let mut roles: Vec<_> = setup.scenario.sides().iter().map(|side| side.role.clone()).collect();
+    roles.dedup_by(|a, b| a.name() == b.name());
+    Ok(roles)
+}
+
+pub(super) fn check_role_or_scenario(role: &Option<String>, scenario: &Option<String>) -> Result<()> {
+    let both = role.as_ref().and(scenario.as_ref());
+    both.map_or(Ok(()), |_| Err(Error::new("`--role` cannot be used with `--scenario`")))
+}
+
+/// What `--role` names.
+pub(super) fn find_role(name: &str) -> Result<Arc<Role>> {
+    let (roles, path) = (worlds::roles(), Path::new(name));
+    if let Some(role) = roles.iter().find(|role| role.name() == name) {
+        return Ok(role.clone());
+    }
+    let scenario = Some(name).filter(|name| names_a_world(name));
+    match custom_setup(scenario, &[])? {
+        Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
+        None if path.is_file() => read_role(path).map(Arc::new),
+        None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
+            hosted::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
+        )),
+    }
+}
+
+pub(super) fn names_a_world(role: &str) -> bool {
+    worlds::is_registered(role) || files::extension(Path::new(role)) == "toml"
+}
+
+fn read_role(path: &Path) -> Result<Role> {
+    let source = Source::read(path)?;
+    Role::new(source.read_json("this is not a role's table")?).map_err(|message| {
+        // The message quotes the name or the type that is wrong.
+        let quoted = format!("\"{}\"", message.split('`').nth(1).unwrap_or_default());
+        let place = source.text.find(&quoted).map(|at| (Span::new(at, at + quoted.len()), String::new()));
+        Error::within(&source, Diagnostic { labels: place.into_iter().collect(), ..Diagnostic::new(message) })
+    })
+}

@@ -1,0 +1,267 @@
+//! Runs an experiment's search in its folder, and tests the champion.
+
+use super::answer::{Answer, Estimate, table};
+use super::host::{Dask, Host, Meter};
+use super::input::{ForSide, Input, given_by};
+use super::scores::{Pair, Scores, pairs, results_table, scores};
+use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
+use serde::{Deserialize, Serialize};
+use sparrer_files::library::{self, Category};
+use sparrer_files::{Document, Error, Result, Source, Stop};
+use sparrer_view::{CrossPlayProgress, FitnessPart, Form, counted, figure, summed_up};
+use std::path::{Path, PathBuf};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(deny_unknown_fields)]
+pub struct Evolve {
+    /// A built-in name or a TOML file [default: the one that is resumed, or else the first that `sparrer list` shows]
+    pub experiment: Option<String>,
+    /// The brain whose `evolve(...)` holes are filled
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SKETCH"))]
+    pub brain: Option<ForSide>,
+    /// In place of the experiment's `baseline`
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub baseline: Option<Input>,
+    /// Begin with this brain, or with those in a folder that `imitate` or `evolve` wrote
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BRAIN or DIR"))]
+    pub from: Vec<Input>,
+    /// A new or empty folder for the results [default: a new one under ./runs]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub out: Option<PathBuf>,
+    /// Go on from the folder's checkpoint
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub resume: bool,
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(skip)]
+    pub dask: Dask,
+    /// Override a setting of the experiment or of its scenario
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE"))]
+    pub set: Vec<String>,
+    /// Picks the first population, the breeding and the starts [default: the experiment's]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = super::staging::seeds()))]
+    pub seed: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Evolved {
+    pub champion: String,
+    pub report: String,
+    pub summary: String,
+    pub seats: Vec<String>,
+    pub generations: usize,
+    pub evaluations: u64,
+    pub ticks: u64,
+    pub seconds: f64,
+    pub best_fitness: Vec<f64>,
+    pub nan_fitness: usize,
+    pub sensors_used: Vec<String>,
+    pub tuning_fitness: Vec<f64>,
+    pub fitness_parts: Vec<FitnessPart>,
+    pub front: Vec<TestedForm>,
+    pub rival: Option<Rival>,
+    pub held_out: Vec<Scores>,
+    pub paired: Vec<Pair>,
+    pub repeatable: bool,
+    pub retries: u64,
+}
+
+#[derive(Serialize)]
+pub struct TestedForm {
+    #[serde(flatten)]
+    pub metric: Estimate,
+    pub path: String,
+    pub nodes: usize,
+    pub fitness: f64,
+    pub on_front: bool,
+}
+
+#[derive(Serialize)]
+pub struct Rival {
+    pub champion: String,
+    pub held_out: Vec<Scores>,
+    pub cross_play: CrossPlay,
+}
+
+#[derive(Serialize)]
+pub struct CrossPlay {
+    pub sides: [String; 2],
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    pub fitness: Vec<Vec<f64>>,
+    pub progress: [CrossPlayProgress; 2],
+}
+
+/// A search that holds its folder. The workbench opens one before it answers, and runs it afterwards.
+pub struct Search {
+    experiment: Experiment,
+    folder: Folder,
+    pub state: State,
+}
+
+impl Search {
+    /// With no path, it takes the usual one under `runs`.
+    pub fn open(
+        mut experiment: Experiment,
+        path: Option<&Path>,
+        resumes: bool,
+        stop: &Stop,
+    ) -> Result<Search> {
+        experiment.try_world(stop)?;
+        let path = path.map_or_else(|| Folder::default_path(&experiment, resumes), Path::to_path_buf);
+        let (folder, state) = Folder::open(&path, &experiment, resumes)?;
+        Ok(Search { experiment, folder, state })
+    }
+
+    pub fn run(self, stop: &Stop, progress: impl Fn(Progress) + Sync) -> Result<Answer<Evolved>> {
+        let finished = experiment::evolve(&self.experiment, &self.folder, self.state, stop, progress)?;
+        Ok(answer(finished, self.experiment.judging.retries()))
+    }
+}
+
+pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
+    let mut experiment = load(request)?;
+    experiment.play_on(&host.cluster(&request.dask)?);
+    let opened = Search::open(experiment, request.out.as_deref(), request.resume, &host.stop)?;
+    let (path, done) = (opened.folder.path().to_path_buf(), opened.state.lineage.history.len());
+    let search = &opened.experiment.settings.method.search;
+    host.listener.note(&match done {
+        1.. => {
+            format!("resuming in {}, after {done} of {} generations", path.display(), search.generations)
+        }
+        0 if request.resume => {
+            format!("there is no checkpoint, so the search starts afresh in {}", path.display())
+        }
+        0 => format!(
+            "evolving {} for {} in {}",
+            counted(search.population, "brain"),
+            counted(search.generations, "generation"),
+            path.display()
+        ),
+    });
+    let total = search.generations;
+    let bar = host.listener.meter(done, total, "generations");
+    let hint = format!("to go on: sparrer evolve --resume --out {}", path.display());
+    opened
+        .run(&host.stop, |progress| show(&*bar, total, progress))
+        .map_err(|error| if error.diagnostics[0].help.is_none() { error.help(hint) } else { error })
+}
+
+fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
+    let (champion, report) = (finished.champion.source.name.clone(), finished.report.display().to_string());
+    let (state, held_out) = (&finished.state, &finished.held_out);
+    let text = format!(
+        "{}\nOn starts that the search never saw:\n{}{}\nThe champion is {champion}\nOpen the report: {report}",
+        finished.champion.source.text,
+        results_table(held_out),
+        finished.rival.as_ref().map(rival_text).unwrap_or_default() + &front_text(&finished),
+    );
+    let form = |Form { path, nodes, fitness, metric, is_on_front }: Form| TestedForm {
+        metric: (&metric).into(),
+        path,
+        nodes,
+        fitness: fitness.mean,
+        on_front: is_on_front,
+    };
+    let history = &state.lineage.history;
+    let found = Evolved {
+        champion,
+        report,
+        summary: held_out.standings().sentences().join(" "),
+        seats: held_out.seats(),
+        generations: history.len(),
+        evaluations: state.evaluations,
+        ticks: state.ticks,
+        seconds: state.seconds,
+        best_fitness: history.iter().map(|generation| generation.best_fitness).collect(),
+        nan_fitness: history.iter().map(|generation| generation.not_a_number).sum(),
+        sensors_used: finished.explanation.sensors_used,
+        tuning_fitness: state.lineage.tuning.iter().map(|step| step.median_fitness).collect(),
+        fitness_parts: finished.parts,
+        front: finished.front.into_iter().map(form).collect(),
+        rival: finished.rival.map(rival),
+        held_out: scores(held_out),
+        paired: pairs(held_out),
+        repeatable: held_out.is_repeatable(),
+        retries,
+    };
+    Answer::new(found, text, finished.warnings)
+}
+
+fn front_text(finished: &Finished) -> String {
+    let shorter = finished.front[1..].iter().filter(|form| form.is_on_front);
+    let rows: Vec<_> = shorter.map(|form| vec![form.path.clone(), summed_up(&form.metric)]).collect();
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("\nShorter forms, with their {}:\n{}\n", finished.held_out.metric.name, table(rows, 1))
+    }
+}
+
+fn rival_text(RivalResult { champion, held_out, cross_play }: &RivalResult) -> String {
+    let [own, rival] = [0, 1].map(|side| cross_play.progress_in_words(side));
+    format!(
+        "Both faced the rival, {}. Against the champion:\n{}\n{own}\n{rival}\n",
+        champion.source.name,
+        results_table(held_out)
+    )
+}
+
+fn rival(RivalResult { champion, held_out, cross_play }: RivalResult) -> Rival {
+    let (fitness, progress) = (cross_play.means(), [0, 1].map(|side| cross_play.progress(side)));
+    let [rows, columns] = cross_play.players;
+    let cross_play = CrossPlay { sides: cross_play.sides, rows, columns, fitness, progress };
+    Rival { champion: champion.source.name.clone(), held_out: scores(&held_out), cross_play }
+}
+
+fn load(request: &Evolve) -> Result<Experiment> {
+    let resumed =
+        request.out.as_ref().filter(|_| request.resume).map(|folder| folder.join(Folder::EXPERIMENT));
+    let first = library::of(Category::Experiment).next().map_or("", |first| first.name);
+    let source = match (&request.experiment, resumed.filter(|path| path.exists())) {
+        (None, Some(path)) => Source::read(&path)?,
+        (name, _) => Source::open(Category::Experiment, name.as_deref().unwrap_or(first), Path::new(""))?,
+    };
+    let mut overrides = Document::from_flags("--set", &request.set)?;
+    if let Some(ForSide { side, input }) = &request.brain {
+        if let Some(side) = side {
+            let error = Error::new("here `--brain` names the sketch, and takes no side");
+            return Err(error.help(format!("to cast another side: --set {side}.brain={}", input.name)));
+        }
+        overrides.set("brain", input.name.as_str().into(), &input.given_by("--brain"));
+    }
+    if let Some(baseline) = &request.baseline {
+        overrides.set("baseline", baseline.name.as_str().into(), &baseline.given_by("baseline"));
+    }
+    if !request.from.is_empty() {
+        let names: Vec<&str> = request.from.iter().map(|first| first.name.as_str()).collect();
+        let source = given_by("--from", &names.join(" "), &request.from);
+        overrides.set("first_population", names.into(), &source);
+    }
+    if let Some(seed) = request.seed {
+        overrides.set("seed", seed.cast_signed().into(), &Source::named("--seed", &seed.to_string()));
+    }
+    Experiment::load(&source, &overrides)
+}
+
+fn show(bar: &dyn Meter, total: usize, progress: Progress) {
+    let (done, message) = match progress {
+        Progress::Evolved(history) => {
+            let last = &history[history.len() - 1];
+            let mut message =
+                format!("best fitness {}, {}", figure(last.best_fitness), counted(last.best_nodes, "node"));
+            if last.best_breaches > 0.0 {
+                message += &format!(", {} breaches in an episode", figure(last.best_breaches));
+            }
+            (Some(history.len()), message)
+        }
+        Progress::Validating => (None, "picking the champion".into()),
+        Progress::Tuned(done, all, median) => {
+            (None, format!("tuning {done}/{all}: median fitness {}", figure(median)))
+        }
+        Progress::Shortening => (None, "looking for shorter forms".into()),
+        Progress::Testing => (None, "testing and explaining it on unseen starts".into()),
+    };
+    let prefix = done.map(|done| format!("generation {done}/{total}: ")).unwrap_or_default();
+    bar.say(done, &message, Some(&(prefix + &message)));
+}

@@ -1,0 +1,82 @@
+//! Each method as one call: a typed request in, and an [`Answer`] out. The command line, Python and the workbench are thin over these.
+//! With the feature `clap`, a request's fields are its command's flags, and their comments are its help.
+
+pub mod adapt;
+mod answer;
+pub mod check;
+pub mod compare;
+pub mod evolve;
+pub mod explain;
+mod host;
+pub mod imitate;
+pub mod import;
+mod input;
+pub mod inspect;
+pub mod library;
+pub mod roster;
+pub mod run;
+mod scores;
+mod sparring;
+mod staging;
+pub mod verify;
+
+pub use answer::{Answer, Named, table, to_json};
+pub use host::{Connect, Host, Listener, MOST_THREADS, Meter, on_threads};
+pub use input::{ForSide, Input};
+pub use staging::Staging;
+
+use sparrer_files::{Error, Result};
+
+#[derive(serde::Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Subcommand))]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Load a brain, a scenario or an experiment, and check it
+    Check(check::Check),
+    /// Play one episode
+    Run(run::Run),
+    /// Play several brains on the same random starts
+    Compare(compare::Compare),
+    /// Say what a brain does, and which of its parts matter
+    Explain(explain::Explain),
+    /// Fill a brain's holes from recorded play, or from a table
+    Imitate(imitate::Imitate),
+    /// Fill a brain's holes by evolution, and report on the champion
+    Evolve(evolve::Evolve),
+    /// Let a rule base learn between encounters, to win or to hold a win rate
+    Adapt(adapt::Adapt),
+    /// Find a set of opponents that fight differently, graded by win rate
+    Roster(roster::Roster),
+    /// Search starts for a breach of the scenario's rules
+    Verify(verify::Verify),
+    /// Sum up a recording: ours, ACMI or captured DIS
+    Inspect(inspect::Inspect),
+    /// Turn a tree that DEAP or ECJ printed into a brain
+    Import(import::Import),
+}
+
+impl Request {
+    pub fn answer(&self, host: &Host) -> Result<Answer> {
+        match self {
+            Request::Check(request) => check::check(request).map(Answer::untyped),
+            Request::Run(request) => run::run(request, host).map(Answer::untyped),
+            Request::Compare(request) => compare::compare(request, host).map(Answer::untyped),
+            Request::Explain(request) => explain::explain(request, host).map(Answer::untyped),
+            Request::Imitate(request) => imitate::imitate(request, host).map(Answer::untyped),
+            Request::Evolve(request) => evolve::evolve(request, host).map(Answer::untyped),
+            Request::Adapt(request) => adapt::adapt(request, host).map(Answer::untyped),
+            Request::Roster(request) => roster::roster(request, host).map(Answer::untyped),
+            Request::Verify(request) => verify::verify(request, host).map(Answer::untyped),
+            Request::Inspect(request) => inspect::inspect(request, host).map(Answer::untyped),
+            Request::Import(request) => import::import(request).map(Answer::untyped),
+        }
+    }
+}
+
+/// A request, or a part of one, that another language sent. An error names the field.
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
+        let field = error.path().iter().next_back().map(ToString::to_string).unwrap_or_default();
+        Error::new(format!("`{field}`: {}", sparrer_files::json_cause(error.inner())))
+    })
+}
