@@ -1,8 +1,6 @@
 //! A checked brain: every name is an index, and every expression has the type that its place needs.
 
-use crate::{
-    Code, Diagnostic, Hole, Kind, Model, Node, Plan, Role, Span, Type, check, limits, suggest, syntax,
-};
+use crate::{Binding, Code, Diagnostic, Hole, Kind, Node, Plan, Role, Span, Step, StepKind, Type};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
@@ -44,12 +42,6 @@ impl Written {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Binding {
-    pub name: String,
-    pub ty: Type,
-}
-
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
@@ -88,6 +80,14 @@ pub struct Memory {
 }
 
 #[derive(Clone, Debug)]
+pub struct Model {
+    pub name: String,
+    pub brain: Arc<Brain>,
+    /// From this let on, there is one for each of its goals, which holds the goal's index.
+    pub(crate) first_let: usize,
+}
+
+#[derive(Clone, Debug)]
 pub struct Goal {
     pub name: String,
     pub list: Option<ListOf>,
@@ -119,31 +119,6 @@ pub enum Source {
     Order,
 }
 
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub kind: StepKind,
-    pub arguments: Vec<Code>,
-    /// The steps in this one's subtree, itself included.
-    pub size: usize,
-    /// A composite's word, or the whole of a call.
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum StepKind {
-    Action(u16),
-    Wait,
-    WaitUntil,
-    /// With the order's kind.
-    Send(u16),
-    Sequence,
-    Parallel,
-    First,
-    Repeat,
-    /// A sequence whose locals are its arguments.
-    Task,
-}
-
 impl Goal {
     pub(crate) fn expressions(&self) -> impl Iterator<Item = &Code> {
         let scoring =
@@ -155,17 +130,6 @@ impl Goal {
 impl Brain {
     /// The tactic that leaves every param as it is written.
     pub const NEUTRAL: &'static str = "neutral";
-
-    /// Parses and checks a text, whose `role` line picks one of `roles`.
-    pub fn load(text: &str, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
-        if text.len() > limits::FILE_BYTES {
-            return Err(vec![Diagnostic::new(format!(
-                "a brain may be at most {} MB",
-                limits::FILE_BYTES >> 20
-            ))]);
-        }
-        check::file(text, &syntax::parse_whole(text).map_err(|gap| vec![gap.into()])?, roles)
-    }
 
     pub(crate) fn empty(text: &str, role: Arc<Role>) -> Brain {
         Brain {
@@ -185,51 +149,6 @@ impl Brain {
         }
     }
 
-    pub fn tactic_names(&self) -> impl Iterator<Item = &str> {
-        [Self::NEUTRAL].into_iter().chain(self.tactics.iter().map(|tactic| tactic.name.as_str()))
-    }
-
-    /// Every param's value under a tactic.
-    pub fn params_for(&self, tactic: &str) -> Result<Vec<f64>, Diagnostic> {
-        let mut values: Vec<f64> = self.params.iter().map(|param| self.constant(&param.value)).collect();
-        match self.tactics.iter().find(|known| known.name == tactic) {
-            Some(tactic) => {
-                tactic.values.iter().for_each(|(index, code)| values[*index] = self.constant(code))
-            }
-            None if tactic == Self::NEUTRAL => {}
-            None => {
-                let error = Diagnostic::new(format!("this brain has no tactic `{tactic}`"));
-                return Err(error.help(suggest(tactic, self.tactic_names())));
-            }
-        }
-        Ok(values)
-    }
-
-    pub fn param_index(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.params.iter().position(|param| param.name == name).ok_or_else(|| {
-            let known = self.params.iter().map(|param| param.name.as_str());
-            Diagnostic::new(format!("this brain has no param `{name}`")).help(suggest(name, known))
-        })
-    }
-
-    /// A param's index, and the value that `text` gives it. A bare number is in the param's own unit.
-    pub fn read_param(&self, name: &str, text: &str) -> Result<(usize, f64), Diagnostic> {
-        let index = self.param_index(name)?;
-        let param = &self.params[index];
-        let (code, ty) = check::constant(text, &self.role)?;
-        let unit = &self.role.units[usize::from(param.unit)];
-        let value = match *code {
-            [Node::Literal { number, unit: Role::NO_UNIT }] if unit.ty == param.ty => number * unit.scale,
-            _ if ty == param.ty => self.constant(&code),
-            _ => {
-                let (wanted, found) = (self.a_type(param.ty), self.a_type(ty));
-                return Err(Diagnostic::new(format!("`{name}` is {wanted}, but `{text}` is {found}")));
-            }
-        };
-        self.check_range(param, value).map_err(Diagnostic::new)?;
-        Ok((index, value))
-    }
-
     pub(crate) fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
         let show = |value| self.role.show_in(value, param.unit);
         match param.range {
@@ -239,6 +158,45 @@ impl Brain {
                 Err(format!("{} is outside the range of `{}`, {range}", show(value), param.name))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// The type of each node of code that stands in a hole.
+    pub fn types(&self, hole: usize, code: &[Node]) -> Vec<Type> {
+        self.types_with(self.holes[hole].locals(), code)
+    }
+
+    pub fn types_with(&self, locals: &[Binding], code: &[Node]) -> Vec<Type> {
+        let mut stack: Vec<Type> = Vec::new();
+        let types = code.iter().map(|&node| {
+            let arguments = stack.len() - node.arity();
+            let ty = match node {
+                Node::Op(op) => {
+                    op.function().result(&stack[arguments..]).expect("checked code is well typed")
+                }
+                _ => self.type_of(node, locals),
+            };
+            stack.truncate(arguments);
+            stack.push(ty);
+            ty
+        });
+        types.collect()
+    }
+
+    /// The type of any node but an operator, whose type depends on its arguments.
+    pub(crate) fn type_of(&self, node: Node, locals: &[Binding]) -> Type {
+        match node {
+            Node::Literal { unit, .. } => self.role.units[usize::from(unit)].ty,
+            Node::Truth(_) | Node::Same { .. } => Type::Bool,
+            Node::Pi => Type::ANGLE,
+            Node::Sensor(slot) | Node::Thing(slot) => self.role.sensor_at(slot).ty,
+            Node::Param(index) => self.params[usize::from(index)].ty,
+            Node::Memory(index) => self.memories[usize::from(index)].ty,
+            Node::Local(index) => locals[usize::from(index)].ty,
+            Node::Field { kind, index } => self.kinds[usize::from(kind)].fields[usize::from(index)].ty,
+            Node::Let { index, .. } => self.lets[usize::from(index)].ty,
+            Node::Hole(index) => self.holes[usize::from(index)].ty,
+            Node::Op(_) => unreachable!("an operator's type comes from its signature"),
         }
     }
 
@@ -262,6 +220,29 @@ impl Brain {
         let always = matches!(*goal.desire, [Node::Literal { number, .. }] if number > 0.0);
         let one_action = matches!(goal.steps[..], [Step { kind: StepKind::Action(_), .. }]);
         always && one_action && goal.conditions.is_empty() && goal.list.is_none() && goal.weight.is_none()
+    }
+
+    /// A brain with an empty hole checks, but does not run.
+    pub fn check_runnable(&self) -> Result<(), Diagnostic> {
+        match self.holes.iter().find(|hole| hole.code.is_none()) {
+            None => Ok(()),
+            Some(hole) => {
+                let brackets = Span::new(hole.inside.start - 1, hole.inside.end + 1);
+                Err(Diagnostic::at(brackets, "this brain cannot run, because it has an empty `evolve()`")
+                    .help(
+                        "fill it with `sparrer evolve --brain FILE`, or write an expression in the brackets",
+                    ))
+            }
+        }
+    }
+
+    /// This brain running other code in its holes. Its text stays the sketch's.
+    pub fn with_holes(&self, fillings: &[Code]) -> Brain {
+        let mut brain = Brain { plan: Default::default(), ..self.clone() };
+        for (hole, code) in brain.holes.iter_mut().zip(fillings) {
+            hole.code = Some(code.clone());
+        }
+        brain
     }
 
     /// This brain with each of its expressions changed. Its text stays, and its types are not checked again.

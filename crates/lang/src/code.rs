@@ -10,7 +10,7 @@ pub type Code = Arc<[Node]>;
 pub enum Node {
     /// The number and the unit as they were written.
     Literal {
-        #[serde(with = "crate::variation::bits")]
+        #[serde(with = "bits")]
         number: f64,
         unit: u8,
     },
@@ -71,4 +71,17 @@ pub fn depth(code: &[Node]) -> usize {
         depths.push(below + usize::from(!matches!(node, Node::Field { .. })));
     }
     depths[0]
+}
+
+/// JSON has no NaN, which a sensor that is held at its usual value can be.
+mod bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_u64(value.to_bits())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        u64::deserialize(from).map(f64::from_bits)
+    }
 }

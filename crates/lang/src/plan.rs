@@ -1,8 +1,6 @@
 //! A routine for every expression that a brain runs, laid out as the brain is. All of its seats share one plan.
 
-use crate::eval::{Compiler, Layout, Register, Routine};
-use crate::{Brain, Goal, Node, StepKind, Unread};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use crate::eval::{Layout, Register, Routine};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -36,55 +34,16 @@ pub struct StepPlan {
     pub locals: Vec<Register>,
 }
 
-impl Brain {
-    pub fn plan(&self) -> &Plan {
-        self.plan.get_or_init(|| {
-            let mut compiler = Compiler::new(self);
-            let item = compiler.layout.item;
-            let memories = self
-                .memories
-                .iter()
-                .map(|memory| [&memory.start, &memory.next].map(|code| compiler.routine(code, &[])));
-            let memories = memories.collect();
-            let goals = self.goals.iter().map(|goal| plan_goal(self, goal, &[item], &mut compiler)).collect();
-            let signatures = self.kinds[self.role.kinds.len()..].iter().map(|order| {
-                let types: Vec<String> = order.fields.iter().map(|field| self.type_name(field.ty)).collect();
-                BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
-            });
-            Plan {
-                registers: compiler.registers,
-                layout: compiler.layout,
-                memories,
-                goals,
-                signatures: signatures.collect(),
-                unread: self.unread(),
-            }
-        })
-    }
+/// What a world need not work out for a brain. By default it is nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unread {
+    /// A bit for each slot of the named sensors and things.
+    pub slots: u128,
+    pub lists: u64,
 }
 
-fn plan_goal(brain: &Brain, goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {
-    let (mut steps, mut open_tasks) = (Vec::<StepPlan>::new(), Vec::<usize>::new());
-    for (index, step) in goal.steps.iter().enumerate() {
-        open_tasks.retain(|task| task + goal.steps[*task].size > index);
-        let visible = open_tasks.last().map_or(item, |task| &steps[*task].locals);
-        let arguments = step.arguments.iter().map(|code| compiler.routine(code, visible)).collect();
-        let mut locals = Vec::new();
-        if step.kind == StepKind::Task {
-            locals.resize_with(step.arguments.len(), || compiler.variable());
-            open_tasks.push(index);
-        }
-        steps.push(StepPlan { arguments, locals });
-    }
-    let may_read_item = |node: &Node| matches!(node, Node::Local(_) | Node::Hole(_));
-    let conditions: Vec<(u32, &[Node])> =
-        (0..).zip(goal.conditions.iter().map(|(code, _)| &**code)).collect();
-    let common = conditions.iter().take_while(|(_, code)| !code.iter().any(may_read_item)).count();
-    GoalPlan {
-        common: compiler.guarded(&conditions[..common], &[Node::Truth(true)], item),
-        score: compiler.guarded(&conditions[common..], &goal.desire, item),
-        item_width: goal.list.map_or(1, |list| brain.kinds[usize::from(list.kind)].width()),
-        margin: goal.margin.as_ref().map(|code| compiler.routine(code, item)),
-        steps,
+impl Unread {
+    pub fn has_list(self, list: usize) -> bool {
+        self.lists >> list & 1 == 1
     }
 }

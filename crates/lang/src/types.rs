@@ -73,3 +73,9 @@ impl fmt::Display for Type {
         out.write_str(&factors.collect::<Vec<_>>().join("*"))
     }
 }
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub name: String,
+    pub ty: Type,
+}

@@ -1,6 +1,6 @@
 //! What a brain's goals really reach, directly or through lets, memories and holes.
 
-use crate::{Brain, Code, Goal, Node, Source, Type};
+use crate::{Brain, Code, Goal, Node, Source, Type, Unread};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -12,20 +12,6 @@ pub struct Usage {
     pub slots: BTreeSet<usize>,
     /// The kind and index of each field that is read from a handle, and so from any thing of that kind.
     fields: BTreeSet<(u16, u8)>,
-}
-
-/// What a world need not work out for a brain. By default it is nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Unread {
-    /// A bit for each slot of the named sensors and things.
-    pub slots: u128,
-    pub lists: u64,
-}
-
-impl Unread {
-    pub fn has_list(self, list: usize) -> bool {
-        self.lists >> list & 1 == 1
-    }
 }
 
 impl Brain {

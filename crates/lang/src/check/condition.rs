@@ -2,7 +2,8 @@
 
 use super::Checker;
 use super::expression::Place;
-use crate::eval::{Compiler, Layout, Register};
+use crate::compile::Compiler;
+use crate::eval::{Layout, Register};
 use crate::{Binding, Diagnostic, Node, Role, Routine, Type, syntax};
 use std::sync::Arc;
 

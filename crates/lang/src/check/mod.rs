@@ -11,7 +11,7 @@ mod names;
 pub use condition::Condition;
 
 use crate::syntax::{self, Item, Whole};
-use crate::{Brain, Code, Diagnostic, Role, Span, Type, Written, suggest};
+use crate::{Brain, Code, Diagnostic, Role, Span, Type, Written, limits, suggest};
 use expression::{Cost, Place};
 use names::Declared;
 use std::collections::HashMap;
@@ -48,7 +48,18 @@ impl Checker<'_> {
     }
 }
 
-pub(crate) fn file(text: &str, file: &Whole, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
+impl Brain {
+    /// Parses and checks a text, whose `role` line picks one of `roles`.
+    pub fn load(text: &str, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
+        if text.len() > limits::FILE_BYTES {
+            let message = format!("a brain may be at most {} MB", limits::FILE_BYTES >> 20);
+            return Err(vec![Diagnostic::new(message)]);
+        }
+        file(text, &syntax::parse_whole(text).map_err(|gap| vec![gap.into()])?, roles)
+    }
+}
+
+fn file(text: &str, file: &Whole, roles: &[Arc<Role>]) -> Result<Brain, Vec<Diagnostic>> {
     const MOST_ERRORS: usize = 20;
     let Some(role) = roles.iter().find(|role| role.name() == file.role.text) else {
         let error = Diagnostic::at(file.role.span, format!("unknown role `{}`", file.role.text));

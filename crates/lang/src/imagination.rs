@@ -1,16 +1,6 @@
-//! A brain's model of others, and what a role must supply for one: a way to imagine another seat's senses.
+//! What a role must supply for a brain to have a model of others: a way to imagine another seat's senses.
 
-use crate::Brain;
 use std::ops::Range;
-use std::sync::Arc;
-
-#[derive(Clone, Debug)]
-pub struct Model {
-    pub name: String,
-    pub brain: Arc<Brain>,
-    /// From this let on, there is one for each of its goals, which holds the goal's index.
-    pub(crate) first_let: usize,
-}
 
 /// Readings as a role lays them out, and where each list lies in them.
 pub type Readings = (Vec<f64>, Vec<Range<usize>>);

@@ -1,0 +1,201 @@
+//! Turns checked code into routines, and a whole brain into its plan. It changes no bit of any result.
+//! Lets and holes are written out, constants are worked out once, and a repeated part is computed once.
+
+use crate::eval::{Instruction, Layout, Opcode, Register, Routine};
+use crate::{Brain, Goal, GoalPlan, Kind, Node, Op, Plan, StepKind, StepPlan};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+pub(crate) struct Compiler<'a> {
+    pub layout: Layout,
+    brain: &'a Brain,
+    /// As they are before the first update.
+    pub registers: Vec<f64>,
+    is_constant: Vec<bool>,
+    /// For results in between. Every routine uses the same ones.
+    scratch: Vec<Register>,
+    instructions: Vec<Instruction>,
+}
+
+/// How far back a constant or a repeated part is looked for, which keeps compiling linear.
+const LOOK_BACK: usize = 64;
+
+impl<'a> Compiler<'a> {
+    pub fn new(brain: &'a Brain) -> Self {
+        let sensors = brain.params.len() + brain.memories.len();
+        let item = sensors + brain.role.sensor_slots;
+        let own = item + 1 + brain.kinds.iter().map(Kind::width).max().unwrap_or(0);
+        Compiler {
+            layout: Layout { sensors: sensors..item, item: item as Register },
+            brain,
+            registers: vec![0.0; own],
+            is_constant: vec![false; own],
+            scratch: Vec::new(),
+            instructions: Vec::new(),
+        }
+    }
+
+    pub fn variable(&mut self) -> Register {
+        self.registers.push(0.0);
+        self.is_constant.push(false);
+        self.registers.len() as Register - 1
+    }
+
+    fn constant(&mut self, value: f64) -> Register {
+        let holds_it = |at: &usize| self.is_constant[*at] && self.registers[*at].to_bits() == value.to_bits();
+        let known = (0..self.registers.len()).rev().take(LOOK_BACK).find(holds_it);
+        let at = known.unwrap_or_else(|| self.variable() as usize);
+        (self.registers[at], self.is_constant[at]) = (value, true);
+        at as Register
+    }
+
+    pub fn routine(&mut self, code: &[Node], locals: &[Register]) -> Routine {
+        let result = self.value(code, locals);
+        Routine { instructions: std::mem::take(&mut self.instructions).into(), result }
+    }
+
+    /// A routine that first asks these conditions, each with its number.
+    pub fn guarded(&mut self, conditions: &[(u32, &[Node])], code: &[Node], locals: &[Register]) -> Routine {
+        for (number, condition) in conditions {
+            let holds = self.value(condition, locals);
+            self.emit(Opcode::Require, &[holds, *number]);
+        }
+        self.routine(code, locals)
+    }
+
+    fn value(&mut self, code: &[Node], locals: &[Register]) -> Register {
+        let (brain, mut stack) = (self.brain, Vec::<Register>::new());
+        for &node in code {
+            let first = stack.len() - node.arity();
+            let arguments = &stack[first..];
+            let register = match node {
+                Node::Literal { number, unit } => {
+                    self.constant(number * brain.role.units[usize::from(unit)].scale)
+                }
+                Node::Truth(holds) => self.constant(holds.into()),
+                Node::Pi => self.constant(std::f64::consts::PI),
+                Node::Thing(slot) => self.constant(slot.into()),
+                Node::Param(index) => index.into(),
+                Node::Memory(index) => brain.params.len() as Register + Register::from(index),
+                Node::Local(index) => locals[usize::from(index)],
+                Node::Sensor(slot) => self.layout.sensors.start as Register + Register::from(slot),
+                Node::Field { index, .. } => self.field(arguments[0], 1 + u32::from(index)),
+                Node::Same { equal } => {
+                    let ids = [0, 1].map(|side| self.field(arguments[side], 0));
+                    self.apply(if equal { Op::Equal } else { Op::Unequal }, &ids)
+                }
+                Node::Let { index, .. } => self.value(&brain.lets[usize::from(index)].code, arguments),
+                Node::Hole(index) => match &brain.holes[usize::from(index)].code {
+                    Some(code) => self.value(code, locals),
+                    None => self.constant(f64::NAN),
+                },
+                Node::Op(op) => self.apply(op, arguments),
+            };
+            stack.truncate(first);
+            stack.push(register);
+        }
+        stack[0]
+    }
+
+    fn field(&mut self, handle: Register, offset: u32) -> Register {
+        if handle == self.layout.item {
+            handle + 1 + offset
+        } else if self.is_constant[handle as usize] {
+            self.layout.sensors.start as Register + self.registers[handle as usize] as Register + offset
+        } else {
+            self.emit(Opcode::Field, &[handle, offset])
+        }
+    }
+
+    fn apply(&mut self, op: Op, arguments: &[Register]) -> Register {
+        if arguments.iter().all(|argument| self.is_constant[*argument as usize]) {
+            return self.constant(op.apply(|index| self.registers[arguments[index] as usize]));
+        }
+        self.emit(Opcode::Apply(op), arguments)
+    }
+
+    fn emit(&mut self, opcode: Opcode, given: &[u32]) -> Register {
+        let operands = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
+        let mut recent = self.instructions.iter().rev().take(LOOK_BACK);
+        if let Some(same) = recent.find(|known| known.opcode == opcode && known.operands == operands) {
+            return same.result;
+        }
+        if self.scratch.len() == self.instructions.len() {
+            let more = self.variable();
+            self.scratch.push(more);
+        }
+        let result = self.scratch[self.instructions.len()];
+        self.instructions.push(Instruction { opcode, operands, result });
+        result
+    }
+}
+
+impl Brain {
+    /// The value of code that has no locals, with every param and memory at 0. It is compiled for this one use.
+    pub fn eval(&self, code: &[Node], readings: &[f64]) -> f64 {
+        let mut compiler = Compiler::new(self);
+        let routine = compiler.routine(code, &[]);
+        if !readings.is_empty() {
+            compiler.layout.load_sensors(readings, &mut compiler.registers);
+        }
+        routine.run(readings, &mut compiler.registers)
+    }
+
+    /// The value of code that reads no sensor, param or memory.
+    pub fn constant(&self, code: &[Node]) -> f64 {
+        match *code {
+            [Node::Literal { number, unit }] => number * self.role.units[usize::from(unit)].scale,
+            _ => self.eval(code, &[]),
+        }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| {
+            let mut compiler = Compiler::new(self);
+            let item = compiler.layout.item;
+            let memories = self
+                .memories
+                .iter()
+                .map(|memory| [&memory.start, &memory.next].map(|code| compiler.routine(code, &[])));
+            let memories = memories.collect();
+            let goals = self.goals.iter().map(|goal| plan_goal(self, goal, &[item], &mut compiler)).collect();
+            let signatures = self.kinds[self.role.kinds.len()..].iter().map(|order| {
+                let types: Vec<String> = order.fields.iter().map(|field| self.type_name(field.ty)).collect();
+                BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
+            });
+            Plan {
+                registers: compiler.registers,
+                layout: compiler.layout,
+                memories,
+                goals,
+                signatures: signatures.collect(),
+                unread: self.unread(),
+            }
+        })
+    }
+}
+
+fn plan_goal(brain: &Brain, goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {
+    let (mut steps, mut open_tasks) = (Vec::<StepPlan>::new(), Vec::<usize>::new());
+    for (index, step) in goal.steps.iter().enumerate() {
+        open_tasks.retain(|task| task + goal.steps[*task].size > index);
+        let visible = open_tasks.last().map_or(item, |task| &steps[*task].locals);
+        let arguments = step.arguments.iter().map(|code| compiler.routine(code, visible)).collect();
+        let mut locals = Vec::new();
+        if step.kind == StepKind::Task {
+            locals.resize_with(step.arguments.len(), || compiler.variable());
+            open_tasks.push(index);
+        }
+        steps.push(StepPlan { arguments, locals });
+    }
+    let may_read_item = |node: &Node| matches!(node, Node::Local(_) | Node::Hole(_));
+    let conditions: Vec<(u32, &[Node])> =
+        (0..).zip(goal.conditions.iter().map(|(code, _)| &**code)).collect();
+    let common = conditions.iter().take_while(|(_, code)| !code.iter().any(may_read_item)).count();
+    GoalPlan {
+        common: compiler.guarded(&conditions[..common], &[Node::Truth(true)], item),
+        score: compiler.guarded(&conditions[common..], &goal.desire, item),
+        item_width: goal.list.map_or(1, |list| brain.kinds[usize::from(list.kind)].width()),
+        margin: goal.margin.as_ref().map(|code| compiler.routine(code, item)),
+        steps,
+    }
+}
