@@ -1,9 +1,9 @@
 //! The fighter's actions, each with what it does and how it ends. They only move controls; all tactics are in brains.
 
+use crate::fight::Air;
 use crate::geometry::{FT, KT, NM, bearing, ground_range, right_of};
-use crate::missile::Guidance;
-use crate::radar::Lock;
-use crate::world::Air;
+use crate::warning::Lock;
+use crate::weapon::Guidance;
 use glam::DVec3;
 use sparrer_lang::Ends;
 use sparrer_world::{Arguments, Decision, Status};

@@ -1,10 +1,10 @@
 //! A point mass that follows a commanded heading, speed and altitude within its limits, and burns fuel.
 
 use crate::geometry::{FT, G, KT, Motion, ahead, compass};
-use crate::radar::{Lock, Warnings};
+use crate::perception::Perception;
 use crate::settings;
-use crate::skill::Perception;
 use crate::track::Tracks;
+use crate::warning::{Lock, Warning, Warnings};
 use glam::DVec3;
 use sparrer_lang::angle;
 use std::f64::consts::{PI, TAU};
@@ -66,6 +66,14 @@ impl Aircraft {
 
     pub fn locked_target(&self) -> Option<u32> {
         self.lock.filter(|lock| lock.is_held).map(|lock| lock.target)
+    }
+
+    pub fn painted_from(&mut self, source: DVec3, now: f64) {
+        if self.warnings.painted_at < now {
+            self.warnings.paint = None;
+        }
+        self.warnings.painted_at = now;
+        Warning::hear(&mut self.warnings.paint, source - self.motion.position);
     }
 
     /// The share of its turn, thrust and climb that the air at its height allows.

@@ -1,9 +1,9 @@
 //! A fight's aircraft, sites and weapons as the entities of a frame, and how they are shown.
 
+use crate::fight::Air;
 use crate::geometry::{FT, KT, Motion, bearing};
-use crate::missile::Guidance;
 use crate::settings::Settings;
-use crate::world::Air;
+use crate::weapon::Guidance;
 use sparrer_world::{Backdrop, Cockpit, Dial, Entity, Glyph, Look, Shape};
 
 pub fn backdrop(Settings { red, blue, .. }: &Settings) -> Backdrop {

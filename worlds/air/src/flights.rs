@@ -1,7 +1,6 @@
 //! The flight paths of a recording: which are picked, which are hostile to those, and where they lie in our world.
 
-use super::SIDES;
-use crate::Path;
+use crate::{Path, SIDES};
 use sparrer_files::{Error, Result, Stop};
 use sparrer_interop::dis::CaptureRules;
 use sparrer_interop::tracks::{self, End, Track};

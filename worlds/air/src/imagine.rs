@@ -3,9 +3,9 @@
 
 use crate::actions::ACTIONS;
 use crate::geometry::{KT, Motion, NM, ahead, ground_range, quick_bearing};
-use crate::radar::Warning;
-use crate::role::{self, CONTACT, Contact, FRIEND, Friend, OWN, Own, Place};
-use crate::settings::Settings;
+use crate::readings::{self, CONTACT, Contact, FRIEND, Friend, OWN, Own, Place};
+use crate::settings::{PERIOD, Settings};
+use crate::warning::Warning;
 use glam::DVec3;
 use sparrer_lang::{Imagination, Readings, Role};
 use sparrer_world::{Reading, Senses};
@@ -125,7 +125,7 @@ impl OtherSide {
         (foe.body, foe.listed_at) = (body, now);
         foe.warned_at = match foe.warned_at {
             _ if !is_engaged => None,
-            _ if is_supported => Some(now + role::PERIOD),
+            _ if is_supported => Some(now + PERIOD),
             known => known.or(Some(if_fired_now)),
         };
     }
@@ -180,7 +180,7 @@ impl OtherSide {
             rank,
             contacts: tracked.len(),
         };
-        senses.begin(now, role::PERIOD, 0.5);
+        senses.begin(now, PERIOD, 0.5);
         senses.read(OWN, &own);
         let leader = formation().next().filter(|_| rank > 0);
         match leader {
@@ -190,14 +190,14 @@ impl OtherSide {
         let is_painted = self.ours.iter().any(|(ours, _)| ours.has_on_radar(body));
         let warnings = [foe.warned_at.is_some_and(|time| time <= now), foe.warned_at.is_some(), is_painted];
         let danger = self.way_to_nearest_of_ours(body);
-        role::sense_warnings(warnings.map(|is_heard| is_heard.then(|| Warning::from(danger))), senses);
+        readings::sense_warnings(warnings.map(|is_heard| is_heard.then(|| Warning::from(danger))), senses);
         // It patrols along the line on which it was first seen, and its home lies behind that.
         let (origin, course) = (foe.first_seen.motion.position, ahead(foe.first_seen.heading));
         for (id, miles) in (0..).zip([30.0, 0.0, -100.0, 80.0]) {
             let position = origin + course * miles * NM;
-            senses.thing(id, role::PLACE, &Place { position, way: position - body.motion.position });
+            senses.thing(id, readings::PLACE, &Place { position, way: position - body.motion.position });
         }
-        role::sense_hostiles(senses, |senses| {
+        readings::sense_hostiles(senses, |senses| {
             tracked.iter().for_each(|ours| self.sense_contact(foe, ours, senses));
         });
         senses.list(|senses| {
@@ -254,7 +254,7 @@ impl Imagination for OtherSide {
             ("lock", Some(_)) => {
                 let since = foe.lock.filter(|lock| lock.0 == target).map_or(now, |lock| lock.1);
                 foe.lock = Some((target, since));
-                now + role::PERIOD - since >= USUAL.radar.lock_s
+                now + PERIOD - since >= USUAL.radar.lock_s
             }
             ("fire", Some(ours)) if foe.missiles > 0 => {
                 foe.missiles -= 1;

@@ -2,13 +2,14 @@
 //! Sensors and actions both go through this, so neither can reach the true state of another aircraft.
 
 use crate::aircraft::Aircraft;
+use crate::fight::Air;
+use crate::formation::Formation;
 use crate::geometry::{Motion, NM, ground_range, quick_bearing};
-use crate::link::Formation;
-use crate::radar::Warnings;
-use crate::role::{self, Contact, Friend, Own, Place, SiteView};
-use crate::skill::Perception;
+use crate::perception::Perception;
+use crate::readings::{self, Contact, Friend, Own, Place, SiteView};
+use crate::settings::PERIOD;
 use crate::track::{Track, Tracks};
-use crate::world::Air;
+use crate::warning::Warnings;
 use sparrer_world::Senses;
 use std::hint::black_box;
 
@@ -38,7 +39,7 @@ impl Air {
             tracks: [&noticed.tracks, &NONE],
             warnings: &noticed.warnings,
             attention: skill.attention,
-            lag: skill.late_updates() * role::PERIOD,
+            lag: skill.late_updates() * PERIOD,
             ..self.instruments(id)
         }
     }
@@ -162,7 +163,7 @@ impl Knowledge<'_> {
         let nearest = &mut nearest[..self.attention.min(NEAREST_CONTACTS)];
         let contacts = self.find_nearest(nearest);
         senses.read(
-            role::OWN,
+            readings::OWN,
             &Own {
                 motion: own.motion,
                 heading: own.heading,
@@ -177,19 +178,19 @@ impl Knowledge<'_> {
             },
         );
         match self.leader_and_id() {
-            Some((id, leader)) => senses.named_thing(id as u32, role::FRIEND, &leader),
-            None => senses.unknown(role::FRIEND),
+            Some((id, leader)) => senses.named_thing(id as u32, readings::FRIEND, &leader),
+            None => senses.unknown(readings::FRIEND),
         }
-        role::sense_warnings([self.warnings.threat, self.warnings.spike, self.warnings.paint], senses);
+        readings::sense_warnings([self.warnings.threat, self.warnings.spike, self.warnings.paint], senses);
         for (id, position) in (0..).zip(self.formation.places) {
-            senses.named_thing(id, role::PLACE, &Place { position, way: position - own.position() });
+            senses.named_thing(id, readings::PLACE, &Place { position, way: position - own.position() });
         }
-        role::sense_hostiles(senses, |senses| self.sense_hostiles(nearest, contacts, senses));
+        readings::sense_hostiles(senses, |senses| self.sense_hostiles(nearest, contacts, senses));
         senses.wanted_list(|senses| {
             let others = self.living_members().filter(|id| *id != self.id);
             others
                 .filter_map(|id| Some((id, self.friend(id)?)))
-                .for_each(|(id, friend)| senses.thing(id as u32, role::FRIEND, &friend));
+                .for_each(|(id, friend)| senses.thing(id as u32, readings::FRIEND, &friend));
         });
         senses.wanted_list(|senses| self.sense_sites(senses));
     }
@@ -234,7 +235,7 @@ impl Knowledge<'_> {
         let way = motion.position - self.own.position();
         senses.thing(
             id,
-            role::CONTACT,
+            readings::CONTACT,
             &Contact {
                 motion,
                 way,
@@ -257,7 +258,7 @@ impl Knowledge<'_> {
                 let (ring, reach) = (settings.ring_nm * NM, settings.strike_nm * NM);
                 senses.thing(
                     site.id,
-                    role::SITE,
+                    readings::SITE,
                     &SiteView { place, ring, reach, is_engaged: self.is_engaged(site.id) },
                 );
             }

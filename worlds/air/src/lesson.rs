@@ -3,8 +3,7 @@
 use crate::actions::ACTIONS;
 use crate::geometry::bearing;
 use crate::path::Path;
-use crate::role::PERIOD;
-use crate::settings::{Force, Settings};
+use crate::settings::{Force, PERIOD, Settings};
 use crate::{AirScenario, Outside};
 use glam::DVec3;
 use sparrer_lang::angle;

@@ -3,8 +3,12 @@
 
 mod actions;
 mod aircraft;
+mod defence;
 mod draw;
+mod fight;
 mod flights;
+mod follow;
+mod formation;
 mod geometry;
 mod imagine;
 mod knowledge;
@@ -16,7 +20,9 @@ mod missile;
 mod mission;
 mod outside;
 mod path;
+mod perception;
 mod radar;
+mod readings;
 mod role;
 mod scenario;
 mod score;
@@ -26,15 +32,18 @@ mod skill;
 mod sweep;
 mod track;
 mod visitors;
+mod visits;
+mod warning;
+mod weapon;
 mod world;
 
 pub use flights::Flights;
 pub use lesson::demonstrate;
-pub use outside::{AirSettings, SIDES, roles};
+pub use outside::{AirSettings, roles};
 pub use path::Path;
 pub use role::fighter_role;
 pub use scenario::{AirScenario, Outside};
-pub use settings::{Level, Settings, Skill};
+pub use settings::{Level, SIDES, Settings, Skill};
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
     Scenario "scenarios" "toml": "air", "duel", "strike", "patrol", "sweep", "escort", "recon";

@@ -1,6 +1,7 @@
 //! The pairs of sensors over which a pilot's goals are worth mapping.
 
-use crate::role::{CONTACT, fighter_role};
+use crate::readings::CONTACT;
+use crate::role::fighter_role;
 use sparrer_world::{ActionMap, MapAxis};
 
 /// A field of the first of `hostiles`, which is the nearest.

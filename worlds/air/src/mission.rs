@@ -1,8 +1,8 @@
 //! What a side does at its objective: how long it is there, and whether it brings a report home.
 
+use crate::fight::Air;
 use crate::geometry::{NM, ground_range};
-use crate::role::PERIOD;
-use crate::world::Air;
+use crate::settings::PERIOD;
 
 impl Air {
     pub fn run_missions(&mut self) {

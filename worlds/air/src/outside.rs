@@ -1,7 +1,7 @@
 //! An air scenario's whole file: the world's own settings, and the three tables that join it to others.
 
 use super::Flights;
-use crate::{AirScenario, Outside};
+use crate::{AirScenario, Outside, SIDES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Document, Result, Stop};
@@ -9,8 +9,6 @@ use sparrer_interop::{Chart, Origin, dis};
 use sparrer_lang::Role;
 use sparrer_world::{Simulator, TRACKS};
 use std::sync::Arc;
-
-pub const SIDES: [&str; 2] = ["red", "blue"];
 
 pub fn roles() -> Vec<(String, Arc<Role>)> {
     SIDES.map(|side| (side.into(), crate::fighter_role())).into()

@@ -1,9 +1,7 @@
-//! Flight paths from a recording. An aircraft on one goes where it went and reacts to nothing, but can be shot down.
+//! Flight paths from a recording: where an aircraft was at each time, and how it moved.
 
 use crate::geometry::{Motion, bearing};
-use crate::world::Air;
 use glam::DVec3;
-use sparrer_world::EventKind;
 
 /// Its velocity at a moment is that over so long a time around it, which evens out a recorder's rounding.
 const SMOOTHING: f64 = 1.0;
@@ -12,7 +10,7 @@ const SMOOTHING: f64 = 1.0;
 pub struct Path {
     /// Times and places, in order of time.
     points: Vec<(f64, DVec3)>,
-    ends_in_a_wreck: bool,
+    pub(crate) ends_in_a_wreck: bool,
 }
 
 impl Path {
@@ -60,31 +58,5 @@ pub(crate) fn bring_to(paths: &mut [Path], place: DVec3, heading: f64) {
     for (_, point) in paths.iter_mut().flat_map(|path| &mut path.points) {
         let way = *point - from;
         *point = (place + way * cos + crate::geometry::right_of(way) * sin).with_z(point.z);
-    }
-}
-
-impl Air {
-    /// An aircraft comes in as its path begins, and leaves as that ends. It is lost only if it was in the recording.
-    pub fn follow_paths(&mut self) {
-        let (now, paths) = (self.time(), self.paths.clone());
-        for (id, path) in paths.iter() {
-            let [first, last] = path.span();
-            let begins = first <= now && (self.tick == 0 || first > self.time_at(self.tick - 1));
-            let aircraft = &mut self.aircraft[*id];
-            if (begins || aircraft.is_alive) && now > last && path.ends_in_a_wreck {
-                aircraft.is_alive = true;
-                self.scores[aircraft.side].wrecked += 1;
-                self.destroy(*id as u32, *id as u32);
-                self.note(EventKind::Kill, *id as u32, *id as u32, None);
-            } else if (begins || aircraft.is_alive) && now > last {
-                aircraft.is_alive = false;
-                self.scores[aircraft.side].left += 1;
-            } else if begins || (aircraft.is_alive && first <= now) {
-                aircraft.fuel = aircraft.fuel.max(0.01);
-                self.put(*id, path.at(now), None);
-            } else {
-                aircraft.is_alive = false;
-            }
-        }
     }
 }

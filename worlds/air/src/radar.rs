@@ -1,50 +1,10 @@
 //! Radars and warning receivers. With the link, these are the only ways from the true state to a brain.
 
 use crate::aircraft::Aircraft;
-use crate::geometry::{Motion, NM, bearing, ground_range, right_of};
+use crate::fight::Air;
+use crate::geometry::{Motion, NM, ground_range, right_of};
 use crate::track::Track;
-use crate::world::Air;
-use glam::DVec3;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Lock {
-    pub target: u32,
-    pub since: f64,
-    /// False while it is still being made.
-    pub is_held: bool,
-}
-
-/// A receiver tells only bearings. Of several sources it tells the nearest, as the loudest.
-#[derive(Clone, Copy)]
-pub(crate) struct Warning {
-    pub bearing: f64,
-    range: f64,
-}
-
-impl From<DVec3> for Warning {
-    fn from(way_to_source: DVec3) -> Warning {
-        Warning { bearing: bearing(way_to_source), range: way_to_source.length() }
-    }
-}
-
-impl Warning {
-    pub fn hear(heard: &mut Option<Warning>, way_to_source: DVec3) {
-        if heard.is_none_or(|louder| way_to_source.length() < louder.range) {
-            *heard = Some(way_to_source.into());
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Warnings {
-    /// A missile that guides itself.
-    pub threat: Option<Warning>,
-    /// A lock.
-    pub spike: Option<Warning>,
-    /// A scan, which is remembered until the next would be due.
-    pub paint: Option<Warning>,
-    pub painted_at: f64,
-}
+use crate::warning::{Lock, Warning, Warnings};
 
 impl Air {
     /// Brings every radar and receiver up to this update.
@@ -120,15 +80,5 @@ impl Air {
             heading: self.aircraft[target].heading,
             is_gone: false,
         }
-    }
-}
-
-impl Aircraft {
-    pub fn painted_from(&mut self, source: DVec3, now: f64) {
-        if self.warnings.painted_at < now {
-            self.warnings.paint = None;
-        }
-        self.warnings.painted_at = now;
-        Warning::hear(&mut self.warnings.paint, source - self.motion.position);
     }
 }

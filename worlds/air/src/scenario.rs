@@ -2,16 +2,16 @@
 
 use crate::actions::slot_offset;
 use crate::aircraft::{Aircraft, Controls};
+use crate::fight::Air;
+use crate::formation::Formation;
 use crate::geometry::{FT, KT, Motion, NM, ahead, compass};
-use crate::link::Formation;
 use crate::path::{self, Path};
-use crate::role::{PERIOD, fighter_role};
+use crate::perception::Perception;
+use crate::role::fighter_role;
 use crate::score::{Forces, METRICS};
-use crate::settings::{self, Force, Point, Settings, Start};
+use crate::settings::{self, Force, PERIOD, Point, Settings, Start};
 use crate::site::Site;
-use crate::skill::Perception;
 use crate::visitors::Visitors;
-use crate::world::Air;
 use glam::DVec3;
 use rand::RngExt;
 use sparrer_world::stats::Bounds;
@@ -49,18 +49,6 @@ fn position(Point([east, north]): Point, altitude_ft: f64) -> DVec3 {
 }
 
 impl Settings {
-    pub(crate) fn forces(&self) -> [&Force; 2] {
-        [&self.red, &self.blue]
-    }
-
-    pub(crate) fn ticks_per_update(&self) -> u64 {
-        (PERIOD / self.step_s).round() as u64
-    }
-
-    pub(crate) fn tick_limit(&self) -> u64 {
-        (self.duration_s / self.step_s - 1e-6).ceil() as u64
-    }
-
     /// How many tracks the radars and pilots would hold if the two fronts met as they start.
     fn tracks_at_contact(&self) -> f64 {
         let reach = self.radar.range_nm + self.start.spread_nm;

@@ -1,35 +1,9 @@
-//! What each side has lost and achieved, and the metrics that follow from it.
+//! The metrics that follow from what each side has lost and achieved.
 
 use crate::aircraft::Aircraft;
+use crate::fight::Air;
 use crate::settings::Force;
-use crate::world::Air;
 use sparrer_world::{Event, EventKind};
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Score {
-    /// Aircraft and sites at the start, and visitors as they come.
-    pub strength: usize,
-    /// Those whose recorded paths have ended.
-    pub left: usize,
-    /// Those of the lost that a recording destroyed. They win nobody the fight.
-    pub wrecked: usize,
-    pub aircraft_lost: usize,
-    pub sites_lost: usize,
-    /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
-    pub untold_shots: usize,
-    pub objective_s: f64,
-    pub has_reported: bool,
-}
-
-impl Score {
-    pub fn lost(&self) -> usize {
-        self.aircraft_lost + self.sites_lost
-    }
-
-    fn share_lost(&self) -> f64 {
-        (self.lost() - self.wrecked) as f64 / self.strength.max(1) as f64
-    }
-}
 
 /// What a side starts with, and what it faces.
 pub(crate) struct Forces<'a> {

@@ -4,6 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+pub const SIDES: [&str; 2] = ["red", "blue"];
+/// The time between a fighter's updates, in seconds.
+pub(crate) const PERIOD: f64 = 0.5;
+
 /// East and north of the origin, in nautical miles.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Point(#[schemars(inner(range(min = -10_000, max = 10_000)))] pub [f64; 2]);
@@ -31,6 +35,20 @@ pub struct Settings {
     pub datalink: DataLink,
     pub skill: Skills,
     pub mission: Mission,
+}
+
+impl Settings {
+    pub(crate) fn forces(&self) -> [&Force; 2] {
+        [&self.red, &self.blue]
+    }
+
+    pub(crate) fn ticks_per_update(&self) -> u64 {
+        (PERIOD / self.step_s).round() as u64
+    }
+
+    pub(crate) fn tick_limit(&self) -> u64 {
+        (self.duration_s / self.step_s - 1e-6).ceil() as u64
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]

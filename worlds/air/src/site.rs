@@ -1,11 +1,9 @@
-//! A fixed shooter on the ground. It has no brain: it locks the nearest hostile aircraft in its ring, and fires.
+//! A fixed shooter on the ground, and how far it sees.
 
 use crate::aircraft::Aircraft;
-use crate::geometry::{KT, Motion, NM, ground_range};
-use crate::missile::Guidance;
-use crate::radar::{Lock, Warning};
+use crate::geometry::{NM, ground_range};
 use crate::settings;
-use crate::world::Air;
+use crate::warning::Lock;
 use glam::DVec3;
 
 #[derive(Clone, Default)]
@@ -20,63 +18,11 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    fn range_to(&self, aircraft: &Aircraft) -> f64 {
+    pub fn range_to(&self, aircraft: &Aircraft) -> f64 {
         ground_range(aircraft.position() - self.position)
     }
 
     pub fn sees(&self, aircraft: &Aircraft, settings: &settings::Site) -> bool {
         self.is_alive && aircraft.is_alive && self.range_to(aircraft) <= settings.radar_nm * NM
-    }
-}
-
-impl Air {
-    pub fn site(&self, id: u32) -> &Site {
-        &self.sites[id as usize - self.aircraft.len()]
-    }
-
-    pub fn run_sites(&mut self) {
-        for index in 0..self.sites.len() {
-            if self.sites[index].is_alive {
-                self.sites[index].lock = self.search(index);
-                self.engage(index);
-            }
-        }
-    }
-
-    /// Paints what it sees, and keeps its lock or starts one.
-    fn search(&mut self, index: usize) -> Option<Lock> {
-        let (now, settings, site) = (self.time(), &self.settings.site, &self.sites[index]);
-        let mut nearest: Option<(f64, u32)> = None;
-        let mut kept = None;
-        for id in self.sweeps[1 - site.side].near(site.position.y, settings.radar_nm * NM) {
-            let aircraft = &mut self.aircraft[id];
-            if !site.sees(aircraft, settings) {
-                continue;
-            }
-            aircraft.painted_from(site.position, now);
-            let range = site.range_to(aircraft);
-            if range <= settings.ring_nm * NM {
-                kept = kept.or(site.lock.filter(|lock| lock.target as usize == id));
-                nearest = nearest.filter(|nearest| nearest.0 <= range).or(Some((range, id as u32)));
-            }
-        }
-        let lock = kept.or(nearest.map(|(_, target)| Lock { target, since: now, is_held: false }))?;
-        Some(Lock { is_held: now - lock.since >= settings.lock_s, ..lock })
-    }
-
-    fn engage(&mut self, index: usize) {
-        let (now, site) = (self.time(), &mut self.sites[index]);
-        let Some(Lock { target, is_held: true, .. }) = site.lock else { return };
-        let aircraft = &mut self.aircraft[target as usize];
-        let way = aircraft.position() - site.position;
-        Warning::hear(&mut aircraft.warnings.spike, -way);
-        if site.missiles > 0 && now >= site.loaded_at {
-            site.missiles -= 1;
-            site.loaded_at = now + self.settings.site.reload_s;
-            // It leaves the rail as fast as one from a cruising aircraft.
-            let velocity = way.normalize_or(DVec3::Z) * self.settings.aircraft.cruise_speed_kt * KT;
-            let (side, id, position) = (site.side, site.id, site.position);
-            self.launch(side, id, target, Motion { position, velocity }, Guidance::Supported);
-        }
     }
 }

@@ -1,44 +1,15 @@
 //! What a pilot of limited skill makes of its instruments: it notices late, and misjudges where contacts are.
 //! Radars, missiles and the link are machines, and lose nothing by it.
 
+use crate::fight::Air;
 use crate::geometry::{Motion, compass, right_of};
-use crate::radar::Warnings;
-use crate::role::PERIOD;
 use crate::settings::Skill;
-use crate::track::{Track, Tracks};
-use crate::world::Air;
+use crate::track::Track;
 use glam::DVec3;
 use sparrer_world::Seed;
-use std::collections::VecDeque;
 
 /// A misjudgement drifts evenly to a new one in this time, so that no brain can average it away.
 const DRIFT_S: f64 = 30.0;
-
-#[derive(Clone, Default)]
-pub(crate) struct Instruments {
-    pub tracks: Tracks,
-    pub warnings: Warnings,
-}
-
-#[derive(Clone)]
-pub(crate) struct Perception {
-    pub skill: Skill,
-    pub noticed: Instruments,
-    /// What the instruments have shown since, oldest first.
-    pending: VecDeque<Instruments>,
-}
-
-impl Skill {
-    pub(crate) fn late_updates(&self) -> f64 {
-        (self.reaction_s / PERIOD).round()
-    }
-}
-
-impl Perception {
-    pub fn new(skill: Skill) -> Box<Perception> {
-        Box::new(Perception { skill, noticed: Instruments::default(), pending: VecDeque::new() })
-    }
-}
 
 impl Air {
     pub fn run_perception(&mut self) {

@@ -1,49 +1,20 @@
-//! One fight. Weapons and aircraft move at every tick; radars, sites and the link work at every update.
+//! Plays one fight. Weapons and aircraft move at every tick; radars, sites and the link work at every update.
 
 use crate::actions::ACTIONS;
 use crate::aircraft::Aircraft;
-use crate::link::Formation;
-use crate::missile::Weapon;
+use crate::fight::{Air, Score};
+use crate::formation::Formation;
 use crate::path::Path;
-use crate::role::PERIOD;
-use crate::score::{METRICS, Score};
+use crate::score::METRICS;
 use crate::settings::Settings;
 use crate::site::Site;
 use crate::sweep::Sweep;
-use crate::track::Track;
 use crate::visitors::Visitors;
 use sparrer_world::{
     Action, Command, Decision, Digest, Event, EventKind, Failure, News, Phase, Picture, Seed, Senses, Status,
     World,
 };
 use std::sync::Arc;
-
-/// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
-#[derive(Clone)]
-pub(crate) struct Air {
-    pub settings: Arc<Settings>,
-    pub tick: u64,
-    pub aircraft: Vec<Aircraft>,
-    /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
-    pub seated: usize,
-    pub visitors: Visitors,
-    pub paths: Arc<[(usize, Path)]>,
-    pub formations: Vec<Formation>,
-    pub sites: Vec<Site>,
-    pub weapons: Vec<Weapon>,
-    pub events: Vec<Event>,
-    pub next_id: u32,
-    pub next_report: f64,
-    /// Of each side's aircraft, and of its formations.
-    pub sweeps: [Sweep; 2],
-    pub formation_sweeps: [Sweep; 2],
-    pub cone_cosine: f64,
-    pub noise: Seed,
-    pub luck: Seed,
-    pub misjudgement: Seed,
-    ticks_per_update: u64,
-    pub scores: [Score; 2],
-}
 
 impl Air {
     pub fn new(
@@ -86,41 +57,11 @@ impl Air {
         air
     }
 
-    /// Exact at each update, whatever the step.
-    pub fn time(&self) -> f64 {
-        self.time_at(self.tick)
-    }
-
-    pub fn time_at(&self, tick: u64) -> f64 {
-        tick as f64 * PERIOD / self.ticks_per_update as f64
-    }
-
     /// For after the aircraft have been put somewhere else than where they started.
     pub fn forget_sightings(&mut self) {
         self.aircraft.iter_mut().for_each(|aircraft| aircraft.tracks.clear());
         self.next_report = 0.0;
         self.prepare_update();
-    }
-
-    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32, weapon: Option<u32>) {
-        self.events.push(Event { time: self.time(), kind, actor, target, weapon });
-    }
-
-    /// False if it was gone already. A shooter sees its victim fall.
-    pub fn destroy(&mut self, id: u32, by: u32) -> bool {
-        let time = self.time();
-        let Some(victim) = self.aircraft.get_mut(id as usize) else {
-            let site = &mut self.sites[id as usize - self.aircraft.len()];
-            self.scores[site.side].sites_lost += usize::from(site.is_alive);
-            return std::mem::take(&mut site.is_alive);
-        };
-        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive);
-        let was_alive = std::mem::take(&mut victim.is_alive);
-        let wreck = Track { id, time, motion: victim.motion, heading: victim.heading, is_gone: true };
-        if let Some(shooter) = self.aircraft.get_mut(by as usize) {
-            shooter.tracks.offer(wreck);
-        }
-        was_alive
     }
 
     pub fn run_tick(&mut self) {

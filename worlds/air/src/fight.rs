@@ -1,0 +1,117 @@
+//! The true state of one fight, with the few changes to it that several systems make.
+
+use crate::aircraft::Aircraft;
+use crate::formation::Formation;
+use crate::geometry::{Motion, ahead, bearing, compass};
+use crate::path::Path;
+use crate::settings::{PERIOD, Settings};
+use crate::site::Site;
+use crate::sweep::Sweep;
+use crate::track::Track;
+use crate::visitors::Visitors;
+use crate::weapon::Weapon;
+use sparrer_world::{Event, EventKind, Seed};
+use std::sync::Arc;
+
+/// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
+#[derive(Clone)]
+pub(crate) struct Air {
+    pub settings: Arc<Settings>,
+    pub tick: u64,
+    pub aircraft: Vec<Aircraft>,
+    /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
+    pub seated: usize,
+    pub visitors: Visitors,
+    pub paths: Arc<[(usize, Path)]>,
+    pub formations: Vec<Formation>,
+    pub sites: Vec<Site>,
+    pub weapons: Vec<Weapon>,
+    pub events: Vec<Event>,
+    pub next_id: u32,
+    pub next_report: f64,
+    /// Of each side's aircraft, and of its formations.
+    pub sweeps: [Sweep; 2],
+    pub formation_sweeps: [Sweep; 2],
+    pub cone_cosine: f64,
+    pub noise: Seed,
+    pub luck: Seed,
+    pub misjudgement: Seed,
+    pub ticks_per_update: u64,
+    pub scores: [Score; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Score {
+    /// Aircraft and sites at the start, and visitors as they come.
+    pub strength: usize,
+    /// Those whose recorded paths have ended.
+    pub left: usize,
+    /// Those of the lost that a recording destroyed. They win nobody the fight.
+    pub wrecked: usize,
+    pub aircraft_lost: usize,
+    pub sites_lost: usize,
+    /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
+    pub untold_shots: usize,
+    pub objective_s: f64,
+    pub has_reported: bool,
+}
+
+impl Score {
+    pub fn lost(&self) -> usize {
+        self.aircraft_lost + self.sites_lost
+    }
+
+    pub fn share_lost(&self) -> f64 {
+        (self.lost() - self.wrecked) as f64 / self.strength.max(1) as f64
+    }
+}
+
+impl Air {
+    /// Exact at each update, whatever the step.
+    pub fn time(&self) -> f64 {
+        self.time_at(self.tick)
+    }
+
+    pub fn time_at(&self, tick: u64) -> f64 {
+        tick as f64 * PERIOD / self.ticks_per_update as f64
+    }
+
+    pub fn site(&self, id: u32) -> &Site {
+        &self.sites[id as usize - self.aircraft.len()]
+    }
+
+    /// Moves an aircraft that does not fly by our physics, and brings it in if it is not there.
+    pub fn put(&mut self, id: usize, motion: Motion, heading: Option<f64>) {
+        let (now, aircraft) = (self.time(), &mut self.aircraft[id]);
+        if !std::mem::replace(&mut aircraft.is_alive, true) {
+            aircraft.next_scan = now;
+            self.sweeps[aircraft.side].add(id);
+        }
+        let is_moving = motion.velocity.truncate().length() > 0.5;
+        aircraft.heading =
+            heading.map(compass).or(is_moving.then(|| bearing(motion.velocity))).unwrap_or(aircraft.heading);
+        (aircraft.motion, aircraft.speed, aircraft.nose) =
+            (motion, motion.velocity.length(), ahead(aircraft.heading));
+    }
+
+    pub fn note(&mut self, kind: EventKind, actor: u32, target: u32, weapon: Option<u32>) {
+        self.events.push(Event { time: self.time(), kind, actor, target, weapon });
+    }
+
+    /// False if it was gone already. A shooter sees its victim fall.
+    pub fn destroy(&mut self, id: u32, by: u32) -> bool {
+        let time = self.time();
+        let Some(victim) = self.aircraft.get_mut(id as usize) else {
+            let site = &mut self.sites[id as usize - self.aircraft.len()];
+            self.scores[site.side].sites_lost += usize::from(site.is_alive);
+            return std::mem::take(&mut site.is_alive);
+        };
+        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive);
+        let was_alive = std::mem::take(&mut victim.is_alive);
+        let wreck = Track { id, time, motion: victim.motion, heading: victim.heading, is_gone: true };
+        if let Some(shooter) = self.aircraft.get_mut(by as usize) {
+            shooter.tracks.offer(wreck);
+        }
+        was_alive
+    }
+}
