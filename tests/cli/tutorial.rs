@@ -35,7 +35,7 @@ fn the_workbench_explains_and_forks_the_tutorials_world() {
     assert_ne!(ui.digest(&fork), tuned);
 
     // A recording opens in a program that lacks its world.
-    let saved = ui.ok("run/save", json!({ "run": fork }))["name"].as_str().unwrap().to_string();
+    let saved = ui.ok("run/save", json!({ "run": fork })).as_str().unwrap().to_string();
     let elsewhere = Desk::new();
     elsewhere.write("game.jsonl", desk.read(&saved));
     let other = Ui::start(&elsewhere, "");

@@ -36,6 +36,8 @@ struct Settings {
     retries: u32,
     /// Whatever the world itself takes
     options: ReadElsewhere,
+    /// The side of a world with one agent, which takes `brain`, `tactic` and `param`. Any other side has its own name
+    agent: ReadElsewhere,
 }
 
 pub fn schema() -> Schema {
@@ -104,6 +106,7 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     worlds::put_in_play(&simulator.sides);
     guard_worlds(&mut simulator, patience.clone());
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
+    resolved.remove(Simulator::LONE_SIDE);
     resolved.insert("options".into(), options.into());
     Ok(Built { simulator, settings: resolved, patience: Some(patience), warnings: Vec::new() })
 }
