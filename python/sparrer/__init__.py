@@ -5,7 +5,7 @@ from collections.abc import Sequence as _Sequence
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _core, _worlds
-from ._api import check, compare, evolve, explain, imitate, import_tree, run
+from ._api import check, check_world, compare, evolve, explain, imitate, import_tree, run
 from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
 from ._errors import SparrerError, SparrerWarning
@@ -33,6 +33,7 @@ __all__ = [
     "SparrerWarning",
     "World",
     "check",
+    "check_world",
     "compare",
     "evolve",
     "explain",

@@ -32,6 +32,13 @@ def check(brain: Brain, scenario: Any = None, *, settings: Settings = None, role
         return Check(*send("check", {**request, "set": list(assignments(settings))}))
 
 
+def check_world(world: Any, *, settings: Settings = None) -> Check:
+    """Plays a world with random actions, and raises if it breaks the contract: its seeds, senses or metrics."""
+    with Call() as call:
+        request = {"brain": {"name": call.world(world)}, "set": list(assignments(settings))}
+        return Check(*send("check", {**request, "world": True}))
+
+
 def run(
     scenario: Any,
     brain: Cast = None,

@@ -67,6 +67,20 @@ def test_every_plain_space_has_sensors_and_controls():
     assert sparrer.evolve(Echo, settings=QUICK, progress=False).text.count("evolve(") == 4
 
 
+def test_python_worlds_meet_the_contract_unless_they_ignore_their_seeds():
+    class Restless(Walk):
+        resets = 0
+
+        def measure(self):
+            Restless.resets += 1
+            return {name: value + Restless.resets for name, value in super().measure().items()}
+
+    for world in (Walk, "CartPole-v1"):
+        assert "meets the contract" in str(sparrer.check_world(world))
+    with pytest.raises(sparrer.SparrerError, match="gave two episodes"):
+        sparrer.check_world(Restless)
+
+
 def test_a_picture_is_refused_by_name():
     class Camera(Echo):
         observation_space = spaces.Box(0, 255, (96, 96, 3), np.uint8)

@@ -11,6 +11,7 @@ import sparrer
 #: What may be given by place, and after the star by name only. A later release may add to the end of the first, and to the second.
 CALLS = {
     "check": "brain scenario * settings role",
+    "check_world": "world * settings",
     "run": "scenario brain * tactic settings seed record trace",
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
     "evolve": "experiment brain * out resume baseline first_population settings seed threads executor slots progress",

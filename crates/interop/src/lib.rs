@@ -1,4 +1,4 @@
-//! Other people's formats: DIS, Tacview's ACMI, and the globe on which both place things.
+//! Other people's formats: DIS, Tacview's ACMI, and the globe on which both place things. It never knows a brain.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 pub mod acmi;

@@ -1,4 +1,4 @@
-//! The brain language: text to checked brain and back, with flat expressions and their evaluator.
+//! The brain language: text to checked brain and back, with flat expressions and their evaluator. It never opens a file, or knows a world.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 pub mod angle;

@@ -1,5 +1,6 @@
 //! The workbench's server. The page asks and the server answers; nothing is pushed or queued for a tab,
 //! so a slow or closed one can hold nothing up.
+//! It never names a world, or does what a method does.
 
 mod access;
 mod adoption;

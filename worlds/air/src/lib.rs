@@ -1,4 +1,4 @@
-//! Air combat at the level of a game: aircraft, radars, missiles, ground sites and a data link, with invented numbers.
+//! Air combat at the level of a game: aircraft, radars, missiles, ground sites and a data link, with invented numbers. It never knows another world, or the engine.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod actions;

@@ -1,4 +1,4 @@
-//! The hunt of Luotsinen and others: one wolf and a herd that flocks and flees.
+//! The hunt of Luotsinen and others: one wolf and a herd that flocks and flees. It never knows another world, or the engine.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod backdrop;

@@ -1,4 +1,4 @@
-//! Loads a brain, a scenario or an experiment, and plays nothing.
+//! Loads a brain, a scenario or an experiment. It plays only to check a world against the contract.
 
 use super::answer::{Answer, table};
 use super::input::Input;
@@ -33,6 +33,10 @@ pub struct Check {
     /// Override a setting of the scenario or the experiment
     #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE"))]
     pub set: Vec<String>,
+    /// Also play the scenario's world with random actions, and check it against the contract for worlds
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["role", "scenario"]))]
+    #[serde(default)]
+    pub world: bool,
 }
 
 #[derive(Serialize)]
@@ -75,7 +79,12 @@ pub fn check(request: &Check) -> Result<Answer<Checked>> {
         files::extension(Path::new(name)) == "toml" || named.is_some() || worlds::is_registered(name);
     if is_settings && !is_built_in(Category::Brain) && request.role.is_none() && request.scenario.is_none() {
         let source = Source::open(named.unwrap_or(Category::Scenario), name, Path::new(""))?;
-        return check_settings(&source, &Document::from_flags("--set", &request.set)?);
+        return check_settings(&source, &Document::from_flags("--set", &request.set)?, request.world);
+    }
+    if request.world {
+        return Err(Error::new(format!(
+            "only a scenario's world can be checked, and `{name}` is no scenario"
+        )));
     }
     if request.scenario.is_none() && !request.set.is_empty() {
         return Err(Error::new("`--set` has no effect on a brain alone").help("name a `--scenario` too"));
@@ -107,7 +116,7 @@ pub fn check(request: &Check) -> Result<Answer<Checked>> {
 }
 
 /// Loads all that `run` or `evolve` would.
-fn check_settings(source: &Arc<Source>, overrides: &Document) -> Result<Answer<Checked>> {
+fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool) -> Result<Answer<Checked>> {
     let mut document = Document::parse(source)?;
     let is_experiment = document.get("scenario").is_some();
     let (kind, setup, warnings) = if is_experiment {
@@ -122,10 +131,15 @@ fn check_settings(source: &Arc<Source>, overrides: &Document) -> Result<Answer<C
         ("a scenario", setup.clone(), setup.warnings)
     };
     let world = setup.resolved.text("world")?.unwrap_or_default().to_string();
+    if checks_world {
+        let refuse = |fault| Error::new(format!("the world `{world}` breaks the contract: {fault}"));
+        sparrer_world::check_world((*setup.scenario).clone()).map_err(refuse)?;
+    }
+    let verdict = if checks_world { ", which meets the contract" } else { "" };
     let casts = setup.seats.chunk_by(|one, other| one.cast_by == other.cast_by).map(|alike| {
         vec![listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()), alike[0].source.name.clone()]
     });
-    let text = format!("ok: {kind} in the world `{world}`\n{}", table(casts, 2));
+    let text = format!("ok: {kind} in the world `{world}`{verdict}\n{}", table(casts, 2));
     let seats = setup.seats.into_iter();
     let seats = seats
         .map(|seat| Seated { seat: seat.name, brain: seat.source.name.clone(), tactic: seat.tactic })
