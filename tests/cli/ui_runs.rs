@@ -75,7 +75,7 @@ fn why_needs_no_world_and_goes_by_the_trace_where_the_brain_differs() {
     let saved = ui.ok("run/save", json!({ "run": run }));
     let text = desk.read(saved.as_str().unwrap()).replace("\"air\"", "\"nowhere\"");
     desk.write("a.jsonl", &text);
-    desk.write("b.jsonl", &text.replacen("desire 0.1", "desire 0.2", 1));
+    desk.write("b.jsonl", text.replacen("desire 0.1", "desire 0.2", 1));
     let [same, other] = ["a.jsonl", "b.jsonl"].map(|name| ui.ok("run/open", json!({ "name": name })));
     assert_eq!(ui.finish(&same)["can_tune"], false);
     let why = |run: &Value, frame: usize| {

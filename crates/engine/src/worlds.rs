@@ -17,13 +17,14 @@ pub struct Built {
 
 /// Each side's name and role.
 pub type Roles = Vec<(String, Arc<Role>)>;
+type FindRoles = dyn Fn(&str, &Document) -> Result<Roles> + Send + Sync;
 type Build = dyn Fn(&str, &Document, &Document) -> Result<Built> + Send + Sync;
 
 pub struct WorldKind {
     pub name: &'static str,
     pub is_built_in: bool,
     /// From the world's name as a scenario gives it, and that scenario. A registered world must be made for this.
-    pub roles: Box<dyn Fn(&str, &Document) -> Result<Roles> + Send + Sync>,
+    pub roles: Box<FindRoles>,
     pub schema: fn() -> Schema,
     pub library: &'static [BuiltIn],
     /// From that name, the world's own settings, and the cast.
@@ -115,7 +116,7 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
     };
     // A variant can name any code, and a file that is only shown must not be able to run that.
     match &scenario.source.shelf {
-        Some(shelf) if !world.is_built_in && !(shelf.opens_registered_worlds() && world.name == name) => {
+        Some(shelf) if !(world.is_built_in || (shelf.opens_registered_worlds() && world.name == name)) => {
             Err(scenario.error("world", "only a built-in world can be opened here"))
         }
         _ => Ok(world),

@@ -102,6 +102,15 @@ pub fn open_seekable_text(path: &Path) -> Result<Box<dyn SeekableText>> {
     })
 }
 
+/// Of a file of any length.
+pub fn digest(path: &Path) -> Result<sparrer_runtime::Digest> {
+    let mut digest = sparrer_runtime::Digest::default();
+    for byte in std::io::Read::bytes(open_recording(path)?) {
+        digest.word(byte.map_err(|error| io_error(path, "read it", error))?.into());
+    }
+    Ok(digest)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,13 +151,4 @@ mod tests {
             prop_assert_eq!(decode(&saved).0, text);
         }
     }
-}
-
-/// Of a file of any length.
-pub fn digest(path: &Path) -> Result<sparrer_runtime::Digest> {
-    let mut digest = sparrer_runtime::Digest::default();
-    for byte in std::io::Read::bytes(open_recording(path)?) {
-        digest.word(byte.map_err(|error| io_error(path, "read it", error))?.into());
-    }
-    Ok(digest)
 }

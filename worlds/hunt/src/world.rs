@@ -183,7 +183,7 @@ impl World for Hunt {
     fn draw(&self, picture: &mut Picture) {
         let (Wolf { x, y, heading, .. }, speed) = (self.wolf, self.settings.wolf.speed);
         picture.entities.push(Entity::new(0, "wolf", [x, y]).side(0).heading(heading).speed(speed));
-        picture.entities.push(Entity::new(1 + self.settings.sheep.count as usize, "herd", self.centroid()));
+        picture.entities.push(Entity::new(1 + self.settings.sheep.count, "herd", self.centroid()));
         picture.entities.extend(self.herd.sheep().map(|(id, sheep)| {
             let [x, y, vx, vy] = sheep.map(f64::from);
             let (heading, speed) = (libm::atan2(vy, vx), libm::hypot(vx, vy));
