@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -77,12 +78,26 @@ def test_dask_gives_the_same_champion_though_a_worker_is_killed(dask):
     assert killed and killed[0] not in dask.run(os.getpid).values()
 
 
-@pytest.mark.parametrize("line", ["compare hunt raider chaser", "explain raider"])
-def test_other_commands_take_a_scheduler(dask, line):
-    flags = [*line.split(), "--runs=3", "--set=sheep.count=5", "--json"]
+TINY_ROSTER = ["size=2", "population=4", "generations=1", "training_starts=2", "validation_starts=2", "test_starts=2"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["compare", "duel", "ace", "fighter", "--runs=3"],
+        ["explain", "fighter-paper", "--scenario=duel", "--runs=2"],
+        ["verify", "duel", "--runs=3", "--set=red.rules.aloft=self.altitude > 0 m"],
+        ["roster", "duel", "--out=found", *(f"--set=roster.{setting}" for setting in TINY_ROSTER)],
+    ],
+    ids=lambda flags: flags[0],
+)
+def test_other_commands_take_a_scheduler(dask, flags):
+    flags = [*flags, "--set=red.start_nm=15,0", "--set=blue.start_nm=-15,0", "--set=duration_s=60", "--json"]
     before = dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
-    assert command(*flags, f"--dask={dask.scheduler.address}").stdout == command(*flags).stdout
+    spread = command(*flags, f"--dask={dask.scheduler.address}").stdout
     assert dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
+    shutil.rmtree("found", ignore_errors=True)
+    assert spread == command(*flags).stdout
 
 
 def test_the_command_takes_a_scheduler(dask):

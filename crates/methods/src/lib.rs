@@ -7,7 +7,7 @@ pub mod calls;
 pub mod compare;
 pub mod experiment;
 pub mod explain;
-mod file_schemas;
+pub mod file_schemas;
 pub mod imitate;
 pub mod import;
 pub mod inspect;

@@ -112,7 +112,7 @@ impl Searcher {
             return Err(Error::new("another search is running").help("stop it first"));
         }
         let (stop, threads) = (Stop::default(), Some(self.threads));
-        let search = evolve::Search::open(experiment, Some(&path), resumes, &stop)?;
+        let search = on_threads(Some(1), || evolve::Search::open(experiment, Some(&path), resumes, &stop))?;
         let news = Arc::new(Mutex::new(News {
             history: search.state.lineage.history.clone(),
             phase: Some("evolving"),
