@@ -78,7 +78,15 @@ def test_dask_gives_the_same_champion_though_a_worker_is_killed(dask):
     assert killed and killed[0] not in dask.run(os.getpid).values()
 
 
-TINY_ROSTER = ["size=2", "population=4", "generations=1", "training_starts=2", "validation_starts=2", "test_starts=2"]
+TINY_ROSTER = [
+    "size=2",
+    "population=8",
+    "generations=1",
+    "axes=push",
+    "training_starts=2",
+    "validation_starts=2",
+    "test_starts=2",
+]
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_an_id_an_instance_and_a_function_are_the_same_world():
     ]
     episodes = [sparrer.run(world, BALANCE, seed=7) for world in worlds]
     assert len({episode.digest for episode in episodes}) == 1 and episodes[0].timed_out
-    assert episodes[0]._repr_html_() is None
+    assert episodes[0]._repr_html_().startswith("<iframe sandbox")
     assert sparrer.run("CartPole-v1", BALANCE, settings={"options.max_episode_steps": 9}).ticks == 9
 
 
