@@ -16,7 +16,6 @@ from ._errors import SparrerError, as_sparrer_error, warn
 from ._picture import Camera
 
 RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 30}
-_SIDES = {"wolf": "sheep", "red": "blue", "blue": "red"}
 
 
 @dataclass
@@ -52,7 +51,7 @@ class Games:
         with as_sparrer_error():
             self._games = make({})
             if opponent is not None:
-                self._games = make({_SIDES[self._games.seat_names[0].split(".")[0]]: opponent})
+                self._games = make({self._games.other_side: opponent})
         warn(self._games.warnings)
         self._cameras = [Camera() for _ in range(count)]
         self.seats, self.observation_names = self._games.seat_names, self._games.observation_names

@@ -12,6 +12,8 @@ pub struct Games {
     #[pyo3(get)]
     seat_names: Vec<String>,
     #[pyo3(get)]
+    other_side: String,
+    #[pyo3(get)]
     metric_names: Vec<String>,
     #[pyo3(get)]
     observation_names: Vec<String>,
@@ -41,6 +43,7 @@ impl Games {
         let games = py.detach(|| without_panic(make))?.map_err(|error| raised(error.render(false)))?;
         Ok(Games {
             seat_names: games.seat_names(),
+            other_side: games.other_side().unwrap_or_default(),
             metric_names: games.metric_names(),
             observation_names: games.observation_names(),
             choices: games.choices(),

@@ -87,6 +87,18 @@ def test_a_lost_agent_gets_one_last_reward_and_leaves():
     assert all(reward <= -1 for reward in last.values())
 
 
+def test_a_role_with_no_keys_of_its_own_can_be_learned():
+    settings = {"sheep.brain": "flock"}
+    env = gymnasium.make("sparrer/Hunt-v0", seat="sheep.1", settings=settings, opponent="raider")
+    assert list(env.action_space.nvec) == [3, 3, 3]
+    before, _ = env.reset(seed=1)
+    after, reward, *_ = env.step([2, 1, 2])
+    x, y = (env.unwrapped.observation_names.index(name) for name in ("self.x", "self.y"))
+    assert (after[x] > before[x], after[y] == before[y], reward) == (True, True, 1)
+    with pytest.raises(sparrer.SparrerError, match="one role"):
+        sparrer.parallel_env("hunt", players=["wolf", "sheep"], settings=settings)
+
+
 def test_misuse_is_named():
     env = gymnasium.make("sparrer/Air-v0").unwrapped
     with pytest.raises(sparrer.SparrerError, match="call reset"):

@@ -43,3 +43,18 @@ fn the_workbench_explains_and_forks_the_tutorials_world() {
     let scores = &other.ok("run/why", json!({ "run": opened, "frame": 1, "seat": 3 }))["scores"];
     assert_eq!(*scores, why(fork));
 }
+
+#[test]
+fn a_runner_is_played_with_keys_that_are_made_from_its_actions() {
+    let desk = Desk::of_example("tag");
+    let ui = Ui::start(&desk, "");
+    let start = json!({ "staging": { "scenario": "tag", "seed": 1 }, "seat": "runners.1" });
+    let game = ui.ok("game/start", start);
+    assert_eq!(game["controls"]["keys"][5]["does"], "stand");
+    let keys = json!({ "game": game["game"], "held": ["left"], "pressed": [], "updates_per_second": 2000 });
+    eventually(|| ui.ok("game/keys", keys.clone()).is_null().then_some(()));
+    let saved = ui.ok("game/end", json!({ "game": game["game"], "saves": true }));
+    assert_eq!(saved["verdict"]["figures"][0][0], "points");
+    assert_ne!(saved["result"]["digest"], desk.ok("run tag")["digest"]);
+    assert!(desk.read(saved["name"].as_str().unwrap()).contains(r#""keys":["left"]"#));
+}

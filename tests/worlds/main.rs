@@ -6,6 +6,7 @@ mod engagements;
 mod fight;
 mod fighter;
 mod hunt;
+mod keys;
 mod minds;
 mod own;
 mod sheep;

@@ -6,7 +6,6 @@ pub mod cluster;
 mod desire;
 pub mod evaluate;
 pub mod hosted;
-mod idle;
 pub mod learner;
 pub mod live;
 pub mod record;

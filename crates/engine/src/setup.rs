@@ -3,7 +3,6 @@
 use crate::cast::{self, Reach, Seat};
 use crate::cluster;
 use crate::hosted::Patience;
-use crate::idle::idle_overrides;
 use crate::rules;
 use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
@@ -117,7 +116,6 @@ impl Setup {
         let sides = sides_of(scenario)?;
         let (asked, cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
         let Built { mut simulator, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
-        warnings.extend(idle_overrides(scenario));
         rules::appoint_referee(&mut simulator, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());

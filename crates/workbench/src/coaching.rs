@@ -33,7 +33,8 @@ impl Adapting {
         }
         let mut opponents = setup.seats.iter().filter(|seat| seat.side != setup.seats[player].side);
         let opponent = opponents.find(|seat| seat.brain.rules().next().is_some()).ok_or_else(|| {
-            Error::new("no opponent has rules, so none can adapt").help("give the other side `fighter-rules`")
+            Error::new("no opponent has rules, so none can adapt")
+                .help("give the other side a rule base; `sparrer list` shows a built-in one")
         })?;
         let (folder, cast_by) = (root.resolve(format!("{FOLDER}/{name}"))?, opponent.cast_by.clone());
         Ok(Assignment { folder, cast_by, target: self.target, settings: Document::empty() })

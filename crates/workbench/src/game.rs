@@ -5,15 +5,16 @@ use super::known::Known;
 use super::lock;
 use super::root::Root;
 use super::staging::Staging;
-use super::verdict::Verdict;
+use super::verdict::verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sparrer_engine::live::{Input, Key, Pilot, Player, Script, Take};
+use sparrer_engine::live::{Input, Player, Script, Take};
 use sparrer_engine::record;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_methods::adapt::Assignment;
+use sparrer_world::{Key, Pilot};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
@@ -34,8 +35,8 @@ pub struct Start {
 
 #[derive(Deserialize)]
 pub struct Controls {
-    held: BTreeSet<Key>,
-    pressed: BTreeSet<Key>,
+    held: BTreeSet<String>,
+    pressed: BTreeSet<String>,
     /// 0 pauses it.
     updates_per_second: f64,
 }
@@ -57,9 +58,10 @@ pub struct Game {
     seat: usize,
     script: Script,
     take: Take,
-    held: BTreeSet<Key>,
+    keys: Vec<Key>,
+    held: BTreeSet<String>,
     /// Pressed since the last update, so that no tap is lost between two.
-    pressed: BTreeSet<Key>,
+    pressed: BTreeSet<String>,
     /// `None` while it is paused.
     period: Option<Duration>,
     last_heard: Instant,
@@ -81,10 +83,10 @@ impl Game {
             .map_or(Ok(setup), |(written, assignment)| coaching::cast(root, written, assignment))?;
         let script =
             Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
-        script.check(&setup)?;
         let take = Take::new(&setup, start.staging.seed, &script);
         let (held, pressed, last_heard) = (BTreeSet::new(), BTreeSet::new(), Instant::now());
         Ok(Game {
+            keys: Pilot::new(&setup.scenario, setup.seats[seat].side).all_keys(),
             start,
             setup,
             coaching,
@@ -148,9 +150,12 @@ impl Game {
     fn advance(&mut self) -> Result<bool> {
         let last = self.inputs().last().map_or(Vec::new(), |input| input.keys.clone());
         // A trigger must be seen to rise before it can act again.
-        let (waiting, pressed): (BTreeSet<Key>, BTreeSet<Key>) =
-            self.pressed.iter().partition(|key| key.is_trigger() && last.contains(key));
-        let input = Input { tick: self.tick(), keys: pressed.union(&self.held).copied().collect() };
+        let waits = |name: &String| {
+            last.contains(name) && self.keys.iter().any(|key| key.is_trigger && key.name == name)
+        };
+        let (waiting, pressed): (BTreeSet<_>, BTreeSet<_>) = self.pressed.iter().cloned().partition(waits);
+        let down = self.keys.iter().filter(|key| pressed.contains(key.name) || self.held.contains(key.name));
+        let input = Input { tick: self.tick(), keys: down.map(|key| key.name.into()).collect() };
         self.pressed = waiting;
         if input.keys != last {
             self.inputs().push(input);
@@ -174,7 +179,7 @@ impl Game {
             "side": seat.side,
             "seats": self.setup.seats.iter().map(|seat| (&seat.name, seat.side)).collect::<Vec<_>>(),
             "shape": own.map(|entity| entity.shape),
-            "controls": super::staging::controls(&self.setup, &seat.brain.role),
+            "controls": super::staging::controls(&self.setup, seat.side),
             "period": seat.brain.role.table.period,
             "backdrop": backdrop,
             "has_begun": self.tick() > 0,
@@ -186,9 +191,9 @@ impl Game {
         let [slowest, fastest] = UPDATES_PER_SECOND;
         self.period = (pace > 0.0).then(|| Duration::from_secs(1).div_f64(pace.clamp(slowest, fastest)));
         (self.held, self.last_heard) = (held, Instant::now());
-        self.pressed.extend(pressed);
+        self.pressed.extend(pressed.into_iter().filter(|name| self.keys.iter().any(|key| key.name == name)));
         let mut episode = self.take.episode.clone();
-        let target = episode.controller_as::<Pilot>(self.seat).and_then(|pilot| pilot.target);
+        let target = episode.controller_as::<Pilot>(self.seat).and_then(|pilot| pilot.keyboard.target);
         let situation = episode.into_situation(self.seat).filter(|_| !self.is_over());
         let role = &self.setup.seats[self.seat].brain.role;
         situation.map(|situation| json!({ "known": Known::of(role, &situation.senses), "target": target }))
@@ -213,7 +218,7 @@ impl Game {
         });
         Ok(json!({
             "name": name,
-            "verdict": Verdict::of(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
+            "verdict": verdict(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
             "result": played.to_json(&self.setup),
             "was_lost": !self.take.episode.world().is_present(self.seat),
             "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),

@@ -5,11 +5,10 @@ use super::root::Root;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::cast::Casting;
-use sparrer_engine::live::Pilot;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Document, Result, leaves};
-use sparrer_lang::{Brain, Role};
-use sparrer_world::{Backdrop, Seed, Side};
+use sparrer_lang::Brain;
+use sparrer_world::{Backdrop, Pilot, Seed, Side};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -72,8 +71,9 @@ impl Staging {
     }
 }
 
-/// What a player of this role can press, and the paces of a game: updates in a second, each with its name, the usual first.
-pub fn controls(setup: &Setup, role: &Role) -> Value {
+/// What a player of this side can press, and the paces of a game: updates in a second, each with its name, the usual first.
+pub fn controls(setup: &Setup, side: usize) -> Value {
+    let role = &setup.scenario.sides()[side].role;
     let Backdrop { cockpit, pace, time_unit, .. } = sparrer_engine::record::backdrop_of(setup);
     let usual = [0.5, 0.25, 1.0].map(|share| share * pace.unwrap_or(1.0));
     let paces = (if cockpit.paces.is_empty() { &usual[..] } else { &cockpit.paces }).iter().map(|pace| {
@@ -85,7 +85,7 @@ pub fn controls(setup: &Setup, role: &Role) -> Value {
         };
         ((pace / role.table.period).to_string(), name)
     });
-    json!({ "keys": Pilot::keys(role), "paces": paces.collect::<Vec<_>>() })
+    json!({ "keys": Pilot::new(&setup.scenario, side).all_keys(), "paces": paces.collect::<Vec<_>>() })
 }
 
 /// What the form offers for each side, and for each seat that it casts. If a brain does not load, another can still be chosen.
@@ -93,7 +93,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
     let scenario = staging.scenario(&bench.root)?;
     let (unseated, cast) = Setup::with_no_seats(&scenario)?;
     let setup = Setup::with_sketches(&scenario).unwrap_or(unseated);
-    let row = |side: &Side, name: &str| {
+    let row = |(index, side): (usize, &Side), name: &str| {
         let seats = setup.seats.get(side.seats.clone()).unwrap_or_default();
         let usual = seats.iter().find(|seat| seat.name == name || seat.cast_by == name).or(seats.first());
         let written = |key: &str| cast.text(&format!("{name}.{key}")).ok().flatten();
@@ -105,8 +105,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
         json!({
             "name": name,
             "role": side.role.name(),
-            "is_playable": Pilot::ROLES.contains(&side.role.name()),
-            "controls": controls(&setup, &side.role),
+            "controls": controls(&setup, index),
             "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &*seat.source.name)
                 .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),
@@ -115,10 +114,10 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "tactics": tactics,
         })
     };
-    let rows = setup.scenario.sides().iter().flat_map(|side| {
+    let rows = setup.scenario.sides().iter().enumerate().flat_map(|(index, side)| {
         let seats =
             staging.sides.keys().filter(|name| name.split_once('.').is_some_and(|it| it.0 == side.name));
-        [&side.name].into_iter().chain(seats).map(|name| row(side, name)).collect::<Vec<_>>()
+        [&side.name].into_iter().chain(seats).map(|name| row((index, side), name)).collect::<Vec<_>>()
     });
     Ok(rows.collect())
 }

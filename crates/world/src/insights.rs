@@ -1,6 +1,28 @@
-//! What a world may tell the tools that study its brains. Each of them does without.
+//! What a world may tell the tools that study or play it. Each of them does without.
 
-use crate::{ActionMap, Command, Senses};
+use crate::{ActionMap, Command, Keys, Senses};
+use serde::Serialize;
+use sparrer_files::{Result, Stop};
+use std::path::Path;
+
+/// Gets a pilot's index, senses and commands, update by update, until it gives false.
+pub type Show<'a> = &'a mut dyn FnMut(usize, Senses, Vec<Command>) -> bool;
+
+/// What is to be said of recorded paths that were shown.
+pub struct Demonstrated {
+    /// The sensors that give the commands away.
+    pub giveaways: &'static [&'static str],
+    pub warnings: Vec<String>,
+}
+
+/// What a player is told at the end of a game.
+#[derive(Serialize)]
+pub struct Summary {
+    pub title: String,
+    pub reason: Option<String>,
+    /// The few that a player looks for, each after its label.
+    pub figures: Vec<(String, f64)>,
+}
 
 pub trait Insights: Send + Sync {
     /// What a lone seat of a side would sense of so many contacts that come straight at it, if the world has contacts.
@@ -14,6 +36,33 @@ pub trait Insights: Send + Sync {
 
     /// Where a side has only a few real actions: which one a command comes to, if these readings tell.
     fn real_action(&self, _side: usize, _readings: &[f64], _command: &Command) -> Option<&'static str> {
+        None
+    }
+
+    /// Without them, keys are made from the role's actions.
+    fn keys(&self, _side: usize) -> Option<Box<dyn Keys>> {
+        None
+    }
+
+    /// What a learner earns the rise of, as an expression over the metrics. Without it, that is the side's metric.
+    fn reward(&self, _side: usize) -> Option<String> {
+        None
+    }
+
+    /// From the metrics, by their names. Without it, a player is told the side's metric.
+    fn summary(&self, _side: usize, _metric: &dyn Fn(&str) -> f64) -> Option<Summary> {
+        None
+    }
+
+    /// Shows what those on the paths of an ACMI or DIS file would have sensed, and what they seem to have wanted.
+    /// `wanted` picks them by colour, force, name or id.
+    fn demonstrate(
+        &self,
+        _file: &Path,
+        _wanted: &str,
+        _stop: &Stop,
+        _show: Show,
+    ) -> Option<Result<Demonstrated>> {
         None
     }
 

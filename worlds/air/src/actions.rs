@@ -6,7 +6,7 @@ use crate::warning::Lock;
 use crate::weapon::Guidance;
 use glam::DVec3;
 use sparrer_lang::Ends;
-use sparrer_world::{Arguments, Decision, Status};
+use sparrer_world::{Arguments, Command, Decision, Status};
 
 pub(crate) struct Action {
     pub name: &'static str,
@@ -21,6 +21,11 @@ const NEVER_ENDS: fn(&Air, usize, &Arguments) -> Status = |_, _, _| Status::Acti
 
 fn completed_if(holds: bool, otherwise: Status) -> Status {
     if holds { Status::Completed } else { otherwise }
+}
+
+pub(crate) fn command(name: &str, arguments: &[f64]) -> Command {
+    let action = ACTIONS.iter().position(|action| action.name == name).expect("a fighter has this action");
+    Command::new(action as u16, arguments)
 }
 
 pub(crate) const ACTIONS: &[Action] = &[

@@ -1,14 +1,20 @@
 //! Turns recorded flight into a demonstration: what our sensors would have told each pilot, and what it seems to have wanted.
 
-use crate::actions::ACTIONS;
+use crate::actions::command;
+use crate::flights::Flights;
 use crate::geometry::bearing;
 use crate::path::Path;
 use crate::settings::{Force, PERIOD, Settings};
-use crate::{AirScenario, Outside};
+use crate::{AirScenario, Outside, SIDES};
 use glam::DVec3;
+use sparrer_files::{Error, Stop};
+use sparrer_interop::Chart;
 use sparrer_lang::angle;
-use sparrer_world::{BadSetting, Command, Seed, Senses, World};
+use sparrer_world::{BadSetting, Command, Demonstrated, Seed, Senses, Show, World};
 
+/// An aircraft mostly does what it is doing, so a copy that read these would agree well, and fly straight on for ever.
+/// Its place and the time give its speed away too.
+const GIVEAWAYS: [&str; 6] = ["self.heading", "self.speed", "self.altitude", "self.x", "self.y", "time"];
 /// It looks at most so far ahead for the end of a turn, or of a change of speed or altitude.
 const LOOK_AHEAD: f64 = 30.0;
 
@@ -21,25 +27,40 @@ fn steadied(path: &Path, from: f64, is_steady: impl Fn(DVec3, DVec3) -> bool) ->
 }
 
 fn wishes(path: &Path, now: f64) -> Vec<Command> {
-    let action = |name: &str| {
-        ACTIONS.iter().position(|action| action.name == name).expect("a fighter has this action") as u16
-    };
     let straight =
         steadied(path, now, |from, to| angle::dist(bearing(from), bearing(to)).abs() < 2f64.to_radians());
     // A hard turn can hold the speed down against full thrust, so only what comes after it tells.
     let even = steadied(path, straight, |from, to| (to.length() - from.length()).abs() < 1.0);
     let level = steadied(path, now, |from, _| from.z.abs() < 3.0);
     let fly = [bearing(path.at(straight).velocity), path.at(even).velocity.length()];
-    vec![Command::new(action("fly"), &fly), Command::new(action("climb_to"), &[path.at(level).position.z])]
+    vec![command("fly", &fly), command("climb_to", &[path.at(level).position.z])]
+}
+
+pub fn demonstrate(
+    scenario: &AirScenario,
+    file: &std::path::Path,
+    wanted: &str,
+    stop: &Stop,
+    show: Show,
+) -> Result<Demonstrated, Error> {
+    let mut flights = Flights::read(file, &scenario.capture_rules, wanted, stop)?;
+    let own = flights.pick(SIDES[0]).map_err(Error::in_no_file)?;
+    let chart = Some(Chart::from(scenario.origin))
+        .filter(|chart| flights.is_near(&own, chart))
+        .unwrap_or_else(|| flights.chart_around(&own));
+    let paths = [&own, &flights.opposed_to(&own)]
+        .map(|picked| flights.paths(picked, &chart, flights.beginning(&own)));
+    let side = usize::from(flights.side_of(own[0]) == SIDES[1]);
+    fly((*scenario.settings).clone(), side, paths, show).map_err(|bad| Error::about(file, bad.message))?;
+    Ok(Demonstrated { giveaways: &GIVEAWAYS, warnings: flights.warnings })
 }
 
 /// `own` are the paths of the side with this index, and `hostile` those of its opponents.
-/// `show` gets each pilot's index, senses and commands, update by update, until it gives false.
-pub fn demonstrate(
+fn fly(
     mut settings: Settings,
     side: usize,
     [own, hostile]: [Vec<Path>; 2],
-    mut show: impl FnMut(usize, Senses, Vec<Command>) -> bool,
+    show: Show,
 ) -> Result<(), BadSetting> {
     let end = own.iter().map(|path| path.span()[1]).fold(0.0, f64::max);
     (settings.step_s, settings.duration_s) = (PERIOD, end);

@@ -11,6 +11,7 @@ mod follow;
 mod formation;
 mod geometry;
 mod imagine;
+mod keys;
 mod knowledge;
 mod lesson;
 mod link;
@@ -37,8 +38,6 @@ mod warning;
 mod weapon;
 mod world;
 
-pub use flights::Flights;
-pub use lesson::demonstrate;
 pub use outside::{AirSettings, roles};
 pub use path::Path;
 pub use role::fighter_role;

@@ -1,6 +1,6 @@
 //! An air scenario's whole file: the world's own settings, and the three tables that join it to others.
 
-use super::Flights;
+use crate::flights::Flights;
 use crate::{AirScenario, Outside, SIDES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,11 +81,20 @@ impl AirSettings {
         } else {
             AirScenario::with_outside(self.world.clone(), side, Outside::Linked(self.dis.max_entities))
         };
-        made.map(AirScenario::simulator).map_err(|bad| document.refuse(bad))
+        warnings.extend(document.idle_overrides(|key| {
+            let (level, _) = key.strip_prefix("skill.")?.split_once('.')?;
+            let flies = |side| {
+                document.get(&format!("{side}.skill")).is_some_and(|it| it.to_string().contains(level))
+            };
+            (!SIDES.into_iter().any(flies)).then(|| format!("a pilot whose skill is `{level}`"))
+        }));
+        let mut made = made.map_err(|bad| document.refuse(bad))?;
+        (made.origin, made.capture_rules) = (self.origin, self.capture_rules(document));
+        Ok(made.simulator())
     }
 
     /// The busiest exercise is taken, unless the scenario's own file names one.
-    pub fn capture_rules(&self, written: &Document) -> dis::CaptureRules {
+    fn capture_rules(&self, written: &Document) -> dis::CaptureRules {
         let exercise = written.get("dis.exercise").map(|_| self.dis.exercise);
         dis::CaptureRules { exercise, settings: self.dis.clone() }
     }

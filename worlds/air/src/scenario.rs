@@ -14,15 +14,20 @@ use crate::site::Site;
 use crate::visitors::Visitors;
 use glam::DVec3;
 use rand::RngExt;
+use sparrer_files::{Error, Stop};
+use sparrer_interop::{Origin, dis::CaptureRules};
 use sparrer_world::stats::Bounds;
 use sparrer_world::{
-    ActionMap, Backdrop, BadSetting, Insights, Mark, Metric, Radar, Rng, Seed, Senses, Side, Simulator,
-    Stream,
+    ActionMap, Backdrop, BadSetting, Demonstrated, Insights, Keys, Mark, Metric, Radar, Rng, Seed, Senses,
+    Show, Side, Simulator, Stream, Summary,
 };
 use std::sync::Arc;
 
 pub struct AirScenario {
-    settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
+    /// For reading recorded flights.
+    pub(crate) origin: Origin,
+    pub(crate) capture_rules: CaptureRules,
     sides: [Side; 2],
     /// The side that has no seats, if there is one, with how many aircraft and sites can visit it.
     outside: usize,
@@ -112,6 +117,8 @@ impl AirScenario {
         });
         Ok(AirScenario {
             settings: Arc::new(settings),
+            origin: Origin::default(),
+            capture_rules: CaptureRules::default(),
             sides,
             outside: 0,
             room: [0; 2],
@@ -304,6 +311,36 @@ impl AirScenario {
 impl Insights for AirScenario {
     fn maps(&self, _: usize) -> Vec<ActionMap> {
         crate::maps::of_fighter()
+    }
+
+    fn keys(&self, _: usize) -> Option<Box<dyn Keys>> {
+        Some(Box::new(crate::keys::FighterKeys::default()))
+    }
+
+    fn reward(&self, side: usize) -> Option<String> {
+        let [own, other] = [side, 1 - side].map(|side| &self.sides[side].name);
+        Some(format!("{other}.losses + {own}.sites_destroyed - {own}.losses - {other}.sites_destroyed"))
+    }
+
+    fn summary(&self, side: usize, metric: &dyn Fn(&str) -> f64) -> Option<Summary> {
+        let of = |side: usize, name: &str| metric(&format!("{}.{name}", self.sides[side].name));
+        let figures =
+            [("own losses", side, "losses"), ("their losses", 1 - side, "losses"), ("shots", side, "shots")];
+        Some(Summary {
+            title: ["Your side lost", "A draw", "Your side won"][(2.0 * of(side, "won")) as usize].into(),
+            reason: Some("The side that loses the smaller share of its strength wins.".into()),
+            figures: figures.map(|(label, side, name)| (label.into(), of(side, name))).into(),
+        })
+    }
+
+    fn demonstrate(
+        &self,
+        file: &std::path::Path,
+        wanted: &str,
+        stop: &Stop,
+        show: Show,
+    ) -> Option<Result<Demonstrated, Error>> {
+        Some(crate::lesson::demonstrate(self, file, wanted, stop, show))
     }
 
     fn head_on(&self, side: usize, contacts: usize, range: f64) -> Option<Senses> {

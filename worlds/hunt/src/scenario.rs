@@ -12,7 +12,7 @@ use sparrer_files::{Document, Error};
 use sparrer_lang::{Role, angle};
 use sparrer_world::stats::Bounds;
 use sparrer_world::{
-    ActionMap, BadSetting, Command, Insights, Metric, Seed, Sharing, Side, Simulator, Stream,
+    ActionMap, BadSetting, Command, Insights, Metric, Seed, Sharing, Side, Simulator, Stream, Summary,
 };
 use std::f64::consts::PI;
 use std::sync::Arc;
@@ -25,8 +25,17 @@ pub fn simulator(
     settings: &mut Settings,
     document: &Document,
     cast: &Document,
-    _warnings: &mut Vec<String>,
+    warnings: &mut Vec<String>,
 ) -> sparrer_files::Result<Simulator> {
+    // The start of some keys, whether they have an effect, and what gives them one.
+    let needs = [
+        ("wolf.start_", settings.wolf.start == Start::Fixed, "`wolf.start=fixed`"),
+        ("sheep.corner_", settings.sheep.avoid_corners, "`sheep.avoid_corners=true`"),
+        ("sheep.packed_spacing", settings.sheep.scatter, "`sheep.scatter=true`"),
+        ("sheep.scatter_ticks", settings.sheep.scatter, "`sheep.scatter=true`"),
+    ];
+    let lacking = |key: &str| Some(needs.iter().find(|need| key.starts_with(need.0) && !need.1)?.2.into());
+    warnings.extend(document.idle_overrides(lacking));
     let path = VectorPath::chosen().map_err(Error::new)?;
     let hunt = HuntScenario::new(settings.clone(), path).map_err(|bad| document.refuse(bad))?;
     Ok(if cast.get("sheep").is_some() { hunt.with_seated_sheep() } else { hunt }.simulator())
@@ -129,6 +138,24 @@ impl Insights for HuntScenario {
 
     fn real_action(&self, side: usize, readings: &[f64], command: &Command) -> Option<&'static str> {
         if side == 0 { maps::turn(&self.settings.wolf, readings, command) } else { None }
+    }
+
+    fn reward(&self, side: usize) -> Option<String> {
+        (side == 0).then(|| "-sheep_left - 0.01 * ticks".into())
+    }
+
+    fn summary(&self, _: usize, metric: &dyn Fn(&str) -> f64) -> Option<Summary> {
+        let (ticks, left) = (metric("ticks"), metric("sheep_left"));
+        let title = if left == 0.0 {
+            format!("All caught in {ticks} ticks")
+        } else {
+            format!("{left} sheep got away")
+        };
+        Some(Summary {
+            title,
+            reason: None,
+            figures: vec![("ticks".into(), ticks), ("sheep left".into(), left)],
+        })
     }
 
     fn sharing(&self) -> Option<Sharing> {

@@ -5,19 +5,13 @@ mod observation;
 pub use observation::BOUND;
 
 use crate::cast;
-use crate::live::{Key, Pilot};
 use crate::rules::not_finite;
 use crate::setup::Setup;
 use observation::{ITEMS, observe};
 use rayon::prelude::*;
 use sparrer_files::{Document, Error, Result, Source};
 use sparrer_lang::{Field, Formula, Role};
-use sparrer_world::{Episode, Seed, Senses};
-
-const TURNS: [Option<Key>; 3] = [Some(Key::Left), None, Some(Key::Right)];
-const THROTTLES: [Option<Key>; 3] = [Some(Key::Slower), None, Some(Key::Faster)];
-const CLIMBS: [Option<Key>; 3] = [Some(Key::Dive), None, Some(Key::Climb)];
-const WEAPONS: [Option<Key>; 4] = [None, Some(Key::Lock), Some(Key::Fire), Some(Key::Strike)];
+use sparrer_world::{Control, Episode, Pilot, Seed, Senses};
 
 /// Copies of one scenario, each at its own moment.
 pub struct Games {
@@ -31,6 +25,7 @@ struct Stage {
     seats: Vec<(usize, Formula)>,
     /// Those of their role.
     columns: Vec<(Field, usize)>,
+    controls: Vec<Control>,
 }
 
 struct Game {
@@ -55,13 +50,6 @@ pub struct Step {
 
 pub type Scene = (Option<[f64; 2]>, Vec<(f64, f64, Option<u8>)>);
 
-fn usual_reward(side: &str, other: &str) -> String {
-    match side {
-        "wolf" => "-sheep_left - 0.01 * ticks".into(),
-        _ => format!("{other}.losses + {side}.sites_destroyed - {side}.losses - {other}.sites_destroyed"),
-    }
-}
-
 impl Games {
     /// `players` are sides or seats; with none, it is the first seat.
     pub fn new(scenario: &Document, players: &[String], reward: Option<&str>, count: usize) -> Result<Games> {
@@ -83,10 +71,20 @@ impl Games {
         names
     }
 
-    /// How many choices each part of an action has: the turn; and for a fighter the throttle, climb, target and weapon.
+    /// How many choices each part of an action has.
     pub fn choices(&self) -> Vec<usize> {
-        let all = [TURNS.len(), THROTTLES.len(), CLIMBS.len(), ITEMS, WEAPONS.len()];
-        all[..if self.stage.role().name() == "wolf" { 1 } else { all.len() }].into()
+        let count = |control: &Control| match control {
+            Control::Axis(_) => 3,
+            Control::Buttons(keys) => 1 + keys.len(),
+            Control::Target => ITEMS,
+        };
+        self.stage.controls.iter().map(count).collect()
+    }
+
+    /// The first side but that of the learner's first seat.
+    pub fn other_side(&self) -> Option<String> {
+        let (sides, seat) = (self.stage.setup.scenario.sides(), self.stage.seats[0].0);
+        sides.iter().find(|side| !side.seats.contains(&seat)).map(|side| side.name.clone())
     }
 
     /// What a game shows now: its board's size if it has one, and each entity's x, y and side.
@@ -152,21 +150,18 @@ impl Games {
 impl Stage {
     fn new(scenario: &Document, players: &[String], reward: Option<&str>) -> Result<Stage> {
         let setup = Setup::new(scenario)?;
+        if setup.is_custom() {
+            return Err(Error::new("a learner can play only in a built-in world"));
+        }
         let sides = setup.scenario.sides();
         let first = [format!("{}.1", sides[0].name)];
         let mut seats = Vec::new();
         for player in if players.is_empty() { &first } else { players } {
             let (side, range) = cast::select(sides, player).map_err(Error::in_no_file)?;
-            if !Pilot::ROLES.contains(&side.role.name()) || setup.is_custom() {
-                return Err(Error::new(format!(
-                    "a learner can play a wolf or a fighter, and `{player}` is neither"
-                )));
-            }
-            let other = sides.iter().find(|other| other.name != side.name).map_or("", |other| &other.name);
-            let text = Source::named(
-                "reward",
-                &reward.map_or_else(|| usual_reward(&side.name, other), String::from),
-            );
+            let usual = sides.iter().position(|it| it.name == side.name);
+            let usual = usual.and_then(|side| setup.scenario.insights.reward(side));
+            let aim = format!("{}({})", if side.higher_is_better { "" } else { "-" }, side.metric);
+            let text = Source::named("reward", reward.or(usual.as_deref()).unwrap_or(&aim));
             let formula = Formula::parse(&text.text, &setup.metric_names(), &side.role)
                 .map_err(|error| Error::within(&text, error))?;
             seats.extend(range.map(|seat| (seat, formula.clone())));
@@ -174,7 +169,12 @@ impl Stage {
         seats.sort_by_key(|seat| seat.0);
         seats.dedup_by_key(|seat| seat.0);
         let (seat, _) = seats.first().ok_or_else(|| Error::new("the learner has no seat"))?;
-        Ok(Stage { columns: setup.seats[*seat].brain.role.columns(), setup, seats })
+        let (role, side) = (&setup.seats[*seat].brain.role, setup.seats[*seat].side);
+        if seats.iter().any(|(other, _)| setup.seats[*other].brain.role.name() != role.name()) {
+            return Err(Error::new("a learner's seats must all have one role"));
+        }
+        let controls = Pilot::new(&setup.scenario, side).keys.controls();
+        Ok(Stage { columns: role.columns(), controls, setup, seats })
     }
 
     fn role(&self) -> &Role {
@@ -184,8 +184,7 @@ impl Stage {
     fn start(&self, seed: Seed) -> Game {
         let mut controllers = self.setup.controllers(seed, None);
         for (seat, _) in &self.seats {
-            controllers[*seat] =
-                Box::new(Pilot::new(&self.setup.seats[*seat].brain.role).expect("the role was checked"));
+            controllers[*seat] = Box::new(Pilot::new(&self.setup.scenario, self.setup.seats[*seat].side));
         }
         Game {
             episode: Episode::new(&self.setup.scenario, seed, controllers),
@@ -196,13 +195,19 @@ impl Stage {
 
     fn step<'a>(&self, game: &mut Game, choices: impl Iterator<Item = &'a [u8]>) -> Step {
         for ((seat, _), choice) in self.seats.iter().zip(choices) {
-            let part = |index: usize| choice.get(index).map(|choice| usize::from(*choice));
-            let keys = [(&TURNS[..], 0), (&THROTTLES, 1), (&CLIMBS, 2), (&WEAPONS, 4)];
-            let keys = keys.into_iter().filter_map(|(keys, index)| keys[part(index)?]);
-            game.episode
-                .controller_as::<Pilot>(*seat)
-                .expect("a pilot sits here")
-                .press_afresh(keys, part(3));
+            let keyboard =
+                &mut game.episode.controller_as::<Pilot>(*seat).expect("a pilot sits here").keyboard;
+            // Each choice stands alone, so a trigger acts even if it was down before.
+            keyboard.earlier.clear();
+            keyboard.down.clear();
+            for (control, choice) in self.controls.iter().zip(choice.iter().copied().map(usize::from)) {
+                match control {
+                    Control::Axis(keys) if choice != 1 => keyboard.down.push(keys[choice / 2].name.into()),
+                    Control::Buttons(keys) if choice > 0 => keyboard.down.push(keys[choice - 1].name.into()),
+                    Control::Target => keyboard.picked = Some(choice),
+                    _ => {}
+                }
+            }
         }
         game.episode.advance();
         // What the last of its seats set going, such as a missile, still counts for it.

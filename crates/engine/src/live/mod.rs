@@ -2,11 +2,9 @@
 //! All of it is kept by tick in a script, so that scenario, seed and script give the same run again.
 
 mod casting;
-mod pilot;
 mod script;
 mod take;
 
 pub use casting::{Casting, Change, Loaded};
-pub use pilot::{Key, Pilot};
 pub use script::{Edit, Input, Player, Script};
 pub use take::Take;

@@ -1,6 +1,6 @@
 //! Every input and change of a run, by tick. A recording's header holds it as it is here.
 
-use super::{Casting, Change, Key, Pilot};
+use super::{Casting, Change};
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Error, Result};
@@ -38,7 +38,7 @@ pub struct Player {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Input {
     pub tick: u64,
-    pub keys: Vec<Key>,
+    pub keys: Vec<String>,
 }
 
 /// It acts on the update at its tick.
@@ -143,7 +143,7 @@ impl Script {
     /// For a script that comes from a file.
     pub fn check(&self, setup: &Setup) -> Result<()> {
         if let Some(player) = &self.player {
-            Pilot::new(role_of(setup, player.id)?)?;
+            role_of(setup, player.id)?;
         }
         let inputs = self.player.as_ref().map_or(&[][..], |player| &player.inputs);
         if !inputs.is_sorted_by_key(|input| input.tick) || !self.changes.is_sorted_by_key(|edit| edit.tick) {

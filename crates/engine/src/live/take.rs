@@ -1,11 +1,11 @@
 //! An episode that follows a script, one update at a time. A clone goes on exactly as its parent.
 
-use super::{Casting, Pilot, Script};
+use super::{Casting, Script};
 use crate::record::{Frame, Recorder};
 use crate::setup::Setup;
 use sparrer_files::Result;
 use sparrer_runtime::Agent;
-use sparrer_world::{Episode, SeatUpdate, Seed};
+use sparrer_world::{Episode, Pilot, SeatUpdate, Seed};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -22,8 +22,7 @@ impl Take {
     pub fn new(setup: &Setup, seed: Seed, script: &Script) -> Take {
         let mut controllers = setup.controllers(seed, None);
         if let Some(player) = &script.player {
-            let pilot = Pilot::new(&setup.seats[player.id].brain.role).expect("the script was checked");
-            controllers[player.id] = Box::new(pilot);
+            controllers[player.id] = Box::new(Pilot::new(&setup.scenario, setup.seats[player.id].side));
         }
         Take {
             episode: Episode::new(&setup.scenario, seed, controllers).with_digest(),
@@ -57,7 +56,7 @@ impl Take {
         if let Some(player) = &script.player {
             let held = player.inputs[..player.inputs.partition_point(|input| input.tick <= tick)].last();
             if let (Some(input), Some(pilot)) = (held, self.episode.controller_as::<Pilot>(player.id)) {
-                pilot.keys.clone_from(&input.keys);
+                pilot.keyboard.down.clone_from(&input.keys);
             }
         }
     }

@@ -30,7 +30,7 @@ pub struct Writer {
     header: String,
     time: f64,
     present: BTreeMap<u32, Written>,
-    /// The shooter of each weapon in the air.
+    /// The shooter of each weapon in flight.
     parents: BTreeMap<u32, u32>,
 }
 

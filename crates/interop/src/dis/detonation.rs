@@ -4,7 +4,7 @@ use super::{Burst, EntityId};
 
 #[derive(PartialEq)]
 enum Ending {
-    /// On an entity: an impact, a hit by a high-explosive or armour-piercing round, an air hit, or a kill by fragments.
+    /// On an entity: an impact, a hit by a high-explosive or armour-piercing round, a hit in flight, or a kill by fragments.
     Impact,
     NearEntity,
     AirBurst,

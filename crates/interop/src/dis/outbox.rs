@@ -30,7 +30,7 @@ pub struct Outbox {
     /// Of the seats, by their aircraft's ids.
     markings: Vec<String>,
     entities: BTreeMap<u32, Own>,
-    /// The Fire of each weapon in the air.
+    /// The Fire of each weapon in flight.
     shots: BTreeMap<u32, Burst>,
     /// The outside entities' ids, which last until the world gives their places to others.
     outside: BTreeMap<u32, EntityId>,

@@ -60,7 +60,7 @@ impl EntityType {
         self.is_munition() && self.0[3] == 2
     }
 
-    /// An air platform, or a type that was left at zero.
+    /// An aircraft, or a type that was left at zero.
     pub fn is_aircraft(self) -> bool {
         matches!(self.0[..2], [0 | 1, 0 | 2])
     }

@@ -24,7 +24,7 @@ pub struct Settings {
     /// The application in them; 0 takes 1 for Red and 2 for Blue
     #[schemars(range(min = 0, max = 65_534))]
     pub application: u16,
-    /// The entity type of our aircraft. The default is a fighter of no country
+    /// The entity type of our aircraft. The default is a combat aircraft of no country
     #[default("1.2.0.1.0.0.0")]
     pub aircraft_type: String,
     /// That of our missiles and bombs

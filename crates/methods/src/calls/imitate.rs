@@ -6,7 +6,7 @@ use super::host::Host;
 use super::input::Input;
 use super::staging::custom_setup;
 use crate::experiment::{Folder, POPULATION};
-use crate::imitate::{Demos, Imitation, Lesson, Settings, flown_in};
+use crate::imitate::{Demos, Imitation, Lesson, Settings};
 use crate::report;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::cast;
@@ -86,10 +86,9 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
         .out
         .clone()
         .unwrap_or_else(|| files::free_run_folder(&format!("imitate-seed{}", request.seed)));
-    let written = || request.scenario.as_deref().map_or(Ok(Document::empty()), open_scenario);
-    let flown = is_built_in.then(|| flown_in(&sketch, || Ok((world(request, None, &sketch)?, written()?))));
-    let flown = flown.transpose()?.flatten();
-    let demos = Demos::read(&request.demos, &sketch, request.side.as_deref(), flown.as_ref(), stop)?;
+    let seen_in = is_built_in.then(|| world(request, None, &sketch)).transpose()?;
+    let insights = seen_in.as_ref().map(|setup| &*setup.scenario.insights);
+    let demos = Demos::read(&request.demos, &sketch, request.side.as_deref(), insights.unwrap_or(&()), stop)?;
     let setup = is_built_in.then(|| world(request, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
     let lesson = Lesson {
         source: &source,

@@ -1,13 +1,11 @@
 //! What was shown: situations in order, each with what was done in it.
 
-use super::{flown, recording, table};
-use sparrer_air::AirSettings;
+use super::{recording, table};
 use sparrer_files::{self as files, Error, Result, Stop, names_in};
 use sparrer_interop::EXTENSIONS as FLOWN;
-use sparrer_interop::dis::CaptureRules;
 use sparrer_lang::{Brain, StepKind};
-use sparrer_world::{Command, Senses};
-use std::collections::BTreeSet;
+use sparrer_world::{Command, Insights, Senses};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 const MOST_SITUATIONS: usize = 2_000_000;
@@ -52,12 +50,12 @@ pub struct Demos {
 
 impl Demos {
     /// A folder stands for the recordings and tables in it. `side` is the side or seat to learn from.
-    /// `air` is the world through whose sensors bare flight paths are seen, if the sketch is a fighter's.
+    /// Bare flight paths are seen through the sensors of `world`.
     pub fn read(
         paths: &[PathBuf],
         sketch: &Brain,
         side: Option<&str>,
-        air: Option<&(AirSettings, CaptureRules)>,
+        world: &dyn Insights,
         stop: &Stop,
     ) -> Result<Demos> {
         let (mut demos, mut seen) = (Demos::default(), BTreeSet::new());
@@ -71,7 +69,7 @@ impl Demos {
             let before = demos.situations;
             match files::extension(&path).as_str() {
                 "jsonl" => recording::read(&path, sketch, side, &mut demos, stop)?,
-                flown if FLOWN.contains(&flown) => flown::read(&path, sketch, side, air, &mut demos, stop)?,
+                flown if FLOWN.contains(&flown) => demos.read_flown(&path, sketch, side, world, stop)?,
                 "csv" | "tsv" | "txt" => table::read(&path, sketch, side, &mut demos, stop)?,
                 "xlsx" | "xls" | "ods" => {
                     return Err(Error::about(&path, "this is a workbook").help("save the sheet as CSV"));
@@ -89,6 +87,27 @@ impl Demos {
         }
         demos.keep_actions_of(sketch);
         Ok(demos)
+    }
+
+    fn read_flown(
+        &mut self,
+        path: &Path,
+        sketch: &Brain,
+        side: Option<&str>,
+        world: &dyn Insights,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (mut takes, mut added) = (HashMap::new(), Ok(()));
+        let shown = world.demonstrate(path, side.unwrap_or_default(), stop, &mut |seat, senses, commands| {
+            let take = *takes.entry(seat).or_insert_with(|| self.new_take());
+            added = self.add(take, Shown { senses, commands, withheld: Vec::new(), goal: None, line: None });
+            added.is_ok() && !stop.is_set()
+        });
+        let cannot = || Error::about(path, format!("flight paths cannot teach a `{}`", sketch.role.name()));
+        let shown = shown.ok_or_else(cannot)??;
+        shown.warnings.into_iter().for_each(|warning| self.warn(warning));
+        self.giveaways.extend(shown.giveaways);
+        added.map_err(|message| Error::about(path, message))
     }
 
     /// No filling can make a sketch do what it has no step for.
@@ -150,7 +169,7 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     }
 }
 
-/// Whether `red` or `red.2` names this seat.
+/// Whether `SIDE` or `SIDE.2` names this seat.
 pub fn is_wanted(seat: &str, side: Option<&str>) -> bool {
     side.is_none_or(|side| seat == side || seat.split('.').next() == Some(side))
 }

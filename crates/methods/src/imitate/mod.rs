@@ -2,7 +2,6 @@
 
 mod agreement;
 mod demo;
-mod flown;
 mod learn;
 mod lesson;
 mod practice;
@@ -10,6 +9,5 @@ mod recording;
 mod table;
 
 pub use demo::Demos;
-pub use flown::flown_in;
 pub use learn::{Imitation, Settings};
 pub use lesson::Lesson;

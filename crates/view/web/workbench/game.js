@@ -11,26 +11,18 @@ import { button, hint, placard, section } from "sparrer/workbench/widgets";
 
 /** @import {Known, Sight} from "sparrer/known" */
 /** @import {Replay} from "sparrer/replay" */
-/** @typedef {{keys: string[], paces: [string, string][]}} Controls A pace is updates in a second, with its name. The usual is first. */
+/** @typedef {{name: string, caps: string, does: string, is_trigger: boolean}} Key */
+/** @typedef {{keys: Key[], paces: [string, string][]}} Controls A pace is updates in a second, with its name. The usual is first. */
 /**
  * @typedef {{game: number, holder: number | null, seat: string, side: number, shape?: string, seats: [string, number][], controls: Controls,
  *   period: number, backdrop: Replay["backdrop"], has_begun: boolean}} Started
  */
-/** @typedef {{key: string, codes: string[], cap: string, does: string, isTrigger?: boolean}} Binding */
 
-/** @type {Binding[]} */
-export const BINDINGS = [
-  { key: "left", codes: ["ArrowLeft", "KeyA"], cap: "←", does: "turn left" },
-  { key: "right", codes: ["ArrowRight", "KeyD"], cap: "→", does: "turn right" },
-  { key: "faster", codes: ["ArrowUp"], cap: "↑", does: "faster" },
-  { key: "slower", codes: ["ArrowDown"], cap: "↓", does: "slower" },
-  { key: "climb", codes: ["KeyW"], cap: "W", does: "climb" },
-  { key: "dive", codes: ["KeyS"], cap: "S", does: "dive" },
-  { key: "next_target", codes: ["KeyT"], cap: "T", does: "next target", isTrigger: true },
-  { key: "lock", codes: ["KeyL"], cap: "L", does: "lock it", isTrigger: true },
-  { key: "fire", codes: ["Space"], cap: "Space", does: "fire, once locked", isTrigger: true },
-  { key: "strike", codes: ["KeyB"], cap: "B", does: "bomb the nearest site", isTrigger: true },
-];
+/** @type {Record<string, string>} */
+const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+
+/** @type {(keys: Key[], event: KeyboardEvent) => Key | undefined} */
+const keyOf = (keys, { code }) => keys.find(({ caps }) => caps.split(" ").includes(ARROWS[code] ?? code.replace(/^(Key|Digit|Numpad)/, "")));
 
 const nextFrame = () => new Promise((done) => requestAnimationFrame(done));
 
@@ -50,7 +42,7 @@ export class Game {
    * @param {HTMLElement} screen
    * @param {HTMLElement} instruments
    */
-  constructor({ game, holder, seat, side, shape, seats, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
+  constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
     const minds = seats.map(([name, side]) => ({ name, side, brain: "", goals: [], running: [], is_gone: [], detail: null }));
     this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], is_drawn: true });
     /** @type {Sight} */
@@ -60,8 +52,8 @@ export class Game {
     this.map = /** @type {HTMLElement} */ (figure.querySelector("canvas"));
     showStage(figure, this.replay, this.#clock, { sight: () => this.sight, ownsWheel: true, leavesArrows: true, until: this.#over.signal });
     const { signal } = this.#over;
-    addEventListener("keydown", (event) => isShown(screen) && this.#press(event), { signal });
-    addEventListener("keyup", (event) => this.#held.delete(BINDINGS.find(({ codes }) => codes.includes(event.code))?.key), { signal });
+    addEventListener("keydown", (event) => isShown(screen) && this.#press(event, keyOf(keys, event)), { signal });
+    addEventListener("keyup", (event) => this.#held.delete(keyOf(keys, event)?.name), { signal });
     // A hidden tab gets no animation frames, so the pause is sent at once.
     const lookAway = () => {
       this.#pause("Paused");
@@ -90,18 +82,17 @@ export class Game {
     this.map.focus();
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
+  /** @type {(event: KeyboardEvent, key?: Key) => void} */
+  #press(event, key) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.code === "Escape") return this.#pause("End the game?");
     if (event.code === "KeyP") return this.#isPaused ? this.#resume() : this.#pause("Paused");
-    const binding = BINDINGS.find(({ codes }) => codes.includes(event.code));
     // A fire key that is still held must not press the button that has just got the focus.
-    if (binding && event.repeat) event.preventDefault();
-    if (!binding || this.#isPaused) return;
+    if (key && event.repeat) event.preventDefault();
+    if (!key || this.#isPaused) return;
     event.preventDefault();
-    if (!event.repeat) this.#pressed.add(binding.key);
-    if (!binding.isTrigger) this.#held.add(binding.key);
+    if (!event.repeat) this.#pressed.add(key.name);
+    if (!key.is_trigger) this.#held.add(key.name);
   }
 
   /** @type {(which: object, pace: number, period: number, instruments: HTMLElement) => Promise<boolean>} Gives whether to save it. */

@@ -3,7 +3,7 @@
 import { element, update } from "sparrer/dom";
 import { Refusal, call, library } from "sparrer/workbench/api";
 import { forms, keepControls, ofThisTab } from "sparrer/workbench/drafts";
-import { BINDINGS, Game } from "sparrer/workbench/game";
+import { Game } from "sparrer/workbench/game";
 import { resultTable, warningList } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
 import { button, describeFault, faultBox, field, figure, hint, offer, placard, section, showResult, withCode } from "sparrer/workbench/widgets";
@@ -29,12 +29,12 @@ export function playView(watchRecording) {
     adapting.show();
     const { keys = [], paces = [] } = inPlay ?? form.sides.find((side) => side.seats.includes(seat.value))?.controls ?? {};
     offer(pace, paces);
-    const rows = [...BINDINGS.filter(({ key }) => keys.includes(key)), { cap: "P", does: "pause" }, { cap: "Esc", does: "end the game" }];
-    update(keyList, rows.map(({ cap, does }) => element("div", "", element("kbd", "", cap), does)));
+    const rows = [...keys, { caps: "P", does: "pause" }, { caps: "Esc", does: "end the game" }];
+    update(keyList, rows.map(({ caps, does }) => element("div", "", element("kbd", "", caps.split(" ")[0]), does)));
   };
   const listSeats = async () => {
     await form.describe();
-    offer(seat, form.sides.filter((side) => side.is_playable).flatMap((side) => side.seats));
+    offer(seat, form.sides.flatMap((side) => side.seats));
     showSeat();
   };
   const form = new StagingForm("play", () => {

@@ -175,6 +175,13 @@ impl Document {
         self.get(key).is_some() && !Arc::ptr_eq(self.source_of(key), &self.source)
     }
 
+    /// Warns of each override that another setting switches off. A file may well hold such settings.
+    /// `lacking` says what a key would need.
+    pub fn idle_overrides(&self, lacking: impl Fn(&str) -> Option<String>) -> Vec<String> {
+        let keys = leaves(&self.table).into_iter().map(|(key, _)| key).filter(|key| self.is_override(key));
+        keys.filter_map(|key| Some(format!("`{key}` has no effect without {}", lacking(&key)?))).collect()
+    }
+
     /// Opens the built-in or the file that a setting names, looking beside the file that names it.
     pub fn open(&self, key: &str, category: Category, name: &str) -> Result<Arc<Source>> {
         let namer = self.namer(key, name)?;
