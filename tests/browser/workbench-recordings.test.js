@@ -44,7 +44,9 @@ function ofAnotherWorld(desk, backdrop, picture) {
 
 /** Gives the mean place of the pixels of a colour, as shares of the map's width and height. */
 const whereIs = (map, colour) => map.evaluate((canvas, colour) => {
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  pen.drawImage(canvas, 0, 0);
+  const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
   const found = Array.from({ length: data.length / 4 }, (_, at) => at).filter((at) => colour.every((part, index) => data[4 * at + index] === part));
   return [(at) => (at % canvas.width) / canvas.width, (at) => at / canvas.width / canvas.height].map((share) => found.reduce((sum, at) => sum + share(at), 0) / found.length);
 }, colour);

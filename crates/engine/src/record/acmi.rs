@@ -1,4 +1,4 @@
-//! Records a fight for Tacview: in a file, as text or zipped, or for whoever watches it live.
+//! Records flights for Tacview: in a file, as text or zipped, or for whoever watches it live.
 
 use super::irreplaceable::LIVE;
 use super::sink::Sink;
@@ -10,7 +10,7 @@ use sparrer_interop::Origin;
 use sparrer_interop::acmi::{Pilot, Writer};
 use sparrer_world::{SeatUpdate, Seed};
 
-/// A fight's frames as ACMI text.
+/// An episode's frames as ACMI text.
 pub struct Debrief {
     pub writer: Writer,
     pilots: Vec<Pilot>,
