@@ -1,7 +1,7 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
 // A sensed thing has a place if it has `x` and `y`, or `bearing` and `range`. The backdrop's looks say what shape it is.
 
-import { circle, extent, line, text } from "sparrer/canvas";
+import { circle, extent, line, roundStep, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
 import { aroundBoard, keepInView, padded } from "sparrer/map";
 import { paintChosen, paintGround, paintSector, tag } from "sparrer/marks";
@@ -49,9 +49,9 @@ const isAdrift = (known) => known !== null && typeof known.things.self?.x !== "n
 /** @type {(replay: Replay, sight: Sight, frame: number, time: number) => Point[]} One that has a radar and no board sees as far as that. */
 export function keepKnownInView(replay, { known }, frame, time) {
   const { backdrop } = replay;
-  if (isAdrift(known)) {
-    const [width, height] = [0, 1].map((axis) => extent(keepInView(replay, frame).map((place) => place[axis]))).map(([low, high]) => high - low);
-    return padded([[0, 0]], backdrop.radar?.range ?? (width > 0 ? Math.max(width, height) : 1));
+  if (known && isAdrift(known)) {
+    const places = [Object.values(known.things), ...Object.values(known.lists)].flat().map((thing) => reckon(backdrop, thing, known, time) ?? [0, 0]);
+    return padded([[0, 0]], backdrop.radar?.range ?? roundStep(extent([0, ...places.flat().map(Math.abs)])[1] * 1.1 || 1));
   }
   const own = known && reckon(backdrop, known.things.self, known, time);
   if (backdrop.board) return [...aroundBoard(replay), ...(own ? [own] : [])];

@@ -201,9 +201,10 @@ export function updateAt(replay, time) {
  * @param {Replay} replay
  * @param {number} id
  */
-export function nameOf({ minds, byId }, id) {
-  const shape = byId.get(id)?.shape ?? "site";
-  return minds[id]?.name ?? `${shape} ${shape === "site" ? id - minds.length + 1 : id}`;
+export function nameOf({ minds, byId, is_drawn: isDrawn }, id) {
+  // Where nothing is drawn, nothing says that a sensed thing's id is a seat's.
+  const shape = byId.get(id)?.shape ?? "item";
+  return (isDrawn && minds[id]?.name) || `${shape} ${shape === "site" ? id - minds.length + 1 : id}`;
 }
 
 /**

@@ -122,7 +122,7 @@ impl Playback {
                 let unknown = || stored.fault(format!("the header has no seat `{}`", update.seat));
                 let seat = *ids.get(update.seat.as_str()).ok_or_else(unknown)?;
                 let play = update.play(&roles[seat]).map_err(|message| stored.fault(message))?;
-                let play = play.as_ref().map(|(senses, commands)| (&senses.readings[..], &commands[..]));
+                let play = play.as_ref().map(|(senses, commands)| (senses, &commands[..]));
                 tape.add_update(seat, &update.trace, play);
             }
             let picture = Picture { entities: frame.entities, marks: frame.marks };

@@ -10,7 +10,7 @@ use crate::setup::Setup;
 use sparrer_files::{AtomicFile, Result, Stop};
 use sparrer_lang::Role;
 use sparrer_view::{DesireCurves, Replay, ReplayPage, SeatInfo};
-use sparrer_world::{Backdrop, Command, Event, Picture, RunningWorld, SeatUpdate, Seed, Trace};
+use sparrer_world::{Backdrop, Command, Event, Picture, RunningWorld, SeatUpdate, Seed, Senses, Trace};
 use std::sync::Arc;
 
 /// A page that is one file keeps at most about so many positions. A longer or larger episode loses frames between them.
@@ -69,10 +69,10 @@ impl Packer {
     }
 
     /// A seat that has just gone has no readings and commands.
-    pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&[f64], &[Command])>) {
+    pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&Senses, &[Command])>) {
         match play {
             Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, &trace.running),
-            Some((readings, commands)) => self.replay.add_play(seat, &self.roles[seat], readings, commands),
+            Some((senses, commands)) => self.replay.add_play(seat, &self.roles[seat], senses, commands),
             None => self.replay.add_loss(seat),
         }
         self.replay.add_trace(seat, trace);
@@ -112,7 +112,7 @@ impl Recorder for Packer {
     }
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        let play = update.play.map(|(senses, decision)| (&senses.readings[..], &decision.commands[..]));
+        let play = update.play.map(|(senses, decision)| (senses, &decision.commands[..]));
         self.add_update(update.seat, &update.trace, play);
     }
 

@@ -2,14 +2,14 @@
 
 use super::{Replay, Series};
 use sparrer_lang::{Role, Type};
-use sparrer_world::Command;
+use sparrer_world::{Command, Senses};
 
 const MOST_PLOTS: usize = 24;
 /// A value takes as much of a page as so many positions.
 const VALUE_WEIGHT: usize = 3;
 
 /// Each with its type. An action that is not issued has no arguments, and one that takes none is 1 or 0.
-fn values(role: &Role, readings: &[f64], commands: &[Command]) -> Vec<(String, Type, f64)> {
+fn values(role: &Role, senses: &Senses, commands: &[Command]) -> Vec<(String, Type, f64)> {
     let mut values = Vec::new();
     for (index, action) in role.actions.iter().enumerate() {
         let issued = commands.iter().find(|command| usize::from(command.action) == index);
@@ -25,16 +25,27 @@ fn values(role: &Role, readings: &[f64], commands: &[Command]) -> Vec<(String, T
         }));
     }
     let own = role.columns().into_iter().filter(|(_, slot)| *slot >= Role::COMMON_SLOTS);
-    values.extend(own.map(|(field, slot)| (field.name, field.ty, readings[slot])));
+    values.extend(own.map(|(field, slot)| (field.name, field.ty, senses.readings[slot])));
+    for ((name, kind), slots) in role.lists.iter().zip(&senses.lists) {
+        let (kind, items) = (&role.kinds[usize::from(*kind)], &senses.readings[slots.clone()]);
+        values.push((format!("count of {name}"), Type::NUMBER, (items.len() / kind.width()) as f64));
+        values.extend(kind.fields.iter().zip(1..).map(|(field, at)| {
+            (
+                format!("{} of the first of {name}", field.name),
+                field.ty,
+                items.get(at).copied().unwrap_or(f64::NAN),
+            )
+        }));
+    }
     values
 }
 
 impl Replay {
     /// Belongs to the next frame.
-    pub fn add_play(&mut self, seat: usize, role: &Role, readings: &[f64], commands: &[Command]) {
+    pub fn add_play(&mut self, seat: usize, role: &Role, senses: &Senses, commands: &[Command]) {
         let Some(detail) = self.minds[seat].detail.as_mut().filter(|_| !self.is_drawn) else { return };
         for (place, (name, ty, value)) in
-            values(role, readings, commands).into_iter().take(MOST_PLOTS).enumerate()
+            values(role, senses, commands).into_iter().take(MOST_PLOTS).enumerate()
         {
             let unit = role
                 .usual_unit(ty)

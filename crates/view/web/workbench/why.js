@@ -111,7 +111,7 @@ export function whyPanel(session, breakpoints) {
 function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   const track = replay.byId.get(seat);
   if (replay.minds.length === 0) return [hint("This recording has no agents to ask.")];
-  if (!takesPart(replay, seat, frame)) return [hint(`${nameOf(replay, seat)} is gone at this moment.`)];
+  if (!takesPart(replay, seat, frame)) return [hint(`${replay.minds[seat]?.name} is gone at this moment.`)];
   if (!why) return [hint(state(track, frame)), hint("Nothing is recorded of its mind.")];
   /** @param {[string, Value][]} pairs */
   const table = (pairs) => pairs.slice(0, MOST_ROWS).map(([name, value]) => element("div", "term", element("code", "", name), element("span", "value", valueText(replay, value))));
