@@ -26,8 +26,8 @@ SEEDS = range(1, 6)
 def sparrer(command: str) -> Json:
     ended = subprocess.run([SPARRER, *command.split(), "--json"], capture_output=True, check=False)
     result: Json = json.loads(ended.stdout or "{}")
-    # The exit code will not do: `verify` gives 1 for a breach.
-    if not result or result.get("errors"):
+    # `verify` fails when it finds the breach that we look for.
+    if ended.returncode != 0 and not result.get("breaches"):
         sys.exit(f"failed: sparrer {command}\n{result.get('errors') or ended.stderr.decode()}")
     return result
 
@@ -78,13 +78,6 @@ def herd() -> Table:
         yield [f"`{option}`" if option else "None", *map(ticks, found["results"])]
 
 
-def cross_play() -> Table:
-    yield ["Side", "The later is clearly better", "Clearly worse", "Pairs"]
-    table = sparrer("evolve hunt-rivals")["rival"]["cross_play"]
-    for side, progress in zip(table["sides"], table["progress"], strict=True):
-        yield [f"`{side}`", *(str(progress[key]) for key in ("gains", "setbacks", "comparisons"))]
-
-
 def sides() -> Table:
     yield ["Both sides fly", "`red.won`", "Red wins", "Draws", "Blue wins"]
     for brain in ("fighter-paper", "fighter", "ace"):
@@ -122,11 +115,6 @@ def crank() -> Table:
     yield [estimate(fights(f"air ace {narrower}")["paired"][0]["difference"])]
 
 
-def air_search() -> Table:
-    yield ["The champion of `air`", "`fighter`"]
-    yield [estimate(found) for found in sparrer("evolve air")["held_out"]]
-
-
 def skill() -> Table:
     yield ["Red", "Blue", "`red.won`"]
     for blue, red in pairwise(["novice", "trained", "veteran", "expert", "perfect"]):
@@ -144,7 +132,7 @@ def mind_reader() -> Table:
     yield ["Red", "`red.won`", "Less the control's, paired"]
     control = edited("mind-reader", "spike.known and is_shooting(target)", "spike.known")
     found = fights(f"air fighter mind-reader {control}", 600)
-    gains = [estimate(pair["difference"]) for pair in found["paired"]]
+    gains = [estimate(pair["difference"], 3) for pair in found["paired"]]
     for name, result, gain in zip(
         ["`fighter`", "`mind-reader`", "The control"], found["results"], [*gains, ""], strict=True
     ):
@@ -193,14 +181,13 @@ def print_table(rows: Iterable[list[str]]) -> None:
             print("|" + "---|" * len(row))
 
 
-HUNT = [chaser, herd, wolves, cross_play]
+HUNT = [chaser, herd, wolves]
 AIR = [
     sides,
     tactics,
     kinds,
     ace,
     crank,
-    air_search,
     skill,
     predictions,
     mind_reader,
