@@ -63,7 +63,7 @@ fn a_linked_recording_of_format_1_holds_its_news() {
     let news: Vec<_> = lines.filter_map(|line| line.get("news").cloned()).collect();
     assert!(!news.is_empty());
     for stored in news {
-        let read: Vec<sparrer_world::News> = serde_json::from_value(stored.clone()).unwrap();
+        let read: Vec<sparrer_world::OutsideUpdate> = serde_json::from_value(stored.clone()).unwrap();
         assert_eq!(json!(read), stored);
     }
     assert_eq!(desk.ok("inspect old/linked.jsonl")["objects"], 2);

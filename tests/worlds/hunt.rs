@@ -1,7 +1,7 @@
 use sparrer_hunt::{HuntScenario, Settings, VectorPath, wolf_role};
 use sparrer_lang::{Brain, angle};
 use sparrer_runtime::Agent;
-use sparrer_world::{Controller, Episode, Seed, Simulator, Trails, run_shared};
+use sparrer_world::{Branches, Controller, Episode, Seed, Simulator, run_shared};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -96,9 +96,10 @@ fn straying_wolves(ticks: impl Iterator<Item = usize>) -> Vec<String> {
 }
 
 /// The share of their ticks that was simulated.
-fn share(scenario: &Arc<Simulator>, bodies: &[String], trails: Option<&Trails>) -> f64 {
+fn share(scenario: &Arc<Simulator>, bodies: &[String], branches: Option<&Branches>) -> f64 {
     let (wolves, sharing) = (bodies.iter().map(|body| wolf(body)).collect(), scenario.sharing().unwrap());
-    let (shared, ticks) = run_shared((scenario, &sharing), Seed(2), wolves, trails, &AtomicBool::new(false));
+    let (shared, ticks) =
+        run_shared((scenario, &sharing), Seed(2), wolves, branches, &AtomicBool::new(false));
     let alone: Vec<_> =
         bodies.iter().map(|body| Episode::new(scenario, Seed(2), vec![wolf(body)]).run()).collect();
     assert_eq!(shared, alone);
@@ -113,19 +114,19 @@ fn sharing_simulation_changes_no_outcome_and_saves_ticks() {
 }
 
 #[test]
-fn a_later_generation_follows_the_kept_trails() {
-    let (scenario, trails) = (scenario(VectorPath::chosen().unwrap(), 500), Trails::for_starts(1));
+fn a_later_generation_follows_the_kept_branches() {
+    let (scenario, branches) = (scenario(VectorPath::chosen().unwrap(), 500), Branches::for_starts(1));
     let (first, second) = (straying_wolves(0..40), straying_wolves((0..40).map(|step| step * 13)));
-    assert!(share(&scenario, &first, Some(&trails)) > 0.0);
-    assert_eq!(share(&scenario, &first, Some(&trails)), 0.0);
-    assert!(share(&scenario, &second, Some(&trails)) < share(&scenario, &second, None));
+    assert!(share(&scenario, &first, Some(&branches)) > 0.0);
+    assert_eq!(share(&scenario, &first, Some(&branches)), 0.0);
+    assert!(share(&scenario, &second, Some(&branches)) < share(&scenario, &second, None));
 
-    // The trails do not hold this sensor.
-    assert_eq!(share(&scenario, &["do steer(nearest.bearing)".into()], Some(&trails)), 1.0);
+    // The branches do not hold this sensor.
+    assert_eq!(share(&scenario, &["do steer(nearest.bearing)".into()], Some(&branches)), 1.0);
 }
 
 #[test]
-fn a_long_trail_forks_at_the_right_tick_on_either_side_of_a_keyframe() {
+fn a_long_branch_forks_at_the_right_tick_on_either_side_of_a_keyframe() {
     let mut settings = Settings { tick_limit: 9000, ..Settings::default() };
     (settings.wolf.reach, settings.sheep.count) = (0.0, 3);
     let scenario = HuntScenario::new(settings, VectorPath::chosen().unwrap()).unwrap().simulator().into();

@@ -4,13 +4,13 @@
 pub mod cast;
 pub mod cluster;
 mod desire;
-pub mod evaluate;
 pub mod hosted;
 pub mod learner;
 pub mod live;
 pub mod record;
 pub mod rules;
 pub mod run;
+pub mod runner;
 pub mod setup;
 pub mod stock;
 pub mod style;

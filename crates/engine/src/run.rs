@@ -1,9 +1,9 @@
 //! Plays one episode for its recorders, and says what looked wrong in it.
 
 use crate::cast::Seat;
-use crate::evaluate::retrying;
-use crate::live::{Script, Take};
+use crate::live::{Script, ScriptedEpisode};
 use crate::record::Recorder;
+use crate::runner::retrying;
 use crate::setup::Setup;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -92,12 +92,12 @@ pub fn play_script(
     recorders: &mut [&mut dyn Recorder],
     stop: &Stop,
 ) -> Result<Played> {
-    let mut take = Take::new(setup, seed, script);
+    let mut scripted = ScriptedEpisode::new(setup, seed, script);
     loop {
         stop.check()?;
-        if take.advance(script, recorders)? {
-            setup.check_world(&take.episode, seed)?;
-            return Ok(Played::of(setup, script, &take.episode));
+        if scripted.advance(script, recorders)? {
+            setup.check_world(&scripted.episode, seed)?;
+            return Ok(Played::of(setup, script, &scripted.episode));
         }
     }
 }

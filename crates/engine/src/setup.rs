@@ -2,7 +2,7 @@
 
 use crate::cast::{self, Reach, Seat};
 use crate::cluster;
-use crate::hosted::Patience;
+use crate::hosted::Guard;
 use crate::rules;
 use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
@@ -26,7 +26,7 @@ pub struct Setup {
     pub resolved: Document,
     /// The same as TOML, with a path that holds from any folder.
     pub portable: Arc<str>,
-    pub patience: Option<Patience>,
+    pub guard: Option<Guard>,
     /// False once its world has been seen to play one start in two ways.
     pub is_repeatable: bool,
     /// Where its episodes are played, if not here.
@@ -87,9 +87,7 @@ impl Setup {
                 setup.warnings.extend(alike[0].source.warnings(&alike[0].brain));
             }
             // They count their retries together.
-            if let (Some(own), Some(Setup { patience: Some(first), .. })) =
-                (&mut setup.patience, setups.first())
-            {
+            if let (Some(own), Some(Setup { guard: Some(first), .. })) = (&mut setup.guard, setups.first()) {
                 own.retried = first.retried.clone();
             }
             let reaches = Reach::of_all(&cast, &seats);
@@ -115,7 +113,7 @@ impl Setup {
         own.remove("world");
         let sides = sides_of(scenario)?;
         let (asked, cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
-        let Built { mut simulator, settings, patience, mut warnings } = (world.build)(name, &own, &cast)?;
+        let Built { mut simulator, settings, guard, mut warnings } = (world.build)(name, &own, &cast)?;
         rules::appoint_referee(&mut simulator, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
@@ -131,7 +129,7 @@ impl Setup {
             seats: Vec::new(),
             resolved,
             portable: portable.table.to_string().into(),
-            patience,
+            guard,
             is_repeatable: true,
             cluster: None,
             extras: Extras::default(),
@@ -236,9 +234,9 @@ impl Setup {
         Episode::new(&self.scenario, seed, self.controllers(seed, stand_in))
     }
 
-    /// A world of a user's own cannot be forked, and draws nothing.
-    pub fn is_custom(&self) -> bool {
-        self.patience.is_some()
+    /// Its world is a user's own, whose code runs under guard.
+    pub fn is_registered(&self) -> bool {
+        self.guard.is_some()
     }
 
     /// Of an episode whose world could not go on.
@@ -274,7 +272,7 @@ impl Setup {
 
     /// One of a set of starts, as its world gets it.
     pub fn start(&self, seed: Seed) -> Seed {
-        if self.is_custom() { seed.narrowed() } else { seed }
+        if self.is_registered() { seed.narrowed() } else { seed }
     }
 
     pub fn test_starts(&self, seed: Seed, count: usize) -> Vec<Seed> {
@@ -283,13 +281,13 @@ impl Setup {
 
     /// Those of its loading, and of the episodes that it has played.
     pub fn all_warnings(&self) -> Vec<String> {
-        let retries = self.patience.as_ref().and_then(|patience| patience.retried().in_words());
+        let retries = self.guard.as_ref().and_then(|guard| guard.retried().in_words());
         self.warnings.iter().cloned().chain(retries).collect()
     }
 
     /// How many of its episodes, and of those that were cast beside it, were tried again.
     pub fn retries(&self) -> u64 {
-        self.patience.as_ref().map_or(0, |patience| patience.retried().count)
+        self.guard.as_ref().map_or(0, |guard| guard.retried().count)
     }
 
     /// The place of a side's own metric, such as `won`, if it has that one.

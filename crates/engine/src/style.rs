@@ -1,6 +1,6 @@
 //! Named measures of how a side fights. They are taken from what the world draws, as a spectator would take them.
 
-use crate::evaluate::Spectator;
+use crate::runner::Spectator;
 use crate::setup::Setup;
 use sparrer_world::{Entity, Episode, EventKind, Shape};
 

@@ -11,7 +11,7 @@ pub struct Built {
     /// Every one of them.
     pub settings: toml::Table,
     /// Only a registered world has this.
-    pub patience: Option<crate::hosted::Patience>,
+    pub guard: Option<crate::hosted::Guard>,
     pub warnings: Vec<String>,
 }
 
@@ -46,7 +46,7 @@ impl WorldKind {
             let (mut settings, mut warnings) = (document.read()?, Vec::new());
             let simulator = make(&mut settings, document, cast, &mut warnings)?;
             let settings = toml::Table::try_from(&settings).expect("settings are a table");
-            Ok(Built { simulator, settings, patience: None, warnings })
+            Ok(Built { simulator, settings, guard: None, warnings })
         };
         let (name, roles, schema) =
             (name, Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
@@ -115,8 +115,8 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
         return Err(scenario.error("world", format!("there is no world `{name}`")).help(help));
     };
     // A variant can name any code, and a file that is only shown must not be able to run that.
-    match &scenario.source.shelf {
-        Some(shelf) if !(world.is_built_in || (shelf.opens_registered_worlds() && world.name == name)) => {
+    match &scenario.source.scope {
+        Some(scope) if !(world.is_built_in || (scope.opens_registered_worlds() && world.name == name)) => {
             Err(scenario.error("world", "only a built-in world can be opened here"))
         }
         _ => Ok(world),

@@ -25,7 +25,7 @@ pub use read::{
 };
 pub use seal::{is_own_page, is_sealed, sealed, sealed_page};
 pub use settings::{BadSetting, Document, Row, Schema, leaves};
-pub use source::{Shelf, Source, typography};
+pub use source::{FileScope, Source, typography};
 pub use stop::Stop;
 pub use text::{csv_line, under_comments};
 

@@ -1,6 +1,6 @@
 //! Follows who met whom, to tell whether an exercise's result is our doing. Only then can a rule base learn from it.
 
-use sparrer_world::{Entity, Event, EventKind, News, Shape};
+use sparrer_world::{Entity, Event, EventKind, OutsideUpdate, Shape};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -21,9 +21,9 @@ pub struct Engagement {
 }
 
 impl Engagement {
-    pub fn hear(&mut self, time: f64, news: &[News]) {
+    pub fn hear(&mut self, time: f64, news: &[OutsideUpdate]) {
         for news in news {
-            if let News::Seen(sighting) = news
+            if let OutsideUpdate::Seen(sighting) = news
                 && sighting.shape != Shape::Missile
             {
                 self.heard.insert(sighting.key, time);

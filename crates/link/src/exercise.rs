@@ -8,7 +8,7 @@ use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds::sides_of;
 use sparrer_files::{Document, Error, GrowingFile, Result, Source};
 use sparrer_interop::acmi;
-use sparrer_methods::adapt::{Assignment, Coach};
+use sparrer_methods::adapt::{Adaptation, Assignment};
 use sparrer_methods::calls::run::{Ran, told};
 use sparrer_methods::calls::{Answer, ForSide, Host, Staging, adapt, table};
 use sparrer_view::listed;
@@ -92,7 +92,7 @@ pub struct Learned {
 pub struct Exercise<'a> {
     request: &'a Link,
     side: usize,
-    coach: Option<Coach>,
+    adaptation: Option<Adaptation>,
     tacview: Option<acmi::Host>,
     pub feed: Arc<Feed>,
 }
@@ -163,19 +163,20 @@ impl<'a> Exercise<'a> {
         });
         let (mut setup, mut seed) = (Setup::new(&scenario)?, Seed(request.staging.seed));
         request.record.iter().try_for_each(|path| record::check_format(path, &setup))?;
-        let coach = assignment.map(|assignment| adapt::open_coach(&setup, assignment, host)).transpose()?;
-        if let Some(coach) = &coach {
+        let adaptation =
+            assignment.map(|assignment| adapt::open_adaptation(&setup, assignment, host)).transpose()?;
+        if let Some(adaptation) = &adaptation {
             // The same command line must not draw the same script every day.
-            (setup, seed) = (coach.cast()?, coach.next_start(seed));
-            setup.warnings.extend(coach.edits.clone());
+            (setup, seed) = (adaptation.cast()?, adaptation.next_start(seed));
+            setup.warnings.extend(adaptation.edits.clone());
         }
         let password = request.tacview_password.as_deref();
         let tacview = request.tacview.map(|address| serve_tacview(address, password, host)).transpose()?;
-        Ok(Exercise { request, side, coach, tacview, feed: Arc::new(Feed::new(setup, seed)) })
+        Ok(Exercise { request, side, adaptation, tacview, feed: Arc::new(Feed::new(setup, seed)) })
     }
 
     pub fn fly(self, host: &Host) -> Result<Answer<Flown>> {
-        let Exercise { request, side, coach, tacview, feed } = self;
+        let Exercise { request, side, adaptation, tacview, feed } = self;
         let (dis, seed) = (feed.setup.settings::<AirSettings>().dis, feed.seed);
         let addresses = Addresses {
             listen: request.listen.unwrap_or(on_loopback(PORTS[side])),
@@ -208,7 +209,7 @@ impl<'a> Exercise<'a> {
         let ended = Session::new(&feed, side, network, audience, request.speed, &host.stop).run()?;
         let mut answer = report(&ended, &feed);
         // Neither the result, the lesson nor a recording is lost because another cannot be written.
-        let lesson = coach.map(|coach| learn(coach, &ended)).transpose();
+        let lesson = adaptation.map(|adaptation| learn(adaptation, &ended)).transpose();
         let failures =
             ended.recordings.iter().filter_map(|path| path.as_ref().err()).chain(lesson.as_ref().err());
         let failures = failures.inspect(|error| host.listener.note(&error.render(false)));
@@ -222,14 +223,14 @@ impl<'a> Exercise<'a> {
     }
 }
 
-fn learn(mut coach: Coach, ended: &Ended) -> Result<Answer<Learned>> {
+fn learn(mut adaptation: Adaptation, ended: &Ended) -> Result<Answer<Learned>> {
     if let Some(cause) = ended.why_no_lesson {
         let text = format!("nothing was learned, because {cause}\n");
-        return Ok(Answer::new(Learned { won: None, encounters: coach.encounters() }, text, Vec::new()));
+        return Ok(Answer::new(Learned { won: None, encounters: adaptation.encounters() }, text, Vec::new()));
     }
-    let (won, encounters) = (coach.learn(&ended.played)?, coach.encounters());
+    let (won, encounters) = (adaptation.learn(&ended.played)?, adaptation.encounters());
     let text = format!("learned from encounter {encounters}, whose result was {won}\n");
-    Ok(Answer::new(Learned { won: Some(won), encounters }, text, coach.save()?.warnings))
+    Ok(Answer::new(Learned { won: Some(won), encounters }, text, adaptation.save()?.warnings))
 }
 
 fn serve_tacview(address: SocketAddr, password: Option<&str>, host: &Host) -> Result<acmi::Host> {

@@ -2,7 +2,7 @@
 //! So a file that is slow, or cannot be written, holds up neither the exercise nor another file.
 
 use super::Warnings;
-use sparrer_engine::live::{Script, Take};
+use sparrer_engine::live::{Script, ScriptedEpisode};
 use sparrer_engine::record;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
@@ -87,10 +87,10 @@ fn write(
     warnings: &Warnings,
 ) -> Result<()> {
     let (mut script, warn) = (Script::default(), |warning| warnings.add(warning));
-    let (mut take, mut recorder) =
-        (Take::new(setup, seed, &script), record::to_growing_file(file, setup, seed, &warn)?);
-    let mut has_ended = take.advance(&script, &mut [&mut *recorder])?;
-    recorder.save_so_far(&|| Played::of(setup, &script, &take.episode));
+    let (mut scripted, mut recorder) =
+        (ScriptedEpisode::new(setup, seed, &script), record::to_growing_file(file, setup, seed, &warn)?);
+    let mut has_ended = scripted.advance(&script, &mut [&mut *recorder])?;
+    recorder.save_so_far(&|| Played::of(setup, &script, &scripted.episode));
     drop(beginning);
     let (mut saved_at, mut is_saved) = (Instant::now(), true);
     while !has_ended {
@@ -103,12 +103,12 @@ fn write(
         for update in first.into_iter().chain(updates.try_iter().take(MOST_BEHIND_IF_SPED_UP)) {
             script.changes.extend_from_slice(&update.changes);
             (script.news, script.last_tick) = (update.news.clone(), update.last_tick);
-            (has_ended, is_saved) = (take.advance(&script, &mut [&mut *recorder])?, false);
+            (has_ended, is_saved) = (scripted.advance(&script, &mut [&mut *recorder])?, false);
         }
         if !has_ended && !is_saved && saved_at.elapsed() >= PAUSE {
-            recorder.save_so_far(&|| Played::of(setup, &script, &take.episode));
+            recorder.save_so_far(&|| Played::of(setup, &script, &scripted.episode));
             (saved_at, is_saved) = (Instant::now(), true);
         }
     }
-    recorder.finish(&Played::of(setup, &script, &take.episode))
+    recorder.finish(&Played::of(setup, &script, &scripted.episode))
 }

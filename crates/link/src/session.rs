@@ -4,7 +4,7 @@ use super::engagement::Engagement;
 use super::network::{Arrival, MOST_QUEUED};
 use super::{Feed, Network, Recordings, Tally};
 use sparrer_air::AirSettings;
-use sparrer_engine::live::{Edit, Script, Take};
+use sparrer_engine::live::{Edit, Script, ScriptedEpisode};
 use sparrer_engine::record::{Debrief, Frame, Recorder};
 use sparrer_engine::run::Played;
 use sparrer_files::{Result, Stop};
@@ -143,12 +143,13 @@ impl<'a> Session<'a> {
 
     pub fn run(mut self) -> Result<Ended> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
-        let (mut take, dt) = (Take::new(setup, self.feed.seed, &script), setup.scenario.tick_length);
+        let (mut scripted, dt) =
+            (ScriptedEpisode::new(setup, self.feed.seed, &script), setup.scenario.tick_length);
         let (mut names, mut lost, mut peak_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
         let (mut engagement, mut was_ending) = (Engagement::default(), false);
-        self.gatherer.tick(take.episode.world());
+        self.gatherer.tick(scripted.episode.world());
         loop {
-            let (tick, ticks) = (take.episode.tick(), std::mem::take(&mut self.gatherer.ticks));
+            let (tick, ticks) = (scripted.episode.tick(), std::mem::take(&mut self.gatherer.ticks));
             for ((entities, events), later) in ticks.iter().zip((0..ticks.len() as u64).rev()) {
                 let time = (tick - later) as f64 * dt;
                 // The first states go out, and the first frame is made, also if it begins frozen.
@@ -175,23 +176,24 @@ impl<'a> Session<'a> {
             was_ending = self.ending.is_some();
             script.news = (!news.is_empty()).then(|| (tick, news.into())).into_iter().collect();
             if self.audience.has_workbench {
-                self.audience.has_workbench = self.share(&mut script, &take, kept_news > MOST_NEWS);
+                self.audience.has_workbench = self.share(&mut script, &scripted, kept_news > MOST_NEWS);
             }
             if tick > 0 {
                 self.audience.recordings.add(&script, tick);
             }
-            if take.advance(&script, &mut [&mut self.gatherer])? {
+            if scripted.advance(&script, &mut [&mut self.gatherer])? {
                 break;
             }
         }
         for _ in 0..FAREWELLS {
             self.send(
                 self.outbox.farewell(),
-                self.clock(Instant::now()).max(take.episode.tick() as f64 * dt + self.frozen_for),
+                self.clock(Instant::now()).max(scripted.episode.tick() as f64 * dt + self.frozen_for),
             );
         }
-        let (played, cause) = (Played::of(setup, &script, &take.episode), self.ending.unwrap_or("duration"));
-        let whole_until = take.episode.tick() as f64 * dt - self.identity.settings.timeout_s;
+        let (played, cause) =
+            (Played::of(setup, &script, &scripted.episode), self.ending.unwrap_or("duration"));
+        let whole_until = scripted.episode.tick() as f64 * dt - self.identity.settings.timeout_s;
         let warnings = self.network.warnings.clone();
         Ok(Ended {
             tally: self.network.close(),
@@ -207,8 +209,8 @@ impl<'a> Session<'a> {
     }
 
     /// Grants the wishes, and adds this update to the feed. Gives false if that is the last to be added.
-    fn share(&self, script: &mut Script, take: &Take, is_full: bool) -> bool {
-        let (shared, tick) = (&mut *self.feed.lock(), take.episode.tick());
+    fn share(&self, script: &mut Script, scripted: &ScriptedEpisode, is_full: bool) -> bool {
+        let (shared, tick) = (&mut *self.feed.lock(), scripted.episode.tick());
         // The recordings have played the first update already.
         for (seats, change) in shared.wishes.extract_if(.., |_| tick > 0) {
             if let Err(error) = script.add(Edit { tick, seats, change }) {
@@ -223,7 +225,7 @@ impl<'a> Session<'a> {
         shared.script.changes.extend_from_slice(script.changes_at(tick));
         shared.script.news.extend(script.news.clone());
         shared.script.last_tick = script.last_tick.or(is_full.then_some(tick));
-        shared.updates = (!is_full && !take.is_at_end(script)).then(|| take.episode.update() + 1);
+        shared.updates = (!is_full && !scripted.is_at_end(script)).then(|| scripted.episode.update() + 1);
         shared.updates.is_some()
     }
 

@@ -1,8 +1,8 @@
 //! Plays several brains on the same starts, and sets their results side by side.
 
 use sparrer_engine::cast;
-use sparrer_engine::evaluate::{mark_unrepeatable, play_each};
 use sparrer_engine::rules::BREACHES;
+use sparrer_engine::runner::{mark_unrepeatable, play_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, Error, Result, Stop};
 use sparrer_lang::{Diagnostic, suggest};
@@ -84,7 +84,7 @@ impl Comparison {
         let outcomes: Vec<Vec<Outcome>> =
             entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
         // A world that changes slowly, as with a curriculum, plays alike twice in a row. So the first episode is also the last.
-        if let Some(&first) = all.first().filter(|(setup, _)| setup.is_custom() && setup.is_repeatable)
+        if let Some(&first) = all.first().filter(|(setup, _)| setup.is_registered() && setup.is_repeatable)
             && play_each(&[first], stop, |_| {})?[0] != outcomes[0][0]
         {
             entrants.iter_mut().for_each(|entrant| mark_unrepeatable(&mut entrant.setup));

@@ -1,6 +1,6 @@
 //! Searches starts for breaches of a scenario's rules. What it finds does not depend on the threads.
 
-use sparrer_engine::evaluate::play_each;
+use sparrer_engine::runner::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_world::{Breach, Outcome, Seed};

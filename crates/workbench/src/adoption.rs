@@ -6,7 +6,7 @@ use super::changes::KeptEdit;
 use super::staging::Staging;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::cast::Seat;
-use sparrer_engine::live::{Casting, Change, Edit, Loaded};
+use sparrer_engine::live::{Casting, Change, Edit, LoadedBrain};
 use sparrer_engine::setup::Setup;
 use sparrer_files::Result;
 use sparrer_files::library::Category;
@@ -40,10 +40,10 @@ pub struct Adopted {
 type Players = BTreeMap<usize, Casting>;
 
 pub fn adopt(bench: &Workbench, Saved { run, frame, mut staging, name, copy }: Saved) -> Result<Adopted> {
-    let file = Loaded::new(bench.root.source(Category::Brain, &name)?)?;
+    let file = LoadedBrain::new(bench.root.source(Category::Brain, &name)?)?;
     let (cast, edits, made) =
         bench.runs.with(run, |run| Ok((run.cast(frame)?, run.edits().to_vec(), run.edits_until(frame)?)))?;
-    let is_replaced = |seat: usize, brain: &Loaded| {
+    let is_replaced = |seat: usize, brain: &LoadedBrain| {
         let is_original = |copy: &Copy| brain.source.name == copy.of && copy.seats.contains(&seat);
         (brain.source.name == name || copy.as_ref().is_some_and(is_original))
             && brain.brain.role.name() == file.brain.role.name()

@@ -9,7 +9,7 @@ use super::simulation::Simulation;
 use super::{Workbench, lock};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparrer_engine::live::{Change, Edit, Loaded, Script};
+use sparrer_engine::live::{Change, Edit, LoadedBrain, Script};
 use sparrer_engine::record::{Lines, Stored};
 use sparrer_files::library::Category;
 use sparrer_files::{Error, Result};
@@ -30,7 +30,7 @@ impl Default for Tests {
 
 struct Test {
     /// With none, each seat has the brain that its scenario gave it.
-    brain: Option<Loaded>,
+    brain: Option<LoadedBrain>,
     clips: Vec<Clip>,
     /// True for a person.
     guesses: Vec<bool>,
@@ -71,7 +71,7 @@ pub fn start(bench: &Workbench, Start { games, brain }: Start) -> Result<Value> 
     if !(1..=MOST_GAMES).contains(&games.len()) {
         return Err(Error::new(format!("a blind test takes 1 to {MOST_GAMES} games")));
     }
-    let brain = brain.map(|name| Loaded::new(bench.root.source(Category::Brain, &name)?)).transpose()?;
+    let brain = brain.map(|name| LoadedBrain::new(bench.root.source(Category::Brain, &name)?)).transpose()?;
     // Now, since an error about one clip would give it away.
     let starts = games.iter().map(|game| {
         stand_in(bench, game, &brain, Seed(0))?;
@@ -95,7 +95,7 @@ pub fn start(bench: &Workbench, Start { games, brain }: Start) -> Result<Value> 
 fn stand_in(
     bench: &Workbench,
     game: &str,
-    brain: &Option<Loaded>,
+    brain: &Option<LoadedBrain>,
     seed: Seed,
 ) -> Result<(Simulation, usize)> {
     let (setup, played) = Stored::read(&bench.root.file(game)?, game)?.staging()?;
@@ -125,7 +125,7 @@ pub fn clip(bench: &Workbench, Which { test }: Which) -> Result<u64> {
     })
 }
 
-fn unlabelled(bench: &Workbench, clip: &Clip, brain: &Option<Loaded>, number: usize) -> Result<u64> {
+fn unlabelled(bench: &Workbench, clip: &Clip, brain: &Option<LoadedBrain>, number: usize) -> Result<u64> {
     let (simulated, seat) = stand_in(bench, &clip.game, brain, clip.seed.unwrap_or(Seed(0)))?;
     let mut run: Box<dyn Run> = match clip.seed {
         Some(_) => Box::new(simulated),

@@ -1,6 +1,6 @@
 //! What there is to choose from: the built-ins, and the files in the folder.
 
-use super::{Workbench, coaching, play, search};
+use super::{Workbench, adapting, play, search};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sparrer_engine::{record, worlds};
@@ -123,7 +123,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         "experiments": experiments,
         "recordings": recordings,
         "searches": searches,
-        "trainees": coaching::trainees(root),
+        "trainees": adapting::trainees(root),
         "unfinished_games": play::unfinished(bench),
     }))
 }

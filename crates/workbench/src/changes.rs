@@ -3,7 +3,7 @@
 use super::Workbench;
 use super::watch::Which;
 use serde::{Deserialize, Serialize};
-use sparrer_engine::live::{Change, Edit, Loaded};
+use sparrer_engine::live::{Change, Edit, LoadedBrain};
 use sparrer_files::Result;
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Restore {
 impl From<Edit> for KeptEdit {
     fn from(Edit { tick, seats, change }: Edit) -> KeptEdit {
         let change = match change {
-            Change::Brain(Loaded { source, .. }) => {
+            Change::Brain(LoadedBrain { source, .. }) => {
                 KeptChange::Typed { name: source.name.clone(), text: source.text.clone() }
             }
             other => KeptChange::Other(other),
@@ -49,7 +49,7 @@ pub fn restore(bench: &Workbench, Restore { run, changes }: Restore) -> Result<(
     let edits = changes.into_iter().map(|KeptEdit { tick, seats, change }| {
         let change = match change {
             KeptChange::Typed { name, text } => {
-                Change::Brain(Loaded::new(bench.root.beside_its_file(&name, &text))?)
+                Change::Brain(LoadedBrain::new(bench.root.beside_its_file(&name, &text))?)
             }
             KeptChange::Other(change) => change,
         };

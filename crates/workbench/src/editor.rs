@@ -6,7 +6,7 @@ use super::known::Whose;
 use super::watch::Named;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparrer_engine::live::{Casting, Loaded};
+use sparrer_engine::live::{Casting, LoadedBrain};
 use sparrer_files::{self as files, AtomicFile, Error, Result};
 use sparrer_lang::{Diagnostic, limits, with_plain_line_breaks};
 use sparrer_world::Digest;
@@ -77,7 +77,7 @@ pub fn free_name(bench: &Workbench, Named { name }: Named) -> Result<String> {
 /// Each error, with the place that it points at as JavaScript counts it.
 pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<Value>> {
     let draft = bench.root.beside_its_file(&name, &text);
-    let Err(error) = Loaded::new(draft.clone()) else { return Ok(Vec::new()) };
+    let Err(error) = LoadedBrain::new(draft.clone()) else { return Ok(Vec::new()) };
     let errors = error.to_json().into_iter().zip(error.located()).map(|(mut json, (file, diagnostic))| {
         if let Some(used) = file.filter(|file| !Arc::ptr_eq(file, &draft)) {
             json["message"] = format!("{}, line {}: {}", used.name, json["line"], diagnostic.message).into();
@@ -95,7 +95,8 @@ pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<V
 /// The text with a seat's tuned values written in, under the seat's tactic.
 pub fn with_params(bench: &Workbench, Retune { whose, text, again }: Retune) -> Result<String> {
     let tuned = casting(bench, &whose)?;
-    let Loaded { source, brain } = Loaded::new(bench.root.beside_its_file(&tuned.loaded.source.name, &text))?;
+    let LoadedBrain { source, brain } =
+        LoadedBrain::new(bench.root.beside_its_file(&tuned.loaded.source.name, &text))?;
     let within = |error: Diagnostic| Error::within(&source, Diagnostic::new(error.message));
     let in_text = brain.params_for(&tuned.tactic).map_err(within)?;
     let old = &tuned.loaded.brain;

@@ -1,6 +1,6 @@
 //! A game that is played by keyboard. It runs on its own thread in real time, and the page gets only what the seat senses.
 
-use super::coaching::{self, Adapting};
+use super::adapting::{self, Adapting};
 use super::known::Known;
 use super::lock;
 use super::root::Root;
@@ -8,7 +8,7 @@ use super::staging::Staging;
 use super::verdict::verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sparrer_engine::live::{Input, Player, Script, Take};
+use sparrer_engine::live::{Input, Player, Script, ScriptedEpisode};
 use sparrer_engine::record;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
@@ -54,10 +54,10 @@ pub struct Game {
     start: Start,
     setup: Setup,
     /// If the other side learns from this game: the setup with its rule base as written, and what it is to learn.
-    coaching: Option<(Setup, Assignment)>,
+    adapting: Option<(Setup, Assignment)>,
     seat: usize,
     script: Script,
-    take: Take,
+    scripted: ScriptedEpisode,
     keys: Vec<Key>,
     held: BTreeSet<String>,
     /// Pressed since the last update, so that no tap is lost between two.
@@ -77,22 +77,23 @@ impl Game {
         let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
         let assignment =
             start.adapt.as_ref().map(|adapt| adapt.assignment(root, &setup, seat)).transpose()?;
-        let coaching = assignment.map(|assignment| (setup.clone(), assignment));
-        let setup = coaching
+        let adapting = assignment.map(|assignment| (setup.clone(), assignment));
+        let setup = adapting
             .as_ref()
-            .map_or(Ok(setup), |(written, assignment)| coaching::cast(root, written, assignment))?;
+            .map_or(Ok(setup), |(written, assignment)| adapting::cast(root, written, assignment))?;
         let script =
             Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
-        let take = Take::new(&setup, start.staging.seed, &script);
+        let mut scripted = ScriptedEpisode::new(&setup, start.staging.seed, &script);
+        scripted.episode.allow_forks();
         let (held, pressed, last_heard) = (BTreeSet::new(), BTreeSet::new(), Instant::now());
         Ok(Game {
             keys: Pilot::new(&setup.scenario, setup.seats[seat].side).all_keys(),
             start,
             setup,
-            coaching,
+            adapting,
             seat,
             script,
-            take,
+            scripted,
             held,
             pressed,
             period: None,
@@ -108,7 +109,7 @@ impl Game {
         let mut game = Game::new(root, start)?;
         *game.inputs() = inputs;
         while game.tick() < tick && !game.is_over() {
-            game.take.advance(&game.script, &mut [])?;
+            game.scripted.advance(&game.script, &mut [])?;
         }
         if game.digest() != digest {
             let error =
@@ -128,7 +129,7 @@ impl Game {
     }
 
     pub fn tick(&self) -> u64 {
-        self.take.episode.tick()
+        self.scripted.episode.tick()
     }
 
     pub fn has_advanced(&self) -> bool {
@@ -136,7 +137,7 @@ impl Game {
     }
 
     fn digest(&self) -> String {
-        self.take.episode.digest().unwrap_or_default().to_string()
+        self.scripted.episode.digest().unwrap_or_default().to_string()
     }
 
     fn inputs(&mut self) -> &mut Vec<Input> {
@@ -144,7 +145,7 @@ impl Game {
     }
 
     fn is_over(&self) -> bool {
-        self.take.is_at_end(&self.script) || !self.take.episode.world().is_present(self.seat)
+        self.scripted.is_at_end(&self.script) || !self.scripted.episode.world().is_present(self.seat)
     }
 
     fn advance(&mut self) -> Result<bool> {
@@ -160,7 +161,7 @@ impl Game {
         if input.keys != last {
             self.inputs().push(input);
         }
-        self.take.advance(&self.script, &mut [])
+        self.scripted.advance(&self.script, &mut [])
     }
 
     pub fn pause(&mut self) {
@@ -172,8 +173,14 @@ impl Game {
         let (seat, mut backdrop) = (&self.setup.seats[self.seat], record::backdrop_of(&self.setup));
         // They hold the other side's sites and stations.
         backdrop.marks.clear();
-        let own =
-            self.take.episode.world().picture().entities.into_iter().find(|it| it.id as usize == self.seat);
+        let own = self
+            .scripted
+            .episode
+            .world()
+            .picture()
+            .entities
+            .into_iter()
+            .find(|it| it.id as usize == self.seat);
         json!({
             "seat": seat.name,
             "side": seat.side,
@@ -192,7 +199,7 @@ impl Game {
         self.period = (pace > 0.0).then(|| Duration::from_secs(1).div_f64(pace.clamp(slowest, fastest)));
         (self.held, self.last_heard) = (held, Instant::now());
         self.pressed.extend(pressed.into_iter().filter(|name| self.keys.iter().any(|key| key.name == name)));
-        let mut episode = self.take.episode.clone();
+        let mut episode = self.scripted.episode.clone();
         let target = episode.controller_as::<Pilot>(self.seat).and_then(|pilot| pilot.keyboard.target);
         let situation = episode.into_situation(self.seat).filter(|_| !self.is_over());
         let role = &self.setup.seats[self.seat].brain.role;
@@ -212,15 +219,15 @@ impl Game {
     /// Records it, lets the opponent learn, and gives what the player is told.
     pub fn finish(&mut self, root: &Root, stop: &Stop) -> Result<Value> {
         let ((name, played), ended_early) = (self.record(root, stop)?, !self.is_over());
-        let adapted = self.coaching.as_ref().map(|(written, assignment)| match ended_early {
+        let adapted = self.adapting.as_ref().map(|(written, assignment)| match ended_early {
             true => "The opponent learned nothing, because the game was not played to its end.".into(),
-            false => coaching::learn(root, written, assignment, &played),
+            false => adapting::learn(root, written, assignment, &played),
         });
         Ok(json!({
             "name": name,
             "verdict": verdict(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
             "result": played.to_json(&self.setup),
-            "was_lost": !self.take.episode.world().is_present(self.seat),
+            "was_lost": !self.scripted.episode.world().is_present(self.seat),
             "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),
             "adapted": adapted,
         }))

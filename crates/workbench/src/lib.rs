@@ -3,11 +3,11 @@
 //! It never names a world, or does what a method does.
 
 mod access;
+mod adapting;
 mod adoption;
 mod blind;
 mod catalog;
 mod changes;
-mod coaching;
 mod drafts;
 mod editor;
 mod foreign;

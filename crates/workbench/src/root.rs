@@ -3,7 +3,7 @@
 
 use sparrer_engine::{hosted, worlds};
 use sparrer_files::library::{self, Category};
-use sparrer_files::{self as files, Document, Error, Result, Shelf, Source, io_error};
+use sparrer_files::{self as files, Document, Error, FileScope, Result, Source, io_error};
 use sparrer_lang::limits;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -128,17 +128,17 @@ impl Root {
 
     /// Text from the page. The files that it names are looked for from this folder.
     pub fn typed(self: &Arc<Self>, name: &str, text: &str) -> Arc<Source> {
-        Source::on_shelf(name, text, None, self.clone())
+        Source::in_scope(name, text, None, self.clone())
     }
 
     /// A draft of a file. The files that it names are looked for from that file's folder.
     pub fn beside_its_file(self: &Arc<Self>, name: &str, text: &str) -> Arc<Source> {
         let path = self.resolve(name).ok().filter(|path| files::extension(path) == "spar");
-        Source::on_shelf(name, text, path, self.clone())
+        Source::in_scope(name, text, path, self.clone())
     }
 }
 
-impl Shelf for Root {
+impl FileScope for Root {
     fn opens_registered_worlds(&self) -> bool {
         true
     }
@@ -158,6 +158,6 @@ impl Shelf for Root {
         }
         let path = self.file(files::beside(folder, name))?;
         let text = files::read_text(&path, limits::FILE_BYTES)?;
-        Ok(Source::on_shelf(&self.name_of(&path), &text, Some(path), self))
+        Ok(Source::in_scope(&self.name_of(&path), &text, Some(path), self))
     }
 }

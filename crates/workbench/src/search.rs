@@ -6,7 +6,7 @@ use super::staging::OTHER_SETTINGS;
 use super::{Workbench, lock};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparrer_engine::live::{Loaded, Script};
+use sparrer_engine::live::{LoadedBrain, Script};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Stop};
 use sparrer_methods::calls::{evolve, on_threads};
@@ -28,11 +28,11 @@ struct Search {
     path: PathBuf,
     stop: Stop,
     thread: JoinHandle<()>,
-    news: Arc<Mutex<News>>,
+    status: Arc<Mutex<SearchStatus>>,
 }
 
 #[derive(Clone, Default)]
-struct News {
+struct SearchStatus {
     history: Vec<Generation>,
     /// `None` once it has ended.
     phase: Option<&'static str>,
@@ -86,7 +86,7 @@ impl Searcher {
     pub fn busy_in(&self) -> Option<PathBuf> {
         lock(&self.latest)
             .as_ref()
-            .filter(|search| lock(&search.news).phase.is_some())
+            .filter(|search| lock(&search.status).phase.is_some())
             .map(|search| search.path.clone())
     }
 
@@ -99,51 +99,51 @@ impl Searcher {
         }
     }
 
-    fn news_of(&self, path: &Path) -> Option<News> {
+    fn news_of(&self, path: &Path) -> Option<SearchStatus> {
         lock(&self.latest)
             .as_ref()
             .filter(|search| search.path == path)
-            .map(|search| lock(&search.news).clone())
+            .map(|search| lock(&search.status).clone())
     }
 
     fn launch(&self, experiment: Experiment, path: PathBuf, resumes: bool) -> Result<()> {
         let mut latest = lock(&self.latest);
-        if latest.as_ref().is_some_and(|search| lock(&search.news).phase.is_some()) {
+        if latest.as_ref().is_some_and(|search| lock(&search.status).phase.is_some()) {
             return Err(Error::new("another search is running").help("stop it first"));
         }
         let (stop, threads) = (Stop::default(), Some(self.threads));
         let search = on_threads(Some(1), || evolve::Search::open(experiment, Some(&path), resumes, &stop))?;
-        let news = Arc::new(Mutex::new(News {
+        let status = Arc::new(Mutex::new(SearchStatus {
             history: search.state.lineage.history.clone(),
             phase: Some("evolving"),
-            ..News::default()
+            ..SearchStatus::default()
         }));
         let thread = std::thread::spawn({
-            let (news, stop) = (news.clone(), stop.clone());
+            let (status, stop) = (status.clone(), stop.clone());
             move || {
-                let ended = on_threads(threads, || run(search, &stop, &news));
+                let ended = on_threads(threads, || run(search, &stop, &status));
                 let errors = ended.err().filter(|_| !stop.is_set()).map(|error| error.to_json());
-                let mut news = lock(&news);
-                (news.phase, news.errors) = (None, errors.unwrap_or_default());
+                let mut status = lock(&status);
+                (status.phase, status.errors) = (None, errors.unwrap_or_default());
             }
         });
-        *latest = Some(Search { path, stop, thread, news });
+        *latest = Some(Search { path, stop, thread, status });
         Ok(())
     }
 }
 
-fn run(search: evolve::Search, stop: &Stop, news: &Mutex<News>) -> Result<()> {
+fn run(search: evolve::Search, stop: &Stop, status: &Mutex<SearchStatus>) -> Result<()> {
     let finished = search.run(stop, |progress| {
-        let mut news = lock(news);
+        let mut status = lock(status);
         match progress {
             Progress::Evolved(history) => {
-                let known = news.history.len();
-                news.history.extend_from_slice(&history[known..]);
+                let known = status.history.len();
+                status.history.extend_from_slice(&history[known..]);
             }
-            Progress::Validating => news.phase = Some("picking the champion"),
-            Progress::Tuned(..) => news.phase = Some("tuning its constants"),
-            Progress::Shortening => news.phase = Some("shortening it"),
-            Progress::Testing => news.phase = Some("testing the champion"),
+            Progress::Validating => status.phase = Some("picking the champion"),
+            Progress::Tuned(..) => status.phase = Some("tuning its constants"),
+            Progress::Shortening => status.phase = Some("shortening it"),
+            Progress::Testing => status.phase = Some("testing the champion"),
         }
     });
     finished.map(drop)
@@ -170,13 +170,14 @@ fn open(root: &Arc<Root>, folder: &str, overrides: &Document) -> Result<(PathBuf
     Ok((path, Experiment::load(&source, overrides)?))
 }
 
-fn history(bench: &Workbench, path: &Path) -> Result<News> {
-    let (news, checkpoint) = (bench.search.news_of(path).unwrap_or_default(), path.join(Folder::CHECKPOINT));
-    if news.phase.is_some() || !checkpoint.exists() {
-        return Ok(news);
+fn history(bench: &Workbench, path: &Path) -> Result<SearchStatus> {
+    let (status, checkpoint) =
+        (bench.search.news_of(path).unwrap_or_default(), path.join(Folder::CHECKPOINT));
+    if status.phase.is_some() || !checkpoint.exists() {
+        return Ok(status);
     }
     let state = State::load(&checkpoint)?;
-    Ok(News { is_unfinished: state.is_unfinished, history: state.lineage.history, ..news })
+    Ok(SearchStatus { is_unfinished: state.is_unfinished, history: state.lineage.history, ..status })
 }
 
 /// Gives its folder.
@@ -233,7 +234,7 @@ pub fn stop(bench: &Workbench, Halt { folder }: Halt) -> Result<()> {
 
 pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value> {
     let (path, experiment) = open(&bench.root, &folder, &Document::empty())?;
-    let (News { history, phase, errors, is_unfinished }, settings) =
+    let (SearchStatus { history, phase, errors, is_unfinished }, settings) =
         (history(bench, &path)?, &experiment.settings);
     let is_finished = phase.is_none()
         && !is_unfinished
@@ -270,7 +271,7 @@ pub fn best(bench: &Workbench, Within { folder, generations, seed }: Within) -> 
                 .typed(&format!("the best of generation {}", index + 1), &experiment.sketch.text_with(&holes))
         }
     };
-    let (loaded, side) = (Loaded::new(source.clone())?, &experiment.side);
+    let (loaded, side) = (LoadedBrain::new(source.clone())?, &experiment.side);
     let names = |brain: &sparrer_lang::Brain| {
         let params = brain.params.iter().map(|param| param.name.clone());
         (

@@ -3,7 +3,7 @@
 
 use super::runs::{About, ChangeNote, Mind, Moment, Run};
 use serde_json::Value;
-use sparrer_engine::live::{Casting, Change, Edit, Script, Take};
+use sparrer_engine::live::{Casting, Change, Edit, Script, ScriptedEpisode};
 use sparrer_engine::record::{self, Packer, size_of_episode};
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
@@ -37,12 +37,12 @@ pub struct Simulation {
     notes: Vec<ChangeNote>,
     tape: Packer,
     /// Where the tape ends.
-    head: Take,
+    head: ScriptedEpisode,
     /// One for every `spacing` updates.
-    keyframes: Vec<Take>,
+    keyframes: Vec<ScriptedEpisode>,
     spacing: u64,
     /// The moment that was last asked about, since the next question is mostly a little later.
-    cursor: Option<Take>,
+    cursor: Option<ScriptedEpisode>,
     result: Option<Value>,
     /// Where somebody else drives the run: how many updates its script is known for.
     horizon: Option<u64>,
@@ -50,7 +50,7 @@ pub struct Simulation {
 }
 
 /// `start` is the run before its first update.
-fn notes_of(edits: &[Edit], start: &Take) -> Vec<ChangeNote> {
+fn notes_of(edits: &[Edit], start: &ScriptedEpisode) -> Vec<ChangeNote> {
     let mut cast = start.cast.to_vec();
     let notes = edits.iter().map(|edit| {
         edit.seats.iter().for_each(|seat| cast[*seat].change(&edit.change));
@@ -63,7 +63,7 @@ impl Simulation {
     pub fn new(title: String, setup: Setup, seed: Seed, script: Script) -> Simulation {
         let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit);
         let size = [updates, entities + script.most_outside()];
-        let mut head = Take::new(&setup, seed, &script);
+        let mut head = ScriptedEpisode::new(&setup, seed, &script);
         head.episode.allow_forks();
         Simulation {
             notes: notes_of(&script.changes, &head),
@@ -92,23 +92,24 @@ impl Simulation {
     }
 
     /// The run before this update, or before its last if that comes sooner.
-    fn take_at(&mut self, update: u64) -> Result<Take> {
+    fn episode_at(&mut self, update: u64) -> Result<ScriptedEpisode> {
         let update = self.horizon.map_or(update, |horizon| update.min(horizon));
         let keyframe = &self.keyframes[((update / self.spacing) as usize).min(self.keyframes.len() - 1)];
-        let is_nearer =
-            |cursor: &Take| (keyframe.episode.update()..=update).contains(&cursor.episode.update());
-        let mut take = self.cursor.take().filter(is_nearer).unwrap_or_else(|| keyframe.clone());
-        while take.episode.update() < update && !take.is_at_end(&self.script) {
-            take.advance(&self.script, &mut [])?;
+        let is_nearer = |cursor: &ScriptedEpisode| {
+            (keyframe.episode.update()..=update).contains(&cursor.episode.update())
+        };
+        let mut scripted = self.cursor.take().filter(is_nearer).unwrap_or_else(|| keyframe.clone());
+        while scripted.episode.update() < update && !scripted.is_at_end(&self.script) {
+            scripted.advance(&self.script, &mut [])?;
         }
-        Ok(self.cursor.insert(take).clone())
+        Ok(self.cursor.insert(scripted).clone())
     }
 
     /// With the changes of that moment made. Past the tape's end, it is the first frame that the tape lacks.
-    fn take_at_frame(&mut self, frame: usize) -> Result<Take> {
-        let mut take = self.take_at(frame.min(self.tape.replay.frames()) as u64 * self.tape.stride)?;
-        take.prepare(&self.script);
-        Ok(take)
+    fn episode_at_frame(&mut self, frame: usize) -> Result<ScriptedEpisode> {
+        let mut scripted = self.episode_at(frame.min(self.tape.replay.frames()) as u64 * self.tape.stride)?;
+        scripted.prepare(&self.script);
+        Ok(scripted)
     }
 
     /// Forgets all that depends on this tick's changes. Gives the first frame that is forgotten.
@@ -119,7 +120,7 @@ impl Simulation {
         let next = self.tape.cut(frame);
         self.keyframes.truncate((next / self.spacing) as usize + 1);
         (self.cursor, self.result) = (None, None);
-        self.head = self.take_at(next)?;
+        self.head = self.episode_at(next)?;
         Ok(frame)
     }
 }
@@ -164,26 +165,26 @@ impl Run for Simulation {
         let Some(role) = self.setup.seats.get(seat).map(|seat| seat.brain.role.clone()) else {
             return Ok(None);
         };
-        let mut episode = self.take_at_frame(frame)?.episode;
+        let mut episode = self.episode_at_frame(frame)?.episode;
         let mind =
             episode.controller_as::<Agent>(seat).map_or(Mind::Player, |agent| Mind::Agent(agent.clone()));
         Ok(episode.into_situation(seat).map(|situation| Moment { role, situation, mind }))
     }
 
     fn cast(&mut self, frame: usize) -> Result<Arc<Vec<Casting>>> {
-        Ok(self.take_at_frame(frame)?.cast)
+        Ok(self.episode_at_frame(frame)?.cast)
     }
 
     fn change(&mut self, frame: usize, seats: Vec<usize>, change: Change) -> Result<usize> {
-        let take = self.take_at_frame(frame)?;
-        let edit = Edit { tick: take.episode.tick(), seats, change };
+        let scripted = self.episode_at_frame(frame)?;
+        let edit = Edit { tick: scripted.episode.tick(), seats, change };
         edit.check(&self.setup)?;
         if self.script.drop_later_reloads(&edit) {
             self.notes = notes_of(&self.script.changes, &self.keyframes[0]);
         }
-        let note = ChangeNote::of(&edit, take.time_of(edit.tick), &take.cast);
+        let note = ChangeNote::of(&edit, scripted.time_of(edit.tick), &scripted.cast);
         self.notes.splice(self.script.add(edit)?, [note]);
-        self.forget_from(take.episode.tick())
+        self.forget_from(scripted.episode.tick())
     }
 
     fn undo(&mut self, changes: Range<usize>) -> Result<usize> {
@@ -199,7 +200,7 @@ impl Run for Simulation {
     }
 
     fn edits_until(&mut self, frame: usize) -> Result<usize> {
-        let tick = self.take_at_frame(frame)?.episode.tick();
+        let tick = self.episode_at_frame(frame)?.episode.tick();
         Ok(self.script.changes.partition_point(|edit| edit.tick <= tick))
     }
 

@@ -4,7 +4,7 @@ use super::Workbench;
 use super::watch::At;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparrer_engine::live::{Casting, Change, Loaded};
+use sparrer_engine::live::{Casting, Change, LoadedBrain};
 use sparrer_files::library::Category;
 use sparrer_files::{Error, Result};
 use sparrer_lang::Type;
@@ -62,7 +62,7 @@ pub fn cast(bench: &Workbench, At { run, frame }: At) -> Result<Value> {
 
 /// Each param's numbers are in its own unit.
 fn describe(casting: &Casting) -> Value {
-    let Loaded { source, brain } = &casting.loaded;
+    let LoadedBrain { source, brain } = &casting.loaded;
     let (untuned, comments) = (casting.untuned(), brain.param_comments());
     let params = brain.params.iter().enumerate().map(|(index, param)| {
         let unit = &brain.role.units[usize::from(param.unit)];
@@ -92,7 +92,7 @@ pub fn change(bench: &Workbench, Request { run, frame, seats, change }: Request)
     bench.runs.with(run, |run| {
         let cast = run.cast(frame)?;
         let first = seats.first().and_then(|seat| cast.get(*seat)).filter(|_| seats.len() <= cast.len());
-        let Loaded { source, brain } = &first.ok_or_else(|| Error::new("there is no such seat"))?.loaded;
+        let LoadedBrain { source, brain } = &first.ok_or_else(|| Error::new("there is no such seat"))?.loaded;
         let refuse =
             |error: sparrer_lang::Diagnostic| Error::new(format!("{}: {}", source.name, error.message));
         let change = match change {
@@ -103,10 +103,10 @@ pub fn change(bench: &Workbench, Request { run, frame, seats, change }: Request)
                 brain.params_for(&tactic).map(|_| Change::Tactic(tactic)).map_err(refuse)?
             }
             Wanted::Brain { name, text: Some(text) } => {
-                Change::Brain(Loaded::new(bench.root.beside_its_file(&name, &text))?)
+                Change::Brain(LoadedBrain::new(bench.root.beside_its_file(&name, &text))?)
             }
             Wanted::Brain { name, text: None } => {
-                Change::Brain(Loaded::new(bench.root.source(Category::Brain, &name)?)?)
+                Change::Brain(LoadedBrain::new(bench.root.source(Category::Brain, &name)?)?)
             }
         };
         run.change(frame, seats, change)

@@ -40,7 +40,7 @@ pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
 fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
     let fidget = |seat: usize| {
         let (role, seed) = (simulator.role_of(seat).clone(), seed.derive("actions").at(seat as u64));
-        Box::new(Fidget { role, seed, updates: 0, tally: Tally::default() }) as Box<dyn Controller>
+        Box::new(RandomActor { role, seed, updates: 0, tally: Tally::default() }) as Box<dyn Controller>
     };
     let mut episode =
         Episode::new(simulator, seed, (0..simulator.seats()).map(fidget).collect()).with_digest();
@@ -136,14 +136,14 @@ fn check_marks(simulator: &Simulator, picture: &Picture, events: &[Event], earli
 
 /// Issues the role's actions at random, with arguments like the values that it senses.
 #[derive(Clone)]
-struct Fidget {
+struct RandomActor {
     role: Arc<Role>,
     seed: Seed,
     updates: u64,
     tally: Tally,
 }
 
-impl Fidget {
+impl RandomActor {
     fn argument(&self, ty: Type, senses: &Senses, share: f64) -> Option<f64> {
         let (role, alike) = (&self.role, || self.role.sensors.iter().filter(move |sensor| sensor.ty == ty));
         let Type::Handle(kind) = ty else {
@@ -161,7 +161,7 @@ impl Fidget {
     }
 }
 
-impl Controller for Fidget {
+impl Controller for RandomActor {
     fn update(&mut self, situation: Situation, decision: &mut Decision, _: Option<&mut Trace>) {
         let (choice, actions) = (self.seed.at(self.updates / PERSISTENCE), &self.role.actions);
         self.updates += 1;

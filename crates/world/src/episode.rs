@@ -2,8 +2,8 @@
 
 use crate::stats::Bounds;
 use crate::{
-    Controller, Decision, Digest, KeptSituation, Metric, News, Order, Outcome, RunningWorld, Seed, Senses,
-    Simulator, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, Metric, Order, Outcome, OutsideUpdate, RunningWorld, Seed,
+    Senses, Simulator, Tally, Trace, World,
 };
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -263,7 +263,7 @@ impl Episode {
 
     /// The same, after taking in the news, and with a look at the world after each tick.
     #[inline]
-    pub fn step_with(&mut self, news: &[News], look: impl FnMut(&RunningWorld)) {
+    pub fn step_with(&mut self, news: &[OutsideUpdate], look: impl FnMut(&RunningWorld)) {
         if !self.world.is_over() {
             self.world.step(news, look);
         }

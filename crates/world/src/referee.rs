@@ -1,13 +1,13 @@
 //! Somebody who judges an episode in any world, and changes nothing that happens in it.
 
-use crate::{Breach, Command, Decision, Metric, News, Senses, Status, World};
+use crate::{Breach, Command, Decision, Metric, OutsideUpdate, Senses, Status, World};
 
 /// Each `time` is that of the latest update.
 pub trait Referee: Send + Sync {
     /// Before the world takes the decision.
     fn judge(&mut self, time: f64, world: &dyn World, seat: usize, sensed: &Senses, decision: &Decision);
     /// Hands the news to the world.
-    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[News]);
+    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[OutsideUpdate]);
     /// Once all have decided.
     fn watch(&mut self, time: f64, world: &dyn World);
     /// After each tick, with how a seat's command has fared.

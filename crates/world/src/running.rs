@@ -2,8 +2,8 @@
 //! Its first failure ends it, and is kept as its fault.
 
 use crate::{
-    Action, Breach, Command, Decision, Digest, Event, Failure, News, Outcome, Phase, Picture, Referee, Seed,
-    Senses, Simulator, Status, World,
+    Action, Breach, Command, Decision, Digest, Event, Failure, Outcome, OutsideUpdate, Phase, Picture,
+    Referee, Seed, Senses, Simulator, Status, World,
 };
 use sparrer_lang::Role;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 enum Call {
     Sense(usize),
     Act(usize, Decision),
-    Admit(Vec<News>),
+    Admit(Vec<OutsideUpdate>),
     Step(Vec<Action>),
 }
 
@@ -186,7 +186,7 @@ impl RunningWorld {
 
     /// Takes in the news, and steps to the next update or to the end, with a look after each tick.
     #[inline]
-    pub fn step(&mut self, news: &[News], mut look: impl FnMut(&RunningWorld)) {
+    pub fn step(&mut self, news: &[OutsideUpdate], mut look: impl FnMut(&RunningWorld)) {
         let time = self.time();
         if !news.is_empty() {
             self.note(|_| Call::Admit(news.into()));

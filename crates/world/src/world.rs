@@ -1,6 +1,6 @@
 //! The one contract: what a world does in an episode. Three things are needed, and each tool falls back from the rest.
 
-use crate::{Command, Decision, Digest, Event, Failure, News, Picture, Senses, Status};
+use crate::{Command, Decision, Digest, Event, Failure, OutsideUpdate, Picture, Senses, Status};
 use sparrer_lang::Role;
 
 /// One episode of a world, in which brains play its seats. Seats count from 0, through all sides in their order.
@@ -66,7 +66,7 @@ pub trait World: Send + 'static {
 
     /// Takes in what has been heard of outside entities, if it has room for any.
     #[doc(hidden)]
-    fn admit(&mut self, _news: &[News]) {}
+    fn admit(&mut self, _news: &[OutsideUpdate]) {}
 
     /// The seat whose orders reach this one.
     #[doc(hidden)]

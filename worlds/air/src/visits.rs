@@ -6,7 +6,7 @@ use crate::visitors::{Incoming, Visitor};
 use crate::warning::Warning;
 use crate::weapon::{Guidance, Weapon};
 use glam::DVec3;
-use sparrer_world::{EventKind, News, Shape, Sighting};
+use sparrer_world::{EventKind, OutsideUpdate, Shape, Sighting};
 
 /// A missile that nobody has said is fired at us is taken for ours if it points within 30 degrees of one.
 const AIMED_COSINE: f64 = 0.866;
@@ -25,14 +25,18 @@ fn motion_of(sighting: &Sighting) -> Motion {
 }
 
 impl Air {
-    /// News can come from a file, so none of it is trusted to fit this world.
-    pub fn take_news(&mut self, news: &News) {
+    /// Updates can come from a file, so none is trusted to fit this world.
+    pub fn take_news(&mut self, news: &OutsideUpdate) {
         match *news {
-            News::Seen(sighting) if sighting.shape == Shape::Missile => self.see_missile(&sighting, None),
-            News::Seen(sighting) => self.see(&sighting),
-            News::Gone { key, is_destroyed } => self.lose(key, is_destroyed),
-            News::Shot { key, shooter, target, sighting } => self.see_shot(key, shooter, target, sighting),
-            News::Burst { key, shooter, hit, blast, reach, age } => {
+            OutsideUpdate::Seen(sighting) if sighting.shape == Shape::Missile => {
+                self.see_missile(&sighting, None)
+            }
+            OutsideUpdate::Seen(sighting) => self.see(&sighting),
+            OutsideUpdate::Gone { key, is_destroyed } => self.lose(key, is_destroyed),
+            OutsideUpdate::Shot { key, shooter, target, sighting } => {
+                self.see_shot(key, shooter, target, sighting)
+            }
+            OutsideUpdate::Burst { key, shooter, hit, blast, reach, age } => {
                 let visitors = &mut self.visitors;
                 visitors.incoming.remove(&key);
                 visitors.spent.truncate(REMEMBERED_BURSTS - 1);

@@ -11,8 +11,8 @@ use crate::site::Site;
 use crate::sweep::Sweep;
 use crate::visitors::Visitors;
 use sparrer_world::{
-    Action, Command, Decision, Digest, Event, EventKind, Failure, News, Phase, Picture, Seed, Senses, Status,
-    World,
+    Action, Command, Decision, Digest, Event, EventKind, Failure, OutsideUpdate, Phase, Picture, Seed,
+    Senses, Status, World,
 };
 use std::sync::Arc;
 
@@ -142,7 +142,7 @@ impl World for Air {
         true
     }
 
-    fn admit(&mut self, news: &[News]) {
+    fn admit(&mut self, news: &[OutsideUpdate]) {
         if self.visitors.can_come() {
             news.iter().for_each(|news| self.take_news(news));
         }

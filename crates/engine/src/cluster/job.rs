@@ -1,8 +1,8 @@
 //! A job and its answer as text. Both ends must be the same release; neither text is ever stored.
 
 use crate::cast::Seat;
-use crate::evaluate::{Batch, evaluate, play_each};
-use crate::hosted::{Patience, Retried};
+use crate::hosted::{Guard, Retried};
+use crate::runner::{Batch, evaluate, play_each};
 use crate::setup::{Extras, Setup, StandIn};
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Document, Error, Result, Source, Stop};
@@ -162,7 +162,7 @@ impl Job {
         Ok(Answer::Played(
             batch.outcomes,
             batch.ticks,
-            stages.values().flat_map(|stage| &stage.patience).map(Patience::retried).collect(),
+            stages.values().flat_map(|stage| &stage.guard).map(Guard::retried).collect(),
         ))
     }
 }
@@ -187,7 +187,7 @@ impl Answer {
 
 thread_local! {
     /// A worker has one slot for each of its own threads, so a job takes no more.
-    static ONE_THREAD: Result<rayon::ThreadPool> = crate::evaluate::thread_pool(1);
+    static ONE_THREAD: Result<rayon::ThreadPool> = crate::runner::thread_pool(1);
 }
 
 /// Plays a job. The same job always gives the same answer.

@@ -5,7 +5,7 @@ mod job;
 
 pub use job::work;
 
-use crate::evaluate::Batch;
+use crate::runner::Batch;
 use crate::setup::{Setup, StandIn};
 use job::{Answer, Packer};
 use sparrer_files::{Error, Result, Stop};
@@ -95,8 +95,8 @@ fn spread_over(
         let (part, retried) = Answer::unpack(
             &reply.map_err(|cause| Error::new(format!("the cluster could not run a job: {cause}")))?,
         )?;
-        if let Some(patience) = &starts[0].0.patience {
-            retried.into_iter().for_each(|retried| patience.note(retried));
+        if let Some(guard) = &starts[0].0.guard {
+            retried.into_iter().for_each(|retried| guard.note(retried));
         }
         on_episodes(part.outcomes.iter().map(Vec::len).sum());
         let [players, places] = share(job);

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 /// How long an episode may take, and how often it is tried again.
 #[derive(Clone)]
-pub struct Patience {
+pub struct Guard {
     pub timeout: Duration,
     pub retries: u32,
     pub(super) interpreter: Option<Arc<dyn Interpreter>>,
@@ -64,19 +64,15 @@ pub fn dismiss_helper() {
     /// A world that hangs as it closes must not hold a finished command back.
     const LONGEST_WAIT: Duration = Duration::from_secs(10);
     if let Some(interpreter) = LAST_INTERPRETER.take().filter(|_| HELPER.with_borrow(Option::is_some)) {
-        let patience = Patience::new(LONGEST_WAIT, 0, Some(interpreter.clone()));
-        let _ = patience.guard(Duration::ZERO, &Stop::default(), move || interpreter.leave());
+        let guard = Guard::new(LONGEST_WAIT, 0, Some(interpreter.clone()));
+        let _ = guard.run(Duration::ZERO, &Stop::default(), move || interpreter.leave());
     }
     HELPER.take();
 }
 
-impl Patience {
-    pub(super) fn new(
-        timeout: Duration,
-        retries: u32,
-        interpreter: Option<Arc<dyn Interpreter>>,
-    ) -> Patience {
-        Patience { timeout, retries, interpreter, retried: Arc::default() }
+impl Guard {
+    pub(super) fn new(timeout: Duration, retries: u32, interpreter: Option<Arc<dyn Interpreter>>) -> Guard {
+        Guard { timeout, retries, interpreter, retried: Arc::default() }
     }
 
     pub fn retried(&self) -> Retried {
@@ -99,7 +95,7 @@ impl Patience {
     }
 
     /// The work's result, or why there is none, with so much of the time used up. Inside other guarded work it is simply called.
-    pub fn guard<T: Send + 'static>(
+    pub fn run<T: Send + 'static>(
         &self,
         spent: Duration,
         stop: &Stop,

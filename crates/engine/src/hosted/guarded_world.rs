@@ -1,6 +1,6 @@
 //! A world each of whose steps runs under guard, for play that cannot be handed to another thread as a whole.
 
-use super::Patience;
+use super::Guard;
 use sparrer_files::Stop;
 use sparrer_world::{Action, Event, Failure, Phase, Picture, Seed, Senses, Simulator, World};
 use std::sync::Arc;
@@ -9,22 +9,22 @@ use std::time::{Duration, Instant};
 struct Guarded {
     /// It is lost to a call that hangs or panics.
     world: Option<Box<dyn World>>,
-    patience: Patience,
+    guard: Guard,
     /// Only its own time counts, since a person may pause it.
     spent: Duration,
 }
 
 /// Its worlds also get only narrow seeds.
-pub(super) fn guard_worlds(simulator: &mut Simulator, patience: Patience) {
+pub(super) fn guard_worlds(simulator: &mut Simulator, guard: Guard) {
     let start = simulator.start.clone();
     simulator.start = Arc::new(move |seed| {
         let seed = if seed < Seed::NARROW { seed } else { Seed(seed).narrowed().0 };
-        if Patience::is_guarding() {
+        if Guard::is_guarding() {
             return start(seed);
         }
         let (start, began) = (start.clone(), Instant::now());
-        let world = Some(patience.guard(Duration::ZERO, &Stop::default(), move || start(seed))??);
-        Ok(Box::new(Guarded { world, patience: patience.clone(), spent: began.elapsed() }))
+        let world = Some(guard.run(Duration::ZERO, &Stop::default(), move || start(seed))??);
+        Ok(Box::new(Guarded { world, guard: guard.clone(), spent: began.elapsed() }))
     });
 }
 
@@ -35,7 +35,7 @@ impl Guarded {
     ) -> Result<T, Failure> {
         let (mut world, began) = (self.world.take().ok_or("it was given up")?, Instant::now());
         let (result, world) =
-            self.patience.guard(self.spent, &Stop::default(), move || (work(&mut *world), world))?;
+            self.guard.run(self.spent, &Stop::default(), move || (work(&mut *world), world))?;
         (self.world, self.spent) = (Some(world), self.spent + began.elapsed());
         result
     }
@@ -72,6 +72,6 @@ impl World for Guarded {
 
     fn copy(&self) -> Option<Box<dyn World>> {
         let world = Some(self.world.as_ref()?.copy()?);
-        Some(Box::new(Guarded { world, patience: self.patience.clone(), spent: self.spent }))
+        Some(Box::new(Guarded { world, guard: self.guard.clone(), spent: self.spent }))
     }
 }

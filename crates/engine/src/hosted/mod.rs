@@ -5,6 +5,6 @@ mod guarded_world;
 mod options;
 mod settings;
 
-pub use guard::{Patience, Retried, dismiss_helper};
+pub use guard::{Guard, Retried, dismiss_helper};
 pub use options::Options;
 pub use settings::{how_to_get, register, schema, stock_file};

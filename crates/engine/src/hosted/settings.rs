@@ -1,7 +1,7 @@
 //! A registered world as a kind of scenario: its settings, and the files that its bare name stands for.
 
 use super::guarded_world::guard_worlds;
-use super::{Options, Patience};
+use super::{Guard, Options};
 use crate::worlds::{self, Built, Roles, WorldKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -79,11 +79,11 @@ fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
     let (make, options) = (make.clone(), Options::new(world.split_once(':').unzip().1, values.collect()));
     let refuse = |cause| document.error("world", format!("cannot make `{world}`: {cause}"));
     // On the thread that will play it, since a simulator may be bound to the one that made it.
-    let unhurried = Patience::new(Duration::MAX, 0, None);
+    let unhurried = Guard::new(Duration::MAX, 0, None);
     let made =
-        unhurried.guard(Duration::ZERO, &Stop::default(), move || make(&options).map(|made| (made, options)));
+        unhurried.run(Duration::ZERO, &Stop::default(), move || make(&options).map(|made| (made, options)));
     let (simulator, options) = made.map_err(Failure::from).flatten().map_err(refuse)?;
-    Patience::new(Duration::MAX, 0, simulator.interpreter.clone()).note_helper();
+    Guard::new(Duration::MAX, 0, simulator.interpreter.clone()).note_helper();
     if let Some((name, help)) = options.unasked() {
         return Err(document.error(&format!("options.{name}"), "this world has no such option").help(help));
     }
@@ -101,14 +101,14 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     }
     let settings: Settings = own.read()?;
     let timeout = Duration::from_secs_f64(settings.timeout_s);
-    let patience = Patience::new(timeout, settings.retries, simulator.interpreter.clone());
+    let guard = Guard::new(timeout, settings.retries, simulator.interpreter.clone());
     simulator.tick_limit = settings.tick_limit;
     worlds::put_in_play(&simulator.sides);
-    guard_worlds(&mut simulator, patience.clone());
+    guard_worlds(&mut simulator, guard.clone());
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
     resolved.remove(Simulator::LONE_SIDE);
     resolved.insert("options".into(), options.into());
-    Ok(Built { simulator, settings: resolved, patience: Some(patience), warnings: Vec::new() })
+    Ok(Built { simulator, settings: resolved, guard: Some(guard), warnings: Vec::new() })
 }
 
 /// The scenario or the experiment that a registered world's name stands for.

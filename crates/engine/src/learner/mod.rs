@@ -150,7 +150,7 @@ impl Games {
 impl Stage {
     fn new(scenario: &Document, players: &[String], reward: Option<&str>) -> Result<Stage> {
         let setup = Setup::new(scenario)?;
-        if setup.is_custom() {
+        if setup.is_registered() {
             return Err(Error::new("a learner can play only in a built-in world"));
         }
         let sides = setup.scenario.sides();

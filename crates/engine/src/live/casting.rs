@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// A brain that can run. It is stored as its name and text.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Text", into = "Text")]
-pub struct Loaded {
+pub struct LoadedBrain {
     pub source: Arc<Source>,
     pub brain: Arc<Brain>,
 }
@@ -21,11 +21,11 @@ struct Text {
     text: String,
 }
 
-impl Loaded {
-    pub fn new(source: Arc<Source>) -> Result<Loaded> {
+impl LoadedBrain {
+    pub fn new(source: Arc<Source>) -> Result<LoadedBrain> {
         let brain = source.load_brain(&worlds::roles_in_play())?;
         brain.check_runnable().map_err(|error| Error::within(&source, error))?;
-        Ok(Loaded { source, brain: Arc::new(brain) })
+        Ok(LoadedBrain { source, brain: Arc::new(brain) })
     }
 
     pub fn check_role(&self, role: &Role) -> Result<()> {
@@ -42,17 +42,17 @@ impl Loaded {
     }
 }
 
-impl TryFrom<Text> for Loaded {
+impl TryFrom<Text> for LoadedBrain {
     type Error = String;
 
-    fn try_from(Text { name, text }: Text) -> std::result::Result<Loaded, String> {
-        Loaded::new(Source::alone(&name, &text))
+    fn try_from(Text { name, text }: Text) -> std::result::Result<LoadedBrain, String> {
+        LoadedBrain::new(Source::alone(&name, &text))
             .map_err(|error| format!("{name}: {}", error.diagnostics[0].message))
     }
 }
 
-impl From<Loaded> for Text {
-    fn from(Loaded { source, .. }: Loaded) -> Text {
+impl From<LoadedBrain> for Text {
+    fn from(LoadedBrain { source, .. }: LoadedBrain) -> Text {
         Text { name: source.name.clone(), text: source.whole_text().into() }
     }
 }
@@ -67,12 +67,12 @@ pub enum Change {
     },
     /// It puts every param back to what the scenario, or else the tactic, says.
     Tactic(String),
-    Brain(Loaded),
+    Brain(LoadedBrain),
 }
 
 #[derive(Clone)]
 pub struct Casting {
-    pub loaded: Loaded,
+    pub loaded: LoadedBrain,
     pub tactic: String,
     pub params: Vec<f64>,
     /// The params that the scenario sets. As in `run`, they hold under any tactic, and for any brain that has them.
@@ -81,7 +81,7 @@ pub struct Casting {
 
 impl Casting {
     pub fn of(seat: &Seat) -> Casting {
-        let loaded = Loaded { source: seat.source.clone(), brain: seat.brain.clone() };
+        let loaded = LoadedBrain { source: seat.source.clone(), brain: seat.brain.clone() };
         let settings = seat.params.iter().map(|&(index, value)| {
             let param = &seat.brain.params[index];
             (param.name.clone(), param.ty, value)
@@ -140,7 +140,7 @@ impl Casting {
     }
 
     /// A tuned value stays, unless the new text gives that param another value than the old text did.
-    fn reload(&mut self, loaded: &Loaded) {
+    fn reload(&mut self, loaded: &LoadedBrain) {
         let (old, before) = (self.clone(), self.untuned());
         if !loaded.brain.tactic_names().any(|name| name == self.tactic) {
             self.tactic = Brain::NEUTRAL.into();

@@ -3,8 +3,8 @@
 
 mod casting;
 mod script;
-mod take;
+mod scripted;
 
-pub use casting::{Casting, Change, Loaded};
+pub use casting::{Casting, Change, LoadedBrain};
 pub use script::{Edit, Input, Player, Script};
-pub use take::Take;
+pub use scripted::ScriptedEpisode;

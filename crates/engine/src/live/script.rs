@@ -4,7 +4,7 @@ use super::{Casting, Change};
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Error, Result};
-use sparrer_world::News;
+use sparrer_world::OutsideUpdate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub struct Script {
     pub last_tick: Option<u64>,
     /// What a link heard, by the tick of the update after which it was taken in. A recording holds it in its frames.
     #[serde(skip)]
-    pub news: BTreeMap<u64, Arc<[News]>>,
+    pub news: BTreeMap<u64, Arc<[OutsideUpdate]>>,
 }
 
 /// The seat that is played by keyboard.
@@ -121,8 +121,8 @@ impl Script {
         let mut present = std::collections::BTreeSet::new();
         let counts = self.news.values().flat_map(|news| news.iter()).map(|news| {
             match news {
-                News::Seen(sighting) => present.insert(sighting.key),
-                News::Gone { key, .. } => present.remove(key),
+                OutsideUpdate::Seen(sighting) => present.insert(sighting.key),
+                OutsideUpdate::Gone { key, .. } => present.remove(key),
                 _ => false,
             };
             present.len() as u64

@@ -5,7 +5,7 @@ use crate::live::Player;
 use crate::setup::Setup;
 use serde::Deserialize;
 use sparrer_files::library::Category;
-use sparrer_files::{Document, Error, Result, Shelf, Source};
+use sparrer_files::{Document, Error, FileScope, Result, Source};
 use sparrer_lang::RoleTable;
 use sparrer_world::{Backdrop, Seed};
 use std::collections::BTreeMap;
@@ -45,19 +45,19 @@ pub struct StoredSeat {
 }
 
 impl Header {
-    fn shelf(&self) -> Arc<Brains> {
+    fn scope(&self) -> Arc<Brains> {
         Arc::new(Brains(self.brains.clone()))
     }
 
     pub(super) fn brain(&self, name: &str) -> Result<Arc<Source>> {
-        self.shelf().open(Category::Brain, name, Path::new(""))
+        self.scope().open(Category::Brain, name, Path::new(""))
     }
 
     /// A backdrop that has no pace is from before worlds stated their looks. Its world, which is a built-in one, tells them.
     pub fn full_backdrop(&self) -> Backdrop {
         let stored = self.backdrop.clone();
         let usual = || {
-            let source = Source::on_shelf("the header", "", None, self.shelf());
+            let source = Source::in_scope("the header", "", None, self.scope());
             let mut scenario = Document::parse(&source).ok()?;
             scenario.set("world", stored.world.as_str().into(), &source);
             Setup::with_no_seats(&scenario).ok().map(|(setup, _)| backdrop_of(&setup))
@@ -71,7 +71,7 @@ impl Header {
     }
 
     pub(super) fn setup(&self) -> Result<Setup> {
-        let source = Source::on_shelf("the header", "", None, self.shelf());
+        let source = Source::in_scope("the header", "", None, self.scope());
         let mut scenario = Document::parse(&source)?;
         scenario.table.clone_from(&self.scenario);
         for side in &self.sides {
@@ -98,13 +98,13 @@ impl Header {
 #[derive(Debug)]
 struct Brains(BTreeMap<String, String>);
 
-impl Shelf for Brains {
+impl FileScope for Brains {
     fn locate(&self, path: &Path) -> Result<std::path::PathBuf> {
         Err(Error::about(path, "a recording holds no folder"))
     }
 
     fn open(self: Arc<Self>, _: Category, name: &str, _: &Path) -> Result<Arc<Source>> {
         let text = self.0.get(name).ok_or_else(|| Error::new(format!("it does not hold `{name}`")))?;
-        Ok(Source::on_shelf(name, text, None, self.clone()))
+        Ok(Source::in_scope(name, text, None, self.clone()))
     }
 }

@@ -21,13 +21,13 @@ pub use recall::Recall;
 pub use replay::{Packer, backdrop_of, page_of_run, replay_of, size_of_episode};
 pub use stored::{Stored, StoredUpdate, first_line};
 
-use crate::evaluate::retrying;
 use crate::live::{Edit, Script};
 use crate::run::{Played, play_script};
+use crate::runner::retrying;
 use crate::setup::Setup;
 use sink::{Sink, Warn};
 use sparrer_files::{self as files, AtomicFile, Error, GrowingFile, Result, Stop};
-use sparrer_world::{Event, News, Picture, RunningWorld, SeatUpdate, Seed, Shape};
+use sparrer_world::{Event, OutsideUpdate, Picture, RunningWorld, SeatUpdate, Seed, Shape};
 use std::path::Path;
 
 /// Of a file that holds every update, reckoned from the time limit. A page leaves frames out instead.
@@ -40,7 +40,7 @@ pub struct Frame<'a> {
     pub picture: &'a Picture,
     pub events: &'a [Event],
     /// What is taken in after it.
-    pub news: &'a [News],
+    pub news: &'a [OutsideUpdate],
     /// What was changed for this update.
     pub changes: &'a [Edit],
     pub is_last: bool,
@@ -76,7 +76,7 @@ pub fn check_format(path: &Path, setup: &Setup) -> Result<()> {
             Err(Error::about(path, "ACMI is for flights, and this world has none")
                 .help("end the name in .html, .jsonl or .csv"))
         }
-        "jsonl" | "csv" | "acmi" if !setup.is_custom() && positions(setup) > MOST_POSITIONS => {
+        "jsonl" | "csv" | "acmi" if !setup.is_registered() && positions(setup) > MOST_POSITIONS => {
             let message = format!(
                 "up to its time limit, this run has {} positions, and a recording may have at most {MOST_POSITIONS}",
                 positions(setup)

@@ -3,9 +3,9 @@
 use super::{Frame, Recorder};
 use crate::cast::Seat;
 use crate::desire;
-use crate::evaluate::retrying;
 use crate::live::Script;
 use crate::run::{Played, play_script};
+use crate::runner::retrying;
 use crate::setup::Setup;
 use sparrer_files::{AtomicFile, Result, Stop};
 use sparrer_lang::Role;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_lang::Role;
-use sparrer_world::{Command, Entity, Event, News, Senses, Trace};
+use sparrer_world::{Command, Entity, Event, OutsideUpdate, Senses, Trace};
 use std::cell::RefCell;
 use std::io::Read;
 use std::ops::Range;
@@ -138,7 +138,7 @@ impl Stored {
         #[derive(Deserialize)]
         struct Heard {
             tick: u64,
-            news: Option<Arc<[News]>>,
+            news: Option<Arc<[OutsideUpdate]>>,
         }
         let mut lines = self.lines.borrow_mut();
         let mut script: Script = lines.read_at(Mark::default())?;

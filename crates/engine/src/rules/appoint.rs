@@ -2,7 +2,7 @@
 
 use super::outside::{Outside, first_read};
 use super::referee::RuleKeeper;
-use super::{BREACHES, Book, Brief, SUCCESS, read};
+use super::{BREACHES, RuleBook, SUCCESS, SideRules, read};
 use sparrer_files::{Document, Result};
 use sparrer_lang::Formula;
 use sparrer_world::stats::Bounds;
@@ -38,7 +38,7 @@ pub fn appoint_referee(
             let metric = Metric::new(format!("{}.{BREACHES}", side.name), meaning, Bounds::NOT_NEGATIVE);
             add(&mut metrics, metric, format!("{}.rules", side.name))?;
         }
-        briefs.push(Brief { rules, measure: None });
+        briefs.push(SideRules { rules, measure: None });
     }
     let measurable: Vec<String> = metrics.iter().map(|metric| metric.name.clone()).collect();
     let unheard = outside.as_ref().map_or(Vec::new(), |outside| outside.unheard(&sides[outside.side]));
@@ -72,6 +72,6 @@ pub fn appoint_referee(
     }
     let metrics = metrics.split_off(scenario.metrics().len());
     scenario.sides.clone_from(&sides);
-    scenario.referee = Some(Arc::new(RuleKeeper::new(Book { sides, briefs, metrics, outside })));
+    scenario.referee = Some(Arc::new(RuleKeeper::new(RuleBook { sides, briefs, metrics, outside })));
     Ok(())
 }

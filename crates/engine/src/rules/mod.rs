@@ -45,14 +45,14 @@ enum Occasion {
 
 /// What is asked of one side.
 #[derive(Default)]
-struct Brief {
+struct SideRules {
     rules: Vec<Rule>,
     measure: Option<Formula>,
 }
 
-struct Book {
+struct RuleBook {
     sides: Vec<Side>,
-    briefs: Vec<Brief>,
+    briefs: Vec<SideRules>,
     /// Those that follow the world's own.
     metrics: Vec<Metric>,
     outside: Option<outside::Outside>,

@@ -2,11 +2,11 @@
 //! A rule or a measure that needs more is named in a warning, and gives no figure.
 
 use super::record::{Charge, Record};
-use super::{BREACHES, Book, Occasion, Rule};
+use super::{BREACHES, Occasion, Rule, RuleBook};
 use sparrer_files::Document;
 use sparrer_lang::{Condition, Formula, Role, RoleTable, SensorRow};
 use sparrer_world::TRACKS;
-use sparrer_world::{Entity, News, Shape, Side};
+use sparrer_world::{Entity, OutsideUpdate, Shape, Side};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -109,7 +109,7 @@ impl Outside {
     }
 
     /// At an update, with the world's entities.
-    pub fn watch(&self, book: &Book, record: &mut Record, time: f64, entities: &[Entity]) {
+    pub fn watch(&self, book: &RuleBook, record: &mut Record, time: f64, entities: &[Entity]) {
         let is_theirs =
             |entity: &&Entity| entity.shape == Shape::Aircraft && entity.side == Some(self.side as u8);
         for aircraft in entities.iter().filter(is_theirs) {
@@ -119,8 +119,15 @@ impl Outside {
     }
 
     /// `entities` holds all that were there before or after the news.
-    pub fn hear(&self, book: &Book, record: &mut Record, time: f64, news: &News, entities: &[Entity]) {
-        let News::Shot { shooter, target, .. } = *news else { return };
+    pub fn hear(
+        &self,
+        book: &RuleBook,
+        record: &mut Record,
+        time: f64,
+        news: &OutsideUpdate,
+        entities: &[Entity],
+    ) {
+        let OutsideUpdate::Shot { shooter, target, .. } = *news else { return };
         let shooter = entities.iter().find(|entity| entity.outside == Some(shooter));
         let target = entities.iter().find(|entity| entity.id == target);
         let name = LAUNCHES[usize::from(target.is_some_and(|target| target.shape == Shape::Site))];
@@ -134,7 +141,7 @@ impl Outside {
 
     fn judge(
         &self,
-        book: &Book,
+        book: &RuleBook,
         record: &mut Record,
         time: f64,
         occasion: Occasion,

@@ -1,6 +1,6 @@
 //! Counts an episode's breaches. A rule that stays broken from one update to the next is one breach.
 
-use super::{Book, Rule};
+use super::{Rule, RuleBook};
 use sparrer_world::{Breach, Command};
 
 /// A bit for each of a seat's rules.
@@ -31,7 +31,7 @@ pub struct Charge {
 }
 
 impl Record {
-    pub fn new(book: &Book) -> Record {
+    pub fn new(book: &RuleBook) -> Record {
         let seats = book.sides.iter().map(|side| side.seats.end).max().unwrap_or(0);
         Record {
             conduct: vec![Conduct::default(); seats],
@@ -53,7 +53,7 @@ impl Record {
     }
 
     /// After an action that has completed, the next one counts anew.
-    pub fn note(&mut self, book: &Book, Charge { side, seat, rule, time }: Charge, is_completed: bool) {
+    pub fn note(&mut self, book: &RuleBook, Charge { side, seat, rule, time }: Charge, is_completed: bool) {
         let (conduct, bit) = (self.conduct_of(seat), 1 << rule);
         let before = *conduct;
         conduct.is_broken |= if is_completed { 0 } else { bit };

@@ -1,9 +1,9 @@
 //! The referee, who checks each seat's rules as it acts, on what that seat's instruments show.
 
 use super::record::{Charge, Record};
-use super::{Book, Occasion, Rule};
+use super::{Occasion, Rule, RuleBook};
 use sparrer_lang::{Role, Type};
-use sparrer_world::{Breach, Command, Decision, Metric, News, Referee, Senses, Status, World};
+use sparrer_world::{Breach, Command, Decision, Metric, OutsideUpdate, Referee, Senses, Status, World};
 use std::sync::Arc;
 
 /// What the acting seat senses, and room to work in.
@@ -43,13 +43,13 @@ impl View {
 
 #[derive(Clone)]
 pub struct RuleKeeper {
-    book: Arc<Book>,
+    book: Arc<RuleBook>,
     record: Record,
     view: View,
 }
 
 impl RuleKeeper {
-    pub fn new(book: Book) -> RuleKeeper {
+    pub fn new(book: RuleBook) -> RuleKeeper {
         RuleKeeper { record: Record::new(&book), book: Arc::new(book), view: View::default() }
     }
 }
@@ -93,8 +93,8 @@ impl Referee for RuleKeeper {
         }
     }
 
-    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[News]) {
-        let has_shot = news.iter().any(|news| matches!(news, News::Shot { .. }));
+    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[OutsideUpdate]) {
+        let has_shot = news.iter().any(|news| matches!(news, OutsideUpdate::Shot { .. }));
         let Some(outside) = self.book.outside.as_ref().filter(|_| has_shot) else {
             return world.admit(news);
         };

@@ -19,17 +19,17 @@ pub struct Source {
     /// `None` for a built-in, and for text from the command line.
     pub path: Option<PathBuf>,
     /// Where the files that it names must come from. With `None` they may be anywhere.
-    pub shelf: Option<Arc<dyn Shelf>>,
+    pub scope: Option<Arc<dyn FileScope>>,
     /// More than 1 for an excerpt.
     pub first_line: usize,
     /// Set when it is first loaded as a brain.
     linked: OnceLock<Linked>,
 }
 
-/// A closed set of files, such as those in one folder. What it opens is on the same shelf.
-pub trait Shelf: std::fmt::Debug + Send + Sync {
+/// A closed set of files, such as those in one folder. What it opens is in the same scope.
+pub trait FileScope: std::fmt::Debug + Send + Sync {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>>;
-    /// Where a path leads on disk, unless that is off the shelf.
+    /// Where a path leads on disk, unless that is outside the scope.
     fn locate(&self, path: &Path) -> Result<PathBuf>;
     /// Whether its scenarios may play in worlds that the program itself has registered.
     fn opens_registered_worlds(&self) -> bool {
@@ -39,7 +39,7 @@ pub trait Shelf: std::fmt::Debug + Send + Sync {
 
 impl Source {
     fn new(name: &str, text: String) -> Source {
-        Source { name: name.into(), text, path: None, shelf: None, first_line: 1, linked: OnceLock::new() }
+        Source { name: name.into(), text, path: None, scope: None, first_line: 1, linked: OnceLock::new() }
     }
 
     pub fn named(name: &str, text: &str) -> Arc<Source> {
@@ -51,8 +51,8 @@ impl Source {
         Arc::new(Source { first_line, ..Source::new(&path.display().to_string(), text.into()) })
     }
 
-    pub fn on_shelf(name: &str, text: &str, path: Option<PathBuf>, shelf: Arc<dyn Shelf>) -> Arc<Source> {
-        Arc::new(Source { path, shelf: Some(shelf), ..Source::new(name, text.into()) })
+    pub fn in_scope(name: &str, text: &str, path: Option<PathBuf>, scope: Arc<dyn FileScope>) -> Arc<Source> {
+        Arc::new(Source { path, scope: Some(scope), ..Source::new(name, text.into()) })
     }
 
     pub fn read(path: &Path) -> Result<Arc<Source>> {
@@ -88,8 +88,8 @@ impl Source {
 
     /// Opens a built-in or a file that this text names.
     pub fn open_named(&self, category: Category, name: &str) -> Result<Arc<Source>> {
-        match &self.shelf {
-            Some(shelf) => shelf.clone().open(category, name, self.folder()),
+        match &self.scope {
+            Some(scope) => scope.clone().open(category, name, self.folder()),
             None => Source::open(category, name, self.folder()),
         }
     }
@@ -97,7 +97,7 @@ impl Source {
     /// Where a path that this text names leads.
     pub fn locate(&self, name: &str) -> Result<PathBuf> {
         let path = crate::beside(self.folder(), name);
-        self.shelf.as_ref().map_or(Ok(path.clone()), |shelf| shelf.locate(&path))
+        self.scope.as_ref().map_or(Ok(path.clone()), |scope| scope.locate(&path))
     }
 
     /// The folder from which the files that it names are looked for.

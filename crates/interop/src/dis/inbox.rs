@@ -6,7 +6,7 @@ use super::heard::Heard;
 use super::{Burst, Control, Dropped, EntityId, EntityState, Identity, Pdu, Received, Timestamp};
 use crate::{Chart, Geodetic};
 use glam::DVec3;
-use sparrer_world::{News, Shape, Sighting};
+use sparrer_world::{OutsideUpdate, Shape, Sighting};
 use std::collections::{BTreeMap, VecDeque};
 
 /// So many Fires and Detonations are remembered, to know one that comes again.
@@ -125,7 +125,7 @@ impl Inbox {
     }
 
     /// All that has changed since the last call. `own` gives the world's id of one of our entities, by its number.
-    pub fn news(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<News> {
+    pub fn news(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<OutsideUpdate> {
         let (mut entities, mut news) = (std::mem::take(&mut self.entities), Vec::new());
         let settings = &self.identity.settings;
         // One that has gone is kept until its timeout, so that a late state cannot bring it back.
@@ -138,11 +138,11 @@ impl Inbox {
                 Some(shape) if known.is_fresh => {
                     let sighting =
                         self.sighting(id.key(), shape, state.position, state.course(), now - heard.at);
-                    news.push(News::Seen(Sighting { heading: self.heading(state), ..sighting }));
+                    news.push(OutsideUpdate::Seen(Sighting { heading: self.heading(state), ..sighting }));
                 }
                 // A loss counts also for one that had timed out.
                 None if known.is_in_world || (is_destroyed && !known.is_mourned) => {
-                    news.push(News::Gone { key: id.key(), is_destroyed })
+                    news.push(OutsideUpdate::Gone { key: id.key(), is_destroyed })
                 }
                 _ => {}
             }
@@ -151,7 +151,7 @@ impl Inbox {
         });
         self.entities = entities;
         // Those that have gone come first, and make room.
-        news.sort_by_key(|news| !matches!(news, News::Gone { .. }));
+        news.sort_by_key(|news| !matches!(news, OutsideUpdate::Gone { .. }));
         let ours = |id: EntityId| own(id.0[2]).filter(|_| id.is_at(self.identity.address));
         for (burst, heard, is_detonation) in std::mem::take(&mut self.bursts) {
             let key = if burst.munition == EntityId::NONE {
@@ -168,7 +168,7 @@ impl Inbox {
                 let blast = sighting
                     .map(|sighting| sighting.position)
                     .filter(|[.., altitude]| burst.has_blast(*altitude <= settings.lethal_m));
-                news.push(News::Burst {
+                news.push(OutsideUpdate::Burst {
                     key,
                     shooter,
                     hit,
@@ -179,7 +179,7 @@ impl Inbox {
             } else if target.is_some() || self.entities.contains_key(&burst.shooter) {
                 // A gun's rounds count as a shot, but nothing flies after its target to warn of.
                 let target = target.filter(|_| !burst.is_gunfire()).unwrap_or(NOBODY);
-                news.push(News::Shot { key, shooter, target, sighting });
+                news.push(OutsideUpdate::Shot { key, shooter, target, sighting });
             }
         }
         news

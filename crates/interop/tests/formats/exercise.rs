@@ -5,7 +5,7 @@ use sparrer_interop::dis::{
     Received, Settings, StateUpdate, Timestamp,
 };
 use sparrer_interop::{Chart, Origin};
-use sparrer_world::{Entity, Event, EventKind, News, Shape};
+use sparrer_world::{Entity, Event, EventKind, OutsideUpdate, Shape};
 
 fn red() -> (Identity, Chart) {
     (
@@ -67,7 +67,7 @@ fn an_entity_is_news_once_and_goes_at_its_timeout() {
         [3599.9, 3600.1, 3599.9, 3600.1].map(|stamp| hear(&mut inbox, state(), stamp, 1.0)),
         [Ok(None), Ok(None), Err(Dropped::Stale), Err(Dropped::Stale)]
     );
-    let [News::Seen(seen)] = inbox.news(1.5, |_| None)[..] else { panic!() };
+    let [OutsideUpdate::Seen(seen)] = inbox.news(1.5, |_| None)[..] else { panic!() };
     assert!(
         seen.age == 0.5
             && DVec3::from(seen.position).distance(DVec3::Z * 8000.0) < 1e-3
@@ -75,7 +75,7 @@ fn an_entity_is_news_once_and_goes_at_its_timeout() {
     );
     assert_eq!(
         [inbox.news(13.0, |_| None), inbox.news(13.5, |_| None)],
-        [vec![], vec![News::Gone { key: seen.key, is_destroyed: false }]]
+        [vec![], vec![OutsideUpdate::Gone { key: seen.key, is_destroyed: false }]]
     );
 }
 
@@ -89,7 +89,7 @@ fn a_loss_is_told_once_and_a_late_state_cannot_undo_it() {
         hear(&mut inbox, pdu, stamp, 10.0).ok();
         news.extend(inbox.news(10.0, |_| None));
     }
-    assert_eq!(news, [News::Gone { key: aircraft(1).id.key(), is_destroyed: true }]);
+    assert_eq!(news, [OutsideUpdate::Gone { key: aircraft(1).id.key(), is_destroyed: true }]);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_detonation_counts_once_and_orders_for_others_are_not_ours() {
     );
     assert!(matches!(
         inbox.news(1.0, |number| Some(u32::from(number) - 1))[..],
-        [News::Burst { hit: Some(2), blast: None, .. }]
+        [OutsideUpdate::Burst { hit: Some(2), blast: None, .. }]
     ));
 
     let stop = |to: [u16; 3], reason| Pdu::Stop(Control { to: EntityId(to), reason, ..Control::default() });
@@ -159,7 +159,7 @@ const ROUND: EntityType = EntityType([2, 1, 225, 2, 1, 0, 0]);
 const BOMB: EntityType = EntityType([2, 9, 225, 2, 73, 0, 0]);
 const CHAFF: EntityType = EntityType([8, 2, 225, 1, 1, 0, 0]);
 
-fn news_of(pdus: impl IntoIterator<Item = Pdu>) -> Vec<News> {
+fn news_of(pdus: impl IntoIterator<Item = Pdu>) -> Vec<OutsideUpdate> {
     let (identity, chart) = red();
     let mut inbox = Inbox::new(identity, chart);
     pdus.into_iter().for_each(|pdu| assert_eq!(hear(&mut inbox, pdu, 0.0, 0.0), Ok(None)));
@@ -171,7 +171,7 @@ fn a_detonation_harms_by_its_result_its_target_and_its_munition() {
     let in_the_air = Burst { position: aircraft(1).position, ty: MISSILE, ..Burst::default() };
     // Whether it destroys the target that it names, and what is near it.
     let harm = |burst: Burst| match news_of([Pdu::Detonation(burst)])[..] {
-        [News::Burst { hit, blast, .. }] => [hit.is_some(), blast.is_some()],
+        [OutsideUpdate::Burst { hit, blast, .. }] => [hit.is_some(), blast.is_some()],
         _ => [false; 2],
     };
     let results = |target, ty, wanted: [bool; 2]| -> Vec<u8> {
@@ -204,7 +204,9 @@ fn a_hostile_shot_is_news_wherever_it_flies_but_chaff_is_none() {
         let fire = Burst { shooter: aircraft(shooter).id, target, ty, ..Burst::default() };
         let news = news_of([Pdu::EntityState(aircraft(1)), Pdu::Fire(fire)]);
         news.iter()
-            .filter_map(|news| if let News::Shot { target, .. } = news { Some(*target) } else { None })
+            .filter_map(
+                |news| if let OutsideUpdate::Shot { target, .. } = news { Some(*target) } else { None },
+            )
             .collect()
     };
     assert_eq!(
@@ -217,17 +219,17 @@ fn a_hostile_shot_is_news_wherever_it_flies_but_chaff_is_none() {
 #[test]
 fn an_update_moves_or_destroys_a_known_entity_and_a_static_one_keeps_its_velocity() {
     let state = EntityState { algorithm: 1, ..aircraft(1) };
-    let [News::Seen(first)] = news_of([Pdu::EntityState(state.clone())])[..] else { panic!() };
+    let [OutsideUpdate::Seen(first)] = news_of([Pdu::EntityState(state.clone())])[..] else { panic!() };
     assert!((DVec3::from(first.velocity).length() - 200.0).abs() < 0.5);
 
     let update =
         StateUpdate { id: state.id, position: state.position + DVec3::Y * 900.0, ..StateUpdate::default() };
     let after = |update| news_of([Pdu::EntityState(state.clone()), Pdu::StateUpdate(update)]);
-    let [News::Seen(moved)] = after(update)[..] else { panic!() };
+    let [OutsideUpdate::Seen(moved)] = after(update)[..] else { panic!() };
     assert!((DVec3::from(moved.position).distance(first.position.into()) - 900.0).abs() < 3.0);
     assert_eq!(
         after(StateUpdate { appearance: EntityState::DESTROYED, ..update }),
-        [News::Gone { key: first.key, is_destroyed: true }]
+        [OutsideUpdate::Gone { key: first.key, is_destroyed: true }]
     );
     let (identity, chart) = red();
     assert_eq!(

@@ -1,6 +1,6 @@
-//! What a coach leaves in its folder: the state, and from that the learned brain and a report.
+//! What an adaptation leaves in its folder: the state, and from that the learned brain and a report.
 
-use super::Coach;
+use super::Adaptation;
 use super::state::Encounter;
 use sparrer_engine::cast::Seat;
 use sparrer_files::{self as files, Result};
@@ -16,7 +16,7 @@ pub struct Saved {
     pub warnings: Vec<String>,
 }
 
-impl Coach {
+impl Adaptation {
     pub fn save_state(&self) -> Result<()> {
         self.state.save(&self.folder.path.join(Self::STATE))
     }

@@ -1,13 +1,13 @@
 //! Dynamic scripting: a rule base learns between encounters, to win or to hold a win rate.
-//! One coach serves `adapt`, the workbench's games and the link, and keeps all that it knows in one folder.
+//! One adaptation serves `adapt`, the workbench's games and the link, and keeps all that it knows in one folder.
 
-mod coach;
+mod adaptation;
 mod documents;
 mod settings;
 mod state;
 mod weights;
 
-pub use coach::{Assignment, Coach};
+pub use adaptation::{Adaptation, Assignment};
 pub use settings::Table;
 
 use settings::Settings;

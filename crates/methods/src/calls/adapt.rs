@@ -4,7 +4,7 @@ use super::answer::{Answer, Estimate};
 use super::host::Host;
 use super::sparring::Sparring;
 use super::staging::check_count;
-use crate::adapt::{Assignment, Coach};
+use crate::adapt::{Adaptation, Assignment};
 use serde::{Deserialize, Serialize};
 use sparrer_engine::run::play;
 use sparrer_engine::setup::Setup;
@@ -63,21 +63,21 @@ pub fn win_rate(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 /// Opens it, and says what it found.
-pub fn open_coach(setup: &Setup, assignment: Assignment, host: &Host) -> Result<Coach> {
+pub fn open_adaptation(setup: &Setup, assignment: Assignment, host: &Host) -> Result<Adaptation> {
     let folder = assignment.folder.display().to_string();
-    let coach = Coach::open(setup, assignment)?;
-    if coach.encounters() > 0 {
+    let adaptation = Adaptation::open(setup, assignment)?;
+    if adaptation.encounters() > 0 {
         host.listener.note(&format!(
             "going on from the {} in {folder}",
-            counted(coach.encounters() as usize, "encounter")
+            counted(adaptation.encounters() as usize, "encounter")
         ));
     }
-    if let Some(target) = coach.dropped_target() {
+    if let Some(target) = adaptation.dropped_target() {
         host.listener.note(&format!(
             "it held a win rate of {target} last time; with no --target, it now plays to win"
         ));
     }
-    Ok(coach)
+    Ok(adaptation)
 }
 
 pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
@@ -86,7 +86,7 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
     let (settings, setup) = (scenario.take_table("adapt"), Setup::new(&scenario)?);
     let folder =
         request.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("adapt-seed{}", seed.0)));
-    let mut coach = open_coach(
+    let mut adaptation = open_adaptation(
         &setup,
         Assignment { folder: folder.clone(), cast_by, target: request.target, settings },
         host,
@@ -96,23 +96,23 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
         (host.listener.meter(0, encounters, "encounters"), Vec::new(), Instant::now());
     let mut breaching = 0;
     let played: Result<()> = (0..encounters).try_for_each(|_| {
-        let played = play(&coach.cast()?, coach.next_start(seed), &host.stop)?;
-        won.push(coach.learn(&played)?);
-        breaching += usize::from(coach.has_breach(&played));
+        let played = play(&adaptation.cast()?, adaptation.next_start(seed), &host.stop)?;
+        won.push(adaptation.learn(&played)?);
+        breaching += usize::from(adaptation.has_breach(&played));
         bar.add(1);
         if saved_at.elapsed() > BETWEEN_SAVES {
-            coach.save_state()?;
+            adaptation.save_state()?;
             saved_at = Instant::now();
         }
         Ok(())
     });
     drop(bar);
     // What was learned before Ctrl-C is kept.
-    let saved = (!won.is_empty()).then(|| coach.save()).transpose()?;
+    let saved = (!won.is_empty()).then(|| adaptation.save()).transpose()?;
     played?;
     let saved = saved.expect("an encounter was played");
 
-    let late = coach.latest();
+    let late = adaptation.latest();
     let (summary, draws) =
         (Summary::of(&late, Bounds::SHARE), late.iter().filter(|won| **won == 0.5).count());
     let [low, high] = summary.interval();
@@ -127,8 +127,8 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
     let breached = (breaching > 0).then(|| {
         format!("it broke the scenario's rules in {breaching} of {}", counted(won.len(), "encounter"))
     });
-    let [state, learned, report] =
-        [&folder.join(Coach::STATE), &saved.learned, &saved.report].map(|path| path.display().to_string());
+    let [state, learned, report] = [&folder.join(Adaptation::STATE), &saved.learned, &saved.report]
+        .map(|path| path.display().to_string());
     let strength = if request.target.is_some() {
         ". It plays at full strength; only adapting holds a target"
     } else {
@@ -137,14 +137,14 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
     let text = format!(
         "{}{}, {} in all\n{}\nThe learned brain is {learned}{strength}\nOpen the report: {report}",
         counted(won.len(), "encounter"),
-        coach.opponent.as_ref().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
-        coach.encounters(),
-        coach.sentence()
+        adaptation.opponent.as_ref().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
+        adaptation.encounters(),
+        adaptation.sentence()
     );
     let found = Adapted {
-        summary: coach.sentence(),
+        summary: adaptation.sentence(),
         won,
-        encounters: coach.encounters(),
+        encounters: adaptation.encounters(),
         target: request.target,
         last_half: LastHalf { won: (&summary).into(), draws, encounters: late.len() },
         state,
@@ -152,6 +152,6 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
         report,
         retries: setup.retries(),
     };
-    let warnings = [setup.all_warnings(), coach.edits, saved.warnings].into_iter().flatten();
+    let warnings = [setup.all_warnings(), adaptation.edits, saved.warnings].into_iter().flatten();
     Ok(Answer::new(found, text, warnings.chain(missed).chain(breached).collect()))
 }

@@ -2,7 +2,7 @@
 
 use super::answer::{Answer, table};
 use super::input::Input;
-use super::staging::{custom_setup, overridden};
+use super::staging::{overridden, registered_setup};
 use crate::adapt;
 use crate::experiment::Experiment;
 use crate::roster;
@@ -175,7 +175,7 @@ pub(super) fn find_role(name: &str) -> Result<Arc<Role>> {
         return Ok(role.clone());
     }
     let scenario = Some(name).filter(|name| names_a_world(name));
-    match custom_setup(scenario, &[])? {
+    match registered_setup(scenario, &[])? {
         Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
         None if path.is_file() => read_role(path).map(Arc::new),
         None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(

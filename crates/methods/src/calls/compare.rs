@@ -8,7 +8,7 @@ use super::staging::{Staging, check_count};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::report;
 use serde::{Deserialize, Serialize};
-use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds::sides_of;
 use sparrer_files::{self as files, AtomicFile, Document, Error, Result};

@@ -4,13 +4,13 @@ use super::answer::{Answer, Estimate, table};
 use super::compare::{report_file, with_page};
 use super::host::{Dask, Host};
 use super::input::{ForSide, Input};
-use super::staging::{Staging, check_count, custom_setup};
+use super::staging::{Staging, check_count, registered_setup};
 use crate::compare::Metric;
 use crate::explain::Question;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::cast::Casting;
-use sparrer_engine::evaluate::try_repeating;
 use sparrer_engine::record::replay_of;
+use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds;
 use sparrer_files::{self as files, Error, Result};
@@ -156,7 +156,7 @@ pub fn explain(request: &Explain, host: &Host) -> Result<Answer<Explained>> {
 }
 
 fn stage(request: &Explain) -> Result<(Setup, String)> {
-    let (usual_scenario, usual_side) = match custom_setup(request.scenario.as_deref(), &request.set)? {
+    let (usual_scenario, usual_side) = match registered_setup(request.scenario.as_deref(), &request.set)? {
         Some(setup) => ("", setup.scenario.sides()[0].name.clone()),
         None => {
             let name = Casting::of_player(None, &request.brain.name).brain.unwrap_or_default().into();

@@ -2,7 +2,7 @@
 
 use super::staging::check_count;
 use sparrer_engine::cluster::{self, Cluster};
-use sparrer_engine::evaluate::thread_pool;
+use sparrer_engine::runner::thread_pool;
 use sparrer_files::{Error, Result, Stop};
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use super::answer::Answer;
 use super::check::{check_role_or_scenario, find_role, names_a_world};
 use super::host::Host;
 use super::input::Input;
-use super::staging::custom_setup;
+use super::staging::registered_setup;
 use crate::experiment::{Folder, POPULATION};
 use crate::imitate::{Demos, Imitation, Lesson, Settings};
 use crate::report;
@@ -75,12 +75,13 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
     let (options, set): (Vec<String>, Vec<String>) =
         request.set.iter().cloned().partition(|given| given.starts_with("options."));
     let own_world = request.role.as_deref().filter(|role| names_a_world(role));
-    let custom = custom_setup(request.scenario.as_deref().or(own_world), &options)?;
-    let role = request.role.as_deref().filter(|_| custom.is_none()).map(find_role).transpose()?;
-    let (source, sketch) = open_sketch(&request.brain, custom.as_ref(), role)?;
-    let is_built_in = custom.is_none() && worlds::roles().iter().any(|role| role.table == sketch.role.table);
+    let registered = registered_setup(request.scenario.as_deref().or(own_world), &options)?;
+    let role = request.role.as_deref().filter(|_| registered.is_none()).map(find_role).transpose()?;
+    let (source, sketch) = open_sketch(&request.brain, registered.as_ref(), role)?;
+    let is_built_in =
+        registered.is_none() && worlds::roles().iter().any(|role| role.table == sketch.role.table);
     source.check_has_holes(&sketch)?;
-    let overrides = Document::from_flags("--set", if custom.is_some() { &set } else { &request.set })?;
+    let overrides = Document::from_flags("--set", if registered.is_some() { &set } else { &request.set })?;
     let mut settings: Settings = overrides.read()?;
     let out = request
         .out
@@ -89,7 +90,8 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
     let seen_in = is_built_in.then(|| world(request, None, &sketch)).transpose()?;
     let insights = seen_in.as_ref().map(|setup| &*setup.scenario.insights);
     let demos = Demos::read(&request.demos, &sketch, request.side.as_deref(), insights.unwrap_or(&()), stop)?;
-    let setup = is_built_in.then(|| world(request, demos.scenario.as_ref(), &sketch)).transpose()?.or(custom);
+    let setup =
+        is_built_in.then(|| world(request, demos.scenario.as_ref(), &sketch)).transpose()?.or(registered);
     let lesson = Lesson {
         source: &source,
         sketch: &sketch,
@@ -142,10 +144,10 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
 /// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world, if it has one.
 fn open_sketch(
     given: &Input,
-    custom: Option<&Setup>,
+    registered: Option<&Setup>,
     role: Option<Arc<Role>>,
 ) -> Result<(Arc<Source>, Arc<Brain>)> {
-    let Some(side) = custom.map(|setup| &setup.scenario.sides()[0]) else {
+    let Some(side) = registered.map(|setup| &setup.scenario.sides()[0]) else {
         let source = given.open_brain(role.as_ref())?;
         return source
             .load_brain(&role.map_or_else(worlds::roles, |role| vec![role]))

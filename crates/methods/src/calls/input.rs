@@ -4,7 +4,7 @@ use serde::Deserialize;
 use sparrer_engine::cast::Casting;
 use sparrer_engine::stock;
 use sparrer_files::library::Category;
-use sparrer_files::{Document, Error, Result, Shelf, Source};
+use sparrer_files::{Document, Error, FileScope, Result, Source};
 use sparrer_lang::Role;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -76,13 +76,13 @@ impl Input {
 
 /// Where errors in what a flag said point. From there, each input's name leads to its text.
 pub(super) fn given_by(flag: &str, said: &str, inputs: &[Input]) -> Arc<Source> {
-    Source::on_shelf(flag, said, None, Arc::new(Inputs(inputs.into())))
+    Source::in_scope(flag, said, None, Arc::new(Inputs(inputs.into())))
 }
 
 #[derive(Debug)]
 struct Inputs(Vec<Input>);
 
-impl Shelf for Inputs {
+impl FileScope for Inputs {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>> {
         let text = self.0.iter().filter(|input| input.name == name).find_map(|input| input.text.as_ref());
         text.map_or_else(|| Source::open(category, name, folder), |text| Ok(Source::named(name, text)))

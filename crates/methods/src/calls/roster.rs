@@ -3,7 +3,7 @@
 use super::answer::{Answer, Estimate, Named, table};
 use super::host::{Dask, Host};
 use super::sparring::Sparring;
-use crate::roster::{MEASURES, Opponent, Scout, Settings};
+use crate::roster::{MEASURES, Opponent, RosterSearch, Settings};
 use serde::{Deserialize, Serialize};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, OutFolder, Result};
@@ -69,13 +69,13 @@ pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
     let (settings, seed) = (Settings::take(&mut scenario)?, Seed(request.sparring.staging.seed));
     let mut setup = Setup::with_sketches(&scenario)?;
     setup.cluster = host.cluster(&request.dask)?;
-    let scout = Scout::new(&setup, &side, &settings, seed, stop)?;
+    let search = RosterSearch::new(&setup, &side, &settings, seed, stop)?;
     let out =
         request.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("roster-seed{}", seed.0)));
     let folder = OutFolder::claim_empty(&out)?;
 
     let (bar, so_far) = (host.listener.meter(0, settings.fights(), "fights"), Mutex::new((0, "")));
-    let roster = scout.find(&|stage| {
+    let roster = search.find(&|stage| {
         let (fights, last_stage) = &mut *so_far.lock().expect("no fight has panicked");
         *fights += 1;
         bar.add(1);

@@ -70,7 +70,7 @@ pub fn overridden(scenario: &str, set: &[String]) -> Result<Document> {
 }
 
 /// The named scenario with nobody cast, if its world is a user's own. Only that can tell the role of a brain for it.
-pub fn custom_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
+pub fn registered_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
     let Some(scenario) = scenario.map(|name| overridden(name, set)).transpose()? else { return Ok(None) };
     (!world_of(&scenario)?.is_built_in).then(|| Ok(Setup::with_no_seats(&scenario)?.0)).transpose()
 }

@@ -2,23 +2,23 @@
 
 use super::Experiment;
 use crate::search::{Arena, Played};
-use sparrer_engine::evaluate::evaluate;
+use sparrer_engine::runner::evaluate;
 use sparrer_engine::setup::{Setup, StandIn};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
-use sparrer_world::{Seed, Trails};
+use sparrer_world::{Branches, Seed};
 use std::sync::Arc;
 
 /// The other side's baseline, and then its best brain of each generation so far.
 #[derive(Clone, Copy)]
-pub struct Hall<'a> {
+pub struct HallOfFame<'a> {
     pub rival: &'a Experiment,
     pub bests: &'a [Arc<Brain>],
     /// Of the starts; the others are played against the latest member.
     pub share: f64,
 }
 
-impl Hall<'_> {
+impl HallOfFame<'_> {
     /// With a member in the rival's seats. 0 is the baseline.
     pub fn cast(&self, setup: &Setup, member: usize) -> Setup {
         let rival = self.rival;
@@ -41,8 +41,8 @@ impl Hall<'_> {
 pub struct Episodes<'a> {
     pub experiment: &'a Experiment,
     pub setup: &'a Setup,
-    pub hall: Option<Hall<'a>>,
-    pub trails: Option<&'a Trails>,
+    pub hall: Option<HallOfFame<'a>>,
+    pub branches: Option<&'a Branches>,
 }
 
 impl Arena for Episodes<'_> {
@@ -65,7 +65,7 @@ impl Arena for Episodes<'_> {
             .map(|setup| setup.as_ref().unwrap_or(self.setup))
             .zip(starts.iter().map(|start| self.setup.start(*start)))
             .collect();
-        let batch = evaluate(&stand_ins, &starts, self.trails, stop, |_| {})?;
+        let batch = evaluate(&stand_ins, &starts, self.branches, stop, |_| {})?;
 
         let mut played = vec![Played::default(); brains.len()];
         for (outcomes, (_, seed)) in batch.outcomes.iter().zip(&starts) {

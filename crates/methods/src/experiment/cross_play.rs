@@ -1,7 +1,7 @@
 //! Plays early and late members of both halls of fame against each other, to tell progress from going round in circles.
 
-use super::arena::Hall;
-use sparrer_engine::evaluate::play_each;
+use super::arena::HallOfFame;
+use sparrer_engine::runner::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop, csv_line};
 use sparrer_lang::Brain;
@@ -15,7 +15,7 @@ const GENERATIONS: usize = 5;
 
 /// Each hall is that of its `rival`, and the first is the experiment's own side. They play the training scenario.
 pub fn play(
-    halls: [Hall; 2],
+    halls: [HallOfFame; 2],
     champions: [&Arc<Brain>; 2],
     starts: &[Seed],
     stop: &Stop,
@@ -43,7 +43,7 @@ pub fn play(
     };
     let values =
         (0..count).map(|row| (0..count).map(|column| cell(row, column)).collect()).collect::<Result<_>>()?;
-    let players = halls.map(|Hall { rival: side, .. }| {
+    let players = halls.map(|HallOfFame { rival: side, .. }| {
         let evolved = generations.iter().map(|generation| format!("generation {}", generation + 1));
         [side.seat(&side.baseline).source.name.clone()]
             .into_iter()

@@ -1,7 +1,7 @@
 //! Sorts an experiment's file and its overrides into the documents that they make up.
 
 use super::{Settings, fitness};
-use sparrer_engine::worlds::world_of;
+use sparrer_engine::worlds::{sides_of, world_of};
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Result, Schema, Source, leaves};
 use std::sync::Arc;
@@ -84,11 +84,14 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
     let mut in_training = document.split_off(TRAINING_SCENARIO)?;
 
     let (own, worlds) = (Schema::of::<Settings>(), (world_of(&scenario)?.schema)());
+    // A world that cannot be made without an option of these overrides says so later.
+    let sides = sides_of(&scenario).unwrap_or_default();
+    let is_worlds = |head: &str| worlds.has_table_or_key(head) || sides.iter().any(|side| side == head);
     for (key, _) in leaves(&overrides.table) {
         let head = key.split('.').next().unwrap_or(&key);
         let for_scenario = key
             .strip_prefix("scenario.")
-            .or((!own.has_table_or_key(head) && worlds.has_table_or_key(head)).then_some(&key));
+            .or((!own.has_table_or_key(head) && is_worlds(head)).then_some(&key));
         if let Some(inner) = for_scenario {
             scenario.copy(inner, &overrides, &key);
             // Otherwise training's own value would quietly win over the one just given.

@@ -8,7 +8,7 @@ use super::{Settings, founders};
 use crate::compare::Metric;
 use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::cluster;
-use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds::sides_of;
 use sparrer_evolve::{Genome, Search};

@@ -2,12 +2,12 @@
 
 mod arena;
 mod checkpoint;
+mod checkpointer;
 mod cross_play;
 mod documents;
 mod fitness;
 mod folder;
 mod founders;
-mod ledger;
 mod load;
 mod outcome;
 mod recipe;

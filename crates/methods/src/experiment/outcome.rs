@@ -1,12 +1,12 @@
 //! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
 
-use super::arena::Hall;
+use super::arena::HallOfFame;
 use super::fitness::Fitness;
 use super::{Experiment, Folder, State, cross_play};
 use crate::compare::{Comparison, Entrant};
 use crate::explain::{Question, explain};
 use sparrer_engine::cast::Seat;
-use sparrer_engine::evaluate::try_repeating;
+use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_files::{self as files, Result, Source, Stop};
@@ -94,7 +94,8 @@ pub fn conclude(
     let (setup, few) =
         (&held_out.entrants[0].setup, &starts[..starts.len().min(experiment.settings.report.starts)]);
     let rival = experiment.rival.as_deref().map(|rival| {
-        let halls = [0, 1].map(|index| Hall { rival: sides[index], bests: &found.halls[index], share: 0.0 });
+        let halls =
+            [0, 1].map(|index| HallOfFame { rival: sides[index], bests: &found.halls[index], share: 0.0 });
         let cross_play = cross_play::play(halls, [&saved[0].1, &saved[1].1], few, stop)?;
         folder.save_results(&[(Folder::CROSS_PLAY.into(), cross_play::to_csv(&cross_play))], &mut state)?;
         Ok(RivalResult { champion: rival.seat(setup).clone(), held_out: test(1, "rival")?, cross_play })

@@ -1,8 +1,8 @@
 //! Runs an experiment's search to its champions, with a checkpoint after each generation.
 
-use super::arena::{Episodes, Hall};
+use super::arena::{Episodes, HallOfFame};
 use super::checkpoint::damaged;
-use super::ledger::Ledger;
+use super::checkpointer::Checkpointer;
 use super::outcome::{self, Found};
 use super::{Experiment, Finished, Folder, State};
 use crate::report;
@@ -10,7 +10,7 @@ use crate::search::{Generation, Lineage, Searcher};
 use sparrer_evolve::Genome;
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
-use sparrer_world::{Seed, Trails};
+use sparrer_world::{Branches, Seed};
 use std::sync::Arc;
 
 pub enum Progress<'a> {
@@ -30,7 +30,7 @@ struct Contender<'a> {
     /// Its hall of fame, if it has a rival: the best of each generation.
     bests: Vec<Arc<Brain>>,
     /// What has been simulated in training, if every generation has the same starts.
-    trails: Option<Trails>,
+    branches: Option<Branches>,
 }
 
 impl<'a> Contender<'a> {
@@ -46,9 +46,9 @@ impl<'a> Contender<'a> {
         searcher
             .resume(lineage)
             .map_err(|error| damaged(&folder.path_of(Folder::CHECKPOINT), &error.message))?;
-        let trails =
-            (!method.training.fresh).then(|| Trails::for_starts(method.training.starts.iter().sum()));
-        Ok(Contender { experiment, searcher, bests: Vec::new(), trails })
+        let branches =
+            (!method.training.fresh).then(|| Branches::for_starts(method.training.starts.iter().sum()));
+        Ok(Contender { experiment, searcher, bests: Vec::new(), branches })
     }
 
     fn fill_hall(&mut self) {
@@ -64,7 +64,7 @@ struct Run<'a, P> {
     /// The first side, and its rival if it has one.
     contenders: Vec<Contender<'a>>,
     hall_share: f64,
-    ledger: Ledger<'a>,
+    checkpointer: Checkpointer<'a>,
     progress: &'a P,
 }
 
@@ -87,18 +87,18 @@ pub fn evolve(
         )?);
     }
     let hall_share = experiment.settings.rival.as_ref().map_or(0.0, |rival| rival.hall_share);
-    let ledger = Ledger::new(state, folder);
-    let mut run = Run { contenders, hall_share, ledger, progress: &progress };
+    let checkpointer = Checkpointer::new(state, folder);
+    let mut run = Run { contenders, hall_share, checkpointer, progress: &progress };
     let evolved = run.generations();
-    run.ledger.save().and(evolved)?;
+    run.checkpointer.save().and(evolved)?;
     let champions: Result<Vec<_>> = (0..run.contenders.len()).map(|index| run.champion(index)).collect();
-    let champions = run.ledger.save().and(champions)?;
+    let champions = run.checkpointer.save().and(champions)?;
     let shorter = run.shorter_forms(&champions[0])?;
 
     progress(Progress::Testing);
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
     let found = Found { champions, shorter, halls };
-    let mut finished = outcome::conclude(experiment, found, run.ledger.state, folder, stop)?;
+    let mut finished = outcome::conclude(experiment, found, run.checkpointer.state, folder, stop)?;
     finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
     finished.state.is_unfinished = false;
     folder.save(&finished.state)?;
@@ -114,25 +114,27 @@ fn facing<'r, 'a>(
 ) -> (&'r mut Searcher<'a>, [Episodes<'r>; 2]) {
     let (first, others) = contenders.split_first_mut().expect("one side evolves");
     let (own, rival) = if index == 0 { (first, others.first()) } else { (&mut others[0], Some(&*first)) };
-    let hall = rival.map(|rival| Hall { rival: rival.experiment, bests: &rival.bests, share });
+    let hall = rival.map(|rival| HallOfFame { rival: rival.experiment, bests: &rival.bests, share });
     let experiment = own.experiment;
-    let arenas = [(&experiment.training, own.trails.as_ref()), (&experiment.judging, None)];
-    (&mut own.searcher, arenas.map(|(setup, trails)| Episodes { experiment, setup, hall, trails }))
+    let arenas = [(&experiment.training, own.branches.as_ref()), (&experiment.judging, None)];
+    (&mut own.searcher, arenas.map(|(setup, branches)| Episodes { experiment, setup, hall, branches }))
 }
 
 impl<P: Fn(Progress) + Sync> Run<'_, P> {
     fn generations(&mut self) -> Result<()> {
-        let Run { contenders, hall_share, ledger, progress } = self;
-        let save = |ledger: &mut Ledger| {
-            ledger.save_if_due().map(|()| progress(Progress::Evolved(&ledger.state.lineage.history)))
+        let Run { contenders, hall_share, checkpointer, progress } = self;
+        let save = |checkpointer: &mut Checkpointer| {
+            checkpointer
+                .save_if_due()
+                .map(|()| progress(Progress::Evolved(&checkpointer.state.lineage.history)))
         };
-        let remaining =
-            ledger.state.lineage.history.len()..contenders[0].experiment.settings.method.search.generations;
+        let remaining = checkpointer.state.lineage.history.len()
+            ..contenders[0].experiment.settings.method.search.generations;
         for generation in remaining.clone() {
             Self::fill_halls(contenders);
             // One thread saves the last generation while the others begin this one.
             let (saved, added) = rayon::join(
-                || if generation > remaining.start { save(ledger) } else { Ok(()) },
+                || if generation > remaining.start { save(checkpointer) } else { Ok(()) },
                 || {
                     (0..contenders.len()).try_for_each(|index| {
                         let (searcher, [training, _]) = facing(contenders, index, *hall_share);
@@ -144,12 +146,12 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
             for (index, Contender { searcher, .. }) in contenders.iter_mut().enumerate() {
                 let ticks = searcher.take_ticks();
                 let brains = searcher.lineage.population.len();
-                ledger.note(index, &searcher.lineage, brains, ticks);
-                ledger.state.evaluations += brains as u64;
+                checkpointer.note(index, &searcher.lineage, brains, ticks);
+                checkpointer.state.evaluations += brains as u64;
             }
         }
         Self::fill_halls(contenders);
-        if remaining.is_empty() { Ok(()) } else { save(ledger) }
+        if remaining.is_empty() { Ok(()) } else { save(checkpointer) }
     }
 
     fn fill_halls(contenders: &mut [Contender]) {
@@ -159,20 +161,20 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
     }
 
     fn champion(&mut self, index: usize) -> Result<Genome> {
-        let Run { contenders, hall_share, ledger, progress } = self;
+        let Run { contenders, hall_share, checkpointer, progress } = self;
         let steps = contenders[index].experiment.settings.method.tuning_generations();
         let (searcher, [training, judging]) = facing(contenders, index, *hall_share);
         progress(Progress::Validating);
         let best = searcher.best(&judging)?;
         let champion = searcher.tuned(best, [&training, &judging], |lineage, ticks| {
             let last = lineage.tuning.last().expect("a step was taken");
-            ledger.note(index, lineage, last.order.len(), ticks);
-            ledger.save_if_due()?;
+            checkpointer.note(index, lineage, last.order.len(), ticks);
+            checkpointer.save_if_due()?;
             progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness));
             Ok(())
         })?;
         let ticks = searcher.take_ticks();
-        ledger.note(index, &searcher.lineage, 0, ticks);
+        checkpointer.note(index, &searcher.lineage, 0, ticks);
         Ok(champion)
     }
 

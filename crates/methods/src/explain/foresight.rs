@@ -1,6 +1,6 @@
 //! Holds the goals that a brain's model predicts against those that the contacts really run.
 
-use sparrer_engine::evaluate::{Spectator, watch_each};
+use sparrer_engine::runner::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_view::{Count, Foresight};

@@ -6,7 +6,7 @@ mod parts;
 mod watch;
 
 use crate::compare::{Comparison, Entrant, Metric};
-use sparrer_engine::evaluate::play_each;
+use sparrer_engine::runner::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;

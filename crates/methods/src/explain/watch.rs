@@ -1,6 +1,6 @@
 //! Samples a brain's play: what it senses, and where each update falls on its world's maps.
 
-use sparrer_engine::evaluate::{Spectator, watch_each};
+use sparrer_engine::runner::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_world::{ActionMap, SeatUpdate, Seed};

@@ -1,6 +1,6 @@
 //! Asks a brain what it would do in recorded situations, and sets that against what was shown.
 
-use super::demo::{Shown, Take};
+use super::demo::{Shown, Stretch};
 use sparrer_lang::{Brain, Type, angle};
 use sparrer_runtime::Agent;
 use sparrer_world::{Command, Controller, Decision, Simulator, Situation};
@@ -10,10 +10,10 @@ use std::sync::Arc;
 /// An argument agrees if it is off by no more than this: 5 degrees, or the same share of its size.
 const TOLERANCE: f64 = 5.0 / 180.0;
 
-/// The situations of a take that count, in order. A brain with a state is run from the take's beginning.
+/// The situations of a stretch that count, in order. A brain with a state is run from the stretch's beginning.
 #[derive(Clone)]
 pub struct Clip<'a> {
-    pub take: &'a Take,
+    pub stretch: &'a Stretch,
     pub rows: Vec<usize>,
 }
 
@@ -61,13 +61,13 @@ impl Examiner<'_> {
         let fresh =
             Agent::new(brain.clone(), brain.params_for(Brain::NEUTRAL).expect("every brain has this tactic"));
         let (mut agent, mut decision, has_state) = (fresh.clone(), Decision::default(), self.has_state());
-        for (index, Clip { take, rows }) in clips.iter().enumerate() {
+        for (index, Clip { stretch, rows }) in clips.iter().enumerate() {
             if has_state {
                 agent.clone_from(&fresh);
             }
             let mut next = 0;
             for &row in rows {
-                for shown in &take.shown[if has_state { next } else { row }..=row] {
+                for shown in &stretch.shown[if has_state { next } else { row }..=row] {
                     decision.clear();
                     agent.update(
                         Situation { senses: &shown.senses, statuses: &[], orders: &[] },
@@ -75,7 +75,7 @@ impl Examiner<'_> {
                         None,
                     );
                 }
-                note(index, row, self.judge(&take.shown[row], agent.running(), &decision.commands));
+                note(index, row, self.judge(&stretch.shown[row], agent.running(), &decision.commands));
                 next = row + 1;
             }
         }

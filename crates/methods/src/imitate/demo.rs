@@ -26,8 +26,8 @@ impl Shown {
     }
 }
 
-/// One seat's situations, one after the other. A table's row that stands alone is a take of one.
-pub struct Take {
+/// One seat's situations, one after the other. A table's row that stands alone is a stretch of one.
+pub struct Stretch {
     pub file: usize,
     pub shown: Vec<Shown>,
 }
@@ -37,7 +37,7 @@ pub struct Demos {
     pub files: Vec<PathBuf>,
     /// The places among them of the tables that we did not record ourselves.
     pub typed_files: BTreeSet<usize>,
-    pub takes: Vec<Take>,
+    pub stretches: Vec<Stretch>,
     /// The sensors and items' fields that some file lacks, named as a hole would name them.
     pub missing: BTreeSet<String>,
     /// That of the first recording, which says how its world turns commands into actions.
@@ -97,10 +97,11 @@ impl Demos {
         world: &dyn Insights,
         stop: &Stop,
     ) -> Result<()> {
-        let (mut takes, mut added) = (HashMap::new(), Ok(()));
+        let (mut stretches, mut added) = (HashMap::new(), Ok(()));
         let shown = world.demonstrate(path, side.unwrap_or_default(), stop, &mut |seat, senses, commands| {
-            let take = *takes.entry(seat).or_insert_with(|| self.new_take());
-            added = self.add(take, Shown { senses, commands, withheld: Vec::new(), goal: None, line: None });
+            let stretch = *stretches.entry(seat).or_insert_with(|| self.new_stretch());
+            added =
+                self.add(stretch, Shown { senses, commands, withheld: Vec::new(), goal: None, line: None });
             added.is_ok() && !stop.is_set()
         });
         let cannot = || Error::about(path, format!("flight paths cannot teach a `{}`", sketch.role.name()));
@@ -115,7 +116,7 @@ impl Demos {
         let steps = || sketch.goals.iter().flat_map(|goal| &goal.steps);
         let lacks = |action: u16| steps().all(|step| step.kind != StepKind::Action(action));
         let mut lacking = BTreeSet::new();
-        for shown in self.takes.iter_mut().flat_map(|take| &mut take.shown) {
+        for shown in self.stretches.iter_mut().flat_map(|stretch| &mut stretch.shown) {
             shown.withheld.retain(|action| !lacks(*action));
             let foreign = shown.commands.extract_if(.., |command| lacks(command.action));
             lacking.extend(
@@ -130,18 +131,18 @@ impl Demos {
         }
     }
 
-    /// Begins a take in the file that is being read, and gives its index.
-    pub(super) fn new_take(&mut self) -> usize {
-        self.takes.push(Take { file: self.files.len() - 1, shown: Vec::new() });
-        self.takes.len() - 1
+    /// Begins a stretch in the file that is being read, and gives its index.
+    pub(super) fn new_stretch(&mut self) -> usize {
+        self.stretches.push(Stretch { file: self.files.len() - 1, shown: Vec::new() });
+        self.stretches.len() - 1
     }
 
-    pub(super) fn add(&mut self, take: usize, shown: Shown) -> std::result::Result<(), String> {
+    pub(super) fn add(&mut self, stretch: usize, shown: Shown) -> std::result::Result<(), String> {
         if self.situations == MOST_SITUATIONS {
             return Err(format!("the demonstrations pass the limit of {MOST_SITUATIONS} situations"));
         }
         self.situations += 1;
-        self.takes[take].shown.push(shown);
+        self.stretches[stretch].shown.push(shown);
         Ok(())
     }
 

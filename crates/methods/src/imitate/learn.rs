@@ -110,7 +110,7 @@ impl Lesson<'_> {
 
     fn missed<'c>(&self, examiner: &Examiner, genome: &Genome, clips: &[Clip<'c>]) -> Vec<Clip<'c>> {
         let mut missed: Vec<Clip> =
-            clips.iter().map(|clip| Clip { take: clip.take, rows: Vec::new() }).collect();
+            clips.iter().map(|clip| Clip { stretch: clip.stretch, rows: Vec::new() }).collect();
         examiner.examine(&Arc::new(self.sketch.with_holes(genome)), clips, |clip, row, answer| {
             missed[clip].rows.extend((!answer.is_close()).then_some(row));
         });
@@ -146,7 +146,7 @@ impl Lesson<'_> {
                         || format!("at {} s", shown.senses.readings[0]),
                         |line| format!("line {line}"),
                     );
-                    let file = self.demos.files[clips[clip].take.file].display();
+                    let file = self.demos.files[clips[clip].stretch.file].display();
                     tried.misses.push(format!("{file}, {place}: {done}, where {wanted} was shown"));
                 }
                 *tried.counts.entry((wanted, done)).or_default() += 1;

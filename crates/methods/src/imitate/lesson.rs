@@ -58,10 +58,11 @@ impl Lesson<'_> {
     /// A warning for each table in which some rows show nothing to agree with.
     pub fn unjudged_rows(&self) -> Vec<String> {
         let (examiner, mut lines) = (self.examiner(), BTreeMap::<usize, Vec<usize>>::new());
-        let typed = self.demos.takes.iter().filter(|take| self.demos.typed_files.contains(&take.file));
-        for take in typed {
-            let unjudged = take.shown.iter().filter(|shown| !examiner.can_judge(shown));
-            lines.entry(take.file).or_default().extend(unjudged.filter_map(|shown| shown.line));
+        let typed =
+            self.demos.stretches.iter().filter(|stretch| self.demos.typed_files.contains(&stretch.file));
+        for stretch in typed {
+            let unjudged = stretch.shown.iter().filter(|shown| !examiner.can_judge(shown));
+            lines.entry(stretch.file).or_default().extend(unjudged.filter_map(|shown| shown.line));
         }
         let warnings = lines.into_iter().filter_map(|(file, lines)| {
             let (file, first) = (self.demos.files[file].display(), lines.iter().min()?);
@@ -80,7 +81,7 @@ impl Lesson<'_> {
                 setup.scenario.sides().iter().position(|side| side.role.name() == sketch.role.name())?;
             Some((&*setup.scenario, side))
         });
-        let shown = || self.demos.takes.iter().flat_map(|take| &take.shown);
+        let shown = || self.demos.stretches.iter().flat_map(|stretch| &stretch.shown);
         let judges_goals = sketch.goals.len() > 1 && shown().any(|shown| shown.goal.is_some());
         // Where only the choice of goal is open, the actions could add nothing but noise.
         let mut acting = sketch.with_holes(&[]);
@@ -93,32 +94,33 @@ impl Lesson<'_> {
         Examiner { sketch, world, judges_goals, judges_actions }
     }
 
-    /// What to learn from, and what to hold out: whole files if there are enough, or else whole takes, or else each take's end.
+    /// What to learn from, and what to hold out: whole files if there are enough, or else whole stretches, or else each stretch's end.
     pub(super) fn split(&self, examiner: &Examiner) -> Result<[Vec<Clip<'_>>; 2]> {
-        let takes: Vec<_> = self
+        let stretches: Vec<_> = self
             .demos
-            .takes
+            .stretches
             .iter()
-            .filter(|take| take.shown.iter().any(|shown| examiner.can_judge(shown)))
+            .filter(|stretch| stretch.shown.iter().any(|shown| examiner.can_judge(shown)))
             .collect();
         let by_file = self.demos.files.len() >= HELD_OUT;
         let mut groups: Vec<usize> =
-            (0..if by_file { self.demos.files.len() } else { takes.len() }).collect();
+            (0..if by_file { self.demos.files.len() } else { stretches.len() }).collect();
         groups.sort_by_key(|group| self.seed.derive("held out").at(*group as u64).0);
         let mut is_held = vec![false; groups.len()];
         groups[..groups.len() / HELD_OUT].iter().for_each(|group| is_held[*group] = true);
 
         let mut parts = [Vec::new(), Vec::new()];
-        for (index, take) in takes.into_iter().enumerate() {
-            let length = take.shown.len();
-            let cut = match is_held[if by_file { take.file } else { index }] {
+        for (index, stretch) in stretches.into_iter().enumerate() {
+            let length = stretch.shown.len();
+            let cut = match is_held[if by_file { stretch.file } else { index }] {
                 _ if groups.len() < HELD_OUT => length - length / HELD_OUT,
                 true => 0,
                 false => length,
             };
             for (part, scored) in parts.iter_mut().zip([0..cut, cut..length]) {
-                let rows: Vec<usize> = scored.filter(|row| examiner.can_judge(&take.shown[*row])).collect();
-                part.extend((!rows.is_empty()).then_some(Clip { take, rows }));
+                let rows: Vec<usize> =
+                    scored.filter(|row| examiner.can_judge(&stretch.shown[*row])).collect();
+                part.extend((!rows.is_empty()).then_some(Clip { stretch, rows }));
             }
         }
         if parts.iter().any(Vec::is_empty) {

@@ -33,10 +33,10 @@ impl<'a> Practice<'a> {
             let pick = |purpose: u64, count: usize| {
                 (start.at(drawn.len() as u64).at(purpose).fraction() * count as f64) as usize
             };
-            let Clip { take, rows } = &self.clips[pick(0, self.clips.len())];
+            let Clip { stretch, rows } = &self.clips[pick(0, self.clips.len())];
             let rows = if self.examiner.has_state() { rows.clone() } else { vec![rows[pick(1, rows.len())]] };
             situations += rows.len();
-            drawn.push(Clip { take, rows });
+            drawn.push(Clip { stretch, rows });
         }
         drawn
     }

@@ -59,7 +59,7 @@ struct Reader<'a> {
     /// Where each of today's slots lay in the recorded readings.
     slots: Vec<Option<usize>>,
     lists: Vec<Option<RecordedList>>,
-    takes: HashMap<String, usize>,
+    stretches: HashMap<String, usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
             .map(|player| player.seat)
             .filter(|seat| sides.iter().any(|side| is_wanted(seat, Some(side))));
         let wanted = side.map(String::from).or(player).or(sides.first().cloned());
-        Ok(Reader { sketch, sides, wanted, slots, lists: lists.collect(), takes: HashMap::new() })
+        Ok(Reader { sketch, sides, wanted, slots, lists: lists.collect(), stretches: HashMap::new() })
     }
 
     fn add(&mut self, frame: Frame, line: usize, demos: &mut Demos) -> std::result::Result<(), String> {
@@ -129,9 +129,9 @@ impl<'a> Reader<'a> {
             let goal = running.and_then(|running| {
                 Some((self.sketch.goals.iter().position(|goal| goal.name == running.goal)?, running.item))
             });
-            let take = *self.takes.entry(update.seat).or_insert_with(|| demos.new_take());
+            let stretch = *self.stretches.entry(update.seat).or_insert_with(|| demos.new_stretch());
             demos.add(
-                take,
+                stretch,
                 Shown { senses, commands: commands.collect(), withheld: Vec::new(), goal, line: Some(line) },
             )?;
         }

@@ -9,7 +9,7 @@ mod profile;
 mod search;
 mod settings;
 
-pub use search::Scout;
+pub use search::RosterSearch;
 pub use settings::{Settings, Table};
 pub use sparrer_engine::style::MEASURES;
 

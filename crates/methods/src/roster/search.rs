@@ -5,7 +5,7 @@ use super::pick::pick;
 use super::profile::{Fight, Profile, Scoring};
 use super::{Opponent, Roster, Settings, labels};
 use sparrer_engine::cast::Seat;
-use sparrer_engine::evaluate::evaluate;
+use sparrer_engine::runner::evaluate;
 use sparrer_engine::setup::{Setup, StandIn};
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Error, Result, Source, Stop};
@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// So many children are drawn for each place in a batch, until one is new.
 const REDRAWS: usize = 20;
 
-pub struct Scout<'a> {
+pub struct RosterSearch<'a> {
     setup: &'a Setup,
     sketch: &'a Seat,
     open: Vec<usize>,
@@ -30,7 +30,7 @@ pub struct Scout<'a> {
 /// It hears of each fight, with the name of the stage.
 type Progress<'a> = &'a (dyn Fn(&'static str) + Sync);
 
-impl<'a> Scout<'a> {
+impl<'a> RosterSearch<'a> {
     pub fn new(
         setup: &'a Setup,
         side: &str,
@@ -50,7 +50,7 @@ impl<'a> Scout<'a> {
         setup.check_runnable(&[side])?;
         let scoring =
             Scoring { won, breaches: setup.side_metric(sketch.side, sparrer_engine::rules::BREACHES) };
-        Ok(Scout { setup, sketch, open: setup.open_holes(sketch)?, scoring, settings, seed, stop })
+        Ok(RosterSearch { setup, sketch, open: setup.open_holes(sketch)?, scoring, settings, seed, stop })
     }
 
     pub fn find(&self, progress: Progress) -> Result<Roster> {

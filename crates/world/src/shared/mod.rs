@@ -1,16 +1,16 @@
 //! Runs many controllers from one start in as few simulations as their behaviour allows.
-//! One blazes a trail. The others only read along it, and the world is forked where they first act otherwise.
+//! One simulates a branch. The others only read along it, and the world is forked where they first act otherwise.
 
-mod trail;
+mod branch;
 
 use crate::{Command, Controller, Outcome, RunningWorld, Seed, Sharing, Simulator};
+use branch::{Branch, Fork};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use trail::{Fork, Trail};
 
-/// What kept trails may take, all starts together.
+/// What kept branches may take, all starts together.
 const KEPT_BYTES: usize = 128 << 20;
 
 impl Simulator {
@@ -22,21 +22,21 @@ impl Simulator {
     }
 }
 
-/// The trails of one scenario's starts, for a search that plays them again in each generation.
-pub struct Trails {
+/// The branches of one scenario's starts, for a search that plays them again in each generation.
+pub struct Branches {
     by_seed: Mutex<BTreeMap<u64, Kept>>,
     starts: usize,
 }
 
-impl Trails {
-    pub fn for_starts(starts: usize) -> Trails {
-        Trails { by_seed: Mutex::default(), starts: starts.max(1) }
+impl Branches {
+    pub fn for_starts(starts: usize) -> Branches {
+        Branches { by_seed: Mutex::default(), starts: starts.max(1) }
     }
 }
 
 struct Kept {
-    trunk: Trail,
-    /// A bit for each slot that its trails hold.
+    trunk: Branch,
+    /// A bit for each slot that its branches hold.
     reads: u128,
 }
 
@@ -45,7 +45,7 @@ type Member = (usize, Box<dyn Controller>);
 struct Run<'a> {
     scenario: &'a Simulator,
     sharing: &'a Sharing,
-    /// The slots to record, if trails are kept.
+    /// The slots to record, if branches are kept.
     kept_reads: Option<u128>,
     outcomes: Mutex<Vec<Outcome>>,
     ticks: AtomicU64,
@@ -58,30 +58,31 @@ pub fn run_shared(
     (scenario, sharing): (&Arc<Simulator>, &Sharing),
     seed: Seed,
     controllers: Vec<Box<dyn Controller>>,
-    trails: Option<&Trails>,
+    branches: Option<&Branches>,
     stop: &AtomicBool,
 ) -> (Vec<Outcome>, u64) {
     let members: Vec<Member> = controllers.into_iter().enumerate().collect();
     let reads = reads_of(&members, sharing);
-    // Each member may blaze a whole trail, so there must be room for that before any is kept.
-    let needed = members.len() * Trail::most_bytes(scenario.tick_limit, reads, sharing);
-    let trails = trails.and_then(|trails| Some((trails, (KEPT_BYTES / trails.starts).checked_sub(needed)?)));
-    let kept = trails.and_then(|(trails, room)| {
-        let mut kept = trails.by_seed.lock().expect("no run panicked").remove(&seed.0)?;
+    // Each member may simulate a whole branch, so there must be room for that before any is kept.
+    let needed = members.len() * Branch::most_bytes(scenario.tick_limit, reads, sharing);
+    let branches =
+        branches.and_then(|branches| Some((branches, (KEPT_BYTES / branches.starts).checked_sub(needed)?)));
+    let kept = branches.and_then(|(branches, room)| {
+        let mut kept = branches.by_seed.lock().expect("no run panicked").remove(&seed.0)?;
         (reads & !kept.reads == 0 && kept.trunk.prune(sharing) <= room).then_some(kept)
     });
     let mut kept = kept.unwrap_or_else(|| Kept { trunk: RunningWorld::start(scenario, seed).into(), reads });
     let run = Run {
         scenario,
         sharing,
-        kept_reads: trails.map(|_| kept.reads),
+        kept_reads: branches.map(|_| kept.reads),
         outcomes: Mutex::new(vec![Outcome::default(); members.len()]),
         ticks: AtomicU64::new(0),
         stop,
     };
     rayon::scope(|scope| run.follow(&mut kept.trunk, members, scope));
-    if let Some((trails, _)) = trails.filter(|_| !stop.load(Relaxed)) {
-        trails.by_seed.lock().expect("no run panicked").insert(seed.0, kept);
+    if let Some((branches, _)) = branches.filter(|_| !stop.load(Relaxed)) {
+        branches.by_seed.lock().expect("no run panicked").insert(seed.0, kept);
     }
     (run.outcomes.into_inner().expect("no run panicked"), run.ticks.into_inner())
 }
@@ -91,34 +92,34 @@ fn reads_of(members: &[Member], sharing: &Sharing) -> u128 {
 }
 
 impl Run<'_> {
-    /// Takes members that have come to the start of a trail to their ends.
-    fn follow<'s>(&'s self, trail: &'s mut Trail, mut members: Vec<Member>, scope: &rayon::Scope<'s>) {
-        if !trail.is_blazed() {
+    /// Takes members that have come to the start of a branch to their ends.
+    fn follow<'s>(&'s self, branch: &'s mut Branch, mut members: Vec<Member>, scope: &rayon::Scope<'s>) {
+        if !branch.is_simulated() {
             let reads = self.kept_reads.unwrap_or_else(|| reads_of(&members, self.sharing));
-            let Some(mut scout) = members.pop() else { return };
+            let Some(mut first) = members.pop() else { return };
             let is_recorded = self.kept_reads.is_some() || !members.is_empty();
-            let ticks = trail.blaze(&mut *scout.1, self.sharing, (reads, is_recorded), self.stop);
+            let ticks = branch.simulate(&mut *first.1, self.sharing, (reads, is_recorded), self.stop);
             self.ticks.fetch_add(ticks, Relaxed);
-            self.finish(&scout, trail.outcome());
+            self.finish(&first, branch.outcome());
         }
         if self.stop.load(Relaxed) {
             return;
         }
-        let mut parties = self.part(trail, members);
+        let mut parties = self.part(branch, members);
         for (fork, (command, _)) in &parties {
-            self.ticks.fetch_add(trail.branch(*fork, *command), Relaxed);
+            self.ticks.fetch_add(branch.branch_off(*fork, *command), Relaxed);
         }
-        trail.end_branching(self.kept_reads.is_some());
-        for (fork, offshoot) in &mut trail.offshoots {
+        branch.end_branching(self.kept_reads.is_some());
+        for (fork, offshoot) in &mut branch.offshoots {
             if let Some((_, members)) = parties.remove(fork) {
                 scope.spawn(move |scope| self.follow(offshoot, members, scope));
             }
         }
     }
 
-    /// Those that leave the trail, by where and how, with one of their commands there.
-    fn part(&self, trail: &Trail, members: Vec<Member>) -> BTreeMap<Fork, (Option<Command>, Vec<Member>)> {
-        let (record, outcome) = (&trail.record, trail.outcome());
+    /// Those that leave the branch, by where and how, with one of their commands there.
+    fn part(&self, branch: &Branch, members: Vec<Member>) -> BTreeMap<Fork, (Option<Command>, Vec<Member>)> {
+        let (record, outcome) = (&branch.record, branch.outcome());
         let leavers = members.into_par_iter().with_max_len(8).filter_map(|mut member| {
             let departure = record.walk(&mut *member.1, self.sharing, self.stop);
             if departure.is_none() {

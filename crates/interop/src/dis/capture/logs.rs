@@ -1,7 +1,7 @@
 //! The datagrams in open-dis's logs, as text or binary. A file of one datagram or Ethernet frame is a short binary log.
 
 use super::packets::datagram_in;
-use super::{Datagram, Ending, Take};
+use super::{Datagram, Ending, OnDatagram};
 use crate::Fault;
 use crate::dis::Timestamp;
 use crate::dis::codec::layout;
@@ -51,7 +51,7 @@ fn records(mut file: impl BufRead) -> impl FnMut() -> Result<Option<(f64, Vec<u8
     }
 }
 
-pub fn read_text(file: impl BufRead, take: Take) -> Result<(), Ending> {
+pub fn read_text(file: impl BufRead, take: OnDatagram) -> Result<(), Ending> {
     let mut next = records(file);
     let (Some((mut time, first)), mut record) = (next()?, next()) else { return Ok(()) };
     // The recorder may give its first line the time of day, and all others the time since.
@@ -99,7 +99,7 @@ impl Clocks {
     }
 }
 
-pub fn read_binary(mut file: impl Read, take: Take) -> Result<(), Ending> {
+pub fn read_binary(mut file: impl Read, take: OnDatagram) -> Result<(), Ending> {
     let (mut bytes, mut used, mut clocks) = (Vec::new(), 0, Clocks::default());
     let mut is_whole =
         (&mut file).take(2 * LARGEST_DATAGRAM as u64).read_to_end(&mut bytes)? <= LARGEST_DATAGRAM;

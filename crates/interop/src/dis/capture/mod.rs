@@ -36,7 +36,7 @@ impl Datagram<'_> {
     }
 }
 
-type Take<'a> = &'a mut dyn FnMut(Datagram) -> Result<(), Ending>;
+type OnDatagram<'a> = &'a mut dyn FnMut(Datagram) -> Result<(), Ending>;
 
 enum Ending {
     Fault(Fault),
@@ -54,7 +54,7 @@ impl From<std::io::Error> for Ending {
 fn read_datagrams(
     file: &mut (impl BufRead + Seek),
     decode: Decode,
-    take: Take,
+    take: OnDatagram,
 ) -> std::io::Result<(&'static str, Result<(), Ending>)> {
     file.rewind()?;
     let start = file.fill_buf()?;

@@ -1,6 +1,6 @@
 //! The UDP datagrams in a pcap or a pcapng.
 
-use super::{Datagram, Ending, Take};
+use super::{Datagram, Ending, OnDatagram};
 use pcap_file::pcapng::blocks::interface_description::InterfaceDescriptionOption;
 use pcap_file::pcapng::{Block, PcapNgReader};
 use pcap_file::{DataLink, PcapError};
@@ -38,7 +38,7 @@ pub fn datagram_in(frame: &[u8], link: DataLink, time: f64) -> Option<Datagram<'
     Some(Datagram { time, bytes, length: length - 8, port: Some(number_at(2)?) })
 }
 
-pub fn read_pcap(file: impl Read, take: Take) -> Result<(), Ending> {
+pub fn read_pcap(file: impl Read, take: OnDatagram) -> Result<(), Ending> {
     let mut reader = pcap_file::pcap::PcapReader::new(file)?;
     let header = reader.header();
     let fraction = if header.ts_resolution == pcap_file::TsResolution::NanoSecond { 1e-9 } else { 1e-6 };
@@ -50,7 +50,7 @@ pub fn read_pcap(file: impl Read, take: Take) -> Result<(), Ending> {
     Ok(())
 }
 
-pub fn read_pcapng(file: impl Read, take: Take) -> Result<(), Ending> {
+pub fn read_pcapng(file: impl Read, take: OnDatagram) -> Result<(), Ending> {
     let (mut reader, mut interfaces) = (PcapNgReader::new(file)?, Vec::new());
     while let Some(block) = reader.next_block().transpose()? {
         match block {

@@ -52,7 +52,7 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
     }
     let reader =
         Reader { sketch, heading: &heading, marks: Vec::from_iter(marks), separator: sheet.separator };
-    let (mut side, mut takes) = (side.map(String::from), HashMap::new());
+    let (mut side, mut stretches) = (side.map(String::from), HashMap::new());
     for row in rows {
         let row = stop.check().and(row)?;
         if is_comment(&row, &heading) || row.cells == top.cells {
@@ -61,10 +61,10 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
         } else if let Some(seat) = wanted_seat(&row.cells, &reader, &mut side) {
             let added = reader.situation(&row).and_then(|(shown, time)| {
                 // Rows follow each other only where the table tells the time, and while that goes forward.
-                let going_on = takes.get(seat).filter(|(_, last)| time > *last);
-                let take = going_on.map_or_else(|| demos.new_take(), |(take, _)| *take);
-                takes.insert(seat.to_string(), (take, time));
-                demos.add(take, shown)
+                let going_on = stretches.get(seat).filter(|(_, last)| time > *last);
+                let stretch = going_on.map_or_else(|| demos.new_stretch(), |(stretch, _)| *stretch);
+                stretches.insert(seat.to_string(), (stretch, time));
+                demos.add(stretch, shown)
             });
             added.map_err(|cause| sheet.fault(&row, cause))?;
         }

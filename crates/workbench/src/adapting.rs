@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Document, Error, Result};
-use sparrer_methods::adapt::{Assignment, Coach};
+use sparrer_methods::adapt::{Adaptation, Assignment};
 
 const FOLDER: &str = "adapt";
 const LONGEST_NAME: usize = 60;
@@ -45,19 +45,19 @@ impl Adapting {
 pub fn trainees(root: &Root) -> Vec<String> {
     let mut names =
         root.resolve(FOLDER).and_then(|folder| sparrer_files::names_in(&folder)).unwrap_or_default();
-    names.retain(|name| root.file(format!("{FOLDER}/{name}/{}", Coach::STATE)).is_ok());
+    names.retain(|name| root.file(format!("{FOLDER}/{name}/{}", Adaptation::STATE)).is_ok());
     names
 }
 
-fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Coach> {
-    for path in Coach::FILES.map(|name| assignment.folder.join(name)) {
+fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Adaptation> {
+    for path in Adaptation::FILES.map(|name| assignment.folder.join(name)) {
         if root.resolve(&path)?.exists() {
             root.file(&path)?;
         }
     }
-    let mut coach = Coach::open(written, assignment.clone())?;
-    coach.opponent = Some(coach.trainee());
-    Ok(coach)
+    let mut adaptation = Adaptation::open(written, assignment.clone())?;
+    adaptation.opponent = Some(adaptation.trainee());
+    Ok(adaptation)
 }
 
 pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Setup> {
@@ -66,10 +66,10 @@ pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Set
 
 /// Says what came of it. A failure is only told, since the game itself has been saved.
 pub fn learn(root: &Root, written: &Setup, assignment: &Assignment, played: &Played) -> String {
-    let learned = open(root, written, assignment).and_then(|mut coach| {
-        coach.learn(played)?;
-        let warnings = coach.save()?.warnings.into_iter().chain(coach.edits.clone());
-        let (count, folder) = (coach.encounters(), root.name_of(&assignment.folder));
+    let learned = open(root, written, assignment).and_then(|mut adaptation| {
+        adaptation.learn(played)?;
+        let warnings = adaptation.save()?.warnings.into_iter().chain(adaptation.edits.clone());
+        let (count, folder) = (adaptation.encounters(), root.name_of(&assignment.folder));
         let notes: String = warnings.map(|warning| format!(" Note that {warning}.")).collect();
         Ok(format!("The opponent has learned from encounter {count}, and keeps that in `{folder}`.{notes}"))
     });

@@ -9,7 +9,7 @@ use std::time::Instant;
 /// Playing one brain is taken to be worth the saving of so many rows of a lineage.
 const ROWS_FOR_A_BRAIN: usize = 20;
 
-pub(super) struct Ledger<'a> {
+pub(super) struct Checkpointer<'a> {
     pub state: State,
     folder: &'a Folder,
     /// When this run began, and the seconds that the search had taken until then.
@@ -18,9 +18,9 @@ pub(super) struct Ledger<'a> {
     unsaved_brains: usize,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Checkpointer<'a> {
     pub fn new(state: State, folder: &'a Folder) -> Self {
-        Ledger { began: (Instant::now(), state.seconds), state, folder, unsaved_brains: 0 }
+        Checkpointer { began: (Instant::now(), state.seconds), state, folder, unsaved_brains: 0 }
     }
 
     /// Of one step of a side, which played so many brains and simulated so many ticks. Side 1 is the rival.

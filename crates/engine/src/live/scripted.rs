@@ -9,7 +9,7 @@ use sparrer_world::{Episode, Pilot, SeatUpdate, Seed};
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Take {
+pub struct ScriptedEpisode {
     pub episode: Episode,
     /// One for each seat.
     pub cast: Arc<Vec<Casting>>,
@@ -17,14 +17,14 @@ pub struct Take {
     told_events: usize,
 }
 
-impl Take {
+impl ScriptedEpisode {
     /// The script has been checked against the setup.
-    pub fn new(setup: &Setup, seed: Seed, script: &Script) -> Take {
+    pub fn new(setup: &Setup, seed: Seed, script: &Script) -> ScriptedEpisode {
         let mut controllers = setup.controllers(seed, None);
         if let Some(player) = &script.player {
             controllers[player.id] = Box::new(Pilot::new(&setup.scenario, setup.seats[player.id].side));
         }
-        Take {
+        ScriptedEpisode {
             episode: Episode::new(&setup.scenario, seed, controllers).with_digest(),
             cast: Arc::new(setup.seats.iter().map(Casting::of).collect()),
             tick_length: setup.scenario.tick_length,
@@ -41,7 +41,7 @@ impl Take {
         self.episode.is_over() || script.last_tick.is_some_and(|last| self.episode.tick() >= last)
     }
 
-    /// Does what the script says for the coming update. [`Take::advance`] begins with this.
+    /// Does what the script says for the coming update. [`ScriptedEpisode::advance`] begins with this.
     pub fn prepare(&mut self, script: &Script) {
         let tick = self.episode.tick();
         for edit in script.changes_at(tick) {

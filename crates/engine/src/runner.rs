@@ -7,7 +7,7 @@ use crate::setup::{Extras, Setup, StandIn};
 use crate::style::Style;
 use rayon::prelude::*;
 use sparrer_files::{Error, Result, Stop};
-use sparrer_world::{Digest, Episode, Outcome, SeatUpdate, Seed, Starts, Trails, run_shared};
+use sparrer_world::{Branches, Digest, Episode, Outcome, SeatUpdate, Seed, Starts, run_shared};
 use std::time::Duration;
 
 const NOT_REPEATABLE: &str = "this world is not repeatable: one brain played one start in two ways. So no score is cached, no interval is paired, and the same seed will not give this result again. A world repeats if it draws only on its seed, and carries nothing from one episode to the next, as `NormalizeObservation` would";
@@ -73,10 +73,10 @@ fn finish(
 
 /// In a world of one's own, work that fails is tried again as often as the scenario's `retries` says.
 pub(crate) fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    let Some(patience) = &setup.patience else { return attempt() };
-    for _ in 0..patience.retries {
+    let Some(guard) = &setup.guard else { return attempt() };
+    for _ in 0..guard.retries {
         match attempt() {
-            Err(error) => stop.check().map(|()| patience.note(Retried::once(error.in_short())))?,
+            Err(error) => stop.check().map(|()| guard.note(Retried::once(error.in_short())))?,
             done => return done,
         }
     }
@@ -87,7 +87,7 @@ pub(crate) fn retrying<T>(setup: &Setup, stop: &Stop, mut attempt: impl FnMut() 
 /// Gives the digest of the last one's play, if it repeats.
 pub fn try_repeating(setups: &mut [&mut Setup], probes: usize, stop: &Stop) -> Result<Option<Digest>> {
     let (mut last, mut is_repeatable) = (None, true);
-    for setup in setups.iter().rev().take(probes).rev().filter(|setup| setup.is_custom()) {
+    for setup in setups.iter().rev().take(probes).rev().filter(|setup| setup.is_registered()) {
         let seed = setup.start(Seed(0).derive("repeating").starts(Starts::Training, 1)[0]);
         // One after the other, so that the second meets whatever the first has left behind.
         let [first, second] = match setup.cluster.as_deref() {
@@ -127,17 +127,17 @@ fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Re
         // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
         let (scenario, controllers) = (setup.scenario.clone(), setup.controllers(seed, stand_in));
         let style = setup.extras.style_of.as_ref().map(|cast_by| Style::new(setup, cast_by));
-        let keeps_digest = setup.extras.digest || setup.is_custom();
+        let keeps_digest = setup.extras.digest || setup.is_registered();
         let whole = move |stop: &Stop| {
             let episode = Episode::new(&scenario, seed, controllers);
             let episode = if keeps_digest { episode.with_digest() } else { episode };
             let Some(mut style) = style else { return finish(episode, &mut (), stop) };
             finish(episode, &mut style, stop).map(|outcome| Outcome { style: style.measures(), ..outcome })
         };
-        let Some(patience) = &setup.patience else { return whole(stop) };
+        let Some(guard) = &setup.guard else { return whole(stop) };
         let left = Stop::default();
         let is_left = left.clone();
-        let played = patience.guard(Duration::ZERO, stop, move || whole(&is_left));
+        let played = guard.run(Duration::ZERO, stop, move || whole(&is_left));
         left.set();
         played.flatten()
     })?;
@@ -173,11 +173,11 @@ pub fn play_each(
     outcomes.inspect(|_| on_episodes(1)).collect()
 }
 
-/// Plays each stand-in on each start. The trails are for starts that will be played again, all in one scenario.
+/// Plays each stand-in on each start. The branches are for starts that will be played again, all in one scenario.
 pub fn evaluate(
     stand_ins: &[StandIn],
     starts: &[(&Setup, Seed)],
-    trails: Option<&Trails>,
+    branches: Option<&Branches>,
     stop: &Stop,
     on_episodes: impl Fn(usize) + Sync,
 ) -> Result<Batch> {
@@ -196,7 +196,7 @@ pub fn evaluate(
                 .flat_map_iter(|stand_in| setup.controllers(seed, Some(*stand_in)))
                 .collect();
             let (outcomes, ticks) =
-                run_shared((&setup.scenario, &sharing), seed, controllers, trails, &stop.0);
+                run_shared((&setup.scenario, &sharing), seed, controllers, branches, &stop.0);
             stop.check()?;
             outcomes.iter().try_for_each(|outcome| setup.check_outcome(outcome, seed))?;
             on_episodes(outcomes.len());

@@ -7,16 +7,16 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The world is copied at a trail's start, after so many updates, and at each doubling. Most forks come early.
+/// The world is copied at a branch's start, after so many updates, and at each doubling. Most forks come early.
 const FIRST_KEYFRAME: usize = 16;
-/// A kept trail is given up once nobody has come to it in so many runs.
+/// A kept branch is given up once nobody has come to it in so many runs.
 const IDLE_RUNS: u8 = 3;
 /// Room is made for so many updates at once, and what is left over is given back.
 const USUAL_UPDATES: usize = 1024;
 /// The effect of an action that was not issued.
 const WITHHELD: u8 = u8::MAX;
 
-/// A trail's update, and the other effect that is taken there.
+/// A branch's update, and the other effect that is taken there.
 pub(super) type Fork = (usize, u8);
 
 fn play(world: &mut RunningWorld, decision: &Decision) {
@@ -37,7 +37,7 @@ pub(super) struct Record {
     effects: Vec<u8>,
 }
 
-pub(super) struct Trail {
+pub(super) struct Branch {
     pub record: Record,
     /// The first is its start.
     keyframes: Vec<RunningWorld>,
@@ -47,13 +47,13 @@ pub(super) struct Trail {
     cursor: Option<RunningWorld>,
     /// With the world's metrics only.
     outcome: Option<Outcome>,
-    pub offshoots: BTreeMap<Fork, Trail>,
+    pub offshoots: BTreeMap<Fork, Branch>,
 }
 
-impl From<RunningWorld> for Trail {
-    fn from(start: RunningWorld) -> Trail {
+impl From<RunningWorld> for Branch {
+    fn from(start: RunningWorld) -> Branch {
         let (record, offshoots) = Default::default();
-        Trail { record, keyframes: vec![start], idle_runs: 0, cursor: None, outcome: None, offshoots }
+        Branch { record, keyframes: vec![start], idle_runs: 0, cursor: None, outcome: None, offshoots }
     }
 }
 
@@ -77,7 +77,7 @@ fn restate(command: Option<Command>, decision: &mut Decision) -> &Decision {
     decision
 }
 
-impl Trail {
+impl Branch {
     pub fn most_bytes(updates: u64, reads: u128, sharing: &Sharing) -> usize {
         let row = size_of::<f64>() * (reads.count_ones() as usize + sharing.arguments) + 1;
         updates as usize * row + (keyframe_before(updates as usize) + 1) * sharing.world_bytes
@@ -86,7 +86,7 @@ impl Trail {
     /// Gives up the offshoots that have long been idle, and tells the bytes of what is left.
     pub fn prune(&mut self, sharing: &Sharing) -> usize {
         let (mut pending, mut bytes) = (vec![self], 0);
-        while let Some(Trail { record, keyframes, offshoots, .. }) = pending.pop() {
+        while let Some(Branch { record, keyframes, offshoots, .. }) = pending.pop() {
             bytes +=
                 size_of_val(&*record.rows) + record.effects.len() + keyframes.len() * sharing.world_bytes;
             offshoots.retain(|_, offshoot| {
@@ -98,29 +98,29 @@ impl Trail {
         bytes
     }
 
-    pub fn is_blazed(&self) -> bool {
+    pub fn is_simulated(&self) -> bool {
         self.outcome.is_some()
     }
 
     pub fn outcome(&self) -> &Outcome {
-        self.outcome.as_ref().expect("the trail is blazed")
+        self.outcome.as_ref().expect("the branch is simulated")
     }
 
     /// Simulates it to the end, sensing these slots, and gives the ticks that it took.
-    pub fn blaze(
+    pub fn simulate(
         &mut self,
-        scout: &mut dyn Controller,
+        first: &mut dyn Controller,
         sharing: &Sharing,
         (reads, is_recorded): (u128, bool),
         stop: &AtomicBool,
     ) -> u64 {
-        let mut world = self.keyframes.pop().expect("a trail has its start");
+        let mut world = self.keyframes.pop().expect("a branch has its start");
         let began = world.tick;
         let (mut senses, mut decision) =
             (Senses { unread: Unread { slots: !reads, lists: 0 }, ..Senses::default() }, Decision::default());
         while !world.is_over() && !stop.load(Relaxed) {
             world.sense(0, &mut senses);
-            decide(scout, &senses, &mut decision);
+            decide(first, &senses, &mut decision);
             if is_recorded {
                 if keyframe_before(self.record.effects.len()) == self.keyframes.len() {
                     self.keyframes.push(world.clone());
@@ -135,7 +135,7 @@ impl Trail {
     }
 
     /// Makes sure of an offshoot, and gives the ticks that it took. Forks must come in their order.
-    pub fn branch(&mut self, fork: Fork, command: Option<Command>) -> u64 {
+    pub fn branch_off(&mut self, fork: Fork, command: Option<Command>) -> u64 {
         if self.offshoots.contains_key(&fork) {
             return 0;
         }

@@ -13,7 +13,7 @@ use sparrer_world::{Seed, Starts};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// What a coach is asked to do.
+/// What an adaptation is asked to do.
 #[derive(Clone)]
 pub struct Assignment {
     pub folder: PathBuf,
@@ -26,7 +26,7 @@ pub struct Assignment {
 }
 
 /// It has its folder to itself for as long as it lives.
-pub struct Coach {
+pub struct Adaptation {
     pub(super) folder: OutFolder,
     pub(super) target: Option<f64>,
     /// With the rule base as it was written.
@@ -41,7 +41,7 @@ pub struct Coach {
     pub opponent: Option<String>,
 }
 
-impl Coach {
+impl Adaptation {
     pub const STATE: &'static str = "adapt.json";
     pub const LEARNED: &'static str = "learned.spar";
     pub const REPORT: &'static str = "report.html";
@@ -50,7 +50,7 @@ impl Coach {
     pub fn open(
         setup: &Setup,
         Assignment { folder, cast_by, target, settings }: Assignment,
-    ) -> Result<Coach> {
+    ) -> Result<Adaptation> {
         let seat = setup.seat_of(&cast_by).ok_or_else(|| Error::new(format!("`{cast_by}` has no seat")))?;
         let written = learning_rules(seat);
         if written.len() < 2 {
@@ -96,7 +96,16 @@ impl Coach {
             Ok((state, edits))
         })?;
         let opponent = setup.opponents_of(&cast_by);
-        Ok(Coach { opponent, folder, target, setup: setup.clone(), seat: seat.clone(), state, result, edits })
+        Ok(Adaptation {
+            opponent,
+            folder,
+            target,
+            setup: setup.clone(),
+            seat: seat.clone(),
+            state,
+            result,
+            edits,
+        })
     }
 
     /// The name of its folder.

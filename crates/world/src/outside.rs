@@ -20,7 +20,7 @@ pub struct Sighting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum News {
+pub enum OutsideUpdate {
     Seen(Sighting),
     Gone {
         key: u64,
