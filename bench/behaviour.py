@@ -78,6 +78,13 @@ def herd() -> Table:
         yield [f"`{option}`" if option else "None", *map(ticks, found["results"])]
 
 
+def cross_play() -> Table:
+    yield ["Side", "The later is clearly better", "Clearly worse", "Pairs"]
+    table = sparrer("evolve hunt-rivals")["rival"]["cross_play"]
+    for side, progress in zip(table["sides"], table["progress"], strict=True):
+        yield [f"`{side}`", *(str(progress[key]) for key in ("gains", "setbacks", "comparisons"))]
+
+
 def sides() -> Table:
     yield ["Both sides fly", "`red.won`", "Red wins", "Draws", "Blue wins"]
     for brain in ("fighter-paper", "fighter", "ace"):
@@ -113,6 +120,11 @@ def crank() -> Table:
     yield ["What `ace` loses if it turns 45 degrees aside"]
     narrower = edited("ace", "evolve(54.1 deg)", "45 deg")
     yield [estimate(fights(f"air ace {narrower}")["paired"][0]["difference"])]
+
+
+def air_search() -> Table:
+    yield ["The champion of `air`", "`fighter`"]
+    yield [estimate(found) for found in sparrer("evolve air")["held_out"]]
 
 
 def skill() -> Table:
@@ -181,13 +193,14 @@ def print_table(rows: Iterable[list[str]]) -> None:
             print("|" + "---|" * len(row))
 
 
-HUNT = [chaser, herd, wolves]
+HUNT = [chaser, herd, wolves, cross_play]
 AIR = [
     sides,
     tactics,
     kinds,
     ace,
     crank,
+    air_search,
     skill,
     predictions,
     mind_reader,
