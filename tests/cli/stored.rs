@@ -142,3 +142,18 @@ fn our_acmi_of_format_1_reads_as_text_and_zipped() {
         );
     }
 }
+
+/// Whether or not this release gives the same states, the header must set the same run up.
+#[test]
+fn a_script_of_format_1_reads_as_it_was_written() {
+    sparrer::embed::install();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/tuned-game.jsonl");
+    let (setup, script) = sparrer_engine::record::Stored::read(&path, "old").unwrap().staging().unwrap();
+    let header: serde_json::Value =
+        serde_json::from_str(&sparrer_engine::record::first_line(&path).unwrap()).unwrap();
+    assert_eq!((setup.seats[1].source.name.as_str(), script.changes.len()), ("walker.spar", 3));
+    assert_eq!(
+        json!(script),
+        json!({ "player": header["player"], "changes": header["changes"], "last_tick": 3 })
+    );
+}

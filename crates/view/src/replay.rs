@@ -37,6 +37,8 @@ impl<T: Clone + PartialEq> Series<T> {
     }
 
     fn set(&mut self, frame: usize, value: T) {
+        // Thinning may have moved a change on to this frame.
+        self.0.pop_if(|last| last.0 == frame);
         if self.0.last().is_none_or(|last| last.1 != value) {
             self.0.push((frame, value));
         }
@@ -334,7 +336,7 @@ impl Replay {
         }
         self.is_drawn |= !entities.is_empty() || !marks.is_empty();
         self.marks.set(frame, marks.clone());
-        let marked = (self.marks.0.len() - changes) * marks.len() * MARK_WEIGHT;
+        let marked = self.marks.0.len().saturating_sub(changes) * marks.len() * MARK_WEIGHT;
         for entity in entities {
             let index = *self.track_of.entry(entity.id).or_insert_with(|| {
                 self.tracks.push(Track {
