@@ -58,3 +58,28 @@ fn a_runner_is_played_with_keys_that_are_made_from_its_actions() {
     assert_ne!(saved["result"]["digest"], desk.ok("run tag")["digest"]);
     assert!(desk.read(saved["name"].as_str().unwrap()).contains(r#""keys":["left"]"#));
 }
+
+#[test]
+fn the_second_side_gets_what_the_first_does() {
+    let desk = Desk::of_example("tag");
+    crate::docs::save_files(&desk, include_str!("../../docs/new-world.md"));
+    desk.write("sketch.spar", desk.read("wary.spar").replace("135 deg", "evolve(135 deg)"));
+    desk.ok("run yard.toml --record game.jsonl");
+    assert_eq!(desk.ok("check wary.spar --role tag")["role"], "runner");
+    let tiny = crate::stored::TINY_IMITATION;
+    let copy =
+        desk.ok(&format!("imitate game.jsonl --brain sketch.spar --scenario yard.toml {tiny} --out copy"));
+    assert!(copy["training_agreement"].as_f64() > Some(0.9), "{copy}");
+    let small =
+        "--set search.population=6 --set search.generations=1 --set tuning.generations=0 --set test.starts=4";
+    let sides = "--set side=runners --set chasers.brain=direct.spar";
+    let found = desk.ok(&format!("evolve tag --brain sketch.spar {sides} {small} --out found"));
+    assert!(
+        !warnings(&found).contains("has no brain")
+            && desk.read("found/champion.spar").contains("role runner")
+    );
+
+    assert!(warnings(&desk.ok("run tag --brain direct.spar")).contains("`runners` has no brain"));
+    assert_says(&desk.error("run yard.toml --brain wary.spar"), "the side `chasers` needs `chaser`");
+    assert_says(&desk.error("run yard.toml --set runners.brian=x"), "did you mean `brain`");
+}

@@ -86,6 +86,15 @@ impl Setup {
             for alike in seats.chunk_by(|one, other| Arc::ptr_eq(&one.brain, &other.brain)) {
                 setup.warnings.extend(alike[0].source.warnings(&alike[0].brain));
             }
+            for side in setup.scenario.sides().iter().filter(|side| side.default_brain == "idle") {
+                let is_uncast = cast.get(&format!("{}.brain", side.name)).is_none()
+                    && seats.iter().any(|seat| seat.cast_by == side.name);
+                if is_uncast && setup.scenario.sides().len() > 1 {
+                    setup
+                        .warnings
+                        .push(format!("`{0}` has no brain, so it does nothing; set `{0}.brain`", side.name));
+                }
+            }
             // They count their retries together.
             if let (Some(own), Some(Setup { guard: Some(first), .. })) = (&mut setup.guard, setups.first()) {
                 own.retried = first.retried.clone();

@@ -117,7 +117,12 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
     // A variant can name any code, and a file that is only shown must not be able to run that.
     match &scenario.source.scope {
         Some(scope) if !(world.is_built_in || (scope.opens_registered_worlds() && world.name == name)) => {
-            Err(scenario.error("world", "only a built-in world can be opened here"))
+            Err(scenario.error(
+                "world",
+                format!(
+                    "only a built-in world is played from this file; `{name}` would run code of your own"
+                ),
+            ))
         }
         _ => Ok(world),
     }
@@ -148,16 +153,17 @@ fn in_play() -> MutexGuard<'static, Vec<Arc<Role>>> {
     IN_PLAY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Those that are built in, and then those of the registered worlds that have been made.
+/// Those of the registered worlds that have been made, and then those that are built in.
 pub fn roles_in_play() -> Vec<Arc<Role>> {
-    [roles(), in_play().clone()].concat()
+    let own = in_play().clone();
+    [own, roles()].concat()
 }
 
 /// This one first, which may be a user's own.
 pub fn roles_with(role: &Arc<Role>) -> Vec<Arc<Role>> {
     [role.clone()]
         .into_iter()
-        .chain(roles().into_iter().filter(|other| other.name() != role.name()))
+        .chain(roles_in_play().into_iter().filter(|other| other.name() != role.name()))
         .collect()
 }
 

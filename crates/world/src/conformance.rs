@@ -1,8 +1,8 @@
 //! One test for any world: it plays a few episodes with random actions, and holds them against the contract.
 
 use crate::{
-    Command, Controller, Decision, Digest, Episode, Event, Failure, Outcome, Picture, SeatUpdate, Seed,
-    Senses, Simulator, Situation, Tally, Trace,
+    Command, Controller, Decision, Digest, Episode, Event, Failure, Outcome, Outline, Picture, SeatUpdate,
+    Seed, Senses, Simulator, Situation, Tally, Trace,
 };
 use sparrer_lang::{Role, Type};
 use std::collections::BTreeSet;
@@ -46,13 +46,16 @@ fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
         Episode::new(simulator, seed, (0..simulator.seats()).map(fidget).collect()).with_digest();
     let (mut drawn, mut events, mut gone, mut copies) =
         (Digest::default(), Vec::new(), BTreeSet::new(), Vec::new());
-    while !episode.is_over() {
+    loop {
         let (update, world, mut sensed) = (episode.update(), episode.world(), Ok(()));
         let at = |fault| format!("before step {}: {fault}", update + 1);
         let picture = world.picture();
         check_marks(simulator, &picture, world.events(), &events).map_err(at)?;
         drawn.word(Digest::of_text(&format!("{picture:?} {:?}", &world.events()[events.len()..])).0);
         events = world.events().into();
+        if world.is_over() {
+            break;
+        }
         let returned = gone.iter().find(|seat| world.is_present(**seat));
         require(returned.is_none(), || at("a seat that was out is present again".into()))?;
         gone.extend((0..simulator.seats()).filter(|seat| !world.is_present(*seat)));
@@ -124,11 +127,20 @@ fn check_marks(simulator: &Simulator, picture: &Picture, events: &[Event], earli
         })?;
     }
     for mark in picture.marks.iter().chain(&simulator.backdrop.marks) {
-        let is_sound = (mark.x + mark.y).is_finite() && is_side(mark.side);
+        let outline = match &mark.outline {
+            Outline::Point => 0.0,
+            Outline::Line(points) | Outline::Polygon(points) => points.as_flattened().iter().sum(),
+            Outline::Sector { radius, heading, half_angle } => radius + heading + half_angle,
+        };
+        let is_sound = (mark.x + mark.y + outline).is_finite() && is_side(mark.side);
         require(is_sound, || {
-            format!("the mark `{}` has no finite place, or a side that the world lacks", mark.label)
+            format!(
+                "the mark `{}` has a number that is not finite, or a side that the world lacks",
+                mark.label
+            )
         })?;
     }
+    require(events.iter().all(|event| event.time.is_finite()), || "an event has no finite time".into())?;
     require(events.starts_with(earlier) && events.is_sorted_by(|one, next| one.time <= next.time), || {
         "its events must be all since the start, in the order of their times".into()
     })

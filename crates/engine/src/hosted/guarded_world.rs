@@ -2,7 +2,10 @@
 
 use super::Guard;
 use sparrer_files::Stop;
-use sparrer_world::{Action, Event, Failure, Phase, Picture, Seed, Senses, Simulator, World};
+use sparrer_world::{
+    Action, Command, Decision, Digest, Event, Failure, OutsideUpdate, Phase, Picture, Seed, Senses,
+    Simulator, Status, World,
+};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -41,6 +44,8 @@ impl Guarded {
     }
 }
 
+// One that was left out would play otherwise here than in a search.
+#[deny(clippy::missing_trait_methods)]
 impl World for Guarded {
     fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure> {
         let mut lent = std::mem::take(senses);
@@ -73,5 +78,31 @@ impl World for Guarded {
     fn copy(&self) -> Option<Box<dyn World>> {
         let world = Some(self.world.as_ref()?.copy()?);
         Some(Box::new(Guarded { world, guard: self.guard.clone(), spent: self.spent }))
+    }
+
+    fn act(&mut self, seat: usize, decision: &Decision) -> bool {
+        self.world.as_mut().is_some_and(|world| world.act(seat, decision))
+    }
+
+    fn status(&self, seat: usize, command: &Command) -> Status {
+        self.world.as_ref().map_or(Status::Active, |world| world.status(seat, command))
+    }
+
+    fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) -> bool {
+        self.world.as_ref().is_some_and(|world| world.sense_faultlessly(seat, senses))
+    }
+
+    fn digest(&self, digest: &mut Digest) -> bool {
+        self.world.as_ref().is_some_and(|world| world.digest(digest))
+    }
+
+    fn warm_up(&self, _: usize) {}
+
+    fn admit(&mut self, news: &[OutsideUpdate]) {
+        self.world.iter_mut().for_each(|world| world.admit(news));
+    }
+
+    fn commander(&self, seat: usize) -> Option<usize> {
+        self.world.as_ref()?.commander(seat)
     }
 }

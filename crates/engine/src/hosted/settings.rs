@@ -95,9 +95,12 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     let options = own.split_off("options")?.table;
     // The cast and the rules have been taken out of a side's table, so any key that is left is misspelt.
     for side in &simulator.sides {
-        if own.get(&side.name).and_then(toml::Value::as_table).is_some_and(toml::Table::is_empty) {
-            own.remove(&side.name);
+        let Some(left) = own.get(&side.name).and_then(toml::Value::as_table) else { continue };
+        if let Some(key) = left.keys().next() {
+            let help = sparrer_lang::suggest(key, ["brain", "tactic", "param", "rules", "measure"]);
+            return Err(own.error(&format!("{}.{key}", side.name), "a side has no such setting").help(help));
         }
+        own.remove(&side.name);
     }
     let settings: Settings = own.read()?;
     let timeout = Duration::from_secs_f64(settings.timeout_s);

@@ -151,7 +151,8 @@ fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool
 
 /// Those that the brain may have.
 fn roles(request: &Check) -> Result<Vec<Arc<Role>>> {
-    let Some(name) = &request.scenario else {
+    let own_world = request.role.as_ref().filter(|role| names_a_world(role));
+    let Some(name) = request.scenario.as_ref().or(own_world) else {
         return request
             .role
             .as_deref()

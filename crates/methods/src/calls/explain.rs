@@ -4,7 +4,7 @@ use super::answer::{Answer, Estimate, table};
 use super::compare::{report_file, with_page};
 use super::host::{Dask, Host};
 use super::input::{ForSide, Input};
-use super::staging::{Staging, check_count, registered_setup};
+use super::staging::{Staging, check_count, registered_setup, side_for};
 use crate::compare::Metric;
 use crate::explain::Question;
 use serde::{Deserialize, Serialize};
@@ -156,13 +156,12 @@ pub fn explain(request: &Explain, host: &Host) -> Result<Answer<Explained>> {
 }
 
 fn stage(request: &Explain) -> Result<(Setup, String)> {
+    let name = Casting::of_player(None, &request.brain.name).brain.unwrap_or_default().into();
+    let brain = Input { name, ..request.brain.clone() };
     let (usual_scenario, usual_side) = match registered_setup(request.scenario.as_deref(), &request.set)? {
-        Some(setup) => ("", setup.scenario.sides()[0].name.clone()),
+        Some(setup) => ("", side_for(&setup, &brain).name.clone()),
         None => {
-            let name = Casting::of_player(None, &request.brain.name).brain.unwrap_or_default().into();
-            let brain =
-                Input { name, ..request.brain.clone() }.open_brain(None)?.load_brain(&worlds::roles())?;
-            let (world, side) = worlds::home_of(&brain.role);
+            let (world, side) = worlds::home_of(&brain.open_brain(None)?.load_brain(&worlds::roles())?.role);
             (world.name, side)
         }
     };

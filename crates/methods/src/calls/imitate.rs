@@ -4,7 +4,7 @@ use super::answer::Answer;
 use super::check::{check_role_or_scenario, find_role, names_a_world};
 use super::host::Host;
 use super::input::Input;
-use super::staging::registered_setup;
+use super::staging::{registered_setup, side_for};
 use crate::experiment::{Folder, POPULATION};
 use crate::imitate::{Demos, Imitation, Lesson, Settings};
 use crate::report;
@@ -147,7 +147,7 @@ fn open_sketch(
     registered: Option<&Setup>,
     role: Option<Arc<Role>>,
 ) -> Result<(Arc<Source>, Arc<Brain>)> {
-    let Some(side) = registered.map(|setup| &setup.scenario.sides()[0]) else {
+    let Some(side) = registered.map(|setup| side_for(setup, given)) else {
         let source = given.open_brain(role.as_ref())?;
         return source
             .load_brain(&role.map_or_else(worlds::roles, |role| vec![role]))

@@ -1,11 +1,13 @@
 //! The part of a request that names a scenario, casts its sides and picks its starts. It means the same in each method.
 
+use super::input::Input;
 use super::input::{ForSide, given_by};
 use serde::Deserialize;
 use sparrer_engine::cast::Casting;
 use sparrer_engine::setup::{Setup, open_scenario};
 use sparrer_engine::worlds::world_of;
 use sparrer_files::{Document, Error, Result};
+use sparrer_world::Side;
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
@@ -73,4 +75,13 @@ pub fn overridden(scenario: &str, set: &[String]) -> Result<Document> {
 pub fn registered_setup(scenario: Option<&str>, set: &[String]) -> Result<Option<Setup>> {
     let Some(scenario) = scenario.map(|name| overridden(name, set)).transpose()? else { return Ok(None) };
     (!world_of(&scenario)?.is_built_in).then(|| Ok(Setup::with_no_seats(&scenario)?.0)).transpose()
+}
+
+/// The first side that has the brain's role. A brain that does not load is left to the first side, which says why.
+pub fn side_for<'a>(setup: &'a Setup, brain: &Input) -> &'a Side {
+    let sides = setup.scenario.sides();
+    let roles: Vec<_> = sides.iter().map(|side| side.role.clone()).collect();
+    let brain = brain.open_brain(roles.first()).and_then(|source| source.load_brain(&roles));
+    let has_its_role = |side: &&Side| brain.as_ref().is_ok_and(|brain| brain.role.name() == side.role.name());
+    sides.iter().find(has_its_role).unwrap_or(&sides[0])
 }

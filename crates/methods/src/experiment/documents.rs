@@ -73,7 +73,7 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
         None => {
             let is_scenario = document.get("world").is_some();
             let help = if is_scenario {
-                "this is a scenario, for `sparrer run`"
+                "this is a scenario, for `sparrer run`; to search in it, name an experiment and add `--set scenario=FILE`"
             } else {
                 "add `scenario = \"NAME\"`, with a file or a name that `sparrer list` shows"
             };

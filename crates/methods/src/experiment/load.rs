@@ -51,9 +51,9 @@ impl Experiment {
         for side in [&side].into_iter().chain(&rival_side) {
             let keys = [format!("{side}.brain"), format!("scenario.{side}.brain")];
             if let Some(key) = keys.iter().find(|key| overrides.get(key).is_some()) {
-                return Err(overrides
-                    .error(key, "a sketch plays this side")
-                    .help("pass --brain, or set `baseline` or `rival.brain`"));
+                return Err(overrides.error(key, "a sketch plays this side").help(
+                    "pass --brain, or set `baseline` or `rival.brain`; or set `side` to evolve another",
+                ));
             }
             check_side(&documents, side, &sides)?;
         }

@@ -89,7 +89,7 @@ export class StagingForm {
     const sides = await call("describe", value);
     if (JSON.stringify([value.scenario, value.sides]) !== JSON.stringify([this.#scenario.value, this.#choices])) return;
     this.sides = sides;
-    this.#settings.placeholder = `As in the scenario's file, say\n${this.sides.at(-1)?.name.split(".")[0]}.count = 8`;
+    this.#settings.placeholder = `As in the scenario's file, say\n${this.sides.at(-1)?.name.split(".")[0]}.rules.brief = "time < 500 * dt"`;
     this.#showSides();
   }
 
