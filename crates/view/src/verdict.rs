@@ -68,10 +68,12 @@ impl Standings {
                     format!("There is no clear difference between {name} and {other}")
                 }
             };
+            let is_subject = !matches!(self.verdict(pair), Verdict::NoClearDifference);
+            let whose = if is_subject { "its".into() } else { format!("{name}'s") };
             let [own, other] = [sample, baseline].map(|sample| figure(mean(&sample.values)));
             let difference = with_interval(difference.mean(), [low, high]);
             format!(
-                "{finding}: its mean {metric} is {own} against {other} on {starts}, a difference of {difference}."
+                "{finding}: {whose} mean {metric} is {own} against {other} on {starts}, a difference of {difference}."
             )
         };
         self.paired.iter().zip(&self.samples).map(sentence).collect()
