@@ -29,7 +29,7 @@ pub fn against_range(setup: &Setup) -> Vec<DesireCurves> {
 fn curves(setup: &Setup, seat: &Seat, contacts: usize) -> Option<DesireCurves> {
     let role = &seat.brain.role;
     let unit = &role.units[usize::from(role.usual_unit(Type::LENGTH)?)];
-    let furthest = setup.scenario.backdrop.clone().radar?.range;
+    let furthest = setup.scenario.backdrop.radar?.range;
     let mut goals: Vec<(String, Vec<[f64; 2]>)> =
         seat.brain.goals.iter().map(|goal| (goal.name.clone(), Vec::new())).collect();
     for range in (RANGES / 60..=RANGES).map(|step| furthest * step as f64 / RANGES as f64) {

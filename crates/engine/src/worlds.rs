@@ -48,8 +48,7 @@ impl WorldKind {
             let settings = toml::Table::try_from(&settings).expect("settings are a table");
             Ok(Built { simulator, settings, guard: None, warnings })
         };
-        let (name, roles, schema) =
-            (name, Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
+        let (roles, schema) = (Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
         WorldKind { name, is_built_in: true, roles, schema, library, build: Box::new(build) }
     }
 

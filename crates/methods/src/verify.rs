@@ -29,11 +29,11 @@ pub struct Inspection<'a> {
 }
 
 impl Inspection<'_> {
-    pub fn run(&self, starts: &[Seed], stop: &Stop, on_episode: impl Fn() + Sync) -> Result<Verdict> {
+    pub fn run(&self, starts: &[Seed], stop: &Stop, on_episodes: impl Fn(usize) + Sync) -> Result<Verdict> {
         let (mut findings, batch) = (Vec::new(), if self.stops_at_first { BATCH } else { starts.len() });
         for (number, seeds) in starts.chunks(batch).enumerate() {
             let plays: Vec<_> = seeds.iter().map(|seed| (self.setup, *seed)).collect();
-            let outcomes = play_each(&plays, stop, |count| (0..count).for_each(|_| on_episode()))?;
+            let outcomes = play_each(&plays, stop, &on_episodes)?;
             let played: Vec<_> =
                 seeds.iter().zip(outcomes).map(|(seed, outcome)| self.finding(*seed, outcome)).collect();
             if let Some(first) = played.iter().position(Option::is_some).filter(|_| self.stops_at_first) {

@@ -96,7 +96,7 @@ impl Games {
             .flatten()
             .flat_map(|game| game.episode.world().picture().entities);
         let dots = entities.map(|entity| (entity.x, entity.y, entity.side));
-        (self.stage.setup.scenario.backdrop.clone().board, dots.collect())
+        (self.stage.setup.scenario.backdrop.board, dots.collect())
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -75,7 +75,7 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     request.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
     let starts = setup.test_starts(Seed(request.staging.seed), runs);
     let bar = host.listener.meter(0, starts.len(), "episodes");
-    let verdict = inspection.run(&starts, stop, || bar.add(1))?;
+    let verdict = inspection.run(&starts, stop, |count| bar.add(count))?;
     drop(bar);
 
     let (runs, found) = (verdict.runs, verdict.findings.len());
