@@ -1,8 +1,7 @@
 //! Reads the ACMI file that is named, by turns with our reader and the `tacview` crate, and prints the best times as JSON.
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::hint::black_box;
-use std::io::{BufReader, Cursor};
+use std::io::Cursor;
 use std::time::Instant;
 
 fn main() {
@@ -13,16 +12,8 @@ fn main() {
             Ok(())
         };
         black_box(
-            sparrer_interop::read_recording(
-                Cursor::new(&bytes),
-                |bytes| {
-                    Box::new(BufReader::new(
-                        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes),
-                    ))
-                },
-                &mut look,
-            )
-            .expect("we read it"),
+            sparrer_interop::read_recording(Cursor::new(&bytes), &Default::default(), &mut look)
+                .expect("we read it"),
         );
     };
     let theirs = || {

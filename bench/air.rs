@@ -32,7 +32,11 @@ fn fight(agent: &Agent, count: usize, seed: u64) -> Episode {
     let mut settings = sparrer_air::Settings::default();
     (settings.red.count, settings.blue.count) = (count, count);
     let scenario = AirScenario::new(settings).expect("the settings are valid");
-    Episode::new(&scenario.simulator().into(), Seed(seed), (0..2 * count).map(|_| agent.fork()).collect())
+    Episode::new(
+        &scenario.simulator().into(),
+        Seed(seed),
+        (0..2 * count).map(|_| Box::new(agent.clone()) as _).collect(),
+    )
 }
 
 /// Nanoseconds for each aircraft and second, and bytes for each aircraft, over whole fights of 2000 aircraft in all.

@@ -9,11 +9,7 @@ use sparrer_world::{RunningWorld, Seed};
 pub fn feed(parser: &str, bytes: &[u8]) {
     match parser {
         "brain" => brain(&String::from_utf8_lossy(bytes)),
-        "acmi" => drop(read_recording(
-            std::io::Cursor::new(bytes),
-            |bytes| Box::new(std::io::BufReader::new(encoding_rs_io::DecodeReaderBytes::new(bytes))),
-            &mut |_| Ok(()),
-        )),
+        "acmi" => drop(read_recording(std::io::Cursor::new(bytes), &Default::default(), &mut |_| Ok(()))),
         "dis" => datagram(bytes),
         _ => panic!("there is no parser {parser}"),
     }
@@ -43,7 +39,7 @@ fn datagram(bytes: &[u8]) {
     let mut world = RunningWorld::start(&scenario.simulator().into(), Seed(1));
     for (received, now) in unpack(bytes, Some(1)).flatten().zip((0..).map(|count| f64::from(count) * 2.0)) {
         inbox.take(received, now).ok();
-        world.step(&inbox.news(now, |number| Some(number.into())), |_| {});
+        world.step(&inbox.updates(now, |number| Some(number.into())), |_| {});
     }
     let entities = world.picture().entities;
     assert!(

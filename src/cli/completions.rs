@@ -59,7 +59,7 @@ pub fn completions(flags: &Completions) -> Answer<Named<String>> {
         }
     }
     let text = String::from_utf8_lossy(&script).into_owned();
-    Answer::new(Named::one("script", text.clone()), text, Vec::new())
+    Answer::new([("script".into(), text.clone())].into(), text, Vec::new())
 }
 
 /// The exit code, if this call is a script's question.

@@ -2,8 +2,9 @@
 
 use crate::cast::Seat;
 use crate::setup::Setup;
+use itertools::Itertools;
 use sparrer_lang::Type;
-use sparrer_view::DesireCurves;
+use sparrer_view::{DesireCurves, counted};
 use sparrer_world::{Decision, Situation, Trace, Verdict};
 
 const CONTACTS: [usize; 2] = [1, 4];
@@ -12,18 +13,9 @@ const MOST_BRAINS: usize = 4;
 
 /// For each different brain in the cast, if the world can stage such an encounter.
 pub fn against_range(setup: &Setup) -> Vec<DesireCurves> {
-    let key = |seat: &Seat| (seat.source.name.clone(), seat.params(&seat.brain));
-    let mut different: Vec<&Seat> = Vec::new();
-    for seat in &setup.seats {
-        if different.len() < MOST_BRAINS && different.iter().all(|known| key(known) != key(seat)) {
-            different.push(seat);
-        }
-    }
-    different
-        .into_iter()
-        .flat_map(|seat| CONTACTS.map(|contacts| curves(setup, seat, contacts)))
-        .flatten()
-        .collect()
+    let bits = |seat: &Seat| seat.params(&seat.brain).into_iter().map(f64::to_bits).collect_vec();
+    let different = setup.seats.iter().unique_by(|seat| (&seat.source.name, bits(seat))).take(MOST_BRAINS);
+    different.cartesian_product(CONTACTS).filter_map(|(seat, count)| curves(setup, seat, count)).collect()
 }
 
 fn curves(setup: &Setup, seat: &Seat, contacts: usize) -> Option<DesireCurves> {
@@ -48,11 +40,6 @@ fn curves(setup: &Setup, seat: &Seat, contacts: usize) -> Option<DesireCurves> {
             ]);
         }
     }
-    let title = format!(
-        "{} ({}), {contacts} contact{}",
-        seat.source.name,
-        seat.tactic,
-        if contacts == 1 { "" } else { "s" }
-    );
+    let title = format!("{} ({}), {}", seat.source.name, seat.tactic, counted(contacts, "contact"));
     Some(DesireCurves { title, range_unit: unit.name.clone(), goals })
 }

@@ -5,7 +5,7 @@ use sparrer_lang::{Diagnostic, Span, line_and_column};
 use std::path::Path;
 use std::sync::Arc;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub struct Error {

@@ -1,8 +1,7 @@
 //! The folder that a command leaves its results in. One command at a time holds it, and it overwrites nobody's files.
 
 use super::atomic::UNFINISHED;
-use crate::{Error, Result};
-use crate::{io_error, read_text, write};
+use crate::{Error, Result, io_error, numbered, read_text, write};
 use sparrer_runtime::Digest;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -66,12 +65,7 @@ impl OutFolder {
     /// that file, or holds it open, this is `NAME-2.EXTENSION` or the like.
     pub fn renew(&self, name: &str, text: &str, is_own: impl Fn(&str) -> bool) -> Result<PathBuf> {
         let (wanted, (stem, extension)) = (self.path.join(name), name.rsplit_once('.').unwrap_or((name, "")));
-        for number in 1.. {
-            let path = if number == 1 {
-                wanted.clone()
-            } else {
-                self.path.join(format!("{stem}-{number}.{extension}"))
-            };
+        for path in numbered(stem).map(|stem| self.path.join(format!("{stem}.{extension}"))) {
             if !path.exists() {
                 write(&path, text)?;
             } else if !read_text(&path, MOST_BYTES)
@@ -79,7 +73,7 @@ impl OutFolder {
             {
                 continue;
             }
-            if number > 1 {
+            if path != wanted {
                 let (wanted, path) = (wanted.display(), path.display());
                 self.warn(format!(
                     "{wanted} has been edited or is in use, so it is left as it is; the new one is {path}"
@@ -178,13 +172,7 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// `runs/STEM`, `runs/STEM-2` and so on, without end.
-fn run_folders(stem: &str) -> impl Iterator<Item = PathBuf> {
-    let names = (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") });
-    names.map(|name| Path::new("runs").join(name))
-}
-
-/// Those of them that are there, the latest last.
+/// Those of `runs/STEM`, `runs/STEM-2` and so on that are there, the latest last.
 pub fn used_run_folders(stem: &str) -> Vec<PathBuf> {
     let number = |name: &str| match name.strip_prefix(stem)? {
         "" => Some(1),
@@ -202,7 +190,10 @@ pub fn used_run_folders(stem: &str) -> Vec<PathBuf> {
 
 /// The first of them that is not there.
 pub fn free_run_folder(stem: &str) -> PathBuf {
-    run_folders(stem).find(|path| !path.exists()).expect("the names do not end")
+    numbered(stem)
+        .map(|name| Path::new("runs").join(name))
+        .find(|path| !path.exists())
+        .expect("the names do not end")
 }
 
 pub(super) fn create_folder(path: &Path) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Bounded reading, whole writing, settings documents, and errors as data. It never prints, and knows no world.
+//! Bounded reading, whole writing, settings documents, tables, and errors as data. It never prints, and knows no world.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod atomic;
@@ -12,13 +12,14 @@ mod seal;
 mod settings;
 mod source;
 mod stop;
+pub mod table;
 mod text;
 
 pub use atomic::{AtomicFile, check_apart, write};
 pub use error::{Error, Result, io_error, json_cause, panic_message};
 pub use folder::{OutFolder, free_run_folder, names_in, used_run_folders};
 pub use growing::GrowingFile;
-pub use paths::{beside, dashed, extension, label};
+pub use paths::{beside, dashed, extension, label, numbered};
 pub use read::{
     SeekableText, decoded, digest, encoded_as, marked_as_utf_8, open_recording, open_seekable_text,
     read_bytes, read_text,

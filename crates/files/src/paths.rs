@@ -18,6 +18,11 @@ pub fn label(name: &str) -> &str {
     path.file_name().and_then(|file| file.to_str()).filter(|_| path.is_absolute()).unwrap_or(name)
 }
 
+/// `STEM`, `STEM-2`, `STEM-3` and so on, without end.
+pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.into()].into_iter().chain((2..).map(move |number| format!("{stem}-{number}")))
+}
+
 /// Its words with dashes between, for a file's name.
 pub fn dashed(text: &str) -> String {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")

@@ -1,8 +1,8 @@
 //! Reads somebody else's recording from a file.
 
 use crate::dis::CaptureRules;
-use crate::{Change, Fault, Summary, read_recording_by};
-use sparrer_files::{Error, Result, Stop, decoded, open_recording};
+use crate::{Fault, Summary, Watch, read_recording};
+use sparrer_files::{Error, Result, Stop, open_recording};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -11,15 +11,10 @@ use std::path::Path;
 pub const EXTENSIONS: [&str; 5] = ["acmi", "dislog", "pcap", "pcapng", "raw"];
 
 /// Reads ACMI or captured DIS.
-pub fn read_file(
-    path: &Path,
-    rules: &CaptureRules,
-    stop: &Stop,
-    watch: &mut dyn FnMut(Change) -> std::result::Result<(), String>,
-) -> Result<Summary> {
+pub fn read_file(path: &Path, rules: &CaptureRules, stop: &Stop, watch: Watch) -> Result<Summary> {
     let file =
         BufReader::with_capacity(1 << 16, Stoppable { file: open_recording(path)?.into_inner(), stop });
-    let read = read_recording_by(file, |bytes| Box::new(decoded(bytes)), rules, watch);
+    let read = read_recording(file, rules, watch);
     stop.check()?;
     read.map_err(|Fault { line, message }| match line {
         Some((number, text)) => Error::on_line(path, number, &text, message),

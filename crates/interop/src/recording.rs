@@ -2,6 +2,7 @@
 
 use crate::{Geodetic, acmi, dis};
 use serde::Serialize;
+use sparrer_files::decoded;
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read, Seek};
 
@@ -40,22 +41,26 @@ pub enum Change<'a> {
     Destroyed { time: f64, number: usize },
 }
 
-/// Turns a file's bytes into UTF-8 text.
-pub type Decode = for<'a> fn(&'a mut dyn Read) -> Box<dyn BufRead + 'a>;
+/// Hears of each change. Its error ends the reading.
+pub type Watch<'a> = &'a mut dyn FnMut(Change) -> Result<(), String>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub struct Summary {
     /// `acmi`, `dis` or `sparrer`.
     pub kind: &'static str,
     /// In words, with its version or its container.
+    #[serde(rename = "description")]
     pub format: String,
+    #[serde(rename = "list")]
     pub objects: Vec<Object>,
     /// For DIS, datagrams.
     pub frames: u64,
     /// The earliest and the latest.
+    #[serde(skip)]
     pub times: Option<[f64; 2]>,
     pub counts: BTreeMap<String, u64>,
     pub properties: BTreeMap<String, String>,
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -101,30 +106,20 @@ impl Summary {
     }
 }
 
-/// Its memory grows only with the frames that are out of order. An error of `watch` ends the reading.
+/// Its memory grows only with the frames that are out of order.
 pub fn read_recording(
-    file: impl BufRead + Seek,
-    decode: Decode,
-    watch: &mut dyn FnMut(Change) -> Result<(), String>,
-) -> Result<Summary, Fault> {
-    read_recording_by(file, decode, &dis::CaptureRules::default(), watch)
-}
-
-/// The same, with other rules for captured DIS.
-pub fn read_recording_by(
     mut file: impl BufRead + Seek,
-    decode: Decode,
     rules: &dis::CaptureRules,
-    watch: &mut dyn FnMut(Change) -> Result<(), String>,
+    watch: Watch,
 ) -> Result<Summary, Fault> {
     let start = file.fill_buf().map_err(Fault::new)?;
     let mut text = Vec::new();
-    decode(&mut &*start).take(1024).read_to_end(&mut text).map_err(Fault::new)?;
+    decoded(start).take(1024).read_to_end(&mut text).map_err(Fault::new)?;
     match start {
         [] => Err(Fault::new("this file is empty")),
-        [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, decode, watch),
+        [b'P', b'K', 3, 4, ..] => acmi::read_zip(file, watch),
         [b'7', b'z', 0xbc, 0xaf, ..] => Err(Fault::new("this recording is packed with 7z; unpack it first")),
-        _ if acmi::begins(&text) => acmi::read(file, decode, watch),
-        _ => dis::read_capture(file, decode, rules, watch),
+        _ if acmi::begins(&text) => acmi::read(file, watch),
+        _ => dis::read_capture(file, rules, watch),
     }
 }

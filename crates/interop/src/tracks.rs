@@ -2,12 +2,14 @@
 
 use crate::dis::CaptureRules;
 use crate::{Change, Class, Geodetic, Object, Summary};
+use itertools::Itertools;
 use sparrer_files::{Result, Stop};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 const MOST_POINTS: usize = 10_000_000;
 
+#[derive(Default)]
 pub struct Track {
     /// Of its object.
     pub number: usize,
@@ -35,20 +37,8 @@ pub enum End {
 
 impl Track {
     fn new(number: usize, object: &Object, points: Vec<(f64, Geodetic)>) -> Track {
-        let [name, label, side, coalition] = Default::default();
-        let (id, class) = (object.id.clone(), object.class);
-        let mut track = Track {
-            number,
-            id,
-            name,
-            label,
-            class,
-            class_is_guessed: true,
-            side,
-            coalition,
-            points,
-            end: None,
-        };
+        let id = object.id.clone();
+        let mut track = Track { number, id, class_is_guessed: true, points, ..Track::default() };
         track.fill_in(object);
         track
     }
@@ -141,7 +131,7 @@ pub fn read(
     Ok((summary, tracks))
 }
 
-fn check_count(points: usize) -> std::result::Result<(), String> {
+fn check_count(points: usize) -> Result<(), String> {
     if points > MOST_POINTS {
         Err(format!("its paths pass the limit of {MOST_POINTS} points"))
     } else {
@@ -161,10 +151,7 @@ fn between((then, from): (f64, Geodetic), (later, to): (f64, Geodetic), time: f6
 }
 
 fn label(tracks: &mut [Track]) {
-    let mut ids = HashMap::<String, BTreeSet<String>>::new();
-    for track in tracks.iter() {
-        ids.entry(track.name.clone()).or_default().insert(track.id.clone());
-    }
+    let ids = tracks.iter().map(|it| (it.name.clone(), it.id.clone())).unique().into_group_map();
     let mut counts = HashMap::<String, usize>::new();
     for track in tracks {
         let label = match ids[&track.name].len() {

@@ -3,7 +3,7 @@
 use crate::{Binding, Code, Diagnostic, Hole, Kind, Node, Plan, Role, Span, Step, StepKind, Type};
 use std::sync::{Arc, OnceLock};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Brain {
     /// It stands alone: each file that it uses is copied into it.
     pub text: Arc<str>,
@@ -132,21 +132,7 @@ impl Brain {
     pub const NEUTRAL: &'static str = "neutral";
 
     pub(crate) fn empty(text: &str, role: Arc<Role>) -> Brain {
-        Brain {
-            text: text.into(),
-            kinds: role.kinds.clone(),
-            role,
-            params: Vec::new(),
-            tactics: Vec::new(),
-            lets: Vec::new(),
-            memories: Vec::new(),
-            goals: Vec::new(),
-            model: None,
-            holes: Vec::new(),
-            written: Arc::default(),
-            copies: Vec::new(),
-            plan: OnceLock::new(),
-        }
+        Brain { text: text.into(), kinds: role.kinds.clone(), role, ..Brain::default() }
     }
 
     pub(crate) fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
@@ -211,7 +197,7 @@ impl Brain {
 
     /// Whether a goal is written in a file that this brain uses.
     pub fn is_inherited(&self, goal: &Goal) -> bool {
-        self.copies.iter().any(|(_, copy)| (copy.start..copy.end).contains(&goal.weight_span.start))
+        self.is_copied(goal.weight_span)
     }
 
     /// True if each update issues the same one action and does nothing else.

@@ -63,6 +63,16 @@ pub fn subtree(code: &[Node], root: usize) -> Range<usize> {
     start..root + 1
 }
 
+/// The nodes of each operand of the node at `root`, in written order.
+pub fn operands(code: &[Node], root: usize) -> Vec<Range<usize>> {
+    let (mut found, mut end) = (Vec::new(), root);
+    for _ in 0..code[root].arity() {
+        found.insert(0, subtree(code, end - 1));
+        end = found[0].start;
+    }
+    found
+}
+
 /// A lone leaf has depth 1, and so has a field of one.
 pub fn depth(code: &[Node]) -> usize {
     let mut depths: Vec<usize> = Vec::new();

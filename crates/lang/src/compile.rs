@@ -2,7 +2,7 @@
 //! Lets and holes are written out, constants are worked out once, and a repeated part is computed once.
 
 use crate::eval::{Instruction, Layout, Opcode, Register, Routine};
-use crate::{Brain, Goal, GoalPlan, Kind, Node, Op, Plan, StepKind, StepPlan};
+use crate::{Brain, Goal, GoalPlan, Kind, Node, Op, Plan, StepKind, StepPlan, Values};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub(crate) struct Compiler<'a> {
@@ -130,14 +130,22 @@ impl<'a> Compiler<'a> {
 }
 
 impl Brain {
-    /// The value of code that has no locals, with every param and memory at 0. It is compiled for this one use.
-    pub fn eval(&self, code: &[Node], readings: &[f64]) -> f64 {
+    /// The code is compiled for this one use. A handle is the slot at which its thing starts.
+    pub fn value_of(&self, code: &[Node], locals: &[f64], Values { readings, own }: Values) -> f64 {
         let mut compiler = Compiler::new(self);
-        let routine = compiler.routine(code, &[]);
+        let variables: Vec<Register> = locals.iter().map(|_| compiler.variable()).collect();
+        let routine = compiler.routine(code, &variables);
+        let places = variables.iter().map(|local| *local as usize).chain(0..compiler.layout.sensors.start);
+        places.zip(locals.iter().chain(own)).for_each(|(place, value)| compiler.registers[place] = *value);
         if !readings.is_empty() {
             compiler.layout.load_sensors(readings, &mut compiler.registers);
         }
         routine.run(readings, &mut compiler.registers)
+    }
+
+    /// Of code that has no locals, with every param and memory at 0.
+    pub fn eval(&self, code: &[Node], readings: &[f64]) -> f64 {
+        self.value_of(code, &[], Values { readings, own: &[] })
     }
 
     /// The value of code that reads no sensor, param or memory.

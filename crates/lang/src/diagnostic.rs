@@ -1,6 +1,7 @@
 //! An error that points at the source and says what to do. It is data, so each front end draws it its own way.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 /// A range of bytes in a source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,8 +116,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// The mend for an unknown name: the closest known one, or else the choices.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 40;
-    let mut seen = std::collections::HashSet::new();
-    let known: Vec<&str> = known.into_iter().filter(|name| seen.insert(*name)).collect();
+    let known: Vec<&str> = known.into_iter().unique().collect();
     match closest(name, known.iter().copied()) {
         Some(other) => format!("did you mean `{other}`?"),
         None if known.is_empty() => "there are none to choose from".into(),

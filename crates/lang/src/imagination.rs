@@ -6,21 +6,16 @@ use std::ops::Range;
 pub type Readings = (Vec<f64>, Vec<Range<usize>>);
 
 /// One agent's picture of the others. It is given that agent's readings and nothing else.
-pub trait Imagination: Send + Sync {
+pub trait Imagination: Send + Sync + dyn_clone::DynClone {
     /// Takes in one update, before anything is imagined of it.
     fn observe(&mut self, readings: &[f64], lists: &[Range<usize>]);
     /// Writes what a listed item would sense, and gives the item whose orders would reach it.
     fn imagine(&self, id: u32, into: &mut Readings) -> Option<u32>;
     /// Takes a command that the item's model gave. True if it would complete.
     fn act(&mut self, id: u32, action: u16, arguments: &[f64]) -> bool;
-    fn fork(&self) -> Box<dyn Imagination>;
 }
 
-impl Clone for Box<dyn Imagination> {
-    fn clone(&self) -> Self {
-        self.fork()
-    }
-}
+dyn_clone::clone_trait_object!(Imagination);
 
 /// Which things of a role have minds.
 #[derive(Clone, Copy, Debug)]

@@ -35,7 +35,7 @@ mod weights;
 
 pub use brain::{Brain, Goal, Let, ListOf, Memory, Model, Param, Source, Tactic, Written};
 pub use check::Condition;
-pub use code::{Code, Node, depth, subtree};
+pub use code::{Code, Node, depth, operands, subtree};
 pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest, with_plain_line_breaks};
 pub use eval::Routine;
 pub use formula::Formula;
@@ -46,6 +46,7 @@ pub use link::Wanted;
 pub use plan::{GoalPlan, Plan, StepPlan, Unread};
 pub use role::{Action, Field, Kind, Role, Sensor, Unit};
 pub use step::{Step, StepKind};
+pub use syntax::{is_blank, words};
 pub use table::{ActionRow, ArgumentRow, Ends, KindRow, ListRow, RoleTable, SensorRow, UnitRow};
 pub use terms::{Term, Values};
 pub use types::{Binding, Type};

@@ -113,8 +113,7 @@ pub(crate) fn replacing(old: &str, new: &str) -> String {
 
 /// An expression's span can begin or end within brackets, as in `1 + 2) * 3`. These must stay.
 fn unmatched_brackets(text: &str) -> [usize; 2] {
-    let code = text.split(['\n', '\r']).flat_map(|line| line.chars().take_while(|c| *c != '#'));
-    code.fold([0, 0], |[opened, closed], c| match c {
+    syntax::words(text).flat_map(str::chars).fold([0, 0], |[opened, closed], c| match c {
         '(' => [opened + 1, closed],
         ')' if opened > 0 => [opened - 1, closed],
         ')' => [0, closed + 1],

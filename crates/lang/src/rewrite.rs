@@ -3,6 +3,7 @@
 
 use crate::bounds::{self, Bounds, FINITE, excludes_zero};
 use crate::{Binding, Brain, Node, Op, Role, Type, subtree};
+use itertools::Itertools;
 use std::f64::consts::PI;
 
 struct Part {
@@ -90,7 +91,7 @@ fn where_signs_show(code: &[Node], at_root: bool) -> Vec<bool> {
         }));
         shows
     });
-    shows.collect::<Vec<_>>().into_iter().rev().collect()
+    shows.collect_vec().into_iter().rev().collect()
 }
 
 fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
@@ -219,8 +220,7 @@ impl Brain {
                 self.applied(op, picked.collect(), ty, sign_shows)
             }
             None => {
-                let bounds =
-                    bounds::of_result(op, &arguments.iter().map(|part| part.bounds).collect::<Vec<_>>());
+                let bounds = bounds::of_result(op, &arguments.iter().map(|part| part.bounds).collect_vec());
                 joined(arguments, Node::Op(op), ty, None, bounds.filter(|_| ty.is_quantity()))
             }
         }
@@ -251,13 +251,7 @@ impl Brain {
 }
 
 fn joined(arguments: Vec<Part>, root: Node, ty: Type, value: Option<f64>, bounds: Option<Bounds>) -> Part {
-    let codes = arguments.into_iter().map(|argument| argument.code);
-    let mut code = codes
-        .reduce(|mut all, more| {
-            all.extend(more);
-            all
-        })
-        .unwrap_or_default();
+    let mut code = arguments.into_iter().map(|argument| argument.code).concat();
     code.push(root);
     let bounds = value.map_or(bounds, |value| value.is_finite().then_some([value, value]));
     Part { code, ty, value, bounds }

@@ -6,7 +6,7 @@ use crate::{Binding, Others, Type, limits, suggest, syntax};
 use std::collections::HashSet;
 use std::f64::consts::PI;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Role {
     pub table: RoleTable,
     pub units: Vec<Unit>,
@@ -38,6 +38,11 @@ impl Kind {
     /// How many readings one thing of this kind takes.
     pub fn width(&self) -> usize {
         1 + self.fields.len()
+    }
+
+    /// The fields of one that is not known.
+    pub fn unknown(&self) -> impl Iterator<Item = f64> {
+        self.fields.iter().map(|field| field.ty.unknown())
     }
 }
 
@@ -87,10 +92,7 @@ impl Role {
 
     /// Those that no sensor of a role can have.
     pub fn taken_names() -> Vec<String> {
-        Self::common_sensors()
-            .map(|row| row.name)
-            .into_iter()
-            .chain(Self::RESERVED.map(String::from))
+        itertools::chain(Self::common_sensors().map(|row| row.name), Self::RESERVED.map(String::from))
             .collect()
     }
 

@@ -1,6 +1,6 @@
 //! Takes an expression apart at one moment: each term with its text and value, down through lets and holes.
 
-use crate::{Binding, Brain, Node, Op, Type, subtree};
+use crate::{Binding, Brain, Node, Op, Type};
 use std::collections::VecDeque;
 
 /// The largest terms come first, so that a program of thousands of nodes still shows its outline.
@@ -37,37 +37,6 @@ struct Part<'a> {
 }
 
 impl Brain {
-    /// What the compiled code gives, to the bit. A handle is the slot at which its thing starts.
-    pub fn value_of(&self, code: &[Node], locals: &[f64], values: Values) -> f64 {
-        let field = |handle: f64, offset: usize| values.readings[handle as usize + offset];
-        let mut stack: Vec<f64> = Vec::new();
-        for &node in code {
-            let first = stack.len() - node.arity();
-            let arguments = &stack[first..];
-            let value = match node {
-                Node::Literal { .. } | Node::Truth(_) | Node::Pi => self.constant(&[node]),
-                Node::Sensor(slot) => values.readings[usize::from(slot)],
-                Node::Thing(slot) => slot.into(),
-                Node::Param(index) => values.own[usize::from(index)],
-                Node::Memory(index) => values.own[self.params.len() + usize::from(index)],
-                Node::Local(index) => locals[usize::from(index)],
-                Node::Field { index, .. } => field(arguments[0], 1 + usize::from(index)),
-                Node::Same { equal } => {
-                    if equal { Op::Equal } else { Op::Unequal }.apply(|side| field(arguments[side], 0))
-                }
-                Node::Let { index, .. } => {
-                    self.value_of(&self.lets[usize::from(index)].code, arguments, values)
-                }
-                Node::Hole(index) => (self.holes[usize::from(index)].code.as_ref())
-                    .map_or(f64::NAN, |code| self.value_of(code, locals, values)),
-                Node::Op(op) => op.apply(|index| arguments[index]),
-            };
-            stack.truncate(first);
-            stack.push(value);
-        }
-        stack[0]
-    }
-
     /// The whole expression, and then its terms, level by level. The brain must be runnable.
     pub fn terms(&self, code: &[Node], names: &[Binding], locals: &[f64], values: Values) -> Vec<Term> {
         let whole = Part { code: self.without_holes(code), names, locals: locals.into() };
@@ -77,7 +46,8 @@ impl Brain {
             let is_cut = terms.len() + pending.len() + parts.len() >= MOST_TERMS;
             let room = MOST_TERMS.saturating_sub(terms.len() + pending.len() + 1);
             pending.extend(parts.into_iter().take(room).map(|part| (part, Some(terms.len()))));
-            let (value, ty) = (self.value_of(&part.code, &part.locals, values), self.type_of_part(&part));
+            let value = self.value_of(&part.code, &part.locals, values);
+            let ty = self.types_with(part.names, &part.code)[part.code.len() - 1];
             terms.push(Term {
                 text: self.print_with(part.names, &part.code),
                 value: if let Type::Handle(_) = ty { values.readings[value as usize] } else { value },
@@ -129,28 +99,9 @@ impl Brain {
             |code: &[Node]| Part { code: code.into(), names: part.names, locals: part.locals.clone() };
         found.into_iter().rev().filter(varies).take(MOST_TERMS).map(as_part).collect()
     }
-
-    fn type_of_part(&self, part: &Part) -> Type {
-        let mut stack: Vec<Type> = Vec::new();
-        for &node in &part.code {
-            let arguments = stack.split_off(stack.len() - node.arity());
-            stack.push(match node {
-                Node::Op(op) => op.function().result(&arguments).expect("checked code is well typed"),
-                _ => self.type_of(node, part.names),
-            });
-        }
-        stack[0]
-    }
 }
 
 /// The root's operands, in written order.
 fn operands(code: &[Node]) -> Vec<&[Node]> {
-    let (root, mut rest) = code.split_last().expect("code has a root");
-    let mut found = Vec::new();
-    for later in (0..root.arity()).rev() {
-        let start = if later == 0 { 0 } else { subtree(rest, rest.len() - 1).start };
-        found.insert(0, &rest[start..]);
-        rest = &rest[..start];
-    }
-    found
+    crate::operands(code, code.len() - 1).into_iter().map(|nodes| &code[nodes]).collect()
 }

@@ -1,5 +1,6 @@
 //! The types of values: truth, quantities with whole powers of length, time and angle, and handles.
 
+use itertools::Itertools;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +32,11 @@ impl Type {
 
     pub fn is_quantity(self) -> bool {
         matches!(self, Type::Quantity(_))
+    }
+
+    /// A reading that is not known: a bool is false, and all else is NaN.
+    pub fn unknown(self) -> f64 {
+        if self == Type::Bool { 0.0 } else { f64::NAN }
     }
 
     /// The type of a product (`power` 1) or a quotient (`power` -1).
@@ -70,7 +76,7 @@ impl fmt::Display for Type {
             .zip(powers)
             .filter(|(_, power)| **power != 0)
             .map(|(base, power)| if *power == 1 { base.to_string() } else { format!("{base}^{power}") });
-        out.write_str(&factors.collect::<Vec<_>>().join("*"))
+        write!(out, "{}", factors.format("*"))
     }
 }
 

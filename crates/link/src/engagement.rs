@@ -21,9 +21,9 @@ pub struct Engagement {
 }
 
 impl Engagement {
-    pub fn hear(&mut self, time: f64, news: &[OutsideUpdate]) {
-        for news in news {
-            if let OutsideUpdate::Seen(sighting) = news
+    pub fn hear(&mut self, time: f64, incoming: &[OutsideUpdate]) {
+        for update in incoming {
+            if let OutsideUpdate::Seen(sighting) = update
                 && sighting.shape != Shape::Missile
             {
                 self.heard.insert(sighting.key, time);

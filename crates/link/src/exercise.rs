@@ -1,6 +1,6 @@
 //! The link as one call: from a request to an exercise that is flown, recorded and learned from.
 
-use crate::{Addresses, Audience, Ended, Feed, Network, Recordings, Session};
+use crate::{Addresses, Audience, Ended, Feed, Network, Recordings, Session, Traffic};
 use serde::Serialize;
 use sparrer_air::{AirSettings, SIDES};
 use sparrer_engine::record;
@@ -14,7 +14,6 @@ use sparrer_methods::calls::{Answer, ForSide, Host, Staging, adapt, table};
 use sparrer_view::listed;
 use sparrer_world::Seed;
 use sparrer_world::TRACKS;
-use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -68,15 +67,9 @@ pub struct Link {
 pub struct Flown {
     #[serde(flatten)]
     pub run: Ran,
-    pub sent: u64,
-    pub received: u64,
+    #[serde(flatten)]
+    pub traffic: Traffic,
     pub dropped: u64,
-    pub dropped_by: BTreeMap<&'static str, u64>,
-    pub unsent: u64,
-    pub ended_by: &'static str,
-    pub lost: Vec<String>,
-    pub peak_entities: usize,
-    pub peak_lag_s: f64,
     pub recordings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapted: Option<Learned>,
@@ -102,7 +95,7 @@ fn on_loopback(port: u16) -> SocketAddr {
 }
 
 #[cfg(feature = "clap")]
-fn address(text: &str) -> std::result::Result<SocketAddr, String> {
+fn address(text: &str) -> Result<SocketAddr, String> {
     use std::net::ToSocketAddrs;
     if let Ok(port) = text.trim_start_matches(':').parse() {
         return Ok(on_loopback(port));
@@ -113,7 +106,7 @@ fn address(text: &str) -> std::result::Result<SocketAddr, String> {
 }
 
 #[cfg(feature = "clap")]
-fn speed(text: &str) -> std::result::Result<f64, &'static str> {
+fn speed(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed)).ok_or("it must be from 0.01 to 10000")
 }
 
@@ -190,7 +183,7 @@ impl<'a> Exercise<'a> {
         };
         let network = Network::open(addresses, dis.exercise)?;
         let files = GrowingFile::create_all(&request.record)?;
-        let recordings = Recordings::begin(files, &feed.setup, seed, request.speed, &network.warnings);
+        let recordings = Recordings::begin(files, &feed.setup, seed, request.speed, &network.log);
         let (peers, exercise) =
             (network.peers.iter().map(SocketAddr::to_string).collect::<Vec<_>>().join(", "), dis.exercise);
         host.listener.note(&format!(
@@ -199,9 +192,10 @@ impl<'a> Exercise<'a> {
         ));
         if !recordings.paths().eq(&request.record) {
             let names: Vec<String> = recordings.paths().map(|path| path.display().to_string()).collect();
-            network
-                .warnings
-                .add(format!("so that no file is replaced, this exercise is recorded in {}", listed(&names)));
+            network.log.warn(format!(
+                "so that no file is replaced, this exercise is recorded in {}",
+                listed(&names)
+            ));
         }
         feed.setup.warnings.iter().for_each(|warning| host.listener.warn(warning));
         let warn = |warning: &str| host.listener.warn(warning);
@@ -245,11 +239,11 @@ fn serve_tacview(address: SocketAddr, password: Option<&str>, host: &Host) -> Re
 }
 
 fn report(ended: &Ended, feed: &Feed) -> Answer<Flown> {
-    let Ended { played, tally, cause, lost, peak_entities, peak_lag, warnings, .. } = ended;
+    let Ended { played, traffic: traffic @ Traffic { tally, lost, .. }, warnings, .. } = ended;
     let written: Vec<PathBuf> = ended.recordings.iter().flatten().cloned().collect();
-    let (run, dropped) = (told(played, &feed.setup, feed.seed, &written), tally.dropped.values().sum());
+    let (run, dropped) = (told(played, &feed.setup, feed.seed, &written), tally.dropped_by.values().sum());
     let mut text = run.text;
-    let causes = tally.dropped.iter().map(|(cause, count)| (format!("  {cause}"), *count));
+    let causes = tally.dropped_by.iter().map(|(cause, count)| (format!("  {cause}"), *count));
     let counts = [("sent", tally.sent), ("received", tally.received), ("dropped", dropped)]
         .map(|(name, count)| (name.to_string(), count));
     text += &format!(
@@ -257,19 +251,7 @@ fn report(ended: &Ended, feed: &Feed) -> Answer<Flown> {
         table(counts.into_iter().chain(causes).map(|(name, count)| vec![name, count.to_string()]), 1)
     );
     text += &format!("lost: {}\n", if lost.is_empty() { "none".into() } else { lost.join(", ") });
-    let found = Flown {
-        run: run.found,
-        sent: tally.sent,
-        received: tally.received,
-        dropped,
-        dropped_by: tally.dropped.clone(),
-        unsent: tally.unsent,
-        ended_by: cause,
-        lost: lost.clone(),
-        peak_entities: *peak_entities,
-        peak_lag_s: *peak_lag,
-        recordings: written.iter().map(|path| path.display().to_string()).collect(),
-        adapted: None,
-    };
+    let recordings = written.iter().map(|path| path.display().to_string()).collect();
+    let found = Flown { run: run.found, traffic: traffic.clone(), dropped, recordings, adapted: None };
     Answer::new(found, text, [run.warnings, warnings.clone()].concat())
 }

@@ -1,6 +1,6 @@
 //! The UDP sockets. Each has a thread that empties it and unpacks what comes, so that a burst is not lost while the world runs.
 
-use super::{Addresses, Tally, Warnings};
+use super::{Addresses, Log, Tally};
 use sparrer_files::{Error, Result, Stop};
 use sparrer_interop::dis::{Dropped, Received, unpack};
 use std::net::{SocketAddr, UdpSocket};
@@ -22,9 +22,8 @@ pub struct Network {
     pub address: SocketAddr,
     pub peers: Vec<SocketAddr>,
     pub arrivals: Receiver<Arrival>,
-    tally: Tally,
-    pub warnings: Warnings,
-    listeners: Vec<JoinHandle<Tally>>,
+    pub log: Log,
+    listeners: Vec<JoinHandle<()>>,
     hang_up: Stop,
 }
 
@@ -38,79 +37,66 @@ impl Network {
                 .help("choose another address or port with --listen")
         })?;
         let ((queue, arrivals), hang_up) = (sync_channel(MOST_QUEUED), Stop::default());
-        let warnings = Warnings::default();
+        let log = Log::default();
         let listeners = ears.into_iter().map(|ear| {
-            let (queue, hang_up, warnings) = (queue.clone(), hang_up.clone(), warnings.clone());
-            std::thread::spawn(move || listen(&ear, exercise, &queue, &hang_up, &warnings))
+            let (queue, hang_up, log) = (queue.clone(), hang_up.clone(), log.clone());
+            std::thread::spawn(move || listen(&ear, exercise, &queue, &hang_up, &log))
         });
         Ok(Network {
             socket,
             address,
             peers: addresses.send,
             arrivals,
-            tally: Tally::default(),
             listeners: listeners.collect(),
-            warnings,
+            log,
             hang_up,
         })
     }
 
-    pub fn send(&mut self, datagram: &[u8]) {
+    pub fn send(&self, datagram: &[u8]) {
         for peer in &self.peers {
             match self.socket.send_to(datagram, peer) {
-                Ok(_) => self.tally.sent += 1,
+                Ok(_) => self.log.tally().sent += 1,
                 Err(error) => {
                     let hint = if error.kind() == std::io::ErrorKind::PermissionDenied {
                         "; a broadcast address needs --broadcast"
                     } else {
                         ""
                     };
-                    self.warnings.add(format!("cannot send to {peer}: {error}{hint}"));
-                    self.tally.unsent += 1;
+                    self.log.warn(format!("cannot send to {peer}: {error}{hint}"));
+                    self.log.tally().unsent += 1;
                 }
             }
         }
     }
 
-    pub fn drop_one(&mut self, cause: Dropped, from: SocketAddr) {
-        self.tally.drop_one(cause, from, &self.warnings);
-    }
-
-    pub fn close(mut self) -> Tally {
+    pub fn close(self) -> Tally {
         self.hang_up.set();
-        for listener in self.listeners {
-            self.tally.add(listener.join().expect("the listener does not panic"));
+        self.listeners.into_iter().for_each(|listener| listener.join().expect("the listener does not panic"));
+        let tally = self.log.tally().clone();
+        if tally.received == 0 {
+            self.log.warn("nothing was received; check the others' address and port, and any firewall");
         }
-        if self.tally.received == 0 {
-            self.warnings.add("nothing was received; check the others' address and port, and any firewall");
-        }
-        self.tally
+        tally
     }
 }
 
-fn listen(
-    socket: &UdpSocket,
-    exercise: u8,
-    queue: &SyncSender<Arrival>,
-    hang_up: &Stop,
-    warnings: &Warnings,
-) -> Tally {
-    let (mut buffer, mut tally) = (vec![0; 1 << 16], Tally::default());
+fn listen(socket: &UdpSocket, exercise: u8, queue: &SyncSender<Arrival>, hang_up: &Stop, log: &Log) {
+    let mut buffer = vec![0; 1 << 16];
     while !hang_up.is_set() {
         // An error is a timeout, or the echo of a datagram that nobody took.
         let Ok((length, from)) = socket.recv_from(&mut buffer) else { continue };
         let at = Instant::now();
-        tally.received += 1;
+        log.tally().received += 1;
         for item in unpack(&buffer[..length], Some(exercise)) {
             if item.as_ref().is_ok_and(|received| received.lacks_length) {
-                warnings.add("a PDU's length field is 0; it is taken to be the rest of its datagram");
+                log.warn("a PDU's length field is 0; it is taken to be the rest of its datagram");
             }
             if let Err(cause) = item.and_then(|received| {
                 queue.try_send(Arrival { received, from, at }).map_err(|_| Dropped::Flood)
             }) {
-                tally.drop_one(cause, from, warnings);
+                log.drop_one(cause, from);
             }
         }
     }
-    tally
 }

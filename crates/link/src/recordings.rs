@@ -1,7 +1,7 @@
 //! Writes an exercise to its files as it happens. Each file has a thread, which plays the run again from what the link hears.
 //! So a file that is slow, or cannot be written, holds up neither the exercise nor another file.
 
-use super::Warnings;
+use super::Log;
 use sparrer_engine::live::{Script, ScriptedEpisode};
 use sparrer_engine::record;
 use sparrer_engine::run::Played;
@@ -30,20 +30,14 @@ pub struct Recordings(Vec<Recording>);
 
 impl Recordings {
     /// When it returns, each file holds the first update, in which nothing has been heard or changed yet.
-    pub fn begin(
-        files: Vec<GrowingFile>,
-        setup: &Setup,
-        seed: Seed,
-        speed: f64,
-        warnings: &Warnings,
-    ) -> Recordings {
+    pub fn begin(files: Vec<GrowingFile>, setup: &Setup, seed: Seed, speed: f64, log: &Log) -> Recordings {
         let (beginning, begun) = channel();
         let recordings = files.into_iter().map(|file| {
             let (updates, heard) =
                 sync_channel(if speed > 1.0 { MOST_BEHIND_IF_SPED_UP } else { MOST_BEHIND });
-            let (path, setup, warnings, beginning) =
-                (file.path.clone(), setup.clone(), warnings.clone(), beginning.clone());
-            let writer = std::thread::spawn(move || write(file, &setup, seed, &heard, beginning, &warnings));
+            let (path, setup, log, beginning) =
+                (file.path.clone(), setup.clone(), log.clone(), beginning.clone());
+            let writer = std::thread::spawn(move || write(file, &setup, seed, &heard, beginning, &log));
             Recording { path, updates, writer }
         });
         let recordings = Recordings(recordings.collect());
@@ -58,8 +52,8 @@ impl Recordings {
 
     /// For each update after the first: what the script says of that tick.
     pub(super) fn add(&self, script: &Script, tick: u64) {
-        let (changes, news) = (script.changes_at(tick).into(), script.news.clone());
-        let update = Arc::new(Script { changes, news, last_tick: script.last_tick, ..Script::default() });
+        let (changes, incoming) = (script.changes_at(tick).into(), script.incoming.clone());
+        let update = Arc::new(Script { changes, incoming, last_tick: script.last_tick, ..Script::default() });
         // A writer that has failed takes no more, and gives its error at the end.
         self.0.iter().for_each(|recording| drop(recording.updates.send(update.clone())));
     }
@@ -84,9 +78,9 @@ fn write(
     seed: Seed,
     updates: &Receiver<Arc<Script>>,
     beginning: Sender<()>,
-    warnings: &Warnings,
+    log: &Log,
 ) -> Result<()> {
-    let (mut script, warn) = (Script::default(), |warning| warnings.add(warning));
+    let (mut script, warn) = (Script::default(), |warning| log.warn(warning));
     let (mut scripted, mut recorder) =
         (ScriptedEpisode::new(setup, seed, &script), record::to_growing_file(file, setup, seed, &warn)?);
     let mut has_ended = scripted.advance(&script, &mut [&mut *recorder])?;
@@ -102,7 +96,7 @@ fn write(
         };
         for update in first.into_iter().chain(updates.try_iter().take(MOST_BEHIND_IF_SPED_UP)) {
             script.changes.extend_from_slice(&update.changes);
-            (script.news, script.last_tick) = (update.news.clone(), update.last_tick);
+            (script.incoming, script.last_tick) = (update.incoming.clone(), update.last_tick);
             (has_ended, is_saved) = (scripted.advance(&script, &mut [&mut *recorder])?, false);
         }
         if !has_ended && !is_saved && saved_at.elapsed() >= PAUSE {

@@ -15,23 +15,30 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-/// Past so many pieces of news, about 2 GB, a run is no longer kept for the workbench.
-const MOST_NEWS: usize = 15_000_000;
+/// Past so many outside updates, about 2 GB, a run is no longer kept for the workbench.
+const MOST_KEPT: usize = 15_000_000;
 /// It looks this often for Ctrl-C, a viewer and an order that has come due.
 const GLANCE: Duration = Duration::from_millis(20);
 /// The last states go out this often, in case one is lost.
 const FAREWELLS: usize = 3;
 const MOST_PENDING: usize = 1024;
 
-pub struct Ended {
-    pub played: Played,
+/// What a result says of the exercise itself.
+#[derive(Clone, serde::Serialize)]
+pub struct Traffic {
+    #[serde(flatten)]
     pub tally: Tally,
-    pub cause: &'static str,
+    pub ended_by: &'static str,
     /// By their ids in the exercise, ours and others'.
     pub lost: Vec<String>,
     pub peak_entities: usize,
-    /// In seconds of the wall clock.
-    pub peak_lag: f64,
+    /// By the wall clock.
+    pub peak_lag_s: f64,
+}
+
+pub struct Ended {
+    pub played: Played,
+    pub traffic: Traffic,
     /// Why a rule base cannot learn from it, if so.
     pub why_no_lesson: Option<&'static str>,
     /// Each file that is whole, or why it is not.
@@ -76,10 +83,6 @@ impl Recorder for Gatherer {
         let (entities, events) = (world.picture().entities, world.events()[self.told_events..].to_vec());
         self.told_events += events.len();
         self.ticks.push((entities, events));
-    }
-
-    fn finish(self: Box<Self>, _: &Played) -> Result<()> {
-        Ok(())
     }
 }
 
@@ -145,7 +148,7 @@ impl<'a> Session<'a> {
         let (setup, mut script) = (&self.feed.setup, Script::default());
         let (mut scripted, dt) =
             (ScriptedEpisode::new(setup, self.feed.seed, &script), setup.scenario.tick_length);
-        let (mut names, mut lost, mut peak_entities, mut kept_news) = (BTreeMap::new(), Vec::new(), 0, 0);
+        let (mut names, mut lost, mut peak_entities, mut kept) = (BTreeMap::new(), Vec::new(), 0, 0);
         let (mut engagement, mut was_ending) = (Engagement::default(), false);
         self.gatherer.tick(scripted.episode.world());
         loop {
@@ -168,15 +171,15 @@ impl<'a> Session<'a> {
                     (entity.id, entity.outside.map_or(self.outbox.id(entity.id), EntityId::from_key))
                 }));
             }
-            let news = self.inbox.news(tick as f64 * dt, |number| self.outbox.own(number));
-            (kept_news, peak_entities) = (kept_news + news.len(), peak_entities.max(self.inbox.entities()));
-            engagement.hear(tick as f64 * dt, &news);
-            // A last update takes in no news, so what came before the end gets one more.
-            script.last_tick = (self.ending.is_some() && (was_ending || news.is_empty())).then_some(tick);
+            let incoming = self.inbox.updates(tick as f64 * dt, |number| self.outbox.own(number));
+            (kept, peak_entities) = (kept + incoming.len(), peak_entities.max(self.inbox.entities()));
+            engagement.hear(tick as f64 * dt, &incoming);
+            // A last update takes in nothing, so what came before the end gets one more.
+            script.last_tick = (self.ending.is_some() && (was_ending || incoming.is_empty())).then_some(tick);
             was_ending = self.ending.is_some();
-            script.news = (!news.is_empty()).then(|| (tick, news.into())).into_iter().collect();
+            script.incoming = (!incoming.is_empty()).then(|| (tick, incoming.into())).into_iter().collect();
             if self.audience.has_workbench {
-                self.audience.has_workbench = self.share(&mut script, &scripted, kept_news > MOST_NEWS);
+                self.audience.has_workbench = self.share(&mut script, &scripted, kept > MOST_KEPT);
             }
             if tick > 0 {
                 self.audience.recordings.add(&script, tick);
@@ -191,20 +194,17 @@ impl<'a> Session<'a> {
                 self.clock(Instant::now()).max(scripted.episode.tick() as f64 * dt + self.frozen_for),
             );
         }
-        let (played, cause) =
+        let (played, ended_by) =
             (Played::of(setup, &script, &scripted.episode), self.ending.unwrap_or("duration"));
         let whole_until = scripted.episode.tick() as f64 * dt - self.identity.settings.timeout_s;
-        let warnings = self.network.warnings.clone();
+        let (log, recordings) = (self.network.log.clone(), self.audience.recordings);
+        let (tally, peak_lag_s) = (self.network.close(), self.peak_lag);
         Ok(Ended {
-            tally: self.network.close(),
+            traffic: Traffic { tally, ended_by, lost, peak_entities, peak_lag_s },
             why_no_lesson: engagement.why_no_lesson(self.ending.is_none().then_some(whole_until)),
-            recordings: self.audience.recordings.finish(),
-            warnings: warnings.after(0),
-            peak_lag: self.peak_lag,
+            recordings: recordings.finish(),
+            warnings: log.tally().warnings.clone(),
             played,
-            cause,
-            lost,
-            peak_entities,
         })
     }
 
@@ -214,16 +214,14 @@ impl<'a> Session<'a> {
         // The recordings have played the first update already.
         for (seats, change) in shared.wishes.extract_if(.., |_| tick > 0) {
             if let Err(error) = script.add(Edit { tick, seats, change }) {
-                self.network.warnings.add(&error.diagnostics[0].message);
+                self.network.log.warn(&error.diagnostics[0].message);
             }
         }
         if is_full {
-            self.network
-                .warnings
-                .add("the run has grown too large for the workbench, which shows no more of it");
+            self.network.log.warn("the run has grown too large for the workbench, which shows no more of it");
         }
         shared.script.changes.extend_from_slice(script.changes_at(tick));
-        shared.script.news.extend(script.news.clone());
+        shared.script.incoming.extend(script.incoming.clone());
         shared.script.last_tick = script.last_tick.or(is_full.then_some(tick));
         shared.updates = (!is_full && !scripted.is_at_end(script)).then(|| scripted.episode.update() + 1);
         shared.updates.is_some()
@@ -267,7 +265,8 @@ impl<'a> Session<'a> {
                 .tacview
                 .iter_mut()
                 .for_each(|(host, debrief)| host.welcome(|| debrief.writer.opening()));
-            for warning in self.network.warnings.after(self.told_warnings) {
+            let untold = self.network.log.tally().warnings[self.told_warnings..].to_vec();
+            for warning in untold {
                 (self.audience.warn)(&warning);
                 self.told_warnings += 1;
             }
@@ -291,7 +290,7 @@ impl<'a> Session<'a> {
         /// An order for further ahead is taken to come from a clock that is not set, and is obeyed at once.
         const FURTHEST_S: f64 = 3600.0;
         match self.inbox.take(received, self.time(at)) {
-            Err(cause) => self.network.drop_one(cause, from),
+            Err(cause) => self.network.log.drop_one(cause, from),
             Ok(None) => {}
             Ok(Some((order, second))) => {
                 let ahead = second - UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
@@ -301,7 +300,7 @@ impl<'a> Session<'a> {
                     let due = Instant::now() + Duration::from_secs_f64(ahead);
                     self.pending.insert(self.pending.partition_point(|other| other.0 <= due), (due, order));
                 } else {
-                    self.network.drop_one(Dropped::Flood, from);
+                    self.network.log.drop_one(Dropped::Flood, from);
                 }
             }
         }

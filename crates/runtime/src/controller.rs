@@ -102,7 +102,7 @@ pub struct Dithering {
     pub goals: (Option<usize>, usize),
 }
 
-pub trait Controller: Any + Send {
+pub trait Controller: dyn_clone::DynClone + Any + Send {
     /// Adds to an empty decision, and to the trace if there is one.
     fn update(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>);
     /// Ends whatever runs, because the seat or the episode is gone.
@@ -122,5 +122,6 @@ pub trait Controller: Any + Send {
     }
     /// Reads a little of all the memory that an update needs, to bring it into the cache.
     fn warm_up(&self) {}
-    fn fork(&self) -> Box<dyn Controller>;
 }
+
+dyn_clone::clone_trait_object!(Controller);

@@ -96,8 +96,7 @@ impl Senses {
         for sensor in &role.sensors[Role::COMMON_SLOTS..] {
             self.readings.push(f64::NAN);
             if let Type::Handle(kind) = sensor.ty {
-                let fields = role.kinds[usize::from(kind)].fields.iter();
-                self.readings.extend(fields.map(|field| if field.ty == Type::Bool { 0.0 } else { f64::NAN }));
+                self.readings.extend(role.kinds[usize::from(kind)].unknown());
             }
         }
         self.lists.resize(role.lists.len(), self.readings.len()..self.readings.len());

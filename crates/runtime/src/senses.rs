@@ -90,13 +90,25 @@ impl Senses {
         self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
     }
 
+    /// The kind of each thing, and where it starts in the readings. The listed ones come before the named ones.
+    fn slots(&self, role: &Role) -> impl Iterator<Item = (u16, usize)> {
+        let listed = role.lists.iter().zip(&self.lists).flat_map(|(&(_, kind), slots)| {
+            slots.clone().step_by(role.kinds[usize::from(kind)].width()).map(move |slot| (kind, slot))
+        });
+        listed.chain(role.sensors.iter().filter_map(|sensor| match sensor.ty {
+            Type::Handle(kind) => Some((kind, sensor.slot.into())),
+            _ => None,
+        }))
+    }
+
+    /// The kind and id of each. That of one which is not known is NaN.
+    pub fn things(&self, role: &Role) -> impl Iterator<Item = (u16, f64)> {
+        self.slots(role).filter_map(|(kind, slot)| Some((kind, *self.readings.get(slot)?)))
+    }
+
     /// Where the thing of this kind and id starts in the readings, if it is sensed.
     pub fn slot_of(&self, role: &Role, kind: u16, id: f64) -> Option<usize> {
-        let width = role.kinds[usize::from(kind)].width();
-        let lists = role.lists.iter().zip(&self.lists).filter(|(list, _)| list.1 == kind);
-        let listed = lists.flat_map(|(_, slots)| slots.clone().step_by(width));
-        let named = role.sensors.iter().filter(|sensor| sensor.ty == Type::Handle(kind));
-        listed.chain(named.map(|sensor| usize::from(sensor.slot))).find(|slot| self.readings[*slot] == id)
+        self.slots(role).find(|&(own, slot)| own == kind && self.readings[slot] == id).map(|(_, slot)| slot)
     }
 
     pub fn wants_next_list(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::context::Choice;
 use crate::{Change, Ending, GoalRef, Score, Trace, Verdict};
-use sparrer_lang::{Brain, Source};
+use sparrer_lang::{Brain, Source, words};
 
 /// Why a goal is not eligible.
 #[derive(Clone, Copy)]
@@ -86,9 +86,7 @@ pub(crate) fn goal_ref(brain: &Brain, choice: Choice) -> GoalRef {
 /// Source text for a trace: without comments or line breaks, and cut short if it is long.
 pub(crate) fn on_one_line(source: &str) -> String {
     const LONGEST: usize = 120;
-    let words =
-        source.split(['\n', '\r']).flat_map(|line| line.split('#').next().unwrap_or(line).split_whitespace());
-    let mut characters = words.flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
+    let mut characters = words(source).flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
     let line: String = characters.by_ref().take(LONGEST).collect();
     if characters.next().is_some() { line + "..." } else { line }
 }

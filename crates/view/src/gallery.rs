@@ -5,7 +5,7 @@ use crate::page::{card, controls, page, stage, warnings};
 use crate::plot::{Axis, Plot, colour};
 use crate::{Replay, counted, figure, summed_up};
 use maud::{Markup, html};
-use sparrer_world::stats::Summary;
+use sparrer_world::stats::{Summary, sorted_known};
 use std::collections::BTreeMap;
 
 pub struct MeasureInfo {
@@ -86,9 +86,7 @@ impl Gallery {
     /// All begin alike, so the page opens a little after half of them have seen a shot.
     fn opening_time(&self) -> f64 {
         const AFTER_THE_SHOT: f64 = 20.0;
-        let mut times: Vec<f64> =
-            self.exhibits.iter().filter_map(|exhibit| exhibit.replay.first_event()).collect();
-        times.sort_by(f64::total_cmp);
+        let times = sorted_known(self.exhibits.iter().filter_map(|exhibit| exhibit.replay.first_event()));
         times.get(times.len() / 2).map_or(0.0, |time| time + AFTER_THE_SHOT)
     }
 

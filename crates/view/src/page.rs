@@ -3,34 +3,19 @@
 use crate::Replay;
 use crate::words::INTERVALS;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use include_dir::{Dir, include_dir};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sparrer_world::Metric;
 
-macro_rules! modules {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("../web/", $name, ".js")))),+] };
-}
-pub(crate) use modules;
+pub(crate) static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
-pub(crate) const MODULES: [(&str, &str); 15] = modules![
-    "main",
-    "replay",
-    "clock",
-    "controls",
-    "dom",
-    "canvas",
-    "stage",
-    "glyphs",
-    "marks",
-    "map",
-    "plots",
-    "known",
-    "inspector",
-    "timeline",
-    "scores"
-];
+/// The scripts in a folder, each by its name in an import map, with its code.
+pub(crate) fn modules(folder: &'static Dir) -> impl Iterator<Item = (&'static str, &'static str)> {
+    folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".js").zip(file.contents_utf8()))
+}
 
 pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
-    let imports = MODULES.map(|(name, code)| {
+    let imports = modules(&WEB).map(|(name, code)| {
         (
             format!("sparrer/{name}"),
             format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(code)).into(),

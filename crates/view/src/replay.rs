@@ -4,11 +4,12 @@
 mod plots;
 mod thinning;
 
+use itertools::Itertools;
 use serde::Serialize;
 use sparrer_world::{
     Backdrop, Entity, Event, Glyph, GoalRef, Mark, OrderTrace, Picture, Shape, StepTrace, Trace, Verdict,
 };
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 /// In quanta. Steps between such places fit a page's numbers exactly.
@@ -19,14 +20,8 @@ const DETAILED_SEATS: usize = 12;
 const MARK_WEIGHT: usize = 20;
 
 /// Values, each with the frame from which it holds.
-#[derive(Clone, Serialize)]
+#[derive(Clone, smart_default::SmartDefault, Serialize)]
 pub(crate) struct Series<T>(pub Vec<(usize, T)>);
-
-impl<T> Default for Series<T> {
-    fn default() -> Self {
-        Series(Vec::new())
-    }
-}
 
 impl<T: Clone + PartialEq> Series<T> {
     /// The changes within these frames.
@@ -143,7 +138,7 @@ struct Detail {
     plots: Vec<(String, Series<Option<f32>>)>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Replay {
     pub(crate) title: String,
     pub(crate) backdrop: Backdrop,
@@ -165,9 +160,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(title: String, backdrop: Backdrop, sides: Vec<String>, seats: Vec<SeatInfo>) -> Replay {
-        let mut seen = HashSet::new();
-        let goals =
-            seats.iter().flat_map(|seat| &seat.goals).filter(|goal| seen.insert(*goal)).cloned().collect();
+        let goals = seats.iter().flat_map(|seat| &seat.goals).unique().cloned().collect();
         let mut on_side: BTreeMap<usize, usize> = BTreeMap::new();
         let minds = seats.into_iter().map(|seat| {
             let count = on_side.entry(seat.side).or_default();
@@ -183,21 +176,7 @@ impl Replay {
                 seat,
             }
         });
-        let minds = minds.collect();
-        Replay {
-            title,
-            backdrop,
-            sides,
-            quantum: 1.0,
-            times: Vec::new(),
-            tracks: Vec::new(),
-            minds,
-            goals,
-            events: Series::default(),
-            marks: Series::default(),
-            is_drawn: false,
-            track_of: HashMap::new(),
-        }
+        Replay { title, backdrop, sides, quantum: 1.0, minds: minds.collect(), goals, ..Replay::default() }
     }
 
     pub fn frames(&self) -> usize {

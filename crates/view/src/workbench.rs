@@ -1,39 +1,16 @@
 //! The workbench's page, and the scripts and styles that it loads. Its map and charts are those of the replays.
 
-use crate::page::{MODULES, document, modules};
+use crate::page::{WEB, document, modules};
 use maud::{PreEscaped, html};
 
-const OWN_MODULES: &[(&str, &str)] = &modules![
-    "workbench/api",
-    "workbench/blind",
-    "workbench/breakpoints",
-    "workbench/changes",
-    "workbench/code",
-    "workbench/curve",
-    "workbench/drafts",
-    "workbench/editor",
-    "workbench/evolve",
-    "workbench/feed",
-    "workbench/game",
-    "workbench/main",
-    "workbench/play",
-    "workbench/result",
-    "workbench/session",
-    "workbench/setup",
-    "workbench/staging",
-    "workbench/terms",
-    "workbench/theatre",
-    "workbench/tune",
-    "workbench/watch",
-    "workbench/why",
-    "workbench/widgets"
-];
+fn all_modules() -> impl Iterator<Item = (&'static str, &'static str)> {
+    modules(&WEB).chain(WEB.dirs().flat_map(modules))
+}
 
 /// The nonce lets its one inline script run. All that it loads is asked for with the token.
 pub fn workbench_page(nonce: &str, token: &str) -> String {
     let address = |name: &str| format!("/web/{name}?token={token}");
-    let imports =
-        MODULES.iter().chain(OWN_MODULES).map(|(name, _)| (format!("sparrer/{name}"), address(name).into()));
+    let imports = all_modules().map(|(name, _)| (format!("sparrer/{name}"), address(name).into()));
     let imports = serde_json::json!({ "imports": serde_json::Map::from_iter(imports) });
     let head = html! {
         link rel="stylesheet" href=(address("workbench/style.css"));
@@ -48,6 +25,6 @@ pub fn asset(name: &str) -> Option<(&'static str, &'static str)> {
     if name == "workbench/style.css" {
         return Some(("text/css; charset=utf-8", include_str!("../web/workbench/style.css")));
     }
-    let module = MODULES.iter().chain(OWN_MODULES).find(|module| module.0 == name);
+    let module = all_modules().find(|module| module.0 == name);
     module.map(|module| ("text/javascript; charset=utf-8", module.1))
 }

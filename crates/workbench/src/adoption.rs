@@ -3,6 +3,7 @@
 
 use super::Workbench;
 use super::changes::KeptEdit;
+use super::runs::Run;
 use super::staging::Staging;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::cast::Seat;
@@ -41,8 +42,9 @@ type Players = BTreeMap<usize, Casting>;
 
 pub fn adopt(bench: &Workbench, Saved { run, frame, mut staging, name, copy }: Saved) -> Result<Adopted> {
     let file = LoadedBrain::new(bench.root.source(Category::Brain, &name)?)?;
-    let (cast, edits, made) =
-        bench.runs.with(run, |run| Ok((run.cast(frame)?, run.edits().to_vec(), run.edits_until(frame)?)))?;
+    let (cast, edits, made) = bench
+        .runs
+        .repeat(run, "tuned", |run| Ok((run.cast(frame)?, run.edits().to_vec(), run.edits_until(frame)?)))?;
     let is_replaced = |seat: usize, brain: &LoadedBrain| {
         let is_original = |copy: &Copy| brain.source.name == copy.of && copy.seats.contains(&seat);
         (brain.source.name == name || copy.as_ref().is_some_and(is_original))

@@ -20,15 +20,9 @@ use std::path::Path;
 const MOST_GAMES: usize = 50;
 const MOST_TESTS: usize = 8;
 
-pub struct Tests(Registry<Test>);
+pub type Tests = Registry<Test, MOST_TESTS>;
 
-impl Default for Tests {
-    fn default() -> Tests {
-        Tests(Registry::of_at_most(MOST_TESTS))
-    }
-}
-
-struct Test {
+pub struct Test {
     /// With none, each seat has the brain that its scenario gave it.
     brain: Option<LoadedBrain>,
     clips: Vec<Clip>,
@@ -87,7 +81,7 @@ pub fn start(bench: &Workbench, Start { games, brain }: Start) -> Result<Value> 
     clips.sort_by_key(|(_, place)| *place);
     let clips: Vec<Clip> = clips.into_iter().map(|(clip, _)| clip).collect();
     let count = clips.len();
-    let test = bench.blind.0.add(Test { brain, clips, guesses: Vec::new(), is_sent: false });
+    let test = bench.blind.add(Test { brain, clips, guesses: Vec::new(), is_sent: false });
     Ok(json!({ "test": test, "clips": count }))
 }
 
@@ -111,7 +105,7 @@ fn stand_in(
 
 fn with_test<T>(bench: &Workbench, id: u64, work: impl FnOnce(&mut Test) -> Result<T>) -> Result<T> {
     let is_over = || Error::new("this test is over");
-    let test = bench.blind.0.get(id).ok_or_else(is_over)?;
+    let test = bench.blind.get(id).ok_or_else(is_over)?;
     let test = &mut *lock(&test);
     if test.guesses.len() < test.clips.len() { work(test) } else { Err(is_over()) }
 }

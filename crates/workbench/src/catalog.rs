@@ -46,12 +46,12 @@ fn walk(top: &Path) -> Vec<PathBuf> {
 
 /// The role is read loosely, so that a brain with an error is still offered and its error shown.
 fn brain(name: &str, text: &str, is_built_in: bool) -> Value {
-    let code = || text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
+    let code = || sparrer_lang::words(text);
     let mut words = code()
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .filter(|word| !word.is_empty());
     let (has_holes, is_sketch) =
-        (code().any(|line| line.contains("evolve(")), code().any(|line| line.contains("evolve()")));
+        (code().any(|part| part.contains("evolve(")), code().any(|part| part.contains("evolve()")));
     json!({ "name": name, "is_built_in": is_built_in, "role": words.find(|word| *word == "role").and_then(|_| words.next()), "has_holes": has_holes, "runs": !is_sketch })
 }
 

@@ -41,7 +41,8 @@ impl From<Edit> for KeptEdit {
 }
 
 pub fn list(bench: &Workbench, Which { run }: Which) -> Result<Vec<KeptEdit>> {
-    bench.runs.with(run, |run| Ok(run.edits().iter().cloned().map(KeptEdit::from).collect()))
+    let edits = bench.runs.with(run, |run| Ok(run.repeatable().map(|run| run.edits().to_vec())))?;
+    Ok(edits.into_iter().flatten().map(KeptEdit::from).collect())
 }
 
 /// They take the place of the run's own.
@@ -56,5 +57,5 @@ pub fn restore(bench: &Workbench, Restore { run, changes }: Restore) -> Result<(
         Ok(Edit { tick, seats, change })
     });
     let edits = edits.collect::<Result<_>>()?;
-    bench.runs.with(run, |run| run.replace_edits(edits))
+    bench.runs.repeat(run, "tuned", |run| run.replace_edits(edits))
 }

@@ -67,11 +67,8 @@ pub fn free_name(bench: &Workbench, Named { name }: Named) -> Result<String> {
         Some((stem, _)) if bench.root.resolve(&name).is_ok() => stem.into(),
         _ => format!("my-{}", files::dashed(&name)),
     };
-    let mut names =
-        [format!("{stem}.spar")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.spar")));
-    Ok(names
-        .find(|name| bench.root.path().join(name).symlink_metadata().is_err())
-        .expect("the numbers do not end"))
+    let is_free = |name: &String| bench.root.path().join(name).symlink_metadata().is_err();
+    Ok(files::numbered(&stem).map(|stem| stem + ".spar").find(is_free).expect("the numbers do not end"))
 }
 
 /// Each error, with the place that it points at as JavaScript counts it.
@@ -97,7 +94,7 @@ pub fn with_params(bench: &Workbench, Retune { whose, text, again }: Retune) -> 
     let tuned = casting(bench, &whose)?;
     let LoadedBrain { source, brain } =
         LoadedBrain::new(bench.root.beside_its_file(&tuned.loaded.source.name, &text))?;
-    let within = |error: Diagnostic| Error::within(&source, Diagnostic::new(error.message));
+    let within = |error: Diagnostic| source.error(error.message);
     let in_text = brain.params_for(&tuned.tactic).map_err(within)?;
     let old = &tuned.loaded.brain;
     let changed =
@@ -107,7 +104,7 @@ pub fn with_params(bench: &Workbench, Retune { whose, text, again }: Retune) -> 
     let values = changed.map(|(index, (value, _))| {
         brain.read_param(&old.params[index].name, &old.write_param(index, *value))
     });
-    let mut values = values.collect::<std::result::Result<Vec<_>, _>>().map_err(within)?;
+    let mut values = values.collect::<Result<Vec<_>, _>>().map_err(within)?;
     values.retain(|(index, value)| in_text[*index] != *value);
     let mut retuned = brain.text_with_params(&tuned.tactic, &values);
     // The copies of the files that it uses are no part of the user's file.

@@ -13,13 +13,16 @@ use std::sync::{Arc, Mutex};
 /// In memory. Any other is played again from its draft when it is wanted.
 const MOST_GAMES: usize = 8;
 
+#[derive(Default)]
 pub struct Games {
-    open: Registry<OpenGame>,
+    open: Registry<OpenGame, MOST_GAMES>,
     /// Held while a draft is read, written or removed, so that no game that has ended comes back.
     turn: Mutex<()>,
 }
 
+#[derive(derive_more::AsMut)]
 struct OpenGame {
+    #[as_mut]
     game: Game,
     /// The tab that took it up last, which alone can steer it.
     holder: Option<u64>,
@@ -50,18 +53,6 @@ pub struct Keys {
 pub struct End {
     game: u64,
     saves: bool,
-}
-
-impl AsMut<Game> for OpenGame {
-    fn as_mut(&mut self) -> &mut Game {
-        &mut self.game
-    }
-}
-
-impl Default for Games {
-    fn default() -> Games {
-        Games { open: Registry::of_at_most(MOST_GAMES), turn: Mutex::default() }
-    }
 }
 
 fn drafts(bench: &Workbench) -> Drafts<'_> {

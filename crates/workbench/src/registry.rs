@@ -2,35 +2,28 @@
 
 use super::access::random_bits;
 use super::lock;
-use std::collections::VecDeque;
+use lru::LruCache;
 use std::sync::{Arc, Mutex};
 
 /// JavaScript holds whole numbers of so many bits.
 const ID_BITS: u32 = 53;
 
-pub struct Registry<T> {
-    /// Beyond so many, the one that was asked for least lately is dropped.
-    most: usize,
-    /// The one that was asked for most lately is last.
-    entries: Mutex<VecDeque<(u64, Arc<Mutex<T>>)>>,
-}
+/// Beyond `MOST`, the one that was asked for least lately is dropped.
+pub struct Registry<T, const MOST: usize>(Mutex<LruCache<u64, Arc<Mutex<T>>>>);
 
 pub fn new_id() -> u64 {
     random_bits() >> (u64::BITS - ID_BITS)
 }
 
-impl<T> Registry<T> {
-    pub fn of_at_most(most: usize) -> Self {
-        Registry { most, entries: Mutex::default() }
+impl<T, const MOST: usize> Default for Registry<T, MOST> {
+    fn default() -> Self {
+        Registry(Mutex::new(LruCache::new(MOST.try_into().expect("it has room"))))
     }
+}
 
+impl<T, const MOST: usize> Registry<T, MOST> {
     pub fn insert(&self, id: u64, item: T) -> Arc<Mutex<T>> {
-        let (mut entries, item) = (lock(&self.entries), Arc::new(Mutex::new(item)));
-        if entries.len() == self.most {
-            entries.pop_front();
-        }
-        entries.push_back((id, item.clone()));
-        item
+        lock(&self.0).get_or_insert(id, || Arc::new(Mutex::new(item))).clone()
     }
 
     pub fn add(&self, item: T) -> u64 {
@@ -40,18 +33,14 @@ impl<T> Registry<T> {
     }
 
     pub fn get(&self, id: u64) -> Option<Arc<Mutex<T>>> {
-        let mut entries = lock(&self.entries);
-        let place = entries.iter().position(|entry| entry.0 == id)?;
-        let entry = entries.remove(place)?;
-        entries.push_back(entry.clone());
-        Some(entry.1)
+        lock(&self.0).get(&id).cloned()
     }
 
     pub fn remove(&self, id: u64) {
-        lock(&self.entries).retain(|entry| entry.0 != id);
+        lock(&self.0).pop(&id);
     }
 
     pub fn all(&self) -> Vec<(u64, Arc<Mutex<T>>)> {
-        lock(&self.entries).iter().cloned().collect()
+        lock(&self.0).iter().rev().map(|(id, item)| (*id, item.clone())).collect()
     }
 }

@@ -2,15 +2,15 @@
 
 use super::lock;
 use super::registry::Registry;
+use super::simulation::Simulation;
 use serde::Serialize;
 use serde_json::Value;
 use sparrer_engine::live::{Casting, Change, Edit};
-use sparrer_files::{Error, Result, Stop};
+use sparrer_files::{Error, Result};
 use sparrer_lang::Role;
 use sparrer_runtime::Agent;
 use sparrer_view::Replay;
 use sparrer_world::{KeptSituation, Trace};
-use std::path::Path;
 use std::sync::Arc;
 
 /// Beyond these, the run that was asked for least lately is dropped.
@@ -31,29 +31,13 @@ pub trait Run: Send {
     fn cast(&mut self, _frame: usize) -> Result<Arc<Vec<Casting>>> {
         Err(cannot("tuned"))
     }
-    /// This and [`Run::undo`] give the first frame that may now differ.
+    /// Gives the first frame that may now differ.
     fn change(&mut self, _frame: usize, _seats: Vec<usize>, _change: Change) -> Result<usize> {
         Err(cannot("tuned"))
     }
-    fn undo(&mut self, _changes: std::ops::Range<usize>) -> Result<usize> {
-        Err(cannot("tuned"))
-    }
-    /// In the order of their ticks.
-    fn edits(&self) -> &[Edit] {
-        &[]
-    }
-    /// How many of them have been made by this frame.
-    fn edits_until(&mut self, _frame: usize) -> Result<usize> {
-        Ok(0)
-    }
-    fn replace_edits(&mut self, _edits: Vec<Edit>) -> Result<()> {
-        Err(cannot("tuned"))
-    }
-    fn fork(&self) -> Result<Box<dyn Run>> {
-        Err(cannot("forked"))
-    }
-    fn save(&self, _path: &Path, _stop: &Stop) -> Result<()> {
-        Err(cannot("saved"))
+    /// Only one that can be played again from any moment can be forked and saved, and have its changes taken back.
+    fn repeatable(&mut self) -> Option<&mut Simulation> {
+        None
     }
 }
 
@@ -122,29 +106,25 @@ pub enum Mind {
     Player,
 }
 
-pub struct Runs(Registry<Box<dyn Run>>);
-
-impl Default for Runs {
-    fn default() -> Runs {
-        Runs(Registry::of_at_most(MOST_RUNS))
-    }
-}
+pub type Runs = Registry<Box<dyn Run>, MOST_RUNS>;
 
 impl Runs {
-    pub fn add(&self, run: Box<dyn Run>) -> u64 {
-        self.0.add(run)
-    }
-
-    pub fn remove(&self, id: u64) {
-        self.0.remove(id);
-    }
-
     /// Only this run is locked meanwhile.
     pub fn with<T>(&self, id: u64, work: impl FnOnce(&mut dyn Run) -> Result<T>) -> Result<T> {
-        let run = self.0.get(id).ok_or_else(|| {
+        let run = self.get(id).ok_or_else(|| {
             Error::new(format!("this run was closed; the workbench keeps the latest {MOST_RUNS}"))
                 .help("reload the page to have it back, with its changes")
         })?;
         work(&mut **lock(&run))
+    }
+
+    /// `verb` says what a run that cannot be played again is refused.
+    pub fn repeat<T>(
+        &self,
+        id: u64,
+        verb: &str,
+        work: impl FnOnce(&mut Simulation) -> Result<T>,
+    ) -> Result<T> {
+        self.with(id, |run| work(run.repeatable().ok_or_else(|| cannot(verb))?))
     }
 }

@@ -99,7 +99,7 @@ impl Searcher {
         }
     }
 
-    fn news_of(&self, path: &Path) -> Option<SearchStatus> {
+    fn status_of(&self, path: &Path) -> Option<SearchStatus> {
         lock(&self.latest)
             .as_ref()
             .filter(|search| search.path == path)
@@ -172,7 +172,7 @@ fn open(root: &Arc<Root>, folder: &str, overrides: &Document) -> Result<(PathBuf
 
 fn history(bench: &Workbench, path: &Path) -> Result<SearchStatus> {
     let (status, checkpoint) =
-        (bench.search.news_of(path).unwrap_or_default(), path.join(Folder::CHECKPOINT));
+        (bench.search.status_of(path).unwrap_or_default(), path.join(Folder::CHECKPOINT));
     if status.phase.is_some() || !checkpoint.exists() {
         return Ok(status);
     }

@@ -86,8 +86,10 @@ impl Simulation {
         let new = &script.changes[self.script.changes.len()..];
         self.notes.extend(new.iter().map(|edit| ChangeNote::of(edit, self.head.time_of(edit.tick), cast)));
         self.script.changes.extend_from_slice(new);
-        let unknown = self.script.news.last_key_value().map_or(0, |(tick, _)| tick + 1)..;
-        self.script.news.extend(script.news.range(unknown).map(|(tick, news)| (*tick, news.clone())));
+        let unknown = self.script.incoming.last_key_value().map_or(0, |(tick, _)| tick + 1)..;
+        self.script
+            .incoming
+            .extend(script.incoming.range(unknown).map(|(tick, incoming)| (*tick, incoming.clone())));
         (self.script.last_tick, self.horizon) = (script.last_tick, horizon);
     }
 
@@ -187,7 +189,14 @@ impl Run for Simulation {
         self.forget_from(scripted.episode.tick())
     }
 
-    fn undo(&mut self, changes: Range<usize>) -> Result<usize> {
+    fn repeatable(&mut self) -> Option<&mut Simulation> {
+        Some(self)
+    }
+}
+
+impl Simulation {
+    /// Gives the first frame that may now differ.
+    pub fn undo(&mut self, changes: Range<usize>) -> Result<usize> {
         let first = self.script.changes.get(changes.clone()).and_then(<[Edit]>::first);
         let tick = first.ok_or_else(|| Error::new("there is no such change"))?.tick;
         self.script.changes.drain(changes.clone());
@@ -195,27 +204,25 @@ impl Run for Simulation {
         self.forget_from(tick)
     }
 
-    fn edits(&self) -> &[Edit] {
+    /// In the order of their ticks.
+    pub fn edits(&self) -> &[Edit] {
         &self.script.changes
     }
 
-    fn edits_until(&mut self, frame: usize) -> Result<usize> {
+    /// How many of them have been made by this frame.
+    pub fn edits_until(&mut self, frame: usize) -> Result<usize> {
         let tick = self.episode_at_frame(frame)?.episode.tick();
         Ok(self.script.changes.partition_point(|edit| edit.tick <= tick))
     }
 
-    fn replace_edits(&mut self, changes: Vec<Edit>) -> Result<()> {
+    pub fn replace_edits(&mut self, changes: Vec<Edit>) -> Result<()> {
         let script = Script { changes, ..self.script.clone() };
         script.check(&self.setup)?;
         (self.notes, self.script) = (notes_of(&script.changes, &self.keyframes[0]), script);
         self.forget_from(0).map(drop)
     }
 
-    fn fork(&self) -> Result<Box<dyn Run>> {
-        Ok(Box::new(self.clone()))
-    }
-
-    fn save(&self, path: &Path, stop: &Stop) -> Result<()> {
+    pub fn save(&self, path: &Path, stop: &Stop) -> Result<()> {
         record::save(&[path], &self.setup, self.seed, &self.script, stop).map(drop)
     }
 }

@@ -114,5 +114,5 @@ pub fn change(bench: &Workbench, Request { run, frame, seats, change }: Request)
 }
 
 pub fn undo(bench: &Workbench, Undo { run, from, to }: Undo) -> Result<usize> {
-    bench.runs.with(run, |run| run.undo(from..to))
+    bench.runs.repeat(run, "tuned", |run| run.undo(from..to))
 }

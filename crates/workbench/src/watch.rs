@@ -56,12 +56,12 @@ pub fn frames(bench: &Workbench, At { run, frame }: At) -> Result<Frames> {
 }
 
 pub fn fork(bench: &Workbench, Which { run }: Which) -> Result<u64> {
-    Ok(bench.runs.add(bench.runs.with(run, |run| run.fork())?))
+    Ok(bench.runs.add(bench.runs.repeat(run, "forked", |run| Ok(Box::new(run.clone())))?))
 }
 
 /// Gives the new file's name.
 pub fn save(bench: &Workbench, Which { run }: Which) -> Result<String> {
-    let save = |path: &Path| bench.runs.with(run, |run| run.save(path, &bench.stop));
+    let save = |path: &Path| bench.runs.repeat(run, "saved", |run| run.save(path, &bench.stop));
     Ok(bench.root.new_recording("recordings", "run", save)?.0)
 }
 

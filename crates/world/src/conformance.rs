@@ -157,18 +157,14 @@ struct RandomActor {
 
 impl RandomActor {
     fn argument(&self, ty: Type, senses: &Senses, share: f64) -> Option<f64> {
-        let (role, alike) = (&self.role, || self.role.sensors.iter().filter(move |sensor| sensor.ty == ty));
         let Type::Handle(kind) = ty else {
+            let mut alike = self.role.sensors.iter().filter(|sensor| sensor.ty == ty);
             let usual = if ty == Type::ANGLE { [-PI, PI] } else { [-1.0, 1.0] };
-            let [low, high] = alike().find_map(|sensor| sensor.range).unwrap_or(usual);
+            let [low, high] = alike.find_map(|sensor| sensor.range).unwrap_or(usual);
             return Some(if ty == Type::Bool { share.round() } else { low + share * (high - low) });
         };
-        let lists = role.lists.iter().zip(&senses.lists).filter(|(list, _)| list.1 == kind);
-        let listed =
-            lists.flat_map(|(_, items)| items.clone().step_by(role.kinds[usize::from(kind)].width()));
-        let slots = listed.chain(alike().map(|sensor| sensor.slot.into()));
-        let ids: Vec<f64> =
-            slots.filter_map(|slot| senses.readings.get(slot).copied()).filter(|id| id.is_finite()).collect();
+        let things = senses.things(&self.role).filter(|(own, id)| *own == kind && id.is_finite());
+        let ids: Vec<f64> = things.map(|(_, id)| id).collect();
         ids.get((share * ids.len() as f64) as usize).copied()
     }
 }
@@ -192,9 +188,5 @@ impl Controller for RandomActor {
 
     fn tally(&self) -> &Tally {
         &self.tally
-    }
-
-    fn fork(&self) -> Box<dyn Controller> {
-        Box::new(self.clone())
     }
 }

@@ -29,6 +29,7 @@ pub struct SeatUpdate<'a> {
 
 type Watcher<'w> = Option<&'w mut dyn FnMut(SeatUpdate)>;
 
+#[derive(Clone)]
 struct Seat {
     controller: Box<dyn Controller>,
     decision: Decision,
@@ -63,18 +64,6 @@ impl Seat {
         self.controller.retire(trace.as_mut());
         if let (Some(watcher), Some(trace)) = (watcher, trace) {
             watcher(SeatUpdate { seat, play: None, trace });
-        }
-    }
-}
-
-impl Clone for Seat {
-    fn clone(&self) -> Self {
-        Seat {
-            controller: self.controller.fork(),
-            decision: self.decision.clone(),
-            sent: self.sent.clone(),
-            unheard: self.unheard.clone(),
-            ..*self
         }
     }
 }
@@ -261,11 +250,11 @@ impl Episode {
         self.step_with(&[], |_| {});
     }
 
-    /// The same, after taking in the news, and with a look at the world after each tick.
+    /// The same, after taking in the outside updates, and with a look at the world after each tick.
     #[inline]
-    pub fn step_with(&mut self, news: &[OutsideUpdate], look: impl FnMut(&RunningWorld)) {
+    pub fn step_with(&mut self, incoming: &[OutsideUpdate], look: impl FnMut(&RunningWorld)) {
         if !self.world.is_over() {
-            self.world.step(news, look);
+            self.world.step(incoming, look);
         }
     }
 

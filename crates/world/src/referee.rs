@@ -3,11 +3,11 @@
 use crate::{Breach, Command, Decision, Metric, OutsideUpdate, Senses, Status, World};
 
 /// Each `time` is that of the latest update.
-pub trait Referee: Send + Sync {
+pub trait Referee: Send + Sync + dyn_clone::DynClone {
     /// Before the world takes the decision.
     fn judge(&mut self, time: f64, world: &dyn World, seat: usize, sensed: &Senses, decision: &Decision);
-    /// Hands the news to the world.
-    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[OutsideUpdate]);
+    /// Hands the outside updates to the world.
+    fn admit(&mut self, time: f64, world: &mut dyn World, incoming: &[OutsideUpdate]);
     /// Once all have decided.
     fn watch(&mut self, time: f64, world: &dyn World);
     /// After each tick, with how a seat's command has fared.
@@ -19,5 +19,6 @@ pub trait Referee: Send + Sync {
     fn measure(&self, metrics: &mut Vec<f64>);
     /// In the order of their times.
     fn breaches(&self) -> &[Breach];
-    fn fork(&self) -> Box<dyn Referee>;
 }
+
+dyn_clone::clone_trait_object!(Referee);

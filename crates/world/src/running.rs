@@ -73,7 +73,7 @@ impl Clone for RunningWorld {
         RunningWorld {
             simulator: self.simulator.clone(),
             world,
-            referee: self.referee.as_ref().map(|referee| referee.fork()),
+            referee: self.referee.clone(),
             fault,
             issued: self.issued.clone(),
             taken: self.taken.clone(),
@@ -94,7 +94,7 @@ impl RunningWorld {
         RunningWorld {
             simulator: simulator.clone(),
             world,
-            referee: simulator.referee.as_ref().map(|referee| referee.fork()),
+            referee: simulator.referee.clone(),
             seed,
             random: seed.for_random_sensor(),
             tick: 0,
@@ -131,7 +131,7 @@ impl RunningWorld {
                     world.sense(&mut senses)?;
                 }
                 Call::Act(seat, decision) => drop(world.act(*seat, decision)),
-                Call::Admit(news) => world.admit(news),
+                Call::Admit(incoming) => world.admit(incoming),
                 Call::Step(actions) => drop(world.step(&mut actions.clone())?),
             }
         }
@@ -184,15 +184,15 @@ impl RunningWorld {
         }
     }
 
-    /// Takes in the news, and steps to the next update or to the end, with a look after each tick.
+    /// Takes in the outside updates, and steps to the next update or to the end, with a look after each tick.
     #[inline]
-    pub fn step(&mut self, news: &[OutsideUpdate], mut look: impl FnMut(&RunningWorld)) {
+    pub fn step(&mut self, incoming: &[OutsideUpdate], mut look: impl FnMut(&RunningWorld)) {
         let time = self.time();
-        if !news.is_empty() {
-            self.note(|_| Call::Admit(news.into()));
+        if !incoming.is_empty() {
+            self.note(|_| Call::Admit(incoming.into()));
             match &mut self.referee {
-                Some(referee) => referee.admit(time, &mut *self.world, news),
-                None => self.world.admit(news),
+                Some(referee) => referee.admit(time, &mut *self.world, incoming),
+                None => self.world.admit(incoming),
             }
         }
         if let Some(referee) = &mut self.referee {

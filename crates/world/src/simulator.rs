@@ -55,9 +55,9 @@ pub struct Simulator {
     pub backdrop: Backdrop,
     #[doc(hidden)]
     pub insights: Arc<dyn Insights>,
-    /// Each episode gets a fork of it.
+    /// Each episode gets a clone of it.
     #[doc(hidden)]
-    pub referee: Option<Arc<dyn Referee>>,
+    pub referee: Option<Box<dyn Referee>>,
     #[doc(hidden)]
     pub interpreter: Option<Arc<dyn Interpreter>>,
 }

@@ -66,7 +66,7 @@ pub trait World: Send + 'static {
 
     /// Takes in what has been heard of outside entities, if it has room for any.
     #[doc(hidden)]
-    fn admit(&mut self, _news: &[OutsideUpdate]) {}
+    fn admit(&mut self, _incoming: &[OutsideUpdate]) {}
 
     /// The seat whose orders reach this one.
     #[doc(hidden)]

@@ -266,8 +266,4 @@ impl Imagination for OtherSide {
             _ => false,
         }
     }
-
-    fn fork(&self) -> Box<dyn Imagination> {
-        Box::new(self.clone())
-    }
 }

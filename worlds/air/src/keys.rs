@@ -66,8 +66,4 @@ impl Keys for FighterKeys {
             commands.extend(nearest.map(|(site, _)| command("strike", &[site.into()])));
         }
     }
-
-    fn fork(&self) -> Box<dyn Keys> {
-        Box::new(self.clone())
-    }
 }

@@ -26,8 +26,8 @@ fn motion_of(sighting: &Sighting) -> Motion {
 
 impl Air {
     /// Updates can come from a file, so none is trusted to fit this world.
-    pub fn take_news(&mut self, news: &OutsideUpdate) {
-        match *news {
+    pub fn take_update(&mut self, update: &OutsideUpdate) {
+        match *update {
             OutsideUpdate::Seen(sighting) if sighting.shape == Shape::Missile => {
                 self.see_missile(&sighting, None)
             }

@@ -142,9 +142,9 @@ impl World for Air {
         true
     }
 
-    fn admit(&mut self, news: &[OutsideUpdate]) {
+    fn admit(&mut self, incoming: &[OutsideUpdate]) {
         if self.visitors.can_come() {
-            news.iter().for_each(|news| self.take_news(news));
+            incoming.iter().for_each(|update| self.take_update(update));
         }
     }
 

@@ -98,8 +98,8 @@ impl World for Guarded {
 
     fn warm_up(&self, _: usize) {}
 
-    fn admit(&mut self, news: &[OutsideUpdate]) {
-        self.world.iter_mut().for_each(|world| world.admit(news));
+    fn admit(&mut self, incoming: &[OutsideUpdate]) {
+        self.world.iter_mut().for_each(|world| world.admit(incoming));
     }
 
     fn commander(&self, seat: usize) -> Option<usize> {

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-type Maker = Arc<dyn Fn(&Options) -> std::result::Result<Simulator, Failure> + Send + Sync>;
+type Maker = Arc<dyn Fn(&Options) -> Result<Simulator, Failure> + Send + Sync>;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,10 +46,7 @@ pub fn schema() -> Schema {
 
 /// Lets `command_line` take `name` as a scenario, as an experiment, and as a scenario file's `world`.
 /// A built-in of the same name wins. A second world of one name replaces the first.
-pub fn register(
-    name: &str,
-    make: impl Fn(&Options) -> std::result::Result<Simulator, Failure> + Send + Sync + 'static,
-) {
+pub fn register(name: &str, make: impl Fn(&Options) -> Result<Simulator, Failure> + Send + Sync + 'static) {
     let (maker, known): (Maker, Mutex<BTreeMap<String, Roles>>) = (Arc::new(make), Mutex::default());
     let builder = maker.clone();
     let roles = move |world: &str, scenario: &Document| {
@@ -97,7 +94,8 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     for side in &simulator.sides {
         let Some(left) = own.get(&side.name).and_then(toml::Value::as_table) else { continue };
         if let Some(key) = left.keys().next() {
-            let help = sparrer_lang::suggest(key, ["brain", "tactic", "param", "rules", "measure"]);
+            let known = own.other_keys.iter().filter_map(|key| key.strip_prefix(&format!("{}.", side.name)));
+            let help = sparrer_lang::suggest(key, known);
             return Err(own.error(&format!("{}.{key}", side.name), "a side has no such setting").help(help));
         }
         own.remove(&side.name);

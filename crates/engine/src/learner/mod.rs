@@ -104,11 +104,7 @@ impl Games {
     }
 
     /// Starts each game that has a seed afresh, and steps the others. `choices` runs through games, seats and parts.
-    pub fn advance(
-        &mut self,
-        seeds: &[Option<u64>],
-        choices: &[u8],
-    ) -> std::result::Result<Vec<Step>, String> {
+    pub fn advance(&mut self, seeds: &[Option<u64>], choices: &[u8]) -> Result<Vec<Step>, String> {
         let counts = self.choices();
         let in_a_game = counts.len() * self.stage.seats.len();
         let is_choice = |(choice, count): (&u8, &usize)| usize::from(*choice) < *count;

@@ -4,7 +4,7 @@ use crate::cast::Seat;
 use crate::worlds;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Error, Result, Source};
-use sparrer_lang::{Brain, Diagnostic, Role, Type};
+use sparrer_lang::{Brain, Role, Type};
 use std::sync::Arc;
 
 /// A brain that can run. It is stored as its name and text.
@@ -34,18 +34,14 @@ impl LoadedBrain {
             true => format!("the role `{found}` has changed with its world's options; start this run again"),
             false => format!("this is a brain for the role `{found}`, but the seat needs `{wanted}`"),
         };
-        if self.brain.role.table == role.table {
-            Ok(())
-        } else {
-            Err(Error::within(&self.source, Diagnostic::new(message)))
-        }
+        if self.brain.role.table == role.table { Ok(()) } else { Err(self.source.error(message)) }
     }
 }
 
 impl TryFrom<Text> for LoadedBrain {
     type Error = String;
 
-    fn try_from(Text { name, text }: Text) -> std::result::Result<LoadedBrain, String> {
+    fn try_from(Text { name, text }: Text) -> Result<LoadedBrain, String> {
         LoadedBrain::new(Source::alone(&name, &text))
             .map_err(|error| format!("{name}: {}", error.diagnostics[0].message))
     }

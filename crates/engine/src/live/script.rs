@@ -22,7 +22,7 @@ pub struct Script {
     pub last_tick: Option<u64>,
     /// What a link heard, by the tick of the update after which it was taken in. A recording holds it in its frames.
     #[serde(skip)]
-    pub news: BTreeMap<u64, Arc<[OutsideUpdate]>>,
+    pub incoming: BTreeMap<u64, Arc<[OutsideUpdate]>>,
 }
 
 /// The seat that is played by keyboard.
@@ -119,8 +119,8 @@ impl Script {
     /// The most outside entities that are there at one time.
     pub fn most_outside(&self) -> u64 {
         let mut present = std::collections::BTreeSet::new();
-        let counts = self.news.values().flat_map(|news| news.iter()).map(|news| {
-            match news {
+        let counts = self.incoming.values().flat_map(|all| all.iter()).map(|update| {
+            match update {
                 OutsideUpdate::Seen(sighting) => present.insert(sighting.key),
                 OutsideUpdate::Gone { key, .. } => present.remove(key),
                 _ => false,

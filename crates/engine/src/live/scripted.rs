@@ -65,7 +65,8 @@ impl ScriptedEpisode {
     pub fn advance(&mut self, script: &Script, recorders: &mut [&mut dyn Recorder]) -> Result<bool> {
         self.prepare(script);
         let tick = self.episode.tick();
-        let (is_last, news) = (self.is_at_end(script), script.news.get(&tick).map_or(&[][..], |news| news));
+        let (is_last, incoming) =
+            (self.is_at_end(script), script.incoming.get(&tick).map_or(&[][..], |incoming| incoming));
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {
@@ -77,13 +78,13 @@ impl ScriptedEpisode {
             self.episode.decide_tracing(|seat| wanted[seat], Some(&mut watcher));
             let events = &self.episode.world().events()[self.told_events..];
             let (time, changes) = (self.time_of(tick), script.changes_at(tick));
-            let frame = Frame { tick, time, picture: &picture, events, news, changes, is_last };
+            let frame = Frame { tick, time, picture: &picture, events, incoming, changes, is_last };
             recorders.iter_mut().try_for_each(|recorder| recorder.frame(&frame))?;
         }
         self.told_events = self.episode.world().events().len();
         if !is_last {
             self.episode
-                .step_with(news, |world| recorders.iter_mut().for_each(|recorder| recorder.tick(world)));
+                .step_with(incoming, |world| recorders.iter_mut().for_each(|recorder| recorder.tick(world)));
         }
         Ok(is_last)
     }

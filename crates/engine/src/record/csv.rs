@@ -5,6 +5,7 @@ use super::sink::Sink;
 use super::{Frame, Recorder};
 use crate::run::Played;
 use crate::setup::Setup;
+use itertools::Itertools;
 use sparrer_files::{Result, csv_line};
 use sparrer_lang::Role;
 use sparrer_world::SeatUpdate;
@@ -46,23 +47,12 @@ impl<'a> Table<'a> {
     pub fn new(mut file: Sink<'a>, setup: &'a Setup) -> Result<Self> {
         let sides = setup.scenario.sides();
         let own: Vec<_> = sides.iter().map(|side| named_columns(&side.role)).collect();
-        let mut names: Vec<&String> = Vec::new();
-        let seated = own
-            .iter()
-            .zip(sides)
-            .enumerate()
-            .filter(|(index, (_, side))| *index == 0 || !side.seats.is_empty());
-        for (name, _) in seated.flat_map(|(_, (columns, _))| columns) {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-        let heading =
-            ["tick", "seat", "goal", "item"].into_iter().chain(names.iter().map(|name| name.as_str()));
+        let seated = (0..sides.len()).filter(|side| *side == 0 || !sides[*side].seats.is_empty());
+        let names: Vec<&str> = seated.flat_map(|side| &own[side]).map(|column| &*column.0).unique().collect();
+        let heading = ["tick", "seat", "goal", "item"].into_iter().chain(names.iter().copied());
         file.write(&csv_line(heading.chain(file.is_live().then_some(LIVE_COLUMN))))?;
         let columns = own.iter().map(|own| {
-            names
-                .iter()
-                .map(|name| own.iter().find(|column| column.0 == **name).map(|column| column.1))
-                .collect()
+            names.iter().map(|name| Some(own.iter().find(|column| column.0 == *name)?.1)).collect()
         });
         Ok(Table { file, setup, columns: columns.collect(), rows: Vec::new() })
     }

@@ -88,7 +88,7 @@ impl GrowingZip {
             return Ok(None);
         }
         let mut zip = Zip::new()?;
-        io::copy(&mut file.read_from(TEXT_AT)?.take(self.length), &mut zip)?;
+        io::copy(&mut file.read_from(TEXT_AT)?.take(self.length), &mut *zip)?;
         zip.finish().map(Some)
     }
 }

@@ -88,8 +88,8 @@ impl Recorder for Writer<'_> {
         if !picture.marks.is_empty() {
             line["marks"] = json!(picture.marks);
         }
-        if !frame.news.is_empty() {
-            line["news"] = json!(frame.news);
+        if !frame.incoming.is_empty() {
+            line["news"] = json!(frame.incoming);
         }
         // If the link is killed, they are nowhere else.
         if self.file.is_live() && !frame.changes.is_empty() {

@@ -7,7 +7,7 @@ mod header;
 mod irreplaceable;
 mod jsonl;
 mod lines;
-mod live_page;
+mod page;
 mod recall;
 mod replay;
 mod sink;
@@ -17,8 +17,9 @@ pub use acmi::Debrief;
 pub use header::Header;
 pub use irreplaceable::check_replaceable;
 pub use lines::Lines;
+pub use page::page_of_run;
 pub use recall::Recall;
-pub use replay::{Packer, backdrop_of, page_of_run, replay_of, size_of_episode};
+pub use replay::{Packer, backdrop_of, replay_of, size_of_episode};
 pub use stored::{Stored, StoredUpdate, first_line};
 
 use crate::live::{Edit, Script};
@@ -40,7 +41,7 @@ pub struct Frame<'a> {
     pub picture: &'a Picture,
     pub events: &'a [Event],
     /// What is taken in after it.
-    pub news: &'a [OutsideUpdate],
+    pub incoming: &'a [OutsideUpdate],
     /// What was changed for this update.
     pub changes: &'a [Edit],
     pub is_last: bool,
@@ -58,7 +59,9 @@ pub trait Recorder {
     fn tick(&mut self, _world: &RunningWorld) {}
     /// Called now and then in a live exercise, for a file that cannot be added to.
     fn save_so_far(&mut self, _played: &dyn Fn() -> Played) {}
-    fn finish(self: Box<Self>, played: &Played) -> Result<()>;
+    fn finish(self: Box<Self>, _played: &Played) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Whether a file of this name can record this setup, and be written.
@@ -97,7 +100,7 @@ fn positions(setup: &Setup) -> u64 {
 fn to_file<'a>(path: &Path, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Box<dyn Recorder + 'a>> {
     check_path(path, setup)?;
     if is_page(path) {
-        return Ok(Box::new(replay::Page::new(AtomicFile::create(path)?, setup, seed)));
+        return Ok(Box::new(page::Page::new(path, setup, seed)));
     }
     to_lines(path, Sink::whole(path)?, setup, seed, script)
 }
@@ -111,7 +114,7 @@ pub fn to_growing_file<'a>(
 ) -> Result<Box<dyn Recorder + 'a>> {
     let path = file.path.clone();
     if is_page(&path) {
-        return Ok(Box::new(live_page::LivePage::new(file, setup, seed, warn)));
+        return Ok(Box::new(page::Page::live(file, setup, seed, warn)));
     }
     to_lines(&path, Sink::live(file, warn), setup, seed, &Script::default())
 }

@@ -1,15 +1,14 @@
-//! Records an episode for a page.
+//! Packs an episode into a replay, for a page or the workbench.
 
 use super::{Frame, Recorder};
 use crate::cast::Seat;
-use crate::desire;
 use crate::live::Script;
-use crate::run::{Played, play_script};
+use crate::run::play_script;
 use crate::runner::retrying;
 use crate::setup::Setup;
-use sparrer_files::{AtomicFile, Result, Stop};
+use sparrer_files::{Result, Stop};
 use sparrer_lang::Role;
-use sparrer_view::{DesireCurves, Replay, ReplayPage, SeatInfo};
+use sparrer_view::{Replay, SeatInfo};
 use sparrer_world::{Backdrop, Command, Event, Picture, RunningWorld, SeatUpdate, Seed, Senses, Trace};
 use std::sync::Arc;
 
@@ -120,10 +119,6 @@ impl Recorder for Packer {
         self.add_frame(frame.time, frame.picture, frame.events, frame.is_last);
         Ok(())
     }
-
-    fn finish(self: Box<Self>, _: &Played) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// An episode for a report, with its warnings.
@@ -133,70 +128,4 @@ pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<
         let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
         Ok((packer.replay, played.warnings))
     })
-}
-
-/// The page that a recording of this run would be.
-pub fn page_of_run(setup: &Setup, seed: Seed, stop: &Stop) -> Result<String> {
-    retrying(setup, stop, || {
-        let mut packer = Packer::for_page(title_of(setup, seed), setup);
-        let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;
-        Ok(page_of(packer.replay, setup, &played, desire::against_range(setup)).page())
-    })
-}
-
-pub struct Page<'a> {
-    file: AtomicFile,
-    setup: &'a Setup,
-    packer: Packer,
-}
-
-impl<'a> Page<'a> {
-    pub fn new(file: AtomicFile, setup: &'a Setup, seed: Seed) -> Self {
-        Page { file, setup, packer: Packer::for_page(title_of(setup, seed), setup) }
-    }
-}
-
-impl Recorder for Page<'_> {
-    fn wants_trace(&self, seat: usize) -> bool {
-        self.packer.wants_trace(seat)
-    }
-
-    fn seat(&mut self, tick: u64, update: &SeatUpdate) {
-        self.packer.seat(tick, update);
-    }
-
-    fn frame(&mut self, frame: &Frame) -> Result<()> {
-        self.packer.frame(frame)
-    }
-
-    fn finish(self: Box<Self>, played: &Played) -> Result<()> {
-        let page = page_of(self.packer.replay, self.setup, played, desire::against_range(self.setup));
-        self.file.finish_with(&page.page())
-    }
-}
-
-pub(super) fn title_of(setup: &Setup, seed: Seed) -> String {
-    format!("{}, seed {}", sparrer_files::label(&setup.name), seed.0)
-}
-
-pub(super) fn page_of(
-    replay: Replay,
-    setup: &Setup,
-    played: &Played,
-    desires: Vec<DesireCurves>,
-) -> ReplayPage {
-    let sides = setup.scenario.sides().iter().filter(|side| !side.seats.is_empty()).map(|side| {
-        let runs = setup.seats[side.seats.clone()].chunk_by(|one, next| one.source.name == next.source.name);
-        let runs: Vec<String> =
-            runs.map(|run| format!("{} × {}", run.len(), run[0].source.label())).collect();
-        format!("{}: {}", side.name, runs.join(", "))
-    });
-    ReplayPage {
-        replay,
-        subtitle: sides.collect::<Vec<_>>().join("; against "),
-        metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
-        warnings: played.warnings.clone(),
-        breaches: played.breaches.clone(),
-        desires,
-    }
 }

@@ -8,7 +8,7 @@ use crate::setup::Setup;
 use serde::Deserialize;
 use serde_json::Value;
 use sparrer_files::{Error, Result, Stop};
-use sparrer_lang::Role;
+use sparrer_lang::{Action, Role};
 use sparrer_world::{Command, Entity, Event, OutsideUpdate, Senses, Trace};
 use std::cell::RefCell;
 use std::io::Read;
@@ -33,8 +33,9 @@ pub struct StoredFrame {
     pub seats: Vec<StoredUpdate>,
 }
 
+/// A reader may take less of the trace.
 #[derive(Deserialize)]
-pub struct StoredUpdate {
+pub struct StoredUpdate<T = Trace> {
     pub seat: String,
     /// `None` is NaN. A seat that has just gone has no readings.
     pub readings: Option<Vec<Option<f64>>>,
@@ -42,7 +43,7 @@ pub struct StoredUpdate {
     pub lists: Vec<[usize; 2]>,
     #[serde(default)]
     commands: Vec<StoredCommand>,
-    pub trace: Trace,
+    pub trace: T,
 }
 
 #[derive(Deserialize)]
@@ -51,9 +52,9 @@ struct StoredCommand {
     arguments: Vec<f64>,
 }
 
-impl StoredUpdate {
+impl<T> StoredUpdate<T> {
     /// What the seat sensed and did, unless it has just gone.
-    pub fn play(&self, role: &Role) -> std::result::Result<Option<(Senses, Vec<Command>)>, String> {
+    pub fn play(&self, role: &Role) -> Result<Option<(Senses, Vec<Command>)>, String> {
         let Some(readings) = &self.readings else { return Ok(None) };
         let senses = Senses {
             readings: readings.iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
@@ -70,14 +71,16 @@ impl StoredUpdate {
         {
             return Err(format!("the readings of `{}` do not fit its role", self.seat));
         }
+        Ok(Some((senses, self.commands(role))))
+    }
+
+    /// Those whose actions this role has.
+    pub fn commands(&self, role: &Role) -> Vec<Command> {
         let commands = self.commands.iter().filter_map(|StoredCommand { action, arguments }| {
-            let known = role
-                .actions
-                .iter()
-                .position(|it| it.name == *action && it.arguments.len() == arguments.len());
-            Some(Command::new(known? as u16, arguments))
+            let is_it = |known: &Action| known.name == *action && known.arguments.len() == arguments.len();
+            Some(Command::new(role.actions.iter().position(is_it)? as u16, arguments))
         });
-        Ok(Some((senses, commands.collect())))
+        commands.collect()
     }
 }
 
@@ -88,7 +91,7 @@ pub struct Stored {
     pub result: Option<Value>,
     lines: RefCell<Lines>,
     frames: Vec<Mark>,
-    /// Those of them that may hold news.
+    /// Those of them that may hold outside updates.
     heard: Vec<Mark>,
 }
 
@@ -138,13 +141,14 @@ impl Stored {
         #[derive(Deserialize)]
         struct Heard {
             tick: u64,
-            news: Option<Arc<[OutsideUpdate]>>,
+            #[serde(rename = "news")]
+            incoming: Option<Arc<[OutsideUpdate]>>,
         }
         let mut lines = self.lines.borrow_mut();
         let mut script: Script = lines.read_at(Mark::default())?;
         for mark in &self.heard {
-            let Heard { tick, news } = lines.read_at(*mark)?;
-            script.news.extend(news.map(|news| (tick, news)));
+            let Heard { tick, incoming } = lines.read_at(*mark)?;
+            script.incoming.extend(incoming.map(|incoming| (tick, incoming)));
         }
         let setup = Setup { name: self.name.clone(), ..self.header.setup()? };
         script.check(&setup)?;

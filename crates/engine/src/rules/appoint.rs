@@ -7,7 +7,6 @@ use sparrer_files::{Document, Result};
 use sparrer_lang::Formula;
 use sparrer_world::stats::Bounds;
 use sparrer_world::{Metric, Simulator};
-use std::sync::Arc;
 
 /// It gets none if nothing is asked of any side. `settings` are the world's own.
 pub fn appoint_referee(
@@ -72,6 +71,6 @@ pub fn appoint_referee(
     }
     let metrics = metrics.split_off(scenario.metrics().len());
     scenario.sides.clone_from(&sides);
-    scenario.referee = Some(Arc::new(RuleKeeper::new(RuleBook { sides, briefs, metrics, outside })));
+    scenario.referee = Some(Box::new(RuleKeeper::new(RuleBook { sides, briefs, metrics, outside })));
     Ok(())
 }

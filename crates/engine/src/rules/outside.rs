@@ -118,16 +118,16 @@ impl Outside {
         }
     }
 
-    /// `entities` holds all that were there before or after the news.
+    /// `entities` holds all that were there before or after the update.
     pub fn hear(
         &self,
         book: &RuleBook,
         record: &mut Record,
         time: f64,
-        news: &OutsideUpdate,
+        update: &OutsideUpdate,
         entities: &[Entity],
     ) {
-        let OutsideUpdate::Shot { shooter, target, .. } = *news else { return };
+        let OutsideUpdate::Shot { shooter, target, .. } = *update else { return };
         let shooter = entities.iter().find(|entity| entity.outside == Some(shooter));
         let target = entities.iter().find(|entity| entity.id == target);
         let name = LAUNCHES[usize::from(target.is_some_and(|target| target.shape == Shape::Site))];

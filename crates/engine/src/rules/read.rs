@@ -1,8 +1,9 @@
 //! Reads and checks a side's rules and its measure.
 
 use super::{Occasion, Rule};
+use itertools::Itertools;
 use sparrer_files::{Document, Result};
-use sparrer_lang::{Binding, Condition, Diagnostic, Formula, Type, suggest};
+use sparrer_lang::{Binding, Condition, Diagnostic, Formula, Type, suggest, words};
 use sparrer_world::Side;
 use toml::Value;
 
@@ -68,7 +69,7 @@ fn rule(asked: &Document, key: &str, name: &str, value: &Value, side: &Side) -> 
         }
         (Some(_), Some(_)) => return Err(asked.error(&at("each"), "give this or `on`, not both")),
     };
-    let holds = on_one_line(holds);
+    let holds = words(holds).join(" ");
     let condition = Condition::parse(&holds, role, &locals).map_err(|error| {
         let message = format!("in the rule `{name}`: {}", error.message);
         asked.point(&at("holds"), Diagnostic { message, ..error })
@@ -79,13 +80,7 @@ fn rule(asked: &Document, key: &str, name: &str, value: &Value, side: &Side) -> 
 pub(super) fn measure(asked: &Document, side: &Side, metrics: &[String]) -> Result<Option<Formula>> {
     let key = format!("{}.measure", side.name);
     let parse = |text| {
-        Formula::parse(&on_one_line(text), metrics, &side.role).map_err(|error| asked.point(&key, error))
+        Formula::parse(&words(text).join(" "), metrics, &side.role).map_err(|error| asked.point(&key, error))
     };
     asked.text(&key)?.map(parse).transpose()
-}
-
-/// Without its comments, which would swallow the lines after them.
-fn on_one_line(text: &str) -> String {
-    let code = text.lines().flat_map(|line| line.split('#').next());
-    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }

@@ -17,12 +17,9 @@ impl View {
     /// Where the thing with this id starts in the readings. One that the seat does not sense is added, as not known.
     fn slot_of(&mut self, role: &Role, kind: u16, id: f64) -> usize {
         self.senses.slot_of(role, kind, id).unwrap_or_else(|| {
-            let (readings, of_kind) = (&mut self.senses.readings, &role.kinds[usize::from(kind)]);
-            readings.push(id);
-            readings.extend(
-                of_kind.fields.iter().map(|field| if field.ty == Type::Bool { 0.0 } else { f64::NAN }),
-            );
-            readings.len() - of_kind.width()
+            let slot = self.senses.readings.len();
+            self.senses.readings.extend([id].into_iter().chain(role.kinds[usize::from(kind)].unknown()));
+            slot
         })
     }
 
@@ -93,16 +90,16 @@ impl Referee for RuleKeeper {
         }
     }
 
-    fn admit(&mut self, time: f64, world: &mut dyn World, news: &[OutsideUpdate]) {
-        let has_shot = news.iter().any(|news| matches!(news, OutsideUpdate::Shot { .. }));
+    fn admit(&mut self, time: f64, world: &mut dyn World, incoming: &[OutsideUpdate]) {
+        let has_shot = incoming.iter().any(|update| matches!(update, OutsideUpdate::Shot { .. }));
         let Some(outside) = self.book.outside.as_ref().filter(|_| has_shot) else {
-            return world.admit(news);
+            return world.admit(incoming);
         };
-        // The same news may bring the shooter in, and destroy its target.
+        // The same updates may bring the shooter in, and destroy its target.
         let before = world.picture().entities;
-        world.admit(news);
+        world.admit(incoming);
         let entities = [world.picture().entities, before].concat();
-        news.iter().for_each(|news| outside.hear(&self.book, &mut self.record, time, news, &entities));
+        incoming.iter().for_each(|it| outside.hear(&self.book, &mut self.record, time, it, &entities));
     }
 
     fn watch(&mut self, time: f64, world: &dyn World) {
@@ -143,9 +140,5 @@ impl Referee for RuleKeeper {
 
     fn breaches(&self) -> &[Breach] {
         &self.record.firsts
-    }
-
-    fn fork(&self) -> Box<dyn Referee> {
-        Box::new(self.clone())
     }
 }

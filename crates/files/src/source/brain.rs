@@ -24,9 +24,10 @@ impl Source {
     }
 
     pub fn check_has_holes(self: &Arc<Self>, brain: &Brain) -> Result<()> {
-        let error = Diagnostic::new("this brain has nothing to evolve")
+        let error = self
+            .error("this brain has nothing to evolve")
             .help("put `evolve(...)` around the parts to change");
-        if brain.holes.is_empty() { Err(Error::within(self, error)) } else { Ok(()) }
+        if brain.holes.is_empty() { Err(error) } else { Ok(()) }
     }
 
     pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {

@@ -86,6 +86,11 @@ impl Source {
         Source::read(&path)
     }
 
+    /// About this text as a whole.
+    pub fn error(self: &Arc<Self>, message: impl Into<String>) -> Error {
+        Error::within(self, Diagnostic::new(message))
+    }
+
     /// Opens a built-in or a file that this text names.
     pub fn open_named(&self, category: Category, name: &str) -> Result<Arc<Source>> {
         match &self.scope {

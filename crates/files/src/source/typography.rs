@@ -13,7 +13,7 @@ pub fn mend(text: &str, at: usize) -> Option<String> {
             Some("write plain quotes, `\"`, in place of the curly ones".into())
         }
         '−' | '–' | '—' => Some("write a plain minus, `-`".into()),
-        _ if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => {
+        _ if sparrer_lang::is_blank(c) => {
             Some(format!("this is no plain space, but U+{:04X}; type it again", u32::from(c)))
         }
         _ => None,

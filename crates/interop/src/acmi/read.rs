@@ -1,8 +1,9 @@
 //! Reads ACMI, as text or from a zip.
 
 use super::order::Survey;
-use super::scene::{Scene, Watch};
-use crate::{Decode, Fault, Summary};
+use super::scene::Scene;
+use crate::{Fault, Summary, Watch};
+use sparrer_files::decoded;
 use std::io::{Read, Seek};
 use zip::ZipArchive;
 
@@ -13,13 +14,13 @@ pub fn begins(text: &[u8]) -> bool {
     text.trim_ascii_start().starts_with(b"File") || memchr::memmem::find(text, b"\nFileType=").is_some()
 }
 
-pub fn read(mut file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<Summary, Fault> {
-    let survey = Survey::of(&mut decode(&mut file))?;
+pub fn read(mut file: impl Read + Seek, watch: Watch) -> Result<Summary, Fault> {
+    let survey = Survey::of(&mut decoded(&mut file))?;
     file.rewind().map_err(Fault::new)?;
-    play(&mut decode(&mut file), survey, watch)
+    play(&mut decoded(&mut file), survey, watch)
 }
 
-pub fn read_zip(file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<Summary, Fault> {
+pub fn read_zip(file: impl Read + Seek, watch: Watch) -> Result<Summary, Fault> {
     let mut archive = ZipArchive::new(file).map_err(damaged)?;
     let is_recording = |name: &str| name.to_lowercase().ends_with(".acmi") && !name.starts_with("__MACOSX");
     let recordings: Vec<(usize, String)> = (0..archive.len())
@@ -27,8 +28,8 @@ pub fn read_zip(file: impl Read + Seek, decode: Decode, watch: Watch) -> Result<
         .filter(|(_, name)| is_recording(name))
         .collect();
     let index = recordings.first().map_or(0, |first| first.0);
-    let survey = unpack(&mut archive, index, |entry| Survey::of(&mut decode(entry)))?;
-    let mut summary = unpack(&mut archive, index, |entry| play(&mut decode(entry), survey, watch))?;
+    let survey = unpack(&mut archive, index, |entry| Survey::of(&mut decoded(entry)))?;
+    let mut summary = unpack(&mut archive, index, |entry| play(&mut decoded(entry), survey, watch))?;
     summary.format += ", zipped";
     if let [(_, first), _, ..] = &recordings[..] {
         let (count, first) = (recordings.len(), first.escape_debug());

@@ -3,14 +3,12 @@
 use super::lines::{Line, Slip, id, properties, transform};
 use super::object::{describe, guess_classes, keep};
 use super::order::{Frame, Survey, reference};
-use crate::{Change, Class, Fault, Geodetic, Object, Summary};
+use crate::{Change, Class, Fault, Geodetic, Object, Summary, Watch};
 use std::collections::HashMap;
 
 /// Of all objects' properties.
 const MOST_KEPT_BYTES: usize = 256 << 20;
 const MOST_NAMED_SLIPS: usize = 10;
-
-pub type Watch<'a> = &'a mut dyn FnMut(Change) -> Result<(), String>;
 
 /// The object that has an id now.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crate::dis::EntityId;
 use glam::DVec3;
 use sparrer_world::{Entity, Event, EventKind, Shape};
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 const GRAVITY: f64 = 9.81;
 const COLOURS: [&str; 2] = ["Red", "Blue"];
@@ -198,6 +198,7 @@ impl Writer {
 }
 
 /// A zip of one recording. It is made in memory, because readers that stream need the sizes ahead of the data.
+#[derive(derive_more::Deref, derive_more::DerefMut)]
 pub struct Zip(zip::ZipWriter<Cursor<Vec<u8>>>);
 
 impl Zip {
@@ -211,15 +212,5 @@ impl Zip {
 
     pub fn finish(self) -> std::io::Result<Vec<u8>> {
         Ok(self.0.finish()?.into_inner())
-    }
-}
-
-impl Write for Zip {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.0.flush()
     }
 }

@@ -1,4 +1,4 @@
-//! Turns the PDUs that arrive, in whatever order and however often, into news for a world.
+//! Turns the PDUs that arrive, in whatever order and however often, into updates for a world.
 //! Times are those of the exercise, which stand still while it is frozen.
 
 use super::framing::is_plausible;
@@ -125,8 +125,8 @@ impl Inbox {
     }
 
     /// All that has changed since the last call. `own` gives the world's id of one of our entities, by its number.
-    pub fn news(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<OutsideUpdate> {
-        let (mut entities, mut news) = (std::mem::take(&mut self.entities), Vec::new());
+    pub fn updates(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<OutsideUpdate> {
+        let (mut entities, mut updates) = (std::mem::take(&mut self.entities), Vec::new());
         let settings = &self.identity.settings;
         // One that has gone is kept until its timeout, so that a late state cannot bring it back.
         entities.retain(|id, known| {
@@ -138,11 +138,11 @@ impl Inbox {
                 Some(shape) if known.is_fresh => {
                     let sighting =
                         self.sighting(id.key(), shape, state.position, state.course(), now - heard.at);
-                    news.push(OutsideUpdate::Seen(Sighting { heading: self.heading(state), ..sighting }));
+                    updates.push(OutsideUpdate::Seen(Sighting { heading: self.heading(state), ..sighting }));
                 }
                 // A loss counts also for one that had timed out.
                 None if known.is_in_world || (is_destroyed && !known.is_mourned) => {
-                    news.push(OutsideUpdate::Gone { key: id.key(), is_destroyed })
+                    updates.push(OutsideUpdate::Gone { key: id.key(), is_destroyed })
                 }
                 _ => {}
             }
@@ -151,7 +151,7 @@ impl Inbox {
         });
         self.entities = entities;
         // Those that have gone come first, and make room.
-        news.sort_by_key(|news| !matches!(news, OutsideUpdate::Gone { .. }));
+        updates.sort_by_key(|update| !matches!(update, OutsideUpdate::Gone { .. }));
         let ours = |id: EntityId| own(id.0[2]).filter(|_| id.is_at(self.identity.address));
         for (burst, heard, is_detonation) in std::mem::take(&mut self.bursts) {
             let key = if burst.munition == EntityId::NONE {
@@ -168,7 +168,7 @@ impl Inbox {
                 let blast = sighting
                     .map(|sighting| sighting.position)
                     .filter(|[.., altitude]| burst.has_blast(*altitude <= settings.lethal_m));
-                news.push(OutsideUpdate::Burst {
+                updates.push(OutsideUpdate::Burst {
                     key,
                     shooter,
                     hit,
@@ -179,10 +179,10 @@ impl Inbox {
             } else if target.is_some() || self.entities.contains_key(&burst.shooter) {
                 // A gun's rounds count as a shot, but nothing flies after its target to warn of.
                 let target = target.filter(|_| !burst.is_gunfire()).unwrap_or(NOBODY);
-                news.push(OutsideUpdate::Shot { key, shooter, target, sighting });
+                updates.push(OutsideUpdate::Shot { key, shooter, target, sighting });
             }
         }
-        news
+        updates
     }
 
     fn sighting(&self, key: u64, shape: Shape, position: DVec3, course: [DVec3; 2], age: f64) -> Sighting {

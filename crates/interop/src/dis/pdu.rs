@@ -1,11 +1,13 @@
 //! The six PDUs that we use, with only the fields that we use. Vectors are ECEF.
 
 use crate::globe::rotation;
+use derive_more::Display;
 use glam::{DMat3, DVec3};
-use std::fmt;
+use itertools::Itertools;
 
 /// Site, application and number. An event's id has the same form.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{}", _0.iter().format(":"))]
 pub struct EntityId(pub [u16; 3]);
 
 impl EntityId {
@@ -26,14 +28,9 @@ impl EntityId {
     }
 }
 
-impl fmt::Display for EntityId {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}:{}:{}", self.0[0], self.0[1], self.0[2])
-    }
-}
-
 /// Kind, domain, country, category, subcategory, specific and extra.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Display)]
+#[display("{}", _0.iter().format("."))]
 pub struct EntityType(pub [u16; 7]);
 
 impl EntityType {
@@ -63,12 +60,6 @@ impl EntityType {
     /// An aircraft, or a type that was left at zero.
     pub fn is_aircraft(self) -> bool {
         matches!(self.0[..2], [0 | 1, 0 | 2])
-    }
-}
-
-impl fmt::Display for EntityType {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0.map(|part| part.to_string()).join("."))
     }
 }
 

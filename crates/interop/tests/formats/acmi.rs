@@ -1,4 +1,4 @@
-use crate::{decoded, mangled, summed_up};
+use crate::{mangled, summed_up};
 use rand::seq::SliceRandom;
 use sparrer_interop::acmi::{Pilot, Writer, Zip};
 use sparrer_interop::{Change, Class, Geodetic, Origin, read_recording};
@@ -9,7 +9,7 @@ const FLIGHT: &str = "FileType=text/acmi/tacview\nFileVersion=2.2\n0,Briefing=on
 
 fn zipped(text: &str) -> Vec<u8> {
     let mut zip = Zip::new().unwrap();
-    std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    std::io::Write::write_all(&mut *zip, text.as_bytes()).unwrap();
     zip.finish().unwrap()
 }
 
@@ -49,7 +49,7 @@ fn changes(lines: &str) -> Vec<String> {
         });
         Ok(())
     };
-    read_recording(std::io::Cursor::new(text(lines)), decoded, &mut note).unwrap();
+    read_recording(std::io::Cursor::new(text(lines)), &Default::default(), &mut note).unwrap();
     told
 }
 

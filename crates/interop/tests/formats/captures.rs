@@ -1,10 +1,10 @@
 //! Captures and logs of DIS, which are read by the rules of a live link.
 
 use crate::framing::aircraft;
-use crate::{decoded, mangled, summed_up};
+use crate::{mangled, summed_up};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sparrer_interop::dis::{CaptureRules, EntityState, EntityType, Pdu, StateUpdate, Timestamp, encode};
-use sparrer_interop::{Change, Fault, Summary, read_recording_by};
+use sparrer_interop::{Change, Fault, Summary, read_recording};
 
 const ETHERNET: (u32, &[u8]) = (1, &[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0]);
 
@@ -41,8 +41,7 @@ fn read(bytes: &[u8], exercise: Option<u8>) -> Result<(Summary, String), Fault> 
         });
         Ok(())
     };
-    read_recording_by(std::io::Cursor::new(bytes), decoded, &rules, &mut note)
-        .map(|found| (found, changes.join(", ")))
+    read_recording(std::io::Cursor::new(bytes), &rules, &mut note).map(|found| (found, changes.join(", ")))
 }
 
 fn changes(datagrams: &[Sent]) -> String {

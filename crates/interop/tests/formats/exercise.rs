@@ -67,14 +67,14 @@ fn an_entity_is_news_once_and_goes_at_its_timeout() {
         [3599.9, 3600.1, 3599.9, 3600.1].map(|stamp| hear(&mut inbox, state(), stamp, 1.0)),
         [Ok(None), Ok(None), Err(Dropped::Stale), Err(Dropped::Stale)]
     );
-    let [OutsideUpdate::Seen(seen)] = inbox.news(1.5, |_| None)[..] else { panic!() };
+    let [OutsideUpdate::Seen(seen)] = inbox.updates(1.5, |_| None)[..] else { panic!() };
     assert!(
         seen.age == 0.5
             && DVec3::from(seen.position).distance(DVec3::Z * 8000.0) < 1e-3
             && (DVec3::from(seen.velocity).length() - 200.0).abs() < 0.5
     );
     assert_eq!(
-        [inbox.news(13.0, |_| None), inbox.news(13.5, |_| None)],
+        [inbox.updates(13.0, |_| None), inbox.updates(13.5, |_| None)],
         [vec![], vec![OutsideUpdate::Gone { key: seen.key, is_destroyed: false }]]
     );
 }
@@ -87,7 +87,7 @@ fn a_loss_is_told_once_and_a_late_state_cannot_undo_it() {
     let mut news = Vec::new();
     for (pdu, stamp) in [(wreck(), 9.0), (Pdu::EntityState(aircraft(1)), 8.0), (wreck(), 10.0)] {
         hear(&mut inbox, pdu, stamp, 10.0).ok();
-        news.extend(inbox.news(10.0, |_| None));
+        news.extend(inbox.updates(10.0, |_| None));
     }
     assert_eq!(news, [OutsideUpdate::Gone { key: aircraft(1).id.key(), is_destroyed: true }]);
 }
@@ -100,7 +100,7 @@ fn only_hostile_entities_count_and_only_up_to_the_limit() {
         hear(&mut inbox, Pdu::EntityState(EntityState { force, ..aircraft(number) }), 0.0, 0.0)
     });
     assert_eq!(heard.filter_map(Result::err).collect::<Vec<_>>(), [Dropped::TooMany]);
-    assert_eq!(inbox.news(0.0, |_| None).len(), 3);
+    assert_eq!(inbox.updates(0.0, |_| None).len(), 3);
     assert_eq!(
         hear(&mut inbox, Pdu::EntityState(EntityState { id: EntityId([77, 1, 1]), ..aircraft(1) }), 0.0, 0.0),
         Err(Dropped::Own)
@@ -118,7 +118,7 @@ fn a_detonation_counts_once_and_orders_for_others_are_not_ours() {
         [Ok(None), Err(Dropped::Stale)]
     );
     assert!(matches!(
-        inbox.news(1.0, |number| Some(u32::from(number) - 1))[..],
+        inbox.updates(1.0, |number| Some(u32::from(number) - 1))[..],
         [OutsideUpdate::Burst { hit: Some(2), blast: None, .. }]
     ));
 
@@ -163,7 +163,7 @@ fn news_of(pdus: impl IntoIterator<Item = Pdu>) -> Vec<OutsideUpdate> {
     let (identity, chart) = red();
     let mut inbox = Inbox::new(identity, chart);
     pdus.into_iter().for_each(|pdu| assert_eq!(hear(&mut inbox, pdu, 0.0, 0.0), Ok(None)));
-    inbox.news(0.0, |number| Some(number.into()))
+    inbox.updates(0.0, |number| Some(number.into()))
 }
 
 #[test]

@@ -9,14 +9,9 @@ mod telemetry;
 
 use sparrer_interop::{Fault, Summary, read_recording};
 use sparrer_world::Stream;
-use std::io::{BufRead, BufReader, Read};
 
 fn summed_up(bytes: impl AsRef<[u8]>) -> Result<Summary, Fault> {
-    read_recording(std::io::Cursor::new(bytes.as_ref()), decoded, &mut |_| Ok(()))
-}
-
-fn decoded<'a>(bytes: &'a mut dyn Read) -> Box<dyn BufRead + 'a> {
-    Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(bytes)))
+    read_recording(std::io::Cursor::new(bytes.as_ref()), &Default::default(), &mut |_| Ok(()))
 }
 
 /// A public sample, which is not part of the project. Without it a test is skipped, unless `SPARRER_NEEDS_SAMPLES` is set.

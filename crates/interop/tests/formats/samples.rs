@@ -1,8 +1,9 @@
 //! The expected values are those that come with the samples, from pyproj, tshark and other readers.
 
-use crate::{decoded, sample, summed_up};
+use crate::{sample, summed_up};
 use sparrer_interop::dis::{EntityId, Pdu, Received, unpack};
-use sparrer_interop::{Change, Class, Decode, Geodetic, Object, read_recording};
+use sparrer_interop::{Change, Class, Geodetic, Object, read_recording};
+use std::io::{self, BufRead, Cursor, Read, Seek, SeekFrom};
 
 #[track_caller]
 fn assert_at(found: Geodetic, [latitude, longitude, altitude]: [f64; 3]) {
@@ -59,23 +60,45 @@ fn every_acmi_sample_has_its_counts_and_its_last_position() {
     }
 }
 
+/// Each read gives at most so many bytes.
+struct Drip<'a>(Cursor<&'a [u8]>, u64);
+
+impl Read for Drip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&mut self.0).take(self.1).read(buffer)
+    }
+}
+
+impl BufRead for Drip<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.0.consume(count)
+    }
+}
+
+impl Seek for Drip<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
 #[test]
 fn a_recording_fed_one_byte_at_a_time_gives_the_same_moves() {
     let Some(bytes) = sample("acmi/dcs-free-flight.txt.acmi") else { return };
-    let [whole, dripped] =
-        [decoded as Decode, |bytes| Box::new(std::io::BufReader::with_capacity(1, decoded(bytes)))].map(
-            |decode| {
-                let mut moves = Vec::new();
-                let mut note = |change: Change| {
-                    if let Change::Moved { time, object, .. } = change {
-                        moves.push((time, object.position));
-                    }
-                    Ok(())
-                };
-                read_recording(std::io::Cursor::new(&bytes), decode, &mut note).unwrap();
-                moves
-            },
-        );
+    let [whole, dripped] = [u64::MAX, 1].map(|most| {
+        let mut moves = Vec::new();
+        let mut note = |change: Change| {
+            if let Change::Moved { time, object, .. } = change {
+                moves.push((time, object.position));
+            }
+            Ok(())
+        };
+        read_recording(Drip(Cursor::new(&bytes), most), &Default::default(), &mut note).unwrap();
+        moves
+    });
     assert!(whole.len() > 7000 && whole == dripped);
 }
 
@@ -183,7 +206,7 @@ fn the_vr_forces_log_has_its_bundles_and_its_one_cut_datagram() {
         }
         Ok(())
     };
-    let found = read_recording(std::io::Cursor::new(bytes), decoded, &mut note).unwrap();
+    let found = read_recording(Cursor::new(bytes), &Default::default(), &mut note).unwrap();
     let kinds = ["pdus", "entity_state", "type_72", "type_20", "type_41", "type_25", "type_27", "cut"];
     assert_eq!(
         (found.frames, kinds.map(|kind| found.counts[kind])),

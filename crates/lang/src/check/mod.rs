@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 type Checked<T> = Result<T, Diagnostic>;
 
+#[derive(Default)]
 struct Checker<'a> {
     brain: Brain,
     /// The file's own values that are visible so far.
@@ -35,16 +36,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn new(text: &str, role: &Arc<Role>) -> Self {
-        let brain = Brain::empty(text, role.clone());
-        Checker {
-            brain,
-            values: HashMap::new(),
-            all_values: Vec::new(),
-            places: Vec::new(),
-            let_costs: Vec::new(),
-            written: Vec::new(),
-            has_model: false,
-        }
+        Checker { brain: Brain::empty(text, role.clone()), ..Checker::default() }
     }
 }
 

@@ -26,6 +26,16 @@ const SYMBOLS: [&str; 19] =
 /// Editors show these as line breaks or not at all, so what follows one must not vanish in a comment.
 const ODD_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
+/// White space, or what shows as nothing and comes along when text is pasted or files are joined.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// The words of a text, without its comments.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace)
+}
+
 fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
@@ -93,9 +103,7 @@ impl<'a> Lexer<'a> {
                 }
                 Some(c) if ODD_BREAKS.contains(&c) => return,
                 Some('\n' | '\r') if self.open_brackets == 0 => return,
-                Some(c) if c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}') => {
-                    c.len_utf8()
-                }
+                Some(c) if is_blank(c) => c.len_utf8(),
                 _ => return,
             };
         }

@@ -10,6 +10,7 @@ mod uses;
 pub(crate) use expression::{ends_a_number, parse_expression};
 pub(crate) use items::parse_file;
 pub(crate) use lexer::is_name;
+pub use lexer::{is_blank, words};
 pub(crate) use uses::{Gap, Whole, parse_whole};
 
 use crate::{Diagnostic, Op, Span, limits};

@@ -5,20 +5,12 @@ use super::{File, Item, Name, parse_file};
 use crate::{Diagnostic, Span, limits, suggest};
 
 /// Why a text's declarations cannot be listed.
+#[derive(derive_more::From)]
 pub(crate) enum Gap {
     /// It holds no copy of this file, whose path starts from the text's own folder.
-    Missing {
-        path: String,
-        is_model: bool,
-        at: Span,
-    },
+    Missing { path: String, is_model: bool, at: Span },
+    #[from]
     Fault(Diagnostic),
-}
-
-impl From<Diagnostic> for Gap {
-    fn from(error: Diagnostic) -> Gap {
-        Gap::Fault(error)
-    }
 }
 
 impl From<Gap> for Diagnostic {

@@ -8,7 +8,6 @@ use sparrer_engine::rules::{BREACHES, SUCCESS};
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Document, Error, OutFolder, Result, Source};
-use sparrer_lang::Diagnostic;
 use sparrer_world::{Seed, Starts};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -54,20 +53,17 @@ impl Adaptation {
         let seat = setup.seat_of(&cast_by).ok_or_else(|| Error::new(format!("`{cast_by}` has no seat")))?;
         let written = learning_rules(seat);
         if written.len() < 2 {
-            let error = Diagnostic::new("this brain cannot adapt, because it has fewer than two rules")
-                .help("a goal with a `weight` above 0 is a rule; `sparrer list` shows a built-in rule base");
-            return Err(Error::within(&seat.source, error));
+            let error = seat.source.error("this brain cannot adapt, because it has fewer than two rules");
+            return Err(error.help(
+                "a goal with a `weight` above 0 is a rule; `sparrer list` shows a built-in rule base",
+            ));
         }
         let script_size = seat.brain.script_size(&seat.params(&seat.brain));
         if !(1..written.len()).contains(&script_size) {
-            let error = Diagnostic::new(format!(
-                "a script of {script_size} out of {} rules leaves nothing to learn",
-                written.len()
-            ));
-            return Err(Error::within(
-                &seat.source,
-                error.help("`script_size` must be at least 1, and less than the number of rules"),
-            ));
+            let message =
+                format!("a script of {script_size} out of {} rules leaves nothing to learn", written.len());
+            let help = "`script_size` must be at least 1, and less than the number of rules";
+            return Err(seat.source.error(message).help(help));
         }
         if target.is_some_and(|target| !(0.0..=1.0).contains(&target)) {
             return Err(Error::new("a target is a win rate, from 0 to 1"));

@@ -58,7 +58,7 @@ pub struct LastHalf {
     pub encounters: usize,
 }
 
-pub fn win_rate(text: &str) -> std::result::Result<f64, &'static str> {
+pub fn win_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or("it must be from 0 to 1")
 }
 

@@ -1,11 +1,11 @@
 //! What a call gives. The terminal, `--json`, Python and a notebook each show this one value.
 
 use comfy_table::{CellAlignment, Table, presets};
-use serde::{Serialize, Serializer};
+use itertools::Itertools;
+use serde::Serialize;
 use serde_json::Value;
 use sparrer_files::{FORMAT, Result};
-use sparrer_world::stats::Summary;
-use std::collections::BTreeSet;
+pub use sparrer_world::stats::Estimate;
 
 #[derive(Serialize)]
 pub struct Answer<T = Value> {
@@ -25,10 +25,14 @@ pub struct Answer<T = Value> {
 
 impl<T: Serialize> Answer<T> {
     /// It keeps each warning once.
-    pub fn new(found: T, text: String, mut warnings: Vec<String>) -> Answer<T> {
-        let mut seen = BTreeSet::new();
-        warnings.retain(|warning| seen.insert(warning.clone()));
-        Answer { found, warnings, errors: Vec::new(), text, page: None }
+    pub fn new(found: T, text: String, warnings: Vec<String>) -> Answer<T> {
+        Answer {
+            found,
+            warnings: warnings.into_iter().unique().collect(),
+            errors: Vec::new(),
+            text,
+            page: None,
+        }
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
@@ -54,34 +58,8 @@ pub fn to_json(result: &Result<Answer>) -> String {
     json.to_string()
 }
 
-/// A mean, with its 95% interval and how far that reaches.
-#[derive(Serialize)]
-pub struct Estimate {
-    pub mean: f64,
-    pub ci95: f64,
-    pub interval: [f64; 2],
-}
-
-impl From<&Summary> for Estimate {
-    fn from(summary: &Summary) -> Estimate {
-        Estimate { mean: summary.mean, ci95: summary.ci95(), interval: summary.interval() }
-    }
-}
-
 /// Values by name. They are written as an object, in their order.
-pub struct Named<T>(pub Vec<(String, T)>);
-
-impl<T> Named<T> {
-    pub fn one(name: &str, value: T) -> Named<T> {
-        Named(vec![(name.into(), value)])
-    }
-}
-
-impl<T: Serialize> Serialize for Named<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
+pub type Named<T> = indexmap::IndexMap<String, T>;
 
 /// Columns from `first_number` on are aligned to the right.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -> String {

@@ -75,7 +75,7 @@ pub struct Explained {
     pub whole: Estimate,
     pub parts: Vec<Part>,
     pub maps: Vec<SituationMap>,
-    pub predictions: Option<Predictions>,
+    pub predictions: Option<Foresight>,
     pub repeatable: bool,
     pub retries: u64,
 }
@@ -89,22 +89,6 @@ pub struct Part {
     pub interval: [f64; 2],
     pub changed_starts: usize,
     pub verdict: &'static str,
-}
-
-#[derive(Serialize)]
-pub struct Predictions {
-    pub right: Estimate,
-    pub commonest: String,
-    pub guessed: Estimate,
-    pub gain: Estimate,
-    pub goals: Vec<PredictedGoal>,
-}
-
-#[derive(Serialize)]
-pub struct PredictedGoal {
-    pub goal: String,
-    pub cases: u64,
-    pub right: u64,
 }
 
 pub fn explain(request: &Explain, host: &Host) -> Result<Answer<Explained>> {
@@ -144,7 +128,7 @@ pub fn explain(request: &Explain, host: &Host) -> Result<Answer<Explained>> {
         whole: (&found.whole).into(),
         parts: found.parts.iter().map(part).collect(),
         maps: Vec::new(),
-        predictions: found.foresight.as_ref().map(predictions),
+        predictions: None,
         repeatable: setup.is_repeatable,
         retries: setup.retries(),
     };
@@ -152,7 +136,7 @@ pub fn explain(request: &Explain, host: &Host) -> Result<Answer<Explained>> {
         let brain = files::label(&request.brain.name);
         Ok(found.page(brain, files::label(&setup.name), &replay_of(brain, &setup, starts[0], stop)?.0))
     })?;
-    Ok(answer.map(|explained| Explained { maps: found.maps, ..explained }))
+    Ok(answer.map(|explained| Explained { maps: found.maps, predictions: found.foresight, ..explained }))
 }
 
 fn stage(request: &Explain) -> Result<(Setup, String)> {
@@ -230,21 +214,6 @@ fn in_words(found: &Explanation) -> String {
 fn foresight_in_words(found: &Foresight) -> String {
     let rows = [Foresight::HEADING.map(str::to_lowercase)].into_iter().chain(found.rows());
     format!("\n{}\n{}\n", found.in_words(), table(rows.map(Vec::from), 1))
-}
-
-fn predictions(Foresight { right, commonest, guessed, gain, goals }: &Foresight) -> Predictions {
-    let goals = goals.iter().map(|(goal, count)| PredictedGoal {
-        goal: goal.clone(),
-        cases: count.cases,
-        right: count.right,
-    });
-    Predictions {
-        right: right.into(),
-        commonest: commonest.clone(),
-        guessed: guessed.into(),
-        gain: gain.into(),
-        goals: goals.collect(),
-    }
 }
 
 fn in_letters(map: &SituationMap) -> String {

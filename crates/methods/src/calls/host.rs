@@ -26,7 +26,7 @@ pub trait Meter: Sync {
 }
 
 /// Takes a Dask scheduler's address.
-pub type Connect = Box<dyn Fn(&str) -> std::result::Result<Arc<dyn Cluster>, String> + Send + Sync>;
+pub type Connect = Box<dyn Fn(&str) -> Result<Arc<dyn Cluster>, String> + Send + Sync>;
 
 pub struct Host {
     pub stop: Stop,

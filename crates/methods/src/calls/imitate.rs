@@ -13,7 +13,7 @@ use sparrer_engine::cast;
 use sparrer_engine::setup::{Setup, open_scenario};
 use sparrer_engine::worlds;
 use sparrer_files::{self as files, Document, Error, OutFolder, Result, Source};
-use sparrer_lang::{Brain, Diagnostic, Role};
+use sparrer_lang::{Brain, Role};
 use sparrer_view::{ImitationReport, counted};
 use sparrer_world::Seed;
 use std::path::PathBuf;
@@ -170,7 +170,7 @@ fn world(request: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> R
     let setup = Setup::with_sketches(&scenario)?;
     if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {
         let message = format!("no side of this scenario has the sketch's role, `{}`", sketch.role.name());
-        return Err(Error::within(&scenario.source, Diagnostic::new(message)));
+        return Err(scenario.source.error(message));
     }
     Ok(setup)
 }

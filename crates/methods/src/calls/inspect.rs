@@ -7,7 +7,6 @@ use sparrer_engine::worlds;
 use sparrer_files::{Error, Result};
 use sparrer_interop::{Object, Summary};
 use sparrer_view::counted;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 const MOST_LISTED: usize = 40;
@@ -27,23 +26,19 @@ pub struct Inspect {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Inspected {
-    One(Recording),
+    One(Box<Recording>),
     Several { files: Vec<Answer<Recording>> },
 }
 
 #[derive(Serialize)]
 pub struct Recording {
     pub file: String,
-    pub kind: &'static str,
-    pub description: String,
     pub objects: usize,
-    pub frames: u64,
     pub duration_s: f64,
     pub first_s: Option<f64>,
     pub last_s: Option<f64>,
-    pub counts: BTreeMap<String, u64>,
-    pub properties: BTreeMap<String, String>,
-    pub list: Vec<Object>,
+    #[serde(flatten)]
+    pub summary: Summary,
 }
 
 /// Of several files, one that cannot be read does not keep the others from being summed up.
@@ -53,7 +48,7 @@ pub fn inspect(request: &Inspect, host: &Host) -> Result<Answer<Inspected>> {
         summary.map(|summary| answer(path.display().to_string(), summary))
     };
     if let [path] = &request.files[..] {
-        return Ok(one(path)?.map(Inspected::One));
+        return Ok(one(path)?.map(|found| Inspected::One(found.into())));
     }
     let (mut files, mut warnings, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for read in request.files.iter().map(one) {
@@ -68,21 +63,10 @@ pub fn inspect(request: &Inspect, host: &Host) -> Result<Answer<Inspected>> {
 }
 
 fn answer(file: String, summary: Summary) -> Answer<Recording> {
-    let (text, duration_s) = (in_words(&file, &summary), summary.duration());
-    let found = Recording {
-        file,
-        kind: summary.kind,
-        description: summary.format,
-        objects: summary.objects.len(),
-        frames: summary.frames,
-        duration_s,
-        first_s: summary.times.map(|times| times[0]),
-        last_s: summary.times.map(|times| times[1]),
-        counts: summary.counts,
-        properties: summary.properties,
-        list: summary.objects,
-    };
-    Answer::new(found, text, summary.warnings)
+    let (text, warnings) = (in_words(&file, &summary), summary.warnings.clone());
+    let (first_s, last_s) = summary.times.map(|[first, last]| (first, last)).unzip();
+    let (objects, duration_s) = (summary.objects.len(), summary.duration());
+    Answer::new(Recording { file, objects, duration_s, first_s, last_s, summary }, text, warnings)
 }
 
 /// A recording's text must not reach the terminal as anything but text.

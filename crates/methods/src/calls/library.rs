@@ -6,8 +6,7 @@ use crate::reference;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::setup::open_scenario;
-use sparrer_engine::worlds;
-use sparrer_engine::worlds::world_of;
+use sparrer_engine::worlds::{self, world_of};
 use sparrer_files::library::{self, BuiltIn, Category};
 use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::suggest;
@@ -63,7 +62,7 @@ pub fn list() -> Answer<Named<Vec<Listed>>> {
     let entry = |built_in: &BuiltIn| Listed { name: built_in.name, summary: built_in.summary() };
     let lists =
         Category::ALL.map(|category| (format!("{category}s"), library::of(category).map(entry).collect()));
-    Answer::new(Named(lists.into()), sections.join("\n\n"), Vec::new())
+    Answer::new(lists.into(), sections.join("\n\n"), Vec::new())
 }
 
 /// Every built-in of the name, which a scenario, a brain and an experiment may share, each with its copy's file name.
@@ -140,19 +139,18 @@ fn with_schema_line(text: &str, link: &str) -> String {
 }
 
 pub fn schema(request: &Schema) -> Answer<Named<Value>> {
-    let schema = file_schemas::schema(&request.name);
-    in_json("schema", schema)
+    in_json("schema", file_schemas::schema(&request.name))
 }
 
 fn in_json(key: &str, value: Value) -> Answer<Named<Value>> {
     let text = format!("{value:#}");
-    Answer::new(Named::one(key, value), text, Vec::new())
+    Answer::new([(key.into(), value)].into(), text, Vec::new())
 }
 
 pub fn reference(request: &Reference) -> Result<Answer<Named<Value>>> {
     let Some(name) = &request.role else {
         let text = reference::markdown();
-        return Ok(Answer::new(Named::one("markdown", text.clone().into()), text, Vec::new()));
+        return Ok(Answer::new([("markdown".into(), text.clone().into())].into(), text, Vec::new()));
     };
     let roles = worlds::roles();
     let role = roles.iter().find(|role| role.name() == name).ok_or_else(|| {

@@ -75,10 +75,10 @@ pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
     let folder = OutFolder::claim_empty(&out)?;
 
     let (bar, so_far) = (host.listener.meter(0, settings.fights(), "fights"), Mutex::new((0, "")));
-    let roster = search.find(&|stage| {
+    let roster = search.find(&|stage, count| {
         let (fights, last_stage) = &mut *so_far.lock().expect("no fight has panicked");
-        *fights += 1;
-        bar.add(1);
+        *fights += count;
+        bar.add(count);
         if std::mem::replace(last_stage, stage) != stage {
             bar.say(None, stage, Some(stage));
         }
@@ -154,6 +154,6 @@ fn graded(Opponent { label, profile, .. }: &Opponent, path: &Path) -> Graded {
         ci95: profile.win_rate.ci95(),
         interval: profile.win_rate.interval(),
         draw_rate: profile.draws,
-        measures: Named(measures.collect()),
+        measures: measures.collect(),
     }
 }

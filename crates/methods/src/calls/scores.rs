@@ -83,7 +83,7 @@ pub fn scores(comparison: &Comparison) -> Vec<Scores> {
             max: summary.max,
             timeouts: sample.timeouts(),
             starts_with_breach: comparison.starts_with_breach().get(entrant).copied(),
-            metrics: Named(names.iter().cloned().zip(estimates).collect()),
+            metrics: names.iter().cloned().zip(estimates).collect(),
             values: sample.values.clone(),
         }
     });

@@ -3,7 +3,8 @@
 use super::answer::{Answer, table};
 use super::host::{Dask, Host};
 use super::staging::{Staging, check_count};
-use crate::verify::{Finding, Inspection, Verdict};
+use crate::verify::{Finding, findings};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::cast;
 use sparrer_engine::live::Script;
@@ -70,17 +71,17 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     let mut setup = Setup::new(&request.staging.scenario()?)?;
     setup.cluster = host.cluster(&request.dask)?;
     try_repeating(&mut [&mut setup], 1, stop)?;
-    let inspection =
-        Inspection { seats: bound_seats(request, &setup)?, setup: &setup, stops_at_first: request.first };
+    let seats = bound_seats(request, &setup)?;
     request.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
     let starts = setup.test_starts(Seed(request.staging.seed), runs);
     let bar = host.listener.meter(0, starts.len(), "episodes");
-    let verdict = inspection.run(&starts, stop, |count| bar.add(count))?;
+    let findings = findings(&setup, &seats, &starts, request.first, stop, |count| bar.add(count))?;
     drop(bar);
 
-    let (runs, found) = (verdict.runs, verdict.findings.len());
+    let stopped_at = findings.first().filter(|_| request.first).map(|first| first.number);
+    let (runs, found) = (stopped_at.unwrap_or(runs), findings.len());
     let [low, high] = Summary::of_rate(found, runs).interval();
-    let breaches = verdict.findings.iter().flat_map(|Finding { seed, breaches }| {
+    let breaches = findings.iter().flat_map(|Finding { seed, breaches, .. }| {
         breaches.iter().map(|Breach { rule, seat, time, .. }| Breached {
             seed: *seed,
             rule: rule.clone(),
@@ -88,7 +89,7 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
             time: *time,
         })
     });
-    let has_rate = !request.first || found == 0;
+    let has_rate = stopped_at.is_none();
     let mut verified = Verified {
         scenario: setup.name.clone(),
         seed: request.staging.seed,
@@ -100,7 +101,7 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
         retries: setup.retries(),
     };
     let warnings = setup.all_warnings();
-    let Some(first) = verdict.findings.first() else {
+    let Some(first) = findings.first() else {
         let text = format!(
             "no breach on {}; at 95%, fewer than {} of starts have one",
             counted(runs, "start"),
@@ -127,7 +128,7 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     } else {
         format!("a rule is broken on start {runs}")
     };
-    let mut text = format!("{headline}\n{}\n", by_rule(&verdict, &setup));
+    let mut text = format!("{headline}\n{}\n", by_rule(&findings, &setup));
     text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
     verified.replay = Some(records[0].display().to_string());
     Ok(Answer { errors: Error::new(headline).to_json(), ..Answer::new(verified, text, warnings) })
@@ -163,27 +164,15 @@ fn bound_seats(request: &Verify, setup: &Setup) -> Result<Vec<usize>> {
 }
 
 /// A row for each rule that was broken, with its first breach.
-fn by_rule(verdict: &Verdict, setup: &Setup) -> String {
+fn by_rule(findings: &[Finding], setup: &Setup) -> String {
     let key = |breach: &Breach| (setup.seats[breach.seat].side, breach.rule.clone());
-    let (mut seen, mut rows) = (Vec::new(), Vec::new());
-    rows.push(["rule", "first by", "on seed", "at", "starts"].map(String::from).to_vec());
-    for Finding { seed, breaches } in &verdict.findings {
-        for breach in breaches {
-            if seen.contains(&key(breach)) {
-                continue;
-            }
-            seen.push(key(breach));
-            let has_it = |finding: &&Finding| finding.breaches.iter().any(|other| key(other) == key(breach));
-            let (seat, starts) = (&setup.seats[breach.seat], verdict.findings.iter().filter(has_it).count());
-            let time = seat.brain.role.show(breach.time, Type::DURATION);
-            rows.push(vec![
-                breach.rule.clone(),
-                seat.name.clone(),
-                seed.0.to_string(),
-                time,
-                starts.to_string(),
-            ]);
-        }
-    }
-    table(rows, 2)
+    let breaches = findings.iter().flat_map(|finding| finding.breaches.iter().map(|it| (finding.seed, it)));
+    let rows = breaches.unique_by(|(_, breach)| key(breach)).map(|(seed, breach)| {
+        let has_it = |finding: &&Finding| finding.breaches.iter().any(|other| key(other) == key(breach));
+        let (seat, starts) = (&setup.seats[breach.seat], findings.iter().filter(has_it).count());
+        let time = seat.brain.role.show(breach.time, Type::DURATION);
+        vec![breach.rule.clone(), seat.name.clone(), seed.0.to_string(), time, starts.to_string()]
+    });
+    let heading = ["rule", "first by", "on seed", "at", "starts"].map(String::from).to_vec();
+    table([heading].into_iter().chain(rows), 2)
 }

@@ -1,5 +1,6 @@
 //! Holds the goals that a brain's model predicts against those that the contacts really run.
 
+use itertools::Itertools;
 use sparrer_engine::runner::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
@@ -8,7 +9,12 @@ use sparrer_world::stats::{Bounds, Summary};
 use sparrer_world::{Episode, Prediction, SeatUpdate, Seed};
 use std::collections::BTreeMap;
 
-type Counts = BTreeMap<String, Count>;
+/// By the true goal: the cases, and those of them that were foreseen.
+type Counts = BTreeMap<String, [u64; 2]>;
+
+fn total<'a>(counts: impl IntoIterator<Item = &'a [u64; 2]>) -> [u64; 2] {
+    counts.into_iter().fold([0; 2], |sum, count| [sum[0] + count[0], sum[1] + count[1]])
+}
 
 /// `None` if the brain has no model, or never met a contact that runs a goal.
 pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<Option<Foresight>> {
@@ -20,18 +26,15 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     let mut by_start: Vec<Counts> =
         watch_each(setup, starts, stop, new)?.into_iter().map(|it| it.counts).collect();
     by_start.retain(|counts| !counts.is_empty());
-    let mut all = Counts::new();
-    for (goal, count) in by_start.iter().flatten() {
-        let total = all.entry(goal.clone()).or_default();
-        (total.cases, total.right) = (total.cases + count.cases, total.right + count.right);
-    }
-    let mut goals: Vec<(String, Count)> = all.into_iter().collect();
-    goals.sort_by_key(|(_, count)| std::cmp::Reverse(count.cases));
-    let Some((commonest, _)) = goals.first().cloned() else { return Ok(None) };
+    let goals = by_start.iter().flatten().into_group_map().into_iter().map(|(goal, counts)| {
+        let [cases, right] = total(counts);
+        Count { goal: goal.clone(), cases, right }
+    });
+    let goals = goals.sorted_by(|a, b| b.cases.cmp(&a.cases).then(a.goal.cmp(&b.goal))).collect_vec();
+    let Some(commonest) = goals.first().map(|count| count.goal.clone()) else { return Ok(None) };
     let shares = by_start.iter().map(|counts| {
-        let cases = counts.values().map(|count| count.cases).sum::<u64>() as f64;
-        let right = counts.values().map(|count| count.right).sum::<u64>() as f64;
-        (right / cases, counts.get(&commonest).map_or(0.0, |count| count.cases as f64 / cases))
+        let [cases, right] = total(counts.values()).map(|count| count as f64);
+        (right / cases, total(counts.get(&commonest))[0] as f64 / cases)
     });
     let (right, guessed): (Vec<f64>, Vec<f64>) = shares.unzip();
     let gain: Vec<f64> = right.iter().zip(&guessed).map(|(right, guessed)| right - guessed).collect();
@@ -66,9 +69,9 @@ impl Spectator for Checker<'_> {
     fn decided(&mut self, _: &Episode) {
         for Prediction { item, goal } in self.predictions.drain(..) {
             let Some(truth) = self.running.get(&(item as usize)) else { continue };
-            let count = self.counts.entry(truth.clone()).or_default();
-            count.cases += 1;
-            count.right += u64::from(goal.as_ref() == Some(truth));
+            let [cases, right] = self.counts.entry(truth.clone()).or_default();
+            *cases += 1;
+            *right += u64::from(goal.as_ref() == Some(truth));
         }
         self.running.clear();
     }

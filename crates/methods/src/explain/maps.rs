@@ -1,9 +1,10 @@
 //! Bins sampled play into grids, each cell with what was done there most often.
 
 use super::watch::Seen;
+use itertools::Itertools;
 use sparrer_lang::Role;
 use sparrer_view::{Cell, GridAxis, SituationMap};
-use sparrer_world::MapAxis;
+use sparrer_world::{ActionMap, MapAxis};
 
 const CELLS: [usize; 2] = [30, 20];
 
@@ -18,46 +19,28 @@ fn axis(axis: &MapAxis, role: &Role, cells: usize, mut values: Vec<f64>) -> (Gri
 }
 
 pub fn draw(seen: &Seen, role: &Role) -> Vec<SituationMap> {
-    let maps =
-        seen.maps.iter().zip(&seen.points).filter(|(_, points)| !points.is_empty()).map(|(map, points)| {
-            let axes = [(&map.x, 0), (&map.y, 1)].map(|(along, part)| {
-                axis(along, role, CELLS[part], points.iter().map(|point| point.0[part]).collect())
-            });
-            let mut names: Vec<&str> = points.iter().map(|point| point.1.as_str()).collect();
-            names.sort_unstable();
-            names.dedup();
-            let mut counts = vec![vec![0; names.len()]; CELLS[0] * CELLS[1]];
-            for (place, name) in points {
-                let [column, row] = [0, 1].map(|part| {
-                    let (GridAxis { ends: [low, high], cells, .. }, scale) = &axes[part];
-                    let share = (place[part] / scale - low) / (high - low);
-                    (0.0..=1.0).contains(&share).then(|| ((share * *cells as f64) as usize).min(cells - 1))
-                });
-                if let (Some(column), Some(row), Ok(name)) =
-                    (column, row, names.binary_search(&name.as_str()))
-                {
-                    counts[row * CELLS[0] + column][name] += 1;
-                }
-            }
-            let cells = counts.iter().enumerate().filter_map(|(at, counts): (usize, &Vec<usize>)| {
-                let (samples, (action, most)) =
-                    (counts.iter().sum(), counts.iter().enumerate().max_by_key(|pair| pair.1)?);
-                (samples > 0).then(|| Cell {
-                    column: at % CELLS[0],
-                    row: at / CELLS[0],
-                    action,
-                    share: *most as f64 / samples as f64,
-                    samples,
-                })
-            });
-            let [x, y] = axes.map(|axis| axis.0);
-            SituationMap {
-                title: map.title.into(),
-                x,
-                y,
-                cells: cells.collect(),
-                actions: names.into_iter().map(String::from).collect(),
-            }
+    let maps = seen.maps.iter().zip(&seen.points).filter(|(_, points)| !points.is_empty());
+    maps.map(|(map, points)| grid(map, points, role)).collect()
+}
+
+fn grid(map: &ActionMap, points: &[([f64; 2], String)], role: &Role) -> SituationMap {
+    let axes = [(&map.x, 0), (&map.y, 1)].map(|(along, part)| {
+        axis(along, role, CELLS[part], points.iter().map(|point| point.0[part]).collect())
+    });
+    let actions = points.iter().map(|point| &point.1).sorted().dedup().cloned().collect_vec();
+    let binned = points.iter().filter_map(|(place, name)| {
+        let [column, row] = [0, 1].map(|part| {
+            let (GridAxis { ends: [low, high], cells, .. }, scale) = &axes[part];
+            let share = (place[part] / scale - low) / (high - low);
+            (0.0..=1.0).contains(&share).then(|| ((share * *cells as f64) as usize).min(cells - 1))
         });
-    maps.collect()
+        Some(([row?, column?], actions.binary_search(name).ok()?))
+    });
+    let cells = binned.into_group_map().into_iter().sorted().filter_map(|([row, column], done)| {
+        let samples = done.len();
+        let (most, action) = done.into_iter().sorted().dedup_with_count().max()?;
+        Some(Cell { column, row, action, share: most as f64 / samples as f64, samples })
+    });
+    let [x, y] = axes.map(|axis| axis.0);
+    SituationMap { title: map.title.into(), x, y, cells: cells.collect(), actions }
 }

@@ -1,6 +1,6 @@
 //! The ways of taking one part out of a brain. Each gives a brain that runs, though its text no longer says how.
 
-use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, Written, subtree};
+use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, Written, operands, subtree};
 use sparrer_view::PartKind;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -68,13 +68,7 @@ fn terms(brain: &Brain) -> Vec<Removal> {
         brain.written.iter().filter(is_used).map(|written| (written, written.code.len() - 1)).collect();
     let mut terms = Vec::new();
     while let Some((written, at)) = pending.pop_front().filter(|_| terms.len() < MOST_TERMS) {
-        let (code, mut arguments) = (&written.code, Vec::new());
-        for _ in 0..code[at].arity() {
-            arguments.insert(
-                0,
-                subtree(code, arguments.first().map_or(at, |next: &std::ops::Range<usize>| next.start) - 1),
-            );
-        }
+        let (code, arguments) = (&written.code, operands(&written.code, at));
         let (whole, types) = (subtree(code, at), brain.types_with(&written.locals, code));
         for (gone, kept) in droppable(code[at]) {
             let (gone, kept) = (&arguments[*gone], arguments[*kept].clone());

@@ -3,6 +3,7 @@
 use sparrer_engine::runner::{Spectator, watch_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
+use sparrer_world::stats::sorted_known;
 use sparrer_world::{ActionMap, SeatUpdate, Seed};
 
 /// One situation in this many is kept whole.
@@ -77,13 +78,7 @@ impl Seen {
     /// The median of each slot, or NaN where it was never known.
     pub fn typical_readings(&self) -> Vec<f64> {
         let median = |slot: usize| {
-            let mut known: Vec<f64> = self
-                .readings
-                .iter()
-                .map(|readings| readings[slot])
-                .filter(|value| value.is_finite())
-                .collect();
-            known.sort_by(f64::total_cmp);
+            let known = sorted_known(self.readings.iter().map(|readings| readings[slot]));
             known.get(known.len() / 2).copied().unwrap_or(f64::NAN)
         };
         (0..self.readings.first().map_or(0, Vec::len)).map(median).collect()

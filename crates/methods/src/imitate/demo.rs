@@ -137,7 +137,7 @@ impl Demos {
         self.stretches.len() - 1
     }
 
-    pub(super) fn add(&mut self, stretch: usize, shown: Shown) -> std::result::Result<(), String> {
+    pub(super) fn add(&mut self, stretch: usize, shown: Shown) -> Result<(), String> {
         if self.situations == MOST_SITUATIONS {
             return Err(format!("the demonstrations pass the limit of {MOST_SITUATIONS} situations"));
         }

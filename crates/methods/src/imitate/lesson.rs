@@ -4,8 +4,8 @@ use super::Settings;
 use super::agreement::{Clip, Examiner};
 use super::demo::Demos;
 use sparrer_engine::setup::Setup;
-use sparrer_files::{Error, Result, Source};
-use sparrer_lang::{Brain, Diagnostic, HoleKind, Node};
+use sparrer_files::{Result, Source};
+use sparrer_lang::{Brain, HoleKind, Node};
 use sparrer_view::counted;
 use sparrer_world::Seed;
 use std::collections::BTreeMap;
@@ -125,10 +125,7 @@ impl Lesson<'_> {
         }
         if parts.iter().any(Vec::is_empty) {
             let message = "the demonstrations show too little of this sketch's goals or actions to learn from some and test on others";
-            return Err(Error::within(
-                self.source,
-                Diagnostic::new(message).help(format!("give at least {HELD_OUT} situations")),
-            ));
+            return Err(self.source.error(message).help(format!("give at least {HELD_OUT} situations")));
         }
         Ok(parts)
     }

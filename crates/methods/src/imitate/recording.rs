@@ -2,34 +2,17 @@
 
 use super::demo::{Demos, Shown, is_wanted};
 use serde::Deserialize;
-use sparrer_engine::record::{Header, Lines};
+use sparrer_engine::record::{Header, Lines, StoredUpdate};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::{Brain, Role};
-use sparrer_world::{Command, GoalRef, Senses};
+use sparrer_world::{GoalRef, Senses};
 use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Deserialize)]
 struct Frame {
     #[serde(default)]
-    seats: Vec<Update>,
-}
-
-#[derive(Deserialize)]
-struct Update {
-    seat: String,
-    readings: Option<Vec<Option<f64>>>,
-    #[serde(default)]
-    lists: Vec<[usize; 2]>,
-    #[serde(default)]
-    commands: Vec<Issued>,
-    trace: Option<Running>,
-}
-
-#[derive(Deserialize)]
-struct Issued {
-    action: String,
-    arguments: Vec<f64>,
+    seats: Vec<StoredUpdate<Option<Running>>>,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +51,7 @@ impl<'a> Reader<'a> {
         sketch: &'a Brain,
         side: Option<&str>,
         demos: &mut Demos,
-    ) -> std::result::Result<Self, String> {
+    ) -> Result<Self, String> {
         let role = &sketch.role;
         let sides: Vec<_> = sides.into_iter().filter(|side| side.role.name == role.name()).collect();
         let then = Role::new(
@@ -105,7 +88,7 @@ impl<'a> Reader<'a> {
         Ok(Reader { sketch, sides, wanted, slots, lists: lists.collect(), stretches: HashMap::new() })
     }
 
-    fn add(&mut self, frame: Frame, line: usize, demos: &mut Demos) -> std::result::Result<(), String> {
+    fn add(&mut self, frame: Frame, line: usize, demos: &mut Demos) -> Result<(), String> {
         for update in frame.seats {
             let has_role = self.sides.iter().any(|side| is_wanted(&update.seat, Some(side)));
             let Some(readings) = update
@@ -118,22 +101,13 @@ impl<'a> Reader<'a> {
             let senses = self
                 .senses(readings, &update.lists)
                 .ok_or("these readings do not fit the recording's role")?;
-            let commands = update.commands.iter().filter_map(|issued| {
-                let actions = self.sketch.role.actions.iter().zip(0..);
-                let (_, action) = actions.into_iter().find(|(action, _)| {
-                    action.name == issued.action && action.arguments.len() == issued.arguments.len()
-                })?;
-                Some(Command::new(action, &issued.arguments))
-            });
+            let commands = update.commands(&self.sketch.role);
             let running = update.trace.and_then(|trace| trace.running);
             let goal = running.and_then(|running| {
                 Some((self.sketch.goals.iter().position(|goal| goal.name == running.goal)?, running.item))
             });
             let stretch = *self.stretches.entry(update.seat).or_insert_with(|| demos.new_stretch());
-            demos.add(
-                stretch,
-                Shown { senses, commands: commands.collect(), withheld: Vec::new(), goal, line: Some(line) },
-            )?;
+            demos.add(stretch, Shown { senses, commands, withheld: Vec::new(), goal, line: Some(line) })?;
         }
         Ok(())
     }

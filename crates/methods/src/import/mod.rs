@@ -52,11 +52,7 @@ pub fn import(source: &Arc<Source>, role: &Arc<Role>, choices: &Choices) -> Resu
 }
 
 /// The numbers of the trees that give the action's arguments. What each tree is for is not printed, so it is asked where in doubt.
-fn result_trees(
-    trees: &[Tree],
-    action: &Action,
-    choices: &Choices,
-) -> std::result::Result<Vec<usize>, Diagnostic> {
+fn result_trees(trees: &[Tree], action: &Action, choices: &Choices) -> Result<Vec<usize>, Diagnostic> {
     let (name, wanted, count) = (&action.name, action.arguments.len(), trees.len());
     let takes = format!("`{name}` takes {}", counted(wanted, "argument"));
     let flags = (0..wanted).map(|number| format!("--tree {number}")).collect::<Vec<_>>().join(" ");

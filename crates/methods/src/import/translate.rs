@@ -110,13 +110,13 @@ impl<'a> Translator<'a> {
         Error::within(self.source, Diagnostic::at(tree.span, message))
     }
 
-    fn load(&self, line: &str) -> std::result::Result<Brain, Diagnostic> {
+    fn load(&self, line: &str) -> Result<Brain, Diagnostic> {
         let text =
             format!("role {}\n{}\n{line}\ndo wait_until(false)", self.role.name(), self.lets.join("\n"));
         Brain::load(&text, std::slice::from_ref(self.role)).map_err(|mut errors| errors.swap_remove(0))
     }
 
-    fn base_unit(&self, ty: Type) -> std::result::Result<Option<String>, Diagnostic> {
+    fn base_unit(&self, ty: Type) -> Result<Option<String>, Diagnostic> {
         if ty == Type::Bool || ty == Type::NUMBER {
             return Ok(None);
         }

@@ -1,7 +1,9 @@
 //! Names each opponent by the measures in which it stands out most from the middle of its roster.
 
 use super::profile::{Contrast, Profile};
+use itertools::Itertools;
 use sparrer_engine::style::{MEASURES, Measure};
+use sparrer_world::stats::sorted_known;
 
 /// In steps from the middle. Less is not worth a word.
 const NOTABLE: f64 = 0.4;
@@ -46,17 +48,13 @@ pub fn labels(profiles: &[&Profile]) -> Vec<String> {
 /// The most marked comes first. The middle must lie outside the measure's interval.
 fn traits(profile: &Profile, all: &[&Profile]) -> Vec<&'static str> {
     let offsets = MEASURES.iter().zip(&profile.measures).enumerate().filter_map(|(index, (measure, own))| {
-        let mut means: Vec<f64> =
-            all.iter().map(|other| other.measures[index].mean).filter(|mean| mean.is_finite()).collect();
-        means.sort_by(f64::total_cmp);
+        let means = sorted_known(all.iter().map(|other| other.measures[index].mean));
         let middle = (means.get(means.len() / 2)? + means[(means.len() - 1) / 2]) / 2.0;
         let offset = own.mean - middle;
         (offset.abs() > own.ci95() && offset.abs() > NOTABLE * measure.step)
             .then(|| (offset.abs() / measure.step, measure.words[usize::from(offset > 0.0)]))
     });
-    let mut offsets: Vec<(f64, &str)> = offsets.collect();
-    offsets.sort_by(|a, b| b.0.total_cmp(&a.0));
-    offsets.into_iter().map(|offset| offset.1).collect()
+    offsets.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|offset| offset.1).collect()
 }
 
 #[cfg(test)]

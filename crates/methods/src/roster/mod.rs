@@ -13,6 +13,7 @@ pub use search::RosterSearch;
 pub use settings::{Settings, Table};
 pub use sparrer_engine::style::MEASURES;
 
+use itertools::Itertools;
 use profile::{Contrast, Fight, Profile};
 use sparrer_lang::Brain;
 use sparrer_world::Seed;
@@ -47,7 +48,7 @@ impl Roster {
     /// Each pair of places, the lower first.
     pub fn pairs(&self) -> impl Iterator<Item = ([usize; 2], Contrast)> {
         let all = &self.opponents;
-        let pairs = (0..all.len()).flat_map(|one| (one + 1..all.len()).map(move |other| [one, other]));
+        let pairs = (0..all.len()).array_combinations();
         pairs.map(|[one, other]| ([one, other], all[one].profile.contrast(&all[other].profile)))
     }
 

@@ -9,7 +9,7 @@ use sparrer_engine::runner::evaluate;
 use sparrer_engine::setup::{Setup, StandIn};
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Error, Result, Source, Stop};
-use sparrer_lang::{Brain, Diagnostic};
+use sparrer_lang::Brain;
 use sparrer_world::{Outcome, Seed, Starts, Stream};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -27,8 +27,8 @@ pub struct RosterSearch<'a> {
     stop: &'a Stop,
 }
 
-/// It hears of each fight, with the name of the stage.
-type Progress<'a> = &'a (dyn Fn(&'static str) + Sync);
+/// It hears of fights as they end: the name of the stage, and how many.
+type Progress<'a> = &'a (dyn Fn(&'static str, usize) + Sync);
 
 impl<'a> RosterSearch<'a> {
     pub fn new(
@@ -67,7 +67,7 @@ impl<'a> RosterSearch<'a> {
             elites = narrowed(&elites, self.settings.entrants(round));
             let brains = self.brains(elites.iter().map(|elite| &elite.genome));
             let fights =
-                self.play(&brains, &starts[played..played + count], || progress("measuring the elites"))?;
+                self.play(&brains, &starts[played..played + count], "measuring the elites", progress)?;
             for (elite, fights) in elites.iter_mut().zip(fights) {
                 elite.fights.extend(fights);
                 elite.profile = Profile::of(&elite.fights, self.scoring);
@@ -87,7 +87,7 @@ impl<'a> RosterSearch<'a> {
             ..Default::default()
         };
         let search = Search::new(&self.sketch.brain, &breeding)
-            .map_err(|refusal| Error::within(&self.sketch.source, Diagnostic::new(refusal.message)))?
+            .map_err(|refusal| self.sketch.source.error(refusal.message))?
             .only_in(&self.open);
         let (mut archive, mut seen) = (Archive::new(win_rates, self.settings.axes()), HashSet::new());
         for generation in 0..self.settings.generations as u64 {
@@ -112,7 +112,7 @@ impl<'a> RosterSearch<'a> {
                 children.filter(&mut is_new).take(*population).collect()
             };
             let starts = seed.starts(Starts::Training, *training_starts);
-            let fights = self.play(&self.brains(batch.iter()), &starts, || progress("searching"))?;
+            let fights = self.play(&self.brains(batch.iter()), &starts, "searching", progress)?;
             for (genome, fights) in batch.into_iter().zip(fights) {
                 archive.offer(genome, Profile::of(&fights, self.scoring));
             }
@@ -124,7 +124,7 @@ impl<'a> RosterSearch<'a> {
                 self.settings.axes.join(", ")
             );
             let help = "it must meet the other side and fire; or choose other `roster.axes`";
-            return Err(Error::within(&self.sketch.source, Diagnostic::new(message).help(help)));
+            return Err(self.sketch.source.error(message).help(help));
         }
         Ok(elites)
     }
@@ -137,7 +137,7 @@ impl<'a> RosterSearch<'a> {
         };
         let brains = elites.iter().map(load).collect::<Result<Vec<_>>>()?;
         let starts = self.seed.starts(Starts::Test, self.settings.test_starts);
-        let fights = self.play(&brains, &starts, || progress("testing the roster"))?;
+        let fights = self.play(&brains, &starts, "testing the roster", progress)?;
         let profiles: Vec<Profile> = fights.iter().map(|fights| Profile::of(fights, self.scoring)).collect();
         let labels = labels::labels(&profiles.iter().collect::<Vec<_>>());
         let opponents = brains.into_iter().zip(labels).zip(profiles.into_iter().zip(fights));
@@ -157,14 +157,14 @@ impl<'a> RosterSearch<'a> {
         &self,
         brains: &[Arc<Brain>],
         starts: &[Seed],
-        on_fight: impl Fn() + Sync,
+        stage: &'static str,
+        progress: Progress,
     ) -> Result<Vec<Vec<Fight>>> {
         let (mut setup, cast_by) = (self.setup.clone(), &self.sketch.cast_by);
         setup.extras.style_of = Some(cast_by.clone());
         let stand_ins: Vec<_> = brains.iter().map(|brain| StandIn { cast_by, brain }).collect();
         let starts: Vec<_> = starts.iter().map(|seed| (&setup, *seed)).collect();
-        let batch =
-            evaluate(&stand_ins, &starts, None, self.stop, |count| (0..count).for_each(|_| on_fight()))?;
+        let batch = evaluate(&stand_ins, &starts, None, self.stop, |count| progress(stage, count))?;
         let fight = |Outcome { style, metrics, .. }: &Outcome| Fight {
             measures: std::array::from_fn(|measure| style[measure]),
             metrics: metrics.clone(),

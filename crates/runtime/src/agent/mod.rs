@@ -244,8 +244,4 @@ impl Controller for Agent {
             self.updates,
         ));
     }
-
-    fn fork(&self) -> Box<dyn Controller> {
-        Box::new(self.clone())
-    }
 }

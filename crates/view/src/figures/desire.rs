@@ -17,19 +17,9 @@ impl DesireCurves {
         let points = || self.goals.iter().flat_map(|goal| &goal.1);
         let x = Axis::over(&format!("range ({})", self.range_unit), points().map(|point| point[0]));
         let plot = Plot::new(x, Axis::log("desire", points().map(|point| point[1])));
-        let goals: Vec<_> = all_goals
-            .iter()
-            .map(|name| {
-                (
-                    *name,
-                    self.goals
-                        .iter()
-                        .find(|goal| goal.0 == *name)
-                        .map(|goal| goal.1.clone())
-                        .unwrap_or_default(),
-                )
-            })
-            .collect();
+        let points_of = |name: &str| Some(self.goals.iter().find(|goal| goal.0 == name)?.1.clone());
+        let goals: Vec<_> =
+            all_goals.iter().map(|name| (*name, points_of(name).unwrap_or_default())).collect();
         html! { figure { figcaption { (self.title) } (lines("Desirability against range", &plot, &goals)) } }
     }
 }

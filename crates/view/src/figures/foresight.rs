@@ -1,12 +1,14 @@
 //! How often a brain's model foresees the goals that its contacts really run.
 
-use super::samples::table_of;
+use super::samples::table;
 use crate::page::card;
 use crate::summed_up;
-use maud::{Markup, html};
+use maud::Markup;
+use serde::Serialize;
 use sparrer_world::stats::Summary;
 
 /// Shares are worked out for each start in which something was predicted, and then summed up.
+#[derive(Serialize)]
 pub struct Foresight {
     pub right: Summary,
     /// The goal that the contacts ran most often, and the share that always guessing it gets right.
@@ -14,12 +16,13 @@ pub struct Foresight {
     pub guessed: Summary,
     pub gain: Summary,
     /// By the true goal, the commonest first.
-    pub goals: Vec<(String, Count)>,
+    pub goals: Vec<Count>,
 }
 
 /// One for each update, seat and contact that runs a goal.
-#[derive(Clone, Copy, Default)]
+#[derive(Serialize)]
 pub struct Count {
+    pub goal: String,
     pub cases: u64,
     pub right: u64,
 }
@@ -36,13 +39,12 @@ impl Foresight {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = [String; 3]> {
-        self.goals.iter().map(|(goal, Count { cases, right })| {
+        self.goals.iter().map(|Count { goal, cases, right }| {
             [goal.clone(), cases.to_string(), format!("{:.2}", *right as f64 / *cases as f64)]
         })
     }
 
     pub(crate) fn draw(&self) -> Markup {
-        let rows = html! { @for row in self.rows() { tr { @for cell in row { td { (cell) } } } } };
-        card("Predictions", &self.in_words(), table_of(&Self::HEADING, rows))
+        card("Predictions", &self.in_words(), table(Self::HEADING, self.rows()))
     }
 }

@@ -31,7 +31,7 @@ export class Feed {
   keptChanges = [];
   /** @type {Drag[]} */
   drags = [];
-  onNews = () => {};
+  onChange = () => {};
   /** @type {Promise<unknown>} */
   #lastCall = Promise.resolve();
 
@@ -84,7 +84,7 @@ export class Feed {
       await this.#fetch(Math.min(firstChanged, this.replay.times.length));
       this.revision += 1;
     });
-    this.onNews();
+    this.onChange();
     this.#load();
   }
 
@@ -112,7 +112,7 @@ export class Feed {
     while (!this.isClosed && !this.isComplete) {
       const had = this.replay.times.length;
       await this.#inTurn(() => this.#fetch(this.replay.times.length));
-      this.onNews();
+      this.onChange();
       if (this.replay.times.length === had) await sleep(PATIENCE);
     }
   });

@@ -61,7 +61,7 @@ export class Theatre {
     [this.feeds, clock.replays] = [feeds, camera.replays];
     [this.#maps, this.#goals, this.#scores].forEach((holder) => holder.replaceChildren());
     feeds.forEach((feed, index) => {
-      feed.onNews = () => this.#measure();
+      feed.onChange = () => this.#measure();
       const figure = this.#maps.appendChild(mapFigure(...caption(feed, index)));
       showStage(figure, feed.replay, clock, { camera, until, ownsWheel: true, sight: this.#sightOf(feed) });
       if (!this.hasCharts) return;

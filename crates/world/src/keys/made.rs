@@ -2,6 +2,7 @@
 
 use super::{Control, Key, Keyboard, Keys};
 use crate::{Axes, Command, Senses};
+use itertools::Itertools;
 use sparrer_lang::{Binding, Role, Type};
 use std::sync::Arc;
 
@@ -80,23 +81,10 @@ impl Made {
 
     /// The kind and id of each sensed thing that some action can take.
     fn things(&self, senses: &Senses) -> Vec<(u16, u32)> {
-        let Role { lists, kinds, sensors, .. } = &*self.role;
-        let listed = lists.iter().zip(&senses.lists).flat_map(|((_, kind), slots)| {
-            slots.clone().step_by(kinds[usize::from(*kind)].width()).map(|slot| (*kind, slot))
-        });
-        let named = sensors.iter().filter_map(|sensor| match sensor.ty {
-            Type::Handle(kind) => Some((kind, sensor.slot.into())),
-            _ => None,
-        });
         let is_taken =
             |kind| self.sources.iter().flatten().any(|it| matches!(it, Source::Thing(of) if *of == kind));
-        let mut things = Vec::new();
-        for (kind, id) in listed.chain(named).map(|(kind, slot)| (kind, senses.readings[slot])) {
-            if is_taken(kind) && id >= 0.0 && !things.contains(&(kind, id as u32)) {
-                things.push((kind, id as u32));
-            }
-        }
-        things
+        let known = senses.things(&self.role).filter(|(kind, id)| is_taken(*kind) && *id >= 0.0);
+        known.map(|(kind, id)| (kind, id as u32)).unique().collect()
     }
 }
 
@@ -113,18 +101,12 @@ impl Keys for Made {
             let arguments =
                 self.role.actions.iter().flat_map(|it| it.arguments.iter().map(move |one| (&it.name, one)));
             let tell = |level: usize| {
-                let told =
-                    arguments.clone().zip(sources()).filter_map(
-                        |((action, argument), source)| match source {
-                            Source::Lever(own, levels) if *own == lever => Some(format!(
-                                "{action}: {} {}",
-                                argument.name,
-                                self.role.show(levels[level], argument.ty)
-                            )),
-                            _ => None,
-                        },
-                    );
-                told.collect::<Vec<_>>().join("; ")
+                let mut told = arguments.clone().zip(sources()).filter_map(|((action, argument), source)| {
+                    let Source::Lever(own, levels) = source else { return None };
+                    let value = self.role.show(levels[level], argument.ty);
+                    (*own == lever).then(|| format!("{action}: {} {value}", argument.name))
+                });
+                told.join("; ")
             };
             let keys = [0, 1].map(|end| Key::held(pair[end], pair[end], tell(2 * end)));
             controls.extend((!keys[0].does.is_empty()).then_some(Control::Axis(keys)));
@@ -160,9 +142,5 @@ impl Keys for Made {
             }
             Some(command)
         }));
-    }
-
-    fn fork(&self) -> Box<dyn Keys> {
-        Box::new(self.clone())
     }
 }

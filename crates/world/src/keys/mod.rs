@@ -96,12 +96,14 @@ impl Keyboard {
 }
 
 /// What the keys do for one seat.
-pub trait Keys: Send {
+pub trait Keys: Send + dyn_clone::DynClone {
     fn controls(&self) -> Vec<Control>;
     fn command(&mut self, keyboard: &mut Keyboard, senses: &Senses, commands: &mut Vec<Command>);
-    fn fork(&self) -> Box<dyn Keys>;
 }
 
+dyn_clone::clone_trait_object!(Keys);
+
+#[derive(Clone)]
 pub struct Pilot {
     pub keyboard: Keyboard,
     pub keys: Box<dyn Keys>,
@@ -131,9 +133,5 @@ impl Controller for Pilot {
 
     fn tally(&self) -> &Tally {
         &self.tally
-    }
-
-    fn fork(&self) -> Box<dyn Controller> {
-        Box::new(Pilot { keyboard: self.keyboard.clone(), keys: self.keys.fork(), tally: Tally::default() })
     }
 }

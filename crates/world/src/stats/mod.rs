@@ -6,4 +6,4 @@ mod summary;
 
 pub use notched_box::NotchedBox;
 pub use sample::{Difference, Paired, Sample};
-pub use summary::{Bounds, Summary, clear_signs, mean};
+pub use summary::{Bounds, Estimate, Summary, clear_signs, mean, sorted_known};

@@ -1,6 +1,8 @@
 //! A sample's mean and spread, and an interval for the true mean that stays within the values' bounds.
 
 use super::Difference;
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
 use statrs::distribution::{Beta, ContinuousCDF, Normal, StudentsT};
 use std::cmp::Ordering;
 
@@ -61,6 +63,31 @@ pub struct Summary {
     pub min: f64,
     pub max: f64,
     bounds: Bounds,
+}
+
+/// A mean, with its 95% interval and how far that reaches. It is what a result holds of a summary.
+#[derive(Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    pub ci95: f64,
+    pub interval: [f64; 2],
+}
+
+impl From<&Summary> for Estimate {
+    fn from(summary: &Summary) -> Estimate {
+        Estimate { mean: summary.mean, ci95: summary.ci95(), interval: summary.interval() }
+    }
+}
+
+impl Serialize for Summary {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Estimate::from(self).serialize(out)
+    }
+}
+
+/// The finite ones, from the least up.
+pub fn sorted_known(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    values.filter(|value| value.is_finite()).sorted_by(f64::total_cmp).collect()
 }
 
 pub fn mean(values: &[f64]) -> f64 {

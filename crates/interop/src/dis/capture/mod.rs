@@ -7,8 +7,9 @@ mod packets;
 use super::framing::{read, slices};
 use super::heard::Heard;
 use super::{Dropped, EntityId, EntityState, Pdu, Received, Settings};
-use crate::{Change, Class, Decode, Fault, Geodetic, Object, Summary};
+use crate::{Change, Class, Fault, Geodetic, Object, Summary, Watch};
 use census::Census;
+use sparrer_files::decoded;
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read, Seek};
 
@@ -53,20 +54,19 @@ impl From<std::io::Error> for Ending {
 /// Gives the format's name too.
 fn read_datagrams(
     file: &mut (impl BufRead + Seek),
-    decode: Decode,
     take: OnDatagram,
 ) -> std::io::Result<(&'static str, Result<(), Ending>)> {
     file.rewind()?;
     let start = file.fill_buf()?;
     let mut text = Vec::new();
-    decode(&mut &*start).take(64).read_to_end(&mut text)?;
+    decoded(start).take(64).read_to_end(&mut text)?;
     let is_text = text.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace());
     Ok(match start {
         [0xd4 | 0x4d, 0xc3 | 0x3c, 0xb2, 0xa1, ..] | [0xa1, 0xb2, 0xc3 | 0x3c, 0xd4 | 0x4d, ..] => {
             ("pcap", packets::read_pcap(file, take))
         }
         [0x0a, 0x0d, 0x0d, 0x0a, ..] => ("pcapng", packets::read_pcapng(file, take)),
-        _ if is_text => ("text log", logs::read_text(decode(file), take)),
+        _ if is_text => ("text log", logs::read_text(decoded(file), take)),
         _ => ("bare PDUs", logs::read_binary(file, take)),
     })
 }
@@ -74,16 +74,15 @@ fn read_datagrams(
 /// It reads the file twice: first to learn which exercises it holds.
 pub fn read_capture(
     mut file: impl BufRead + Seek,
-    decode: Decode,
     rules: &CaptureRules,
-    watch: &mut dyn FnMut(Change) -> Result<(), String>,
+    watch: Watch,
 ) -> Result<Summary, Fault> {
     let mut census = Census::default();
     let mut count = |datagram: Datagram| {
         census.add(&datagram);
         Ok(())
     };
-    let (format, ending) = read_datagrams(&mut file, decode, &mut count).map_err(Fault::new)?;
+    let (format, ending) = read_datagrams(&mut file, &mut count).map_err(Fault::new)?;
     let busiest = census
         .busiest()
         .ok_or_else(|| Fault::new("this is no ACMI recording, and no capture that holds DIS"))?;
@@ -108,7 +107,7 @@ pub fn read_capture(
         true => capture.add(&datagram).map_err(|message| Ending::Fault(Fault::new(message))),
         false => Ok(()),
     };
-    match read_datagrams(&mut file, decode, &mut add).map_err(Fault::new)?.1 {
+    match read_datagrams(&mut file, &mut add).map_err(Fault::new)?.1 {
         Err(Ending::Fault(fault)) => return Err(fault),
         Err(Ending::Cut(place)) => {
             capture
@@ -128,7 +127,7 @@ struct Capture<'a> {
     /// Each with its object's number, which an expendable lacks.
     entities: BTreeMap<EntityId, (Option<usize>, Heard)>,
     first_time: Option<f64>,
-    watch: &'a mut dyn FnMut(Change) -> Result<(), String>,
+    watch: Watch<'a>,
 }
 
 fn name_of_type(number: u8) -> String {
@@ -209,8 +208,8 @@ impl Capture<'_> {
             number = Some(self.summary.add_object(Object::default())?);
         }
         // A wreck's heartbeats tell nothing new.
-        let is_news = !(heard.has_ended() && before.as_ref().is_some_and(Heard::has_ended));
-        if let Some(number) = number.filter(|_| is_news && !state.ty.is_expendable()) {
+        let is_fresh = !(heard.has_ended() && before.as_ref().is_some_and(Heard::has_ended));
+        if let Some(number) = number.filter(|_| is_fresh && !state.ty.is_expendable()) {
             before.map(|before| self.time_out(number, &before, time)).transpose()?;
             let (old, new) = (&self.summary.objects[number], object_of(state, self.exercise));
             let is_alike = old.position.is_some() && (old.class, &old.side) == (new.class, &new.side);

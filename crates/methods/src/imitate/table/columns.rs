@@ -1,8 +1,8 @@
 //! What each heading of a table can stand for, given a sketch, and which values it can hold.
 
-use super::{Read, cell};
+use super::Read;
 use Meaning::*;
-use sparrer_lang::{Brain, Role, Source, Type};
+use sparrer_lang::{Brain, Role, Source, Type, suggest};
 use std::cell::Cell;
 
 /// A table names at most this many items of one list.
@@ -54,9 +54,20 @@ impl Column {
         matches!(self.meaning, Goal | Choice | Action(_) | Argument { .. })
     }
 
+    /// One of this unit, in base units.
+    pub fn scale_of(&self, unit: &str, role: &Role) -> Read<f64> {
+        let (name, ty) =
+            (unit.trim_matches(['(', ')', '[', ']', '（', '）', ' ']).replace('°', "deg"), self.ty);
+        let fitting = || role.units[1..].iter().filter(move |unit| unit.ty == ty);
+        let found = fitting().find(|unit| unit.name.eq_ignore_ascii_case(&name)).map(|unit| unit.scale);
+        found.or((name == "%" && ty == Type::NUMBER).then_some(0.01)).ok_or_else(|| {
+            format!("`{name}` is no unit of {ty}; {}", suggest(&name, fitting().map(|unit| &*unit.name)))
+        })
+    }
+
     pub fn set_unit(&mut self, unit: &str, role: &Role) -> Read<()> {
         let refuse = |cause| format!("in the column `{}`, {cause}", self.name);
-        self.scale = Some(cell::scale(role, unit, self.ty).map_err(refuse)?);
+        self.scale = Some(self.scale_of(unit, role).map_err(refuse)?);
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! A table's heading: what each column stands for, and in which unit.
 
+use super::Read;
 use super::columns::{Column, Meaning, Meaning::*};
-use super::{Numeral, Read, cell};
 use crate::imitate::demo::Demos;
-use csv::StringRecord;
+use sparrer_files::table::{Numeral, StringRecord, clean};
 use sparrer_lang::{Role, Type, closest};
 
 /// As many as a spreadsheet has.
@@ -19,7 +19,7 @@ pub struct Heading {
 /// Each cell's name in lower case, and its unit. NumPy begins a heading with `#`.
 pub fn names(row: &StringRecord) -> impl Iterator<Item = (String, Option<&str>)> {
     row.iter().map(|text| {
-        let text = cell::clean(text).trim_start_matches('#');
+        let text = clean(text).trim_start_matches('#');
         let (name, unit) = text.split_once(['(', '[', '（']).unzip();
         (name.unwrap_or(text).trim().to_lowercase(), unit)
     })
@@ -88,7 +88,7 @@ impl Heading {
 
     /// True if this is a row of units: it has words, and no number, where quantities belong.
     pub fn take_units(&mut self, row: &StringRecord, role: &Role) -> Read<bool> {
-        let cells = self.columns.iter_mut().zip(row.iter().map(cell::clean));
+        let cells = self.columns.iter_mut().zip(row.iter().map(clean));
         let cells = cells.filter_map(|(column, text)| Some((column.as_mut()?, text)));
         let units: Vec<_> = cells.filter(|(column, text)| column.is_quantity() && !text.is_empty()).collect();
         let is_number = |text: &str| Numeral::of(text).is_some() && !text.starts_with(char::is_alphabetic);
@@ -106,7 +106,7 @@ impl Heading {
 
     /// The cells of a row that hold something and mean something.
     pub fn cells<'a>(&'a self, row: &'a StringRecord) -> impl Iterator<Item = (&'a str, &'a Column)> {
-        let cells = row.iter().map(cell::clean).zip(&self.columns).filter(|(text, _)| !text.is_empty());
+        let cells = row.iter().map(clean).zip(&self.columns).filter(|(text, _)| !text.is_empty());
         cells.filter_map(|(text, column)| Some((text, column.as_ref()?)))
     }
 }

@@ -1,18 +1,14 @@
 //! Reads a CSV table as a demonstration: a row for each situation, with its sensors and the action or goal that it calls for.
 
-mod cell;
 mod columns;
 mod heading;
-mod sheet;
 mod situation;
 
 use super::demo::{Demos, is_wanted};
-use cell::Numeral;
 use columns::Meaning;
-use csv::StringRecord;
 use heading::Heading;
-use sheet::{Row, Sheet};
 use situation::Reader;
+use sparrer_files::table::{Numeral, Row, Sheet, StringRecord};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_view::counted;
@@ -22,7 +18,7 @@ use std::path::Path;
 /// The rows in which to look for the decimal mark.
 const TELLING_ROWS: usize = 10_000;
 
-type Read<T> = std::result::Result<T, String>;
+type Read<T> = Result<T, String>;
 
 pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, stop: &Stop) -> Result<()> {
     let (role, known) = (&sketch.role, columns::known(sketch));

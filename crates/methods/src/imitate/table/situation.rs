@@ -1,9 +1,9 @@
 //! One row as a situation: what was sensed, and what was done in it.
 
-use super::cell::{self, Numeral};
 use super::columns::{Column, Meaning, Meaning::*};
-use super::{Heading, Read, Row};
+use super::{Heading, Read};
 use crate::imitate::demo::Shown;
+use sparrer_files::table::{Numeral, Row, clean, truth};
 use sparrer_lang::{Brain, Type, suggest};
 use sparrer_world::{Command, Senses};
 use std::collections::BTreeMap;
@@ -24,14 +24,14 @@ impl Reader<'_> {
     /// With its time, or NaN.
     pub fn situation(&self, row: &Row) -> Read<(Shown, f64)> {
         let width = self.heading.columns.len();
-        if row.cells.iter().skip(width).any(|text| !cell::clean(text).is_empty()) {
+        if row.cells.iter().skip(width).any(|text| !clean(text).is_empty()) {
             return Err(format!("this row has {} cells, but the heading has {width}", row.cells.len()));
         }
         let (mut values, mut goal, mut item_cells) = (Vec::new(), None, Vec::new());
         let (role, is_typed) = (&self.sketch.role, !self.heading.is_ours);
         for (text, column) in self.heading.cells(&row.cells) {
             let refuse = |wanted: String| refusal(column, text, &wanted);
-            match (column.meaning, column.ty, cell::truth(text)) {
+            match (column.meaning, column.ty, truth(text)) {
                 (Seat, ..) => {}
                 (Goal, ..) => goal = self.goal(text)?,
                 (Choice, ..) => values.extend(self.choice(text).map_err(refuse)?),
@@ -82,9 +82,7 @@ impl Reader<'_> {
         let value = match (numeral.unit, column.scale) {
             ("", None) => column.note_bare(number),
             ("", Some(scale)) => number * scale,
-            (unit, _) => {
-                number * cell::scale(role, unit, column.ty).map_err(|why| format!("a number ({why})"))?
-            }
+            (unit, _) => number * column.scale_of(unit, role).map_err(|why| format!("a number ({why})"))?,
         };
         let sensor = role.sensors.iter().find(|sensor| column.meaning == Sensor { slot: sensor.slot.into() });
         // Rounding may take a value just past its bounds, and an angle wraps.
@@ -126,11 +124,10 @@ impl Reader<'_> {
 
     /// With the numbers of its items.
     fn senses(&self, values: &[(Meaning, f64)]) -> (Senses, Vec<f64>) {
-        let (role, blank) = (&self.sketch.role, |ty: Type| if ty == Type::Bool { 0.0 } else { f64::NAN });
-        let blanks = |kind| role.kinds[usize::from(kind)].fields.iter().map(|field| blank(field.ty));
-        let mut senses = Senses::default();
+        let (role, mut senses) = (&self.sketch.role, Senses::default());
+        let blanks = |kind| role.kinds[usize::from(kind)].unknown();
         for sensor in &role.sensors {
-            senses.readings.push(if sensor.name == "dt" { role.table.period } else { blank(sensor.ty) });
+            senses.readings.push(if sensor.name == "dt" { role.table.period } else { sensor.ty.unknown() });
             if let Type::Handle(kind) = sensor.ty {
                 senses.readings.extend(blanks(kind));
             }

@@ -1,22 +1,10 @@
 //! Cells as spreadsheets save them: truth values in several languages, decimal commas, and units beside numbers.
 
-use super::Read;
-use sparrer_lang::{Role, Type, suggest};
+use sparrer_lang::is_blank;
 
 /// Without the blanks around it, or the mark that makes a spreadsheet take it as text.
 pub fn clean(cell: &str) -> &str {
-    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{1a}' | '"'))
-        .trim_start_matches('\'')
-}
-
-/// One of this unit, in base units.
-pub fn scale(role: &Role, unit: &str, ty: Type) -> Read<f64> {
-    let name = unit.trim_matches(['(', ')', '[', ']', '（', '）', ' ']).replace('°', "deg");
-    let fitting = || role.units[1..].iter().filter(move |unit| unit.ty == ty);
-    let found = fitting().find(|unit| unit.name.eq_ignore_ascii_case(&name)).map(|unit| unit.scale);
-    found.or((name == "%" && ty == Type::NUMBER).then_some(0.01)).ok_or_else(|| {
-        format!("`{name}` is no unit of {ty}; {}", suggest(&name, fitting().map(|unit| unit.name.as_str())))
-    })
+    cell.trim_matches(|c| is_blank(c) || c == '"').trim_start_matches('\'')
 }
 
 pub fn truth(cell: &str) -> Option<bool> {
@@ -124,7 +112,7 @@ mod tests {
 
     #[test]
     fn any_printed_float_reads_back_with_either_decimal_mark() {
-        let values = (0..5000).map(|index| f64::from_bits(sparrer_world::Seed(1).at(index).0));
+        let values = (0..5000).map(|index| f64::from_bits(sparrer_runtime::Seed(1).at(index).0));
         for value in values.filter(|value| value.is_finite()) {
             for text in [value.to_string(), format!("{value:E}")] {
                 assert_eq!(number(&text, &[], b','), Some(value));

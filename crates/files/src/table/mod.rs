@@ -1,8 +1,12 @@
-//! Cuts a file into rows, with whichever of the usual separators gives it the best heading.
+//! A table as people and spreadsheets save it, for a reader that knows what its columns mean.
+//! `csv` cuts it into rows, with whichever of the usual separators gives it the best heading.
 
-use super::cell;
-use csv::StringRecord;
-use sparrer_files::{self as files, Error, Result};
+mod cell;
+
+pub use cell::{Numeral, clean, truth};
+pub use csv::StringRecord;
+
+use crate::{Error, Result, read_text};
 use std::path::Path;
 
 const MOST_BYTES: usize = 256 << 20;
@@ -25,7 +29,7 @@ pub struct Row<'a> {
 impl Sheet<'_> {
     /// With the heading's line. `known` counts the cells of a row that name a column.
     pub fn read(path: &Path, known: impl Fn(&StringRecord) -> usize) -> Result<(Sheet<'_>, usize)> {
-        let text = files::read_text(path, MOST_BYTES)?;
+        let text = read_text(path, MOST_BYTES)?;
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         if let Some((line, number)) = text.lines().zip(1..).find(|(line, _)| line.len() > LONGEST_LINE) {
             let message = format!("a line may be at most {} MB", LONGEST_LINE >> 20);
@@ -70,9 +74,7 @@ impl Sheet<'_> {
                 Ok(row)
             })
         });
-        rows.filter(|row| {
-            !row.as_ref().is_ok_and(|row| row.cells.iter().all(|text| cell::clean(text).is_empty()))
-        })
+        rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.iter().all(|text| clean(text).is_empty())))
     }
 
     pub fn fault(&self, row: &Row, message: String) -> Error {
