@@ -14,4 +14,5 @@ pub mod runner;
 pub mod setup;
 pub mod stock;
 pub mod style;
+pub mod vary;
 pub mod worlds;

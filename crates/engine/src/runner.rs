@@ -43,6 +43,8 @@ pub trait Spectator: Send {
 
     /// After all have decided, and before the world steps.
     fn decided(&mut self, _episode: &Episode) {}
+
+    fn end(&mut self, _outcome: &Outcome) {}
 }
 
 impl Spectator for () {}
@@ -123,6 +125,7 @@ fn with_retries<T>(
 
 /// Here, whatever cluster the setup has.
 fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
+    let setup = &*setup.at(seed)?;
     let outcome = with_retries((setup, seed, stand_in), stop, || {
         // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
         let (scenario, controllers) = (setup.scenario.clone(), setup.controllers(seed, stand_in));
@@ -144,17 +147,20 @@ fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Re
     setup.check_outcome(&outcome, seed).map(|()| outcome)
 }
 
-/// Plays each start for a new spectator. They stay here, whatever cluster the setup has.
+/// Plays each start for a new spectator, who is told its setup. They stay here, whatever cluster the setup has.
 pub fn watch_each<S: Spectator>(
     setup: &Setup,
     starts: &[Seed],
     stop: &Stop,
-    new: impl Fn() -> S + Sync,
+    new: impl Fn(&Setup) -> S + Sync,
 ) -> Result<Vec<S>> {
     let watch = |seed: &Seed| {
+        let setup = &*setup.at(*seed)?;
         with_retries((setup, *seed, None), stop, || {
-            let mut spectator = new();
-            finish(setup.episode(*seed, None), &mut spectator, stop).map(|_| spectator)
+            let mut spectator = new(setup);
+            let outcome = finish(setup.episode(*seed, None), &mut spectator, stop)?;
+            spectator.end(&outcome);
+            Ok(spectator)
         })
     };
     starts.par_iter().map(watch).collect()
@@ -188,6 +194,7 @@ pub fn evaluate(
     }
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {
+        let setup = &*setup.at(seed)?;
         if let Some(sharing) =
             setup.scenario.sharing().filter(|_| are_reactive && setup.extras == Extras::default())
         {

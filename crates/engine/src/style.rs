@@ -139,7 +139,7 @@ impl Style {
     pub fn new(setup: &Setup, cast_by: &str) -> Style {
         Style {
             side: setup.seat_of(cast_by).map(|seat| seat.side as u8),
-            is_watched: setup.seats.iter().map(|seat| seat.cast_by == cast_by).collect(),
+            is_watched: setup.seats_of(cast_by),
             engaged_within: ENGAGED * setup.scenario.backdrop.radar.map_or(0.0, |radar| radar.range),
             ..Style::default()
         }

@@ -14,6 +14,6 @@ mod vary;
 pub use cma::Cma;
 pub use knobs::Knobs;
 pub use prune::nodes;
-pub use race::{Race, Standing};
+pub use race::{Race, Standing, mean_of_worst};
 pub use search::{Genome, Ranked, Search};
 pub use settings::{Refusal, Settings};

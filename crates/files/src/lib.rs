@@ -25,7 +25,7 @@ pub use read::{
     read_bytes, read_text,
 };
 pub use seal::{is_own_page, is_sealed, sealed, sealed_page};
-pub use settings::{BadSetting, Document, Row, Schema, leaves};
+pub use settings::{BadSetting, Document, Row, Schema, VARY, leaves};
 pub use source::{FileScope, Source, typography};
 pub use stop::Stop;
 pub use text::{csv_line, under_comments};

@@ -142,6 +142,7 @@ fn stage(request: &Link) -> Result<(Document, usize)> {
     scenario.set("outside.side", other.into(), &Source::named("--side", own));
     // Both ends of an exercise can then use one file, though it casts seats of either side.
     sparrer_engine::cast::split_off(&mut scenario, &[other]);
+    scenario.remove(&sparrer_engine::vary::entry_of(other));
     Ok((scenario, usize::from(is_blue)))
 }
 
@@ -160,12 +161,19 @@ impl<'a> Exercise<'a> {
             assignment.map(|assignment| adapt::open_adaptation(&setup, assignment, host)).transpose()?;
         if let Some(adaptation) = &adaptation {
             // The same command line must not draw the same script every day.
-            (setup, seed) = (adaptation.cast()?, adaptation.next_start(seed));
+            seed = adaptation.next_start(seed);
+            setup = adaptation.cast(seed)?;
             setup.warnings.extend(adaptation.edits.clone());
         }
         let password = request.tacview_password.as_deref();
         let tacview = request.tacview.map(|address| serve_tacview(address, password, host)).transpose()?;
-        Ok(Exercise { request, side, adaptation, tacview, feed: Arc::new(Feed::new(setup, seed)) })
+        Ok(Exercise {
+            request,
+            side,
+            adaptation,
+            tacview,
+            feed: Arc::new(Feed::new(setup.into_start(seed)?, seed)),
+        })
     }
 
     pub fn fly(self, host: &Host) -> Result<Answer<Flown>> {
@@ -203,7 +211,7 @@ impl<'a> Exercise<'a> {
         let ended = Session::new(&feed, side, network, audience, request.speed, &host.stop).run()?;
         let mut answer = report(&ended, &feed);
         // Neither the result, the lesson nor a recording is lost because another cannot be written.
-        let lesson = adaptation.map(|adaptation| learn(adaptation, &ended)).transpose();
+        let lesson = adaptation.map(|adaptation| learn(adaptation, &feed.setup, &ended)).transpose();
         let failures =
             ended.recordings.iter().filter_map(|path| path.as_ref().err()).chain(lesson.as_ref().err());
         let failures = failures.inspect(|error| host.listener.note(&error.render(false)));
@@ -217,12 +225,12 @@ impl<'a> Exercise<'a> {
     }
 }
 
-fn learn(mut adaptation: Adaptation, ended: &Ended) -> Result<Answer<Learned>> {
+fn learn(mut adaptation: Adaptation, setup: &Setup, ended: &Ended) -> Result<Answer<Learned>> {
     if let Some(cause) = ended.why_no_lesson {
         let text = format!("nothing was learned, because {cause}\n");
         return Ok(Answer::new(Learned { won: None, encounters: adaptation.encounters() }, text, Vec::new()));
     }
-    let (won, encounters) = (adaptation.learn(&ended.played)?, adaptation.encounters());
+    let (won, encounters) = (adaptation.learn(setup, &ended.played)?, adaptation.encounters());
     let text = format!("learned from encounter {encounters}, whose result was {won}\n");
     Ok(Answer::new(Learned { won: Some(won), encounters }, text, adaptation.save()?.warnings))
 }

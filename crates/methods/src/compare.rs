@@ -6,9 +6,10 @@ use sparrer_engine::runner::{mark_unrepeatable, play_each};
 use sparrer_engine::setup::Setup;
 use sparrer_files::{self as files, Error, Result, Stop};
 use sparrer_lang::{Diagnostic, suggest};
-use sparrer_view::Standings;
-use sparrer_world::stats::{Paired, Sample};
+use sparrer_view::{ByCondition, Condition, Standings};
+use sparrer_world::stats::{Paired, Sample, Summary};
 use sparrer_world::{Outcome, Seed};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// The outcomes of a round are all held at once.
@@ -113,6 +114,37 @@ impl Comparison {
         }
     }
 
+    /// In the metric that is compared, for each group of each setting that the scenario draws.
+    pub fn by_condition(&self) -> ByCondition {
+        let Some(varied) = &self.entrants[0].setup.varied else { return ByCondition::default() };
+        let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (start, seed) in self.starts.iter().enumerate() {
+            for (setting, (_, value)) in varied.vary.draw(*seed).iter().enumerate() {
+                groups
+                    .entry((setting, varied.vary.spreads[setting].1.group_of(value)))
+                    .or_default()
+                    .push(start);
+            }
+        }
+        let samples = self.samples_of(self.metric.index);
+        let conditions = groups.into_iter().map(|((setting, (_, value)), starts)| {
+            let score = |sample: &Sample| {
+                let values: Vec<f64> = starts.iter().map(|start| sample.values[*start]).collect();
+                Summary::of(&values, sample.bounds.or_as_shown(&sample.values))
+            };
+            Condition {
+                setting: varied.vary.spreads[setting].0.clone(),
+                value,
+                scores: samples.iter().map(score).collect(),
+            }
+        });
+        ByCondition {
+            brains: self.labels(),
+            conditions: conditions.collect(),
+            higher_is_better: self.metric.higher_is_better,
+        }
+    }
+
     /// The entrants' names. An absolute path keeps only as much of its end as tells it from the others.
     pub fn labels(&self) -> Vec<String> {
         let all = || self.entrants.iter().map(|entrant| entrant.name.as_str());
@@ -155,9 +187,12 @@ impl Comparison {
     /// A brain can come to rely on an action being dropped, which is seldom what its author meant.
     pub fn non_finite_warning(&self, entrant: usize) -> Option<String> {
         let Entrant { name, setup } = &self.entrants[entrant];
-        let is_own = |seat: &usize| setup.seats[*seat].cast_by == self.metric.side;
-        let start =
-            self.outcomes[entrant].iter().position(|outcome| outcome.non_finite_seats.iter().any(is_own))?;
+        let is_own = |(outcome, seed): (&Outcome, &Seed)| {
+            let is_cast =
+                |seat: &usize| setup.at(*seed).is_ok_and(|own| own.seats[*seat].cast_by == self.metric.side);
+            outcome.non_finite_seats.iter().any(is_cast)
+        };
+        let start = self.outcomes[entrant].iter().zip(&self.starts).position(is_own)?;
         let name = files::label(name);
         Some(format!(
             "{name} computes values that are not finite, so some of its actions or memories are skipped; `sparrer run` with --seed {} counts them",

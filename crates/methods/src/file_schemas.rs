@@ -5,7 +5,7 @@ use crate::experiment;
 use serde_json::{Value, json};
 use sparrer_engine::hosted;
 use sparrer_engine::worlds::{self, WorldKind};
-use sparrer_files::{FORMAT, Schema};
+use sparrer_files::{FORMAT, Schema, VARY};
 use sparrer_world::Simulator;
 
 pub const EXPERIMENT: &str = "experiment";
@@ -64,9 +64,14 @@ fn rules() -> Value {
     json!({ "type": "object", "description": "Conditions that the side must always keep, by name", "additionalProperties": rule })
 }
 
+fn vary() -> Value {
+    let help = "Settings that are drawn for each start: `{ from = 1, to = 5 }`, `{ of = [2, 4] }` or `{ same_as = \"KEY\" }`";
+    json!({ "type": "object", "description": help, "additionalProperties": { "type": "object" } })
+}
+
 fn scenario(world: &WorldKind) -> Value {
     let mut schema = (world.schema)().for_editors();
-    schema["properties"]["format"] = format();
+    (schema["properties"]["format"], schema["properties"][VARY]) = (format(), vary());
     schema["properties"]["world"] =
         json!({ "enum": [world.name], "description": "The world in which it plays" });
     world.usual_sides().iter().for_each(|name| add_cast(&mut schema["properties"][name]));
@@ -86,6 +91,7 @@ fn own_scenario() -> Value {
     world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| world.name).collect::<Value>() });
     add_cast(&mut side);
     (schema["properties"]["format"], schema["properties"]["world"]) = (format(), world);
+    schema["properties"][VARY] = vary();
     schema["properties"]["options"]["additionalProperties"] = true.into();
     schema["properties"][Simulator::LONE_SIDE] = side.clone();
     schema["additionalProperties"] = side;

@@ -74,6 +74,7 @@ fn results(comparison: &Comparison, mut warnings: Vec<String>, stop: &Stop) -> R
     Ok(Results {
         scenario: files::label(&comparison.entrants[last].setup.name).into(),
         standings,
+        by_condition: comparison.by_condition(),
         starts_with_breach: comparison.starts_with_breach(),
         replays,
         replayed_seed: seed.0,

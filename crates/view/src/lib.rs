@@ -18,6 +18,7 @@ mod workbench;
 pub use adaptation::{AdaptationReport, RuleRecord};
 pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
+pub use figures::conditions::{ByCondition, Condition};
 pub use figures::cross_play::{CrossPlay, Progress as CrossPlayProgress};
 pub use figures::fitness::{Curve, FitnessPart, Form};
 pub use figures::foresight::{Count, Foresight};

@@ -2,7 +2,9 @@
 
 use crate::figures::{episode, fitness, samples};
 use crate::page::{card, controls, lead, page, stage, tiles, warnings};
-use crate::{CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up};
+use crate::{
+    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up,
+};
 use maud::{Markup, html};
 use sparrer_lang::Brain;
 use sparrer_world::stats::Sample;
@@ -12,6 +14,7 @@ const REPLAYED: &str = "On the replayed start.";
 pub struct Results {
     pub scenario: String,
     pub standings: Standings,
+    pub by_condition: ByCondition,
     /// For each brain, if its side has rules.
     pub starts_with_breach: Vec<usize>,
     /// Some of the brains, on one of the starts.
@@ -44,7 +47,9 @@ pub struct RivalReport<'a> {
 
 impl Results {
     fn lead(&self) -> Markup {
-        lead(&self.standings.sentences(), &self.standings.metric, self.standings.direction())
+        let worst = self.by_condition.sentences().into_iter().take(self.standings.paired.len().clamp(1, 3));
+        let sentences: Vec<String> = self.standings.sentences().into_iter().chain(worst).collect();
+        lead(&sentences, &self.standings.metric, self.standings.direction())
     }
 
     fn starts(&self) -> String {
@@ -97,6 +102,7 @@ impl Results {
         let how = "Each start is played by both brains, and the difference is taken start by start.";
         html! {
             (card("Statistics", &caption, samples::statistics(samples)))
+            (self.by_condition.draw())
             @if self.is_paired() { (card("Paired differences", how, samples::paired(paired))) }
         }
     }

@@ -7,6 +7,7 @@ use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Document, Error, Result};
 use sparrer_methods::adapt::{Adaptation, Assignment};
+use sparrer_world::Seed;
 
 const FOLDER: &str = "adapt";
 const LONGEST_NAME: usize = 60;
@@ -60,14 +61,14 @@ fn open(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Adaptat
     Ok(adaptation)
 }
 
-pub fn cast(root: &Root, written: &Setup, assignment: &Assignment) -> Result<Setup> {
-    open(root, written, assignment)?.cast()
+pub fn cast(root: &Root, written: &Setup, assignment: &Assignment, start: Seed) -> Result<Setup> {
+    open(root, written, assignment)?.cast(start)
 }
 
 /// Says what came of it. A failure is only told, since the game itself has been saved.
 pub fn learn(root: &Root, written: &Setup, assignment: &Assignment, played: &Played) -> String {
     let learned = open(root, written, assignment).and_then(|mut adaptation| {
-        adaptation.learn(played)?;
+        adaptation.learn(written, played)?;
         let warnings = adaptation.save()?.warnings.into_iter().chain(adaptation.edits.clone());
         let (count, folder) = (adaptation.encounters(), root.name_of(&assignment.folder));
         let notes: String = warnings.map(|warning| format!(" Note that {warning}.")).collect();

@@ -99,7 +99,7 @@ fn is_only_tuned(player: &Casting, param: &str) -> bool {
 
 /// Gives these seats the file and their tactics: by side if that does it, and else one by one.
 fn recast(bench: &Workbench, staging: &mut Staging, name: &str, players: &Players) -> Result<Setup> {
-    let load = |staging: &Staging| Setup::new(&staging.scenario(&bench.root)?);
+    let load = |staging: &Staging| staging.setup(&bench.root);
     let mut setup = load(staging)?;
     for is_by_side in [true, false] {
         for (place, seat) in setup.seats.iter().enumerate() {

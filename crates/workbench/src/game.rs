@@ -72,15 +72,15 @@ pub struct Game {
 impl Game {
     /// It begins paused.
     pub fn new(root: &Arc<Root>, start: Start) -> Result<Game> {
-        let (setup, name) = (Setup::new(&start.staging.scenario(root)?)?, start.seat.clone());
+        let (setup, name) = (start.staging.setup(root)?, start.seat.clone());
         let seat = setup.seats.iter().position(|seat| seat.name == name);
         let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
         let assignment =
             start.adapt.as_ref().map(|adapt| adapt.assignment(root, &setup, seat)).transpose()?;
         let adapting = assignment.map(|assignment| (setup.clone(), assignment));
-        let setup = adapting
-            .as_ref()
-            .map_or(Ok(setup), |(written, assignment)| adapting::cast(root, written, assignment))?;
+        let setup = adapting.as_ref().map_or(Ok(setup), |(written, assignment)| {
+            adapting::cast(root, written, assignment, start.staging.seed)
+        })?;
         let script =
             Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
         let mut scripted = ScriptedEpisode::new(&setup, start.staging.seed, &script);

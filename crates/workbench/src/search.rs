@@ -284,7 +284,7 @@ pub fn best(bench: &Workbench, Within { folder, generations, seed }: Within) -> 
         let error = Error::about(Path::new(&source.name), "its params or tactics are no longer the sketch's");
         return Err(error.help("choose it as a side's brain under Watch"));
     }
-    let setup = experiment.judging.with_variant(side, &source, &loaded.brain);
+    let setup = experiment.judging.with_variant(side, &source, &loaded.brain).into_start(Seed(seed))?;
     setup.check_runnable(&[])?;
     let seat = setup.seats.iter().position(|seat| seat.cast_by == *side);
     let run = Simulation::new(format!("{}, seed {seed}", source.name), setup, Seed(seed), Script::default());

@@ -50,6 +50,11 @@ impl Staging {
         Ok(scenario)
     }
 
+    /// That of its start.
+    pub fn setup(&self, root: &Arc<Root>) -> Result<Setup> {
+        Setup::new(&self.scenario(root)?)?.into_start(self.seed)
+    }
+
     /// The command that plays the same run, in the workbench's folder.
     pub fn command(&self, root: &Arc<Root>) -> Result<String> {
         let mut words: Vec<String> = vec!["sparrer".into(), "run".into(), self.scenario.clone()];
@@ -92,7 +97,8 @@ pub fn controls(setup: &Setup, side: usize) -> Value {
 pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
     let scenario = staging.scenario(&bench.root)?;
     let (unseated, cast) = Setup::with_no_seats(&scenario)?;
-    let setup = Setup::with_sketches(&scenario).unwrap_or(unseated);
+    let setup =
+        Setup::with_sketches(&scenario).and_then(|all| all.into_start(staging.seed)).unwrap_or(unseated);
     let row = |(index, side): (usize, &Side), name: &str| {
         let seats = setup.seats.get(side.seats.clone()).unwrap_or_default();
         let usual = seats.iter().find(|seat| seat.name == name || seat.cast_by == name).or(seats.first());

@@ -7,7 +7,6 @@ use super::simulation::Simulation;
 use super::staging::Staging;
 use serde::{Deserialize, Serialize};
 use sparrer_engine::live::Script;
-use sparrer_engine::setup::Setup;
 use sparrer_files::Result;
 use sparrer_view::Replay;
 use std::path::Path;
@@ -37,7 +36,7 @@ pub struct Frames {
 }
 
 pub fn start(bench: &Workbench, staging: Staging) -> Result<u64> {
-    let setup = Setup::new(&staging.scenario(&bench.root)?)?;
+    let setup = staging.setup(&bench.root)?;
     let title = format!("{}, seed {}", setup.name, staging.seed.0);
     Ok(bench.runs.add(Box::new(Simulation::new(title, setup, staging.seed, Script::default()))))
 }

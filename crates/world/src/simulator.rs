@@ -140,7 +140,7 @@ impl Simulator {
     const MOST_SIDES: usize = 16;
     const MOST_SEATS: usize = 100_000;
     /// The top keys of a scenario file that are no side's.
-    const TAKEN: [&str; 6] = ["format", "world", "options", "tick_limit", "timeout_s", "retries"];
+    const TAKEN: [&str; 7] = ["format", "world", "vary", "options", "tick_limit", "timeout_s", "retries"];
 
     pub fn sides(&self) -> &[Side] {
         &self.sides

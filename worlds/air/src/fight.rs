@@ -1,6 +1,7 @@
 //! The true state of one fight, with the few changes to it that several systems make.
 
 use crate::aircraft::Aircraft;
+use crate::equipment::Equipment;
 use crate::formation::Formation;
 use crate::geometry::{Motion, ahead, bearing, compass};
 use crate::path::Path;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Air {
     pub settings: Arc<Settings>,
+    pub equipment: Equipment,
     pub tick: u64,
     pub aircraft: Vec<Aircraft>,
     /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
@@ -53,12 +55,18 @@ pub(crate) struct Score {
     /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
     pub untold_shots: usize,
     pub objective_s: f64,
+    pub held_s: f64,
     pub has_reported: bool,
 }
 
 impl Score {
     pub fn lost(&self) -> usize {
         self.aircraft_lost + self.sites_lost
+    }
+
+    /// A side that never had anything is absent, not beaten.
+    pub fn is_wiped_out(&self) -> bool {
+        self.strength > 0 && self.lost() + self.left == self.strength
     }
 
     pub fn share_lost(&self) -> f64 {

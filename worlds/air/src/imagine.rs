@@ -2,6 +2,7 @@
 //! Hostiles are taken to fly the default aircraft, and to have fired when their model says that they would.
 
 use crate::actions::ACTIONS;
+use crate::equipment::{self, Equipment};
 use crate::geometry::{KT, Motion, NM, ahead, ground_range, quick_bearing};
 use crate::readings::{self, CONTACT, Contact, FRIEND, Friend, OWN, Own, Place};
 use crate::settings::{PERIOD, Settings};
@@ -12,6 +13,7 @@ use sparrer_world::{Reading, Senses};
 use std::sync::LazyLock;
 
 static USUAL: LazyLock<Settings> = LazyLock::new(Settings::default);
+static USUAL_EQUIPMENT: LazyLock<Equipment> = LazyLock::new(|| equipment::of(&USUAL));
 
 /// The id under which contacts are imagined to track the pilot, who is not told its own.
 const ME: u32 = u32::MAX >> 1;
@@ -182,6 +184,7 @@ impl OtherSide {
         };
         senses.begin(now, PERIOD, 0.5);
         senses.read(OWN, &own);
+        senses.readings.extend(*USUAL_EQUIPMENT);
         let leader = formation().next().filter(|_| rank > 0);
         match leader {
             Some(leader) => senses.thing(leader.body.id, FRIEND, &as_friend(leader)),

@@ -177,6 +177,7 @@ impl Knowledge<'_> {
                 contacts,
             },
         );
+        senses.readings.extend(self.air.equipment);
         match self.leader_and_id() {
             Some((id, leader)) => senses.named_thing(id as u32, readings::FRIEND, &leader),
             None => senses.unknown(readings::FRIEND),

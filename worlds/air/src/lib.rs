@@ -5,6 +5,7 @@ mod actions;
 mod aircraft;
 mod defence;
 mod draw;
+mod equipment;
 mod fight;
 mod flights;
 mod follow;
@@ -45,7 +46,7 @@ pub use scenario::{AirScenario, Outside};
 pub use settings::{Level, SIDES, Settings, Skill};
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
-    Scenario "scenarios" "toml": "air", "duel", "strike", "patrol", "sweep", "escort", "recon";
+    Scenario "scenarios" "toml": "air", "duel", "contest", "strike", "patrol", "sweep", "escort", "recon";
     Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "patrol", "sweep", "escort", "recon", "beliefs",
         "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
     Experiment "experiments" "toml": "air", "air-rivals", "beliefs", "network";

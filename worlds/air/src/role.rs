@@ -1,6 +1,7 @@
 //! The fighter's role: its readings, things, lists, units and actions as one table.
 
 use crate::actions::ACTIONS;
+use crate::equipment::EQUIPMENT;
 use crate::geometry::{FT, KT, NM};
 use crate::imagine::OtherSide;
 use crate::readings::{CONTACT, FRIEND, OWN, PLACE, SITE, WARNING};
@@ -72,6 +73,11 @@ fn table() -> RoleTable {
         sensors: Reading::rows(OWN)
             .into_iter()
             .map(|row| row.within([-SensorRow::FAR, SensorRow::FAR]))
+            .chain(
+                Reading::rows(&EQUIPMENT)
+                    .into_iter()
+                    .map(|row| SensorRow { optional: true, ..row.within([0.0, SensorRow::FAR]) }),
+            )
             .chain(things)
             .collect(),
         lists: LISTS

@@ -8,7 +8,7 @@ use crate::geometry::{FT, KT, Motion, NM, ahead, compass};
 use crate::path::{self, Path};
 use crate::perception::Perception;
 use crate::role::fighter_role;
-use crate::score::{Forces, METRICS};
+use crate::score::{Forces, METRICS, WON_BY_HOLDING};
 use crate::settings::{self, Force, PERIOD, Point, Settings, Start};
 use crate::site::Site;
 use crate::visitors::Visitors;
@@ -273,7 +273,9 @@ impl AirScenario {
             let forces = Forces { aircraft: own.count + visitors, own, other };
             METRICS.iter().map(move |metric| {
                 let bounds = Bounds::up_to((metric.most)(&forces));
-                Metric::new(format!("{name}.{}", metric.name), metric.meaning.replace("SIDE", name), bounds)
+                let is_held = metric.name == "won" && self.settings.mission.hold;
+                let meaning = if is_held { WON_BY_HOLDING } else { metric.meaning };
+                Metric::new(format!("{name}.{}", metric.name), meaning.replace("SIDE", name), bounds)
             })
         });
         let all = Bounds::up_to(self.aircraft_count() as f64);
@@ -285,7 +287,7 @@ impl AirScenario {
     }
 
     fn backdrop(&self) -> Backdrop {
-        let Settings { radar, site, .. } = &*self.settings;
+        let Settings { radar, site, mission, .. } = &*self.settings;
         let mark = |label: &str, side: usize, at: DVec3, ring| Mark {
             ring,
             ..Mark::point([at.x, at.y]).label(label).side(side)
@@ -299,10 +301,14 @@ impl AirScenario {
         let sites = self
             .sites()
             .map(|found| mark("site", found.side, found.position, Some((found.id, site.ring_nm * NM))));
+        let mut held = self.settings.forces().map(|force| position(force.objective_nm, 0.0)).to_vec();
+        held.dedup();
+        let held = held.into_iter().filter(|_| mission.hold);
+        let held = held.map(|at| Mark::circle([at.x, at.y], mission.radius_nm * NM).label("objective"));
         let radar = Radar { range: radar.range_nm * NM, half_angle: radar.cone_deg.to_radians() };
         Backdrop {
             radar: Some(radar),
-            marks: places.chain(sites).collect(),
+            marks: places.chain(sites).chain(held).collect(),
             ..crate::draw::backdrop(&self.settings)
         }
     }
@@ -319,17 +325,32 @@ impl Insights for AirScenario {
 
     fn reward(&self, side: usize) -> Option<String> {
         let [own, other] = [side, 1 - side].map(|side| &self.sides[side].name);
-        Some(format!("{other}.losses + {own}.sites_destroyed - {own}.losses - {other}.sites_destroyed"))
+        let losses =
+            format!("{other}.losses + {own}.sites_destroyed - {own}.losses - {other}.sites_destroyed");
+        let held = format!(" + ({own}.held_s - {other}.held_s) / {}", self.settings.duration_s / 2.0);
+        Some(if self.settings.mission.hold { losses + &held } else { losses })
     }
 
     fn summary(&self, side: usize, metric: &dyn Fn(&str) -> f64) -> Option<Summary> {
         let of = |side: usize, name: &str| metric(&format!("{}.{name}", self.sides[side].name));
         let figures =
             [("own losses", side, "losses"), ("their losses", 1 - side, "losses"), ("shots", side, "shots")];
+        let held = [("seconds held", side, "held_s"), ("held by them", 1 - side, "held_s")];
+        let (reason, held) = match self.settings.mission.hold {
+            true => (
+                "The side whose aircraft spend longer at the objective wins, unless it loses them all.",
+                held.into(),
+            ),
+            false => ("The side that loses the smaller share of its strength wins.", Vec::new()),
+        };
         Some(Summary {
             title: ["Your side lost", "A draw", "Your side won"][(2.0 * of(side, "won")) as usize].into(),
-            reason: Some("The side that loses the smaller share of its strength wins.".into()),
-            figures: figures.map(|(label, side, name)| (label.into(), of(side, name))).into(),
+            reason: Some(reason.into()),
+            figures: figures
+                .into_iter()
+                .chain(held)
+                .map(|(label, side, name)| (label.into(), of(side, name)))
+                .collect(),
         })
     }
 

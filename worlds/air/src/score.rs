@@ -1,7 +1,7 @@
 //! The metrics that follow from what each side has lost and achieved.
 
 use crate::aircraft::Aircraft;
-use crate::fight::Air;
+use crate::fight::{Air, Score};
 use crate::settings::Force;
 use sparrer_world::{Event, EventKind};
 
@@ -19,16 +19,25 @@ pub(crate) struct SideMetric {
     pub read: fn(&Air, usize) -> f64,
 }
 
-pub(crate) const METRICS: [SideMetric; 7] = [
+/// What `won` means with `mission.hold`.
+pub(crate) const WON_BY_HOLDING: &str =
+    "1 if SIDE held the objective for longer or alone was left, 0.5 for a draw, and 0 otherwise";
+
+fn won(air: &Air, side: usize) -> f64 {
+    let standing = |score: &Score| match air.settings.mission.hold {
+        true => (!score.is_wiped_out(), score.held_s),
+        false => (true, -score.share_lost()),
+    };
+    let [own, other] = [side, 1 - side].map(|side| standing(&air.scores[side]));
+    if own == other { 0.5 } else { f64::from(own > other) }
+}
+
+pub(crate) const METRICS: [SideMetric; 8] = [
     SideMetric {
         name: "won",
         meaning: "1 if SIDE lost a smaller share of its force than the other side, 0.5 for a draw, and 0 otherwise",
         most: |_| 1.0,
-        read: |air, side| match air.scores[side].share_lost().total_cmp(&air.scores[1 - side].share_lost()) {
-            std::cmp::Ordering::Less => 1.0,
-            std::cmp::Ordering::Equal => 0.5,
-            std::cmp::Ordering::Greater => 0.0,
-        },
+        read: won,
     },
     SideMetric {
         name: "losses",
@@ -75,5 +84,11 @@ pub(crate) const METRICS: [SideMetric; 7] = [
         meaning: "1 if an aircraft of SIDE came home after a look at its objective, and 0 otherwise",
         most: |_| 1.0,
         read: |air, side| air.scores[side].has_reported.into(),
+    },
+    SideMetric {
+        name: "held_s",
+        meaning: "the seconds that the aircraft of SIDE spent at its objective, added up",
+        most: |_| f64::INFINITY,
+        read: |air, side| air.scores[side].held_s,
     },
 ];

@@ -418,4 +418,6 @@ pub struct Mission {
     pub look_s: f64,
     /// Whether a fight goes on to `duration_s` after a side has lost everything
     pub plays_on: bool,
+    /// Whether a fight is won by `SIDE.held_s`, not by losses. A side that has lost everything loses either way
+    pub hold: bool,
 }

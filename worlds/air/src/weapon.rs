@@ -6,7 +6,7 @@ use glam::DVec3;
 use std::f64::consts::LN_2;
 
 /// The altitude at which `missile.coast_nm` holds.
-const REFERENCE_ALTITUDE: f64 = 25_000.0 * FT;
+pub(crate) const REFERENCE_ALTITUDE: f64 = 25_000.0 * FT;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Guidance {

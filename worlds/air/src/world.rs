@@ -28,6 +28,7 @@ impl Air {
     ) -> Air {
         let mut air = Air {
             seated: settings.red.count + settings.blue.count,
+            equipment: crate::equipment::of(&settings),
             tick: 0,
             weapons: Vec::new(),
             events: Vec::new(),
@@ -101,14 +102,10 @@ impl Air {
         self.run_missions();
     }
 
-    /// A side that never had anything is absent, not beaten, so that the other can fly alone.
     /// Where visitors can come, nothing is ever decided.
     fn is_decided(&self) -> bool {
         self.weapons.is_empty()
-            && self
-                .scores
-                .iter()
-                .any(|score| score.strength > 0 && score.lost() + score.left == score.strength)
+            && self.scores.iter().any(Score::is_wiped_out)
             && !self.visitors.can_come()
             && !self.settings.mission.plays_on
     }

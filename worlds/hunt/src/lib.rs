@@ -23,6 +23,6 @@ pub use settings::Settings;
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
     Scenario "scenarios" "toml": "hunt";
-    Brain "brains" "spar": "chaser", "raider", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch";
-    Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-paper", "hunt-sensors", "hunt-rivals";
+    Brain "brains" "spar": "chaser", "raider", "raider-sketch", "wolf-sketch", "wolf-memory-sketch", "flock", "still", "flee", "dodger", "sheep-sketch";
+    Experiment "experiments" "toml": "hunt", "hunt-deep", "hunt-varied", "hunt-paper", "hunt-sensors", "hunt-rivals";
 };

@@ -64,6 +64,10 @@ pub(crate) const WOLF_OPTIONAL: &[Reading<Hunt>] = &[
         help: "The heading that points at the corner of the board that is nearest to the wolf" },
     Reading { name: "corner.range", ty: "length", range: NEARBY, read: |hunt| length(hunt.to_corner(hunt.wolf.place())),
         help: "The distance to that corner" },
+    Reading { name: "herd.count", ty: "number", range: Some([0.0, 70.0]), read: |hunt| hunt.herd.living() as f64,
+        help: "How many sheep are alive" },
+    Reading { name: "self.speed", ty: "speed", range: Some([0.0, 10.0]), read: |hunt| hunt.settings.wolf.speed,
+        help: "The wolf's speed, which never changes" },
 ];
 
 pub(crate) struct SheepView {
@@ -103,6 +107,14 @@ pub(crate) const SHEEP: &[Reading<SheepView>] = &[
         help: "The speed that they would give me" },
 ];
 
+#[rustfmt::skip]
+pub(crate) const SHEEP_OPTIONAL: &[Reading<Hunt>] = &[
+    Reading { name: "herd.count", ty: "number", range: Some([0.0, 70.0]), read: |hunt| hunt.herd.living() as f64,
+        help: "How many sheep are alive" },
+    Reading { name: "wolf.speed", ty: "speed", range: Some([0.0, 10.0]), read: |hunt| hunt.settings.wolf.speed,
+        help: "The wolf's speed, which never changes" },
+];
+
 /// Where a sensor of a role's first table lies in the readings.
 pub(crate) const fn slot<T>(table: &[Reading<T>], name: &str) -> usize {
     let mut at = 0;
@@ -119,6 +131,10 @@ fn bounded(row: SensorRow) -> SensorRow {
         _ => [-SensorRow::FAR, SensorRow::FAR],
     };
     row.within(bounds)
+}
+
+fn optional(table: &[Reading<Hunt>]) -> impl Iterator<Item = SensorRow> {
+    Reading::rows(table).into_iter().map(|row| SensorRow { optional: true, ..row })
 }
 
 fn role(name: &str, help: &str, sensors: impl Iterator<Item = SensorRow>, action: ActionRow) -> Arc<Role> {
@@ -141,9 +157,7 @@ pub fn wolf_role() -> Arc<Role> {
         let help =
             "The hunter. It always runs at full speed. In the paper it sees only the middle of the herd.";
         let steer = "Turn the short way toward this heading, one fixed turn in each tick. Never completes";
-        let optional =
-            Reading::rows(WOLF_OPTIONAL).into_iter().map(|row| SensorRow { optional: true, ..row });
-        let sensors = Reading::rows(WOLF).into_iter().chain(optional);
+        let sensors = Reading::rows(WOLF).into_iter().chain(optional(WOLF_OPTIONAL));
         role("wolf", help, sensors, ActionRow::new("steer", &[("heading", "angle")], Ends::Never, steer))
     });
     ROLE.clone()
@@ -154,7 +168,7 @@ pub fn sheep_role() -> Arc<Role> {
         let help = "One of the herd. It turns at once, and the board's edge stops it.";
         let run = "Move this way, at a speed that is kept from 0 to `sheep.max_speed`. Never completes";
         let run = ActionRow::new("run", &[("heading", "angle"), ("speed", "speed")], Ends::Never, run);
-        role("sheep", help, Reading::rows(SHEEP).into_iter(), run)
+        role("sheep", help, Reading::rows(SHEEP).into_iter().chain(optional(SHEEP_OPTIONAL)), run)
     });
     ROLE.clone()
 }

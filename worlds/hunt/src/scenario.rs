@@ -116,6 +116,11 @@ impl HuntScenario {
                 Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
                 Metric::new("sheep_left", "the number of sheep alive at the end", herd(settings.sheep.count)),
                 Metric::new("mean_range", "the wolf's mean distance from the herd", Bounds::NOT_NEGATIVE),
+                Metric::new(
+                    "sheep_caught",
+                    "the number of sheep that the wolf caught",
+                    herd(settings.sheep.count),
+                ),
             ],
             counts_ticks: false,
             tick_limit: settings.tick_limit,

@@ -3,7 +3,7 @@
 
 use crate::herd::Herd;
 use crate::kernel::Kernel;
-use crate::role::{SHEEP, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
+use crate::role::{SHEEP, SHEEP_OPTIONAL, SheepView, WOLF, WOLF_OPTIONAL, Way, length, slot, way};
 use crate::settings::Settings;
 use sparrer_lang::angle;
 use sparrer_world::{Action, Decision, Digest, Entity, Failure, Phase, Picture, Senses, World};
@@ -30,7 +30,7 @@ impl Wolf {
 
 #[derive(Clone)]
 pub(crate) struct Hunt {
-    settings: Arc<Settings>,
+    pub settings: Arc<Settings>,
     kernel: Arc<Kernel>,
     pub wolf: Wolf,
     pub herd: Herd,
@@ -106,6 +106,7 @@ impl Hunt {
             flock: flock.unwrap_or_default(),
         };
         senses.read_wanted(SHEEP, &view);
+        senses.read_wanted(SHEEP_OPTIONAL, self);
     }
 
     fn timed_out(&self) -> bool {
@@ -177,7 +178,8 @@ impl World for Hunt {
 
     fn measure(&mut self) -> Result<Vec<f64>, Failure> {
         let ticks = if self.timed_out() { self.settings.tick_limit } else { self.tick };
-        Ok(vec![ticks as f64, self.herd.living() as f64, self.summed_range / self.tick as f64])
+        let (left, all) = (self.herd.living() as f64, self.settings.sheep.count as f64);
+        Ok(vec![ticks as f64, left, self.summed_range / self.tick as f64, all - left])
     }
 
     fn draw(&self, picture: &mut Picture) {

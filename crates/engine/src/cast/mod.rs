@@ -1,21 +1,20 @@
 //! Who sits where: each seat's brain, tactic and params, from the keys `SIDE.brain`, `SIDE.tactic` and
 //! `SIDE.param.NAME`. The same keys under `SIDE.N` are for one seat, and win over the side's.
 
+mod brains;
 mod casting;
 mod reach;
 
+pub use brains::{Brains, load};
 pub use casting::Casting;
 pub use reach::Reach;
 
-use crate::stock;
-use crate::worlds;
 use sparrer_files::library::{self, Category};
-use sparrer_files::{Document, Error, Result, Source, leaves};
+use sparrer_files::{Document, Result, Source, leaves};
 use sparrer_lang::{Brain, Diagnostic, HoleKind, Node, suggest};
 use sparrer_runtime::Agent;
 use sparrer_world::{Controller, Seed, Side};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 use toml::Value;
 
@@ -120,15 +119,15 @@ pub fn select<'a>(
     Ok((side, seat..seat + 1))
 }
 
-pub fn seat_all(cast: &Document, sides: &[Side]) -> Result<Vec<Seat>> {
+pub fn seat_all(cast: &Document, sides: &[Side], brains: &Brains) -> Result<Vec<Seat>> {
     let mut seats = Vec::new();
     for (index, side) in sides.iter().enumerate() {
         check_seat_keys(cast, sides, &side.name)?;
-        let common = load(cast, side, &side.name)?;
+        let common = brains.load(cast, side, &side.name)?;
         for number in 1..=side.seats.len() {
             let name = format!("{}.{number}", side.name);
             let has_own = cast.get(&format!("{name}.brain")).is_some();
-            let (source, brain) = if has_own { load(cast, side, &name)? } else { common.clone() };
+            let (source, brain) = if has_own { brains.load(cast, side, &name)? } else { common.clone() };
             let cast_by = if has_own { name.clone() } else { side.name.clone() };
             let mut seat = Seat {
                 name,
@@ -168,25 +167,6 @@ fn check_seat_keys(cast: &Document, sides: &[Side], side: &str) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The brain that a side or a seat names, or else the side's usual one.
-pub fn load(cast: &Document, side: &Side, level: &str) -> Result<(Arc<Source>, Arc<Brain>)> {
-    let key = format!("{level}.brain");
-    let name = cast.text(&key)?.unwrap_or(side.default_brain);
-    let source = match stock::brain(name, &side.role) {
-        Some(text) => Source::named(name, &text.map_err(|cause| cast.error(&key, cause))?),
-        None if cast.get(&key).is_none() => Source::open(Category::Brain, name, Path::new(""))?,
-        None => cast.open(&key, Category::Brain, name)?,
-    };
-    let brain = source.load_brain(&worlds::roles_with(&side.role))?;
-    if brain.role.name() != side.role.name() {
-        let (found, wanted) = (brain.role.name(), side.role.name());
-        let message =
-            format!("this is a brain for the role `{found}`, but the side `{}` needs `{wanted}`", side.name);
-        return Err(Error::within(&source, Diagnostic::new(message)));
-    }
-    Ok((source, Arc::new(brain)))
 }
 
 /// Applies the tactic and the params that a side or a seat sets, as far as the brain has them. [`Reach`] judges the rest.

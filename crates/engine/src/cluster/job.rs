@@ -140,11 +140,10 @@ impl Job {
             tactic,
             params,
         };
-        let setups = self.setups.into_iter().map(|PackedSetup { name, scenario, seats, extras }| Setup {
-            name,
-            extras,
-            seats: seats.into_iter().map(seat).collect(),
-            ..stages[&scenario].clone()
+        let setups = self.setups.into_iter().map(|PackedSetup { name, scenario, seats, extras }| {
+            let mut setup = stages[&scenario].clone();
+            (setup.name, setup.extras, setup.seats) = (name, extras, seats.into_iter().map(seat).collect());
+            setup
         });
         let setups: Vec<Setup> = setups.collect();
         let starts: Vec<_> = self.starts.iter().map(|(setup, seed)| (&setups[*setup], *seed)).collect();

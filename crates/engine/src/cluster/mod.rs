@@ -79,10 +79,14 @@ fn spread_over(
     let mut packer = Packer::default();
     let jobs = (0..rows * columns).map(|job| {
         let [players, places] = share(job);
-        packer.pack(players.filter_map(|player| stand_ins.get(player)), places.map(|place| starts[place]))
+        // Conditions are drawn here, so that a worker needs none of a pool's files.
+        let drawn = places.map(|place| Ok((starts[place].0.at(starts[place].1)?, starts[place].1)));
+        let drawn = drawn.collect::<Result<Vec<_>>>()?;
+        let starts = drawn.iter().map(|(setup, seed)| (&**setup, *seed));
+        Ok(packer.pack(players.filter_map(|player| stand_ins.get(player)), starts))
     });
     let (replies, heard) = channel();
-    cluster.submit(jobs.collect(), replies);
+    cluster.submit(jobs.collect::<Result<_>>()?, replies);
 
     let mut batch = Batch { outcomes: vec![vec![Outcome::default(); players]; starts.len()], ticks: 0 };
     let mut missing = rows * columns;

@@ -31,6 +31,8 @@ struct Stage {
 struct Game {
     episode: Episode,
     seed: Seed,
+    /// The learner's, which lie elsewhere if the other side's number varies.
+    seats: Vec<usize>,
     /// For each of the learner's seats, as it stood after the last step.
     standing: Vec<f64>,
 }
@@ -125,9 +127,9 @@ impl Games {
         let stage = &self.stage;
         let advance = |((game, seed), choices): ((&mut Option<Game>, &Option<u64>), &[u8])| match (game, seed)
         {
-            (game, Some(seed)) => Step {
-                rewards: vec![0.0; stage.seats.len()],
-                ..stage.look(game.insert(stage.start(Seed(*seed))))
+            (game, Some(seed)) => match stage.start(Seed(*seed)) {
+                Ok(new) => Step { rewards: vec![0.0; stage.seats.len()], ..stage.look(game.insert(new)) },
+                Err(error) => Step { fault: Some(error.in_short()), ..Step::default() },
             },
             (game, None) => stage.step(game.as_mut().expect("it is running"), choices.chunks(counts.len())),
         };
@@ -177,20 +179,24 @@ impl Stage {
         &self.setup.seats[self.seats[0].0].brain.role
     }
 
-    fn start(&self, seed: Seed) -> Game {
-        let mut controllers = self.setup.controllers(seed, None);
+    fn start(&self, seed: Seed) -> Result<Game> {
+        let setup = self.setup.at(seed)?;
+        let (mut controllers, mut seats) = (setup.controllers(seed, None), Vec::new());
         for (seat, _) in &self.seats {
-            controllers[*seat] = Box::new(Pilot::new(&self.setup.scenario, self.setup.seats[*seat].side));
+            let found = cast::select(setup.scenario.sides(), &self.setup.seats[*seat].name);
+            let seat = found
+                .map_err(|error| Error::in_no_file(error).during("a learner needs its seats on every start"))?
+                .1
+                .start;
+            controllers[seat] = Box::new(Pilot::new(&setup.scenario, setup.seats[seat].side));
+            seats.push(seat);
         }
-        Game {
-            episode: Episode::new(&self.setup.scenario, seed, controllers),
-            seed,
-            standing: vec![0.0; self.seats.len()],
-        }
+        let episode = Episode::new(&setup.scenario, seed, controllers);
+        Ok(Game { episode, seed, standing: vec![0.0; seats.len()], seats })
     }
 
     fn step<'a>(&self, game: &mut Game, choices: impl Iterator<Item = &'a [u8]>) -> Step {
-        for ((seat, _), choice) in self.seats.iter().zip(choices) {
+        for (seat, choice) in game.seats.iter().zip(choices) {
             let keyboard =
                 &mut game.episode.controller_as::<Pilot>(*seat).expect("a pilot sits here").keyboard;
             // Each choice stands alone, so a trigger acts even if it was down before.
@@ -207,7 +213,7 @@ impl Stage {
         }
         game.episode.advance();
         // What the last of its seats set going, such as a missile, still counts for it.
-        if !self.seats.iter().any(|(seat, _)| game.episode.world().is_present(*seat)) {
+        if !game.seats.iter().any(|seat| game.episode.world().is_present(*seat)) {
             game.episode.run();
         }
         self.look(game)
@@ -217,7 +223,7 @@ impl Stage {
         let (episode, mut senses) = (&mut game.episode, Senses::default());
         let outcome = episode.standing();
         let mut step = Step { timed_out: outcome.timed_out, ..Step::default() };
-        for ((seat, reward), standing) in self.seats.iter().zip(&mut game.standing) {
+        for ((seat, (_, reward)), standing) in game.seats.iter().zip(&self.seats).zip(&mut game.standing) {
             let is_present = episode.world().is_present(*seat);
             if is_present {
                 episode.sense(*seat, &mut senses);

@@ -145,6 +145,8 @@ pub fn save(
     script: &Script,
     stop: &Stop,
 ) -> Result<Played> {
+    paths.iter().try_for_each(|path| files::check_apart(path.as_ref(), &setup.inputs()))?;
+    let setup = &*setup.at(seed)?;
     retrying(setup, stop, || {
         let recorders = paths.iter().map(|path| to_file(path.as_ref(), setup, seed, script));
         let mut recorders = recorders.collect::<Result<Vec<_>>>()?;

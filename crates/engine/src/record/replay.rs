@@ -123,6 +123,7 @@ impl Recorder for Packer {
 
 /// An episode for a report, with its warnings.
 pub fn replay_of(title: &str, setup: &Setup, seed: Seed, stop: &Stop) -> Result<(Replay, Vec<String>)> {
+    let setup = &*setup.at(seed)?;
     retrying(setup, stop, || {
         let mut packer = Packer::for_page(title.into(), setup);
         let played = play_script(setup, seed, &Script::default(), &mut [&mut packer], stop)?;

@@ -3,7 +3,7 @@
 mod document;
 mod schema;
 
-pub use document::{Document, leaves};
+pub use document::{Document, VARY, leaves};
 pub use schema::{Row, Schema};
 
 /// A setting that does not fit with the others.

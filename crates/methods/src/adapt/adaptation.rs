@@ -50,7 +50,7 @@ impl Adaptation {
         setup: &Setup,
         Assignment { folder, cast_by, target, settings }: Assignment,
     ) -> Result<Adaptation> {
-        let seat = setup.seat_of(&cast_by).ok_or_else(|| Error::new(format!("`{cast_by}` has no seat")))?;
+        let seat = setup.seat_to_change(&cast_by)?;
         let written = learning_rules(seat);
         if written.len() < 2 {
             let error = seat.source.error("this brain cannot adapt, because it has fewer than two rules");
@@ -150,12 +150,12 @@ impl Adaptation {
     }
 
     /// The setup of the next encounter.
-    pub fn cast(&self) -> Result<Setup> {
+    pub fn cast(&self, start: Seed) -> Result<Setup> {
         // A recording knows brains by name, and the other side may play the same rule base as it is written.
         let name = format!("{} (encounter {})", self.seat.source.name, self.state.encounters + 1);
         let source = Source::named(&name, &self.text(self.ceiling()));
         let brain = Arc::new(source.load_brain(std::slice::from_ref(&self.seat.brain.role))?);
-        Ok(self.setup.with_variant(&self.seat.cast_by, &source, &brain))
+        self.setup.with_variant(&self.seat.cast_by, &source, &brain).into_start(start)
     }
 
     pub fn has_breach(&self, played: &Played) -> bool {
@@ -170,7 +170,7 @@ impl Adaptation {
     }
 
     /// From an encounter that it cast. Gives its result, from 0 for a defeat to 1 for a win.
-    pub fn learn(&mut self, played: &Played) -> Result<f64> {
+    pub fn learn(&mut self, setup: &Setup, played: &Played) -> Result<f64> {
         let won = played.outcome.metrics[self.result];
         if !(0.0..=1.0).contains(&won) {
             let (name, side) =
@@ -180,12 +180,8 @@ impl Adaptation {
             ))
             .help(format!("scale the side's `measure`, or make it a condition, as in --set '{side}.measure={side}.won == 1'")));
         }
-        let seats = self
-            .setup
-            .seats
-            .iter()
-            .zip(&played.goals_run)
-            .filter(|(seat, _)| seat.cast_by == self.seat.cast_by);
+        let seats =
+            setup.seats.iter().zip(&played.goals_run).filter(|(seat, _)| seat.cast_by == self.seat.cast_by);
         let goals: Vec<&String> =
             seats.flat_map(|(_, goals)| goals).map(|goal| &self.seat.brain.goals[*goal].name).collect();
         let has_breach = self.has_breach(played);

@@ -96,8 +96,10 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
         (host.listener.meter(0, encounters, "encounters"), Vec::new(), Instant::now());
     let mut breaching = 0;
     let played: Result<()> = (0..encounters).try_for_each(|_| {
-        let played = play(&adaptation.cast()?, adaptation.next_start(seed), &host.stop)?;
-        won.push(adaptation.learn(&played)?);
+        let start = adaptation.next_start(seed);
+        let setup = adaptation.cast(start)?;
+        let played = play(&setup, start, &host.stop)?;
+        won.push(adaptation.learn(&setup, &played)?);
         breaching += usize::from(adaptation.has_breach(&played));
         bar.add(1);
         if saved_at.elapsed() > BETWEEN_SAVES {

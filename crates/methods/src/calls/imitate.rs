@@ -167,6 +167,7 @@ fn world(request: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> R
     }
     cast::split_off(&mut scenario, &home.usual_sides());
     scenario.remove("outside");
+    scenario.remove(sparrer_files::VARY);
     let setup = Setup::with_sketches(&scenario)?;
     if setup.scenario.sides().iter().all(|side| side.role.name() != sketch.role.name()) {
         let message = format!("no side of this scenario has the sketch's role, `{}`", sketch.role.name());

@@ -1,6 +1,6 @@
 //! Plays one episode, and records it.
 
-use super::answer::{Answer, table};
+use super::answer::{Answer, Named, table};
 use super::host::Host;
 use super::staging::Staging;
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,7 @@ use sparrer_engine::live::Script;
 use sparrer_engine::record;
 use sparrer_engine::run::{Ending, Played};
 use sparrer_engine::setup::Setup;
+use sparrer_engine::vary;
 use sparrer_files::Result;
 use sparrer_view::figure;
 use sparrer_world::Seed;
@@ -30,6 +31,8 @@ pub struct Ran {
     pub ending: Ending,
     pub scenario: String,
     pub seed: Seed,
+    /// What `[vary]` drew for this start.
+    pub conditions: Named<toml::Value>,
     pub retries: u64,
 }
 
@@ -37,6 +40,7 @@ pub fn run(request: &Run, host: &Host) -> Result<Answer<Ran>> {
     let stop = &host.stop;
     let (setup, seed) = (Setup::new(&request.staging.scenario()?)?, Seed(request.staging.seed));
     let played = record::save(&request.record, &setup, seed, &Script::default(), stop)?;
+    let setup = setup.into_start(seed)?;
     setup.check_outcome(&played.outcome, seed)?;
     let page = host.shows_pages.then(|| record::page_of_run(&setup, seed, stop));
     Ok(Answer { page: page.transpose()?, ..told(&played, &setup, seed, &request.record) })
@@ -58,8 +62,16 @@ pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> 
         outcome.ticks,
         table(rows, 1)
     );
+    text.extend(
+        (!setup.conditions.is_empty()).then(|| format!("drawn: {}\n", vary::in_words(&setup.conditions))),
+    );
     text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
-    let found =
-        Ran { ending: played.ending(setup), scenario: setup.name.clone(), seed, retries: setup.retries() };
+    let found = Ran {
+        ending: played.ending(setup),
+        scenario: setup.name.clone(),
+        seed,
+        conditions: Named(setup.conditions.clone()),
+        retries: setup.retries(),
+    };
     Answer::new(found, text, [setup.all_warnings(), played.warnings.clone()].concat())
 }

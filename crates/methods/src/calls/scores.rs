@@ -3,7 +3,7 @@
 use super::answer::{Estimate, Named, table};
 use crate::compare::Comparison;
 use serde::Serialize;
-use sparrer_view::{Verdict, counted, figure, interval};
+use sparrer_view::{ByCondition, Condition, Verdict, counted, figure, interval, summed_up};
 use sparrer_world::stats::{Difference, Summary};
 
 pub fn results_table(comparison: &Comparison) -> String {
@@ -27,7 +27,42 @@ pub fn results_table(comparison: &Comparison) -> String {
     for (entrant, count) in comparison.entrants.iter().zip(comparison.starts_with_breach()) {
         text += &format!("{} breaks a rule on {count} of {starts}\n", entrant.name);
     }
-    text
+    text + &conditions_table(&comparison.by_condition())
+}
+
+fn conditions_table(found: &ByCondition) -> String {
+    if found.conditions.is_empty() {
+        return String::new();
+    }
+    let heading = ["setting", "drawn", "starts"].map(String::from).into_iter().chain(found.brains.clone());
+    let rows = found.conditions.iter().map(|Condition { setting, value, scores }| {
+        [setting.clone(), value.clone(), scores[0].count.to_string()]
+            .into_iter()
+            .chain(scores.iter().map(summed_up))
+            .collect()
+    });
+    let worst: String = found.sentences().into_iter().map(|sentence| sentence + "\n").collect();
+    format!("\n{}\n{worst}", table([heading.collect()].into_iter().chain(rows), 2))
+}
+
+/// One brain's score on the starts that drew one value of a setting, or one part of its range.
+#[derive(Serialize)]
+pub struct InCondition {
+    pub setting: String,
+    pub value: String,
+    pub starts: usize,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+}
+
+fn in_condition(Condition { setting, value, scores }: &Condition, brain: usize) -> InCondition {
+    let score = &scores[brain];
+    InCondition {
+        setting: setting.clone(),
+        value: value.clone(),
+        starts: score.count,
+        estimate: score.into(),
+    }
 }
 
 /// One brain's, in the metric that is compared.
@@ -44,6 +79,8 @@ pub struct Scores {
     pub starts_with_breach: Option<usize>,
     pub metrics: Named<Estimate>,
     pub values: Vec<f64>,
+    pub by_condition: Vec<InCondition>,
+    pub worst: Option<InCondition>,
 }
 
 /// One brain against the baseline.
@@ -69,7 +106,7 @@ pub struct Change {
 }
 
 pub fn scores(comparison: &Comparison) -> Vec<Scores> {
-    let names = comparison.entrants[0].setup.metric_names();
+    let (names, drawn) = (comparison.entrants[0].setup.metric_names(), comparison.by_condition());
     let all: Vec<_> = (0..names.len()).map(|metric| comparison.samples_of(metric)).collect();
     let scores = all[comparison.metric.index].iter().enumerate().map(|(entrant, sample)| {
         let summary = sample.summary();
@@ -85,6 +122,8 @@ pub fn scores(comparison: &Comparison) -> Vec<Scores> {
             starts_with_breach: comparison.starts_with_breach().get(entrant).copied(),
             metrics: names.iter().cloned().zip(estimates).collect(),
             values: sample.values.clone(),
+            by_condition: drawn.conditions.iter().map(|condition| in_condition(condition, entrant)).collect(),
+            worst: drawn.worst(entrant).map(|place| in_condition(&drawn.conditions[place], entrant)),
         }
     });
     scores.collect()

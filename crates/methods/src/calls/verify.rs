@@ -71,21 +71,21 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     let mut setup = Setup::new(&request.staging.scenario()?)?;
     setup.cluster = host.cluster(&request.dask)?;
     try_repeating(&mut [&mut setup], 1, stop)?;
-    let seats = bound_seats(request, &setup)?;
+    check_has_rules(request, &setup)?;
     request.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
     let starts = setup.test_starts(Seed(request.staging.seed), runs);
     let bar = host.listener.meter(0, starts.len(), "episodes");
-    let findings = findings(&setup, &seats, &starts, request.first, stop, |count| bar.add(count))?;
+    let findings = findings(&setup, request.side.as_deref(), &starts, request.first, stop, |count| bar.add(count))?;
     drop(bar);
 
     let stopped_at = findings.first().filter(|_| request.first).map(|first| first.number);
     let (runs, found) = (stopped_at.unwrap_or(runs), findings.len());
     let [low, high] = Summary::of_rate(found, runs).interval();
     let breaches = findings.iter().flat_map(|Finding { seed, breaches, .. }| {
-        breaches.iter().map(|Breach { rule, seat, time, .. }| Breached {
+        breaches.iter().map(|(Breach { rule, time, .. }, seat)| Breached {
             seed: *seed,
             rule: rule.clone(),
-            seat: setup.seats[*seat].name.clone(),
+            seat: seat.name.clone(),
             time: *time,
         })
     });
@@ -128,7 +128,7 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     } else {
         format!("a rule is broken on start {runs}")
     };
-    let mut text = format!("{headline}\n{}\n", by_rule(&findings, &setup));
+    let mut text = format!("{headline}\n{}\n", by_rule(&findings));
     text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
     verified.replay = Some(records[0].display().to_string());
     Ok(Answer { errors: Error::new(headline).to_json(), ..Answer::new(verified, text, warnings) })
@@ -138,8 +138,8 @@ fn percent(share: f64) -> String {
     format!("{:.*}%", if share < 0.001 { 4 } else { 2 }, 100.0 * share)
 }
 
-/// The seats that are asked for and have rules. With none, a pass would mean nothing.
-fn bound_seats(request: &Verify, setup: &Setup) -> Result<Vec<usize>> {
+/// If no seat that is asked for has rules, a pass would mean nothing.
+fn check_has_rules(request: &Verify, setup: &Setup) -> Result<()> {
     let sides = setup.scenario.sides();
     let asked = request
         .side
@@ -148,9 +148,7 @@ fn bound_seats(request: &Verify, setup: &Setup) -> Result<Vec<usize>> {
         .transpose()
         .map_err(Error::in_no_file)?;
     let (side, seats) = asked.unwrap_or((&sides[0], 0..setup.seats.len()));
-    let seats: Vec<usize> =
-        seats.filter(|seat| setup.side_metric(setup.seats[*seat].side, rules::BREACHES).is_some()).collect();
-    if seats.is_empty() {
+    if setup.seats[seats].iter().all(|seat| setup.side_metric(seat.side, rules::BREACHES).is_none()) {
         let whose = request.side.as_ref().map_or("any seat".into(), |side| format!("`{side}`"));
         let error = Error::new(format!(
             "`{}` states no rules for {whose}, so there is nothing to verify",
@@ -160,16 +158,16 @@ fn bound_seats(request: &Verify, setup: &Setup) -> Result<Vec<usize>> {
             error.help(format!("add conditions that must always hold, under `[{}.rules]`", side.name))
         );
     }
-    Ok(seats)
+    Ok(())
 }
 
 /// A row for each rule that was broken, with its first breach.
-fn by_rule(findings: &[Finding], setup: &Setup) -> String {
-    let key = |breach: &Breach| (setup.seats[breach.seat].side, breach.rule.clone());
+fn by_rule(findings: &[Finding]) -> String {
+    let key = |(breach, seat): &(Breach, cast::Seat)| (seat.side, breach.rule.clone());
     let breaches = findings.iter().flat_map(|finding| finding.breaches.iter().map(|it| (finding.seed, it)));
-    let rows = breaches.unique_by(|(_, breach)| key(breach)).map(|(seed, breach)| {
-        let has_it = |finding: &&Finding| finding.breaches.iter().any(|other| key(other) == key(breach));
-        let (seat, starts) = (&setup.seats[breach.seat], findings.iter().filter(has_it).count());
+    let rows = breaches.unique_by(|(_, found)| key(found)).map(|(seed, found @ (breach, seat))| {
+        let has_it = |finding: &&Finding| finding.breaches.iter().any(|other| key(other) == key(found));
+        let starts = findings.iter().filter(has_it).count();
         let time = seat.brain.role.show(breach.time, Type::DURATION);
         vec![breach.rule.clone(), seat.name.clone(), seed.0.to_string(), time, starts.to_string()]
     });

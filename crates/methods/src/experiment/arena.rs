@@ -70,12 +70,16 @@ impl Arena for Episodes<'_> {
         let mut played = vec![Played::default(); brains.len()];
         for (outcomes, (_, seed)) in batch.outcomes.iter().zip(&starts) {
             for (played, outcome) in played.iter_mut().zip(outcomes) {
-                played.summed_cost += fitness.cost(&outcome.metrics, *seed)?;
+                played.costs.push(fitness.cost(&outcome.metrics, *seed)?);
                 played.breaches += breaches.map_or(0.0, |place| outcome.metrics[place]);
                 played.behaviour.numbers(outcome.metrics.iter().copied());
             }
         }
         Ok((played, batch.ticks))
+    }
+
+    fn worst_share(&self) -> f64 {
+        self.experiment.settings.worst_share
     }
 
     fn is_steady(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Sorts an experiment's file and its overrides into the documents that they make up.
 
 use super::{Settings, fitness};
+use sparrer_engine::vary::entry_of;
 use sparrer_engine::worlds::{sides_of, world_of};
 use sparrer_files::library::Category;
-use sparrer_files::{Document, Result, Schema, Source, leaves};
+use sparrer_files::{Document, Result, Schema, Source, VARY, leaves};
 use std::sync::Arc;
 use toml::Value;
 
@@ -86,7 +87,8 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
     let (own, worlds) = (Schema::of::<Settings>(), (world_of(&scenario)?.schema)());
     // A world that cannot be made without an option of these overrides says so later.
     let sides = sides_of(&scenario).unwrap_or_default();
-    let is_worlds = |head: &str| worlds.has_table_or_key(head) || sides.iter().any(|side| side == head);
+    let is_worlds =
+        |head: &str| head == VARY || worlds.has_table_or_key(head) || sides.iter().any(|side| side == head);
     for (key, _) in leaves(&overrides.table) {
         let head = key.split('.').next().unwrap_or(&key);
         let for_scenario = key
@@ -96,6 +98,7 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
             scenario.copy(inner, &overrides, &key);
             // Otherwise training's own value would quietly win over the one just given.
             in_training.remove(inner);
+            in_training.remove(&entry_of(inner));
         } else if !format!("{key}.").starts_with(&format!("{TRAINING_SCENARIO}.")) {
             if let Some(owner) = key.strip_suffix("minimize").or(key.strip_suffix("maximize")) {
                 fitness::KEYS.iter().for_each(|key| drop(document.remove(&format!("{owner}{key}"))));
@@ -108,7 +111,7 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
         .rows()
         .into_iter()
         .map(|row| row.key)
-        .chain(["scenario", TRAINING_SCENARIO, RIVAL_SEARCH].map(String::from))
+        .chain(["scenario", VARY, TRAINING_SCENARIO, RIVAL_SEARCH].map(String::from))
         .collect();
     Ok(Documents { experiment: document, scenario, in_training })
 }

@@ -10,6 +10,7 @@ use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::cluster;
 use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
+use sparrer_engine::vary::entry_of;
 use sparrer_engine::worlds::sides_of;
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Document, Result, Source, Stop, leaves};
@@ -49,13 +50,15 @@ impl Experiment {
             rival.side.unwrap_or(other.unwrap_or(&sides[0]).to_string())
         });
         for side in [&side].into_iter().chain(&rival_side) {
-            let keys = [format!("{side}.brain"), format!("scenario.{side}.brain")];
+            let keys = [format!("{side}.brain"), entry_of(&format!("{side}.brain"))];
+            let keys = keys.map(|key| [format!("scenario.{key}"), key]).concat();
             if let Some(key) = keys.iter().find(|key| overrides.get(key).is_some()) {
                 return Err(overrides.error(key, "a sketch plays this side").help(
                     "pass --brain, or set `baseline` or `rival.brain`; or set `side` to evolve another",
                 ));
             }
             check_side(&documents, side, &sides)?;
+            documents.scenario.remove(&entry_of(&format!("{side}.brain")));
         }
         let mut rival = None;
         if let Some(rival_side) = &rival_side {

@@ -3,7 +3,9 @@
 use super::documents::Documents;
 use super::{Experiment, Folder};
 use serde_json::json;
+use sparrer_engine::cast::Casting;
 use sparrer_engine::setup::{Setup, pin_tracks};
+use sparrer_engine::vary::entry_of;
 use sparrer_files::{self as files, Document, FORMAT, Result, Source, leaves};
 use sparrer_world::Digest;
 use sparrer_world::TRACKS;
@@ -135,6 +137,15 @@ impl Copies {
             if let Some(seat) = key.strip_suffix(".brain").and_then(|cast_by| setup.seat_of(cast_by)) {
                 let name = self.name(&seat.source, &format!("{prefix}{}", seat.cast_by));
                 scenario.set(&key, name.into(), &seat.source);
+            }
+            let pooled = key.strip_prefix(&entry_of("")).and_then(|key| key.strip_suffix(".brain.of"));
+            if let Some((cast_by, varied)) = pooled.zip(setup.varied.as_ref()) {
+                let names = varied.pool(cast_by).into_iter().zip(1..).map(|((player, source), number)| {
+                    let tactic = Casting::of_player(None, player).tactic.map(|tactic| format!("@{tactic}"));
+                    self.name(&source, &format!("{prefix}{cast_by}/{number}-{}", source.stem()))
+                        + &tactic.unwrap_or_default()
+                });
+                scenario.set(&key, names.collect::<Vec<_>>().into(), &scenario.source.clone());
             }
         }
         scenario.table

@@ -20,6 +20,10 @@ pub struct Settings {
     pub minimize: Option<String>,
     /// The fitness, where higher is better. Give this or `minimize`; with neither, it is the side's usual metric
     pub maximize: Option<String>,
+    /// Brains rank by their mean fitness on this share of their starts, the worst ones. With 1, that is the plain mean
+    #[default(1.0)]
+    #[schemars(range(min = 0.01, max = 1))]
+    pub worst_share: f64,
     /// Brains to begin with, whose holes fit the sketch: files, or folders that `imitate` or `evolve` wrote
     #[schemars(length(max = 1000))]
     pub first_population: Vec<String>,

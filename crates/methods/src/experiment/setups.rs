@@ -3,7 +3,8 @@
 use super::documents::Documents;
 use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::setup::Setup;
-use sparrer_files::{Document, Result};
+use sparrer_engine::vary::entry_of;
+use sparrer_files::{Document, Result, leaves};
 
 pub fn seat_in<'a>(setup: &'a Setup, side: &str, document: &Document) -> Result<&'a Seat> {
     setup.seat_of(side).ok_or_else(|| document.error("side", format!("`{side}` has no seat for the sketch")))
@@ -18,12 +19,15 @@ pub fn setups(documents: &Documents, side: &str, other: Option<&str>) -> Result<
             .error("brain", "an experiment needs a sketch to fill")
             .help("set it, or pass --brain"));
     }
-    if documents.in_training.get(&key).is_some() {
-        return Err(documents.in_training.error(&key, "the sketch plays this side"));
+    let keys = [key.clone(), entry_of(&key)];
+    if let Some(key) = keys.iter().find(|key| documents.in_training.get(key).is_some()) {
+        return Err(documents.in_training.error(key, "the sketch plays this side"));
     }
     let mut judging = documents.scenario.clone();
     judging.copy(&key, document, "brain");
     let mut training = judging.clone();
+    // A value for training wins over the scenario's draw.
+    leaves(&documents.in_training.table).iter().for_each(|(key, _)| drop(training.remove(&entry_of(key))));
     training.overlay(&documents.in_training);
     let setups = Setup::side_by_side([&judging, &training, &with_baseline(documents, side)?])?;
     for (setup, sketched) in setups.iter().zip([Some(side), Some(side), None]) {

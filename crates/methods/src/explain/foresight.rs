@@ -21,8 +21,12 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     if setup.seat_of(side).is_none_or(|seat| seat.brain.model.is_none()) {
         return Ok(None);
     }
-    let new =
-        || Checker { setup, side, running: BTreeMap::new(), predictions: Vec::new(), counts: Counts::new() };
+    let new = |setup: &Setup| Checker {
+        is_own: setup.seats_of(side),
+        running: BTreeMap::new(),
+        predictions: Vec::new(),
+        counts: Counts::new(),
+    };
     let mut by_start: Vec<Counts> =
         watch_each(setup, starts, stop, new)?.into_iter().map(|it| it.counts).collect();
     by_start.retain(|counts| !counts.is_empty());
@@ -43,22 +47,21 @@ pub fn foresight(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Res
     Ok(Some(Foresight { right, commonest, guessed, gain, goals }))
 }
 
-struct Checker<'a> {
-    setup: &'a Setup,
-    side: &'a str,
+struct Checker {
+    is_own: Vec<bool>,
     /// In this update: each seat's goal, and what the side's seats predict.
     running: BTreeMap<usize, String>,
     predictions: Vec<Prediction>,
     counts: Counts,
 }
 
-impl Spectator for Checker<'_> {
+impl Spectator for Checker {
     fn wants_update(&self, _: u64) -> bool {
         true
     }
 
     fn wants_trace(&self, seat: usize) -> bool {
-        self.setup.seats[seat].cast_by == self.side
+        self.is_own[seat]
     }
 
     fn seat(&mut self, SeatUpdate { seat, trace, .. }: SeatUpdate) {

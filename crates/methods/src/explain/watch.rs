@@ -24,9 +24,9 @@ pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<
         setup.scenario.tick_limit as f64 * setup.scenario.tick_length / seat.brain.role.table.period;
     let stride = (updates as usize * setup.seats.len()).div_ceil(20_000).max(1) | 1;
     let points = vec![Vec::new(); maps.len()];
-    let new = || Sampler {
-        setup,
-        side,
+    let new = |setup: &Setup| Sampler {
+        is_own: setup.seats_of(side),
+        slots: seat.brain.role.sensor_slots,
         maps: &maps,
         stride,
         points: points.clone(),
@@ -42,8 +42,9 @@ pub fn watch(setup: &Setup, side: &str, starts: &[Seed], stop: &Stop) -> Result<
 }
 
 struct Sampler<'a> {
-    setup: &'a Setup,
-    side: &'a str,
+    is_own: Vec<bool>,
+    /// Of the readings that come before the lists.
+    slots: usize,
     maps: &'a [ActionMap],
     stride: usize,
     points: Vec<Vec<([f64; 2], String)>>,
@@ -57,8 +58,7 @@ impl Spectator for Sampler<'_> {
     }
 
     fn seat(&mut self, update: SeatUpdate) {
-        let seat = &self.setup.seats[update.seat];
-        let Some((senses, decision)) = update.play.filter(|_| seat.cast_by == self.side) else { return };
+        let Some((senses, decision)) = update.play.filter(|_| self.is_own[update.seat]) else { return };
         for (map, points) in self.maps.iter().zip(&mut self.points) {
             let name = match &map.name {
                 Some(name) => decision.commands.last().map_or("no action", |command| name(senses, command)),
@@ -68,7 +68,7 @@ impl Spectator for Sampler<'_> {
             points.extend(place.iter().all(|part| part.is_finite()).then(|| (place, name.to_string())));
         }
         if self.count.is_multiple_of(READINGS_STRIDE) {
-            self.readings.push(senses.readings[..seat.brain.role.sensor_slots].to_vec());
+            self.readings.push(senses.readings[..self.slots].to_vec());
         }
         self.count += 1;
     }

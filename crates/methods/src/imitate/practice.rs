@@ -67,8 +67,9 @@ impl Arena for Practice<'_> {
                 (count, loss) = (count + 1.0, loss + cost(&answer));
                 played.behaviour.numbers([cost(&answer)]);
             });
-            played.summed_cost =
-                starts.len() as f64 * (loss / count + self.cost_of_a_node() * brain.hole_nodes() as f64);
+            played.costs = vec![
+                starts.len() as f64 * (loss / count + self.cost_of_a_node() * brain.hole_nodes() as f64),
+            ];
             played
         });
         let played = played.collect();

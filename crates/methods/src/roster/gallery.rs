@@ -43,7 +43,7 @@ impl Roster {
             (self.typical_start(), &setup.seat_of(side).expect("the side has a seat").source);
         let [updates, entities] = size_of_episode(setup, seed, setup.scenario.tick_limit);
         let exhibits = self.opponents.iter().zip(1..).map(|(opponent, number)| {
-            let setup = setup.with_variant(side, sketch, &opponent.brain);
+            let setup = setup.with_variant(side, sketch, &opponent.brain).into_start(seed)?;
             let stride = (updates * entities).div_ceil(MOST_POSITIONS).max(1);
             let mut packer = Packer::of(format!("{number}. {}", opponent.label), &setup, stride);
             play_script(&setup, seed, &Script::default(), &mut [&mut packer], stop)?;

@@ -38,7 +38,7 @@ impl<'a> RosterSearch<'a> {
         seed: Seed,
         stop: &'a Stop,
     ) -> Result<Self> {
-        let sketch = setup.seat_of(side).ok_or_else(|| Error::new(format!("`{side}` has no seat")))?;
+        let sketch = setup.seat_to_change(side)?;
         let won = setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop.radar.is_some());
         let won = won.ok_or_else(|| {
             Error::new(format!(

@@ -20,6 +20,11 @@ pub trait Arena: Sync {
         stop: &Stop,
     ) -> Result<(Vec<Played>, u64)>;
 
+    /// A brain is judged on this share of its starts, the worst ones.
+    fn worst_share(&self) -> f64 {
+        1.0
+    }
+
     /// Whether a start means the same in the next generation, so that its results can be kept.
     fn is_steady(&self) -> bool {
         true
@@ -27,9 +32,10 @@ pub trait Arena: Sync {
 }
 
 /// One brain's result in one round.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Played {
-    pub summed_cost: f64,
+    /// One for each start, or else their sum.
+    pub costs: Vec<f64>,
     /// Of the rules that bind the search.
     pub breaches: f64,
     /// To tell twins by.
@@ -75,7 +81,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn race(&mut self, entries: &[Entry], rules: &Rules) -> Result<Vec<Standing>> {
-        let mut race = Race::new(entries.len(), rules.favourites, rules.rounds, rules.keep);
+        let mut race = Race::new(entries.len(), rules.favourites, rules.rounds, rules.keep)
+            .by_worst(rules.arena.worst_share());
         let mut results = Results::new();
         while let Some((asked, places)) = race.ask() {
             let (first, starts) = (places.start, &rules.starts[places]);
@@ -91,7 +98,7 @@ impl<'a> Judge<'a> {
                     .for_each(|at| race.put_last(asked[at]));
             }
             asked.iter().zip(&played).for_each(|(entrant, played)| race.charge(*entrant, played.breaches));
-            race.tell(&played.iter().map(|played| played.summed_cost).collect::<Vec<_>>());
+            race.tell(&played.iter().map(|played| &played.costs[..]).collect::<Vec<_>>());
             if rules.arena.is_steady() {
                 results.extend(
                     players.iter().map(|entry| (starts[0], starts.len(), entry.texts.clone())).zip(played),
@@ -111,7 +118,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<Played>> {
         let known: Vec<Option<Played>> = players
             .iter()
-            .map(|entry| self.earlier.get(&(starts[0], starts.len(), entry.texts.clone())).copied())
+            .map(|entry| self.earlier.get(&(starts[0], starts.len(), entry.texts.clone())).cloned())
             .collect();
         let new: Vec<usize> = (0..players.len()).filter(|at| known[*at].is_none()).collect();
         let brains: Vec<_> =

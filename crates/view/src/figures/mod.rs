@@ -1,5 +1,6 @@
 //! The figures of reports and replays.
 
+pub(crate) mod conditions;
 pub(crate) mod cross_play;
 mod desire;
 pub(crate) mod episode;

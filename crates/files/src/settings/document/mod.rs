@@ -30,6 +30,9 @@ pub struct Document {
     pub other_keys: Vec<String>,
 }
 
+/// The table of a scenario whose keys name other settings. Their dots may stand in quotes.
+pub const VARY: &str = "vary";
+
 pub(super) fn join(table: &str, key: &str) -> String {
     if table.is_empty() { key.into() } else { format!("{table}.{key}") }
 }
@@ -62,12 +65,14 @@ impl Document {
             .insert(key.into(), Place { source: source.clone(), span: Span::new(0, source.text.len()) });
     }
 
+    /// Sets a key to a value that another document's key stands for.
+    pub fn set_like(&mut self, key: &str, value: Value, other: &Document, other_key: &str) {
+        self.insert(key, value);
+        self.places.extend(other.place(other_key).map(|place| (key.into(), place.clone())));
+    }
+
     fn insert(&mut self, key: &str, value: Value) {
-        let nested =
-            key.rsplit('.').fold(value, |value, part| Table::from_iter([(part.into(), value)]).into());
-        if let Value::Table(nested) = nested {
-            merge(&mut self.table, nested);
-        }
+        merge(&mut self.table, nested(key, value));
     }
 
     /// Lays another document over this one.
@@ -79,8 +84,7 @@ impl Document {
     /// Copies one of another document's settings to a key of this one.
     pub fn copy(&mut self, key: &str, other: &Document, other_key: &str) {
         if let Some(value) = other.get(other_key) {
-            self.insert(key, value.clone());
-            self.places.extend(other.place(other_key).map(|place| (key.into(), place.clone())));
+            self.set_like(key, value.clone(), other, other_key);
         }
     }
 
@@ -237,6 +241,13 @@ impl Document {
 
     pub fn error(&self, key: &str, message: impl std::fmt::Display) -> Error {
         self.point(key, Diagnostic::new(format!("`{key}`: {message}")))
+    }
+}
+
+fn nested(key: &str, value: Value) -> Table {
+    match key.split_once('.') {
+        Some((first, rest)) => Table::from_iter([(first.into(), nested(rest, value).into())]),
+        None => Table::from_iter([(key.into(), value)]),
     }
 }
 

@@ -1,13 +1,13 @@
 //! Reads a document from TOML or from flags, and notes where each key stands.
 
-use super::{Document, Place, join};
+use super::{Document, Place, VARY, join, merge};
 use crate::{Error, Result};
 use crate::{Source, typography};
 use serde::Deserialize;
 use sparrer_lang::{Diagnostic, Span, with_plain_line_breaks};
 use std::sync::Arc;
-use toml::Table;
 use toml::de::{DeTable, DeValue, Deserializer};
+use toml::{Table, Value};
 
 const LONGEST_KEY: usize = 256;
 const MOST_KEYS: usize = 100_000;
@@ -31,6 +31,7 @@ impl Document {
         let mut document = Document { source: source.clone(), ..Document::empty() };
         document.note_places("", parsed.get_ref())?;
         document.table = Table::deserialize(Deserializer::from(parsed)).map_err(syntax_error)?;
+        unquote_varied(&mut document.table);
         Ok(document)
     }
 
@@ -70,8 +71,25 @@ impl Document {
                 let error = Diagnostic::at(Span::new(0, assignment.len()), "expected KEY=VALUE");
                 return Err(Error::within(&source, error.help("for example: --set search.population=20")));
             };
-            document.set(key, value.parse().unwrap_or_else(|_| value.into()), &source);
+            let is_varied = key.split('.').any(|part| part == VARY);
+            let key = if is_varied { key.replace('"', "") } else { key.into() };
+            document.set(&key, value.parse().unwrap_or_else(|_| value.into()), &source);
         }
+        unquote_varied(&mut document.table);
         Ok(document)
+    }
+}
+
+/// Makes `"a.b" = ...` mean `a.b = ...` in each such table, so that either can be laid over the other.
+fn unquote_varied(table: &mut Table) {
+    for (name, value) in table.iter_mut() {
+        let Value::Table(inner) = value else { continue };
+        if name != VARY {
+            unquote_varied(inner);
+            continue;
+        }
+        for (key, value) in std::mem::take(inner) {
+            merge(inner, super::nested(&key, value));
+        }
     }
 }

@@ -1,20 +1,24 @@
 //! A scenario with its cast: all that an episode needs but the seed.
 
-use crate::cast::{self, Reach, Seat};
+mod varied;
+
+use crate::cast::{self, Brains, Reach, Seat};
 use crate::cluster;
 use crate::hosted::Guard;
 use crate::rules;
+use crate::vary::{Conditions, Vary, entry_of};
 use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sparrer_files::library::Category;
-use sparrer_files::{self as files, Document, Error, Result, Source};
+use sparrer_files::{self as files, Document, Error, Result, Source, VARY};
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_view::listed;
 use sparrer_world::TRACKS;
 use sparrer_world::{Controller, Episode, Metric, Outcome, Seed, Simulator, Starts};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use varied::{Recast, Varied};
 
 #[derive(Clone)]
 pub struct Setup {
@@ -37,6 +41,12 @@ pub struct Setup {
     pub file: Option<PathBuf>,
     /// The recording that one side flies.
     pub tracks: Option<PathBuf>,
+    /// With this, it stands for many setups, and [`Setup::at`] gives that of a start.
+    pub varied: Option<Arc<Varied>>,
+    /// Those that each of them gets.
+    pub(crate) recasts: Vec<Recast>,
+    /// What was drawn, if it is one of them.
+    pub conditions: Conditions,
 }
 
 /// What its outcomes hold beside their metrics and breaches.
@@ -60,13 +70,17 @@ pub fn open_scenario(name: &str) -> Result<Document> {
 
 /// A recording may be too large to copy, so it is named in a way that holds from any folder.
 pub fn pin_tracks(resolved: &mut Document, written: &Document) -> Result<()> {
+    let pinned = |key: &str, name: &str| -> Result<toml::Value> {
+        let path = if name.is_empty() { PathBuf::new() } else { written.locate(key, name)? };
+        Ok(path.canonicalize().unwrap_or(path).display().to_string().into())
+    };
     if let Some(name) = written.text(TRACKS)?.filter(|name| !name.is_empty()) {
-        let path = written.locate(TRACKS, name)?;
-        resolved.set(
-            TRACKS,
-            path.canonicalize().unwrap_or(path).display().to_string().into(),
-            &written.source,
-        );
+        resolved.set(TRACKS, pinned(TRACKS, name)?, &written.source);
+    }
+    let key = format!("{}.of", entry_of(TRACKS));
+    if let Some(names) = resolved.get(&key).and_then(toml::Value::as_array) {
+        let paths = names.iter().map(|name| pinned(&key, name.as_str().unwrap_or_default()));
+        resolved.set(&key, paths.collect::<Result<Vec<_>>>()?.into(), &written.source);
     }
     Ok(())
 }
@@ -79,10 +93,31 @@ impl Setup {
 
     /// Castings of one scenario that are set against each other. A tactic or param applies to each brain that has it.
     pub fn side_by_side<'a>(scenarios: impl IntoIterator<Item = &'a Document>) -> Result<Vec<Setup>> {
+        let read = scenarios.into_iter().map(|scenario| {
+            let vary = Vary::read(scenario)?;
+            let trials = vary.as_ref().map_or(vec![scenario.clone()], |vary| {
+                vary.trials().iter().map(|conditions| vary.scenario(conditions)).collect()
+            });
+            Ok((vary, Brains::default(), trials))
+        });
+        let read: Vec<(Option<Vary>, Brains, Vec<Document>)> = read.collect::<Result<_>>()?;
+        let all = read.iter().flat_map(|(_, brains, trials)| trials.iter().map(move |trial| (trial, brains)));
+        let mut seated = Setup::seated(all)?.into_iter();
+        let setups = read.into_iter().map(|(vary, brains, trials)| {
+            let mut trials: Vec<Setup> = seated.by_ref().take(trials.len()).collect();
+            match vary {
+                Some(vary) => Varied::over(vary, brains, trials),
+                None => Ok(trials.remove(0)),
+            }
+        });
+        setups.collect()
+    }
+
+    fn seated<'a>(scenarios: impl Iterator<Item = (&'a Document, &'a Brains)>) -> Result<Vec<Setup>> {
         let (mut setups, mut casts) = (Vec::new(), Vec::new());
-        for scenario in scenarios {
+        for (scenario, brains) in scenarios {
             let (mut setup, cast) = Setup::with_no_seats(scenario)?;
-            let seats = cast::seat_all(&cast, setup.scenario.sides())?;
+            let seats = cast::seat_all(&cast, setup.scenario.sides(), brains)?;
             for alike in seats.chunk_by(|one, other| Arc::ptr_eq(&one.brain, &other.brain)) {
                 setup.warnings.extend(alike[0].source.warnings(&alike[0].brain));
             }
@@ -120,6 +155,8 @@ impl Setup {
         own.take_format()?;
         let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
         own.remove("world");
+        own.remove(VARY);
+        own.other_keys.push(VARY.into());
         let sides = sides_of(scenario)?;
         let (asked, cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
         let Built { mut simulator, settings, guard, mut warnings } = (world.build)(name, &own, &cast)?;
@@ -145,18 +182,27 @@ impl Setup {
             warnings,
             file: scenario.source.path.clone(),
             tracks,
+            varied: None,
+            recasts: Vec::new(),
+            conditions: Vec::new(),
         };
         Ok((setup, cast))
     }
 
     /// Every file that it was read from.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let mut sources: Vec<_> = self.seats.iter().map(|seat| &seat.source).collect();
+        let pools = self.varied.iter().flat_map(|varied| varied.brains.all()).map(|(source, _)| source);
+        let mut sources: Vec<_> = self.seats.iter().map(|seat| seat.source.clone()).chain(pools).collect();
         sources.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        let drawn = self.varied.iter().flat_map(|varied| {
+            let locate = |name| varied.vary.table.locate(&entry_of(TRACKS), name).ok();
+            varied.vary.listed(TRACKS).into_iter().filter_map(locate)
+        });
         self.file
             .iter()
             .chain(&self.tracks)
             .cloned()
+            .chain(drawn)
             .chain(sources.into_iter().flat_map(|source| source.files()))
             .collect()
     }
@@ -180,6 +226,11 @@ impl Setup {
         self.seats.iter().find(|seat| seat.cast_by == cast_by)
     }
 
+    /// For each seat, whether this side or seat casts it.
+    pub fn seats_of(&self, cast_by: &str) -> Vec<bool> {
+        self.seats.iter().map(|seat| seat.cast_by == cast_by).collect()
+    }
+
     /// The brains of the other sides, in words, if there are any.
     pub fn opponents_of(&self, cast_by: &str) -> Option<String> {
         let own = self.seat_of(cast_by).map(|seat| seat.side);
@@ -187,9 +238,11 @@ impl Setup {
         for seat in self.seats.iter().filter(|seat| Some(seat.side) != own) {
             let tactic =
                 if seat.tactic == Brain::NEUTRAL { String::new() } else { format!("@{}", seat.tactic) };
-            names.extend(
-                Some(format!("{}{tactic}", seat.source.label())).filter(|name| !names.contains(name)),
-            );
+            let pool = self.varied.as_ref().map(|varied| varied.pool(&seat.cast_by)).unwrap_or_default();
+            let own = pool.is_empty().then(|| format!("{}{tactic}", seat.source.label()));
+            for name in pool.iter().map(|(name, _)| files::label(name).into()).chain(own) {
+                names.extend(Some(name).filter(|name| !names.contains(name)));
+            }
         }
         let flights = self.resolved.text(TRACKS).ok().flatten().filter(|name| !name.is_empty());
         names.extend(flights.map(|name| format!("the flights of {}", files::label(name))));
@@ -217,21 +270,25 @@ impl Setup {
 
     /// With a variant of the same brain in those seats, which keep their tactics and params.
     pub fn with_variant(&self, cast_by: &str, source: &Arc<Source>, brain: &Arc<Brain>) -> Setup {
-        self.recast(cast_by, |seat| (seat.source, seat.brain) = (source.clone(), brain.clone()))
+        let variant = (source.clone(), brain.clone());
+        self.recast(cast_by, move |seat| (seat.source, seat.brain) = variant.clone())
     }
 
     /// With the brain, tactic and params of another setup's seat in those seats.
     pub fn with_player(&self, cast_by: &str, player: &Seat) -> Setup {
-        self.recast(cast_by, |seat| seat.play_as(player))
+        let player = player.clone();
+        self.recast(cast_by, move |seat| seat.play_as(&player))
     }
 
-    fn recast(&self, cast_by: &str, change: impl Fn(&mut Seat)) -> Setup {
+    fn recast(&self, cast_by: &str, change: impl Fn(&mut Seat) + Send + Sync + 'static) -> Setup {
         let mut setup = self.clone();
-        setup.seats.iter_mut().filter(|seat| seat.cast_by == cast_by).for_each(change);
+        setup.seats.iter_mut().filter(|seat| seat.cast_by == cast_by).for_each(&change);
+        setup.recasts.push((cast_by.into(), Arc::new(change)));
         setup
     }
 
     pub fn controllers(&self, seed: Seed, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {
+        assert!(self.varied.is_none(), "an episode is played in the setup of its start");
         let controllers = self.seats.iter().map(|seat| {
             let stand_in = stand_in.filter(|stand_in| stand_in.cast_by == seat.cast_by);
             seat.controller(stand_in.map_or(&seat.brain, |stand_in| stand_in.brain), seed)

@@ -1,0 +1,55 @@
+//! Opens the brains that a cast names.
+
+use crate::{stock, worlds};
+use sparrer_files::library::Category;
+use sparrer_files::{Document, Error, Result, Source};
+use sparrer_lang::{Brain, Diagnostic};
+use sparrer_world::Side;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+type Loaded = (Arc<Source>, Arc<Brain>);
+
+/// Those of one scenario, each by who casts it and by its name. None is opened twice.
+#[derive(Default)]
+pub struct Brains(Mutex<BTreeMap<[String; 2], Loaded>>);
+
+impl Brains {
+    fn known(&self) -> MutexGuard<'_, BTreeMap<[String; 2], Loaded>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn load(&self, cast: &Document, side: &Side, level: &str) -> Result<Loaded> {
+        let name = cast.text(&format!("{level}.brain"))?.unwrap_or(side.default_brain);
+        let loaded = self.find(level, name).map_or_else(|| load(cast, side, level), Ok)?;
+        Ok(self.known().entry([level.into(), name.into()]).or_insert(loaded).clone())
+    }
+
+    pub fn find(&self, level: &str, name: &str) -> Option<Loaded> {
+        self.known().get(&[level.into(), name.into()]).cloned()
+    }
+
+    pub fn all(&self) -> Vec<Loaded> {
+        self.known().values().cloned().collect()
+    }
+}
+
+/// The brain that a side or a seat names, or else the side's usual one.
+pub fn load(cast: &Document, side: &Side, level: &str) -> Result<Loaded> {
+    let key = format!("{level}.brain");
+    let name = cast.text(&key)?.unwrap_or(side.default_brain);
+    let source = match stock::brain(name, &side.role) {
+        Some(text) => Source::named(name, &text.map_err(|cause| cast.error(&key, cause))?),
+        None if cast.get(&key).is_none() => Source::open(Category::Brain, name, Path::new(""))?,
+        None => cast.open(&key, Category::Brain, name)?,
+    };
+    let brain = source.load_brain(&worlds::roles_with(&side.role))?;
+    if brain.role.name() != side.role.name() {
+        let (found, wanted) = (brain.role.name(), side.role.name());
+        let message =
+            format!("this is a brain for the role `{found}`, but the side `{}` needs `{wanted}`", side.name);
+        return Err(Error::within(&source, Diagnostic::new(message)));
+    }
+    Ok((source, Arc::new(brain)))
+}
