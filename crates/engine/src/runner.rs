@@ -44,7 +44,7 @@ pub trait Spectator: Send {
     /// After all have decided, and before the world steps.
     fn decided(&mut self, _episode: &Episode) {}
 
-    fn end(&mut self, _outcome: &Outcome) {}
+    fn end(&mut self, _episode: &Episode, _outcome: &Outcome) {}
 }
 
 impl Spectator for () {}
@@ -68,7 +68,9 @@ fn finish(
     }
     match episode.world().fault() {
         Some(fault) => Err(fault.into()),
-        None if episode.is_over() => Ok(episode.outcome()),
+        None if episode.is_over() => {
+            Ok(episode.outcome()).inspect(|outcome| spectator.end(&episode, outcome))
+        }
         None => Err("it was stopped".into()),
     }
 }
@@ -158,9 +160,7 @@ pub fn watch_each<S: Spectator>(
         let setup = &*setup.at(*seed)?;
         with_retries((setup, *seed, None), stop, || {
             let mut spectator = new(setup);
-            let outcome = finish(setup.episode(*seed, None), &mut spectator, stop)?;
-            spectator.end(&outcome);
-            Ok(spectator)
+            finish(setup.episode(*seed, None), &mut spectator, stop).map(|_| spectator)
         })
     };
     starts.par_iter().map(watch).collect()

@@ -6,7 +6,7 @@ use crate::{Genome, Search};
 use sparrer_lang::Node;
 
 /// CMA-ES takes cubic time in this.
-const MOST_KNOBS: usize = 200;
+pub(crate) const MOST_KNOBS: usize = 200;
 /// Evolved literals lean on each other, so they bear far smaller steps than params do.
 const LITERAL_SCALE: f64 = 0.25;
 
@@ -89,7 +89,7 @@ impl Knobs<'_> {
 }
 
 /// Folds a value back into its range. Clamping would leave a flat outside, in which a search drifts.
-fn mirrored(value: f64, [low, high]: [f64; 2]) -> f64 {
+pub(crate) fn mirrored(value: f64, [low, high]: [f64; 2]) -> f64 {
     high - libm::remainder(value - high, 2.0 * (high - low)).abs()
 }
 

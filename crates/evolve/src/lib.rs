@@ -1,4 +1,4 @@
-//! Strongly typed genetic programming over a brain's holes, and CMA-ES for their constants. It asks for scores and never calls a world.
+//! Strongly typed genetic programming over a brain's holes, CMA-ES for their constants, and edits to a brain's goals. It asks for scores and never calls a world.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod cma;
@@ -7,6 +7,7 @@ mod knobs;
 mod operators;
 mod prune;
 mod race;
+mod revise;
 mod search;
 mod settings;
 mod vary;
@@ -15,5 +16,6 @@ pub use cma::Cma;
 pub use knobs::Knobs;
 pub use prune::nodes;
 pub use race::{Race, Standing, mean_of_worst};
+pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, size};
 pub use search::{Genome, Ranked, Search};
 pub use settings::{Refusal, Settings};

@@ -169,7 +169,10 @@ impl<'a> Search<'a> {
     }
 
     fn descendant(&self, rng: &mut impl Rng) -> Genome {
-        let mut genome = self.founders[rng.random_range(0..self.founders.len())].clone();
+        self.mutant(self.founders[rng.random_range(0..self.founders.len())].clone(), rng)
+    }
+
+    pub(crate) fn mutant(&self, mut genome: Genome, rng: &mut impl Rng) -> Genome {
         let hole = self.open[rng.random_range(0..self.open.len())];
         genome[hole] = self.breeders[hole].mutate(&genome[hole], rng);
         genome

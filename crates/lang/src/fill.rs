@@ -41,13 +41,6 @@ impl Brain {
 
     /// The text with these spans replaced. They must not overlap.
     pub(crate) fn edited(&self, edits: impl Iterator<Item = (Span, String)>) -> String {
-        let mut edits: Vec<(Span, String)> = edits.collect();
-        edits.sort_by_key(|edit| edit.0.start);
-        let (mut text, mut kept) = (String::new(), 0);
-        for (span, new) in edits {
-            text.extend([&self.text[kept..span.start], &new]);
-            kept = span.end;
-        }
-        text + &self.text[kept..]
+        crate::edited(&self.text, edits)
     }
 }

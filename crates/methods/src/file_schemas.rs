@@ -2,6 +2,7 @@
 //! They know keys, types and ranges. Only the program can tell whether a brain, a seat or an expression exists.
 
 use crate::experiment;
+use crate::search::fitness;
 use serde_json::{Value, json};
 use sparrer_engine::hosted;
 use sparrer_engine::worlds::{self, WorldKind};
@@ -126,10 +127,10 @@ fn experiment() -> Value {
 
 /// A fitness may be a table of parts, and a part may be only its expression.
 fn allow_parts(keys: &mut Value) {
-    let mut part = Schema::of::<experiment::Term>().for_editors();
+    let mut part = Schema::of::<fitness::Term>().for_editors();
     part["type"] = json!(["string", "object"]);
     part["required"] = json!(["of"]);
-    for key in experiment::FITNESS_KEYS {
+    for key in fitness::KEYS {
         keys[key]["type"] = json!(["string", "object"]);
         keys[key]["minProperties"] = 1.into();
         keys[key]["additionalProperties"] = part.clone();

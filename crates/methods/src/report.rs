@@ -2,10 +2,11 @@
 
 use crate::compare::Comparison;
 use crate::experiment::{Experiment, Finished, State};
+use crate::exploit::Tested;
 use crate::search::Lineage;
 use sparrer_engine::record::replay_of;
 use sparrer_files::{self as files, Result, Stop};
-use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page, counted};
+use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page, counted, exploit_page};
 use sparrer_world::stats::Paired;
 use std::collections::BTreeSet;
 
@@ -84,6 +85,10 @@ fn results(comparison: &Comparison, mut warnings: Vec<String>, stop: &Stop) -> R
 
 pub fn of_comparison(comparison: &Comparison, stop: &Stop) -> Result<String> {
     Ok(comparison_page(&results(comparison, comparison.warnings(), stop)?))
+}
+
+pub fn of_exploit(Tested { held_out, story, .. }: &Tested, episodes: u64, stop: &Stop) -> Result<String> {
+    Ok(exploit_page(&results(held_out, held_out.warnings(), stop)?, story, episodes))
 }
 
 pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> Result<String> {

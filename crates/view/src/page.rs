@@ -82,7 +82,7 @@ pub(crate) fn lead(sentences: &[String], metric: &Metric, direction: &str) -> Ma
     let meaning = if meaning.is_empty() { "measured by the world" } else { meaning };
     html! {
         section.card.lead {
-            @for sentence in sentences { p { (sentence) } }
+            @for sentence in sentences { p { (prose(sentence)) } }
             p.caption { (prose(&format!("`{name}` is {meaning}{direction}. {INTERVALS}"))) }
         }
     }

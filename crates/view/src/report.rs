@@ -3,7 +3,8 @@
 use crate::figures::{episode, fitness, samples};
 use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{
-    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, counted, summed_up,
+    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, TrickStory, counted,
+    summed_up,
 };
 use maud::{Markup, html};
 use sparrer_lang::Brain;
@@ -136,6 +137,28 @@ pub fn comparison_page(results: &Results) -> String {
         @for card in results.counts() { (card) }
     };
     page(&format!("Comparison in {}", results.scenario), "", body)
+}
+
+pub fn exploit_page(results: &Results, story: &TrickStory, episodes: u64) -> String {
+    let Standings { metric, .. } = &results.standings;
+    let sentences: Vec<String> =
+        story.sentences().into_iter().chain(results.by_condition.sentences().into_iter().take(1)).collect();
+    let mut headline = results.headline();
+    headline.push((
+        story.text.lines().filter(|line| !line.is_empty()).count().to_string(),
+        "lines in the trick".into(),
+    ));
+    let body = html! {
+        (lead(&sentences, metric, results.standings.direction()))
+        (tiles(&headline))
+        p.subtitle { "The search played " (episodes) " episodes. The results are from " (results.starts()) " that it never saw." }
+        (warnings(&results.warnings))
+        (results.replay())
+        (story.sections())
+        (results.tables())
+        (results.tracks())
+    };
+    page(&format!("A trick against {} in {}", story.victim, results.scenario), "", body)
 }
 
 impl RivalReport<'_> {

@@ -57,6 +57,12 @@ impl Seat {
             && library::of(Category::Brain).any(|built_in| built_in.text == self.source.text)
     }
 
+    /// As in `mine.spar` or `mine.spar@bold`.
+    pub fn player(&self) -> String {
+        let name = self.source.label();
+        if self.tactic == Brain::NEUTRAL { name.into() } else { format!("{name}@{}", self.tactic) }
+    }
+
     pub fn play_as(&mut self, other: &Seat) {
         *self =
             Seat { name: self.name.clone(), side: self.side, cast_by: self.cast_by.clone(), ..other.clone() };

@@ -236,10 +236,8 @@ impl Setup {
         let own = self.seat_of(cast_by).map(|seat| seat.side);
         let mut names: Vec<String> = Vec::new();
         for seat in self.seats.iter().filter(|seat| Some(seat.side) != own) {
-            let tactic =
-                if seat.tactic == Brain::NEUTRAL { String::new() } else { format!("@{}", seat.tactic) };
             let pool = self.varied.as_ref().map(|varied| varied.pool(&seat.cast_by)).unwrap_or_default();
-            let own = pool.is_empty().then(|| format!("{}{tactic}", seat.source.label()));
+            let own = pool.is_empty().then(|| seat.player());
             for name in pool.iter().map(|(name, _)| files::label(name).into()).chain(own) {
                 names.extend(Some(name).filter(|name| !names.contains(name)));
             }

@@ -139,6 +139,7 @@ impl<'a> Cursor<'a> {
                     margin: None,
                     weight: None,
                     resumes: false,
+                    clauses: [None, None, None, None, None, Some(word.span.to(self.last))],
                     body,
                 }))
             }
@@ -187,7 +188,7 @@ impl<'a> Cursor<'a> {
             each = Some([item, self.name("a list")?]);
         }
         let (mut when, mut desire, mut margin, mut body, mut resumes) = (None, None, None, None, false);
-        let mut weight = None;
+        let (mut weight, mut clauses) = (None, [None; 6]);
         self.braced(|cursor| {
             cursor.refuse_continuation()?;
             let word = cursor.name("`when`, `desire`, `margin`, `weight`, `resume` or `do`")?;
@@ -210,6 +211,9 @@ impl<'a> Cursor<'a> {
                     );
                 }
             };
+            if let Some(place) = CLAUSES.iter().position(|clause| *clause == word.text) {
+                clauses[place] = Some(word.span.to(cursor.last));
+            }
             let error =
                 || Diagnostic::at(word.span, format!("`{}` already has a `{}`", name.text, word.text));
             match word.text {
@@ -227,7 +231,7 @@ impl<'a> Cursor<'a> {
         };
         let desire = Some(desire.ok_or_else(|| lacks("desire", "desire 1"))?);
         let body = body.ok_or_else(|| lacks("do", "do ACTION(...)"))?;
-        Ok(Goal { name, each, when, desire, margin, weight, resumes, body })
+        Ok(Goal { name, each, when, desire, margin, weight, resumes, clauses, body })
     }
 
     fn step(&mut self) -> Parsed<Step<'a>> {

@@ -151,6 +151,8 @@ pub(crate) struct Goal<'a> {
     pub margin: Option<Expression<'a>>,
     pub weight: Option<Expression<'a>>,
     pub resumes: bool,
+    /// The whole of its `when`, `desire`, `margin`, `weight`, `resume` and `do`.
+    pub clauses: [Option<Span>; 6],
     pub body: Step<'a>,
 }
 

@@ -127,6 +127,7 @@ fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool
         document.overlay(overrides);
         document.take_table("adapt").read::<adapt::Table>()?;
         roster::Settings::take(&mut document)?;
+        crate::exploit::Settings::take(&mut document)?;
         let setup = Setup::with_sketches(&document)?;
         ("a scenario", setup.clone(), setup.warnings)
     };

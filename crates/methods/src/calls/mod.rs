@@ -7,6 +7,7 @@ pub mod check;
 pub mod compare;
 pub mod evolve;
 pub mod explain;
+pub mod exploit;
 mod host;
 pub mod imitate;
 pub mod import;
@@ -43,6 +44,8 @@ pub enum Request {
     Imitate(imitate::Imitate),
     /// Fill a brain's holes by evolution, and report on the champion
     Evolve(evolve::Evolve),
+    /// Search for the trick that beats a brain from the other side
+    Exploit(exploit::Exploit),
     /// Let a rule base learn between encounters, to win or to hold a win rate
     Adapt(adapt::Adapt),
     /// Find a set of opponents that fight differently, graded by win rate
@@ -64,6 +67,7 @@ impl Request {
             Request::Explain(request) => explain::explain(request, host).map(Answer::untyped),
             Request::Imitate(request) => imitate::imitate(request, host).map(Answer::untyped),
             Request::Evolve(request) => evolve::evolve(request, host).map(Answer::untyped),
+            Request::Exploit(request) => exploit::exploit(request, host).map(Answer::untyped),
             Request::Adapt(request) => adapt::adapt(request, host).map(Answer::untyped),
             Request::Roster(request) => roster::roster(request, host).map(Answer::untyped),
             Request::Verify(request) => verify::verify(request, host).map(Answer::untyped),

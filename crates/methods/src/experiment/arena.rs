@@ -2,8 +2,7 @@
 
 use super::Experiment;
 use crate::search::{Arena, Played};
-use sparrer_engine::runner::evaluate;
-use sparrer_engine::setup::{Setup, StandIn};
+use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Branches, Seed};
@@ -53,29 +52,12 @@ impl Arena for Episodes<'_> {
         first: usize,
         stop: &Stop,
     ) -> Result<(Vec<Played>, u64)> {
-        let Experiment { side, fitness, metric, settings, .. } = self.experiment;
-        let breaches = metric.breaches.filter(|_| settings.obey_rules);
-        let stand_ins: Vec<StandIn> = brains.iter().map(|brain| StandIn { cast_by: side, brain }).collect();
         let recast = |(start, place): (&Seed, usize)| {
             self.hall.map(|hall| hall.cast(self.setup, hall.member_for(*start, place)))
         };
         let setups: Vec<Option<Setup>> = starts.iter().zip(first..).map(recast).collect();
-        let starts: Vec<_> = setups
-            .iter()
-            .map(|setup| setup.as_ref().unwrap_or(self.setup))
-            .zip(starts.iter().map(|start| self.setup.start(*start)))
-            .collect();
-        let batch = evaluate(&stand_ins, &starts, self.branches, stop, |_| {})?;
-
-        let mut played = vec![Played::default(); brains.len()];
-        for (outcomes, (_, seed)) in batch.outcomes.iter().zip(&starts) {
-            for (played, outcome) in played.iter_mut().zip(outcomes) {
-                played.costs.push(fitness.cost(&outcome.metrics, *seed)?);
-                played.breaches += breaches.map_or(0.0, |place| outcome.metrics[place]);
-                played.behaviour.numbers(outcome.metrics.iter().copied());
-            }
-        }
-        Ok((played, batch.ticks))
+        let setups = setups.iter().map(|setup| setup.as_ref().unwrap_or(self.setup));
+        self.experiment.aim().play(brains, setups.zip(starts), self.branches, stop)
     }
 
     fn worst_share(&self) -> f64 {

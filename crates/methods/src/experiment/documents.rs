@@ -1,6 +1,7 @@
 //! Sorts an experiment's file and its overrides into the documents that they make up.
 
-use super::{Settings, fitness};
+use super::Settings;
+use crate::search::fitness;
 use sparrer_engine::vary::entry_of;
 use sparrer_engine::worlds::{sides_of, world_of};
 use sparrer_files::library::Category;

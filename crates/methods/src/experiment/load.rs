@@ -1,11 +1,11 @@
 //! Reads an experiment and its overrides, and checks all of it before any work is done.
 
 use super::documents::{Documents, separate};
-use super::fitness::Fitness;
 use super::recipe::Recipe;
 use super::setups::{seat_in, setups};
 use super::{Settings, founders};
 use crate::compare::Metric;
+use crate::search::{Aim, Fitness};
 use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::cluster;
 use sparrer_engine::runner::try_repeating;
@@ -139,6 +139,11 @@ impl Experiment {
         };
         let all = leaves(&setup.resolved.table).into_iter();
         all.filter(|(key, _)| is_condition(key)).map(|(key, value)| (key, value.clone())).collect()
+    }
+
+    pub fn aim(&self) -> Aim<'_> {
+        let breaches = self.metric.breaches.filter(|_| self.settings.obey_rules);
+        Aim { side: &self.side, fitness: &self.fitness, breaches, worst_share: self.settings.worst_share }
     }
 
     pub fn search(&self) -> Search<'_> {

@@ -5,7 +5,6 @@ mod checkpoint;
 mod checkpointer;
 mod cross_play;
 mod documents;
-mod fitness;
 mod folder;
 mod founders;
 mod load;
@@ -16,7 +15,6 @@ mod settings;
 mod setups;
 
 pub use checkpoint::State;
-pub use fitness::{KEYS as FITNESS_KEYS, Term};
 pub use folder::Folder;
 pub use founders::POPULATION;
 pub use load::Experiment;

@@ -1,10 +1,10 @@
 //! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
 
 use super::arena::HallOfFame;
-use super::fitness::Fitness;
 use super::{Experiment, Folder, State, cross_play};
 use crate::compare::{Comparison, Entrant};
 use crate::explain::{Question, explain};
+use crate::search::Fitness;
 use sparrer_engine::cast::Seat;
 use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;

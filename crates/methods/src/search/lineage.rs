@@ -47,7 +47,7 @@ pub struct TuningStep {
 }
 
 /// JSON has no NaN or infinity, so a fitness is stored as text.
-mod any_float {
+pub(crate) mod any_float {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     pub fn serialize<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {

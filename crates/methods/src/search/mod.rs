@@ -2,6 +2,8 @@
 //! Each step draws on the seed and its own number alone, so a search that is resumed goes the same way.
 
 mod champion;
+mod episodes;
+pub mod fitness;
 mod front;
 mod generation;
 mod judge;
@@ -9,7 +11,10 @@ mod lineage;
 mod settings;
 mod tuning;
 
+pub use episodes::{Aim, Mixture};
+pub use fitness::Fitness;
 pub use judge::{Arena, Played};
+pub(crate) use lineage::any_float;
 pub use lineage::{Generation, Lineage, Texts};
 pub use settings::{Method, Training, Tuning};
 

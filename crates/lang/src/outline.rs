@@ -1,0 +1,269 @@
+//! Where a brain's declarations, conditions and numbers stand in its text, for a search that edits the text itself.
+
+use crate::syntax::{self, Expression, Item, Step, Term};
+use crate::{Op, Span};
+
+/// A text's declarations in the order in which they count, with those of the files that it uses.
+pub struct Outline<'a> {
+    pub text: &'a str,
+    pub role: &'a str,
+    pub declarations: Vec<Declaration<'a>>,
+    /// The copy of its model's file, with its name.
+    model: Option<(&'a str, Span)>,
+}
+
+#[derive(Default)]
+pub struct Declaration<'a> {
+    /// As in `param` or `goal`.
+    pub word: &'static str,
+    pub name: &'a str,
+    pub span: Span,
+    pub numbers: Vec<Number<'a>>,
+    /// The names that it reads or calls.
+    pub uses: Vec<&'a str>,
+    /// Each is a part of an expression, and a smaller part of it that could stand there instead.
+    pub lifts: Vec<(Span, String)>,
+    /// Each `evolve(...)`, and what could stand there without it.
+    pub holes: Vec<(Span, String)>,
+    /// Of a param, if both ends are plain numbers in its value's unit.
+    pub range: Option<[f64; 2]>,
+    pub clauses: Clauses<'a>,
+}
+
+/// Those of a goal. A bare `do` has only its steps.
+#[derive(Default)]
+pub struct Clauses<'a> {
+    /// The item's name, then the list's.
+    pub each: Option<[&'a str; 2]>,
+    /// The parts that `and` joins, each fit to be joined again.
+    pub conditions: Vec<String>,
+    /// These three begin with their words.
+    pub when: Option<Span>,
+    pub desire: Option<Span>,
+    pub margin: Option<Span>,
+    /// What follows `do`.
+    pub steps: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Number<'a> {
+    /// With its sign and its unit.
+    pub span: Span,
+    pub value: f64,
+    pub unit: &'a str,
+    pub is_in_hole: bool,
+    /// It is whole, has no unit, and is one side of a comparison.
+    pub is_count: bool,
+}
+
+/// The text with these spans replaced. They must not overlap.
+pub fn edited(text: &str, edits: impl IntoIterator<Item = (Span, String)>) -> String {
+    let mut edits: Vec<(Span, String)> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.0.start);
+    let (mut new_text, mut kept) = (String::new(), 0);
+    for (span, new) in edits {
+        new_text.extend([&text[kept..span.start], &new]);
+        kept = span.end;
+    }
+    new_text + &text[kept..]
+}
+
+impl<'a> Outline<'a> {
+    /// `None` if the text does not parse.
+    pub fn of(text: &'a str) -> Option<Outline<'a>> {
+        let whole = syntax::parse_whole(text).ok()?;
+        let declarations =
+            whole.items.iter().zip(&whole.places).map(|(item, span)| Declaration::of(text, item, *span));
+        let model = whole.items.iter().find_map(|item| match item {
+            Item::Model { file, body, .. } => Some((file.text, *body)),
+            _ => None,
+        });
+        Some(Outline { text, role: whole.role.text, declarations: declarations.collect(), model })
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = &Declaration<'a>> {
+        self.declarations.iter().filter(|declaration| declaration.word == "goal")
+    }
+
+    /// With the comment lines just above it, and the comment after it.
+    fn commented(&self, Span { start, end }: Span) -> &'a str {
+        let (before, rest) =
+            (&self.text[..start], self.text[end..].split(['\n', '\r']).next().unwrap_or_default());
+        let lines = before.split_inclusive('\n').rev().filter(|_| before.ends_with('\n'));
+        let above: usize = lines.take_while(|line| line.starts_with('#')).map(str::len).sum();
+        &self.text[start - above..end + if rest.trim_start().starts_with('#') { rest.len() } else { 0 }]
+    }
+
+    /// A text that holds these of its declarations, and uses no file. A bare `do` becomes a goal, so that others can join it.
+    pub fn written_out(&self, keeps_comments: bool, keeps: impl Fn(&Declaration) -> bool) -> String {
+        let (mut text, mut last) = (format!("role {}\n", self.role), None);
+        for declaration in self.declarations.iter().filter(|declaration| keeps(declaration)) {
+            let own = declaration.span.of(self.text);
+            let mut new = if keeps_comments { self.commented(declaration.span) } else { own }.to_string();
+            if declaration.word == "goal" && declaration.clauses.desire.is_none() {
+                new = format!("goal main {{\n    desire 1\n    {}\n}}", own.replace('\n', "\n    "));
+            }
+            let group = Some(if declaration.word == "memory" { "let" } else { declaration.word });
+            let stands_apart = group != last || new.contains('\n') || text.ends_with("}\n");
+            text.extend([if stands_apart { "\n" } else { "" }, &new, "\n"]);
+            last = group;
+        }
+        let has_model =
+            self.declarations.iter().any(|declaration| declaration.word == "model" && keeps(declaration));
+        let model = self.model.filter(|_| has_model);
+        text + &model
+            .map(|(file, body)| format!("\nmodel \"{file}\" {{\n{}}}\n", body.of(self.text)))
+            .unwrap_or_default()
+    }
+}
+
+impl<'a> Declaration<'a> {
+    fn of(text: &'a str, item: &Item<'a>, span: Span) -> Declaration<'a> {
+        let (mut found, mut expressions) = (Declaration { span, ..Declaration::default() }, Vec::new());
+        let mut steps: Vec<&Step> = Vec::new();
+        let (word, name) = match item {
+            Item::Param { name, value, range } => {
+                found.range = range.as_ref().and_then(|ends| range_in_unit(value, ends));
+                expressions.push(value);
+                ("param", name)
+            }
+            Item::Tactic { name, values } => {
+                expressions.extend(values.iter().map(|value| &value.1));
+                ("tactic", name)
+            }
+            Item::Let { name, value, .. } => {
+                expressions.push(value);
+                ("let", name)
+            }
+            Item::Memory { name, start, next, .. } => {
+                expressions.extend([start, next]);
+                ("memory", name)
+            }
+            Item::Task(task) => {
+                steps.extend(&task.body);
+                ("task", &task.name)
+            }
+            Item::Goal(goal) => {
+                let [when, desire, margin, .., steps_clause] = goal.clauses;
+                let body = steps_clause
+                    .map(|clause| Span::new(clause.start + "do".len(), clause.end))
+                    .unwrap_or_default();
+                let conditions =
+                    goal.when.as_ref().map(|when| conjuncts(text, &when.terms)).unwrap_or_default();
+                found.clauses = Clauses {
+                    each: goal.each.map(|each| each.map(|name| name.text)),
+                    conditions,
+                    when,
+                    desire,
+                    margin,
+                    steps: body,
+                };
+                found.uses.extend(found.clauses.each.map(|[_, list]| list));
+                expressions.extend([&goal.when, &goal.desire, &goal.margin].into_iter().flatten());
+                steps.push(&goal.body);
+                ("goal", &goal.name)
+            }
+            Item::Order { name, .. } => ("order", name),
+            Item::Model { name, .. } => ("model", name),
+            Item::Use { file, .. } => ("use", file),
+        };
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Composite { children, .. } => steps.extend(children.iter().rev()),
+                Step::Call { name, arguments, .. } => {
+                    found.uses.push(name.text);
+                    expressions.extend(arguments);
+                }
+            }
+        }
+        expressions.into_iter().for_each(|expression| found.take_in(text, &expression.terms));
+        Declaration { word, name: name.text, ..found }
+    }
+
+    fn take_in(&mut self, text: &'a str, terms: &[(Term<'a>, Span)]) {
+        let holes: Vec<Span> =
+            terms.iter().filter(|term| matches!(term.0, Term::Hole { .. })).map(|term| term.1).collect();
+        // The place of each finished subtree's root, and of its number if it is one.
+        let mut roots: Vec<(usize, Option<usize>)> = Vec::new();
+        for (at, (term, span)) in terms.iter().enumerate() {
+            let (operands, mut number) = (roots.split_off(roots.len() - arity(term)), None);
+            let standing_in = |(root, _): &(usize, Option<usize>)| {
+                let (inner, inner_span) = &terms[*root];
+                let is_bare = at + 1 == terms.len() && !inner_span.of(text).contains(['\n', '\r']);
+                let needs_brackets = matches!(inner, Term::Operator(_)) && !is_bare;
+                (
+                    *span,
+                    if needs_brackets {
+                        format!("({})", inner_span.of(text))
+                    } else {
+                        inner_span.of(text).into()
+                    },
+                )
+            };
+            match term {
+                Term::Number(value, unit) => {
+                    let is_in_hole = holes.iter().any(|hole| hole.start < span.start && span.end < hole.end);
+                    number = Some(self.numbers.len());
+                    let unit = unit.map_or("", |unit| unit.text);
+                    self.numbers.push(Number {
+                        span: *span,
+                        value: *value,
+                        unit,
+                        is_in_hole,
+                        is_count: false,
+                    });
+                }
+                Term::Operator(
+                    Op::Less | Op::AtMost | Op::Greater | Op::AtLeast | Op::Equal | Op::Unequal,
+                ) => {
+                    for place in operands.iter().filter_map(|operand| operand.1) {
+                        let number = &mut self.numbers[place];
+                        number.is_count = number.unit.is_empty() && number.value.fract() == 0.0;
+                    }
+                }
+                Term::Hole { .. } => self.holes.extend(operands.iter().map(standing_in)),
+                Term::Path(names) => self.uses.push(names[0].text),
+                Term::Field(name) => self.uses.push(name.text),
+                Term::Call(..) | Term::Operator(_) => self.lifts.extend(operands.iter().map(standing_in)),
+            }
+            if let Term::Call(name, _) = term {
+                self.uses.push(name.text);
+            }
+            roots.push((at, number));
+        }
+    }
+}
+
+fn arity(term: &Term) -> usize {
+    match term {
+        Term::Number(..) | Term::Path(_) => 0,
+        Term::Field(_) => 1,
+        Term::Call(_, count) => *count,
+        Term::Operator(op) => op.function().arity(),
+        Term::Hole { is_empty, .. } => usize::from(!is_empty),
+    }
+}
+
+fn conjuncts(text: &str, terms: &[(Term, Span)]) -> Vec<String> {
+    let mut stack: Vec<Vec<String>> = Vec::new();
+    for (term, span) in terms {
+        let (operands, own) = (stack.split_off(stack.len() - arity(term)), span.of(text));
+        stack.push(match term {
+            Term::Operator(Op::And) => operands.concat(),
+            Term::Operator(op) if *op == Op::Or || own.contains(['\n', '\r']) => vec![format!("({own})")],
+            _ => vec![own.into()],
+        });
+    }
+    stack.concat()
+}
+
+fn range_in_unit(value: &Expression, ends: &[Expression; 2]) -> Option<[f64; 2]> {
+    let plain = |terms: &[(Term<'_>, Span)]| match terms {
+        [(Term::Number(number, unit), _)] | [(Term::Number(number, unit), _), (Term::Hole { .. }, _)] => {
+            Some((*number, unit.map(|unit| unit.text.to_string())))
+        }
+        _ => None,
+    };
+    let (value, low, high) = (plain(&value.terms)?, plain(&ends[0].terms)?, plain(&ends[1].terms)?);
+    (value.1 == low.1 && value.1 == high.1).then_some([low.0, high.0])
+}

@@ -1,0 +1,107 @@
+//! Races whole brains, and keeps a journal of the results. A search that is given its old journal plays none of those again.
+
+use crate::search::{Arena, any_float};
+use serde::{Deserialize, Serialize};
+use sparrer_evolve::{Race, size};
+use sparrer_files::{Result, Stop};
+use sparrer_lang::Brain;
+use sparrer_world::{Digest, Seed, Starts};
+use std::sync::Arc;
+
+/// An entrant's result in a race.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Placed {
+    pub entrant: usize,
+    /// Both are means over the starts that it played.
+    #[serde(with = "any_float")]
+    pub cost: f64,
+    pub breaches: f64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Journal(Vec<Entry>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    /// Of its entrants and starts.
+    digest: String,
+    placed: Vec<Placed>,
+    episodes: u64,
+    ticks: u64,
+}
+
+impl Journal {
+    pub fn episodes(&self) -> u64 {
+        self.0.iter().map(|entry| entry.episodes).sum()
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.0.iter().map(|entry| entry.ticks).sum()
+    }
+
+    pub fn brains(&self) -> u64 {
+        self.0.iter().map(|entry| entry.placed.len() as u64).sum()
+    }
+}
+
+pub struct Races<'a> {
+    pub journal: Journal,
+    /// How many of its entries this search has come past.
+    next: usize,
+    stop: &'a Stop,
+    after_race: &'a (dyn Fn(&Journal) -> Result<()> + Sync),
+}
+
+impl<'a> Races<'a> {
+    pub fn new(
+        journal: Journal,
+        stop: &'a Stop,
+        after_race: &'a (dyn Fn(&Journal) -> Result<()> + Sync),
+    ) -> Self {
+        Races { journal, next: 0, stop, after_race }
+    }
+
+    /// The best comes first, and of equals the shorter. So many of the first entrants as are `favourites` play every round.
+    pub fn run(
+        &mut self,
+        brains: &[Arc<Brain>],
+        arena: &dyn Arena,
+        (seed, set, rounds): (Seed, Starts, &[usize]),
+        keep: f64,
+        favourites: usize,
+    ) -> Result<Vec<Placed>> {
+        self.stop.check()?;
+        let mut digest = Digest::of_text(&format!("{} {rounds:?}", seed.0));
+        brains.iter().for_each(|brain| digest.word(Digest::of_text(&brain.text).0));
+        let (digest, place) = (digest.to_string(), self.next);
+        self.next += 1;
+        let fits = |entry: &&Entry| {
+            entry.digest == digest && entry.placed.iter().all(|it| it.entrant < brains.len())
+        };
+        if let Some(entry) = self.journal.0.get(place).filter(fits) {
+            return Ok(entry.placed.clone());
+        }
+        self.journal.0.truncate(place);
+
+        let (starts, mut episodes, mut ticks) = (seed.starts(set, rounds.iter().sum()), 0, 0);
+        let mut race = Race::new(brains.len(), favourites, rounds, keep).by_worst(arena.worst_share());
+        while let Some((asked, places)) = race.ask().filter(|_| !brains.is_empty()) {
+            let players: Vec<_> = asked.iter().map(|entrant| brains[*entrant].clone()).collect();
+            let (played, more) = arena.play(&players, &starts[places.clone()], places.start, self.stop)?;
+            (episodes, ticks) = (episodes + (players.len() * places.len()) as u64, ticks + more);
+            asked.iter().zip(&played).for_each(|(entrant, played)| race.charge(*entrant, played.breaches));
+            race.tell(&played.iter().map(|played| &played.costs[..]).collect::<Vec<_>>());
+        }
+        let mut standings: Vec<_> =
+            race.standings().into_iter().zip(brains.iter().map(|brain| size(brain))).enumerate().collect();
+        standings.sort_by(|(_, one), (_, other)| one.0.compare(&other.0).then(one.1.cmp(&other.1)));
+        let placed = standings.into_iter().map(|(entrant, (standing, _))| Placed {
+            entrant,
+            cost: standing.mean_cost(),
+            breaches: standing.mean_breaches(),
+        });
+        let placed: Vec<Placed> = placed.collect();
+        self.journal.0.push(Entry { digest, placed: placed.clone(), episodes, ticks });
+        (self.after_race)(&self.journal).map(|()| placed)
+    }
+}
