@@ -60,7 +60,8 @@ pub(crate) fn rounded(number: f64) -> f64 {
 
 impl Grammar {
     pub fn new(brain: &Brain, scope: &Scope, wanted: Type, settings: &Settings) -> Grammar {
-        let leaves: Vec<&Leaf> = scope.leaves.iter().filter(|leaf| settings.takes_leaf(leaf)).collect();
+        let leaves: Vec<&Leaf> =
+            scope.leaves.iter().filter(|leaf| settings.takes_sensor(&leaf.name, leaf.is_optional)).collect();
         let functions =
             functions_in(brain, scope).filter(|node| settings.takes_function(function_name(brain, *node)));
         let functions: Vec<Node> = functions.collect();

@@ -74,8 +74,9 @@ impl<'a> Search<'a> {
         if let Some(name) = self.settings.without.iter().find(is_unknown) {
             return Err(Refusal { key: "without", message: cannot_name(name, known()) });
         }
-        let is_no_extra =
-            |name: &&String| known().next().is_some() && !optional.iter().any(|leaf| is_named(leaf, name));
+        let is_no_extra = |name: &&String| {
+            known().next().is_some() && !optional.iter().any(|leaf| is_named(&leaf.name, name))
+        };
         if let Some(name) = self.settings.extra_sensors.iter().find(is_no_extra) {
             let help = suggest(name, optional.iter().map(|leaf| leaf.name.as_str()));
             return Err(Refusal {

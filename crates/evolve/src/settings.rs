@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use sparrer_lang::Leaf;
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -79,10 +78,9 @@ pub struct Refusal {
     pub message: String,
 }
 
-/// Whether an entry of `extra_sensors` stands for this leaf.
-pub(crate) fn is_named(leaf: &Leaf, name: &str) -> bool {
-    leaf.is_optional
-        && leaf.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+/// Whether an entry of `extra_sensors` stands for this optional sensor.
+pub(crate) fn is_named(sensor: &str, entry: &str) -> bool {
+    sensor.strip_prefix(entry).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl Settings {
@@ -91,10 +89,10 @@ impl Settings {
         self.elites.min(self.population / 2)
     }
 
-    pub(crate) fn takes_leaf(&self, leaf: &Leaf) -> bool {
-        let is_usual = self.leaves.is_empty() && !leaf.is_optional;
-        let is_extra = || self.extra_sensors.iter().any(|name| is_named(leaf, name));
-        (is_usual || self.leaves.contains(&leaf.name) || is_extra()) && !self.without.contains(&leaf.name)
+    pub fn takes_sensor(&self, name: &str, is_optional: bool) -> bool {
+        let has = |list: &[String]| list.iter().any(|listed| listed == name);
+        let is_extra = || is_optional && self.extra_sensors.iter().any(|entry| is_named(name, entry));
+        ((self.leaves.is_empty() && !is_optional) || has(&self.leaves) || is_extra()) && !has(&self.without)
     }
 
     pub(crate) fn takes_function(&self, name: &str) -> bool {

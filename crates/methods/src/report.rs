@@ -21,6 +21,8 @@ fn curves(experiment: &Experiment, state: &State) -> Vec<Curve> {
             let mut caption = format!("It {fitness}.");
             if state.rival.is_some() {
                 caption += " Its opponents improve too, so only the cross-play shows its progress.";
+            } else if state.league.is_some() {
+                caption += " Each round adds a harder opponent, so it can fall.";
             } else if experiment.settings.method.training.fresh {
                 caption += " Each generation has new starts, so its best can be worse than the last.";
             }
@@ -113,6 +115,8 @@ pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> R
         explanation: &finished.explanation,
         results: results(&finished.held_out, finished.warnings.clone(), stop)?,
         rival,
+        league: finished.league.as_ref().map(|league| (&league.report, &league.tested.story)),
+        findings: finished.findings(),
         settings: without_paths(&experiment.recipe.settings),
     };
     Ok(report.page())

@@ -84,6 +84,10 @@ impl Axis {
         Axis { label: String::new(), ends: [-0.5, ticks.len() as f64 - 0.5], ticks, is_log: false }
     }
 
+    pub fn titled(self, label: &str) -> Axis {
+        Axis { label: label.into(), ..self }
+    }
+
     pub fn reversed(self) -> Axis {
         Axis { ends: [self.ends[1], self.ends[0]], ..self }
     }

@@ -3,8 +3,8 @@
 use crate::figures::{episode, fitness, samples};
 use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{
-    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, Replay, Standings, TrickStory, counted,
-    summed_up,
+    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, LeagueReport, Replay, Standings,
+    TrickStory, counted, summed_up,
 };
 use maud::{Markup, html};
 use sparrer_lang::Brain;
@@ -35,6 +35,10 @@ pub struct SearchReport<'a> {
     pub explanation: &'a Explanation,
     pub results: Results,
     pub rival: Option<RivalReport<'a>>,
+    /// With the fresh trick against its champion.
+    pub league: Option<(&'a LeagueReport, &'a TrickStory)>,
+    /// What the page opens with, ahead of the comparison.
+    pub findings: Vec<String>,
     pub settings: String,
 }
 
@@ -47,9 +51,10 @@ pub struct RivalReport<'a> {
 }
 
 impl Results {
-    fn lead(&self) -> Markup {
+    fn lead(&self, first: &[String]) -> Markup {
         let worst = self.by_condition.sentences().into_iter().take(self.standings.paired.len().clamp(1, 3));
-        let sentences: Vec<String> = self.standings.sentences().into_iter().chain(worst).collect();
+        let sentences: Vec<String> =
+            first.iter().cloned().chain(self.standings.sentences()).chain(worst).collect();
         lead(&sentences, &self.standings.metric, self.standings.direction())
     }
 
@@ -122,7 +127,7 @@ pub fn comparison_page(results: &Results) -> String {
     let differences: Vec<_> =
         paired.iter().map(|pair| (pair.name.as_str(), &pair.difference.values[..])).collect();
     let body = html! {
-        (results.lead())
+        (results.lead(&[]))
         (tiles(&results.headline()))
         (warnings(&results.warnings))
         (results.tables())
@@ -175,6 +180,11 @@ impl SearchReport<'_> {
     pub fn page(&self) -> String {
         let (results, champion) = (&self.results, self.champion);
         let mut headline = results.headline();
+        headline.extend(
+            self.league.map(|(_, fresh)| {
+                (summed_up(&fresh.score), format!("a fresh exploit: mean {}", fresh.metric))
+            }),
+        );
         headline.push((champion.hole_nodes().to_string(), "evolved nodes".into()));
         let baseline = &results.standings.paired[0].baseline;
         let facing = if self.rival.is_some() { ", against the rival's champion" } else { "" };
@@ -184,11 +194,12 @@ impl SearchReport<'_> {
             results.starts()
         );
         let body = html! {
-            (results.lead())
+            (results.lead(&self.findings))
             (tiles(&headline))
             p.subtitle { (effort) }
             (warnings(&results.warnings))
             (results.replay())
+            @if let Some((league, fresh)) = self.league { (league.draw(fresh)) }
             @let counts = results.counts();
             @let count = self.curves.len() + counts.len() + 1;
             div.(if count.is_multiple_of(2) { "pair" } else { "wide" }) {

@@ -60,7 +60,11 @@ impl TrickStory {
             self.victim,
             counted(self.score.count, "unseen start")
         );
-        let usual = self.goals.iter().filter(|goal| 2 * goal.episodes >= self.watched).enumerate();
+        let usual = self
+            .goals
+            .iter()
+            .filter(|goal| 2 * goal.episodes >= self.watched && goal.share >= 0.005)
+            .enumerate();
         let steps: Vec<String> = usual
             .map(|(place, goal)| {
                 if place == 0 {

@@ -143,6 +143,7 @@ fn run(search: evolve::Search, stop: &Stop, status: &Mutex<SearchStatus>) -> Res
             Progress::Validating => status.phase = Some("picking the champion"),
             Progress::Tuned(..) => status.phase = Some("tuning its constants"),
             Progress::Shortening => status.phase = Some("shortening it"),
+            Progress::InLeague(_) => status.phase = Some("searching for a trick"),
             Progress::Testing => status.phase = Some("testing the champion"),
         }
     });
@@ -238,7 +239,7 @@ pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value>
         (history(bench, &path)?, &experiment.settings);
     let is_finished = phase.is_none()
         && !is_unfinished
-        && history.len() >= settings.method.search.generations
+        && history.len() >= settings.generations()
         && path.join(Folder::REPORT).exists();
     Ok(json!({
         "name": experiment.name,
@@ -246,7 +247,7 @@ pub fn status(bench: &Workbench, Within { folder, .. }: Within) -> Result<Value>
         "is_finished": is_finished,
         "errors": errors,
         "report_token": bench.report_token.as_str(),
-        "generations": settings.method.search.generations,
+        "generations": settings.generations(),
         "population": settings.method.search.population,
         "fitness": experiment.fitness.in_words(),
         "curve": history.iter().map(|generation| [generation.best_fitness, generation.median_fitness]).collect::<Vec<_>>(),

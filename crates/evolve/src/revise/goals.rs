@@ -114,7 +114,7 @@ impl Vocabulary {
         (0..self.role.actions.len()).filter(is_deed).collect()
     }
 
-    /// Approaches an item and does those things to it, the last when the time is right. Then it may go on in another way.
+    /// Approaches an item and does those things to it, the last when the time is right. Then it goes on in other ways, for a while and for good.
     fn engagement(&self, list: usize, rng: &mut impl Rng) -> Option<String> {
         let subject = Subject { list: Some(list), thing: "" };
         let deeds = self.deeds(list).into_iter().map(|action| self.call(action, subject, rng));
@@ -126,10 +126,18 @@ impl Vocabulary {
         });
         let each = Some([ITEM, self.role.lists[list].0.as_str()]);
         deeds.extend([format!("wait_until({})", range.or_else(|| self.condition(each, rng))?), last]);
-        let mut approach = self.controls(subject, 0.8, rng);
+        let mut approach = self.controls(subject, 0.9, rng);
         approach.push(format!("sequence {{ {} }}", deeds.join("; ")));
         let (approach, after) = (together(approach)?, self.conduct(subject, rng)?);
-        Some(format!("sequence {{\n        {approach}\n        {after}\n    }}"))
+        let mut stages = vec![approach, after];
+        if let Some(unit) = self.role.usual_unit(Type::DURATION).filter(|_| rng.random_ratio(2, 3)) {
+            let time = self.role.show_in(f64::from(rng.random_range(1..60)) * self.role.table.period, unit);
+            stages.insert(
+                1,
+                together([self.controls(subject, 0.3, rng), vec![format!("wait({time})")]].concat())?,
+            );
+        }
+        Some(format!("sequence {{\n        {}\n    }}", stages.join("\n        ")))
     }
 
     /// Sets the controls, or else takes one of the other actions.
@@ -206,7 +214,7 @@ impl Vocabulary {
             Some(_) if straight > 0.5 || rng.random_ratio(5, 6) => format!("{ITEM}.bearing"),
             _ => self.sensors.choose_weighted(rng, weight).ok()?.name.clone(),
         };
-        Some(match rng.random_range(-135..=135_i32) {
+        Some(match rng.random_range(-60..=60_i32) * rng.random_range(1..=2) {
             _ if rng.random_bool(straight) => base,
             _ if rng.random_ratio(1, 3) => format!("{base} + 180 deg"),
             offset => format!("{base} {} {} deg", if offset < 0 { '-' } else { '+' }, offset.abs()),

@@ -73,7 +73,11 @@ impl Reviser<'_> {
                     self.with_other_tree(&text, rng)?
                 }
                 _ if matches!(self.freedom, Freedom::Holes { with_structure: false, .. }) => return None,
-                10..13 => edited(&text, [self.cuts_in(&outline).choose(rng)?.clone()]),
+                10..13 => {
+                    let cuts = self.cuts_in(&outline);
+                    let saving = |(span, new): &Edit| (span.end - span.start).saturating_sub(new.len()) + 1;
+                    edited(&text, [cuts.choose_weighted(rng, saving).ok()?.clone()])
+                }
                 13..15 => edited(&text, [self.with_condition(&outline, rng)?]),
                 15..17 => edited(&text, [self.with_copied_goal(&outline, rng)?]),
                 _ => {

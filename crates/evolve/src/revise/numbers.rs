@@ -128,9 +128,14 @@ impl Reviser<'_> {
         picked.into_iter().map(|place| dials[place].nudged(rng)).collect()
     }
 
+    /// Where all may change, plain numbers are left alone: most of them only weigh goals, and would drift.
     pub fn dials<'t>(&'t self, brain: &'t Brain) -> Dials<'t> {
         let outline = Outline::of(&brain.text).expect("the brain was loaded from this text");
         let dials = self.dials_in(&outline.declarations).into_iter().filter(|dial| !dial.number.is_count);
+        let (sized, plain): (Vec<_>, Vec<_>) =
+            dials.partition(|dial| dial.range.is_some() || !dial.number.unit.is_empty());
+        let takes_plain = sized.len() < 8 || !matches!(self.freedom, Freedom::All);
+        let dials = sized.into_iter().chain(plain.into_iter().filter(|_| takes_plain));
         Dials { reviser: self, brain, dials: dials.take(MOST_KNOBS).collect() }
     }
 }

@@ -1,14 +1,15 @@
 //! Runs an experiment's search in its folder, and tests the champion.
 
 use super::answer::{Answer, Estimate, table};
+use super::exploit::Trick;
 use super::host::{Dask, Host, Meter};
 use super::input::{ForSide, Input, given_by};
 use super::scores::{Pair, Scores, pairs, results_table, scores};
-use crate::experiment::{self, Experiment, Finished, Folder, Progress, RivalResult, State};
+use crate::experiment::{self, Experiment, Finished, Folder, LeagueResult, Progress, RivalResult, State};
 use serde::{Deserialize, Serialize};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{Document, Error, Result, Source, Stop};
-use sparrer_view::{CrossPlayProgress, FitnessPart, Form, counted, figure, summed_up};
+use sparrer_view::{CrossPlayProgress, FitnessPart, Form, LeagueRound, Stalling, counted, figure, summed_up};
 use std::path::{Path, PathBuf};
 
 #[derive(Deserialize)]
@@ -60,6 +61,8 @@ pub struct Evolved {
     pub fitness_parts: Vec<FitnessPart>,
     pub front: Vec<TestedForm>,
     pub rival: Option<Rival>,
+    pub league: Option<League>,
+    pub stalling: Option<Stalling>,
     pub held_out: Vec<Scores>,
     pub paired: Vec<Pair>,
     pub repeatable: bool,
@@ -81,6 +84,23 @@ pub struct Rival {
     pub champion: String,
     pub held_out: Vec<Scores>,
     pub cross_play: CrossPlay,
+}
+
+#[derive(Serialize)]
+pub struct League {
+    pub rounds: Vec<Round>,
+    /// Counted from 1.
+    pub champion_round: usize,
+    /// The fresh one.
+    pub exploit: Trick,
+}
+
+#[derive(Serialize)]
+pub struct Round {
+    pub origin: String,
+    pub trick: Estimate,
+    pub best_trick: Estimate,
+    pub against: Vec<f64>,
 }
 
 #[derive(Serialize)]
@@ -124,10 +144,11 @@ pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
     experiment.play_on(&host.cluster(&request.dask)?);
     let opened = Search::open(experiment, request.out.as_deref(), request.resume, &host.stop)?;
     let (path, done) = (opened.folder.path().to_path_buf(), opened.state.lineage.history.len());
-    let search = &opened.experiment.settings.method.search;
+    let (search, total) =
+        (&opened.experiment.settings.method.search, opened.experiment.settings.generations());
     host.listener.note(&match done {
         1.. => {
-            format!("resuming in {}, after {done} of {} generations", path.display(), search.generations)
+            format!("resuming in {}, after {done} of {total} generations", path.display())
         }
         0 if request.resume => {
             format!("there is no checkpoint, so the search starts afresh in {}", path.display())
@@ -135,11 +156,10 @@ pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
         0 => format!(
             "evolving {} for {} in {}",
             counted(search.population, "brain"),
-            counted(search.generations, "generation"),
+            counted(total, "generation"),
             path.display()
         ),
     });
-    let total = search.generations;
     let bar = host.listener.meter(done, total, "generations");
     let hint = format!("to go on: sparrer evolve --resume --out {}", path.display());
     opened
@@ -150,11 +170,15 @@ pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
 fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
     let (champion, report) = (finished.champion.source.name.clone(), finished.report.display().to_string());
     let (state, held_out) = (&finished.state, &finished.held_out);
+    let findings = finished.findings();
     let text = format!(
-        "{}\nOn starts that the search never saw:\n{}{}\nThe champion is {champion}\nOpen the report: {report}",
+        "{}\nOn starts that the search never saw:\n{}{}{}\nThe champion is {champion}\nOpen the report: {report}",
         finished.champion.source.text,
+        findings.iter().map(|finding| format!("{finding}\n")).collect::<String>(),
         results_table(held_out),
-        finished.rival.as_ref().map(rival_text).unwrap_or_default() + &front_text(&finished),
+        finished.rival.as_ref().map(rival_text).unwrap_or_default()
+            + &finished.league.as_ref().map(league_text).unwrap_or_default()
+            + &front_text(&finished),
     );
     let form = |Form { path, nodes, fitness, metric, is_on_front }: Form| TestedForm {
         metric: (&metric).into(),
@@ -167,7 +191,7 @@ fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
     let found = Evolved {
         champion,
         report,
-        summary: held_out.standings().sentences().join(" "),
+        summary: [findings, held_out.standings().sentences()].concat().join(" "),
         seats: held_out.seats(),
         generations: history.len(),
         evaluations: state.evaluations,
@@ -180,6 +204,8 @@ fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
         fitness_parts: finished.parts,
         front: finished.front.into_iter().map(form).collect(),
         rival: finished.rival.map(rival),
+        league: finished.league.map(league),
+        stalling: finished.stalling,
         held_out: scores(held_out),
         paired: pairs(held_out),
         repeatable: held_out.is_repeatable(),
@@ -212,6 +238,32 @@ fn rival(RivalResult { champion, held_out, cross_play }: RivalResult) -> Rival {
     let [rows, columns] = cross_play.players;
     let cross_play = CrossPlay { sides: cross_play.sides, rows, columns, fitness, progress };
     Rival { champion: champion.source.name.clone(), held_out: scores(&held_out), cross_play }
+}
+
+fn league_text(LeagueResult { report, tested, path }: &LeagueResult) -> String {
+    let heading = ["round", "its trick", "the best trick"].map(String::from).to_vec();
+    let rows = report.rounds.iter().zip(1..).map(|(round, number)| {
+        vec![number.to_string(), summed_up(&round.trick), summed_up(&round.best_trick)]
+    });
+    let (metric, rows) = (&tested.story.metric, table([heading].into_iter().chain(rows), 1));
+    format!(
+        "\n{metric} against each round's champion:\n{rows}\nThe trick that remains is {}\n",
+        path.display()
+    )
+}
+
+fn league(LeagueResult { report, tested, path }: LeagueResult) -> League {
+    let round = |LeagueRound { origin, trick, best_trick, against }| Round {
+        origin,
+        trick: (&trick).into(),
+        best_trick: (&best_trick).into(),
+        against,
+    };
+    League {
+        champion_round: report.champion + 1,
+        rounds: report.rounds.into_iter().map(round).collect(),
+        exploit: Trick::of(tested, &path),
+    }
 }
 
 fn load(request: &Evolve) -> Result<Experiment> {
@@ -260,6 +312,7 @@ fn show(bar: &dyn Meter, total: usize, progress: Progress) {
             (None, format!("tuning {done}/{all}: median fitness {}", figure(median)))
         }
         Progress::Shortening => (None, "looking for shorter forms".into()),
+        Progress::InLeague(stage) => (None, stage.into()),
         Progress::Testing => (None, "testing and explaining it on unseen starts".into()),
     };
     let prefix = done.map(|done| format!("generation {done}/{total}: ")).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! All that a search needs to go on, as JSON with a checksum. Brains are stored as the text of their holes.
 
+use super::league::Standing;
 use super::{Experiment, Settings};
 use crate::search::Lineage;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub struct State {
     pub lineage: Lineage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rival: Option<Lineage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub league: Option<Standing>,
     pub evaluations: u64,
     pub ticks: u64,
     pub seconds: f64,
@@ -84,11 +87,13 @@ impl State {
             return Err(damaged(path, "its checksum does not match"));
         }
         let state = State::deserialize(&file["state"]).map_err(|error| damaged(path, &error.to_string()))?;
-        if [&state.lineage].into_iter().chain(&state.rival).any(|lineage| {
-            lineage.population.is_empty()
-                || lineage.history.is_empty()
-                || lineage.history.len() != state.lineage.history.len()
-        }) {
+        if state.league.is_none()
+            && [&state.lineage].into_iter().chain(&state.rival).any(|lineage| {
+                lineage.population.is_empty()
+                    || lineage.history.is_empty()
+                    || lineage.history.len() != state.lineage.history.len()
+            })
+        {
             return Err(damaged(path, "it holds no generation"));
         }
         Ok(state)

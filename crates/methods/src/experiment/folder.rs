@@ -17,6 +17,8 @@ impl Folder {
     pub const RIVAL: &'static str = "rival.spar";
     const RIVAL_GENERATIONS: &'static str = "rival-generations.csv";
     pub const CROSS_PLAY: &'static str = "cross-play.csv";
+    pub const TRICK: &'static str = "trick.spar";
+    pub const ROUNDS: &'static str = "rounds";
     pub const REPORT: &'static str = "report.html";
 
     /// The first free name under `runs`; or, to resume, the latest there that holds this search.
@@ -75,6 +77,8 @@ impl Folder {
             Self::RIVAL_GENERATIONS,
             Self::CROSS_PLAY,
             Self::FRONT,
+            Self::TRICK,
+            Self::ROUNDS,
         ]
         .into_iter()
         .find(|name| has(name))
@@ -106,7 +110,12 @@ impl Folder {
             let error = Error::about(&path, format!("this checkpoint is of another search: {difference}"));
             return Err(error.help("resume with the same settings, or choose another --out"));
         }
-        if state.lineage.history.len() > experiment.settings.method.search.generations {
+        let rounds = state.league.as_ref().map_or(0, |league| league.rounds_begun());
+        if experiment.settings.league.as_ref().is_some_and(|league| rounds > league.rounds) {
+            let error = Error::about(&path, format!("this league has already run {rounds} rounds"));
+            return Err(error.help("set `league.rounds` to at least that, or choose another --out"));
+        }
+        if rounds == 0 && state.lineage.history.len() > experiment.settings.generations() {
             let error = Error::about(
                 &path,
                 format!("this search has already run {} generations", state.lineage.history.len()),

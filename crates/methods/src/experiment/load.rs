@@ -5,6 +5,7 @@ use super::recipe::Recipe;
 use super::setups::{seat_in, setups};
 use super::{Settings, founders};
 use crate::compare::Metric;
+use crate::exploit::Duel;
 use crate::search::{Aim, Fitness};
 use sparrer_engine::cast::{self, Seat};
 use sparrer_engine::cluster;
@@ -25,7 +26,7 @@ pub struct Experiment {
     pub side: String,
     pub sketch: Arc<Brain>,
     /// The holes that can change how it plays.
-    open_holes: Vec<usize>,
+    pub(super) open_holes: Vec<usize>,
     /// What the first population begins with.
     pub founders: Vec<Genome>,
     pub fitness: Fitness,
@@ -36,6 +37,8 @@ pub struct Experiment {
     pub baseline: Setup,
     /// The side that evolves against it.
     pub rival: Option<Box<Experiment>>,
+    /// Where a league's tricks are found and played.
+    pub duel: Option<Box<Duel>>,
     /// A rival's is empty: the first side's holds both.
     pub recipe: Recipe,
 }
@@ -71,6 +74,15 @@ impl Experiment {
             rival = Some(Box::new(Self::of_side(&rivals, rival_side, Some(&side))?));
         }
         let mut experiment = Experiment { rival, ..Self::of_side(&documents, &side, rival_side.as_deref())? };
+        if let Some(league) = &experiment.settings.league {
+            if experiment.rival.is_some() {
+                return Err(documents.experiment.error("league", "give this or `rival`, not both"));
+            }
+            let mut scenario = documents.scenario.clone();
+            scenario.copy(&format!("{side}.brain"), &documents.experiment, "brain");
+            let duel = Duel::new(&scenario, &side, league.side.as_deref());
+            experiment.duel = Some(Box::new(duel.map_err(|error| error.during("in the league"))?));
+        }
         experiment.name = experiment.settings.name.get_or_insert(source.stem()).clone();
         experiment.recipe = Recipe::of(&experiment, &documents)?;
         Ok(experiment)
@@ -102,22 +114,28 @@ impl Experiment {
             judging,
             baseline,
             rival: None,
+            duel: None,
             recipe: Recipe::default(),
         })
     }
 
     /// Finds out whether a user's world repeats. How it then plays is kept, so that a resumed search sees a change in it.
     pub fn try_world(&mut self, stop: &Stop) -> Result<()> {
-        let digest =
-            try_repeating(&mut [&mut self.training, &mut self.judging, &mut self.baseline], 1, stop)?;
+        let digest = try_repeating(&mut self.setups(), 1, stop)?;
         self.recipe
             .outside
             .extend(digest.map(|digest| ("the way that the world plays".into(), digest.to_string())));
         Ok(())
     }
 
+    /// The baseline's is the last.
+    fn setups(&mut self) -> Vec<&mut Setup> {
+        let duel = self.duel.iter_mut().flat_map(|duel| [&mut duel.open, &mut duel.usual]);
+        duel.chain([&mut self.training, &mut self.judging, &mut self.baseline]).collect()
+    }
+
     pub fn play_on(&mut self, cluster: &cluster::Shared) {
-        for setup in [&mut self.training, &mut self.judging, &mut self.baseline] {
+        for setup in self.setups() {
             setup.cluster.clone_from(cluster);
         }
         self.rival.iter_mut().for_each(|rival| rival.play_on(cluster));

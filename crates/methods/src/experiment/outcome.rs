@@ -1,8 +1,9 @@
 //! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
 
 use super::arena::HallOfFame;
-use super::{Experiment, Folder, State, cross_play};
+use super::{Experiment, Folder, LeagueResult, State, cross_play};
 use crate::compare::{Comparison, Entrant};
+use crate::conduct;
 use crate::explain::{Question, explain};
 use crate::search::Fitness;
 use sparrer_engine::cast::Seat;
@@ -11,15 +12,16 @@ use sparrer_engine::setup::Setup;
 use sparrer_evolve::{Genome, nodes};
 use sparrer_files::{self as files, Result, Source, Stop};
 use sparrer_lang::{Brain, Role};
-use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, counted};
+use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, Stalling, counted};
 use sparrer_world::stats::{Bounds, Summary, mean};
 use sparrer_world::{Outcome, Seed};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[derive(Default)]
 pub struct Found {
-    /// The first side's, and its rival's.
-    pub champions: Vec<Genome>,
+    /// The texts of the first side's, and of its rival's.
+    pub champions: Vec<String>,
     pub shorter: Vec<Genome>,
     pub halls: Vec<Vec<Arc<Brain>>>,
 }
@@ -35,9 +37,19 @@ pub struct Finished {
     pub front: Vec<Form>,
     pub explanation: Explanation,
     pub rival: Option<RivalResult>,
+    pub league: Option<LeagueResult>,
+    pub stalling: Option<Stalling>,
     pub warnings: Vec<String>,
     /// Where its page is, once that is written.
     pub report: PathBuf,
+}
+
+impl Finished {
+    /// What a reader must know before the champion's score.
+    pub fn findings(&self) -> Vec<String> {
+        let league = self.league.as_ref().map(|league| league.report.sentence(&league.tested.story));
+        self.stalling.map(|stalling| stalling.sentence("The champion")).into_iter().chain(league).collect()
+    }
 }
 
 pub struct RivalResult {
@@ -57,9 +69,12 @@ pub fn conclude(
 ) -> Result<Finished> {
     let sides: Vec<&Experiment> = [experiment].into_iter().chain(experiment.rival.as_deref()).collect();
     let champions = sides.iter().zip(&found.champions).zip([Folder::CHAMPION, Folder::RIVAL]);
-    let champions = champions.map(|((side, genome), name)| (name.to_string(), text_of(side, genome)));
+    let champions = champions.map(|((side, text), name)| (name.to_string(), headed(side, text)));
     let shorter = found.shorter.iter().map(|genome| {
-        (format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)), text_of(experiment, genome))
+        (
+            format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)),
+            headed(experiment, &experiment.sketch.text_with(genome)),
+        )
     });
     let roles: Vec<_> = sides.iter().map(|side| side.sketch.role.clone()).collect();
     let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &roles, &mut state, folder)?;
@@ -105,10 +120,14 @@ pub fn conclude(
         side: &experiment.side,
         metric: &experiment.metric,
         starts: few,
-        sketch: Some(&experiment.sketch),
+        sketch: experiment.duel.is_none().then_some(&experiment.sketch),
     };
     let (rival, front) = (rival.transpose()?, front(experiment, &held_out, &shorter, stop)?);
     let explanation = explain(&question, stop)?;
+    let has_timeouts = held_out.outcomes[0][..few.len()].iter().any(|outcome| outcome.timed_out);
+    let watched = conduct::watch(setup, &experiment.side, if has_timeouts { few } else { &[] }, stop)?;
+    let stalling =
+        conduct::stalling(&watched, |metrics| -experiment.fitness.sign() * experiment.fitness.value(metrics));
     let warnings =
         [experiment.warnings(), held_out.warnings(), unranked(experiment, &state), folder.warnings()];
     Ok(Finished {
@@ -118,6 +137,8 @@ pub fn conclude(
         front,
         explanation,
         rival,
+        league: None,
+        stalling,
         warnings: warnings.concat(),
         report: PathBuf::new(),
         held_out,
@@ -134,12 +155,11 @@ fn unranked(experiment: &Experiment, state: &State) -> Vec<String> {
 }
 
 /// A brain that was found. It says so if it was played with values that its own text does not hold.
-fn text_of(side: &Experiment, genome: &Genome) -> String {
+fn headed(side: &Experiment, text: &str) -> String {
     const HEADING: &str = "Evolved and tested with";
-    let text = side.sketch.text_with(genome);
     // The sketch may be an earlier champion.
     let is_headed = text.starts_with(&format!("# {HEADING}"));
-    let text = text.split_once('\n').filter(|_| is_headed).map_or(&*text, |(_, rest)| rest.trim_start());
+    let text = text.split_once('\n').filter(|_| is_headed).map_or(text, |(_, rest)| rest.trim_start());
     let flag = |(key, value): (String, toml::Value)| {
         let setting = format!("{key}={}", value.as_str().map_or(value.to_string(), String::from));
         if setting.contains(' ') { format!(" --set '{setting}'") } else { format!(" --set {setting}") }

@@ -99,12 +99,12 @@ impl Recipe {
         copies.chain([(Folder::EXPERIMENT.into(), files::sealed(&format!("{HEADING}\n{}", self.settings)))])
     }
 
-    /// Everything that shapes a search, by its key. The numbers of generations do not, so a search can be made longer.
+    /// Everything that shapes a search, by its key. The numbers of generations, or of a league's rounds, do not, so a search can be made longer.
     pub fn ingredients(&self) -> BTreeMap<String, String> {
         let is_free = |key: &str| {
-            key.ends_with(".generations")
+            (key.ends_with(".generations") && !self.settings.contains_key("league"))
                 || key.starts_with("report.")
-                || ["name", "scenario.timeout_s", "scenario.retries"].contains(&key)
+                || ["name", "league.rounds", "scenario.timeout_s", "scenario.retries"].contains(&key)
         };
         let settings = leaves(&self.settings).into_iter().map(|(key, value)| (key, json!(value).to_string()));
         let brains =

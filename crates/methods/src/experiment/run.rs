@@ -3,6 +3,7 @@
 use super::arena::{Episodes, HallOfFame};
 use super::checkpoint::damaged;
 use super::checkpointer::Checkpointer;
+use super::league::League;
 use super::outcome::{self, Found};
 use super::{Experiment, Finished, Folder, State};
 use crate::report;
@@ -20,6 +21,8 @@ pub enum Progress<'a> {
     /// With the generations of CMA-ES that are done, how many there will be, and the last one's median fitness.
     Tuned(usize, usize, f64),
     Shortening,
+    /// With what it is doing between its generations.
+    InLeague(&'a str),
     Testing,
 }
 
@@ -75,6 +78,31 @@ pub fn evolve(
     stop: &Stop,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<Finished> {
+    let league = League::new(experiment, folder, &state, stop, &progress);
+    let (found, state) = match &league {
+        Some(league) => {
+            (Found { champions: vec![league.play()?], ..Found::default() }, league.latest_state())
+        }
+        None => search(experiment, folder, state, stop, &progress)?,
+    };
+    progress(Progress::Testing);
+    let mut finished = outcome::conclude(experiment, found, state, folder, stop)?;
+    let champion = (&finished.champion.source, &finished.champion.brain);
+    finished.league = league.map(|league| league.conclude(champion, &mut finished.state)).transpose()?;
+    finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
+    finished.state.is_unfinished = false;
+    folder.save(&finished.state)?;
+    finished.warnings.extend(folder.warnings());
+    Ok(finished)
+}
+
+fn search(
+    experiment: &Experiment,
+    folder: &Folder,
+    state: State,
+    stop: &Stop,
+    progress: &(impl Fn(Progress) + Sync),
+) -> Result<(Found, State)> {
     let seed = Seed(experiment.settings.seed);
     let mut contenders = vec![Contender::new(experiment, seed, state.lineage.clone(), folder, stop)?];
     if let Some(rival) = &experiment.rival {
@@ -88,22 +116,17 @@ pub fn evolve(
     }
     let hall_share = experiment.settings.rival.as_ref().map_or(0.0, |rival| rival.hall_share);
     let checkpointer = Checkpointer::new(state, folder);
-    let mut run = Run { contenders, hall_share, checkpointer, progress: &progress };
+    let mut run = Run { contenders, hall_share, checkpointer, progress };
     let evolved = run.generations();
     run.checkpointer.save().and(evolved)?;
     let champions: Result<Vec<_>> = (0..run.contenders.len()).map(|index| run.champion(index)).collect();
     let champions = run.checkpointer.save().and(champions)?;
     let shorter = run.shorter_forms(&champions[0])?;
-
-    progress(Progress::Testing);
+    let champions =
+        run.contenders.iter().zip(&champions).map(|(side, genome)| side.experiment.sketch.text_with(genome));
+    let champions = champions.collect();
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
-    let found = Found { champions, shorter, halls };
-    let mut finished = outcome::conclude(experiment, found, run.checkpointer.state, folder, stop)?;
-    finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
-    finished.state.is_unfinished = false;
-    folder.save(&finished.state)?;
-    finished.warnings.extend(folder.warnings());
-    Ok(finished)
+    Ok((Found { champions, shorter, halls }, run.checkpointer.state))
 }
 
 /// A contender's searcher, with its arenas for training and for validation.

@@ -38,6 +38,43 @@ pub struct Settings {
     pub test: Test,
     pub report: Report,
     pub rival: Option<Rival>,
+    pub league: Option<League>,
+}
+
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct League {
+    /// Each round trains a champion for `search.generations`, and then searches for the trick that beats it
+    #[default(4)]
+    #[schemars(range(min = 1, max = 100))]
+    pub rounds: usize,
+    /// The side that the tricks play; the scenario's other side if left out
+    pub side: Option<String>,
+    /// Whether conditions and goals may be added to the sketch. If false, only its holes change
+    #[default(true)]
+    pub structure: bool,
+    /// The share of training starts that are played against the scenario's own opponent, not a trick
+    #[default(0.35)]
+    #[schemars(range(min = 0, max = 1))]
+    pub own_share: f64,
+    /// About how many episodes each round's search for a trick plays
+    #[default(10_000)]
+    #[schemars(range(min = 100, max = 10_000_000))]
+    pub exploit_episodes: usize,
+    /// The same for the fresh exploit that tests the champion; as many as `exploit` plays if left out
+    #[schemars(range(min = 100, max = 10_000_000))]
+    pub test_episodes: Option<usize>,
+    /// The starts on which each champion meets each opponent
+    #[default(100)]
+    #[schemars(range(min = 2, max = 2000))]
+    pub starts: usize,
+}
+
+impl Settings {
+    /// Over all of a league's rounds.
+    pub fn generations(&self) -> usize {
+        self.method.search.generations * self.league.as_ref().map_or(1, |league| league.rounds)
+    }
 }
 
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]

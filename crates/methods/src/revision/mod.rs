@@ -8,10 +8,10 @@ mod shorten;
 pub use observe::observe;
 pub use races::{Journal, Placed, Races};
 
-use crate::search::Arena;
+use crate::search::{Arena, Played};
 use rayon::prelude::*;
-use sparrer_evolve::{Cma, Reviser};
-use sparrer_files::Result;
+use sparrer_evolve::{Cma, Reviser, size};
+use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Seed, Starts, Stream};
 use std::collections::HashSet;
@@ -27,6 +27,8 @@ pub struct Breeding<'a> {
     /// The starts in each round of a generation's race, and the share that goes on.
     pub rounds: &'a [usize],
     pub keep: f64,
+    /// What each part of a brain adds to its cost, so that only those stay which earn their place.
+    pub node_cost: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +43,31 @@ pub struct Tuning {
 pub struct Revision<'a> {
     pub reviser: Reviser<'a>,
     pub races: Races<'a>,
+}
+
+struct Taxed<'a> {
+    arena: &'a dyn Arena,
+    node_cost: f64,
+}
+
+impl Arena for Taxed<'_> {
+    fn play(
+        &self,
+        brains: &[Arc<Brain>],
+        starts: &[Seed],
+        first: usize,
+        stop: &Stop,
+    ) -> Result<(Vec<Played>, u64)> {
+        let (mut played, ticks) = self.arena.play(brains, starts, first, stop)?;
+        for (played, brain) in played.iter_mut().zip(brains) {
+            played.costs.iter_mut().for_each(|cost| *cost += self.node_cost * size(brain) as f64);
+        }
+        Ok((played, ticks))
+    }
+
+    fn worst_share(&self) -> f64 {
+        self.arena.worst_share()
+    }
 }
 
 pub fn distinct(brains: impl IntoIterator<Item = Arc<Brain>>) -> Brains {
@@ -68,8 +95,9 @@ impl Revision<'_> {
             self.reviser.child(parent(seed.at(0)), parent(seed.at(1)), &mut seed.rng()).map(Arc::new)
         });
         let brains = distinct(line[..elites.max(1)].iter().cloned().chain(children.collect::<Brains>()));
+        let taxed = Taxed { arena, node_cost: how.node_cost };
         let placed =
-            self.races.run(&brains, arena, (seed, Starts::Training, how.rounds), how.keep, elites)?;
+            self.races.run(&brains, &taxed, (seed, Starts::Training, how.rounds), how.keep, elites)?;
         *line = placed.iter().map(|placed| brains[placed.entrant].clone()).collect();
         Ok(placed)
     }

@@ -75,11 +75,11 @@ impl Method {
         self.tuning.generations.unwrap_or(self.search.generations / 2)
     }
 
-    pub(super) fn tuning_population(&self, constants: usize) -> usize {
+    pub fn tuning_population(&self, constants: usize) -> usize {
         self.tuning.population.unwrap_or(Cma::usual_population(constants).max(self.search.population / 10))
     }
 
-    pub(super) fn tuning_starts(&self) -> usize {
+    pub fn tuning_starts(&self) -> usize {
         self.tuning.starts.unwrap_or(self.training.starts.iter().sum())
     }
 

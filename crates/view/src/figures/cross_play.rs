@@ -26,6 +26,23 @@ pub struct Progress {
     pub setbacks: usize,
 }
 
+/// A cell's style: blue for the best of these values, and orange for the worst.
+pub(crate) fn shading<'a>(
+    values: impl Iterator<Item = &'a f64> + Clone,
+    higher_is_better: bool,
+) -> impl Fn(f64) -> String {
+    let [low, high] = [f64::min, f64::max].map(|pick| values.clone().copied().fold(f64::NAN, pick));
+    move |value| {
+        let lead = (2.0 * (value - low) / (high - low).max(f64::MIN_POSITIVE) - 1.0)
+            * if higher_is_better { 1.0 } else { -1.0 };
+        format!(
+            "background:rgb({} / {:.2})",
+            if lead > 0.0 { "11 114 185" } else { "224 113 26" },
+            0.5 * lead.abs()
+        )
+    }
+}
+
 impl CrossPlay {
     pub fn means(&self) -> Vec<Vec<f64>> {
         self.values.iter().map(|row| row.iter().map(|values| mean(values)).collect()).collect()
@@ -59,17 +76,7 @@ impl CrossPlay {
 
     pub(crate) fn draw(&self) -> Markup {
         let means = self.means();
-        let [low, high] =
-            [f64::min, f64::max].map(|pick| means.iter().flatten().copied().fold(f64::NAN, pick));
-        let shade = |value: f64| {
-            let lead = (2.0 * (value - low) / (high - low).max(f64::MIN_POSITIVE) - 1.0)
-                * if self.is_maximized { 1.0 } else { -1.0 };
-            format!(
-                "background:rgb({} / {:.2})",
-                if lead > 0.0 { "11 114 185" } else { "224 113 26" },
-                0.5 * lead.abs()
-            )
-        };
+        let shade = shading(means.iter().flatten(), self.is_maximized);
         let column_mean = |column: usize| mean(&means.iter().map(|row| row[column]).collect::<Vec<_>>());
         let rows = html! {
             @for (name, row) in self.players[0].iter().zip(&means) {
