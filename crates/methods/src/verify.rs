@@ -34,8 +34,11 @@ pub fn findings(
         let outcomes = play_each(&plays, stop, &on_episodes)?;
         for ((&seed, Outcome { breaches, .. }), number) in seeds.iter().zip(outcomes).zip(&mut numbers) {
             let own = if breaches.is_empty() { Cow::Borrowed(setup) } else { setup.at(seed)? };
-            let counts = |seat: &&Seat| only.is_none_or(|only| only == seat.name || seat.name.split('.').next() == Some(only));
-            let seated = |breach: Breach| own.seats.get(breach.seat).filter(counts).map(|seat| (breach, seat.clone()));
+            let counts = |seat: &&Seat| {
+                only.is_none_or(|only| only == seat.name || seat.name.split('.').next() == Some(only))
+            };
+            let seated =
+                |breach: Breach| own.seats.get(breach.seat).filter(counts).map(|seat| (breach, seat.clone()));
             let breaches: Vec<_> = breaches.into_iter().filter_map(seated).collect();
             findings.extend((!breaches.is_empty()).then_some(Finding { seed, number, breaches }));
             if stops_at_first && !findings.is_empty() {

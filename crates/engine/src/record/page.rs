@@ -28,6 +28,7 @@ pub struct Page<'a> {
 
 /// The page that a recording of this run would be.
 pub fn page_of_run(setup: &Setup, seed: Seed, stop: &Stop) -> Result<String> {
+    let setup = &*setup.at(seed)?;
     retrying(setup, stop, || {
         let mut page = Page::new(Path::new(""), setup, seed);
         let played = play_script(setup, seed, &Script::default(), &mut [&mut page], stop)?;
@@ -59,9 +60,11 @@ impl<'a> Page<'a> {
             format!("{}: {}", side.name, runs.join(", "))
         });
         let origin = self.warn.map(|_| format!("{LIVE}{remark}; ")).unwrap_or_default();
+        let drawn = (!setup.conditions.is_empty())
+            .then(|| format!(". Drawn: {}", crate::vary::in_words(&setup.conditions)));
         let page = ReplayPage {
             replay,
-            subtitle: origin + &sides.join("; against "),
+            subtitle: origin + &sides.join("; against ") + &drawn.unwrap_or_default(),
             metrics: setup.metric_names().into_iter().zip(played.outcome.metrics.iter().copied()).collect(),
             warnings: played.warnings.clone(),
             breaches: played.breaches.clone(),

@@ -70,7 +70,7 @@ pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> 
         ending: played.ending(setup),
         scenario: setup.name.clone(),
         seed,
-        conditions: Named(setup.conditions.clone()),
+        conditions: setup.conditions.iter().cloned().collect(),
         retries: setup.retries(),
     };
     Answer::new(found, text, [setup.all_warnings(), played.warnings.clone()].concat())

@@ -75,7 +75,8 @@ pub fn verify(request: &Verify, host: &Host) -> Result<Answer<Verified>> {
     request.record.iter().try_for_each(|path| record::check_path(path, &setup))?;
     let starts = setup.test_starts(Seed(request.staging.seed), runs);
     let bar = host.listener.meter(0, starts.len(), "episodes");
-    let findings = findings(&setup, request.side.as_deref(), &starts, request.first, stop, |count| bar.add(count))?;
+    let findings =
+        findings(&setup, request.side.as_deref(), &starts, request.first, stop, |count| bar.add(count))?;
     drop(bar);
 
     let stopped_at = findings.first().filter(|_| request.first).map(|first| first.number);

@@ -162,12 +162,13 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
         Ok([self.experiment.training.clone()].into_iter().chain(tricks).collect())
     }
 
-    /// Against a round's champion. It starts from the earlier tricks too.
+    /// Against a round's champion. It starts from the earlier tricks, and from `others`.
     fn exploit(
         &self,
         round: usize,
         effort: (Option<usize>, Seed),
         title: &str,
+        others: Vec<Origin>,
         keep: impl FnOnce(&mut Standing, Trick),
     ) -> Result<()> {
         let standing = self.standing();
@@ -176,11 +177,12 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
             .tricks(&standing)?
             .iter()
             .filter_map(|(source, trick)| Origin::given(&source.name, trick))
+            .chain(others)
             .collect();
         let tell = |Stage(stage, _)| (self.progress)(Progress::InLeague(&format!("{title}: {stage}")));
         let search = |races: Races| {
             let Found { trick, origin, journal } =
-                self.duel.with_victim(&source, &champion).search(&given, effort, races, self.stop, &tell)?;
+                self.duel.with_victim(&source, &champion).search(given, effort, races, self.stop, &tell)?;
             Ok((Trick { text: trick.text.to_string(), origin }, journal))
         };
         self.stage(search, keep).and_then(|()| self.save(|_| {}))
@@ -200,14 +202,17 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
             }
             if self.standing().tricks.len() == round {
                 let effort = (Some(self.settings.exploit_episodes), seed.derive("exploit"));
-                self.exploit(round, effort, &title, |standing, trick| standing.tricks.push(trick))?;
+                // The library is left to the test, so that a champion which joins it does not change its own league.
+                self.exploit(round, effort, &title, Vec::new(), |standing, trick| {
+                    standing.tricks.push(trick)
+                })?;
             }
             self.fill_table(round + 1)?;
         }
         let best = self.best_round(&self.standing());
         if self.standing().last.is_none_or(|(after, _)| after != rounds) {
             let effort = (self.settings.test_episodes, seed.derive("test").at(rounds as u64));
-            self.exploit(best, effort, "a fresh exploit", |standing, trick| {
+            self.exploit(best, effort, "a fresh exploit", self.duel.library(), |standing, trick| {
                 standing.last = Some((rounds, trick))
             })?;
         }

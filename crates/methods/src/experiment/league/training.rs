@@ -6,7 +6,7 @@ use crate::search::{Generation, Mixture};
 use sparrer_evolve::{Freedom, Reviser, Vocabulary, size};
 use sparrer_files::Result;
 use sparrer_lang::{Brain, Outline};
-use sparrer_world::{Seed, Stream};
+use sparrer_world::{Seed, Starts, Stream};
 use std::sync::Arc;
 
 /// As a share of the spread of a generation's costs.
@@ -40,15 +40,10 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             aim: experiment.aim(),
             opponents: opponents.iter().zip(self.weights(&standing)).collect(),
         };
-        let mut line = match round {
-            0 => self.founders(seed),
-            _ => distinct(
-                (0..round)
-                    .rev()
-                    .map(|round| Ok(self.champion(&standing, round)?.1))
-                    .collect::<Result<Brains>>()?,
-            ),
-        };
+        let champions = (0..round).rev().map(|round| Ok(self.champion(&standing, round)?.1));
+        // What was written may hold up better against a trick than what was bred without it.
+        let founders = self.founders(seed).into_iter().take(if round == 0 { usize::MAX } else { 1 });
+        let mut line = distinct(champions.collect::<Result<Brains>>()?.into_iter().chain(founders));
         let Some(first) = line.first().cloned() else {
             return Err(sparrer_files::Error::new(
                 "the sketch cannot be written as one file; set `league.structure = false`",
@@ -79,6 +74,9 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             node_cost: 0.0,
         };
         self.state().0.lineage.history.truncate(round * method.search.generations);
+        let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
+        let placed = revision.races.run(&line, &arena, given, method.training.keep, 1)?;
+        line = placed.iter().map(|placed| line[placed.entrant].clone()).collect();
         for generation in 0..method.search.generations as u64 {
             let placed = revision.breed(&mut line, &arena, how, seed.at(generation))?;
             let spread = placed[placed.len() - 1].cost - placed[0].cost;
