@@ -16,6 +16,6 @@ pub use cma::Cma;
 pub use knobs::Knobs;
 pub use prune::nodes;
 pub use race::{Race, Standing, mean_of_worst};
-pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, size};
+pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, compact, size};
 pub use search::{Genome, Ranked, Search};
 pub use settings::{Refusal, Settings};

@@ -20,7 +20,11 @@ pub struct Declaration<'a> {
     pub span: Span,
     pub numbers: Vec<Number<'a>>,
     /// The names that it reads or calls.
-    pub uses: Vec<&'a str>,
+    pub uses: Vec<(&'a str, Span)>,
+    /// Its arguments, or its item.
+    pub locals: Vec<&'a str>,
+    /// Of a param, or of a let with no arguments: what could stand in the place of its name.
+    pub value: Option<String>,
     /// Each is a part of an expression, and a smaller part of it that could stand there instead.
     pub lifts: Vec<(Span, String)>,
     /// Each `evolve(...)`, and what could stand there without it.
@@ -97,14 +101,20 @@ impl<'a> Outline<'a> {
     /// A text that holds these of its declarations, and uses no file. A bare `do` becomes a goal, so that others can join it.
     pub fn written_out(&self, keeps_comments: bool, keeps: impl Fn(&Declaration) -> bool) -> String {
         let (mut text, mut last) = (format!("role {}\n", self.role), None);
-        for declaration in self.declarations.iter().filter(|declaration| keeps(declaration)) {
+        let mut kept: Vec<_> = self.declarations.iter().filter(|declaration| keeps(declaration)).collect();
+        let places = ["param", "tactic", "", "order", "task", "goal"];
+        kept.sort_by_key(|declaration| places.iter().position(|word| *word == declaration.word).unwrap_or(2));
+        for declaration in kept {
             let own = declaration.span.of(self.text);
             let mut new = if keeps_comments { self.commented(declaration.span) } else { own }.to_string();
             if declaration.word == "goal" && declaration.clauses.desire.is_none() {
                 new = format!("goal main {{\n    desire 1\n    {}\n}}", own.replace('\n', "\n    "));
             }
             let group = Some(if declaration.word == "memory" { "let" } else { declaration.word });
-            let stands_apart = group != last || new.contains('\n') || text.ends_with("}\n");
+            let stands_apart = group != last
+                || new.starts_with('#')
+                || (new.contains('\n') && new.ends_with('}'))
+                || text.ends_with("\n}\n");
             text.extend([if stands_apart { "\n" } else { "" }, &new, "\n"]);
             last = group;
         }
@@ -124,6 +134,7 @@ impl<'a> Declaration<'a> {
         let (word, name) = match item {
             Item::Param { name, value, range } => {
                 found.range = range.as_ref().and_then(|ends| range_in_unit(value, ends));
+                found.value = Some(as_operand(text, value.terms.last()));
                 expressions.push(value);
                 ("param", name)
             }
@@ -131,7 +142,9 @@ impl<'a> Declaration<'a> {
                 expressions.extend(values.iter().map(|value| &value.1));
                 ("tactic", name)
             }
-            Item::Let { name, value, .. } => {
+            Item::Let { name, value, arguments, .. } => {
+                found.value = arguments.is_empty().then(|| as_operand(text, value.terms.last()));
+                found.locals.extend(arguments.iter().map(|argument| argument.name.text));
                 expressions.push(value);
                 ("let", name)
             }
@@ -141,6 +154,7 @@ impl<'a> Declaration<'a> {
             }
             Item::Task(task) => {
                 steps.extend(&task.body);
+                found.locals.extend(task.arguments.iter().map(|argument| argument.name.text));
                 ("task", &task.name)
             }
             Item::Goal(goal) => {
@@ -158,7 +172,8 @@ impl<'a> Declaration<'a> {
                     margin,
                     steps: body,
                 };
-                found.uses.extend(found.clauses.each.map(|[_, list]| list));
+                found.uses.extend(goal.each.map(|[_, list]| (list.text, list.span)));
+                found.locals.extend(goal.each.map(|[item, _]| item.text));
                 expressions.extend([&goal.when, &goal.desire, &goal.margin].into_iter().flatten());
                 steps.push(&goal.body);
                 ("goal", &goal.name)
@@ -171,7 +186,7 @@ impl<'a> Declaration<'a> {
             match step {
                 Step::Composite { children, .. } => steps.extend(children.iter().rev()),
                 Step::Call { name, arguments, .. } => {
-                    found.uses.push(name.text);
+                    found.uses.push((name.text, name.span));
                     expressions.extend(arguments);
                 }
             }
@@ -188,17 +203,9 @@ impl<'a> Declaration<'a> {
         for (at, (term, span)) in terms.iter().enumerate() {
             let (operands, mut number) = (roots.split_off(roots.len() - arity(term)), None);
             let standing_in = |(root, _): &(usize, Option<usize>)| {
-                let (inner, inner_span) = &terms[*root];
-                let is_bare = at + 1 == terms.len() && !inner_span.of(text).contains(['\n', '\r']);
-                let needs_brackets = matches!(inner, Term::Operator(_)) && !is_bare;
-                (
-                    *span,
-                    if needs_brackets {
-                        format!("({})", inner_span.of(text))
-                    } else {
-                        inner_span.of(text).into()
-                    },
-                )
+                let inner = terms[*root].1.of(text);
+                let is_whole = at + 1 == terms.len() && !inner.contains(['\n', '\r']);
+                (*span, if is_whole { inner.into() } else { as_operand(text, terms.get(*root)) })
             };
             match term {
                 Term::Number(value, unit) => {
@@ -222,15 +229,23 @@ impl<'a> Declaration<'a> {
                     }
                 }
                 Term::Hole { .. } => self.holes.extend(operands.iter().map(standing_in)),
-                Term::Path(names) => self.uses.push(names[0].text),
-                Term::Field(name) => self.uses.push(name.text),
+                Term::Path(names) => self.uses.push((names[0].text, *span)),
+                Term::Field(_) => {}
                 Term::Call(..) | Term::Operator(_) => self.lifts.extend(operands.iter().map(standing_in)),
             }
             if let Term::Call(name, _) = term {
-                self.uses.push(name.text);
+                self.uses.push((name.text, *span));
             }
             roots.push((at, number));
         }
+    }
+}
+
+/// The text of a subtree, in brackets if it needs them beside an operator.
+fn as_operand(text: &str, root: Option<&(Term, Span)>) -> String {
+    match root {
+        Some((Term::Operator(_), span)) => format!("({})", span.of(text)),
+        root => root.map_or("", |root| root.1.of(text)).into(),
     }
 }
 

@@ -3,37 +3,6 @@
 use super::{Edit, Freedom, Reviser, with_conditions};
 use sparrer_lang::{Brain, Outline, Span, edited};
 
-/// A brain as it plays with these params, in one text with no tactics, holes or comments, and nothing that it does not use.
-pub fn bare(brain: &Brain, params: &[f64]) -> Option<Brain> {
-    let written = brain.params_for(Brain::NEUTRAL).ok()?;
-    let changed: Vec<_> =
-        params.iter().copied().enumerate().filter(|(at, value)| written[*at] != *value).collect();
-    let text = brain.text_with_params(Brain::NEUTRAL, &changed);
-    let text = Outline::of(&text)?.written_out(false, |declaration| declaration.word != "tactic");
-    let holes = Outline::of(&text)?.declarations.into_iter().flat_map(|declaration| declaration.holes);
-    Brain::load(&without_unused(&edited(&text, holes))?, std::slice::from_ref(&brain.role)).ok()
-}
-
-pub(super) fn without_unused(text: &str) -> Option<String> {
-    let outline = Outline::of(text)?;
-    let mut used = vec![Brain::SCRIPT_SIZE];
-    let mut pending: Vec<_> = outline.goals().collect();
-    while let Some(declaration) = pending.pop() {
-        for name in &declaration.uses {
-            if !used.contains(name) {
-                used.push(name);
-                pending.extend(outline.declarations.iter().filter(|other| other.name == *name));
-            }
-        }
-    }
-    // A contact's intent needs the model, which need not be named.
-    let has_model =
-        outline.declarations.iter().any(|declaration| declaration.span.of(text).contains(".intent"));
-    Some(outline.written_out(false, |it| {
-        it.word == "goal" || used.contains(&it.name) || (it.word == "model" && has_model)
-    }))
-}
-
 /// With the separator that follows it.
 pub(super) fn without_clause(outline: &Outline, clause: Span) -> Edit {
     let rest = outline.text[clause.end..].trim_start_matches(|c: char| c == ';' || c.is_whitespace());
@@ -73,14 +42,16 @@ impl Reviser<'_> {
         is_hole(condition) && !written.flat_map(|goal| &goal.clauses.conditions).any(|own| is_hole(own))
     }
 
-    /// Each cut that leaves a brain, with that brain. Those that leave least come first, and no two leave the same.
-    pub fn cuts(&self, brain: &Brain) -> Vec<(Edit, Brain)> {
+    /// The cuts that leave a brain. Those that leave least come first, and no two leave the same.
+    pub fn cuts(&self, brain: &Brain) -> Vec<Edit> {
         let cuts = Outline::of(&brain.text).map(|outline| self.cuts_in(&outline)).unwrap_or_default();
-        let mut cuts: Vec<_> =
-            cuts.into_iter().filter_map(|cut| Some((cut.clone(), self.cut(brain, &[cut])?))).collect();
-        cuts.sort_by_cached_key(|(_, shorter)| (super::size(shorter), shorter.text.clone()));
-        cuts.dedup_by(|one, other| one.1.text == other.1.text);
-        cuts
+        let left = |cut: Edit| {
+            self.cut(brain, std::slice::from_ref(&cut)).map(|left| (super::size(&left), left.text, cut))
+        };
+        let mut cuts: Vec<_> = cuts.into_iter().filter_map(left).collect();
+        cuts.sort_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));
+        cuts.dedup_by(|one, other| one.1 == other.1);
+        cuts.into_iter().map(|(.., cut)| cut).collect()
     }
 
     /// With each of these cuts that overlaps no earlier one.

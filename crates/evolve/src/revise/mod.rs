@@ -4,10 +4,11 @@
 mod cuts;
 mod goals;
 mod numbers;
+mod tidy;
 mod vocabulary;
 
-pub use cuts::bare;
 pub use numbers::Dials;
+pub use tidy::{bare, compact};
 pub use vocabulary::{Observed, Vocabulary};
 
 use crate::{Search, Settings};
@@ -48,7 +49,7 @@ pub fn size(brain: &Brain) -> usize {
 impl Reviser<'_> {
     /// `None` if it does not check, or has a step that can never run which `parent` has not.
     fn load(&self, text: &str, parent: Option<&Brain>) -> Option<Brain> {
-        let text = if matches!(self.freedom, Freedom::All) { &cuts::without_unused(text)? } else { text };
+        let text = if matches!(self.freedom, Freedom::All) { &tidy::without_unused(text)? } else { text };
         let brain = Brain::load(text, std::slice::from_ref(&self.vocabulary.role)).ok()?;
         let dead = parent.map_or(0, |parent| parent.dead_steps().len());
         (brain.dead_steps().len() <= dead && brain.check_runnable().is_ok()).then_some(brain)

@@ -1,6 +1,6 @@
-//! Cuts from a brain what it can do without. Many cuts are tried at once, since most do no harm.
+//! Cuts from a brain what it can do without, the largest parts first. While cuts do no harm, ever more are tried at once.
 
-use super::{Brains, Placed, Revision, distinct};
+use super::{Placed, Revision};
 use crate::search::Arena;
 use sparrer_evolve::{Edit, size};
 use sparrer_files::Result;
@@ -9,73 +9,71 @@ use sparrer_world::{Seed, Starts};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// All cuts together may cost this share of the fitness.
-const TOLERANCE: f64 = 0.01;
-const PASSES: usize = 5;
+/// A cut plays a few starts, and more unless it does far worse on those.
+const STARTS: [usize; 2] = [8, 32];
+/// On the few, it may lose as much as so many parts are worth.
+const LENIENCE: f64 = 600.0;
+/// New starts are drawn after so many tries, lest the brain be cut to fit a few.
+const TRIES_ON_A_SET: usize = 12;
 
 impl Revision<'_> {
-    /// It plays about so many episodes.
+    /// It plays about so many episodes. A cut may raise the cost by `node_cost` for each part that it saves.
     pub fn shorten(
         &mut self,
         whole: &Arc<Brain>,
         arena: &dyn Arena,
-        episodes: usize,
+        (episodes, node_cost): (usize, f64),
         seed: Seed,
     ) -> Result<Arc<Brain>> {
-        const SCREENING: usize = 8;
-        const SETS: usize = 6;
-        let (mut brain, share) = (whole.clone(), episodes / (2 * PASSES));
-        let mut failures: HashMap<(String, String), usize> = HashMap::new();
-        for seed in (0..PASSES as u64).map(|pass| seed.at(pass)) {
-            // A cut may have failed by bad luck, so it gets another try once the others have had theirs.
+        let (mut brain, mut cuts, mut failures) = (whole.clone(), self.reviser.cuts(whole), HashMap::new());
+        let (mut played, mut at_once, mut standard) = (0, 1, Vec::new());
+        for tried in 0.. {
+            // A cut may have failed by bad luck, so it gets a second try once the others have had theirs.
             let key = |(span, new): &Edit| (span.of(&brain.text).to_string(), new.clone());
-            let mut cuts = self.reviser.cuts(&brain);
-            cuts.sort_by_key(|(cut, _)| failures.get(&key(cut)).copied());
-            let cuts = cuts.into_iter().take(share.div_ceil(SCREENING));
-            let (cuts, shorter): (Vec<Edit>, Brains) =
-                cuts.map(|(cut, shorter)| (cut, Arc::new(shorter))).unzip();
-            if cuts.is_empty() {
+            cuts.retain(|cut| failures.get(&key(cut)) < Some(&2));
+            cuts.sort_by_key(|cut| failures.get(&key(cut)).copied());
+            if cuts.is_empty() || played >= episodes {
                 break;
             }
-            let starts = (share / cuts.len()).min(4 * SCREENING);
-            let mut screened = self.beside(&brain, shorter, arena, (seed.derive("each"), starts))?;
-            for (_, cut) in
-                cuts.iter().enumerate().filter(|(place, _)| screened.iter().all(|passed| passed.0 != *place))
-            {
-                *failures.entry(key(cut)).or_default() += 1;
+            let seed = seed.at((tried / TRIES_ON_A_SET) as u64);
+            if tried % TRIES_ON_A_SET == 0 {
+                standard = vec![self.play(&brain, arena, seed, 0)?, self.play(&brain, arena, seed, 1)?];
+                played += STARTS[0] + STARTS[1];
             }
-            // Those that changed nothing come first, and then those that seemed to help.
-            screened.sort_by(|(_, one), (_, other)| {
-                (*one != 0.0).cmp(&(*other != 0.0)).then(one.total_cmp(other))
-            });
-            let idle = screened.iter().filter(|(_, loss)| *loss == 0.0).count();
-            let order: Vec<Edit> = screened.iter().map(|(place, _)| cuts[*place].clone()).collect();
-            let counts = [order.len(), (idle + order.len()) / 2, idle, idle / 2, idle / 4 + 1];
-            let sets =
-                counts.map(|count| self.reviser.cut(&brain, &order[..count.min(order.len())]).map(Arc::new));
-            let sets = distinct(sets.into_iter().flatten());
-            let passed = self.beside(whole, sets.clone(), arena, (seed.derive("together"), share / SETS))?;
-            let passed = passed.iter().map(|(place, _)| &sets[*place]);
-            brain = passed.chain([&brain]).min_by_key(|brain| size(brain)).cloned().unwrap_or(brain);
+            let mut passed = None;
+            if let Some(shorter) = self.reviser.cut(&brain, &cuts[..at_once.min(cuts.len())]).map(Arc::new) {
+                let first = self.play(&shorter, arena, seed, 0)?;
+                played += STARTS[0];
+                if first.cost <= standard[0].cost + LENIENCE * node_cost {
+                    let results = vec![first, self.play(&shorter, arena, seed, 1)?];
+                    let allowed = node_cost * (size(&brain) as f64 - size(&shorter) as f64);
+                    let does_as_well = mean(&results, |it| it.cost)
+                        <= mean(&standard, |it| it.cost) + allowed
+                        && mean(&results, |it| it.breaches) <= mean(&standard, |it| it.breaches);
+                    (passed, played) = (does_as_well.then_some((shorter, results)), played + STARTS[1]);
+                }
+            }
+            match passed {
+                Some((shorter, results)) => {
+                    // Only where nothing changed at all is it likely that the next few change nothing either.
+                    let is_same = results.iter().zip(&standard).all(|(one, other)| one.cost == other.cost);
+                    at_once = if is_same { 2 * at_once } else { 1 };
+                    (cuts, brain, standard) = (self.reviser.cuts(&shorter), shorter, results);
+                }
+                None if at_once > 1 => at_once = 1,
+                None => *failures.entry(key(&cuts[0])).or_insert(0) += 1,
+            }
         }
         Ok(brain)
     }
 
-    /// The places of those that do about as well as `standard`, each with how much worse it does.
-    fn beside(
-        &mut self,
-        standard: &Arc<Brain>,
-        others: Brains,
-        arena: &dyn Arena,
-        (seed, starts): (Seed, usize),
-    ) -> Result<Vec<(usize, f64)>> {
-        let brains = [others, vec![standard.clone()]].concat();
-        let mut placed =
-            self.races.run(&brains, arena, (seed, Starts::Training, &[starts.max(1)]), 1.0, 0)?;
-        placed.sort_by_key(|placed| placed.entrant);
-        let Placed { cost, breaches, .. } = placed.pop().expect("the standard has raced");
-        let passed =
-            placed.iter().filter(|it| it.cost <= cost + TOLERANCE * cost.abs() && it.breaches <= breaches);
-        Ok(passed.map(|it| (it.entrant, it.cost - cost)).collect())
+    fn play(&mut self, brain: &Arc<Brain>, arena: &dyn Arena, seed: Seed, round: usize) -> Result<Placed> {
+        let starts = (seed.at(round as u64), Starts::Training, &STARTS[round..=round]);
+        Ok(self.races.run(std::slice::from_ref(brain), arena, starts, 1.0, 0)?.swap_remove(0))
     }
+}
+
+fn mean(rounds: &[Placed], value: fn(&Placed) -> f64) -> f64 {
+    let sums = rounds.iter().zip(STARTS).map(|(round, starts)| value(round) * starts as f64);
+    sums.sum::<f64>() / (STARTS[0] + STARTS[1]) as f64
 }

@@ -93,8 +93,8 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             round + 1,
             self.settings.rounds
         )));
-        let episodes = 20 * method.validation.starts.iter().sum::<usize>();
-        let short = revision.shorten(&best, &arena, episodes, seed.derive("shortening"))?;
+        let episodes = 8 * method.validation.starts.iter().sum::<usize>();
+        let short = revision.shorten(&best, &arena, (episodes, how.node_cost), seed.derive("shortening"))?;
         let how = Tuning {
             generations: method.tuning_generations(),
             population: method.tuning_population(revision.reviser.dials(&short).count().max(1)),
