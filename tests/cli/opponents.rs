@@ -36,3 +36,19 @@ fn explain_holds_predictions_against_the_commonest_goal() {
     assert!(gain > 0.2 && (right - guessed - gain).abs() < 1e-9, "{found}");
     assert!(desk.ok("explain chaser --runs 1")["predictions"].is_null());
 }
+
+#[test]
+fn a_contest_is_lost_by_running_away_and_by_losing_everything() {
+    let desk = Desk::new();
+    desk.write("away.spar", "role fighter\ndo fly(home.bearing, 250 kt)");
+    desk.write("sitter.spar", "role fighter\ndo fly(objective.bearing, 700 kt)");
+    let metrics = |flags: &str| desk.ok(&format!("run {flags}"))["metrics"].clone();
+    let [fled, drawn] = ["contest", "air"].map(|scenario| metrics(&format!("{scenario} --brain away.spar")));
+    assert_eq!(
+        [&fled["red.won"], &fled["red.held_s"], &fled["losses"], &drawn["red.won"]],
+        [0.0, 0.0, 0.0, 0.5]
+    );
+    let fallen = metrics("contest --brain sitter.spar --set red.start_nm=0,0 --set blue.start_nm=-90,0");
+    assert!(fallen["red.held_s"].as_f64() > fallen["blue.held_s"].as_f64(), "{fallen}");
+    assert_eq!([&fallen["red.losses"], &fallen["red.won"]], [4.0, 0.0]);
+}

@@ -6,7 +6,8 @@ use std::collections::HashSet;
 
 #[test]
 fn it_brackets_on_order_and_sorts_its_targets() {
-    let fight = Fight::play(staged(4, 4), &[FIGHTER, FIGHTER, FIGHTER, FIGHTER, DRONE]);
+    let pincer = FIGHTER.replace("fixed_opening = 0", "fixed_opening = 1");
+    let fight = Fight::play(staged(4, 4), &[&pincer, FIGHTER, FIGHTER, FIGHTER, DRONE]);
     let (sent, obeyed) = (
         fight.first(|now| !now.trace(0).orders_sent.is_empty()),
         fight.first(|now| now.goal(1) == "fly_bracket"),
@@ -73,4 +74,41 @@ fn a_suspended_strike_is_dropped_once_another_has_destroyed_its_site() {
             && !is_suspended(kill.time + 0.6)
     );
     assert!(fight.moments.iter().all(|now| now.time < 6.0 || now.goal(1) != "strike"));
+}
+
+#[test]
+fn twelve_fights_show_four_openings_or_more() {
+    for brain in [FIGHTER, include_str!("../../worlds/air/library/brains/ace.spar")] {
+        let openings = (1..=12).map(|seed| {
+            let mut fight = episode(staged(4, 4), &[brain, brain, brain, brain, DRONE], seed);
+            let start = fight.world().picture().entities;
+            while fight.tick() < 1700 {
+                fight.advance();
+            }
+            // To which side the leader and its first wingman have gone.
+            let now = fight.world().picture().entities;
+            let hand = |id: usize| ((now[id].y - start[id].y) / (6.0 * NM)).trunc().clamp(-1.0, 1.0) as i8;
+            (hand(0), hand(1))
+        });
+        let openings: HashSet<_> = openings.collect();
+        assert!(openings.len() >= 4, "{openings:?}");
+    }
+}
+
+#[test]
+fn it_fits_its_turn_and_its_shot_to_its_equipment() {
+    let shot_and_turn = |cone_deg, life_s| {
+        let mut settings = staged(1, 1);
+        (settings.radar.cone_deg, settings.missile.life_s) = (cone_deg, life_s);
+        let fight =
+            Fight::play(settings, &[&FIGHTER.replace("fixed_opening = 0", "fixed_opening = 6"), DRONE]);
+        assert_eq!(fight.kinds(), [EventKind::Shot, EventKind::Kill]);
+        let (shot, later) = (fight.at(fight.events[0].time), fight.at(fight.events[0].time + 9.0));
+        let turn = later.contacts(0, "bearing")[0] - later.sensor(0, "self.heading");
+        (shot.range_nm(0, 1) * NM / shot.sensor(0, "missile.reach"), turn.abs().to_degrees())
+    };
+    let [usual, narrow, short] =
+        [(60.0, 48.0), (30.0, 48.0), (60.0, 36.0)].map(|(cone, life)| shot_and_turn(cone, life));
+    assert!((usual.1 - 48.0).abs() < 2.0 && (narrow.1 - 25.0).abs() < 2.0, "{usual:?} {narrow:?}");
+    assert!((usual.0 - short.0).abs() < 0.03, "{usual:?} {short:?}");
 }

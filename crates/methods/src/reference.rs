@@ -41,6 +41,7 @@ pub fn markdown() -> String {
     let others = [
         ("an experiment", Schema::of::<experiment::Settings>()),
         ("`adapt`", Schema::of::<adapt::Table>()),
+        ("`exploit`", Schema::of::<crate::exploit::Table>()),
         ("`roster`", Schema::of::<roster::Table>()),
     ];
     page.extend(

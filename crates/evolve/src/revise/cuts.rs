@@ -1,7 +1,7 @@
 //! The ways of making a brain's text shorter.
 
 use super::{Edit, Freedom, Reviser, with_conditions};
-use sparrer_lang::{Brain, Outline, Span, edited};
+use sparrer_lang::{Brain, Declaration, Outline, Span, edited};
 
 /// With the separator that follows it.
 pub(super) fn without_clause(outline: &Outline, clause: Span) -> Edit {
@@ -9,13 +9,28 @@ pub(super) fn without_clause(outline: &Outline, clause: Span) -> Edit {
     (Span::new(clause.start, outline.text.len() - rest.len()), String::new())
 }
 
+/// Of a condition in one of the sketch's goals.
+fn is_added(condition: &str, goal: &str, written: &[Declaration]) -> bool {
+    let is_hole = |condition: &str| condition.starts_with("evolve(");
+    let mut own =
+        written.iter().filter(|written| written.name == goal).flat_map(|goal| &goal.clauses.conditions);
+    is_hole(condition) && !own.any(|own| is_hole(own))
+}
+
 impl Reviser<'_> {
+    /// Of a sketch's own parts, only a hole that has grown can be cut.
     pub(super) fn cuts_in(&self, outline: &Outline) -> Vec<Edit> {
+        let written = match self.freedom {
+            Freedom::Holes { sketch, .. } => {
+                Outline::of(&sketch.text).map(|outline| outline.declarations).unwrap_or_default()
+            }
+            Freedom::All => Vec::new(),
+        };
         let mut cuts = Vec::new();
         for declaration in &outline.declarations {
             let (is_own, conditions) = (self.is_own(declaration), &declaration.clauses.conditions);
             for place in (0..conditions.len())
-                .filter(|place| is_own || self.is_added(&conditions[*place], declaration.name))
+                .filter(|place| is_own || is_added(&conditions[*place], declaration.name, &written))
             {
                 let others = [&conditions[..place], &conditions[place + 1..]].concat();
                 cuts.extend(with_conditions(outline, declaration, &others));
@@ -28,18 +43,17 @@ impl Reviser<'_> {
                 );
                 cuts.extend(declaration.clauses.margin.map(|margin| without_clause(outline, margin)));
                 cuts.extend(declaration.lifts.iter().cloned());
+            } else if written
+                .iter()
+                .any(|old| old.name == declaration.name && old.lifts.len() < declaration.lifts.len())
+            {
+                let is_in_hole = |(span, _): &&Edit| {
+                    declaration.holes.iter().any(|(hole, _)| hole.start < span.start && span.end < hole.end)
+                };
+                cuts.extend(declaration.lifts.iter().filter(is_in_hole).cloned());
             }
         }
         cuts
-    }
-
-    /// Of a condition in one of the sketch's goals.
-    fn is_added(&self, condition: &str, goal: &str) -> bool {
-        let Freedom::Holes { sketch, .. } = self.freedom else { return true };
-        let written = Outline::of(&sketch.text);
-        let written = written.iter().flat_map(Outline::goals).filter(|written| written.name == goal);
-        let is_hole = |condition: &str| condition.starts_with("evolve(");
-        is_hole(condition) && !written.flat_map(|goal| &goal.clauses.conditions).any(|own| is_hole(own))
     }
 
     /// The cuts that leave a brain. Those that leave least come first, and no two leave the same.

@@ -45,6 +45,7 @@ pub fn compact(brain: &Brain) -> Option<Brain> {
     while let Some(shorter) = with_one_inlined(&text).filter(|shorter| load(shorter, brain).is_some()) {
         text = shorter;
     }
+    let text = text.replace(" - -", " + ").replace(" + -", " - ");
     let outline = Outline::of(&text)?;
     let whens = outline.goals().filter(|goal| goal.clauses.when.is_some());
     let text =

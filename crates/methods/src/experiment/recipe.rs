@@ -142,8 +142,12 @@ impl Copies {
             if let Some((cast_by, varied)) = pooled.zip(setup.varied.as_ref()) {
                 let names = varied.pool(cast_by).into_iter().zip(1..).map(|((player, source), number)| {
                     let tactic = Casting::of_player(None, player).tactic.map(|tactic| format!("@{tactic}"));
-                    self.name(&source, &format!("{prefix}{cast_by}/{number}-{}", source.stem()))
-                        + &tactic.unwrap_or_default()
+                    let (number, stem) = (format!("{number}-"), source.stem());
+                    // A resumed search reads the copies, which have their numbers already.
+                    self.name(
+                        &source,
+                        &format!("{prefix}{cast_by}/{number}{}", stem.strip_prefix(&number).unwrap_or(&stem)),
+                    ) + &tactic.unwrap_or_default()
                 });
                 scenario.set(&key, names.collect::<Vec<_>>().into(), &scenario.source.clone());
             }

@@ -2,6 +2,7 @@
 //! Each step draws on its seed alone, and all that it learns comes from races, so a journal of those resumes it.
 
 mod observe;
+mod prune;
 mod races;
 mod shorten;
 

@@ -16,6 +16,8 @@ pub struct Placed {
     #[serde(with = "any_float")]
     pub cost: f64,
     pub breaches: f64,
+    /// A digest of all of its metrics there.
+    pub behaviour: u64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,12 +86,16 @@ impl<'a> Races<'a> {
         self.journal.0.truncate(place);
 
         let (starts, mut episodes, mut ticks) = (seed.starts(set, rounds.iter().sum()), 0, 0);
+        let mut behaviours = vec![Digest::default(); brains.len()];
         let mut race = Race::new(brains.len(), favourites, rounds, keep).by_worst(arena.worst_share());
         while let Some((asked, places)) = race.ask().filter(|_| !brains.is_empty()) {
             let players: Vec<_> = asked.iter().map(|entrant| brains[*entrant].clone()).collect();
             let (played, more) = arena.play(&players, &starts[places.clone()], places.start, self.stop)?;
             (episodes, ticks) = (episodes + (players.len() * places.len()) as u64, ticks + more);
-            asked.iter().zip(&played).for_each(|(entrant, played)| race.charge(*entrant, played.breaches));
+            for (entrant, played) in asked.iter().zip(&played) {
+                race.charge(*entrant, played.breaches);
+                behaviours[*entrant].word(played.behaviour.0);
+            }
             race.tell(&played.iter().map(|played| &played.costs[..]).collect::<Vec<_>>());
         }
         let mut standings: Vec<_> =
@@ -99,6 +105,7 @@ impl<'a> Races<'a> {
             entrant,
             cost: standing.mean_cost(),
             breaches: standing.mean_breaches(),
+            behaviour: behaviours[entrant].0,
         });
         let placed: Vec<Placed> = placed.collect();
         self.journal.0.push(Entry { digest, placed: placed.clone(), episodes, ticks });

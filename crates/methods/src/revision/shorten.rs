@@ -56,7 +56,8 @@ impl Revision<'_> {
             match passed {
                 Some((shorter, results)) => {
                     // Only where nothing changed at all is it likely that the next few change nothing either.
-                    let is_same = results.iter().zip(&standard).all(|(one, other)| one.cost == other.cost);
+                    let is_same =
+                        results.iter().zip(&standard).all(|(one, other)| one.behaviour == other.behaviour);
                     at_once = if is_same { 2 * at_once } else { 1 };
                     (cuts, brain, standard) = (self.reviser.cuts(&shorter), shorter, results);
                 }

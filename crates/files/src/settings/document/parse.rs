@@ -1,6 +1,6 @@
 //! Reads a document from TOML or from flags, and notes where each key stands.
 
-use super::{Document, Place, VARY, join, merge};
+use super::{Document, Place, VARY, join, leaves, merge, nested};
 use crate::{Error, Result};
 use crate::{Source, typography};
 use serde::Deserialize;
@@ -71,11 +71,16 @@ impl Document {
                 let error = Diagnostic::at(Span::new(0, assignment.len()), "expected KEY=VALUE");
                 return Err(Error::within(&source, error.help("for example: --set search.population=20")));
             };
-            let is_varied = key.split('.').any(|part| part == VARY);
-            let key = if is_varied { key.replace('"', "") } else { key.into() };
-            document.set(&key, value.parse().unwrap_or_else(|_| value.into()), &source);
+            let value = value.parse().unwrap_or_else(|_| value.into());
+            if key.split('.').all(|part| part != VARY) {
+                document.set(key, value, &source);
+                continue;
+            }
+            // Word by word, so that it can be told from the words of an entry that it is laid over.
+            let mut entries = nested(&key.replace('"', ""), value);
+            unquote_varied(&mut entries);
+            leaves(&entries).into_iter().for_each(|(key, value)| document.set(&key, value.clone(), &source));
         }
-        unquote_varied(&mut document.table);
         Ok(document)
     }
 }
@@ -89,7 +94,7 @@ fn unquote_varied(table: &mut Table) {
             continue;
         }
         for (key, value) in std::mem::take(inner) {
-            merge(inner, super::nested(&key, value));
+            merge(inner, nested(&key, value));
         }
     }
 }

@@ -94,6 +94,7 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             self.settings.rounds
         )));
         let episodes = 8 * method.validation.starts.iter().sum::<usize>();
+        let best = revision.prune(&best, &arena, episodes / 2, seed.derive("pruning"))?;
         let short = revision.shorten(&best, &arena, (episodes, how.node_cost), seed.derive("shortening"))?;
         let how = Tuning {
             generations: method.tuning_generations(),
