@@ -57,6 +57,13 @@ def edited(brain: str, old: str, new: str) -> str:
     return f"./{path}"
 
 
+def released(brain: str) -> str:
+    """The path of a built-in brain as release 0.1.0 had it."""
+    path = Path(f"{brain}-0.1.0.spar")
+    path.write_bytes(subprocess.check_output(["git", "show", f"1986c33:library/brains/{brain}.spar"], cwd=BENCH))
+    return str(path)
+
+
 def chaser() -> Table:
     yield ["Ticks to catch every sheep", "Starts", "Mean", "Std", "Min", "Max"]
     (found,) = sparrer("compare hunt chaser --runs 1000")["results"]
@@ -76,6 +83,15 @@ def herd() -> Table:
         setting = f"--set sheep.{option}=true" if option else ""
         found = sparrer(f"compare hunt chaser raider --runs 100 {setting}")
         yield [f"`{option}`" if option else "None", *map(ticks, found["results"])]
+
+
+def sizes() -> Table:
+    yield ["Sheep", "`raider`", "`chaser`", "Ratio", "That of 0.1.0"]
+    old = released("raider")
+    for count in (12, 30, 46, 70):
+        found = fights(f"hunt raider {old} chaser --set sheep.count={count}", 500)
+        ratios = [f"{pair['ratio']:.2f}" for pair in found["paired"]]
+        yield [str(count), ticks(found["results"][0]), ticks(found["results"][2]), *ratios]
 
 
 def cross_play() -> Table:
@@ -111,15 +127,73 @@ def kinds() -> Table:
 
 def ace() -> Table:
     yield ["Blue", "`ace`", "`fighter`", "Paired difference"]
-    for blue in ("fighter@aggressive", "fighter@defensive"):
+    for blue in (released("fighter"), released("ace"), "fighter@aggressive", "fighter@defensive"):
         found = fights(f"air ace fighter --brain blue={blue}")
         yield [f"`{blue}`", *map(estimate, found["results"]), estimate(found["paired"][0]["difference"])]
 
 
-def crank() -> Table:
-    yield ["What `ace` loses if it turns 45 degrees aside"]
-    narrower = edited("ace", "evolve(54.1 deg)", "45 deg")
-    yield [estimate(fights(f"air ace {narrower}")["paired"][0]["difference"])]
+def exploits() -> Table:
+    yield ["Victim", "Seed", "The trick's score", "Its lines", "Grown from"]
+    for victim, seed in ((released("ace"), 1), ("ace", 2), ("ace", 3)):
+        found = sparrer(f"exploit air --brain {victim} --seed {seed}")
+        lines = [line for line in Path(found["trick"]).read_text().splitlines() if line and not line.startswith("#")]
+        score = estimate({"mean": found["score"], "interval": found["interval"]})
+        yield [f"`{victim}`", str(seed), score, str(len(lines)), found["origin"]]
+
+
+def tricks() -> Table:
+    """Each written trick has its params tuned against its victim first."""
+    yield ["Trick", "Against `ace` of 0.1.0", "Against `ace`"]
+    search = "--set search.population=24 --set search.generations=4 --set tuning.generations=10 --set tuning.starts=6"
+    search += " --set tuning.population=16 --set test.starts=200 --set report.front=0 --set report.starts=1"
+    old = released("ace")
+    for trick in sorted((BENCH / "tricks").glob("*.spar")):
+        command = f"evolve air --brain {trick} {search} --set maximize=red.won"
+        scores = [sparrer(f"{command} --set blue.brain={victim}")["held_out"][0] for victim in (old, "ace")]
+        yield [f"`{trick.name}`", *map(estimate, scores)]
+
+
+def league() -> Table:
+    yield ["Round", "Its own trick", "The best trick"]
+    found = sparrer("evolve air-league")["league"]
+    for number, played in enumerate(found["rounds"], 1):
+        yield [str(number), estimate(played["trick"]), estimate(played["best_trick"])]
+    yield ["A fresh exploit", estimate({**found["exploit"], "mean": found["exploit"]["score"]}), ""]
+
+
+#: `air-league` has none of these values, but for the link.
+CHANGES = [
+    "radar.cone_deg=45",
+    "radar.cone_deg=54",
+    "radar.cone_deg=70",
+    "missile.coast_nm=11",
+    "missile.coast_nm=20",
+    "missile.seeker_nm=5",
+    "missile.seeker_nm=11",
+    "missile.life_s=35",
+    "missile.boost_kt_per_s=380",
+    "red.count=2 blue.count=2 red.missiles=2 blue.missiles=2",
+    "red.count=3 blue.count=3",
+    "red.count=6 blue.count=6",
+    "radar.range_noise=0.05 radar.bearing_noise_deg=2",
+    "datalink.enabled=false radar.scan_s=4",
+]
+
+
+def changed() -> Table:
+    yield ["Change", "`ace`", "`ace` of 0.1.0"]
+    old, blue = released("ace"), released("fighter")
+    for change in CHANGES:
+        flags = " ".join(f"--set {setting}" for setting in change.split())
+        yield [f"`{change}`", *map(estimate, fights(f"air ace {old} --brain blue={blue} {flags}", 200)["results"])]
+
+
+def contest() -> Table:
+    yield ["Red", "Blue", "`red.won`", "Draws"]
+    Path("away.spar").write_text("role fighter\ndo fly(home.bearing, 250 kt)\n")
+    for red, blue in (("fighter", "fighter"), ("ace", "ace"), ("ace", "fighter"), ("away.spar", "ace")):
+        (found,) = fights(f"contest {red} --brain blue={blue}", 200)["results"]
+        yield [f"`{red}`", f"`{blue}`", estimate(found), str(found["values"].count(0.5))]
 
 
 def air_search() -> Table:
@@ -193,13 +267,17 @@ def print_table(rows: Iterable[list[str]]) -> None:
             print("|" + "---|" * len(row))
 
 
-HUNT = [chaser, herd, wolves, cross_play]
+HUNT = [chaser, herd, sizes, wolves, cross_play]
 AIR = [
     sides,
     tactics,
     kinds,
     ace,
-    crank,
+    changed,
+    contest,
+    tricks,
+    exploits,
+    league,
     air_search,
     skill,
     predictions,

@@ -13,6 +13,7 @@ pub const EXAMPLES: &[&str] = &[
     "explain raider --report raider.html",
     "imitate games --brain wolf-sketch --out copy",
     "evolve air --brain mine.spar --set search.generations=10 --out found",
+    "exploit air --brain ace --out trick",
     "adapt air --brain fighter-rules --against fighter --target 0.5 --out trainee",
     "roster air --against fighter --out squadron",
     "verify range.toml --brain mine.spar",

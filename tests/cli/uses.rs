@@ -123,3 +123,13 @@ fn the_workbench_edits_only_the_file_that_is_open() {
     std::fs::remove_dir_all(desk.path("my")).unwrap();
     assert_eq!(ui.finish(&ui.ok("run/open", json!({ "name": "played.jsonl" })))["can_tune"], true);
 }
+
+#[test]
+fn a_files_own_names_do_not_hide_the_sensors_of_a_brain_that_it_uses() {
+    let desk = Desk::new();
+    desk.write(
+        "b.spar",
+        "role fighter\nparam radar = true\nparam missile = 1\nuse \"fighter\"\nlet mission = 2",
+    );
+    assert_eq!(desk.ok("run duel --brain b.spar")["digest"], desk.ok("run duel")["digest"]);
+}

@@ -33,13 +33,16 @@ impl Checker<'_> {
         locals: &[Binding],
     ) -> Checked<(Node, &'p [Name<'n>])> {
         const MOST_DOTS: usize = 8;
+        let joined = |count: usize| path[..count].iter().map(|name| name.text).collect::<Vec<_>>().join(".");
         if let Some(node) = self.own(path[0].text, locals) {
-            return Ok((node, &path[1..]));
+            // A plain value has no fields, so it need not hide `NAME.SENSOR` from a file that this one uses.
+            let is_plain = path.len() > 1 && !matches!(self.brain.type_of(node, locals), Type::Handle(_));
+            let sensor = is_plain.then(|| self.brain.role.sensor(&joined(path.len()))).flatten();
+            return Ok(sensor.map_or((node, &path[1..]), |sensor| (sensor_node(sensor), &[])));
         }
         if let Some(model) = self.brain.model.as_ref().filter(|model| model.name == path[0].text) {
             return Ok((model.goal(path)?, &path[2..]));
         }
-        let joined = |count: usize| path[..count].iter().map(|name| name.text).collect::<Vec<_>>().join(".");
         for count in (1..=path.len().min(MOST_DOTS)).rev() {
             if let Some(sensor) = self.brain.role.sensor(&joined(count)) {
                 return Ok((sensor_node(sensor), &path[count..]));
