@@ -129,7 +129,10 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
 
 /// The first is the one that a brain takes when no side is named.
 pub fn sides_of(scenario: &Document) -> Result<Vec<String>> {
-    let roles = (world_of(scenario)?.roles)(scenario.text("world")?.unwrap_or_default(), scenario)?;
+    let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());
+    // A world of one's own is made to learn them, and may need an option that only `[vary]` gives.
+    let drawn = if world.is_built_in { None } else { crate::vary::Vary::sample(scenario)? };
+    let roles = (world.roles)(name, drawn.as_ref().unwrap_or(scenario))?;
     Ok(roles.into_iter().map(|side| side.0).collect())
 }
 

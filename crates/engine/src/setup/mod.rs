@@ -149,8 +149,10 @@ impl Setup {
         Ok(setups)
     }
 
-    /// With its cast, of which no brain has been opened.
+    /// With its cast, of which no brain has been opened. What `[vary]` draws has one of its values, since a world may need one.
     pub fn with_no_seats(scenario: &Document) -> Result<(Setup, Document)> {
+        let drawn = Vary::sample(scenario)?;
+        let scenario = drawn.as_ref().unwrap_or(scenario);
         let mut own = scenario.clone();
         own.take_format()?;
         let (world, name) = (world_of(scenario)?, scenario.text("world")?.unwrap_or_default());

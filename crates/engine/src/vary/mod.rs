@@ -7,7 +7,7 @@ mod spread;
 pub use spread::Spread;
 
 use crate::cast::Casting;
-use sparrer_files::{Document, VARY};
+use sparrer_files::{Document, Result, VARY};
 use sparrer_world::Seed;
 use toml::Value;
 
@@ -61,6 +61,11 @@ impl Vary {
             }
         }
         trials
+    }
+
+    /// The scenario in its first trial's conditions, if it varies anything.
+    pub(crate) fn sample(scenario: &Document) -> Result<Option<Document>> {
+        Ok(Vary::read(scenario)?.map(|vary| vary.scenario(&vary.trials()[0])))
     }
 
     /// The scenario in these conditions. An error in one of their values points into the table.
