@@ -3,6 +3,7 @@
 use super::backdrop_of;
 use crate::live::Player;
 use crate::setup::Setup;
+use crate::vary::Conditions;
 use serde::Deserialize;
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Error, FileScope, Result, Source};
@@ -17,6 +18,9 @@ pub struct Header {
     pub format: u32,
     pub seed: Seed,
     pub scenario: toml::Table,
+    /// Those of its settings that `[vary]` drew.
+    #[serde(default)]
+    conditions: toml::Table,
     pub backdrop: Backdrop,
     pub sides: Vec<StoredSide>,
     pub seats: Vec<StoredSeat>,
@@ -70,6 +74,10 @@ impl Header {
         }
     }
 
+    pub fn conditions(&self) -> Conditions {
+        self.conditions.clone().into_iter().collect()
+    }
+
     pub(super) fn setup(&self) -> Result<Setup> {
         let source = Source::in_scope("the header", "", None, self.scope());
         let mut scenario = Document::parse(&source)?;
@@ -91,7 +99,7 @@ impl Header {
                 }
             }
         }
-        Setup::new(&scenario)
+        Ok(Setup { conditions: self.conditions(), ..Setup::new(&scenario)? })
     }
 }
 

@@ -44,6 +44,9 @@ impl<'a> Writer<'a> {
             "seats": seats.collect::<Value>(),
             "brains": brains,
         });
+        if !setup.conditions.is_empty() {
+            header["conditions"] = json!(toml::Table::from_iter(setup.conditions.clone()));
+        }
         if file.is_live() {
             header["live"] = true.into();
         }
