@@ -31,6 +31,7 @@ struct Stage {
 struct Game {
     episode: Episode,
     seed: Seed,
+    board: Option<[f64; 2]>,
     /// The learner's, which lie elsewhere if the other side's number varies.
     seats: Vec<usize>,
     /// For each of the learner's seats, as it stood after the last step.
@@ -91,14 +92,10 @@ impl Games {
 
     /// What a game shows now: its board's size if it has one, and each entity's x, y and side.
     pub fn scene(&self, game: usize) -> Scene {
-        let entities = self
-            .games
-            .get(game)
-            .into_iter()
-            .flatten()
-            .flat_map(|game| game.episode.world().picture().entities);
+        let game = self.games.get(game).and_then(Option::as_ref);
+        let entities = game.into_iter().flat_map(|game| game.episode.world().picture().entities);
         let dots = entities.map(|entity| (entity.x, entity.y, entity.side));
-        (self.stage.setup.scenario.backdrop.board, dots.collect())
+        (game.map_or(self.stage.setup.scenario.backdrop.board, |game| game.board), dots.collect())
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -192,7 +189,13 @@ impl Stage {
             seats.push(seat);
         }
         let episode = Episode::new(&setup.scenario, seed, controllers);
-        Ok(Game { episode, seed, standing: vec![0.0; seats.len()], seats })
+        Ok(Game {
+            episode,
+            seed,
+            board: setup.scenario.backdrop.board,
+            standing: vec![0.0; seats.len()],
+            seats,
+        })
     }
 
     fn step<'a>(&self, game: &mut Game, choices: impl Iterator<Item = &'a [u8]>) -> Step {
