@@ -35,6 +35,9 @@ pub struct State {
     /// It has gone on since the folder's champion and report were written, if they ever were.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unfinished: bool,
+    /// The sentences that its latest report begins with, before the champion's score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<String>,
 }
 
 /// Each setting's default as JSON, by its key in a recipe.

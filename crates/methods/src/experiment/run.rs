@@ -90,7 +90,7 @@ pub fn evolve(
     let champion = (&finished.champion.source, &finished.champion.brain);
     finished.league = league.map(|league| league.conclude(champion, &mut finished.state)).transpose()?;
     finished.report = folder.save_report(&report::of_search(experiment, &finished, stop)?)?;
-    finished.state.is_unfinished = false;
+    (finished.state.is_unfinished, finished.state.findings) = (false, finished.findings());
     folder.save(&finished.state)?;
     finished.warnings.extend(folder.warnings());
     Ok(finished)
