@@ -33,6 +33,7 @@ mod stored;
 mod tutorial;
 mod ui_client;
 mod ui_guards;
+mod ui_robust;
 mod ui_runs;
 mod ui_work;
 mod uses;

@@ -66,9 +66,15 @@ pub fn cast(root: &Root, written: &Setup, assignment: &Assignment, start: Seed) 
 }
 
 /// Says what came of it. A failure is only told, since the game itself has been saved.
-pub fn learn(root: &Root, written: &Setup, assignment: &Assignment, played: &Played) -> String {
+pub fn learn(
+    root: &Root,
+    written: &Setup,
+    assignment: &Assignment,
+    start: &Setup,
+    played: &Played,
+) -> String {
     let learned = open(root, written, assignment).and_then(|mut adaptation| {
-        adaptation.learn(written, played)?;
+        adaptation.learn(start, played)?;
         let warnings = adaptation.save()?.warnings.into_iter().chain(adaptation.edits.clone());
         let (count, folder) = (adaptation.encounters(), root.name_of(&assignment.folder));
         let notes: String = warnings.map(|warning| format!(" Note that {warning}.")).collect();

@@ -57,6 +57,7 @@ pub fn adopt(bench: &Workbench, Saved { run, frame, mut staging, name, copy }: S
         .filter(|(seat, casting)| is_replaced(*seat, &casting.loaded))
         .collect();
     players.values_mut().for_each(|casting| casting.change(&Change::Brain(file.clone())));
+    let drawn = staging.drawn(&bench.root)?;
     let setup = recast(bench, &mut staging, &name, &players)?;
 
     let edits = edits.into_iter().enumerate().filter_map(|(place, Edit { tick, mut seats, mut change })| {
@@ -85,6 +86,11 @@ pub fn adopt(bench: &Workbench, Saved { run, frame, mut staging, name, copy }: S
     let seats: Vec<&Seat> = setup.seats.iter().filter(|seat| seat.source.name == name).collect();
     let sides: BTreeSet<usize> = seats.iter().map(|seat| seat.side).collect();
     notes.extend((sides.len() > 1).then(|| format!("Both sides play `{name}`, so both have the new text.")));
+    notes.extend(drawn.difference(&staging.drawn(&bench.root)?).map(|key| {
+        format!(
+            "Setup now chooses `{key}`, so it is no longer drawn. The scenario's own cast draws it again."
+        )
+    }));
     notes.extend(seats.iter().flat_map(|seat| overruled_params(seat)).collect::<BTreeSet<_>>());
     Ok(Adopted { staging, changes, notes })
 }
@@ -101,7 +107,9 @@ fn is_only_tuned(player: &Casting, param: &str) -> bool {
 fn recast(bench: &Workbench, staging: &mut Staging, name: &str, players: &Players) -> Result<Setup> {
     let load = |staging: &Staging| staging.setup(&bench.root);
     let mut setup = load(staging)?;
-    for is_by_side in [true, false] {
+    // A side that leaves its pool loses the tactic that was drawn with its brain, and gets it back in the second pass.
+    for is_by_side in [true, true, false] {
+        let drawn = staging.drawn(&bench.root)?;
         for (place, seat) in setup.seats.iter().enumerate() {
             let Some(player) = players.get(&place) else { continue };
             let side = &setup.scenario.sides()[seat.side];
@@ -113,7 +121,10 @@ fn recast(bench: &Workbench, staging: &mut Staging, name: &str, players: &Player
                 .seats
                 .clone()
                 .all(|other| players.get(&other).is_some_and(|it| it.tactic == player.tactic));
-            if let Some(level) = level(shares_brain).filter(|_| seat.source.name != name) {
+            // Another tactic is for this brain, and not for whichever the pool gives.
+            let leaves_pool =
+                seat.tactic != player.tactic && drawn.contains(&format!("{}.brain", seat.cast_by));
+            if let Some(level) = level(shares_brain).filter(|_| seat.source.name != name || leaves_pool) {
                 staging.sides.entry(level.clone()).or_default().brain = Some(name.into());
             }
             let has_own_tactic = setup.resolved.get(&format!("{}.tactic", seat.name)).is_some();

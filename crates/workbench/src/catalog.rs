@@ -1,6 +1,6 @@
 //! What there is to choose from: the built-ins, and the files in the folder.
 
-use super::{Workbench, adapting, play, search};
+use super::{Workbench, adapting, evolution, findings, play};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sparrer_engine::{record, worlds};
@@ -83,7 +83,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
     };
     let paths = walk(root.path());
     for path in
-        paths.iter().filter(|path| search::is_search(path) && root.resolve(path).is_ok()).take(MOST_LISTED)
+        paths.iter().filter(|path| findings::is_search(path) && root.resolve(path).is_ok()).take(MOST_LISTED)
     {
         searches.push(json!({ "name": root.name_of(path) }));
     }
@@ -97,7 +97,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
             other if EXTENSIONS.contains(&other) => {
                 recordings.push(json!({ "name": name, "player": null, "role": null }))
             }
-            _ if path.parent().is_some_and(search::is_search) => {}
+            _ if path.parent().is_some_and(evolution::is_in) => {}
             _ => {
                 let text = text();
                 let has_key = |key: &str| {
@@ -117,7 +117,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         "id": Digest::of_text(&root.path().to_string_lossy()).to_string(),
         "opening": bench.opening,
         "usual_scenario": super::usual_scenario(),
-        "searching": bench.search.busy_in().map(|path| root.name_of(&path)),
+        "searching": bench.searcher.busy_in().map(|path| root.name_of(&path)),
         "scenarios": scenarios,
         "brains": brains,
         "experiments": experiments,

@@ -12,6 +12,7 @@ use sparrer_engine::live::{Input, Player, Script, ScriptedEpisode};
 use sparrer_engine::record;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
+use sparrer_engine::vary::in_words;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_methods::adapt::Assignment;
 use sparrer_world::{Key, Pilot};
@@ -72,12 +73,13 @@ pub struct Game {
 impl Game {
     /// It begins paused.
     pub fn new(root: &Arc<Root>, start: Start) -> Result<Game> {
-        let (setup, name) = (start.staging.setup(root)?, start.seat.clone());
+        let written = Setup::new(&start.staging.scenario(root)?)?;
+        let (setup, name) = (written.at(start.staging.seed)?.into_owned(), start.seat.clone());
         let seat = setup.seats.iter().position(|seat| seat.name == name);
         let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
         let assignment =
             start.adapt.as_ref().map(|adapt| adapt.assignment(root, &setup, seat)).transpose()?;
-        let adapting = assignment.map(|assignment| (setup.clone(), assignment));
+        let adapting = assignment.map(|assignment| (written, assignment));
         let setup = adapting.as_ref().map_or(Ok(setup), |(written, assignment)| {
             adapting::cast(root, written, assignment, start.staging.seed)
         })?;
@@ -221,12 +223,13 @@ impl Game {
         let ((name, played), ended_early) = (self.record(root, stop)?, !self.is_over());
         let adapted = self.adapting.as_ref().map(|(written, assignment)| match ended_early {
             true => "The opponent learned nothing, because the game was not played to its end.".into(),
-            false => adapting::learn(root, written, assignment, &played),
+            false => adapting::learn(root, written, assignment, &self.setup, &played),
         });
         Ok(json!({
             "name": name,
             "verdict": verdict(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
             "result": played.to_json(&self.setup),
+            "drawn": in_words(&self.setup.conditions),
             "was_lost": !self.scripted.episode.world().is_present(self.seat),
             "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),
             "adapted": adapted,

@@ -10,6 +10,10 @@ mod catalog;
 mod changes;
 mod drafts;
 mod editor;
+mod evolution;
+mod exploit;
+mod fields;
+mod findings;
 mod foreign;
 mod game;
 mod known;
@@ -19,7 +23,7 @@ mod playback;
 mod registry;
 mod root;
 mod runs;
-mod search;
+mod searcher;
 mod server;
 mod simulation;
 mod staging;
@@ -43,7 +47,7 @@ pub struct Workbench {
     opening: Opening,
     runs: runs::Runs,
     games: play::Games,
-    search: search::Searcher,
+    searcher: searcher::Searcher,
     blind: blind::Tests,
     /// The exercise that this workbench belongs to, if `link` has started it.
     link: Option<Arc<Feed>>,
@@ -76,7 +80,7 @@ impl Workbench {
             || sparrer_engine::worlds::registered().contains(&given);
         let (folder, opening) = match path.file_name().filter(|_| path.is_file()) {
             _ if is_built_in => (here, Opening::Scenario(given.into())),
-            None if path.is_dir() && search::is_search(path) => (path, Opening::Search(".".into())),
+            None if path.is_dir() && findings::is_search(path) => (path, Opening::Search(".".into())),
             None if path.is_dir() => (path, Opening::Scenario(usual_scenario().into())),
             None => {
                 let known = library::of(Category::Scenario).map(|built_in| built_in.name);
@@ -116,13 +120,13 @@ impl Workbench {
             }
             Opening::Search(_) | Opening::Link(_) => {}
         }
-        let ((runs, games, search, blind), report_token) = (Default::default(), access::Token::random());
+        let ((runs, games, searcher, blind), report_token) = (Default::default(), access::Token::random());
         Ok(Workbench {
             root,
             opening,
             runs,
             games,
-            search,
+            searcher,
             blind,
             link: None,
             report_token,

@@ -130,7 +130,9 @@ impl Playback {
         }
         let note = format!("Shown as it was stored, so it cannot be tuned or forked: {cause}.");
         let player = header.player.as_ref().map(|player| player.id).filter(|id| *id < header.seats.len());
-        let about = About { player, note: Some(note), result: stored.result.clone(), ..About::default() };
+        let drawn = sparrer_engine::vary::in_words(&header.conditions());
+        let about =
+            About { player, drawn, note: Some(note), result: stored.result.clone(), ..About::default() };
         Ok(Playback {
             minds: Some(StoredMinds { stored, stride: stride as usize, roles, recalled: Default::default() }),
             ..Playback::new(tape.replay, about)

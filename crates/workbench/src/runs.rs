@@ -60,6 +60,8 @@ pub struct About {
     /// As `run --json` prints it.
     pub result: Option<Value>,
     pub note: Option<String>,
+    /// What `[vary]` drew for its seed, in words.
+    pub drawn: String,
     /// What was found while its scenario was loaded.
     pub warnings: Vec<String>,
 }

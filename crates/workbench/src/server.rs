@@ -4,8 +4,8 @@
 use super::access::{Token, is_from_own_page};
 use super::root::Root;
 use super::{
-    Workbench, adoption, blind, catalog, changes, drafts, editor, known, linked, play, search, staging, tune,
-    watch, why,
+    Workbench, adoption, blind, catalog, changes, drafts, editor, evolution, exploit, findings, known,
+    linked, play, searcher, staging, tune, watch, why,
 };
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -82,7 +82,7 @@ impl Server {
         // This waits for the calls under way, so that no file is left unfinished.
         drop(runtime);
         let notes = play::record_unfinished(&bench);
-        bench.search.stop_and_wait();
+        bench.searcher.stop_and_wait();
         served.map(|()| notes).map_err(failed)
     }
 }
@@ -128,11 +128,12 @@ fn routes(bench: Shared, token: Token) -> Router {
         .route("/game/resume", call(play::resume))
         .route("/game/keys", call(play::keys))
         .route("/game/end", call(play::end))
-        .route("/search/start", call(search::start))
-        .route("/search/resume", call(search::resume))
-        .route("/search/stop", call(search::stop))
-        .route("/search/status", call(search::status))
-        .route("/search/best", call(search::best))
+        .route("/search/start", call(evolution::start))
+        .route("/search/exploit", call(exploit::start))
+        .route("/search/resume", call(evolution::resume))
+        .route("/search/stop", call(searcher::stop))
+        .route("/search/status", call(findings::status))
+        .route("/search/best", call(findings::watch))
         .route("/blind/start", call(blind::start))
         .route("/blind/clip", call(blind::clip))
         .route("/blind/skip", call(blind::skip))
@@ -245,7 +246,7 @@ async fn asset(Path(name): Path<String>) -> Response {
 /// Anyone may have written the file, so it runs in a sandbox from which it can call nothing.
 async fn report(State(bench): State<Shared>, Path(name): Path<String>) -> Response {
     const SANDBOX: &str = "sandbox allow-scripts; default-src data: 'unsafe-inline'";
-    match tokio::task::spawn_blocking(move || search::report(&bench, &name)).await {
+    match tokio::task::spawn_blocking(move || findings::report(&bench, &name)).await {
         Ok(Ok(page)) => ([(header::CONTENT_SECURITY_POLICY, SANDBOX)], Html(page)).into_response(),
         _ => (StatusCode::NOT_FOUND, "There is no such report.").into_response(),
     }

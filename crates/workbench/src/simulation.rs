@@ -7,6 +7,7 @@ use sparrer_engine::live::{Casting, Change, Edit, Script, ScriptedEpisode};
 use sparrer_engine::record::{self, Packer, size_of_episode};
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
+use sparrer_engine::vary::in_words;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_runtime::Agent;
 use sparrer_view::Replay;
@@ -142,6 +143,7 @@ impl Run for Simulation {
             ended_early: self.result.is_some() && !self.head.episode.is_over(),
             result: self.result.clone(),
             note: self.note.clone(),
+            drawn: in_words(&self.setup.conditions),
             warnings: self.setup.warnings.clone(),
         }
     }

@@ -1,19 +1,18 @@
 //! A scenario, its cast and its seed, as the page's form gives them. They mean what the flags of `run` mean.
 
 use super::Workbench;
+use super::fields::{self, Field};
 use super::root::Root;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::cast::Casting;
 use sparrer_engine::setup::Setup;
+use sparrer_engine::vary::Vary;
 use sparrer_files::{Document, Result, leaves};
 use sparrer_lang::Brain;
 use sparrer_world::{Backdrop, Pilot, Seed, Side};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// The label of the form's box, which is what its errors name.
-pub const OTHER_SETTINGS: &str = "Other settings";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Staging {
@@ -36,13 +35,14 @@ pub struct Choice {
 }
 
 impl Staging {
-    fn settings(&self, root: &Arc<Root>) -> Result<Document> {
-        Document::parse(&root.typed(OTHER_SETTINGS, &self.settings))
+    pub fn scenario(&self, root: &Arc<Root>) -> Result<Document> {
+        self.scenario_with(root, &[])
     }
 
-    pub fn scenario(&self, root: &Arc<Root>) -> Result<Document> {
+    /// With the boxes of a method that is run on it.
+    pub fn scenario_with(&self, root: &Arc<Root>, fields: &[Field]) -> Result<Document> {
         let mut scenario = root.scenario(&self.scenario)?;
-        scenario.overlay(&self.settings(root)?);
+        scenario.overlay(&fields::overrides(root, &self.settings, fields)?);
         for (side, Choice { brain, tactic }) in &self.sides {
             let casting = Casting { side: Some(side), brain: brain.as_deref(), tactic: tactic.as_deref() };
             casting.apply(&mut scenario, &root.typed(side, ""))?;
@@ -55,10 +55,15 @@ impl Staging {
         Setup::new(&self.scenario(root)?)?.into_start(self.seed)
     }
 
+    /// The settings that `[vary]` draws. What the form chooses is not among them.
+    pub fn drawn(&self, root: &Arc<Root>) -> Result<BTreeSet<String>> {
+        Ok(Vary::read(&self.scenario(root)?)?.iter().flat_map(Vary::keys).cloned().collect())
+    }
+
     /// The command that plays the same run, in the workbench's folder.
     pub fn command(&self, root: &Arc<Root>) -> Result<String> {
         let mut words: Vec<String> = vec!["sparrer".into(), "run".into(), self.scenario.clone()];
-        for (key, value) in leaves(&self.settings(root)?.table) {
+        for (key, value) in leaves(&fields::overrides(root, &self.settings, &[])?.table) {
             words.extend(["--set".into(), format!("{key}={value}")]);
         }
         for (side, Choice { brain, tactic }) in &self.sides {
@@ -99,6 +104,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
     let (unseated, cast) = Setup::with_no_seats(&scenario)?;
     let setup =
         Setup::with_sketches(&scenario).and_then(|all| all.into_start(staging.seed)).unwrap_or(unseated);
+    let drawn = staging.drawn(&bench.root)?;
     let row = |(index, side): (usize, &Side), name: &str| {
         let seats = setup.seats.get(side.seats.clone()).unwrap_or_default();
         let usual = seats.iter().find(|seat| seat.name == name || seat.cast_by == name).or(seats.first());
@@ -107,6 +113,8 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
         let mut tactics: Vec<&str> =
             usual.map_or(vec![Brain::NEUTRAL, tactic], |seat| seat.brain.tactic_names().collect());
         tactics.dedup();
+        let is_drawn = |level: &str, key: &str| drawn.contains(&format!("{level}.{key}"));
+        let cast_by = usual.map_or(name, |seat| &seat.cast_by);
         let numbers = (1..=side.seats.len()).filter(|_| name == side.name);
         json!({
             "name": name,
@@ -115,8 +123,9 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &*seat.source.name)
                 .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),
-            "has_rules": name == side.name && seats.iter().any(|seat| seat.brain.rules().next().is_some()),
+            "has_rules": name == side.name && !is_drawn(name, "brain") && seats.iter().any(|seat| seat.brain.rules().next().is_some()),
             "tactic": tactic,
+            "draws": { "brain": is_drawn(cast_by, "brain"), "tactic": is_drawn(name, "tactic") },
             "tactics": tactics,
         })
     };

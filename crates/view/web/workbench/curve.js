@@ -11,10 +11,11 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [58, 20, 12, 24];
  * @param {HTMLCanvasElement} canvas
  * @param {(number | null)[][]} curve For each generation, its best and its median. One that is not finite is null.
  * @param {number} generations How many there are to be.
+ * @param {number} rounds Those of a league, each of which has other opponents, so that the curve breaks between them.
  * @param {number | undefined} marked The generation whose best is playing.
  * @returns {(x: number) => number} The generation at a place on the canvas.
  */
-export function paintCurve(canvas, curve, generations, marked) {
+export function paintCurve(canvas, curve, generations, rounds, marked) {
   const { pen, width, height } = begin(canvas);
   const values = curve.flat().filter((value) => value !== null);
   const [least, most] = values.length ? [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))] : [0, 1];
@@ -30,10 +31,15 @@ export function paintCurve(canvas, curve, generations, marked) {
   }
   const every = Math.max(1, roundStep(generations / 12));
   for (let count = every; count <= generations; count += every) text(pen, String(count), [at(count - 1, 0)[0], height - 7], SOFT, "center");
-  for (const column of [1, 0]) {
-    const points = curve.flatMap((pair, generation) => (pair[column] === null ? [] : [at(generation, pair[column])]));
-    line(pen, points, COLOURS[column], 2);
-    points.slice(-1).forEach((last) => circle(pen, last, 3, COLOURS[column]));
+  const inRound = generations / rounds;
+  for (let first = 0; first < generations; first += inRound) {
+    const [x] = at(first - 0.5, 0);
+    if (first > 0) line(pen, [[x, TOP], [x, height - BOTTOM]], SOFT);
+    for (const column of [1, 0]) {
+      const points = curve.slice(first, first + inRound).flatMap((pair, place) => (pair[column] === null ? [] : [at(first + place, pair[column])]));
+      line(pen, points, COLOURS[column], 2);
+      points.slice(-1).forEach((last) => circle(pen, last, 3, COLOURS[column]));
+    }
   }
   const best = curve[marked ?? -1]?.[0];
   if (marked !== undefined && typeof best === "number") circle(pen, at(marked, best), 6, "#fff", 1.5);

@@ -17,6 +17,7 @@ import { call, oneAtATime, sleep } from "sparrer/workbench/api";
  * @property {boolean} ended_early
  * @property {Result | null} result
  * @property {string | null} note
+ * @property {string} drawn
  * @property {string[]} warnings
  */
 

@@ -36,7 +36,14 @@ const cutOff = element("div", { class: "banner", role: "alert", hidden: true },
   "The server has stopped. Start it again, and open the address that it prints: your text, changes and games will be there. What you type until then comes along only on the same port.");
 connection.watchers.push(() => (cutOff.hidden = !connection.isCutOff));
 
-const watch = watchView();
+const watch = watchView((folder) => {
+  go("Evolve");
+  evolve.open(folder);
+});
+const evolve = evolveView((opening) => {
+  go("Watch");
+  watch.setup.open(opening);
+});
 /** @type {Record<string, {element: HTMLElement, clock?: Clock}>} */
 const views = {
   Watch: watch,
@@ -44,10 +51,7 @@ const views = {
     go("Watch");
     watch.setup.openRecording(name);
   }),
-  Evolve: evolveView((opening) => {
-    go("Watch");
-    watch.setup.open(opening);
-  }),
+  Evolve: evolve,
   "Blind test": blindView(() => go("Play")),
 };
 const names = Object.keys(views);

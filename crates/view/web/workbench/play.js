@@ -4,14 +4,14 @@ import { element, update } from "sparrer/dom";
 import { Refusal, call, library } from "sparrer/workbench/api";
 import { forms, keepControls, ofThisTab } from "sparrer/workbench/drafts";
 import { Game } from "sparrer/workbench/game";
-import { resultTable, warningList } from "sparrer/workbench/result";
+import { drawnNote, resultTable, warningList } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
 import { button, describeFault, faultBox, field, figure, hint, offer, placard, section, showResult, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Result} from "sparrer/workbench/feed" */
 /** @import {Controls, Started} from "sparrer/workbench/game" */
 /** @typedef {{title: string, reason: string | null, figures: [string, number][]}} Verdict */
-/** @typedef {{name: string, verdict: Verdict, result: Result, was_lost: boolean, warnings: string[], adapted: string | null}} Saved */
+/** @typedef {{name: string, verdict: Verdict, result: Result, drawn: string, was_lost: boolean, warnings: string[], adapted: string | null}} Saved */
 
 /** @type {[string, string][]} */
 const AIMS = [["", "No"], ["0.3", "To win 3 games in 10"], ["0.5", "To an even game"], ["0.7", "To win 7 games in 10"], ["win", "To win all it can"]];
@@ -34,7 +34,9 @@ export function playView(watchRecording) {
   };
   const listSeats = async () => {
     await form.describe();
-    offer(seat, form.sides.flatMap((side) => side.seats));
+    // Where the number of seats is drawn, this seed may lack the chosen one. The player stays on that side.
+    const seats = form.sides.flatMap((side) => side.seats);
+    offer(seat, seats, {}, seats.includes(seat.value) ? seat.value : `${seat.value.split(".")[0]}.1`);
     showSeat();
   };
   const form = new StagingForm("play", () => {
@@ -124,10 +126,10 @@ function adaptingForm(opponents) {
 }
 
 /** @type {(saved: Saved, actions: HTMLElement[]) => HTMLElement} */
-function outcome({ name, verdict: { title, reason, figures }, result, was_lost: wasLost, warnings, adapted }, actions) {
+function outcome({ name, verdict: { title, reason, figures }, result, drawn, was_lost: wasLost, warnings, adapted }, actions) {
   return placard(title, reason && hint(...withCode(reason)), wasLost && hint("Your own seat was lost."),
     element("div", "dials figures", figures.map(([label, value]) => element("div", "", element("b", "", figure(value)), element("small", "", label)))),
-    ...warningList({ warnings }), adapted && element("p", "hint adapted", withCode(adapted)), element("div", "row", actions),
+    drawnNote({ drawn }), ...warningList({ warnings }), adapted && element("p", "hint adapted", withCode(adapted)), element("div", "row", actions),
     hint("Saved as ", element("code", "saved", name), ". It replays exactly, and ", element("code", "", "sparrer imitate"), " can learn from it."),
     element("details", "", element("summary", "", "All metrics"), resultTable([result])));
 }

@@ -16,5 +16,8 @@ export function resultTable(results) {
   return element("table", "result", head, rows);
 }
 
+/** @param {{drawn: string} | undefined} run */
+export const drawnNote = (run) => run?.drawn && element("p", "hint drawn", "Drawn for this seed: ", element("code", "", run.drawn));
+
 /** @param {{warnings: string[]} | null | undefined} result */
 export const warningList = (result) => (result?.warnings ?? []).map((warning) => element("p", "warning", withCode(warning)));

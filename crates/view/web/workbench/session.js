@@ -37,7 +37,7 @@ export class Session {
   work = ofThisTab.get(WORK) ?? drafts.get(WORK);
   /** @type {Moment | undefined} */
   lastMoment = ofThisTab.get(MOMENT);
-  /** @type {WeakMap<Feed, {opening: Opening, asOpened: string, saved?: string}>} */
+  /** @type {WeakMap<Feed, {opening: Opening, asOpened: string, saved?: string, seat?: number}>} */
   #origins = new WeakMap();
 
   constructor() {
@@ -69,7 +69,7 @@ export class Session {
    */
   async show({ futures, lit }, moment) {
     const feeds = await Promise.all(futures.map((future) => this.#open(future, moment?.time ?? 0)));
-    const [{ about, replay }, wanted] = [feeds[lit], moment?.seat ?? this.clock.seat];
+    const [{ about, replay }, wanted] = [feeds[lit], moment?.seat ?? this.#origins.get(feeds[lit])?.seat ?? this.clock.seat];
     Object.assign(this.clock, { seat: (moment ? null : about.player) ?? (wanted < replay.minds.length ? wanted : 0), isPlaying: false });
     this.#showFeeds(feeds, feeds[lit]);
     this.clock.goTo(moment?.time ?? 0);
@@ -154,7 +154,7 @@ export class Session {
       if (error instanceof CutOff || !(error instanceof Refusal)) throw error;
       notify(`Your changes no longer fit this run: ${error.message}.`, true);
     }));
-    this.#origins.set(feed, { opening, asOpened, saved: isSaved ? JSON.stringify(feed.about.changes) : undefined });
+    this.#origins.set(feed, { opening, asOpened, seat: answer.seat, saved: isSaved ? JSON.stringify(feed.about.changes) : undefined });
     await (time > 0 && feed.reach(time));
     return feed;
   }

@@ -2,7 +2,8 @@
 
 import { element, update } from "sparrer/dom";
 import { Refusal, library, oneAtATime } from "sparrer/workbench/api";
-import { warningList } from "sparrer/workbench/result";
+import { exploitForm } from "sparrer/workbench/exploit";
+import { drawnNote, warningList } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
 import { button, faultBox, hint, offer, section, withCode } from "sparrer/workbench/widgets";
 
@@ -22,9 +23,10 @@ export class SetupPanel {
 
   /**
    * @param {Session} session
+   * @param {(folder: string) => void} showSearch
    * @param {(fault: Fault | undefined) => void} onFailure It is given the first error in a brain's file, if there is one.
    */
-  constructor(session, onFailure) {
+  constructor(session, showSearch, onFailure) {
     this.session = session;
     this.onFailure = onFailure;
     const restart = () => this.open({ call: "run/start", question: this.form.value });
@@ -39,7 +41,8 @@ export class SetupPanel {
     const live = { call: "run/link", question: {} };
     const again = Object.assign(button("Start again", restart, "wide"), { title: "Read the files again, and drop all changes" });
     this.element = element("div", "scrolls", link && section("Exercise", button("Follow the live run", () => this.open(live), "wide")),
-      this.#faults.box, this.#apart, this.#warnings, this.form.element, again, section("Recordings", this.#recordings, this.#note));
+      this.#faults.box, this.#apart, this.#warnings, this.form.element, again, exploitForm(this.form, showSearch),
+      section("Recordings", this.#recordings, this.#note));
 
     /** @type {Opening | undefined} Two futures differ in this once a copy has been saved in one. */
     let lit;
@@ -115,7 +118,7 @@ export class SetupPanel {
     const { feed, opening } = this.session;
     this.#recordings.value = opening?.call === "run/open" && !hasFailed ? opening.question.name : "";
     update(this.#note, !hasFailed && withCode(feed?.about.note ?? ""));
-    update(this.#warnings, !hasFailed && warningList(feed?.about));
+    update(this.#warnings, !hasFailed && drawnNote(feed?.about), !hasFailed && warningList(feed?.about));
     const isTheForms = opening?.call === "run/start" && this.form.says(opening.question);
     update(this.#apart, feed && (hasFailed ? `The map still shows ${feed.replay.title}.` : !isTheForms && "The map shows another run than this form. A change here starts a new one."));
   }

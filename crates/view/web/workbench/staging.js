@@ -5,7 +5,7 @@ import { call, library } from "sparrer/workbench/api";
 import { forms } from "sparrer/workbench/drafts";
 import { button, counted, field, hint, offer, offerFiles, section, withCode } from "sparrer/workbench/widgets";
 
-/** @typedef {{name: string, role: string, controls: import("sparrer/workbench/game").Controls, has_rules: boolean, seats: string[], brain: string | null, tactic: string, tactics: string[]}} Side Or a seat that is cast alone. */
+/** @typedef {{name: string, role: string, controls: import("sparrer/workbench/game").Controls, has_rules: boolean, seats: string[], brain: string | null, tactic: string, tactics: string[], draws: {brain: boolean, tactic: boolean}}} Side Or a seat that is cast alone. */
 /** @typedef {Record<string, {brain?: string, tactic?: string}>} Choices What differs from the scenario, by side or seat. */
 /** @typedef {{scenario: string, seed: number, settings: string, sides: Choices}} Staging */
 
@@ -13,9 +13,17 @@ import { button, counted, field, hint, offer, offerFiles, section, withCode } fr
 const inOrder = ({ scenario, seed, settings, sides }) =>
   JSON.stringify([scenario, seed, settings, Object.keys(sides).toSorted().map((name) => [name, sides[name].brain, sides[name].tactic])]);
 
+/** @type {[string, string][]} */
+const [DRAWN, AS_WRITTEN] = [["", "drawn by the seed"], ["", "as in the scenario"]];
+
+/** @type {(side: Side, part: "brain" | "tactic") => string} What one seed drew is nobody's choice. */
+const chosen = (side, part) => (side.draws[part] ? "" : (side[part] ?? ""));
+
 export class StagingForm {
   /** @type {Side[]} */
   sides = [];
+  /** @type {(() => void)[]} They hear when the sides may have changed. */
+  watchers = [];
   /** @type {Choices} */
   #choices = {};
   #scenario = element("select");
@@ -110,14 +118,15 @@ export class StagingForm {
     update(this.#cast, this.sides.map((side) => {
       const [brain, tactic] = ["brain", "tactic"].map((part) => element("select", { "data-side": side.name, "data-part": part, "aria-label": `${side.name} ${part}` }));
       const isOptional = side.seats.length === 0 || this.#choices[side.name]?.brain;
-      offerFiles(brain, library.brainsFor(side.role), side.brain ?? "", isOptional ? [["", "as in the scenario"]] : []);
-      offer(tactic, side.tactics);
+      offerFiles(brain, library.brainsFor(side.role), chosen(side, "brain"), side.draws.brain ? [DRAWN] : isOptional ? [AS_WRITTEN] : []);
+      offer(tactic, [...(side.draws.tactic ? [DRAWN] : this.#choices[side.name]?.tactic ? [AS_WRITTEN] : []), ...side.tactics]);
       const title = element("h3", "", side.name, side.seats.length > 0 && element("small", "", counted(side.seats.length, "seat")));
-      return element("section", { "data-key": side.name }, title, field("Brain", brain), side.tactics.length > 1 && field("Tactic", tactic));
+      return element("section", { "data-key": side.name }, title, field("Brain", brain), side.tactics.length > 1 && !side.draws.brain && field("Tactic", tactic));
     }));
     for (const select of this.#cast.querySelectorAll("select")) {
       const side = this.sides.find(({ name }) => name === select.dataset.side);
-      select.value = (select.dataset.part === "brain" ? side?.brain : side?.tactic) ?? "";
+      select.value = side ? chosen(side, select.dataset.part === "brain" ? "brain" : "tactic") : "";
     }
+    this.watchers.forEach((watcher) => watcher());
   }
 }

@@ -5,17 +5,18 @@ import { library } from "sparrer/workbench/api";
 import { Breakpoints } from "sparrer/workbench/breakpoints";
 import { ofThisTab } from "sparrer/workbench/drafts";
 import { Editor } from "sparrer/workbench/editor";
-import { resultTable, warningList } from "sparrer/workbench/result";
+import { drawnNote, resultTable, warningList } from "sparrer/workbench/result";
 import { Session } from "sparrer/workbench/session";
 import { SetupPanel } from "sparrer/workbench/setup";
 import { tunePanel } from "sparrer/workbench/tune";
 import { whyPanel } from "sparrer/workbench/why";
 import { button, hint, notify, section, shortcuts, tabs } from "sparrer/workbench/widgets";
 
-export function watchView() {
+/** @param {(folder: string) => void} showSearch */
+export function watchView(showSearch) {
   const session = new Session();
   const { theatre, clock } = session;
-  const setup = new SetupPanel(session, async (inBrain) => {
+  const setup = new SetupPanel(session, showSearch, async (inBrain) => {
     panels.choose(inBrain ? "Brain" : "Setup");
     // Setup shows why, if the file cannot even be read as text.
     if (inBrain && !(await editor.openFile(inBrain.file ?? "", inBrain).catch(() => false))) panels.choose("Setup");
@@ -79,7 +80,7 @@ function resultPanel(session) {
     save.hidden = !session.feed?.about.can_repeat;
     update(body, session.feed?.about.ended_early && element("p", "warning", "It was ended early, so it has no winner. These are the metrics at that moment."),
       results.some(Boolean) ? section("How it ends", resultTable(results)) : hint("There is no result yet."),
-      result && hint("Digest ", element("code", "digest", result.digest)), warningList(session.feed?.about), warningList(result));
+      result && hint("Digest ", element("code", "digest", result.digest)), drawnNote(session.feed?.about), warningList(session.feed?.about), warningList(result));
   });
   return element("div", "scrolls", body, save);
 }

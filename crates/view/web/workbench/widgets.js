@@ -19,6 +19,17 @@ export function field(label, control) {
   return element("label", "field", element("span", "", label), control);
 }
 
+/**
+ * Boxes for settings that are whole numbers. The server reads them as typed, so that its errors can name the box.
+ * @param {Record<string, string>} keys Each box's setting, by its label.
+ * @param {string} placeholder
+ */
+export function numberBoxes(keys, placeholder) {
+  const boxes = Object.fromEntries(Object.keys(keys).map((label) => [label, element("input", { type: "text", inputmode: "numeric", placeholder })]));
+  const typed = () => Object.entries(keys).map(([label, key]) => ({ label, key, text: boxes[label].value }));
+  return { boxes, rows: Object.entries(boxes).map(([label, box]) => field(label, box)), typed };
+}
+
 /** @type {(title: string, ...children: (Child | Child[])[]) => HTMLElement} */
 export const section = (title, ...children) => element("section", { "data-key": title }, element("h3", "", title), ...children);
 
