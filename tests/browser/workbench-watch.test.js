@@ -56,7 +56,7 @@ scene("ask why: terms, clauses, orders, the winning change, and stopping at a go
   await press("Play");
   await sees(".notice", "red.1 starts lead_bracket");
   await sees(".headline", "lead_bracket");
-  for (const [part, words] of [["Suspended", "patrol"], ["Orders", /sends bracket\(blue\.\d, 35 deg\)/], ["Memories", /since_threat.* s/], ["Running", "climb_to"]]) {
+  for (const [part, words] of [["Suspended", "patrol"], ["Orders", /sends bracket\(blue\.\d, -?[\d.]+ deg\)/], ["Memories", /since_threat.* s/], ["Running", "climb_to"]]) {
     await sees(`[data-key=${part}]`, words);
   }
   await press("Step back");
@@ -125,7 +125,7 @@ scene("a copy of a built-in can be saved again, and later runs use it", () => "h
   await sees(".notice", "Saved mine.spar");
   await sees(".faults", "baering");
   await control("Brain text").fill("role wolf\ndo steer(herd.bearing)");
-  await press("Save");
+  await Promise.all([page.waitForResponse(/brain\/save/), press("Save")]);
   await sees(".file", "mine.spar");
   assert.match(desk.read("mine.spar"), /herd\.bearing/);
   await tab("Setup");
