@@ -5,13 +5,14 @@ from collections.abc import Sequence as _Sequence
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _core, _worlds
-from ._api import check, check_world, compare, evolve, explain, imitate, import_tree, run
+from ._api import check, check_world, compare, evolve, explain, exploit, imitate, import_tree, run
 from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
 from ._errors import SparrerError, SparrerWarning
 from ._policy import Policy
-from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation, Scores
+from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
 from ._role_world import Action, World
+from ._scores import Condition, League, Scores, Stalling, Trick
 from ._task import Progress
 
 if _TYPE_CHECKING:
@@ -22,21 +23,27 @@ __all__ = [
     "Action",
     "Check",
     "Comparison",
+    "Condition",
     "Episode",
     "Evolution",
     "Explanation",
+    "Exploitation",
     "Imitation",
+    "League",
     "Policy",
     "Progress",
     "Scores",
     "SparrerError",
     "SparrerWarning",
+    "Stalling",
+    "Trick",
     "World",
     "check",
     "check_world",
     "compare",
     "evolve",
     "explain",
+    "exploit",
     "imitate",
     "import_tree",
     "parallel_env",

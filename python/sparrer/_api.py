@@ -16,7 +16,7 @@ from typing import Any
 
 from ._arguments import Answer, Brain, Call, Cast, OnProgress, Settings, Tactic, assignments, send
 from ._errors import SparrerError, warn
-from ._results import Check, Comparison, Episode, Evolution, Explanation, Imitation
+from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
 
 File = str | os.PathLike[str]
 
@@ -118,6 +118,28 @@ def evolve(
         request["from"] = [call.brain(first) for first in _listed(first_population)]
         request.update(out=out, resume=bool(resume), seed=seed)
         return Evolution(*send("evolve", request, progress, threads, executor, slots))
+
+
+def exploit(
+    scenario: Any,
+    brain: Cast = None,
+    *,
+    out: File | None = None,
+    side: str | None = None,
+    start_from: Brain | Sequence[Brain] | None = None,
+    tactic: Tactic = None,
+    settings: Settings = None,
+    seed: int = 1,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    slots: int | None = None,
+    progress: OnProgress = True,
+) -> Exploitation:
+    """Searches for the trick that beats `brain`, which is for the first side, or is a dict whose first is the victim."""
+    with Call() as call:
+        request: dict[str, Any] = {"staging": call.staging(scenario, brain, tactic, settings, seed)}
+        request.update({"from": [call.brain(first) for first in _listed(start_from)]}, side=side, out=out)
+        return Exploitation(*send("exploit", request, progress, threads, executor, slots))
 
 
 def explain(

@@ -11,7 +11,7 @@ from ._cluster import Cluster
 from ._errors import SparrerError
 from ._task import Printer, Progress, finish
 
-#: A built-in name, a file, a brain's text, or the result of `evolve` or `imitate`.
+#: A built-in name, a file, a brain's text, or the result of `evolve`, `exploit` or `imitate`.
 Brain = str | os.PathLike[str]
 #: By dotted key, or in nested dicts.
 Settings = Mapping[str, Any] | None

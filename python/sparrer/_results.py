@@ -5,7 +5,6 @@ import html
 import io
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,35 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import warn
-
-Floats = NDArray[np.float64]
-
-
-def floats(values: Any) -> Floats:
-    """JSON's null is NaN."""
-    return np.array(values, dtype=float)
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """One brain's metric on each start. `interval` is the mean's at 95%, and `ci95` is how far that reaches at most."""
-
-    brain: str
-    metric: str
-    values: Floats
-    mean: float
-    std: float
-    min: float
-    max: float
-    ci95: float
-    timeouts: int
-    interval: tuple[float, float]
-
-    @staticmethod
-    def _of(data: dict[str, Any]) -> "Scores":
-        summary = {key: float(floats(data[key])) for key in ("mean", "std", "min", "max", "ci95")}
-        (low, high), values = floats(data["interval"]).tolist(), floats(data["values"])
-        return Scores(data["brain"], data["metric"], values, timeouts=data["timeouts"], interval=(low, high), **summary)
+from ._scores import Floats, League, Scores, Stalling, Trick, floats
 
 
 class _Result:
@@ -86,6 +57,8 @@ class Episode(_Result):
         self.timed_out: bool = data["timed_out"]
         self.metrics: dict[str, float] = {name: float(floats(value)) for name, value in data["metrics"].items()}
         self.digest: str = data["digest"]
+        #: What `[vary]` drew for this start, by setting.
+        self.conditions: dict[str, Any] = data["conditions"]
         #: With `trace=True`: by column, each seat's sensors, goal and actions at each update.
         self.trace: dict[str, NDArray[Any]] = {}
         for name, *cells in zip(*csv.reader(io.StringIO(table or "")), strict=True):
@@ -118,16 +91,24 @@ class Explanation(_Result):
         self.parts: list[dict[str, Any]] = data["parts"]
 
 
-class _Found(_Result, os.PathLike[str]):
-    """It can be given wherever a brain is wanted."""
+class _Reported(_Result):
+    """It has left its report in a folder."""
 
     def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
-        self.champion, self.report = Path(data["champion"]).absolute(), Path(data["report"]).absolute()
-        self.text = self.champion.read_text(encoding="utf-8")
+        self.report = Path(data["report"]).absolute()
         super().__init__(data, text, page)
 
     def _page(self) -> str:
         return self.report.read_text(encoding="utf-8")
+
+
+class _Found(_Reported, os.PathLike[str]):
+    """It can be given wherever a brain is wanted."""
+
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        self.champion = Path(data["champion"]).absolute()
+        self.text = self.champion.read_text(encoding="utf-8")
+        super().__init__(data, text, page)
 
     def __fspath__(self) -> str:
         return str(self.champion)
@@ -139,6 +120,20 @@ class Evolution(_Found):
         #: One for each generation.
         self.best_fitness = floats(data["best_fitness"])
         #: The champion's and the baseline's, on starts that the search never saw.
+        self.held_out = [Scores._of(result) for result in data["held_out"]]
+        self.stalling = Stalling._of(data["stalling"])
+        self.league: League | None = data["league"] and League._of(data["league"])
+
+
+class Exploitation(_Reported, Trick):
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        Trick.__init__(self, data)
+        _Reported.__init__(self, data, text, page)
+        #: The victim's side or seat, and the trick's side.
+        self.victim: str = data["victim"]
+        self.side: str = data["side"]
+        self.episodes: int = data["episodes"]
+        #: The trick's, and that of its side's usual brain.
         self.held_out = [Scores._of(result) for result in data["held_out"]]
 
 

@@ -15,6 +15,15 @@ QUICK = {
     "report": {"front": 1, "starts": 2},
 }
 QUICK_HUNT = {**QUICK, "sheep.count": 8, "tick_limit": 600}
+CLOSE_DUEL = {"red.start_nm": [15, 0], "blue.start_nm": [-15, 0], "duration_s": 120}
+QUICK_EXPLOIT = {**CLOSE_DUEL, "exploit": {"episodes": 200, "test_starts": 10}}
+QUICK_LEAGUE = {
+    **QUICK,
+    **CLOSE_DUEL,
+    "scenario": "duel",
+    "search": {"population": 6, "generations": 2},
+    "league": {"rounds": 2, "exploit_episodes": 100, "test_episodes": 100, "starts": 4},
+}
 
 
 @pytest.fixture(autouse=True)

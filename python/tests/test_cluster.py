@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, QUICK, QUICK_HUNT, command
+from conftest import CLOSE_DUEL, COMMAND, QUICK, QUICK_EXPLOIT, QUICK_HUNT, QUICK_LEAGUE, ROOT, command
 from distributed import Client, LocalCluster
 from worlds import Walk
 
@@ -76,6 +76,37 @@ def test_dask_gives_the_same_champion_though_a_worker_is_killed(dask):
     same_results(spread, sparrer.evolve("air", settings=settings, progress=False))
     dask.wait_for_workers(2)
     assert killed and killed[0] not in dask.run(os.getpid).values()
+
+
+def pool():
+    """In the test's folder, where no worker looks."""
+    Path("straight.spar").write_text("role fighter\ndo fly(90 deg, 300 kt)\n")
+    shutil.copy(ROOT / "worlds/air/library/brains/fighter.spar", "mine.spar")
+    return {"blue.brain": {"of": ["straight.spar", "mine.spar@aggressive"]}, "radar.cone_deg": {"from": 45, "to": 70}}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda **where: sparrer.exploit("duel", settings=QUICK_EXPLOIT, **where),
+        lambda **where: sparrer.exploit("duel", side="red", settings={**QUICK_EXPLOIT, "vary": pool()}, **where),
+        lambda **where: sparrer.evolve("air-league", settings=QUICK_LEAGUE, **where),
+        lambda **where: sparrer.compare(
+            "duel", ["ace", "fighter"], runs=12, settings={**CLOSE_DUEL, "vary": pool()}, **where
+        ),
+    ],
+    ids=["exploit", "exploit of a pool", "league", "compare with a pool"],
+)
+def test_tricks_leagues_and_drawn_conditions_are_the_same_on_dask(dask, call):
+    def outcome(executor):
+        data = call(executor=executor, progress=False).data
+        brains = {path: path.read_bytes() for path in Path().glob("runs/**/*.spar")}
+        shutil.rmtree("runs", ignore_errors=True)
+        return {**data, "ticks": 0, "seconds": 0}, brains
+
+    before = dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    assert outcome(dask) == outcome(None)
+    assert dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
 
 
 TINY_ROSTER = [

@@ -111,7 +111,7 @@ def test_ctrl_c_stops_a_search_that_can_then_go_on_and_python_runs_meanwhile():
 def test_a_policy_acts_as_the_brain_does_in_its_world():
     trace = sparrer.run("hunt", "raider", settings={"tick_limit": 50}, trace=True).trace
     policy = sparrer.Policy("raider")
-    sensors = [name for name in trace if name.startswith(("self.", "herd."))]
+    sensors = sparrer.check("raider").sensors_used
     steered = [policy({name: trace[name][tick] for name in sensors})[0].arguments[0] for tick in range(50)]
     assert steered == trace["steer.heading"].tolist()
 

@@ -4,7 +4,7 @@ import inspect
 
 import gymnasium
 import pytest
-from conftest import QUICK_HUNT, ROOT
+from conftest import QUICK_EXPLOIT, QUICK_HUNT, QUICK_LEAGUE, ROOT
 
 import sparrer
 
@@ -16,24 +16,31 @@ CALLS = {
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
     "evolve": "experiment brain * out resume baseline first_population settings seed threads executor slots progress",
     "explain": "brain scenario * runs side others tactic metric settings seed threads executor slots progress",
+    "exploit": "scenario brain * out side start_from tactic settings seed threads executor slots progress",
     "imitate": "demos brain * out scenario role side settings seed threads progress",
     "import_tree": "tree role names * action subpopulation trees",
     "parallel_env": "scenario * players opponent settings reward render_mode",
     "Policy": "brain world * options tactic params",
 }
+TRICK = "trick text score ci95 interval metric summary origin goals abuses stalling"
 ATTRIBUTES = {
     "Action": "name arguments status",
     "Check": "data warnings kind role goals params tactics sensors_used holes",
     "Comparison": "data results values starts",
-    "Episode": "data ticks timed_out metrics digest warnings trace",
-    "Evolution": "data champion report text best_fitness held_out",
+    "Condition": "setting value starts mean ci95 interval",
+    "Episode": "data ticks timed_out metrics digest warnings trace conditions",
+    "Evolution": "data champion report text best_fitness held_out stalling league",
     "Explanation": "data simplified sensors_used parts",
+    "Exploitation": f"data report victim side episodes held_out {TRICK}",
     "Imitation": "data champion report text agreement",
+    "League": "rounds champion_round exploit",
     "Policy": "reset goal warnings",
     "Progress": "done total message",
-    "Scores": "brain metric values mean std min max ci95 timeouts interval",
+    "Scores": "brain metric values mean std min max ci95 timeouts interval by_condition worst",
     "SparrerError": "errors",
     "SparrerWarning": "args",
+    "Stalling": "kind episodes of",
+    "Trick": TRICK,
     "World": "reset step measure",
 }
 FIXTURES = ROOT / "tests/fixtures/format-1"
@@ -53,7 +60,8 @@ def test_a_call_takes_what_it_took(name):
 
 def test_results_have_what_they_had():
     heard, wolf = [], sparrer.Policy("role wolf; do steer(herd.bearing)")
-    compared = sparrer.compare("hunt", "chaser", runs=1, progress=heard.append)
+    compared = sparrer.compare("hunt", "chaser", runs=1, settings={"vary.sheep.count.of": [5]}, progress=heard.append)
+    league = sparrer.evolve("air-league", settings={**QUICK_LEAGUE, "league.rounds": 1}, progress=False).league
     tiny = {"search": {"population": 4, "generations": 1}, "tuning.generations": 0, "repairs": 0}
     samples = [
         wolf,
@@ -61,6 +69,11 @@ def test_results_have_what_they_had():
         *wolf({"herd.bearing": 1}),
         compared,
         *compared.results,
+        *compared.results[0].by_condition,
+        league,
+        league.exploit,
+        sparrer.Stalling("fleeing", 1, 1),
+        sparrer.exploit("duel", settings=QUICK_EXPLOIT, progress=False),
         heard[0],
         sparrer.check("chaser"),
         sparrer.run("hunt"),
