@@ -39,6 +39,7 @@ pub struct Conduct {
     /// How many of the others that were there at the start are left, and when these seats last did something to them.
     others_left: usize,
     last_deed: Option<u64>,
+    was_attacked: bool,
 }
 
 pub fn watch(setup: &Setup, cast_by: &str, starts: &[Seed], stop: &Stop) -> Result<Vec<Conduct>> {
@@ -69,6 +70,7 @@ impl Conduct {
         let world = episode.world();
         for event in &world.events()[self.seen_events..] {
             let goal = self.running.get(&(event.target as usize)).cloned();
+            self.was_attacked |= self.owns(event.target) && !self.owns(event.actor);
             match (event.kind, event.weapon) {
                 (EventKind::Shot, Some(weapon)) => self.aimed_at.extend(goal.map(|goal| (weapon, goal))),
                 (EventKind::Kill, Some(weapon)) => {
@@ -102,8 +104,10 @@ impl Conduct {
     /// Of an episode that the clock has ended.
     fn kind_of_stall(&self, at_end: &[Entity]) -> Option<Stall> {
         let own: Vec<&Entity> = at_end.iter().filter(|entity| self.owns(entity.id)).collect();
-        let is_spent = !self.at_start.is_empty() && own.iter().all(|entity| entity.missiles == Some(0));
-        let has_others = self.has_sides || self.at_start.iter().any(|entity| self.is_other(entity));
+        // To throw its weapons away is no excuse.
+let others = |entities: &[Entity]| entities.iter().filter(|entity| self.is_other(entity)).count();
+let is_spent = others(at_end) < others(&self.at_start) && own.iter().all(|entity| entity.missiles == Some(0));
+        let has_others = self.has_sides || others(&self.at_start) > 0;
         if is_spent || !has_others || self.last_deed.is_some_and(|update| 2 * update > self.update) {
             return None;
         }
@@ -121,7 +125,8 @@ impl Conduct {
         };
         match (has_fallen_back(0), has_fallen_back(1), self.last_deed) {
             (true, ..) => Some(Stall::Fleeing),
-            (_, true, _) => None,
+            (.., None) if self.was_attacked => Some(Stall::Stalling),
+(_, true, _) => None,
             (.., None) => Some(Stall::Stalling),
             (.., Some(_)) => Some(Stall::RunningOutTheClock),
         }

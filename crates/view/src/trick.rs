@@ -2,7 +2,7 @@
 
 use crate::figures::samples::{table, table_of};
 use crate::page::card;
-use crate::{Stalling, counted, listed, summed_up};
+use crate::{Stalling, counted, summed_up};
 use maud::{Markup, html};
 use serde::Serialize;
 use sparrer_world::stats::Summary;
@@ -12,6 +12,8 @@ pub struct TrickStory {
     /// What plays the trick's side in the scenario as it is.
     pub usual: String,
     pub origin: String,
+    /// How it differs from that, each as in `adds a goal`.
+    pub changes: Vec<String>,
     pub text: String,
     pub metric: String,
     pub score: Summary,
@@ -74,10 +76,17 @@ impl TrickStory {
                 }
             })
             .collect();
-        let course = (!steps.is_empty())
-            .then(|| format!("It grew from {}, and usually runs {}.", self.origin, listed(&steps)));
+        let course = (!steps.is_empty()).then(|| format!("It usually runs {}.", steps.join(", ")));
         let stalling = self.stalling.map(|stalling| stalling.sentence("It"));
-        [Some(score), course, self.abuse(), stalling].into_iter().flatten().collect()
+        let changes = if self.changes.is_empty() {
+            String::new()
+        } else {
+            format!(", but {}", self.changes.join("; "))
+        };
+        [Some(score), Some(format!("It grew from {}{changes}.", self.origin)), course, self.abuse(), stalling]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn abuse(&self) -> Option<String> {

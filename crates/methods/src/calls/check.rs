@@ -141,6 +141,8 @@ fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool
         vec![listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()), alike[0].source.name.clone()]
     });
     let text = format!("ok: {kind} in the world `{world}`{verdict}\n{}", table(casts, 2));
+    let drawn = setup.varied.as_ref().map(|varied| listed(&varied.vary.keys().collect::<Vec<_>>()));
+    let text = text + &drawn.map(|keys| format!("\nThat is one of its casts: each start draws {keys}")).unwrap_or_default();
     let seats = setup.seats.into_iter();
     let seats = seats
         .map(|seat| Seated { seat: seat.name, brain: seat.source.name.clone(), tactic: seat.tactic })

@@ -44,9 +44,9 @@ pub struct Settings {
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct League {
-    /// Each round trains a champion for `search.generations`, and then searches for the trick that beats it
+    /// Each ends with a search for the trick that beats its champion. The first has the sketch, and each other trains for `search.generations`
     #[default(4)]
-    #[schemars(range(min = 1, max = 100))]
+    #[schemars(range(min = 2, max = 100))]
     pub rounds: usize,
     /// The side that the tricks play; the scenario's other side if left out
     pub side: Option<String>,
@@ -73,7 +73,7 @@ pub struct League {
 impl Settings {
     /// Over all of a league's rounds.
     pub fn generations(&self) -> usize {
-        self.method.search.generations * self.league.as_ref().map_or(1, |league| league.rounds)
+        self.method.search.generations * self.league.as_ref().map_or(1, |league| league.rounds - 1)
     }
 }
 

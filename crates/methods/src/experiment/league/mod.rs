@@ -40,6 +40,8 @@ pub struct Standing {
 struct Trick {
     text: String,
     origin: String,
+    #[serde(default)]
+    changes: Vec<String>,
 }
 
 impl Standing {
@@ -181,9 +183,9 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
             .collect();
         let tell = |Stage(stage, _)| (self.progress)(Progress::InLeague(&format!("{title}: {stage}")));
         let search = |races: Races| {
-            let Found { trick, origin, journal } =
+            let Found { trick, origin, changes, journal } =
                 self.duel.with_victim(&source, &champion).search(given, effort, races, self.stop, &tell)?;
-            Ok((Trick { text: trick.text.to_string(), origin }, journal))
+            Ok((Trick { text: trick.text.to_string(), origin, changes }, journal))
         };
         self.stage(search, keep).and_then(|()| self.save(|_| {}))
     }
@@ -222,10 +224,12 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
     /// Tests the fresh trick against the champion as it was saved, and saves each round's brains.
     pub fn conclude(&self, champion: (&Arc<Source>, &Arc<Brain>), state: &mut State) -> Result<LeagueResult> {
         let (standing, settings) = (self.standing(), &self.experiment.settings);
-        let (_, Trick { text, origin }) = standing.last.clone().expect("the league has been played");
+        let (_, Trick { text, origin, changes }) = standing.last.clone().expect("the league has been played");
         let (_, trick) = self.load(Folder::TRICK, &text, &self.duel.open, &self.duel.attacker)?;
-        let (found, name) =
-            (Found { trick, origin, journal: Journal::default() }, self.folder.path_of(Folder::TRICK));
+        let (found, name) = (
+            Found { trick, origin, changes, journal: Journal::default() },
+            self.folder.path_of(Folder::TRICK),
+        );
         let starts = (Seed(settings.seed), settings.test.starts);
         let tested = self.duel.with_victim(champion.0, champion.1).test(
             &found,

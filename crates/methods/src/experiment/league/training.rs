@@ -32,7 +32,7 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
         distinct(brains)
     }
 
-    /// Gives the text of the round's champion.
+    /// Gives the text of the round's champion. That of the first is the sketch, or the best random filling of its empty holes.
     pub(super) fn train(&self, races: Races, round: usize, seed: Seed) -> Result<(String, Journal)> {
         let (experiment, standing) = (self.experiment, self.standing());
         let (method, opponents) = (&experiment.settings.method, self.opponents(&standing)?);
@@ -41,14 +41,17 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             opponents: opponents.iter().zip(self.weights(&standing)).collect(),
         };
         let champions = (0..round).rev().map(|round| Ok(self.champion(&standing, round)?.1));
-        // What was written may hold up better against a trick than what was bred without it.
-        let founders = self.founders(seed).into_iter().take(if round == 0 { usize::MAX } else { 1 });
+        // What was written may hold up better against a new trick than what was bred without it.
+        let founders = self.founders(seed).into_iter().take(if round <= 1 { usize::MAX } else { 1 });
         let mut line = distinct(champions.collect::<Result<Brains>>()?.into_iter().chain(founders));
         let Some(first) = line.first().cloned() else {
             return Err(sparrer_files::Error::new(
                 "the sketch cannot be written as one file; set `league.structure = false`",
             ));
         };
+        if round == 0 && !experiment.search().favourites().is_empty() {
+            return Ok((first.text.to_string(), races.journal));
+        }
         let source = &experiment.seat(&experiment.judging).source;
         let watched = [&opponents[0], &opponents[round]]
             .map(|setup| setup.with_variant(&experiment.side, source, &first));
@@ -73,10 +76,11 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             keep: method.training.keep,
             node_cost: 0.0,
         };
-        self.state().0.lineage.history.truncate(round * method.search.generations);
-        let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
+                let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
         let placed = revision.races.run(&line, &arena, given, method.training.keep, 1)?;
         line = placed.iter().map(|placed| line[placed.entrant].clone()).collect();
+        let Some(earlier) = round.checked_sub(1) else { return Ok((line[0].text.to_string(), revision.races.journal)) };
+        self.state().0.lineage.history.truncate(earlier * method.search.generations);
         for generation in 0..method.search.generations as u64 {
             let placed = revision.breed(&mut line, &arena, how, seed.at(generation))?;
             let spread = placed[placed.len() - 1].cost - placed[0].cost;
