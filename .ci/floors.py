@@ -13,7 +13,7 @@ FLOORS = [
     ["lang"],
     ["runtime", "evolve"],
     ["files"],
-    ["world"],
+    ["world", "lsp"],
     ["interop"],
     [WORLD, "view"],
     ["engine"],

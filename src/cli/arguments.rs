@@ -29,6 +29,12 @@ pub enum Command {
     Ui(super::ui::Ui),
     /// Fly one side in a DIS exercise, in real time
     Link(sparrer_link::Link),
+    /// Serve an editor, by the Language Server Protocol on the standard streams
+    Lsp {
+        /// Editors add this by themselves
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Show the built-in scenarios, brains and experiments
     List,
     /// Write a copy of a built-in, to edit

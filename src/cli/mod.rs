@@ -41,6 +41,9 @@ fn execute(command: &Command, host: &Host, terminal: &Terminal) -> Result<Option
         Command::Method(request) => request.answer(host)?,
         Command::Ui(flags) => return ui::ui(flags, terminal, &host.stop).map(|()| None),
         Command::Link(request) => ui::link(request, host)?,
+        Command::Lsp { .. } => {
+            return sparrer_lsp::serve(sparrer_engine::worlds::roles(), &host.stop).map(|()| None);
+        }
         Command::List => library::list().untyped(),
         Command::New(request) => library::new(request)?.untyped(),
         Command::Reference(request) => library::reference(request)?.untyped(),

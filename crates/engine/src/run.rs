@@ -178,13 +178,13 @@ fn group_warnings(setup: &Setup, seats: &[usize], episode: &Episode) -> Vec<Stri
     if !never_won.is_empty() && is_users {
         warnings.push(format!("{who}: these goals never won in this run: {}", never_won.join(", ")));
     }
-    for (signature, order) in brain.plan().signatures.iter().zip(&brain.kinds[brain.role.kinds.len()..]) {
+    for (signature, order) in brain.plan().signatures.iter().zip(brain.orders()) {
         let senders =
             seats.iter().filter(|seat| episode.unheard_orders(**seat).any(|sent| sent == *signature));
         let senders: Vec<&String> = senders.map(|seat| &setup.seats[*seat].name).collect();
         if !senders.is_empty() && is_users {
             warnings.push(format!(
-                "{} sent the order `{}`, which nobody could receive: an order goes only from a leader to those of its wingmen whose brains declare it",
+                "{} sent the order `{}`, which nobody could receive: it reaches only team mates whose brains declare it, and without `to team` or `to leader` only a leader's wingmen",
                 listed(&senders),
                 order.name
             ));

@@ -3,7 +3,7 @@
 use crate::Settings;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use sparrer_lang::{Brain, Leaf, Node, Op, Scope, Type};
+use sparrer_lang::{Brain, Fold, Leaf, Listed, Node, Op, Over, Scope, Type};
 
 /// A function at one choice of types.
 #[derive(Clone)]
@@ -34,6 +34,8 @@ pub(crate) struct Rule {
 pub(crate) struct Grammar {
     /// Only for the types that can be built.
     rules: Vec<Rule>,
+    /// By list: the same with its item among the leaves, for the operands of an expression over it. Those do not nest.
+    within: Vec<(u16, Grammar)>,
 }
 
 pub(crate) fn function_name(brain: &Brain, node: Node) -> &str {
@@ -41,11 +43,22 @@ pub(crate) fn function_name(brain: &Brain, node: Node) -> &str {
         Node::Op(Op::Negate) => "neg",
         Node::Op(op) => op.function().name,
         Node::Let { index, .. } => &brain.lets[usize::from(index)].name,
-        _ => unreachable!("only operators and lets are functions"),
+        Node::Over(over) => over.fold.name(),
+        _ => unreachable!("no other node is a function of a search"),
     }
 }
 
-pub(crate) fn functions_in<'a>(brain: &'a Brain, scope: &'a Scope) -> impl Iterator<Item = Node> + 'a {
+/// Each is drawn with a condition and without one.
+fn folds_over(list: &Listed) -> impl Iterator<Item = Node> {
+    let each = |fold| [false, true].map(|is_filtered| Node::Over(Over { fold, is_filtered, ..list.over }));
+    Fold::ALL.into_iter().flat_map(each)
+}
+
+pub(crate) fn all_functions_in<'a>(brain: &'a Brain, scope: &'a Scope) -> impl Iterator<Item = Node> + 'a {
+    functions_in(brain, scope).chain(scope.lists.iter().flat_map(folds_over))
+}
+
+fn functions_in<'a>(brain: &'a Brain, scope: &'a Scope) -> impl Iterator<Item = Node> + 'a {
     let lets = scope
         .lets
         .iter()
@@ -62,9 +75,77 @@ impl Grammar {
     pub fn new(brain: &Brain, scope: &Scope, wanted: Type, settings: &Settings) -> Grammar {
         let leaves: Vec<&Leaf> =
             scope.leaves.iter().filter(|leaf| settings.takes_sensor(&leaf.name, leaf.is_optional)).collect();
-        let functions =
-            functions_in(brain, scope).filter(|node| settings.takes_function(function_name(brain, *node)));
-        let functions: Vec<Node> = functions.collect();
+        let mut grammar = Grammar::over(brain, scope, leaves.clone(), wanted, settings);
+        for list in scope.lists.iter().filter(|list| settings.takes_sensor(&list.name, false)) {
+            let is_taken = |leaf: &&Leaf| !leaf.is_optional && !settings.without.contains(&leaf.name);
+            let leaves = leaves.iter().copied().chain(list.leaves.iter().filter(is_taken)).collect();
+            grammar.add_list(brain, list, Grammar::over(brain, scope, leaves, wanted, settings), settings);
+        }
+        grammar.drop_unbuildable();
+        grammar
+    }
+
+    /// `inner` is the grammar that has the list's item.
+    fn add_list(&mut self, brain: &Brain, list: &Listed, mut inner: Grammar, settings: &Settings) {
+        inner.drop_unbuildable();
+        inner.favour_items();
+        for rule in &mut self.rules {
+            // A value from the list is compared with constants in the range of its items.
+            rule.constants = inner
+                .rule(rule.ty)
+                .and_then(|rule| rule.constants.clone())
+                .filter(|_| rule.leaves.is_empty())
+                .or(rule.constants.take());
+        }
+        let kind = brain.list(list.over.list).kind;
+        for node in
+            folds_over(list).filter(|node| settings.takes_function(function_name(brain, *node), false))
+        {
+            let Node::Over(over) = node else { continue };
+            for value in inner.rules.iter().filter(|rule| rule.leaves.iter().any(reads_item)) {
+                // `count` takes the item itself only with a condition, or it would not ask anything.
+                let is_idle = over.fold == Fold::Count && (value.ty == Type::Bool) == over.is_filtered;
+                let result = over.fold.result(value.ty, kind).filter(|_| !is_idle);
+                let Some(rule) = self.rules.iter_mut().find(|rule| Some(rule.ty) == result) else { continue };
+                let arguments =
+                    [value.ty].into_iter().chain(over.is_filtered.then_some(Type::Bool)).collect();
+                // All of them together are drawn as often as one function.
+                if !rule
+                    .functions
+                    .last()
+                    .and_then(|last| last.first())
+                    .is_some_and(|it| matches!(it.node, Node::Over(_)))
+                {
+                    rule.functions.push(Vec::new());
+                }
+                rule.functions.last_mut().expect("it has one").push(Production { node, arguments });
+            }
+        }
+        self.within.push((list.over.list, inner));
+    }
+
+    /// An operand that reads nothing of its item is wasted, so these become about half of the leaves.
+    fn favour_items(&mut self) {
+        for rule in &mut self.rules {
+            let own: Vec<Leaf> = rule.leaves.iter().filter(|leaf| reads_item(leaf)).cloned().collect();
+            let more = rule.leaves.len().saturating_sub(2 * own.len());
+            rule.leaves.extend(own.into_iter().cycle().take(more));
+        }
+    }
+
+    /// That of a function's operands.
+    pub fn under(&self, node: Node) -> &Grammar {
+        let is_its = |(list, _): &&(u16, Grammar)| matches!(node, Node::Over(over) if over.list == *list);
+        self.within.iter().find(is_its).map_or(self, |(_, inner)| inner)
+    }
+
+    /// With no expression over a list, and some types that may not be buildable.
+    fn over(brain: &Brain, scope: &Scope, leaves: Vec<&Leaf>, wanted: Type, settings: &Settings) -> Grammar {
+        let is_optional = |node: &Node| matches!(node, Node::Op(op) if op.is_optional());
+        let functions = functions_in(brain, scope);
+        let functions: Vec<Node> = functions
+            .filter(|node| settings.takes_function(function_name(brain, *node), is_optional(node)))
+            .collect();
 
         // Products could make endless new types, so trees keep to these.
         let mut types = vec![Type::Bool, Type::NUMBER];
@@ -79,7 +160,9 @@ impl Grammar {
         {
             types.push(Type::ANGLE);
         }
-        for ty in leaves.iter().map(|leaf| leaf.ty).chain([wanted]) {
+        let lists = scope.lists.iter().filter(|list| settings.takes_sensor(&list.name, false));
+        let of_items = lists.flat_map(|list| &list.leaves).filter(|leaf| !leaf.is_optional);
+        for ty in leaves.iter().map(|leaf| leaf.ty).chain([wanted]).chain(of_items.map(|leaf| leaf.ty)) {
             if !types.contains(&ty) {
                 types.push(ty);
             }
@@ -91,7 +174,7 @@ impl Grammar {
             functions: Vec::new(),
             least_depth: usize::MAX,
         });
-        let mut grammar = Grammar { rules: rules.collect() };
+        let mut grammar = Grammar { rules: rules.collect(), within: Vec::new() };
         for node in functions {
             let typings = typings(brain, node, &types);
             for rule in &mut grammar.rules {
@@ -101,7 +184,6 @@ impl Grammar {
                 );
             }
         }
-        grammar.drop_unbuildable();
         grammar
     }
 
@@ -117,12 +199,11 @@ impl Grammar {
             }
         }
         self.rules.retain(|rule| rule.least_depth != usize::MAX);
-        let buildable: Vec<Type> = self.rules.iter().map(|rule| rule.ty).collect();
-        for rule in &mut self.rules {
-            for typings in &mut rule.functions {
-                typings.retain(|production| production.arguments.iter().all(|ty| buildable.contains(ty)));
-            }
-            rule.functions.retain(|typings| !typings.is_empty());
+        for index in 0..self.rules.len() {
+            let mut functions = std::mem::take(&mut self.rules[index].functions);
+            functions.iter_mut().for_each(|typings| typings.retain(|it| self.depth_needed(it) != usize::MAX));
+            functions.retain(|typings| !typings.is_empty());
+            self.rules[index].functions = functions;
         }
     }
 
@@ -142,12 +223,20 @@ impl Grammar {
             }
             next += 1;
         }
-        found
+        let goes_over = |list: u16| {
+            let mut productions = found.iter().flat_map(|rule| rule.functions.iter().flatten());
+            productions.any(|it| matches!(it.node, Node::Over(over) if over.list == list))
+        };
+        let inner: Vec<&Rule> =
+            self.within.iter().filter(|it| goes_over(it.0)).flat_map(|it| &it.1.rules).collect();
+        [found, inner].concat()
     }
 
     fn depth_needed(&self, production: &Production) -> usize {
-        let depths =
-            production.arguments.iter().map(|ty| self.rule(*ty).map_or(usize::MAX, |rule| rule.least_depth));
+        let depths = production
+            .arguments
+            .iter()
+            .map(|ty| self.under(production.node).rule(*ty).map_or(usize::MAX, |rule| rule.least_depth));
         depths.max().unwrap_or(0).saturating_add(1)
     }
 
@@ -166,7 +255,7 @@ impl Grammar {
                 let typings: Vec<&Production> = functions[pick - leaves].iter().filter(fits).collect();
                 let production = typings.choose(rng).expect("one typing fits");
                 for argument in &production.arguments {
-                    self.draw(*argument, depth - 1, is_full, rng, out);
+                    self.under(production.node).draw(*argument, depth - 1, is_full, rng, out);
                 }
                 out.push(production.node);
             }
@@ -174,6 +263,10 @@ impl Grammar {
             _ => out.extend(rule.constants.as_ref().map(|constants| constants.draw(rng))),
         }
     }
+}
+
+fn reads_item(leaf: &Leaf) -> bool {
+    matches!(leaf.code[0], Node::Item { .. })
 }
 
 impl Rule {

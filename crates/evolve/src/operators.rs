@@ -4,7 +4,7 @@ use crate::Settings;
 use crate::grammar::{Grammar, rounded};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Param, Type, depth, subtree};
+use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Param, Type, binder, depth, enclosing, subtree};
 use std::ops::Range;
 
 /// The depth of the subtrees that mutation grows.
@@ -108,8 +108,27 @@ impl Trees<'_> {
     fn within_limits(&self, child: Vec<Node>, parent: &[Node]) -> Option<Code> {
         let is_small = child.len() <= self.settings.max_nodes.max(parent.len());
         let child_depth = depth(&child);
-        (is_small && (child_depth <= self.settings.max_depth || child_depth <= depth(parent)))
-            .then(|| child.into())
+        let is_shallow = child_depth <= self.settings.max_depth || child_depth <= depth(parent);
+        (is_small && is_shallow && self.keeps_to_lists(&child, parent)).then(|| child.into())
+    }
+
+    /// Whether each item stands within an expression over its list, and those lie no deeper inside each other than in the parent.
+    pub fn keeps_to_lists(&self, child: &[Node], parent: &[Node]) -> bool {
+        if !child.iter().any(|node| matches!(node, Node::Over(_) | Node::Item { .. })) {
+            return true;
+        }
+        let (within, locals) = (enclosing(child), self.brain.holes[self.hole].locals());
+        let is_bound = |(at, node): (usize, &Node)| {
+            let Node::Item { local, kind } = *node else { return true };
+            match binder(child, &within, at, local).map(|root| child[root]) {
+                Some(Node::Over(over)) => self.brain.list(over.list).kind == kind,
+                _ => usize::from(local) < locals.len(),
+            }
+        };
+        let nesting = |within: &[Option<usize>]| {
+            within.iter().map(|inner| std::iter::successors(*inner, |outer| within[*outer]).count()).max()
+        };
+        child.iter().enumerate().all(is_bound) && nesting(&within) <= nesting(&enclosing(parent)).max(Some(1))
     }
 
     /// One of the nodes that `allow` lets through: a function with the set chance, if there is one.
@@ -139,11 +158,12 @@ impl Trees<'_> {
         let types = self.brain.types(self.hole, parent);
         let at = rng.random_range(0..parent.len());
         let old = subtree(parent, at);
+        let grammar = enclosing(parent)[at].map_or(&self.grammar, |root| self.grammar.under(parent[root]));
         let new = match rng.random_range(0..10) {
             0..3 => return self.tweak_constants(parent, &types, rng),
-            3..6 => self.wrapped(&parent[old.clone()], types[at], rng)?,
-            6..8 => self.grown(types[at], rng)?,
-            8 => self.with_other_function(parent, &types, at, rng)?,
+            3..6 => grammar.wrapped(&parent[old.clone()], types[at], rng)?,
+            6..8 => grammar.grown(types[at], rng)?,
+            8 => grammar.with_other_function(parent, &types, at, rng)?,
             _ => {
                 let smaller: Vec<usize> =
                     (old.start..at).filter(|inner| types[*inner] == types[at]).collect();
@@ -151,18 +171,6 @@ impl Trees<'_> {
             }
         };
         self.within_limits(spliced(parent, old, &new), parent)
-    }
-
-    fn grown(&self, ty: Type, rng: &mut impl Rng) -> Option<Vec<Node>> {
-        let mut code = Vec::new();
-        self.grammar.draw(
-            self.grammar.rule(ty)?.ty,
-            rng.random_range(1..=GROWTH_DEPTH),
-            false,
-            rng,
-            &mut code,
-        );
-        Some(code)
     }
 
     /// `None` if this vocabulary has no `if`, or the tree would pass the limits.
@@ -176,47 +184,6 @@ impl Trees<'_> {
         let mut code = Vec::new();
         self.grammar.draw(Type::Bool, rng.random_range(2..=GROWTH_DEPTH), rng.random(), rng, &mut code);
         self.within_limits([&code, &one[..], other, &[choice]].concat(), one)
-    }
-
-    /// Makes a subtree one argument of a new function, so that what works is built on, not replaced.
-    fn wrapped(&self, inner: &[Node], ty: Type, rng: &mut impl Rng) -> Option<Vec<Node>> {
-        let production = self.grammar.rule(ty)?.functions.choose(rng)?.choose(rng)?;
-        let places: Vec<usize> =
-            (0..production.arguments.len()).filter(|at| production.arguments[*at] == ty).collect();
-        let place = *places.choose(rng)?;
-        let mut code = Vec::new();
-        for (at, argument) in production.arguments.iter().enumerate() {
-            code.extend(if at == place { inner.to_vec() } else { self.grown(*argument, rng)? });
-        }
-        code.push(production.node);
-        Some(code)
-    }
-
-    /// The subtree at `at` with another function, or another leaf, of the same types at its root.
-    fn with_other_function(
-        &self,
-        parent: &[Node],
-        types: &[Type],
-        at: usize,
-        rng: &mut impl Rng,
-    ) -> Option<Vec<Node>> {
-        let rule = self.grammar.rule(types[at])?;
-        if matches!(parent[at], Node::Field { .. }) || parent[at].arity() == 0 {
-            return Some(rule.leaves.choose(rng)?.code.clone());
-        }
-        let (mut arguments, mut start) = (Vec::new(), at);
-        for _ in 0..parent[at].arity() {
-            arguments.insert(0, types[start - 1]);
-            start = subtree(parent, start - 1).start;
-        }
-        let fitting: Vec<Node> = rule
-            .functions
-            .iter()
-            .flatten()
-            .filter(|other| other.arguments == arguments)
-            .map(|other| other.node)
-            .collect();
-        Some([&parent[start..at], &[*fitting.choose(rng)?]].concat())
     }
 
     /// How far it makes sense to move a literal, in its own unit.
@@ -241,5 +208,59 @@ impl Trees<'_> {
             }
         }
         Some(child.into())
+    }
+}
+
+impl Grammar {
+    fn grown(&self, ty: Type, rng: &mut impl Rng) -> Option<Vec<Node>> {
+        let mut code = Vec::new();
+        self.draw(self.rule(ty)?.ty, rng.random_range(1..=GROWTH_DEPTH), false, rng, &mut code);
+        Some(code)
+    }
+
+    /// Makes a subtree one argument of a new function, so that what works is built on, not replaced.
+    fn wrapped(&self, inner: &[Node], ty: Type, rng: &mut impl Rng) -> Option<Vec<Node>> {
+        let production = self.rule(ty)?.functions.choose(rng)?.choose(rng)?;
+        let places: Vec<usize> =
+            (0..production.arguments.len()).filter(|at| production.arguments[*at] == ty).collect();
+        let place = *places.choose(rng)?;
+        let mut code = Vec::new();
+        for (at, argument) in production.arguments.iter().enumerate() {
+            code.extend(if at == place {
+                inner.to_vec()
+            } else {
+                self.under(production.node).grown(*argument, rng)?
+            });
+        }
+        code.push(production.node);
+        Some(code)
+    }
+
+    /// The subtree at `at` with another function, or another leaf, of the same types at its root.
+    fn with_other_function(
+        &self,
+        parent: &[Node],
+        types: &[Type],
+        at: usize,
+        rng: &mut impl Rng,
+    ) -> Option<Vec<Node>> {
+        let rule = self.rule(types[at])?;
+        if matches!(parent[at], Node::Field { .. }) || parent[at].arity() == 0 {
+            return Some(rule.leaves.choose(rng)?.code.clone());
+        }
+        let (mut arguments, mut start) = (Vec::new(), at);
+        for _ in 0..parent[at].arity() {
+            arguments.insert(0, types[start - 1]);
+            start = subtree(parent, start - 1).start;
+        }
+        let list_of = |node| if let Node::Over(over) = node { Some((over.list, over.local)) } else { None };
+        let fitting: Vec<Node> = rule
+            .functions
+            .iter()
+            .flatten()
+            .filter(|other| other.arguments == arguments && list_of(other.node) == list_of(parent[at]))
+            .map(|other| other.node)
+            .collect();
+        Some([&parent[start..at], &[*fitting.choose(rng)?]].concat())
     }
 }

@@ -1,5 +1,6 @@
 //! Shorter forms of a genome: with its constants folded, or with parts lifted over what holds them.
 
+use crate::operators::Breeder;
 use crate::{Genome, Search};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
@@ -43,8 +44,11 @@ impl Search<'_> {
             let old = subtree(code, at);
             let inside: Vec<usize> = (old.start..at).filter(|inner| types[*inner] == types[at]).collect();
             let Some(lifted) = inside.choose(rng).map(|inner| subtree(code, *inner)) else { continue };
-            if old.len() - lifted.len() <= excess + most / 4 || attempt > TRIES / 2 {
-                genome[hole] = [&code[..old.start], &code[lifted], &code[old.end..]].concat().into();
+            let shorter = [&code[..old.start], &code[lifted.clone()], &code[old.end..]].concat();
+            let is_whole =
+                matches!(&self.breeders[hole], Breeder::Tree(trees) if trees.keeps_to_lists(&shorter, code));
+            if is_whole && (old.len() - lifted.len() <= excess + most / 4 || attempt > TRIES / 2) {
+                genome[hole] = shorter.into();
             }
         }
         (nodes(&genome) <= most).then_some(genome)

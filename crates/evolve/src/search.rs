@@ -1,6 +1,6 @@
 //! Makes the first population, and each next one from the ranks of the last. It holds no state between them.
 
-use crate::grammar::{function_name, functions_in};
+use crate::grammar::{all_functions_in, function_name};
 use crate::operators::Breeder;
 use crate::settings::is_named;
 use crate::{Refusal, Settings};
@@ -60,12 +60,14 @@ impl<'a> Search<'a> {
         for (hole, breeder) in brain.holes.iter().zip(&self.breeders) {
             let (HoleKind::Expression(scope), Breeder::Tree(trees)) = (&hole.kind, breeder) else { continue };
             leaves[0].extend(scope.leaves.iter().map(|leaf| leaf.name.as_str()));
+            leaves[0].extend(scope.lists.iter().flat_map(|list| &list.leaves).map(|leaf| leaf.name.as_str()));
             optional.extend(scope.leaves.iter().filter(|leaf| leaf.is_optional));
-            functions[0].extend(functions_in(brain, scope).map(|node| function_name(brain, node)));
+            functions[0].extend(all_functions_in(brain, scope).map(|node| function_name(brain, node)));
             for rule in trees.grammar.reachable(hole.ty) {
                 leaves[1].extend(rule.leaves.iter().map(|leaf| leaf.name.as_str()));
-                functions[1]
-                    .extend(rule.functions.iter().map(|typings| function_name(brain, typings[0].node)));
+                functions[1].extend(
+                    rule.functions.iter().flatten().map(|production| function_name(brain, production.node)),
+                );
             }
             unbuildable = unbuildable.or(trees.grammar.rule(hole.ty).is_none().then_some(hole.ty));
         }

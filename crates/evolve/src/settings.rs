@@ -60,9 +60,9 @@ pub struct Settings {
     /// Whether random constants are leaves
     #[default(true)]
     pub constants: bool,
-    /// The leaves to build from, by name. Empty means all in scope but the optional sensors
+    /// The leaves to build from, and the lists to go over, by name. Empty means all in scope but the optional sensors
     pub leaves: Vec<String>,
-    /// The functions to build from; `-` subtracts and `neg` negates. Empty means all in scope
+    /// The functions to build from; `-` subtracts and `neg` negates. Empty means all in scope but the optional ones
     pub functions: Vec<String>,
     /// Leaves and functions to leave out
     pub without: Vec<String>,
@@ -95,9 +95,9 @@ impl Settings {
         ((self.leaves.is_empty() && !is_optional) || has(&self.leaves) || is_extra()) && !has(&self.without)
     }
 
-    pub(crate) fn takes_function(&self, name: &str) -> bool {
+    pub(crate) fn takes_function(&self, name: &str, is_optional: bool) -> bool {
         let has = |list: &[String]| list.iter().any(|listed| listed == name);
-        (self.functions.is_empty() || has(&self.functions)) && !has(&self.without)
+        ((self.functions.is_empty() && !is_optional) || has(&self.functions)) && !has(&self.without)
     }
 
     pub(crate) fn check(&self) -> Result<(), Refusal> {

@@ -19,7 +19,7 @@ pub use atomic::{AtomicFile, check_apart, write};
 pub use error::{Error, Result, io_error, json_cause, panic_message};
 pub use folder::{OutFolder, free_run_folder, names_in, used_run_folders};
 pub use growing::GrowingFile;
-pub use paths::{beside, dashed, extension, label, numbered};
+pub use paths::{beside, dashed, extension, is_same_path, label, numbered, plain_path};
 pub use read::{
     SeekableText, decoded, digest, encoded_as, marked_as_utf_8, open_recording, open_seekable_text,
     read_bytes, read_text,

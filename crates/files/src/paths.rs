@@ -27,3 +27,12 @@ pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
 pub fn dashed(text: &str) -> String {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
+
+/// From the root, with links and `..` followed. The file need not exist.
+pub fn plain_path(path: &Path) -> PathBuf {
+    soft_canonicalize::soft_canonicalize(path).unwrap_or(path.into())
+}
+
+pub fn is_same_path(one: &Path, other: &Path) -> bool {
+    one == other || plain_path(one) == plain_path(other)
+}

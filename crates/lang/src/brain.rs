@@ -135,6 +135,33 @@ impl Brain {
         Brain { text: text.into(), kinds: role.kinds.clone(), role, ..Brain::default() }
     }
 
+    pub fn orders(&self) -> &[Kind] {
+        &self.kinds[self.role.kinds.len()..]
+    }
+
+    /// Among the role's lists, and then the brain's orders.
+    pub fn list(&self, index: u16) -> ListOf {
+        let (index, role) = (usize::from(index), &self.role);
+        match role.lists.get(index) {
+            Some((_, kind)) => ListOf { kind: *kind, source: Source::Sensed(index) },
+            None => {
+                ListOf { kind: (role.kinds.len() + index - role.lists.len()) as u16, source: Source::Order }
+            }
+        }
+    }
+
+    pub fn list_name(&self, list: ListOf) -> &str {
+        match list.source {
+            Source::Sensed(index) => &self.role.lists[index].0,
+            Source::Order => &self.kinds[usize::from(list.kind)].name,
+        }
+    }
+
+    pub(crate) fn lists(&self) -> impl DoubleEndedIterator<Item = (&str, u16)> {
+        (0..(self.role.lists.len() + self.orders().len()) as u16)
+            .map(|index| (self.list_name(self.list(index)), index))
+    }
+
     pub(crate) fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
         let show = |value| self.role.show_in(value, param.unit);
         match param.range {
@@ -160,6 +187,11 @@ impl Brain {
                 Node::Op(op) => {
                     op.function().result(&stack[arguments..]).expect("checked code is well typed")
                 }
+                Node::Over(over) => over
+                    .fold
+                    .result(stack[arguments], self.list(over.list).kind)
+                    .expect("checked code is well typed"),
+                Node::Curve(_) => stack[stack.len() - 1],
                 _ => self.type_of(node, locals),
             };
             stack.truncate(arguments);
@@ -169,11 +201,16 @@ impl Brain {
         types.collect()
     }
 
-    /// The type of any node but an operator, whose type depends on its arguments.
+    /// The type of any node but those whose type depends on their arguments.
     pub(crate) fn type_of(&self, node: Node, locals: &[Binding]) -> Type {
         match node {
             Node::Literal { unit, .. } => self.role.units[usize::from(unit)].ty,
-            Node::Truth(_) | Node::Same { .. } => Type::Bool,
+            Node::Truth(_) | Node::Same { .. } | Node::Known => Type::Bool,
+            Node::Item { kind, .. } => Type::Handle(kind),
+            Node::Distance([kind, _]) => {
+                let kind = &self.kinds[usize::from(kind)];
+                kind.fields[usize::from(kind.place().expect("it was checked")[0])].ty
+            }
             Node::Pi => Type::ANGLE,
             Node::Sensor(slot) | Node::Thing(slot) => self.role.sensor_at(slot).ty,
             Node::Param(index) => self.params[usize::from(index)].ty,
@@ -182,7 +219,7 @@ impl Brain {
             Node::Field { kind, index } => self.kinds[usize::from(kind)].fields[usize::from(index)].ty,
             Node::Let { index, .. } => self.lets[usize::from(index)].ty,
             Node::Hole(index) => self.holes[usize::from(index)].ty,
-            Node::Op(_) => unreachable!("an operator's type comes from its signature"),
+            Node::Op(_) | Node::Over(_) | Node::Curve(_) => unreachable!("its type comes from its arguments"),
         }
     }
 
@@ -205,7 +242,13 @@ impl Brain {
         let [goal] = &self.goals[..] else { return false };
         let always = matches!(*goal.desire, [Node::Literal { number, .. }] if number > 0.0);
         let one_action = matches!(goal.steps[..], [Step { kind: StepKind::Action(_), .. }]);
-        always && one_action && goal.conditions.is_empty() && goal.list.is_none() && goal.weight.is_none()
+        let reads_lists = self.plan().layout.reads_lists();
+        always
+            && one_action
+            && !reads_lists
+            && goal.conditions.is_empty()
+            && goal.list.is_none()
+            && goal.weight.is_none()
     }
 
     /// A brain with an empty hole checks, but does not run.

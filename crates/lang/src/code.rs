@@ -1,6 +1,6 @@
 //! An expression is a flat array in postfix order, so a subtree is a slice. Its names have become indices.
 
-use crate::Op;
+use crate::{Op, Over};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -39,6 +39,18 @@ pub enum Node {
     },
     Hole(u16),
     Op(Op),
+    /// A local that is the item of an expression over a list.
+    Item {
+        local: u8,
+        kind: u16,
+    },
+    Over(Over),
+    /// Whether the handle before it names anything, for a kind that has no such field.
+    Known,
+    /// Between two things of these kinds, over the ground.
+    Distance([u16; 2]),
+    /// Its operands are a value, and both halves of each of so many points.
+    Curve(u8),
 }
 
 impl Node {
@@ -46,8 +58,10 @@ impl Node {
         match self {
             Node::Op(op) => op.function().arity(),
             Node::Let { arity, .. } => usize::from(arity),
-            Node::Field { .. } => 1,
-            Node::Same { .. } => 2,
+            Node::Field { .. } | Node::Known => 1,
+            Node::Same { .. } | Node::Distance(_) => 2,
+            Node::Over(over) => 1 + usize::from(over.is_filtered),
+            Node::Curve(points) => 1 + 2 * usize::from(points),
             _ => 0,
         }
     }

@@ -1,8 +1,10 @@
 //! Turns checked code into routines, and a whole brain into its plan. It changes no bit of any result.
 //! Lets and holes are written out, constants are worked out once, and a repeated part is computed once.
 
-use crate::eval::{Instruction, Layout, Opcode, Register, Routine};
-use crate::{Brain, Goal, GoalPlan, Kind, Node, Op, Plan, StepKind, StepPlan, Values};
+use crate::eval::{Call, Instruction, Layout, Opcode, Register, Routine};
+use crate::{
+    Brain, Goal, GoalPlan, Kind, Node, Op, Over, Plan, StepKind, StepPlan, Type, Values, enclosing, operands,
+};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub(crate) struct Compiler<'a> {
@@ -13,7 +15,10 @@ pub(crate) struct Compiler<'a> {
     is_constant: Vec<bool>,
     /// For results in between. Every routine uses the same ones.
     scratch: Vec<Register>,
+    /// How many of those belong to the routines around this one.
+    scratch_in_use: usize,
     instructions: Vec<Instruction>,
+    calls: Vec<Call>,
 }
 
 /// How far back a constant or a repeated part is looked for, which keeps compiling linear.
@@ -25,12 +30,14 @@ impl<'a> Compiler<'a> {
         let item = sensors + brain.role.sensor_slots;
         let own = item + 1 + brain.kinds.iter().map(Kind::width).max().unwrap_or(0);
         Compiler {
-            layout: Layout { sensors: sensors..item, item: item as Register },
+            layout: Layout { sensors: sensors..item, item: item as Register, lists: Vec::new() },
             brain,
             registers: vec![0.0; own],
             is_constant: vec![false; own],
             scratch: Vec::new(),
+            scratch_in_use: 0,
             instructions: Vec::new(),
+            calls: Vec::new(),
         }
     }
 
@@ -50,7 +57,8 @@ impl<'a> Compiler<'a> {
 
     pub fn routine(&mut self, code: &[Node], locals: &[Register]) -> Routine {
         let result = self.value(code, locals);
-        Routine { instructions: std::mem::take(&mut self.instructions).into(), result }
+        let (instructions, calls) = (std::mem::take(&mut self.instructions), std::mem::take(&mut self.calls));
+        Routine { instructions: instructions.into(), calls: calls.into(), result }
     }
 
     /// A routine that first asks these conditions, each with its number.
@@ -64,8 +72,13 @@ impl<'a> Compiler<'a> {
 
     fn value(&mut self, code: &[Node], locals: &[Register]) -> Register {
         let (brain, mut stack) = (self.brain, Vec::<Register>::new());
-        for &node in code {
-            let first = stack.len() - node.arity();
+        // The operands of an expression over a list are compiled with it.
+        let within = code.iter().any(|node| matches!(node, Node::Over(_))).then(|| enclosing(code));
+        for (at, &node) in code.iter().enumerate() {
+            if within.as_ref().is_some_and(|within| within[at].is_some()) {
+                continue;
+            }
+            let first = stack.len() - if let Node::Over(_) = node { 0 } else { node.arity() };
             let arguments = &stack[first..];
             let register = match node {
                 Node::Literal { number, unit } => {
@@ -76,11 +89,21 @@ impl<'a> Compiler<'a> {
                 Node::Thing(slot) => self.constant(slot.into()),
                 Node::Param(index) => index.into(),
                 Node::Memory(index) => brain.params.len() as Register + Register::from(index),
-                Node::Local(index) => locals[usize::from(index)],
+                Node::Local(local) | Node::Item { local, .. } => locals[usize::from(local)],
                 Node::Sensor(slot) => self.layout.sensors.start as Register + Register::from(slot),
-                Node::Field { index, .. } => self.field(arguments[0], 1 + u32::from(index)),
+                Node::Field { kind, index } => {
+                    let ty = brain.kinds[usize::from(kind)].fields[usize::from(index)].ty;
+                    self.field(arguments[0], 1 + u32::from(index), ty == Type::Bool)
+                }
+                Node::Known => {
+                    let id = self.field(arguments[0], 0, false);
+                    self.apply(Op::Equal, &[id, id])
+                }
+                Node::Distance(kinds) => self.distance(kinds, arguments),
+                Node::Curve(_) => self.call(Call::Curve(arguments.into())),
+                Node::Over(over) => self.over(over, &code[..=at], locals),
                 Node::Same { equal } => {
-                    let ids = [0, 1].map(|side| self.field(arguments[side], 0));
+                    let ids = [0, 1].map(|side| self.field(arguments[side], 0, false));
                     self.apply(if equal { Op::Equal } else { Op::Unequal }, &ids)
                 }
                 Node::Let { index, .. } => self.value(&brain.lets[usize::from(index)].code, arguments),
@@ -96,13 +119,51 @@ impl<'a> Compiler<'a> {
         stack[0]
     }
 
-    fn field(&mut self, handle: Register, offset: u32) -> Register {
+    /// The code ends with its root.
+    fn over(&mut self, over: Over, code: &[Node], locals: &[Register]) -> Register {
+        let (list, parts) = (usize::from(over.list), operands(code, code.len() - 1));
+        let known = self.layout.lists.iter().find(|known| known.0 == list).map(|known| known.1);
+        let bounds = known.unwrap_or_else(|| {
+            let [start, _end] = [self.variable(), self.variable()];
+            self.layout.lists.push((list, start));
+            start
+        });
+        let (item, mut locals) = (self.variable(), locals.to_vec());
+        locals.resize(locals.len().max(usize::from(over.local) + 1), item);
+        locals[usize::from(over.local)] = item;
+
+        let outer = (std::mem::take(&mut self.instructions), std::mem::take(&mut self.calls));
+        self.scratch_in_use += outer.0.len();
+        let condition = parts.get(1).map(|part| (0, &code[part.clone()]));
+        let body = self.guarded(condition.as_slice(), &code[parts[0].clone()], &locals);
+        self.scratch_in_use -= outer.0.len();
+        (self.instructions, self.calls) = outer;
+
+        let width = self.brain.kinds[usize::from(self.brain.list(over.list).kind)].width();
+        self.call(Call::Over { fold: over.fold, bounds, width, item, body })
+    }
+
+    fn call(&mut self, call: Call) -> Register {
+        self.calls.push(call);
+        self.emit(Opcode::Call, &[self.calls.len() as u32 - 1])
+    }
+
+    fn distance(&mut self, kinds: [u16; 2], things: &[Register]) -> Register {
+        let places = kinds.map(|kind| self.brain.kinds[usize::from(kind)].place().expect("it was checked"));
+        let sides = [0, 1].map(|axis| {
+            let ends = [0, 1].map(|end| self.field(things[end], 1 + u32::from(places[end][axis]), false));
+            self.apply(Op::Subtract, &ends)
+        });
+        self.apply(Op::Hypot, &sides)
+    }
+
+    fn field(&mut self, handle: Register, offset: u32, is_bool: bool) -> Register {
         if handle == self.layout.item {
             handle + 1 + offset
         } else if self.is_constant[handle as usize] {
             self.layout.sensors.start as Register + self.registers[handle as usize] as Register + offset
         } else {
-            self.emit(Opcode::Field, &[handle, offset])
+            self.emit(Opcode::Field, &[handle, offset, is_bool.into()])
         }
     }
 
@@ -119,11 +180,12 @@ impl<'a> Compiler<'a> {
         if let Some(same) = recent.find(|known| known.opcode == opcode && known.operands == operands) {
             return same.result;
         }
-        if self.scratch.len() == self.instructions.len() {
+        let place = self.scratch_in_use + self.instructions.len();
+        if self.scratch.len() == place {
             let more = self.variable();
             self.scratch.push(more);
         }
-        let result = self.scratch[self.instructions.len()];
+        let result = self.scratch[place];
         self.instructions.push(Instruction { opcode, operands, result });
         result
     }
@@ -131,7 +193,12 @@ impl<'a> Compiler<'a> {
 
 impl Brain {
     /// The code is compiled for this one use. A handle is the slot at which its thing starts.
-    pub fn value_of(&self, code: &[Node], locals: &[f64], Values { readings, own }: Values) -> f64 {
+    pub fn value_of(
+        &self,
+        code: &[Node],
+        locals: &[f64],
+        Values { readings, own, lists, orders }: Values,
+    ) -> f64 {
         let mut compiler = Compiler::new(self);
         let variables: Vec<Register> = locals.iter().map(|_| compiler.variable()).collect();
         let routine = compiler.routine(code, &variables);
@@ -140,12 +207,13 @@ impl Brain {
         if !readings.is_empty() {
             compiler.layout.load_sensors(readings, &mut compiler.registers);
         }
+        compiler.layout.load_lists(lists, orders, &mut compiler.registers);
         routine.run(readings, &mut compiler.registers)
     }
 
     /// Of code that has no locals, with every param and memory at 0.
     pub fn eval(&self, code: &[Node], readings: &[f64]) -> f64 {
-        self.value_of(code, &[], Values { readings, own: &[] })
+        self.value_of(code, &[], Values { readings, ..Values::default() })
     }
 
     /// The value of code that reads no sensor, param or memory.
@@ -166,8 +234,9 @@ impl Brain {
                 .map(|memory| [&memory.start, &memory.next].map(|code| compiler.routine(code, &[])));
             let memories = memories.collect();
             let goals = self.goals.iter().map(|goal| plan_goal(self, goal, &[item], &mut compiler)).collect();
-            let signatures = self.kinds[self.role.kinds.len()..].iter().map(|order| {
-                let types: Vec<String> = order.fields.iter().map(|field| self.type_name(field.ty)).collect();
+            let signatures = self.orders().iter().map(|order| {
+                let types: Vec<String> =
+                    order.arguments().iter().map(|field| self.type_name(field.ty)).collect();
                 BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
             });
             Plan {

@@ -17,7 +17,8 @@ impl Brain {
             }
             let line = self.text[..hole.inside.start].rsplit(['\n', '\r']).next().unwrap_or_default();
             let indent = &line[..line.len() - line.trim_start().len()];
-            let lines = laid_out.lines().map(|line| format!("{line_break}{indent}    {line}"));
+            let indented = crate::format::indented(&laid_out);
+            let lines = indented.lines().map(|line| format!("{line_break}{indent}    {line}"));
             format!("{}{line_break}{indent}", lines.collect::<String>())
         })
     }

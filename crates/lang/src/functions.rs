@@ -3,7 +3,7 @@
 
 use crate::{Type, angle};
 use Notation::{Call, Infix, Prefix};
-use Signature::{Choice, Equality, Fixed, Like, LikeTo, Product, Root};
+use Signature::{Blend, Choice, Equality, Fixed, Like, LikeTo, Product, Root};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Notation {
@@ -29,6 +29,8 @@ pub(crate) enum Signature {
     Product(i8),
     Root,
     Choice,
+    /// Two quantities of one type, and a number, give that type.
+    Blend,
 }
 
 #[derive(Debug)]
@@ -105,7 +107,71 @@ functions! {
     Norm "norm" Call, Fixed(ANGLE, ANGLE), |a| angle::norm(a), "The same direction, -pi to pi";
     Deg2Rad "deg2rad" Call, Fixed(NUMBER, ANGLE), |x| x.to_radians(), "An angle of x degrees";
     Rad2Deg "rad2deg" Call, Fixed(ANGLE, NUMBER), |a| a.to_degrees(), "An angle's number of degrees";
+    Tan "tan" Call, Fixed(ANGLE, NUMBER), |a| libm::tan(a), "The tangent";
+    Asin "asin" Call, Fixed(NUMBER, ANGLE), |x| libm::asin(x), "The angle with this sine";
+    Acos "acos" Call, Fixed(NUMBER, ANGLE), |x| libm::acos(x), "The angle with this cosine";
+    AngleBetween "angle_between" Call, Fixed(ANGLE, ANGLE), |a, b| angle::dist(a, b).abs(), "`abs(dist(a, b))`, 0 to pi";
+    Sign "sign" Call, LikeTo(NUMBER), |x| if x == 0.0 { 0.0 } else { x.signum() }, "-1, 0 or 1";
+    Floor "floor" Call, Fixed(NUMBER, NUMBER), |x| x.floor(), "The whole number at or below";
+    Ceil "ceil" Call, Fixed(NUMBER, NUMBER), |x| x.ceil(), "The whole number at or above";
+    Round "round" Call, Fixed(NUMBER, NUMBER), |x| x.round(), "The nearest whole number; a half goes away from 0";
+    Mod "mod" Call, Like, |x, step| x.rem_euclid(step), "What is left of x after whole steps; never negative";
+    Pow "pow" Call, Fixed(NUMBER, NUMBER), |x, power| power_of(x, power), "x to this power; NaN if either is";
+    Between "between" Call, LikeTo(BOOL), |x, low, high| truth(low <= x && x <= high), "`low <= x and x <= high`";
+    OrElse "or_else" Call, Like, |x, other| if x.is_nan() { other } else { x }, "x, or `other` if x is NaN, as what is not known is";
+    Mix "mix" Call, Blend, |a, b, share| mix(a, b, share), "a at a share of 0, b at 1, and on a straight line elsewhere";
+    Ramp "ramp" Call, LikeTo(NUMBER), |x, from, to| ramp(x, from, to), "0 up to `from`, 1 from `to` on, and straight between; `to` may be the lower";
+    Logistic "logistic" Call, LikeTo(NUMBER), |x, middle, width| 1.0 / (1.0 + libm::exp((middle - x) / width)), "A smooth step from 0 to 1: 0.5 at `middle`, and 0.73 one `width` on; a negative width falls";
 }
+
+fn power_of(x: f64, power: f64) -> f64 {
+    if x.is_nan() || power.is_nan() { f64::NAN } else { libm::pow(x, power) }
+}
+
+fn mix(a: f64, b: f64, share: f64) -> f64 {
+    if a == b && share.is_finite() { a } else { a * (1.0 - share) + b * share }
+}
+
+fn ramp(x: f64, from: f64, to: f64) -> f64 {
+    if from == to && !x.is_nan() {
+        truth(x >= to)
+    } else {
+        least(greatest((x - from) / (to - from), 0.0), 1.0) + 0.0
+    }
+}
+
+/// Straight between the two points next to x, and level past the ends. The points may come in any order.
+/// Of two at one place, the earlier holds below it and the later from it on.
+pub(crate) fn curve(x: f64, points: impl Iterator<Item = [f64; 2]>) -> f64 {
+    let (mut below, mut above) = (None::<[f64; 2]>, None::<[f64; 2]>);
+    for point in points {
+        if x.is_nan() || point[0].is_nan() {
+            return f64::NAN;
+        } else if point[0] <= x {
+            below = below.filter(|below| below[0] > point[0]).or(Some(point));
+        } else {
+            above = above.filter(|above| above[0] <= point[0]).or(Some(point));
+        }
+    }
+    match (below, above) {
+        (Some(below), Some(above)) => mix(below[1], above[1], ramp(x, below[0], above[0])),
+        _ => below.or(above).map_or(f64::NAN, |point| point[1]),
+    }
+}
+
+/// The two functions that are no [`Op`], since one takes things and the other a table: usage, types and meaning.
+pub const OTHER_FUNCTIONS: [[&str; 3]; 2] = [
+    [
+        "curve(x, X1: Y1, X2: Y2, ...)",
+        "a quantity, and points whose X has its type; gives the type of the Ys",
+        "Straight lines between the points, and level past the outer ones",
+    ],
+    [
+        "distance(a, b)",
+        "two things that have `x` and `y`; gives their type",
+        "How far apart they are, over the ground",
+    ],
+];
 
 fn truth(holds: bool) -> f64 {
     f64::from(u8::from(holds))
@@ -115,17 +181,22 @@ fn differ(a: f64, b: f64) -> bool {
     a.partial_cmp(&b).is_some_and(|order| order.is_ne())
 }
 
-fn least(a: f64, b: f64) -> f64 {
+pub(crate) fn least(a: f64, b: f64) -> f64 {
     if a <= b || a.is_nan() { a } else { b }
 }
 
-fn greatest(a: f64, b: f64) -> f64 {
+pub(crate) fn greatest(a: f64, b: f64) -> f64 {
     if a >= b || a.is_nan() { a } else { b }
 }
 
 impl Op {
     pub fn function(self) -> &'static Function {
         &FUNCTIONS[self as usize]
+    }
+
+    /// A search takes it only when it is asked to. These are the rows from `tan` on.
+    pub fn is_optional(self) -> bool {
+        self as usize >= Op::Tan as usize
     }
 }
 
@@ -146,6 +217,7 @@ impl Function {
             Product(power) => types[0].times(types[1], power),
             Root => types[0].root(),
             Choice => (types[0] == BOOL && alike(&types[1..])).then_some(types[1]),
+            Blend => (alike(&types[..2]) && types[0].is_quantity() && types[2] == NUMBER).then_some(types[0]),
         }
     }
 
@@ -172,6 +244,7 @@ impl Function {
             Equality => "values of one type; gives bool".into(),
             Product(_) => "any quantities; combines their powers".into(),
             Root => "a quantity with even powers; halves them".into(),
+            Blend => "two quantities of one type, and a number; gives that type".into(),
             Choice => "bool, then values of one type; gives that type".into(),
         }
     }

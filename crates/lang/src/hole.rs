@@ -1,6 +1,6 @@
 //! The `evolve(...)` parts of a brain, and what may stand in each.
 
-use crate::{Binding, Code, Node, Op, Span, Type};
+use crate::{Binding, Code, Node, Op, Over, Span, Type};
 
 #[derive(Clone, Debug)]
 pub struct Hole {
@@ -28,6 +28,17 @@ pub struct Scope {
     pub functions: Vec<Op>,
     /// The lets above the hole that take arguments, by index.
     pub lets: Vec<u16>,
+    /// The lists that a new expression may go over.
+    pub lists: Vec<Listed>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub name: String,
+    /// The root of a `count` over it.
+    pub over: Over,
+    /// The item's fields, named as in `hostiles.range`, and then the item.
+    pub leaves: Vec<Leaf>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +53,7 @@ pub struct Leaf {
 }
 
 impl Hole {
-    pub(crate) fn locals(&self) -> &[Binding] {
+    pub fn locals(&self) -> &[Binding] {
         match &self.kind {
             HoleKind::Expression(scope) => &scope.locals,
             HoleKind::Constant(_) => &[],

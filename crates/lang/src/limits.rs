@@ -16,3 +16,9 @@ pub const HOLES: usize = 256;
 pub const ARGUMENTS: usize = 8;
 /// Arguments of a let or a task.
 pub const LOCALS: usize = 64;
+/// Toward [`NODES`], an expression over a list counts as if the list had so many items. So three can lie inside each other.
+pub const ITEMS: usize = 32;
+/// Of one curve.
+pub const POINTS: usize = 64;
+/// Those of one file that are reported.
+pub const ERRORS: usize = 50;

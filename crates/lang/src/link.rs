@@ -15,7 +15,7 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    /// The next one. A text with an error wants none, and [`Brain::load`] says what is wrong with it.
+    /// The next one. A text that cannot be read wants none, and [`Brain::load`] says what is wrong with it.
     pub fn by(text: &str) -> Option<Wanted> {
         match (text.len() <= limits::FILE_BYTES && text.contains('"')).then(|| syntax::parse_whole(text))? {
             Err(Gap::Missing { path, is_model, at }) => Some(Wanted { path, is_model, at }),
@@ -25,7 +25,7 @@ impl Wanted {
 
     /// Appends the file, and gives the place where it starts. An error points into `file`.
     pub fn append(&self, file: &str, text: &mut String) -> Result<usize, Diagnostic> {
-        syntax::parse_file(file)?;
+        syntax::parse_file(file)?.faults.into_iter().next().map_or(Ok(()), Err)?;
         text.extend(["\n\n", if self.is_model { "model" } else { "brain" }, " \"", &self.path, "\" {\n"]);
         let start = text.len();
         text.extend([file, if file.ends_with('\n') { "}\n" } else { "\n}\n" }]);
@@ -50,7 +50,7 @@ impl Brain {
         }
     }
 
-    pub(crate) fn is_copied(&self, span: Span) -> bool {
+    pub fn is_copied(&self, span: Span) -> bool {
         self.copies.iter().any(|(_, body)| (body.start..body.end).contains(&span.start))
     }
 }

@@ -21,7 +21,7 @@ pub struct Declaration<'a> {
     pub numbers: Vec<Number<'a>>,
     /// The names that it reads or calls.
     pub uses: Vec<(&'a str, Span)>,
-    /// Its arguments, or its item.
+    /// Its arguments and its items.
     pub locals: Vec<&'a str>,
     /// Of a param, or of a let with no arguments: what could stand in the place of its name.
     pub value: Option<String>,
@@ -75,7 +75,7 @@ pub fn edited(text: &str, edits: impl IntoIterator<Item = (Span, String)>) -> St
 impl<'a> Outline<'a> {
     /// `None` if the text does not parse.
     pub fn of(text: &'a str) -> Option<Outline<'a>> {
-        let whole = syntax::parse_whole(text).ok()?;
+        let whole = syntax::parse_whole(text).ok().filter(|whole| whole.faults.is_empty())?;
         let declarations =
             whole.items.iter().zip(&whole.places).map(|(item, span)| Declaration::of(text, item, *span));
         let model = whole.items.iter().find_map(|item| match item {
@@ -129,70 +129,43 @@ impl<'a> Outline<'a> {
 
 impl<'a> Declaration<'a> {
     fn of(text: &'a str, item: &Item<'a>, span: Span) -> Declaration<'a> {
-        let (mut found, mut expressions) = (Declaration { span, ..Declaration::default() }, Vec::new());
-        let mut steps: Vec<&Step> = Vec::new();
-        let (word, name) = match item {
-            Item::Param { name, value, range } => {
+        let (word, name) = item.heading();
+        let locals = item.arguments().iter().map(|argument| argument.name.text).collect();
+        let mut found = Declaration { word, name: name.text, span, locals, ..Declaration::default() };
+        match item {
+            Item::Param { value, range, .. } => {
                 found.range = range.as_ref().and_then(|ends| range_in_unit(value, ends));
                 found.value = Some(as_operand(text, value.terms.last()));
-                expressions.push(value);
-                ("param", name)
             }
-            Item::Tactic { name, values } => {
-                expressions.extend(values.iter().map(|value| &value.1));
-                ("tactic", name)
-            }
-            Item::Let { name, value, arguments, .. } => {
+            Item::Let { value, arguments, .. } => {
                 found.value = arguments.is_empty().then(|| as_operand(text, value.terms.last()));
-                found.locals.extend(arguments.iter().map(|argument| argument.name.text));
-                expressions.push(value);
-                ("let", name)
-            }
-            Item::Memory { name, start, next, .. } => {
-                expressions.extend([start, next]);
-                ("memory", name)
-            }
-            Item::Task(task) => {
-                steps.extend(&task.body);
-                found.locals.extend(task.arguments.iter().map(|argument| argument.name.text));
-                ("task", &task.name)
             }
             Item::Goal(goal) => {
-                let [when, desire, margin, .., steps_clause] = goal.clauses;
-                let body = steps_clause
-                    .map(|clause| Span::new(clause.start + "do".len(), clause.end))
-                    .unwrap_or_default();
-                let conditions =
-                    goal.when.as_ref().map(|when| conjuncts(text, &when.terms)).unwrap_or_default();
+                let [when, desire, margin, .., steps] = goal.clauses;
                 found.clauses = Clauses {
                     each: goal.each.map(|each| each.map(|name| name.text)),
-                    conditions,
+                    conditions: goal
+                        .when
+                        .as_ref()
+                        .map(|when| conjuncts(text, &when.terms))
+                        .unwrap_or_default(),
                     when,
                     desire,
                     margin,
-                    steps: body,
+                    steps: steps.map(|it| Span::new(it.start + "do".len(), it.end)).unwrap_or_default(),
                 };
                 found.uses.extend(goal.each.map(|[_, list]| (list.text, list.span)));
                 found.locals.extend(goal.each.map(|[item, _]| item.text));
-                expressions.extend([&goal.when, &goal.desire, &goal.margin].into_iter().flatten());
-                steps.push(&goal.body);
-                ("goal", &goal.name)
             }
-            Item::Order { name, .. } => ("order", name),
-            Item::Model { name, .. } => ("model", name),
-            Item::Use { file, .. } => ("use", file),
-        };
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Composite { children, .. } => steps.extend(children.iter().rev()),
-                Step::Call { name, arguments, .. } => {
-                    found.uses.push((name.text, name.span));
-                    expressions.extend(arguments);
-                }
+            _ => {}
+        }
+        for step in item.steps() {
+            if let Step::Call { name, .. } | Step::Set { memory: name, .. } = step {
+                found.uses.push((name.text, name.span));
             }
         }
-        expressions.into_iter().for_each(|expression| found.take_in(text, &expression.terms));
-        Declaration { word, name: name.text, ..found }
+        item.expressions().into_iter().for_each(|expression| found.take_in(text, &expression.terms));
+        found
     }
 
     fn take_in(&mut self, text: &'a str, terms: &[(Term<'a>, Span)]) {
@@ -201,7 +174,7 @@ impl<'a> Declaration<'a> {
         // The place of each finished subtree's root, and of its number if it is one.
         let mut roots: Vec<(usize, Option<usize>)> = Vec::new();
         for (at, (term, span)) in terms.iter().enumerate() {
-            let (operands, mut number) = (roots.split_off(roots.len() - arity(term)), None);
+            let (operands, mut number) = (roots.split_off(roots.len() - term.arity()), None);
             let standing_in = |(root, _): &(usize, Option<usize>)| {
                 let inner = terms[*root].1.of(text);
                 let is_whole = at + 1 == terms.len() && !inner.contains(['\n', '\r']);
@@ -230,7 +203,11 @@ impl<'a> Declaration<'a> {
                 }
                 Term::Hole { .. } => self.holes.extend(operands.iter().map(standing_in)),
                 Term::Path(names) => self.uses.push((names[0].text, *span)),
-                Term::Field(_) => {}
+                Term::Each { item, list } => {
+                    self.locals.push(item.text);
+                    self.uses.push((list.text, list.span));
+                }
+                Term::Field(_) | Term::Fold { .. } | Term::Curve(_) => {}
                 Term::Call(..) | Term::Operator(_) => self.lifts.extend(operands.iter().map(standing_in)),
             }
             if let Term::Call(name, _) = term {
@@ -249,20 +226,10 @@ fn as_operand(text: &str, root: Option<&(Term, Span)>) -> String {
     }
 }
 
-fn arity(term: &Term) -> usize {
-    match term {
-        Term::Number(..) | Term::Path(_) => 0,
-        Term::Field(_) => 1,
-        Term::Call(_, count) => *count,
-        Term::Operator(op) => op.function().arity(),
-        Term::Hole { is_empty, .. } => usize::from(!is_empty),
-    }
-}
-
 fn conjuncts(text: &str, terms: &[(Term, Span)]) -> Vec<String> {
     let mut stack: Vec<Vec<String>> = Vec::new();
     for (term, span) in terms {
-        let (operands, own) = (stack.split_off(stack.len() - arity(term)), span.of(text));
+        let (operands, own) = (stack.split_off(stack.len() - term.arity()), span.of(text));
         stack.push(match term {
             Term::Operator(Op::And) => operands.concat(),
             Term::Operator(op) if *op == Op::Or || own.contains(['\n', '\r']) => vec![format!("({own})")],

@@ -1,5 +1,5 @@
 //! Shortens an expression by rules that hold to the last bit, for NaN, infinities and signed zeros too.
-//! The one freedom is the sign of a zero that no `atan2` or division can come to see.
+//! The one freedom is the sign of a zero that no `atan2`, power or division can come to see.
 
 use crate::bounds::{self, Bounds, FINITE, excludes_zero};
 use crate::{Binding, Brain, Node, Op, Role, Type, subtree};
@@ -85,7 +85,7 @@ fn where_signs_show(code: &[Node], at_root: bool) -> Vec<bool> {
     let shows = code.iter().rev().map(|node| {
         let shows = pending.pop().expect("the code is balanced");
         pending.extend((0..node.arity()).map(|argument| match node {
-            Node::Op(Op::Atan2) | Node::Let { .. } => true,
+            Node::Op(Op::Atan2 | Op::Pow | Op::Logistic) | Node::Let { .. } => true,
             Node::Op(Op::Divide) => shows || argument == 1,
             _ => shows,
         }));

@@ -40,6 +40,19 @@ impl Kind {
         1 + self.fields.len()
     }
 
+    /// Of an order: its fields but for the last, which is its sender.
+    pub fn arguments(&self) -> &[Field] {
+        &self.fields[..self.fields.len() - 1]
+    }
+
+    /// The indices of its `x` and `y`, if it has both in one type.
+    pub(crate) fn place(&self) -> Option<[u8; 2]> {
+        let [x, y] = ["x", "y"].map(|name| self.fields.iter().position(|field| field.name == name));
+        let (x, y) = x.zip(y)?;
+        (self.fields[x].ty == self.fields[y].ty && self.fields[x].ty.is_quantity())
+            .then_some([x as u8, y as u8])
+    }
+
     /// The fields of one that is not known.
     pub fn unknown(&self) -> impl Iterator<Item = f64> {
         self.fields.iter().map(|field| field.ty.unknown())
@@ -141,6 +154,11 @@ impl Role {
 
     pub fn name(&self) -> &str {
         &self.table.name
+    }
+
+    /// The type of an order's sender: an item of the list `friends`, whose ids are seats, or else the seat's number.
+    pub fn sender_type(&self) -> Type {
+        self.lists.iter().find(|list| list.0 == "friends").map_or(Type::NUMBER, |list| Type::Handle(list.1))
     }
 
     pub fn sensor(&self, name: &str) -> Option<&Sensor> {

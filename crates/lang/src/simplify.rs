@@ -23,7 +23,7 @@ impl Brain {
         let holds = |span: Span| span.start <= written.span().start && written.span().end <= span.end;
         let steps = self.goals.iter().flat_map(|goal| &goal.steps);
         let calls = steps
-            .filter(|step| matches!(step.kind, StepKind::Task | StepKind::Send(_)))
+            .filter(|step| matches!(step.kind, StepKind::Task | StepKind::Send(..) | StepKind::Set(_)))
             .map(|step| step.span);
         self.lets
             .iter()
@@ -64,7 +64,13 @@ impl Brain {
     fn without_dead_lines(&self) -> String {
         let usage = self.usage();
         let lets = self.lets.iter().enumerate().filter(|(index, _)| !usage.lets.contains(index));
-        let memories = self.memories.iter().enumerate().filter(|(index, _)| !usage.memories.contains(index));
+        let steps = || self.goals.iter().flat_map(|goal| &goal.steps);
+        let is_set = |index: usize| steps().any(|step| step.kind == StepKind::Set(index as u16));
+        let memories = self
+            .memories
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !usage.memories.contains(index) && !is_set(*index));
         let dead = lets.map(|(_, own)| own.span).chain(memories.map(|(_, memory)| memory.span));
         self.edited(dead.map(|span| (self.whole_line(span), String::new())))
     }

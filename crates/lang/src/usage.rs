@@ -12,6 +12,8 @@ pub struct Usage {
     pub slots: BTreeSet<usize>,
     /// The kind and index of each field that is read from a handle, and so from any thing of that kind.
     fields: BTreeSet<(u16, u8)>,
+    /// Those that an expression goes over.
+    lists: BTreeSet<usize>,
 }
 
 impl Brain {
@@ -44,6 +46,13 @@ impl Brain {
                     (Node::Field { kind, index }, _) if !matches!(code[at - 1], Node::Thing(_)) => {
                         usage.fields.insert((kind, index));
                     }
+                    (Node::Over(over), _) => drop(usage.lists.insert(over.list.into())),
+                    (Node::Distance(kinds), _) => {
+                        for kind in kinds {
+                            let place = self.kinds[usize::from(kind)].place().into_iter().flatten();
+                            usage.fields.extend(place.map(|index| (kind, index)));
+                        }
+                    }
                     (Node::Let { index, .. }, _) if usage.lets.insert(index.into()) => {
                         pending.push(&self.lets[usize::from(index)].code);
                     }
@@ -63,31 +72,37 @@ impl Brain {
 
     /// The sensors and lists that the goals read, named as they are written, in the role's order.
     pub fn sensors_used(&self) -> Vec<String> {
-        let (role, slots) = (&self.role, self.usage().slots);
+        let (role, usage) = (&self.role, self.usage());
         let columns = role.columns();
         let name = |slot: usize| match columns.iter().find(|column| column.1 == slot) {
             Some((field, _)) => field.name.clone(),
             None => role.sensor_at(slot as u16).name.clone(),
         };
         let lists = (0..role.lists.len())
-            .filter(|list| self.has_goal_for(*list))
+            .filter(|list| self.has_goal_for(*list) || usage.lists.contains(list))
             .map(|list| role.lists[list].0.clone());
-        slots.into_iter().map(name).chain(lists).collect()
+        usage.slots.iter().copied().map(name).chain(lists).collect()
     }
 
     /// Every memory runs, used or not.
     pub(crate) fn unread(&self) -> Unread {
         let memories = self.memories.iter().flat_map(|memory| [&memory.start, &memory.next]);
-        let Usage { mut slots, fields, .. } =
+        let Usage { mut slots, fields, lists, .. } =
             self.reach(self.goals.iter().flat_map(Goal::expressions).chain(memories).collect());
         for sensor in &self.role.sensors {
             let of_its_kind = fields.iter().filter(|(kind, _)| sensor.ty == Type::Handle(*kind));
             slots.extend(of_its_kind.map(|(_, index)| usize::from(sensor.slot) + 1 + usize::from(*index)));
         }
         // An order names a thing by its id, which the receiver looks for in its lists.
-        let ordered = || self.kinds[self.role.kinds.len()..].iter().flat_map(|order| &order.fields);
+        let orders = self.kinds.iter().enumerate().skip(self.role.kinds.len());
+        let ordered = orders.flat_map(|(kind, order)| {
+            let asks_who = fields.contains(&(kind as u16, order.arguments().len() as u8));
+            if asks_who { &order.fields[..] } else { order.arguments() }
+        });
         let lists = self.role.lists.iter().enumerate().take(64).filter(|(list, (_, kind))| {
-            self.has_goal_for(*list) || ordered().any(|field| field.ty == Type::Handle(*kind))
+            self.has_goal_for(*list)
+                || lists.contains(list)
+                || ordered.clone().any(|field| field.ty == Type::Handle(*kind))
         });
         Unread {
             slots: !slots.range(..128).fold(0, |bits, slot| bits | 1 << slot),

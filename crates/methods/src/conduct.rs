@@ -105,8 +105,9 @@ impl Conduct {
     fn kind_of_stall(&self, at_end: &[Entity]) -> Option<Stall> {
         let own: Vec<&Entity> = at_end.iter().filter(|entity| self.owns(entity.id)).collect();
         // To throw its weapons away is no excuse.
-let others = |entities: &[Entity]| entities.iter().filter(|entity| self.is_other(entity)).count();
-let is_spent = others(at_end) < others(&self.at_start) && own.iter().all(|entity| entity.missiles == Some(0));
+        let others = |entities: &[Entity]| entities.iter().filter(|entity| self.is_other(entity)).count();
+        let is_spent =
+            others(at_end) < others(&self.at_start) && own.iter().all(|entity| entity.missiles == Some(0));
         let has_others = self.has_sides || others(&self.at_start) > 0;
         if is_spent || !has_others || self.last_deed.is_some_and(|update| 2 * update > self.update) {
             return None;
@@ -126,7 +127,7 @@ let is_spent = others(at_end) < others(&self.at_start) && own.iter().all(|entity
         match (has_fallen_back(0), has_fallen_back(1), self.last_deed) {
             (true, ..) => Some(Stall::Fleeing),
             (.., None) if self.was_attacked => Some(Stall::Stalling),
-(_, true, _) => None,
+            (_, true, _) => None,
             (.., None) => Some(Stall::Stalling),
             (.., Some(_)) => Some(Stall::RunningOutTheClock),
         }

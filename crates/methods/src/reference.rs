@@ -6,7 +6,7 @@ use crate::imitate;
 use crate::roster;
 use sparrer_engine::worlds::{self};
 use sparrer_files::{Row, Schema};
-use sparrer_lang::{FUNCTIONS, Role, SensorRow, Type};
+use sparrer_lang::{FUNCTIONS, Fold, OTHER_FUNCTIONS, Role, SensorRow, Type};
 
 const UNITS_OF_SETTINGS: &str = "
 ## Units of settings
@@ -20,9 +20,16 @@ pub fn markdown() -> String {
         "# Reference\n\nThis page is the output of `sparrer reference`, which writes it from the program's own tables.\n",
     );
     page += "\n## Functions\n\nOperators come first, from the loosest to the tightest. `pi` is an angle; `true` and `false` are bools.\n";
-    let functions =
-        FUNCTIONS.iter().map(|function| [code(&function.usage()), function.takes(), function.help.into()]);
-    page += &table(["Function", "Takes", "Meaning"], functions);
+    let functions = FUNCTIONS.iter().map(|function| {
+        let optional = if function.op.is_optional() { " (optional)" } else { "" };
+        [code(&function.usage()), function.takes(), format!("{}{optional}", function.help)]
+    });
+    let others = OTHER_FUNCTIONS.map(|[usage, takes, help]| [code(usage), takes.into(), help.into()]);
+    page += &table(["Function", "Takes", "Meaning"], functions.chain(others));
+    page += "\nA search takes an optional function only if `search.functions` names it, and never makes a new `curve` or `distance`.\n";
+    page += "\n## Over a list\n\nEach is written `NAME(VALUE for ITEM in LIST)`, or with `when TEST` after the list.\n";
+    let folds = Fold::ALL.map(|fold| [code(fold.name()), fold.help().into(), fold.if_empty().into()]);
+    page += &table(["Name", "Gives", "With no items"], folds);
     page += "\n## In every role\n";
     page += &sensor_table("Sensor", &Role::common_sensors());
     let waits = [

@@ -18,6 +18,9 @@ pub(crate) struct Context<'a> {
     /// Where each of the brain's orders lies in the readings; empty while it is not listed.
     pub orders: &'a [Range<usize>],
     pub registers: &'a mut [f64],
+    /// The steps that set a memory in this update, and how many of those had no finite value for it.
+    pub sets: u64,
+    pub non_finite_sets: u64,
 }
 
 impl Context<'_> {

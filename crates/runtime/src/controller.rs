@@ -2,7 +2,7 @@
 
 use crate::{GoalRef, Senses, Trace};
 use serde::{Deserialize, Serialize};
-use sparrer_lang::Unread;
+use sparrer_lang::{Audience, Unread};
 use std::any::Any;
 
 /// In base units. A bool is 0 or 1, and a handle is its thing's id.
@@ -37,6 +37,9 @@ pub struct Order {
     /// Stands for the order's name and types, so that brains from different files understand each other.
     pub signature: u64,
     pub arguments: Arguments,
+    pub to: Audience,
+    /// The seat that sent it. It is filled in on delivery.
+    pub sender: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,6 +123,12 @@ pub trait Controller: dyn_clone::DynClone + Any + Send {
     fn goal(&self) -> Option<GoalRef> {
         None
     }
+
+    /// The phases of that goal which are active.
+    fn phases(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Reads a little of all the memory that an update needs, to bring it into the cache.
     fn warm_up(&self) {}
 }

@@ -4,9 +4,9 @@
 use crate::Agent;
 use crate::arbiter::DEFAULT_MARGIN;
 use crate::context::{Choice, Context};
-use crate::orders::Inbox;
+use crate::orders::{FROM_LEADER, Inbox};
 use crate::{Controller, Decision, GoalRef, Situation, Trace};
-use sparrer_lang::{Brain, Code, Param, StepKind, Term, Type, Values};
+use sparrer_lang::{Brain, Code, Node, Param, StepKind, Term, Type, Values};
 
 /// So many values are tried on each side of a param's own. A win in a narrower band than one step can be missed.
 const STEPS: usize = 128;
@@ -49,6 +49,8 @@ impl<'a> Inquiry<'a> {
         Values {
             readings: self.inbox.readings(self.after.with_intents(self.situation.senses)),
             own: &self.after.values,
+            lists: &self.situation.senses.lists,
+            orders: &self.inbox.slots,
         }
     }
 
@@ -58,8 +60,18 @@ impl<'a> Inquiry<'a> {
         let index = brain.goals.iter().position(|goal| goal.name == wanted.goal)?;
         let (readings, lists, orders) =
             (self.values().readings, &self.situation.senses.lists, &self.inbox.slots);
-        let context = Context { brain, plan: brain.plan(), readings, lists, orders, registers: &mut [] };
-        let choice = Choice { goal: index, item: wanted.item.unwrap_or(0) };
+        let context = Context {
+            brain,
+            plan: brain.plan(),
+            readings,
+            lists,
+            orders,
+            registers: &mut [],
+            sets: 0,
+            non_finite_sets: 0,
+        };
+        let unnamed = if brain.goals[index].list.is_some() { FROM_LEADER } else { 0 };
+        let choice = Choice { goal: index, item: wanted.item.unwrap_or(unnamed) };
         Some((choice, context.find(choice)? as f64))
     }
 
@@ -72,6 +84,17 @@ impl<'a> Inquiry<'a> {
             desire: terms(&goal.desire),
             margin: goal.margin.as_ref().map(terms),
         })
+    }
+
+    /// A param, a memory, or a let that takes no arguments.
+    pub fn named(&self, name: &str) -> Option<Term> {
+        let brain = self.brain();
+        let param = || brain.params.iter().position(|it| it.name == name).map(|at| Node::Param(at as u16));
+        let memory =
+            || brain.memories.iter().position(|it| it.name == name).map(|at| Node::Memory(at as u16));
+        let own = brain.lets.iter().position(|it| it.name == name && it.arguments.is_empty());
+        let node = own.map(|at| Node::Let { index: at as u16, arity: 0 }).or_else(param).or_else(memory)?;
+        Some(brain.term(node, self.values()))
     }
 
     /// What the running goal's desire is multiplied by, before a rival's is held against it.
@@ -99,7 +122,8 @@ impl<'a> Inquiry<'a> {
             }
         }
         let within = wanted.span.start..wanted.span.end;
-        let written = self.brain().written.iter().find(|written| within.contains(&written.span().start));
+        let mut outer = self.brain().written.iter().filter(|written| written.hole.is_none());
+        let written = outer.find(|written| within.contains(&written.span().start));
         let names = written.map_or(&[][..], |written| &written.locals);
         Some(
             wanted

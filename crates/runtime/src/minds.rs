@@ -2,7 +2,7 @@
 //! All that goes in is the agent's own senses.
 
 use crate::Agent;
-use crate::{Controller, Decision, Prediction, Senses, Situation, Status};
+use crate::{Controller, Decision, Order, Prediction, Senses, Situation, Status};
 use sparrer_lang::{Brain, Imagination, Others, Type};
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ pub(crate) struct Minds {
     /// The one that was run last comes last.
     minds: Vec<Mind>,
     imagined: Senses,
+    heard: Vec<Order>,
     /// The agent's senses at the last update, with each intent filled in.
     pub senses: Senses,
 }
@@ -33,8 +34,8 @@ impl Minds {
     pub fn of(brain: &Brain) -> Option<Box<Minds>> {
         let (model, others) = (brain.model.as_ref()?.brain.clone(), brain.role.others?);
         let (imagination, minds) = ((others.imagination)(), Vec::new());
-        let (imagined, senses) = Default::default();
-        Some(Box::new(Minds { model, others, imagination, minds, imagined, senses }))
+        let (imagined, heard, senses) = Default::default();
+        Some(Box::new(Minds { model, others, imagination, minds, imagined, heard, senses }))
     }
 
     fn kind(&self) -> u16 {
@@ -75,11 +76,19 @@ impl Minds {
         let mut imagined = (std::mem::take(readings), std::mem::take(lists));
         let commander = self.imagination.imagine(id, &mut imagined);
         (*readings, *lists) = imagined;
-        let commander = self.minds.iter().find(|mind| Some(mind.id) == commander);
-        let orders = commander.map_or(&[][..], |commander| &commander.decision.orders);
+        let sent = self
+            .minds
+            .iter()
+            .filter(|mind| Some(mind.id) == commander)
+            .flat_map(|mind| &mind.decision.orders);
+        self.heard.clear();
+        self.heard.extend(
+            sent.filter(|order| order.to.includes(true, false))
+                .map(|order| Order { sender: commander, ..*order }),
+        );
 
         mind.decision.clear();
-        let situation = Situation { senses: &self.imagined, statuses: &mind.statuses, orders };
+        let situation = Situation { senses: &self.imagined, statuses: &mind.statuses, orders: &self.heard };
         mind.agent.update(situation, &mut mind.decision, None);
         mind.statuses.clear();
         mind.statuses.extend(mind.decision.commands.iter().map(|command| {

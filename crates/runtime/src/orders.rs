@@ -1,7 +1,7 @@
 //! Turns the orders that a seat hears into readings, so that a goal reads an order as it reads a contact.
 
 use crate::{Order, Senses};
-use sparrer_lang::{Brain, Kind, Type};
+use sparrer_lang::{Audience, Brain, Type};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -12,9 +12,9 @@ pub(crate) struct Inbox {
     readings: Vec<f64>,
 }
 
-pub(crate) fn order_kinds(brain: &Brain) -> &[Kind] {
-    &brain.kinds[brain.role.kinds.len()..]
-}
+/// The id of an order to wingmen. It is the same whoever leads, so a goal goes on under a new leader.
+/// That of any other is its sender's seat.
+pub(crate) const FROM_LEADER: u32 = u32::MAX;
 
 impl Inbox {
     #[inline]
@@ -26,23 +26,31 @@ impl Inbox {
             return;
         }
         self.readings.extend(&senses.readings);
-        for (index, kind) in order_kinds(brain).iter().enumerate() {
-            let Some(order) = orders.iter().rfind(|order| order.signature == brain.plan().signatures[index])
-            else {
-                continue;
-            };
-            let start = self.readings.len();
-            // There is one item at most, so its id is always the same.
-            self.readings.push(0.0);
-            self.readings.extend(kind.fields.iter().zip(order.arguments).map_while(|(field, value)| {
-                match field.ty {
-                    Type::Handle(kind) => senses.slot_of(&brain.role, kind, value).map(|slot| slot as f64),
-                    _ => Some(value),
+        for (index, kind) in brain.orders().iter().enumerate() {
+            let first = self.readings.len();
+            let is_this = |order: &&Order| order.signature == brain.plan().signatures[index];
+            // Of one sender's, the last counts.
+            let senders = orders.chunk_by(|one, other| one.sender == other.sender);
+            for order in senders.filter_map(|sent| sent.iter().rfind(is_this)) {
+                let slot = |kind: u16, id: f64| senses.slot_of(&brain.role, kind, id).map(|slot| slot as f64);
+                let (start, sender) = (self.readings.len(), order.sender.map_or(f64::NAN, f64::from));
+                self.readings.push(
+                    order.sender.filter(|_| order.to != Audience::Wingmen).unwrap_or(FROM_LEADER).into(),
+                );
+                self.readings.extend(kind.arguments().iter().zip(order.arguments).map_while(
+                    |(field, value)| {
+                        if let Type::Handle(kind) = field.ty { slot(kind, value) } else { Some(value) }
+                    },
+                ));
+                self.readings.push(match kind.fields[kind.fields.len() - 1].ty {
+                    Type::Handle(kind) => slot(kind, sender).unwrap_or(f64::NAN),
+                    _ => sender,
+                });
+                if self.readings.len() < start + kind.width() {
+                    self.readings.truncate(start);
                 }
-            }));
-            if self.readings.len() == start + kind.width() {
-                self.slots[index] = start..self.readings.len();
             }
+            self.slots[index] = first..self.readings.len();
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Status;
 use serde::{Deserialize, Serialize};
+use sparrer_lang::Audience;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
@@ -10,6 +11,9 @@ pub struct Trace {
     pub running: Option<GoalRef>,
     /// The running goal's steps in preorder.
     pub tree: Vec<StepTrace>,
+    /// The names of its phases that are active, the outer ones first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phases: Vec<String>,
     pub suspended: Vec<GoalRef>,
     /// Names and values in base units; a bool is 0 or 1.
     pub memories: Vec<(String, f64)>,
@@ -45,7 +49,7 @@ impl Trace {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GoalRef {
     pub goal: String,
-    /// The id of the sensed thing that the goal is for.
+    /// The id of the sensed thing that the goal is for, or the seat whose call it answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<u32>,
 }
@@ -77,6 +81,15 @@ pub struct StepTrace {
 pub struct OrderTrace {
     pub order: String,
     pub arguments: Vec<f64>,
+    #[serde(default, skip_serializing_if = "is_for_wingmen")]
+    pub to: Audience,
+    /// The seat that it was received from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sender: Option<u32>,
+}
+
+fn is_for_wingmen(to: &Audience) -> bool {
+    *to == Audience::Wingmen
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

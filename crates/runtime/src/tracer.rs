@@ -1,6 +1,7 @@
 //! Notes what an update did. The update is compiled once for each tracer, so `Off` costs nothing.
 
 use crate::context::Choice;
+use crate::orders::FROM_LEADER;
 use crate::{Change, Ending, GoalRef, Score, Trace, Verdict};
 use sparrer_lang::{Brain, Source, words};
 
@@ -68,18 +69,17 @@ impl Tracer for Trace {
 }
 
 fn list_name(brain: &Brain, choice: Choice) -> &str {
-    let list = brain.goals[choice.goal].list.expect("only a goal with a list can lack an item");
-    match list.source {
-        Source::Sensed(index) => &brain.role.lists[index].0,
-        Source::Order => &brain.kinds[usize::from(list.kind)].name,
-    }
+    brain.list_name(brain.goals[choice.goal].list.expect("only a goal with a list can lack an item"))
 }
 
 pub(crate) fn goal_ref(brain: &Brain, choice: Choice) -> GoalRef {
     let goal = &brain.goals[choice.goal];
     GoalRef {
         goal: goal.name.clone(),
-        item: goal.list.filter(|list| list.source != Source::Order).map(|_| choice.item),
+        item: goal
+            .list
+            .filter(|list| list.source != Source::Order || choice.item != FROM_LEADER)
+            .map(|_| choice.item),
     }
 }
 

@@ -98,11 +98,20 @@ pub struct SeatInfo {
     pub goals: Vec<String>,
 }
 
+#[derive(Clone, PartialEq, Serialize)]
+struct Running {
+    #[serde(flatten)]
+    of: GoalRef,
+    /// The innermost. The map and the timeline show it in the goal's place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phase: Option<String>,
+}
+
 #[derive(Clone, Serialize)]
 pub(crate) struct Mind {
     #[serde(flatten)]
     pub seat: SeatInfo,
-    running: Series<Option<GoalRef>>,
+    running: Series<Option<Running>>,
     is_gone: Series<bool>,
     detail: Option<Detail>,
 }
@@ -245,16 +254,17 @@ impl Replay {
     }
 
     /// Belongs to the next frame.
-    pub fn add_goal(&mut self, seat: usize, running: &Option<GoalRef>) {
-        if let Some(running) = running.as_ref().filter(|running| !self.goals.contains(&running.goal)) {
-            self.goals.push(running.goal.clone());
+    pub fn add_goal(&mut self, seat: usize, trace: &Trace) {
+        let running = trace.running.clone().map(|of| Running { of, phase: trace.phases.last().cloned() });
+        for name in running.iter().flat_map(|running| [&running.of.goal].into_iter().chain(&running.phase)) {
+            self.goals.extend((!self.goals.contains(name)).then(|| name.clone()));
         }
-        self.minds[seat].running.set(self.times.len(), running.clone());
+        self.minds[seat].running.set(self.times.len(), running);
     }
 
     /// Belongs to the next frame.
     pub fn add_trace(&mut self, seat: usize, trace: &Trace) {
-        self.add_goal(seat, &trace.running);
+        self.add_goal(seat, trace);
         let (frame, mind) = (self.times.len(), &mut self.minds[seat]);
         let Some(detail) = &mut mind.detail else { return };
         let mut scores = vec![serde_json::Value::Null; detail.scores.len()];
@@ -280,11 +290,20 @@ impl Replay {
         if !trace.scores.is_empty() {
             detail.scores.iter_mut().zip(scores).for_each(|(series, score)| series.set(frame, score));
         }
-        let names = |orders: &[OrderTrace]| orders.iter().map(|order| order.order.clone()).collect();
+        let names = |orders: &[OrderTrace]| {
+            let named =
+                |order: &OrderTrace| match order.sender.and_then(|sender| self.minds.get(sender as usize)) {
+                    Some(sender) => format!("{} from {}", order.order, sender.seat.name),
+                    None => order.order.clone(),
+                };
+            orders.iter().map(named).collect()
+        };
+        let (sent, received) = (names(&trace.orders_sent), names(&trace.orders_received));
+        let Some(detail) = &mut self.minds[seat].detail else { return };
         detail.tree.set(frame, trace.tree.clone());
         detail.suspended.set(frame, trace.suspended.clone());
-        detail.sent.set(frame, names(&trace.orders_sent));
-        detail.received.set(frame, names(&trace.orders_received));
+        detail.sent.set(frame, sent);
+        detail.received.set(frame, received);
     }
 
     pub fn add_events(&mut self, events: &[Event]) {

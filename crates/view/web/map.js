@@ -174,7 +174,8 @@ function paintLabels({ pen, width: room, replay, frame }, shown) {
   const taken = [];
   for (const { track, at, colour } of shown.toSorted((a, b) => a.at[1] - b.at[1])) {
     const mind = replay.minds[track.id];
-    const goal = mind?.goals.length === 1 ? "" : valueAt(mind?.running ?? [], frame)?.goal;
+    const running = valueAt(mind?.running ?? [], frame);
+    const goal = running?.phase ?? (mind?.goals.length === 1 ? "" : running?.goal);
     const words = isAgent(replay, track) ? `${nameOf(replay, track.id)} ${goal ?? ""}`.trim() : track.shape;
     const width = pen.measureText(words).width;
     const [before, after] = [at[0] - 19 - width, at[0] + 19];

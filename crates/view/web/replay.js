@@ -5,7 +5,7 @@
  * @template T
  * @typedef {[number, T][]} Series
  */
-/** @typedef {{goal: string, item?: number}} GoalRef */
+/** @typedef {{goal: string, item?: number, phase?: string}} GoalRef */
 /** @typedef {{step: string, depth: number, status: string}} Step */
 /** @typedef {{time: number, kind: string, actor: number, target: number}} WorldEvent */
 /** @typedef {[number, number]} Pair */
@@ -211,8 +211,8 @@ export function nameOf({ minds, byId, is_drawn: isDrawn }, id) {
  * @param {Replay} replay
  * @param {GoalRef} goal
  */
-export function goalName(replay, { goal, item }) {
-  return item === undefined ? goal : `${goal} ${nameOf(replay, item)}`;
+export function goalName(replay, { goal, item, phase }) {
+  return (item === undefined ? goal : `${goal} ${nameOf(replay, item)}`) + (phase ? `, in ${phase}` : "");
 }
 
 /**

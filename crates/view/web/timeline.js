@@ -101,11 +101,12 @@ export function showTimeline(canvas, replay, clock, rowHeight, extras = {}) {
       chart.pen.font = `${Math.min(11, 0.7 * row)}px system-ui, sans-serif`;
       mind.running.forEach(([frame, running], index) => {
         if (!running) return;
+        const name = running.phase ?? running.goal;
         const [from, to] = [replay.times[frame] ?? replay.duration, replay.times[mind.running[index + 1]?.[0]] ?? replay.duration].map(chart.xOf);
-        const colour = (chart.pen.fillStyle = goalColour(replay, running.goal));
+        const colour = (chart.pen.fillStyle = goalColour(replay, name));
         chart.pen.fillRect(from, (seat + 0.12) * row, Math.max(1, to - from), 0.76 * row);
-        const hasRoom = row >= 12 && to - from > 24 && chart.pen.measureText(running.goal).width + 16 < to - from;
-        if (hasRoom) text(chart.pen, running.goal, [(from + to) / 2, (seat + 0.5) * row + 3], inkOn(colour), "center");
+        const hasRoom = row >= 12 && to - from > 24 && chart.pen.measureText(name).width + 16 < to - from;
+        if (hasRoom) text(chart.pen, name, [(from + to) / 2, (seat + 0.5) * row + 3], inkOn(colour), "center");
       });
     });
     if (row >= 12) paintEvents(chart, replay, row);

@@ -11,7 +11,7 @@ use sparrer_files::{self as files, AtomicFile, Error, Result};
 use sparrer_lang::{Diagnostic, limits, with_plain_line_breaks};
 use sparrer_world::Digest;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 #[derive(Deserialize)]
 pub struct Draft {
@@ -69,24 +69,6 @@ pub fn free_name(bench: &Workbench, Named { name }: Named) -> Result<String> {
     };
     let is_free = |name: &String| bench.root.path().join(name).symlink_metadata().is_err();
     Ok(files::numbered(&stem).map(|stem| stem + ".spar").find(is_free).expect("the numbers do not end"))
-}
-
-/// Each error, with the place that it points at as JavaScript counts it.
-pub fn check(bench: &Workbench, Draft { name, text, .. }: Draft) -> Result<Vec<Value>> {
-    let draft = bench.root.beside_its_file(&name, &text);
-    let Err(error) = LoadedBrain::new(draft.clone()) else { return Ok(Vec::new()) };
-    let errors = error.to_json().into_iter().zip(error.located()).map(|(mut json, (file, diagnostic))| {
-        if let Some(used) = file.filter(|file| !Arc::ptr_eq(file, &draft)) {
-            json["message"] = format!("{}, line {}: {}", used.name, json["line"], diagnostic.message).into();
-            (json["line"], json["column"], json["span"]) = (Value::Null, Value::Null, Value::Null);
-            return json;
-        }
-        let ends =
-            diagnostic.span().map(|span| [span.start, span.end].map(|at| text[..at].encode_utf16().count()));
-        json["span"] = json!(ends);
-        json
-    });
-    Ok(errors.collect())
 }
 
 /// The text with a seat's tuned values written in, under the seat's tactic.

@@ -5,6 +5,7 @@
 mod access;
 mod adapting;
 mod adoption;
+mod assist;
 mod blind;
 mod catalog;
 mod changes;

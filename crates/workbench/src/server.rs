@@ -4,8 +4,8 @@
 use super::access::{Token, is_from_own_page};
 use super::root::Root;
 use super::{
-    Workbench, adoption, blind, catalog, changes, drafts, editor, evolution, exploit, findings, known,
-    linked, play, searcher, staging, tune, watch, why,
+    Workbench, adoption, assist, blind, catalog, changes, drafts, editor, evolution, exploit, findings,
+    known, linked, play, searcher, staging, tune, watch, why,
 };
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -119,7 +119,11 @@ fn routes(bench: Shared, token: Token) -> Router {
         .route("/run/restore", call(changes::restore))
         .route("/brain/running", call(editor::running))
         .route("/brain/read", call(editor::read))
-        .route("/brain/check", call(editor::check))
+        .route("/brain/check", call(assist::check))
+        .route("/brain/complete", call(assist::complete))
+        .route("/brain/hover", call(assist::hover))
+        .route("/brain/format", call(assist::format))
+        .route("/brain/values", call(assist::values))
         .route("/brain/with-params", call(editor::with_params))
         .route("/brain/save", call(editor::save))
         .route("/brain/free-name", call(editor::free_name))
@@ -230,7 +234,7 @@ async fn page(State(token): State<Arc<Token>>) -> Response {
     let nonce = Token::random();
     let nonce = nonce.as_str();
     let policy = format!(
-        "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'"
+        "default-src 'self'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(sparrer_view::workbench_page(nonce, token.as_str())))
         .into_response()

@@ -56,13 +56,13 @@ pub fn ask(bench: &Workbench, Question { whose, goal }: Question) -> Result<Opti
 }
 
 /// Heights are read in feet, where a role has them.
-fn unit_for(role: &Role, text: &str, ty: Type) -> Option<u8> {
+pub fn unit_for(role: &Role, text: &str, ty: Type) -> Option<u8> {
     let feet = role.units.iter().position(|unit| unit.name == "ft" && unit.ty == ty);
     feet.filter(|_| text.ends_with(".altitude")).map(|unit| unit as u8).or(role.usual_unit(ty))
 }
 
 /// A handle is shown by its id, which the page knows the name of.
-fn value(role: &Role, value: f64, ty: Type, unit: Option<u8>) -> Value {
+pub fn value(role: &Role, value: f64, ty: Type, unit: Option<u8>) -> Value {
     if let Type::Handle(_) = ty { json!({ "id": value }) } else { shown(role, value, ty, unit).into() }
 }
 
@@ -82,7 +82,7 @@ fn describe(trace: &Trace, role: &Role, brain: Option<&Brain>) -> Value {
             .iter()
             .enumerate()
             .map(|(at, number)| typed(*number, kind.map(|kind| kind.fields[at].ty)));
-        json!({ "order": order.order, "arguments": arguments.collect::<Value>() })
+        json!({ "order": order.order, "arguments": arguments.collect::<Value>(), "to": order.to, "sender": order.sender })
     };
     json!({
         "scores": trace.scores,

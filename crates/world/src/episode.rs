@@ -1,12 +1,12 @@
 //! A world, its controllers and the orders in flight. The caller steps it, and a clone goes on exactly as its parent.
 
+use crate::post::Post;
 use crate::stats::Bounds;
 use crate::{
-    Controller, Decision, Digest, KeptSituation, Metric, Order, Outcome, OutsideUpdate, RunningWorld, Seed,
-    Senses, Simulator, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, Metric, Outcome, OutsideUpdate, RunningWorld, Seed, Senses,
+    Simulator, Tally, Trace, World,
 };
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
@@ -33,10 +33,6 @@ type Watcher<'w> = Option<&'w mut dyn FnMut(SeatUpdate)>;
 struct Seat {
     controller: Box<dyn Controller>,
     decision: Decision,
-    /// The orders of the last few updates, in a ring.
-    sent: Vec<Vec<Order>>,
-    /// By signature: at how many updates it sent that order, or `None` once somebody has received it.
-    unheard: BTreeMap<u64, Option<usize>>,
     is_retired: bool,
 }
 
@@ -50,7 +46,6 @@ fn warm_up(world: &dyn World, seats: &[Seat], first: usize) {
         for command in &seat.decision.commands {
             black_box((command.action, command.arguments[0]));
         }
-        black_box(seat.sent.iter().map(Vec::len).sum::<usize>());
         world.warm_up(index);
     }
 }
@@ -72,16 +67,19 @@ impl Seat {
 pub struct Episode {
     world: RunningWorld,
     seats: Vec<Seat>,
+    post: Post,
     scratch: KeptSituation,
 }
 
 #[inline(always)]
-fn perceive(world: &mut RunningWorld, seats: &[Seat], index: usize, into: &mut KeptSituation) {
-    into.orders.clear();
-    if let Some(commander) = world.world.commander(index) {
-        let sent = &seats[commander].sent;
-        into.orders.extend(&sent[(world.update as usize + 1) % sent.len()]);
-    }
+fn perceive(
+    world: &mut RunningWorld,
+    seats: &[Seat],
+    post: &mut Post,
+    index: usize,
+    into: &mut KeptSituation,
+) {
+    post.deliver(world, index, |signature| seats[index].controller.knows_order(signature), &mut into.orders);
     world.sense(index, &mut into.senses);
     into.statuses.clear();
     into.statuses.extend(seats[index].decision.commands.iter().map(|command| world.status(index, command)));
@@ -91,16 +89,9 @@ impl Episode {
     /// There is one controller for each seat.
     pub fn new(simulator: &Arc<Simulator>, seed: Seed, controllers: Vec<Box<dyn Controller>>) -> Episode {
         let world = RunningWorld::start(simulator, seed);
-        // Even with no delay an order waits for the next update, so the order of seats cannot matter.
-        let ring = (simulator.order_delay / world.period).ceil().max(1.0) as usize + 1;
-        let seat = |controller| Seat {
-            controller,
-            decision: Decision::default(),
-            sent: vec![Vec::new(); ring],
-            unheard: BTreeMap::new(),
-            is_retired: false,
-        };
+        let seat = |controller| Seat { controller, decision: Decision::default(), is_retired: false };
         Episode {
+            post: Post::new(&world),
             world,
             seats: controllers.into_iter().map(seat).collect(),
             scratch: KeptSituation::default(),
@@ -163,7 +154,7 @@ impl Episode {
             .then(|| {
                 self.decide_first(seat, |_| false, None);
                 let mut situation = KeptSituation::default();
-                perceive(&mut self.world, &self.seats, seat, &mut situation);
+                perceive(&mut self.world, &self.seats, &mut self.post, seat, &mut situation);
                 situation
             })
             .filter(|_| self.world.fault().is_none())
@@ -187,6 +178,7 @@ impl Episode {
 
     fn decide_first(&mut self, seats: usize, picks: impl Fn(usize) -> bool, mut watcher: Watcher) {
         let is_over = self.world.is_over();
+        self.post.begin(self.world.update);
         for index in 0..seats {
             if index % WARM_BATCH == 0 && self.seats.len() > WARM_BATCH {
                 warm_up(&*self.world.world, &self.seats, index);
@@ -197,30 +189,22 @@ impl Episode {
             }
             self.scratch.senses.unread =
                 if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
-            perceive(&mut self.world, &self.seats, index, &mut self.scratch);
+            perceive(&mut self.world, &self.seats, &mut self.post, index, &mut self.scratch);
             if self.world.fault().is_some() {
                 return;
-            }
-            if !self.scratch.orders.is_empty() {
-                self.note_delivery(index);
             }
             let seat = &mut self.seats[index];
             seat.decision.clear();
             let mut trace = (watcher.is_some() && picks(index)).then(Trace::default);
             seat.controller.update(self.scratch.as_situation(), &mut seat.decision, trace.as_mut());
             self.world.act(index, &self.scratch.senses, &seat.decision);
-            let newest = self.world.update as usize % seat.sent.len();
-            seat.sent[newest].clone_from(&seat.decision.orders);
-            for order in &seat.decision.orders {
-                seat.unheard
-                    .entry(order.signature)
-                    .or_insert(Some(0))
-                    .iter_mut()
-                    .for_each(|count| *count += 1);
-            }
+            self.post.send(self.world.update, index, &seat.decision.orders);
             if let Some(watcher) = &mut watcher {
-                let trace =
-                    trace.unwrap_or_else(|| Trace { running: seat.controller.goal(), ..Trace::default() });
+                let trace = trace.unwrap_or_else(|| Trace {
+                    running: seat.controller.goal(),
+                    phases: seat.controller.phases(),
+                    ..Trace::default()
+                });
                 watcher(SeatUpdate {
                     seat: index,
                     play: Some((&self.scratch.senses, &seat.decision)),
@@ -230,19 +214,9 @@ impl Episode {
         }
     }
 
-    fn note_delivery(&mut self, receiver: usize) {
-        for order in &self.scratch.orders {
-            let is_known = self.seats[receiver].controller.knows_order(order.signature);
-            if let Some(sender) = self.world.world.commander(receiver).filter(|_| is_known) {
-                self.seats[sender].unheard.insert(order.signature, None);
-            }
-        }
-    }
-
     /// The signatures of the orders that a seat sent for long enough to arrive, and that nobody received.
     pub fn unheard_orders(&self, seat: usize) -> impl Iterator<Item = u64> {
-        let Seat { unheard, sent, .. } = &self.seats[seat];
-        unheard.iter().filter(|(_, count)| **count >= Some(sent.len())).map(|(signature, _)| *signature)
+        self.post.unheard(seat)
     }
 
     /// The second half of [`Episode::advance`].

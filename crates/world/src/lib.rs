@@ -10,6 +10,7 @@ mod keys;
 mod map;
 mod outcome;
 mod outside;
+mod post;
 mod random;
 mod referee;
 mod running;

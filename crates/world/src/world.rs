@@ -68,9 +68,9 @@ pub trait World: Send + 'static {
     #[doc(hidden)]
     fn admit(&mut self, _incoming: &[OutsideUpdate]) {}
 
-    /// The seat whose orders reach this one.
+    /// The seats that can exchange orders with this one, if not those of its whole side. The first that is present leads.
     #[doc(hidden)]
-    fn commander(&self, _seat: usize) -> Option<usize> {
+    fn team(&self, _seat: usize) -> Option<std::ops::Range<usize>> {
         None
     }
 }

@@ -145,10 +145,9 @@ impl World for Air {
         }
     }
 
-    fn commander(&self, seat: usize) -> Option<usize> {
-        self.formations[self.aircraft[seat].formation]
-            .leader
-            .filter(|leader| *leader != seat && self.settings.datalink.enabled)
+    fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {
+        let members = self.formations[self.aircraft[seat].formation].members.clone();
+        Some(if self.settings.datalink.enabled { members } else { seat..seat + 1 })
     }
 
     fn step(&mut self, _: &mut [Action]) -> Result<Phase, Failure> {

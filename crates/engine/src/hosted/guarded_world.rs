@@ -102,7 +102,7 @@ impl World for Guarded {
         self.world.iter_mut().for_each(|world| world.admit(incoming));
     }
 
-    fn commander(&self, seat: usize) -> Option<usize> {
-        self.world.as_ref()?.commander(seat)
+    fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {
+        self.world.as_ref()?.team(seat)
     }
 }

@@ -33,12 +33,14 @@ fn edits_for(id: usize, edits: &[Value]) -> Option<Vec<Edit>> {
 }
 
 fn order(brain: &Brain, heard: &OrderTrace) -> Option<Order> {
-    let mut kinds = brain.kinds[brain.role.kinds.len()..].iter();
+    let mut kinds = brain.orders().iter();
     let index =
-        kinds.position(|kind| kind.name == heard.order && kind.fields.len() == heard.arguments.len())?;
+        kinds.position(|kind| kind.name == heard.order && kind.arguments().len() == heard.arguments.len())?;
     Some(Order {
         signature: brain.plan().signatures[index],
         arguments: Command::new(0, &heard.arguments).arguments,
+        to: heard.to,
+        sender: heard.sender,
     })
 }
 

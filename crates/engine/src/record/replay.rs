@@ -70,7 +70,7 @@ impl Packer {
     /// A seat that has just gone has no readings and commands.
     pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&Senses, &[Command])>) {
         match play {
-            Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, &trace.running),
+            Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, trace),
             Some((senses, commands)) => self.replay.add_play(seat, &self.roles[seat], senses, commands),
             None => self.replay.add_loss(seat),
         }

@@ -165,7 +165,7 @@ impl Outside {
         for (index, (rule, needs)) in book.briefs[self.side].rules.iter().zip(&self.needs).enumerate() {
             if rule.occasion == occasion
                 && *needs <= known
-                && !rule.condition.holds(&readings, &[], &mut Vec::new())
+                && !rule.condition.holds((&readings, &[]), &[], &mut Vec::new())
             {
                 record.note(
                     book,

@@ -24,7 +24,7 @@ impl View {
     }
 
     fn allows(&mut self, rule: &Rule, values: &[f64]) -> bool {
-        rule.condition.holds(&self.senses.readings, values, &mut self.registers)
+        rule.condition.holds((&self.senses.readings, &self.senses.lists), values, &mut self.registers)
     }
 
     fn allows_command(&mut self, rule: &Rule, role: &Role, command: &Command) -> bool {

@@ -1,7 +1,7 @@
 //! Rewrites a brain's text so that it acts the same and is less to read.
 
 use super::with_conditions;
-use sparrer_lang::{Brain, Declaration, Outline, edited};
+use sparrer_lang::{Brain, Declaration, Outline, edited, formatted};
 
 const LONGEST_LINE: usize = 120;
 
@@ -54,7 +54,7 @@ pub fn compact(brain: &Brain) -> Option<Brain> {
         .declarations
         .into_iter()
         .filter_map(|it| Some((it.span, on_one_line(it.span.of(&text))?)));
-    load(&without_unused(&edited(&text, lines))?, brain)
+    load(&formatted(&without_unused(&edited(&text, lines))?).ok()?, brain)
 }
 
 fn with_one_inlined(text: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use super::Source;
 use crate::library::Category;
 use crate::{Error, Result};
 use sparrer_lang::{Brain, Diagnostic, Model, Role, Span, Wanted, line_and_column};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A brain's text, followed by a copy of each file that it uses.
@@ -31,7 +31,7 @@ impl Source {
     }
 
     pub fn load_brain(self: &Arc<Self>, roles: &[Arc<Role>]) -> Result<Brain> {
-        self.link(false)?;
+        self.link()?;
         Brain::load(self.whole_text(), roles)
             .map_err(|diagnostics| Error { source: Some(self.clone()), diagnostics })
     }
@@ -57,7 +57,28 @@ impl Source {
         self.path.iter().cloned().chain(used.flat_map(|(_, source)| source.files())).collect()
     }
 
-    fn link(self: &Arc<Self>, is_model: bool) -> Result<()> {
+    /// Where the text of this file, which may be its own, starts in the whole text.
+    pub fn start_of(&self, file: &Path) -> Option<usize> {
+        let mut used = self.linked.get().into_iter().flat_map(|linked| &linked.copies);
+        let own = self.path.as_ref().filter(|own| crate::is_same_path(own, file));
+        own.map(|_| 0).or_else(|| used.find_map(|(start, used)| Some(start + used.start_of(file)?)))
+    }
+
+    /// Where its own text names this file, or else names any.
+    pub fn mention_of(&self, file: &Source) -> Option<Span> {
+        let named = sparrer_lang::files_named(&self.text);
+        let is_it = |(name, _): &&(&str, Span)| {
+            self.open_named(Category::Brain, name).is_ok_and(|it| it.name == file.name)
+        };
+        named.iter().find(is_it).or(named.first()).map(|(_, span)| *span)
+    }
+
+    /// Opens the files that it uses, which makes its [whole text](Source::whole_text).
+    pub fn link(self: &Arc<Self>) -> Result<()> {
+        self.link_as(false)
+    }
+
+    fn link_as(self: &Arc<Self>, is_model: bool) -> Result<()> {
         if self.linked.get().is_some() {
             return Ok(());
         }
@@ -76,7 +97,7 @@ impl Source {
                 refuse(Diagnostic { help: cause.help.clone(), ..Diagnostic::at(wanted.at, message) })
             })?;
             if wanted.is_model {
-                used.link(true)?;
+                used.link_as(true)?;
             }
             let start = wanted.append(used.whole_text(), &mut linked.text);
             linked.copies.push((start.map_err(|error| Error::within(&used, error))?, used));

@@ -1,6 +1,7 @@
 //! A text that a user named, built in or on disk, with where it came from.
 
 mod brain;
+mod role;
 pub mod typography;
 
 use crate::library::{self, Category};

@@ -5,6 +5,7 @@ use super::expression::Place;
 use crate::compile::Compiler;
 use crate::eval::{Layout, Register};
 use crate::{Binding, Diagnostic, Node, Role, Routine, Type, syntax};
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -30,9 +31,15 @@ impl Condition {
     }
 
     /// A handle among the values is the slot at which its thing starts in the readings. The caller lends the registers.
-    pub fn holds(&self, readings: &[f64], values: &[f64], registers: &mut Vec<f64>) -> bool {
+    pub fn holds(
+        &self,
+        (readings, lists): (&[f64], &[Range<usize>]),
+        values: &[f64],
+        registers: &mut Vec<f64>,
+    ) -> bool {
         registers.clone_from(&self.registers);
         self.layout.load_sensors(readings, registers);
+        self.layout.load_lists(lists, &[], registers);
         self.locals.iter().zip(values).for_each(|(local, value)| registers[*local as usize] = *value);
         self.routine.run(readings, registers) != 0.0
     }

@@ -22,36 +22,45 @@ pub(super) fn check_not_reserved(name: Name) -> Checked<()> {
 
 impl<'a> Checker<'a> {
     /// Declares the orders and the model, and then the values in written order.
-    pub(super) fn declare_all(&mut self, items: &[Item<'a>]) -> Checked<()> {
+    pub(super) fn declare_all(&mut self, items: &[Item<'a>]) {
+        self.all_values.extend(items.iter().map(Item::key).filter(|key| key.0 == "value").map(|key| key.1));
         for item in items {
-            match item {
-                Item::Param { name, .. } | Item::Let { name, .. } | Item::Memory { name, .. } => {
-                    self.all_values.push(name.text);
-                }
-                Item::Order { name, arguments } => self.order(*name, arguments)?,
-                _ => {}
+            if let Item::Order { name, arguments } = item {
+                self.declare(*name, |checker| checker.order(*name, arguments));
             }
         }
         for item in items {
             if let Item::Model { name, file, body } = item {
-                self.model(*name, *file, *body)?;
+                self.declare(*name, |checker| checker.model(*name, *file, *body));
             }
         }
         for (rank, item) in items.iter().enumerate() {
-            let (name, node) = match item {
-                Item::Param { name, value, range } => (name, self.param(*name, value, range.as_ref())?),
-                Item::Let { name, arguments, value, span } => {
-                    (name, self.named_expression(*name, arguments, value, *span)?)
-                }
-                Item::Memory { name, start, span, .. } => (name, self.memory(*name, start, *span)?),
-                _ => continue,
-            };
-            check_not_reserved(*name)?;
-            if let Some(first) = self.values.insert(name.text, Declared { node, span: name.span, rank }) {
-                return Err(declared_twice(*name, first.span));
-            }
+            let name = item.heading().1;
+            self.declare(name, |checker| {
+                let node = match item {
+                    Item::Param { value, range, .. } => checker.param(name, value, range.as_ref())?,
+                    Item::Let { arguments, value, span, .. } => {
+                        checker.named_expression(name, arguments, value, *span)?
+                    }
+                    Item::Memory { start, span, .. } => checker.memory(name, start, *span)?,
+                    _ => return Ok(()),
+                };
+                check_not_reserved(name)?;
+                let first =
+                    checker.values.entry(name.text).or_insert(Declared { node, span: name.span, rank });
+                if first.rank == rank { Ok(()) } else { Err(declared_twice(name, first.span)) }
+            });
         }
-        Ok(())
+    }
+
+    pub(super) fn declare<T>(
+        &mut self,
+        name: Name<'a>,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Option<T> {
+        let checked = check(self);
+        self.broken.extend(checked.is_err().then_some(name.text));
+        self.note(checked)
     }
 
     pub(super) fn bindings(&self, arguments: &[Argument], most: usize) -> Checked<Vec<Binding>> {
@@ -66,8 +75,8 @@ impl<'a> Checker<'a> {
             if let Some(first) = arguments[..index].iter().find(|earlier| earlier.name.text == name.text) {
                 return Err(declared_twice(*name, first.name.span));
             }
-            let found =
-                type_named(ty.text, &self.brain.kinds).map_err(|message| Diagnostic::at(ty.span, message))?;
+            let found = type_named(ty.text, &self.brain.kinds)
+                .map_err(|message| self.unknown(ty.text, || Diagnostic::at(ty.span, message)))?;
             Ok(Binding { name: name.text.into(), ty: found })
         });
         bindings.collect()
@@ -83,12 +92,9 @@ impl<'a> Checker<'a> {
         if let Some(index) = bindings.iter().position(|binding| is_order(binding.ty)) {
             return Err(Diagnostic::at(arguments[index].ty.span, "an order cannot carry another order"));
         }
-        let fields = bindings.into_iter().map(|Binding { name, ty }| Field {
-            name,
-            ty,
-            range: None,
-            is_optional: false,
-        });
+        let field = |Binding { name, ty }| Field { name, ty, range: None, is_optional: false };
+        let sender = Binding { name: "sender".into(), ty: self.brain.role.sender_type() };
+        let fields = bindings.into_iter().map(field).chain([Field { is_optional: true, ..field(sender) }]);
         self.brain.kinds.push(Kind { name: name.text.into(), fields: fields.collect() });
         Ok(())
     }
@@ -159,24 +165,29 @@ impl<'a> Checker<'a> {
         Ok([self.add_hole(hole, value.span())?].into())
     }
 
-    pub(super) fn tactic(&mut self, name: Name, values: &[(Name, Expression)]) -> Checked<()> {
+    pub(super) fn tactic(&mut self, name: Name, values: &[(Name, Expression)]) {
         if name.text == Brain::NEUTRAL {
             let error = Diagnostic::at(name.span, "`neutral` is the params as they are written");
-            return Err(error.help("change the params, or give this tactic another name"));
-        }
-        if self.brain.tactic_names().any(|known| known == name.text) {
-            return Err(Diagnostic::at(name.span, format!("the tactic `{}` is declared twice", name.text)));
+            self.errors.push(error.help("change the params, or give this tactic another name"));
+        } else if self.brain.tactic_names().any(|known| known == name.text) {
+            self.errors
+                .push(Diagnostic::at(name.span, format!("the tactic `{}` is declared twice", name.text)));
         }
         let mut tactic = Tactic { name: name.text.into(), values: Vec::new() };
         for (param, value) in values {
-            let index = self.brain.param_index(param.text).map_err(|error| error.label(param.span, ""))?;
-            if tactic.values.iter().any(|(set, _)| *set == index) {
-                return Err(Diagnostic::at(param.span, format!("this tactic sets `{}` twice", param.text)));
-            }
-            tactic.values.push((index, self.param_value(index, value)?));
+            let checked = self.tactic_value(&tactic, *param, value);
+            tactic.values.extend(self.note(checked));
         }
         self.brain.tactics.push(tactic);
-        Ok(())
+    }
+
+    fn tactic_value(&mut self, so_far: &Tactic, param: Name, value: &Expression) -> Checked<(usize, Code)> {
+        let index = self.brain.param_index(param.text);
+        let index = index.map_err(|error| self.unknown(param.text, || error.label(param.span, "")))?;
+        if so_far.values.iter().any(|(set, _)| *set == index) {
+            return Err(Diagnostic::at(param.span, format!("this tactic sets `{}` twice", param.text)));
+        }
+        Ok((index, self.param_value(index, value)?))
     }
 
     fn named_expression(
@@ -200,20 +211,20 @@ impl<'a> Checker<'a> {
             let message = format!("a memory holds a bool or a quantity, not {}", self.brain.a_type(ty));
             return Err(Diagnostic::at(start.span(), message).help("remember one of its fields"));
         }
+        let node = Node::Memory(self.brain.memories.len() as u16);
         self.brain.memories.push(Memory {
             name: name.text.into(),
             span,
             ty,
-            start: code.clone(),
-            next: code,
+            start: code,
+            next: [node].into(),
         });
-        Ok(Node::Memory(self.brain.memories.len() as u16 - 1))
+        Ok(node)
     }
 
     pub(super) fn memory_update(&mut self, name: Name, next: &Expression) -> Checked<()> {
-        let Node::Memory(index) = self.values[name.text].node else {
-            unreachable!("it was declared as a memory")
-        };
+        let declared = self.values.get(name.text).filter(|declared| declared.span == name.span);
+        let Some(Declared { node: Node::Memory(index), .. }) = declared.copied() else { return Ok(()) };
         let (ty, what) =
             (self.brain.memories[usize::from(index)].ty, format!("the next value of `{}`", name.text));
         self.brain.memories[usize::from(index)].next = self.expect(next, &Place::with(&[]), ty, &what)?.code;

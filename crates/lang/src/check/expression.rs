@@ -29,7 +29,7 @@ impl<'p> Place<'p> {
 /// What running an expression takes, with the lets that it uses.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
-    nodes: usize,
+    pub nodes: usize,
     nested_lets: usize,
 }
 
@@ -48,11 +48,13 @@ pub(super) struct Operand {
 }
 
 #[derive(Default)]
-struct Draft {
+pub(super) struct Draft {
     code: Vec<Node>,
     spans: Vec<Span>,
-    operands: Vec<Operand>,
-    cost: Cost,
+    pub operands: Vec<Operand>,
+    pub cost: Cost,
+    /// The expressions over lists that have begun: each one's list, and the nodes counted before it.
+    pub open: Vec<(u16, usize)>,
 }
 
 impl Checker<'_> {
@@ -78,8 +80,23 @@ impl Checker<'_> {
 
     pub(super) fn terms(&mut self, terms: &[(Term, Span)], place: &Place) -> Checked<Typed> {
         let mut draft = Draft::default();
+        let mut locals = std::borrow::Cow::Borrowed(place.locals);
+        self.first_item = locals.len();
         for &(ref term, span) in terms {
+            let place = &Place { locals: &locals, ..*place };
             match term {
+                Term::Each { item, list } => {
+                    let binding = self.begin_over(*item, *list, place, &mut draft)?;
+                    locals.to_mut().push(binding);
+                }
+                Term::Fold { fold, is_filtered } => {
+                    let node = self.end_over(*fold, *is_filtered, place, &mut draft);
+                    self.apply(node, node.arity(), span, place, &mut draft)?;
+                    locals.to_mut().pop();
+                }
+                Term::Curve(points) => {
+                    self.apply(Node::Curve(*points), term.arity(), span, place, &mut draft)?
+                }
                 Term::Number(number, unit) => {
                     let node = Node::Literal { number: *number, unit: self.unit(*unit)? };
                     self.apply(node, 0, span, place, &mut draft)?;
@@ -164,6 +181,12 @@ impl Checker<'_> {
         }
         let ty = match node {
             Node::Op(op) => self.result(op.function(), &arguments, span)?,
+            Node::Over(over) => self.result_over(over, &arguments)?,
+            Node::Curve(_) => self.result_of_curve(&arguments)?,
+            Node::Distance(_) => {
+                node = self.distance(&arguments, span)?;
+                self.brain.type_of(node, place.locals)
+            }
             _ => self.brain.type_of(node, place.locals),
         };
         if let (Node::Op(op @ (Op::Equal | Op::Unequal)), Some(Type::Handle(_))) =
@@ -250,7 +273,13 @@ impl Checker<'_> {
             }
             _ => 0,
         };
-        code.len() + code.iter().map(behind).sum::<usize>()
+        let mut sizes: Vec<usize> = Vec::new();
+        for node in code {
+            let operands = sizes.drain(sizes.len() - node.arity()..).fold(0, usize::saturating_add);
+            let times = if let Node::Over(_) = node { limits::ITEMS } else { 1 };
+            sizes.push(operands.saturating_mul(times).saturating_add(1 + behind(node)));
+        }
+        sizes[0]
     }
 }
 
@@ -260,7 +289,8 @@ fn check_cost(cost: Cost, span: Span) -> Checked<()> {
         return Err(Diagnostic::at(
             span,
             format!("with its lets and tasks written out, this has more than {most} nodes"),
-        ));
+        )
+        .help(format!("what is worked out for each item of a list counts {} times", limits::ITEMS)));
     }
     if cost.nested_lets > limits::NESTING {
         return Err(Diagnostic::at(

@@ -35,10 +35,18 @@ impl Checker<'_> {
         Diagnostic { help: self.mend(wanted, found), ..error.label(found.span, format!("this is {a_found}")) }
     }
 
+    pub(super) fn no_quantity(&self, what: &str, found: Operand) -> Diagnostic {
+        let message = format!("{what} must be a quantity, not {}", self.brain.a_type(found.ty));
+        Diagnostic { help: self.mend(Type::NUMBER, found), ..Diagnostic::at(found.span, message) }
+    }
+
     /// The type of a function's result, or why it does not take these arguments.
     pub(super) fn result(&self, function: &Function, arguments: &[Operand], span: Span) -> Checked<Type> {
         if arguments.len() != function.arity() {
-            return Err(wrong_count(&function.usage(), function.arity(), arguments.len(), span));
+            let error = wrong_count(&function.usage(), function.arity(), arguments.len(), span);
+            let over_list =
+                format!("write `{}`, or `{}(VALUE for ITEM in LIST)`", function.usage(), function.name);
+            return Err(if matches!(function.op, Op::Min | Op::Max) { error.help(over_list) } else { error });
         }
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty).collect();
         function.result(&types).ok_or_else(|| self.misfit(function, arguments, span))
@@ -55,14 +63,13 @@ impl Checker<'_> {
                 return self.wrong_type("the test of `if`", Type::Bool, arguments[0]);
             }
             Signature::Choice => arguments = &arguments[1..],
+            Signature::Blend if arguments[2].ty != Type::NUMBER => {
+                return self.wrong_type("the share of `mix`", Type::NUMBER, arguments[2]);
+            }
             Signature::Equality => {}
             _ => {
                 if let Some(found) = arguments.iter().find(|argument| !argument.ty.is_quantity()) {
-                    let message = format!("{what} must be a quantity, not {}", self.brain.a_type(found.ty));
-                    return Diagnostic {
-                        help: self.mend(Type::NUMBER, *found),
-                        ..Diagnostic::at(found.span, message)
-                    };
+                    return self.no_quantity(&what, *found);
                 }
             }
         }

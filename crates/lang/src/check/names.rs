@@ -2,8 +2,8 @@
 
 use super::{Checked, Checker};
 use crate::functions::Notation;
-use crate::syntax::Name;
-use crate::{Binding, Diagnostic, FUNCTIONS, Leaf, Node, Scope, Sensor, Span, Type, closest, suggest};
+use crate::syntax::{Name, Term};
+use crate::{Binding, Diagnostic, FUNCTIONS, Fold, Node, Sensor, Span, Type, closest, suggest};
 
 #[derive(Clone, Copy)]
 pub(super) struct Declared {
@@ -13,16 +13,24 @@ pub(super) struct Declared {
     pub rank: usize,
 }
 
-const CONSTANTS: [(&str, Node); 3] =
+pub(super) const CONSTANTS: [(&str, Node); 3] =
     [("pi", Node::Pi), ("true", Node::Truth(true)), ("false", Node::Truth(false))];
 
-fn sensor_node(sensor: &Sensor) -> Node {
+pub(super) fn sensor_node(sensor: &Sensor) -> Node {
     if let Type::Handle(_) = sensor.ty { Node::Thing(sensor.slot) } else { Node::Sensor(sensor.slot) }
 }
 
 impl Checker<'_> {
-    fn own(&self, name: &str, locals: &[Binding]) -> Option<Node> {
-        let local = locals.iter().position(|local| local.name == name).map(|index| Node::Local(index as u8));
+    pub(super) fn local(&self, index: usize, locals: &[Binding]) -> Node {
+        match locals[index].ty {
+            Type::Handle(kind) if index >= self.first_item => Node::Item { local: index as u8, kind },
+            _ => Node::Local(index as u8),
+        }
+    }
+
+    pub(super) fn own(&self, name: &str, locals: &[Binding]) -> Option<Node> {
+        let local =
+            locals.iter().rposition(|local| local.name == name).map(|index| self.local(index, locals));
         local.or_else(|| self.values.get(name).map(|declared| declared.node))
     }
 
@@ -50,11 +58,9 @@ impl Checker<'_> {
         }
         match CONSTANTS.iter().find(|constant| constant.0 == path[0].text) {
             Some(constant) => Ok((constant.1, &path[1..])),
-            None => Err(self.unknown_value(
-                &joined(path.len()),
-                path[0].span.to(path[path.len() - 1].span),
-                locals,
-            )),
+            None => Err(self.unknown(path[0].text, || {
+                self.unknown_value(&joined(path.len()), path[0].span.to(path[path.len() - 1].span), locals)
+            })),
         }
     }
 
@@ -64,8 +70,10 @@ impl Checker<'_> {
         let root = name.split('.').next().unwrap_or(name);
         let help = if self.all_values.contains(&root) {
             self.not_yet(root, "this place")
-        } else if role.lists.iter().any(|list| list.0 == root) {
-            format!("a list appears only after `for`, as in `goal NAME for item in {root}`")
+        } else if self.brain.lists().any(|list| list.0 == root) {
+            format!(
+                "a list appears only after `for`, as in `count(it for it in {root})` or `goal NAME for it in {root}`"
+            )
         } else if role.units.iter().any(|unit| unit.name == name) {
             format!("a unit follows a number, as in `1 {name}`")
         } else if let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) {
@@ -98,15 +106,29 @@ impl Checker<'_> {
         if let Some(function) = built_in().find(|function| function.name == name.text) {
             return Ok(Node::Op(function.op));
         }
+        if name.text == "distance" {
+            // Its kinds are filled in from its arguments.
+            return Ok(Node::Distance([0; 2]));
+        }
+        let mut message = format!("unknown function `{}`", name.text);
         let help = if self.all_values.contains(&name.text) {
             self.not_yet(name.text, "a let")
+        } else if name.text == Term::CURVE {
+            message = "this `curve` has no points".into();
+            Term::CURVE_HELP.into()
+        } else if let Some(fold) = Fold::named(name.text) {
+            message = format!("`{}` goes over a list, and needs a `for`", name.text);
+            format!("write `{}(VALUE for ITEM in LIST)`, and any condition after `when`", fold.name())
         } else if self.brain.role.actions.iter().any(|action| action.name == name.text) {
             "this is an action, which stands after `do` and has no value".into()
         } else {
             let own = self.brain.lets.iter().map(|own| own.name.as_str());
-            suggest(name.text, built_in().map(|function| function.name).chain(own))
+            suggest(
+                name.text,
+                built_in().map(|function| function.name).chain([Term::CURVE, "distance"]).chain(own),
+            )
         };
-        Err(Diagnostic::at(name.span, format!("unknown function `{}`", name.text)).help(help))
+        Err(self.unknown(name.text, || Diagnostic::at(name.span, message).help(help)))
     }
 
     pub(super) fn field(&self, of: Type, name: Name) -> Checked<Node> {
@@ -121,66 +143,15 @@ impl Checker<'_> {
                     .help("give the brain one, as in `model foe = \"foe.spar\"`"))
             }
             Some(index) => Ok(Node::Field { kind, index: index as u8 }),
+            None if name.text == "known" => Ok(Node::Known),
             None => Err(error().help(suggest(name.text, fields.iter().map(|field| field.name.as_str())))),
         }
     }
 
     /// Whether this is the field that only a model fills, and there is none.
-    fn lacks_model_for(&self, kind: u16, field: usize) -> bool {
+    pub(super) fn lacks_model_for(&self, kind: u16, field: usize) -> bool {
         let role = &self.brain.role;
         !self.has_model
             && role.others.is_some_and(|others| (role.lists[others.list].1, others.intent) == (kind, field))
-    }
-
-    /// All that a hole at `position` may be filled with.
-    pub(super) fn scope(&self, locals: &[Binding], position: usize) -> Scope {
-        let brain = &self.brain;
-        let is_free = |name: &str| self.own(name.split('.').next().unwrap_or(name), locals).is_none();
-        let mut scope = Scope { locals: locals.to_vec(), ..Scope::default() };
-        let mut add = |name: &str, node: Node, sensor: Option<&Sensor>| {
-            let (range, is_optional) =
-                sensor.map_or((None, false), |sensor| (sensor.range, sensor.is_optional));
-            let ty = brain.type_of(node, locals);
-            let leaf = Leaf { name: name.into(), ty, range, is_optional, code: vec![node] };
-            self.add_with_fields(leaf, &mut scope.leaves);
-        };
-        for sensor in brain.role.sensors.iter().filter(|sensor| is_free(&sensor.name)) {
-            add(&sensor.name, sensor_node(sensor), Some(sensor));
-        }
-        for (name, node) in CONSTANTS.into_iter().filter(|constant| is_free(constant.0)) {
-            add(name, node, None);
-        }
-        for (index, local) in locals.iter().enumerate() {
-            add(&local.name, Node::Local(index as u8), None);
-        }
-        let is_local = |name: &str| locals.iter().any(|local| local.name == name);
-        let here = self.places.iter().position(|place| (place.start..place.end).contains(&position));
-        for name in self.all_values.iter().filter(|name| !is_local(name)) {
-            let Some(&Declared { node, rank, .. }) = self.values.get(name) else { continue };
-            match node {
-                Node::Let { .. } if here.is_some_and(|here| rank > here) => {}
-                Node::Let { index, arity } if arity > 0 => scope.lets.push(index),
-                _ => add(name, node, None),
-            }
-        }
-        let functions = FUNCTIONS.iter().filter(|function| is_free(function.name));
-        scope.functions = functions.map(|function| function.op).collect();
-        scope
-    }
-
-    fn add_with_fields(&self, leaf: Leaf, leaves: &mut Vec<Leaf>) {
-        if let Type::Handle(kind) = leaf.ty {
-            let fields = self.brain.kinds[usize::from(kind)].fields.iter().enumerate();
-            for (index, field) in fields.filter(|(index, _)| !self.lacks_model_for(kind, *index)) {
-                let code = [&leaf.code[..], &[Node::Field { kind, index: index as u8 }]].concat();
-                let name = format!("{}.{}", leaf.name, field.name);
-                let is_optional = leaf.is_optional || field.is_optional;
-                self.add_with_fields(
-                    Leaf { name, ty: field.ty, range: field.range, is_optional, code },
-                    leaves,
-                );
-            }
-        }
-        leaves.push(leaf);
     }
 }

@@ -16,48 +16,48 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Parsed<Self> {
-        let mut lexer = Lexer::new(text);
-        Ok(Cursor { next: lexer.token()?, lexer, last: Span::default(), nesting: 0 })
+    pub fn new(text: &'a str, at: usize) -> Self {
+        let mut lexer = Lexer::new(text, at);
+        Cursor { next: lexer.token(), lexer, last: Span::new(at, at), nesting: 0 }
     }
 
-    pub fn advance(&mut self) -> Parsed<Token<'a>> {
+    pub fn advance(&mut self) -> Token<'a> {
         self.last = self.next.span;
-        Ok(std::mem::replace(&mut self.next, self.lexer.token()?))
+        std::mem::replace(&mut self.next, self.lexer.token())
+    }
+
+    /// This cursor one token on.
+    pub fn ahead(&self) -> Self {
+        let mut ahead = self.clone();
+        ahead.advance();
+        ahead
     }
 
     pub fn sees(&self, text: &str) -> bool {
         self.next.text == text
     }
 
-    pub fn eat(&mut self, text: &str) -> Parsed<bool> {
-        let seen = self.sees(text);
-        if seen {
-            self.advance()?;
-        }
-        Ok(seen)
+    pub fn eat(&mut self, text: &str) -> bool {
+        self.sees(text).then(|| self.advance()).is_some()
     }
 
     /// Takes a token that may also stand on a later line.
-    pub fn eat_across_lines(&mut self, text: &str) -> Parsed<bool> {
+    pub fn eat_across_lines(&mut self, text: &str) -> bool {
         let mut ahead = self.clone();
-        ahead.skip_separators()?;
-        let seen = ahead.eat(text)?;
-        if seen {
-            *self = ahead;
-        }
-        Ok(seen)
+        ahead.skip_separators();
+        ahead.eat(text).then(|| *self = ahead).is_some()
     }
 
     pub fn expect(&mut self, text: &str) -> Parsed<Span> {
-        if self.eat(text)? { Ok(self.last) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) { Ok(self.last) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
     pub fn name(&mut self, what: &str) -> Parsed<Name<'a>> {
         if self.next.class != Class::Name {
             return Err(self.expected(what));
         }
-        self.advance().map(|token| Name { text: token.text, span: token.span })
+        let token = self.advance();
+        Ok(Name { text: token.text, span: token.span })
     }
 
     /// A file's name, without its quotes.
@@ -67,7 +67,8 @@ impl<'a> Cursor<'a> {
                 self.expected("a brain's name in quotes: a built-in's, or a file's such as `\"goals.spar\"`")
             );
         }
-        self.advance().map(|token| Name { text: token.text.trim_matches('"'), span: token.span })
+        let token = self.advance();
+        Ok(Name { text: token.text.trim_matches('"'), span: token.span })
     }
 
     pub fn expected(&self, what: &str) -> Diagnostic {
@@ -80,17 +81,21 @@ impl<'a> Cursor<'a> {
         Diagnostic::at(span, format!("expected {what}, found {found}"))
     }
 
-    pub fn skip_separators(&mut self) -> Parsed<()> {
+    pub fn skip_separators(&mut self) {
         while self.next.class == Class::Separator {
-            self.advance()?;
+            self.advance();
         }
-        Ok(())
+    }
+
+    pub fn is_at_end_of_clause(&self) -> bool {
+        matches!(self.next.class, Class::Separator | Class::End) || self.sees("}")
     }
 
     /// Checks that a clause ends here.
     pub fn end_clause(&mut self) -> Parsed<()> {
-        if matches!(self.next.class, Class::Separator | Class::End) || self.sees("}") {
-            return self.skip_separators();
+        if self.is_at_end_of_clause() {
+            self.skip_separators();
+            return Ok(());
         }
         let error = self.expected("a new line or `;`");
         Err(match self.next.text {
@@ -120,12 +125,12 @@ impl<'a> Cursor<'a> {
     pub fn bracketed<T>(&mut self, mut part: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let open = self.expect("(")?;
         let mut parts = Vec::new();
-        while !self.eat(")")? {
+        while !self.eat(")") {
             if self.next.class == Class::End {
                 return Err(self.unclosed(open, "`)`"));
             }
             parts.push(self.nested(&mut part)?);
-            if !self.eat(",")? && !self.sees(")") {
+            if !self.eat(",") && !self.sees(")") {
                 return Err(self.unclosed(open, "`,` or `)`"));
             }
         }
@@ -134,13 +139,13 @@ impl<'a> Cursor<'a> {
 
     /// `{ a; b }`, giving each clause.
     pub fn braced<T>(&mut self, mut clause: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        if !self.eat_across_lines("{")? {
+        if !self.eat_across_lines("{") {
             return Err(self.expected("`{`"));
         }
         let open = self.last;
         let mut clauses = Vec::new();
-        self.skip_separators()?;
-        while !self.eat("}")? {
+        self.skip_separators();
+        while !self.eat("}") {
             if self.next.class == Class::End {
                 return Err(self.unclosed(open, "`}`"));
             }

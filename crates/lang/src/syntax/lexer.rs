@@ -3,18 +3,20 @@
 use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Name,
     Number,
     /// With its quotes.
     Quoted,
     Symbol,
     Separator,
+    /// A character that has no place in the language, or a quote that is not closed.
+    Stray,
     End,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
     pub span: Span,
@@ -56,35 +58,35 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Lexer { text, at: 0, open_brackets: 0 }
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Lexer { text, at, open_brackets: 0 }
     }
 
-    pub fn token(&mut self) -> Result<Token<'a>, Diagnostic> {
+    pub fn token(&mut self) -> Token<'a> {
         self.skip_blanks();
         let rest = &self.text[self.at..];
-        let Some(first) = rest.chars().next() else { return Ok(self.take(Class::End, 0)) };
+        let Some(first) = rest.chars().next() else { return self.take(Class::End, 0) };
         let is_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
         if matches!(first, ';' | '\n' | '\r') {
-            Ok(self.take(Class::Separator, 1))
+            self.take(Class::Separator, 1)
         } else if is_number {
-            Ok(self.take(Class::Number, number_length(rest)))
+            self.take(Class::Number, number_length(rest))
         } else if first == '"' {
             match rest[1..].find(['"', '\n', '\r']).filter(|end| rest[1 + end..].starts_with('"')) {
-                Some(end) => Ok(self.take(Class::Quoted, end + 2)),
-                None => Err(Diagnostic::at(Span::new(self.at, self.at + 1), "this quote is not closed")),
+                Some(end) => self.take(Class::Quoted, end + 2),
+                None => self.take(Class::Stray, 1),
             }
         } else if starts_name(first) {
-            Ok(self.take(Class::Name, rest.find(|c| !continues_name(c)).unwrap_or(rest.len())))
+            self.take(Class::Name, rest.find(|c| !continues_name(c)).unwrap_or(rest.len()))
         } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             match first {
                 '(' => self.open_brackets += 1,
                 ')' => self.open_brackets = self.open_brackets.saturating_sub(1),
                 _ => {}
             }
-            Ok(self.take(Class::Symbol, symbol.len()))
+            self.take(Class::Symbol, symbol.len())
         } else {
-            Err(stray(first, Span::new(self.at, self.at + first.len_utf8())))
+            self.take(Class::Stray, first.len_utf8())
         }
     }
 
@@ -110,6 +112,15 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// From this byte on, with every line break among them, also those within brackets.
+pub(crate) fn tokens(text: &str, from: usize) -> impl Iterator<Item = Token<'_>> + Clone {
+    let mut lexer = Lexer::new(text, from);
+    std::iter::from_fn(move || {
+        lexer.open_brackets = 0;
+        Some(lexer.token()).filter(|token| token.class != Class::End)
+    })
+}
+
 fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let digits_from =
@@ -127,13 +138,21 @@ fn number_length(text: &str) -> usize {
     end
 }
 
-fn stray(c: char, span: Span) -> Diagnostic {
+/// If an error points at a stray character, what is wrong with that character.
+pub(super) fn or_stray(error: Diagnostic, text: &str) -> Diagnostic {
+    let found = error.span().and_then(|span| tokens(text, span.start).next().filter(|it| it.span == span));
+    let Some((c, span)) =
+        found.filter(|it| it.class == Class::Stray).and_then(|it| Some((it.text.chars().next()?, it.span)))
+    else {
+        return error;
+    };
     let error = Diagnostic::at(span, format!("unexpected character `{}`", c.escape_debug()));
     match c {
+        '"' => Diagnostic::at(span, "this quote is not closed"),
         '&' => error.help("write `and`"),
         '|' => error.help("write `or`"),
         '!' => error.help("write `not`"),
-        '^' => error.help("there is no power operator; multiply, or use `sqrt` or `exp`"),
+        '^' => error.help("there is no power operator; multiply, or use `sqrt` or `pow`"),
         '\'' | '“' | '”' | '„' | '‘' | '’' => {
             error.help("a file's name stands in plain double quotes")
         }

@@ -2,18 +2,25 @@
 
 mod cursor;
 mod expression;
+mod file;
 mod habits;
 mod items;
 mod lexer;
+mod steps;
 mod uses;
+mod walk;
 
 pub(crate) use expression::{ends_a_number, parse_expression};
-pub(crate) use items::parse_file;
-pub(crate) use lexer::is_name;
+pub(crate) use file::{next_declaration, parse_file};
+pub(crate) use lexer::{Class, Token, is_name, tokens};
 pub use lexer::{is_blank, words};
-pub(crate) use uses::{Gap, Whole, parse_whole};
+pub(crate) use uses::{Gap, Whole, beside, parse_whole};
 
-use crate::{Diagnostic, Op, Span, limits};
+use crate::{Audience, Diagnostic, Fold, Op, Span, StepKind, limits};
+
+pub(crate) const DECLARATIONS: [&str; 10] =
+    ["use", "model", "param", "tactic", "let", "memory", "order", "task", "goal", "do"];
+pub(crate) const CLAUSES: [&str; 6] = ["when", "desire", "margin", "weight", "resume", "do"];
 
 fn too_many_items(at: Span) -> Diagnostic {
     Diagnostic::at(at, format!("a brain may have at most {} declarations", limits::DECLARATIONS))
@@ -50,6 +57,23 @@ pub(crate) enum Term<'a> {
         inside: Span,
         is_empty: bool,
     },
+    /// The first operand of a `Fold`. Its item is known in the others.
+    Each {
+        item: Name<'a>,
+        list: Name<'a>,
+    },
+    Fold {
+        fold: Fold,
+        is_filtered: bool,
+    },
+    /// With its number of points.
+    Curve(u8),
+}
+
+impl Term<'_> {
+    pub const CURVE: &'static str = "curve";
+    pub const CURVE_HELP: &'static str =
+        "write each point with a colon, as in `curve(x, 0: 1, 5: 0.8, 20: 0)`";
 }
 
 #[derive(Debug)]
@@ -57,6 +81,8 @@ pub(crate) struct File<'a> {
     pub role: Name<'a>,
     pub items: Vec<(Item<'a>, Span)>,
     pub copies: Vec<Copied<'a>>,
+    /// One for each item that is broken.
+    pub faults: Vec<Diagnostic>,
 }
 
 /// Another file's text within this one.
@@ -95,7 +121,7 @@ pub(crate) enum Item<'a> {
     Memory {
         name: Name<'a>,
         start: Expression<'a>,
-        next: Expression<'a>,
+        next: Option<Expression<'a>>,
         span: Span,
     },
     Order {
@@ -114,23 +140,11 @@ pub(crate) enum Item<'a> {
         file: Name<'a>,
         without: Vec<Name<'a>>,
     },
-}
-
-impl<'a> Item<'a> {
-    /// The same for two declarations that cannot stand together.
-    fn key(&self) -> (&'static str, &'a str) {
-        match self {
-            Item::Param { name, .. } | Item::Let { name, .. } | Item::Memory { name, .. } => {
-                ("value", name.text)
-            }
-            Item::Tactic { name, .. } => ("tactic", name.text),
-            Item::Order { name, .. } => ("order", name.text),
-            Item::Task(task) => ("task", task.name.text),
-            Item::Goal(goal) => ("goal", goal.name.text),
-            Item::Model { name, .. } => ("model", name.text),
-            Item::Use { file, .. } => ("use", file.text),
-        }
-    }
+    /// It has a syntax error. These are its first two tokens.
+    Broken {
+        word: Name<'a>,
+        name: Name<'a>,
+    },
 }
 
 #[derive(Debug)]
@@ -158,6 +172,32 @@ pub(crate) struct Goal<'a> {
 
 #[derive(Debug)]
 pub(crate) enum Step<'a> {
-    Composite { kind: crate::StepKind, word: Span, children: Vec<Step<'a>> },
-    Call { name: Name<'a>, arguments: Vec<Expression<'a>>, sends: bool, span: Span },
+    /// `span` is its word, with its value if it has one.
+    Composite {
+        kind: StepKind,
+        span: Span,
+        value: Option<Expression<'a>>,
+        children: Vec<Step<'a>>,
+    },
+    Phases {
+        span: Span,
+        phases: Vec<(Name<'a>, Vec<Step<'a>>)>,
+    },
+    /// Only an order has a `to`.
+    Call {
+        name: Name<'a>,
+        arguments: Vec<Expression<'a>>,
+        to: Option<Audience>,
+        span: Span,
+    },
+    Set {
+        memory: Name<'a>,
+        value: Expression<'a>,
+        span: Span,
+    },
+    Goto {
+        phase: Name<'a>,
+        condition: Option<Expression<'a>>,
+        span: Span,
+    },
 }

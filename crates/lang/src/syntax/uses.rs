@@ -34,6 +34,8 @@ pub(crate) struct Whole<'a> {
     pub copies: Vec<(&'a str, Span)>,
     /// The text's own last declaration, or else its role.
     pub last_own: Span,
+    /// Its syntax errors.
+    pub faults: Vec<Diagnostic>,
 }
 
 /// The text itself, or a copy within it.
@@ -57,13 +59,14 @@ struct Gatherer<'a> {
 }
 
 pub(crate) fn parse_whole(text: &str) -> Result<Whole<'_>, Gap> {
-    let file = parse_file(text)?;
+    let mut file = parse_file(text)?;
+    let faults = std::mem::take(&mut file.faults);
     let (role, last_own) = (file.role, file.items.last().map_or(file.role.span, |item| item.1));
     let mut gatherer = Gatherer::default();
     gatherer.add_part("", false, None, file)?;
     gatherer.take_in(0)?;
     let (items, places) = gatherer.taken.into_iter().map(|(item, place, _)| (item, place)).unzip();
-    Ok(Whole { role, items, places, copies: gatherer.copies, last_own })
+    Ok(Whole { role, items, places, copies: gatherer.copies, last_own, faults })
 }
 
 impl<'a> Gatherer<'a> {
@@ -182,7 +185,7 @@ fn too_many_files(at: Span) -> Diagnostic {
 }
 
 /// The path of what a file names. A name with no dot or slash is a built-in's, and the same from every folder.
-fn beside(file: &str, name: &str) -> String {
+pub(crate) fn beside(file: &str, name: &str) -> String {
     if !name.contains(['.', '/', '\\']) {
         return name.into();
     }

@@ -12,7 +12,7 @@ use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds;
 use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Document, Error, Result, Source};
-use sparrer_lang::{Diagnostic, Role, Span, suggest};
+use sparrer_lang::{Role, suggest};
 use sparrer_view::listed;
 use std::path::Path;
 use std::sync::Arc;
@@ -91,7 +91,8 @@ pub fn check(request: &Check) -> Result<Answer<Checked>> {
     }
     let roles = roles(request)?;
     let source = request.brain.open_brain(roles.first())?;
-    let brain = source.load_brain(&roles)?;
+    let is_open = request.role.is_none() && request.scenario.is_none();
+    let brain = source.load_brain(&if is_open { source.roles_beside(roles)? } else { roles })?;
     let goals: Vec<String> = brain.goals.iter().map(|goal| goal.name.clone()).collect();
     let params: Vec<String> = brain.params.iter().map(|param| param.name.clone()).collect();
     let tactics: Vec<String> = brain.tactic_names().map(String::from).collect();
@@ -142,7 +143,10 @@ fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool
     });
     let text = format!("ok: {kind} in the world `{world}`{verdict}\n{}", table(casts, 2));
     let drawn = setup.varied.as_ref().map(|varied| listed(&varied.vary.keys().collect::<Vec<_>>()));
-    let text = text + &drawn.map(|keys| format!("\nThat is one of its casts: each start draws {keys}")).unwrap_or_default();
+    let text = text
+        + &drawn
+            .map(|keys| format!("\nThat is one of its casts: each start draws {keys}"))
+            .unwrap_or_default();
     let seats = setup.seats.into_iter();
     let seats = seats
         .map(|seat| Seated { seat: seat.name, brain: seat.source.name.clone(), tactic: seat.tactic })
@@ -161,7 +165,11 @@ fn roles(request: &Check) -> Result<Vec<Arc<Role>>> {
             .as_deref()
             .map_or_else(|| Ok(worlds::roles()), |name| Ok(vec![find_role(name)?]));
     };
-    let (setup, _) = Setup::with_no_seats(&overridden(name, &request.set)?)?;
+    roles_of(name, &request.set)
+}
+
+pub(super) fn roles_of(scenario: &str, set: &[String]) -> Result<Vec<Arc<Role>>> {
+    let (setup, _) = Setup::with_no_seats(&overridden(scenario, set)?)?;
     let mut roles: Vec<_> = setup.scenario.sides().iter().map(|side| side.role.clone()).collect();
     roles.dedup_by(|a, b| a.name() == b.name());
     Ok(roles)
@@ -181,7 +189,7 @@ pub(super) fn find_role(name: &str) -> Result<Arc<Role>> {
     let scenario = Some(name).filter(|name| names_a_world(name));
     match registered_setup(scenario, &[])? {
         Some(setup) => Ok(setup.scenario.sides()[0].role.clone()),
-        None if path.is_file() => read_role(path).map(Arc::new),
+        None if path.is_file() => Source::read(path)?.read_role().map(Arc::new),
         None => Err(Error::new(format!("there is no role `{name}`, and no such file")).help(
             hosted::how_to_get(name).unwrap_or_else(|| suggest(name, roles.iter().map(|role| role.name()))),
         )),
@@ -190,14 +198,4 @@ pub(super) fn find_role(name: &str) -> Result<Arc<Role>> {
 
 pub(super) fn names_a_world(role: &str) -> bool {
     worlds::is_registered(role) || files::extension(Path::new(role)) == "toml"
-}
-
-fn read_role(path: &Path) -> Result<Role> {
-    let source = Source::read(path)?;
-    Role::new(source.read_json("this is not a role's table")?).map_err(|message| {
-        // The message quotes the name or the type that is wrong.
-        let quoted = format!("\"{}\"", message.split('`').nth(1).unwrap_or_default());
-        let place = source.text.find(&quoted).map(|at| (Span::new(at, at + quoted.len()), String::new()));
-        Error::within(&source, Diagnostic { labels: place.into_iter().collect(), ..Diagnostic::new(message) })
-    })
 }

@@ -1,12 +1,13 @@
 //! What the program knows by heart: its built-ins, copies of them to edit, its reference and its files' schemas.
 
 use super::answer::{Answer, Named, table};
+use super::check::{find_role, roles_of};
 use crate::file_schemas;
 use crate::reference;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::setup::open_scenario;
-use sparrer_engine::worlds::{self, world_of};
+use sparrer_engine::worlds::world_of;
 use sparrer_files::library::{self, BuiltIn, Category};
 use sparrer_files::{self as files, Error, Result};
 use sparrer_lang::suggest;
@@ -27,9 +28,12 @@ pub struct New {
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    /// Print only this role's table, in the JSON form that `check --role` reads
+    /// Print only this role's table, as JSON for `check` and editors: a built-in role, or a world of your own
     #[cfg_attr(feature = "clap", arg(long))]
     pub role: Option<String>,
+    /// Take that role from this scenario's world
+    #[cfg_attr(feature = "clap", arg(long, requires = "role"))]
+    pub scenario: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -152,7 +156,8 @@ pub fn reference(request: &Reference) -> Result<Answer<Named<Value>>> {
         let text = reference::markdown();
         return Ok(Answer::new([("markdown".into(), text.clone().into())].into(), text, Vec::new()));
     };
-    let roles = worlds::roles();
+    let Some(scenario) = &request.scenario else { return Ok(in_json("role", json!(find_role(name)?.table))) };
+    let roles = roles_of(scenario, &[])?;
     let role = roles.iter().find(|role| role.name() == name).ok_or_else(|| {
         Error::new(format!("there is no role `{name}`"))
             .help(suggest(name, roles.iter().map(|role| role.name())))

@@ -8,6 +8,7 @@ pub mod compare;
 pub mod evolve;
 pub mod explain;
 pub mod exploit;
+pub mod fmt;
 mod host;
 pub mod imitate;
 pub mod import;
@@ -34,6 +35,8 @@ use sparrer_files::{Error, Result};
 pub enum Request {
     /// Load a brain, a scenario or an experiment, and check it
     Check(check::Check),
+    /// Lay brains out in the usual way
+    Fmt(fmt::Fmt),
     /// Play one episode
     Run(run::Run),
     /// Play several brains on the same random starts
@@ -62,6 +65,7 @@ impl Request {
     pub fn answer(&self, host: &Host) -> Result<Answer> {
         match self {
             Request::Check(request) => check::check(request).map(Answer::untyped),
+            Request::Fmt(request) => fmt::fmt(request).map(Answer::untyped),
             Request::Run(request) => run::run(request, host).map(Answer::untyped),
             Request::Compare(request) => compare::compare(request, host).map(Answer::untyped),
             Request::Explain(request) => explain::explain(request, host).map(Answer::untyped),

@@ -1,6 +1,6 @@
 //! The ways of taking one part out of a brain. Each gives a brain that runs, though its text no longer says how.
 
-use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, Written, operands, subtree};
+use sparrer_lang::{Brain, Code, HoleKind, Node, Op, Role, StepKind, Written, operands, subtree};
 use sparrer_view::PartKind;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -25,6 +25,10 @@ pub fn removals(brain: &Brain, typical: &[f64]) -> Vec<Removal> {
     let memories = usage.memories.iter().map(|&index| {
         let mut frozen = brain.with_holes(&[]);
         frozen.memories[index].next = [Node::Memory(index as u16)].into();
+        let steps = frozen.goals.iter_mut().flat_map(|goal| &mut goal.steps);
+        for step in steps.filter(|step| step.kind == StepKind::Set(index as u16)) {
+            step.arguments[0] = frozen.memories[index].next.clone();
+        }
         Removal { kind: PartKind::Memory, name: brain.memories[index].name.clone(), brain: frozen }
     });
     let read = brain.role.columns().into_iter().filter(|(_, slot)| usage.slots.contains(slot));
@@ -80,7 +84,7 @@ fn terms(brain: &Brain) -> Vec<Removal> {
                     .into();
                 let (file, line, column) = brain.place(written.spans[gone.end - 1].start);
                 let file = file.map_or(String::new(), |file| format!("{file}:"));
-                let text = brain.print_with(&written.locals, &code[gone.clone()]);
+                let text = brain.print_part(&written.locals, code, gone.clone());
                 let without =
                     brain.map_code(|own| if Arc::ptr_eq(own, code) { rest.clone() } else { own.clone() });
                 terms.push(Removal {

@@ -6,7 +6,7 @@ use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
 use crate::memory::remember;
 use crate::minds::Minds;
-use crate::orders::{Inbox, order_kinds};
+use crate::orders::Inbox;
 use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
@@ -129,15 +129,24 @@ impl Agent {
         registers.clone_from(&plan.registers);
         plan.layout.load_sensors(&situation.senses.readings, registers);
         registers[..own].copy_from_slice(&self.values[..own]);
-        if !plan.memories.is_empty() {
-            let is_first = std::mem::take(&mut self.has_new_memories);
-            self.tally.non_finite_memories +=
-                remember(brain, is_first, &situation.senses.readings, registers);
-            self.values[..own].copy_from_slice(&registers[..own]);
-        }
         inbox.receive(brain, situation.senses, situation.orders);
         let (readings, lists) = (inbox.readings(situation.senses), &situation.senses.lists);
-        let mut context = Context { brain, plan, readings, lists, orders: &inbox.slots, registers };
+        plan.layout.load_lists(lists, &inbox.slots, registers);
+        if !plan.memories.is_empty() {
+            let is_first = std::mem::take(&mut self.has_new_memories);
+            self.tally.non_finite_memories += remember(brain, is_first, readings, registers);
+            self.values[..own].copy_from_slice(&registers[..own]);
+        }
+        let mut context = Context {
+            brain,
+            plan,
+            readings,
+            lists,
+            orders: &inbox.slots,
+            registers,
+            sets: 0,
+            non_finite_sets: 0,
+        };
 
         let period = brain.role.table.period;
         self.switches.note_lists(&context, &self.arbiter, &mut self.tally);
@@ -150,6 +159,10 @@ impl Agent {
         if let Some(tree) = &mut self.arbiter.running {
             context.bind_item(tree.choice);
             tree.issue(&mut context, decision);
+        }
+        if context.sets > 0 {
+            self.values[..own].copy_from_slice(&context.registers[..own]);
+            self.tally.non_finite_memories += context.non_finite_sets;
         }
         self.tally.non_finite_actions += decision.withheld as u64;
         self.updates += 1;
@@ -169,7 +182,16 @@ impl Agent {
             self.tally.non_finite_memories += remember(brain, is_first, readings, registers);
         }
         tree.issue_lone_action(
-            &mut Context { brain, plan, readings, lists: &[], orders: &[], registers },
+            &mut Context {
+                brain,
+                plan,
+                readings,
+                lists: &[],
+                orders: &[],
+                registers,
+                sets: 0,
+                non_finite_sets: 0,
+            },
             decision,
         );
         self.tally.non_finite_actions += decision.withheld as u64;
@@ -182,16 +204,19 @@ impl Agent {
         if let Some(tree) = &self.arbiter.running {
             trace.running = Some(goal_ref(brain, tree.choice));
             trace.tree = tree.describe(brain);
+            trace.phases = tree.phases(brain);
         }
         trace.suspended = self.arbiter.suspended.iter().map(|tree| goal_ref(brain, tree.choice)).collect();
         let names = brain.memories.iter().map(|memory| memory.name.clone());
         trace.memories = names.zip(self.values[brain.params.len()..].iter().copied()).collect();
         let known = |order: &Order| {
-            let kind = &order_kinds(brain)
+            let kind = &brain.orders()
                 [brain.plan().signatures.iter().position(|known| *known == order.signature)?];
             Some(OrderTrace {
                 order: kind.name.clone(),
-                arguments: order.arguments[..kind.fields.len()].to_vec(),
+                arguments: order.arguments[..kind.arguments().len()].to_vec(),
+                to: order.to,
+                sender: order.sender,
             })
         };
         trace.orders_received = received.iter().filter_map(known).collect();
@@ -220,6 +245,10 @@ impl Controller for Agent {
 
     fn knows_order(&self, signature: u64) -> bool {
         self.brain.plan().signatures.contains(&signature)
+    }
+
+    fn phases(&self) -> Vec<String> {
+        self.arbiter.running.as_ref().map(|tree| tree.phases(&self.brain)).unwrap_or_default()
     }
 
     fn unread(&self) -> Unread {

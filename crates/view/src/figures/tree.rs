@@ -25,9 +25,8 @@ impl Placed {
 
 fn place(brain: &Brain, hole: usize, code: &[Node]) -> Vec<Placed> {
     let (mut placed, mut roots, mut leaves) = (Vec::<Placed>::new(), Vec::new(), 0.0);
-    for &node in code {
-        let label = brain.label(hole, node);
-        if let (Node::Field { .. }, Some(owner)) =
+    for (&node, label) in code.iter().zip(brain.labels(hole, code)) {
+        if let (Node::Field { .. } | Node::Known, Some(owner)) =
             (node, placed.last_mut().filter(|owner| owner.children.is_empty()))
         {
             owner.label += &label;

@@ -93,7 +93,7 @@ export class Theatre {
     clock.goTo(clock.time);
     this.element.ariaBusy = String(loading.length > 0);
     const replay = feeds.at(-1)?.replay;
-    const used = new Set(replay?.minds.flatMap((mind) => mind.running.map(([, running]) => running?.goal)));
+    const used = new Set(replay?.minds.flatMap((mind) => mind.running.map(([, running]) => running?.phase ?? running?.goal)));
     if (replay) update(this.#legend, goalLegend(replay, replay.goals.filter((goal) => used.has(goal)).slice(0, MOST_IN_LEGEND)));
   }
 

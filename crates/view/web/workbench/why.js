@@ -13,7 +13,7 @@ import { figure, hint, offer, section, withCode } from "sparrer/workbench/widget
 /** @import {Session} from "sparrer/workbench/session" */
 /** @import {Breakpoints} from "sparrer/workbench/breakpoints" */
 /** @typedef {GoalRef & {desire?: number, ineligible?: string}} Score */
-/** @typedef {{order: string, arguments: Value[]}} Order */
+/** @typedef {{order: string, arguments: Value[], to: string, sender: number | null}} Order */
 /** @typedef {{found: {param: string, from: string, to: string}[], untried: number}} Remedies */
 /**
  * @typedef {object} Why
@@ -119,7 +119,8 @@ function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   if (why.is_player) return [hint(state(track, frame)), element("p", "headline", "Played by keyboard"), sensors];
 
   /** @type {(verb: string, orders: Order[]) => HTMLElement[]} */
-  const said = (verb, orders) => orders.map((it) => element("div", "line", `${verb} `, element("code", "", `${it.order}(${it.arguments.map((value) => valueText(replay, value)).join(", ")})`)));
+  const said = (verb, orders) => orders.map((it) => element("div", "line", `${verb} `, element("code", "", `${it.order}(${it.arguments.map((value) => valueText(replay, value)).join(", ")})`),
+    it.sender === null ? verb === "sends" && ` to its ${it.to}` : ` from ${valueText(replay, { id: it.sender })}`));
   const orders = [...said("sends", why.sent), ...said("hears", why.received)];
   /** @type {Map<string, Score[]>} */
   const byGoal = new Map();

@@ -76,10 +76,12 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             keep: method.training.keep,
             node_cost: 0.0,
         };
-                let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
+        let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
         let placed = revision.races.run(&line, &arena, given, method.training.keep, 1)?;
         line = placed.iter().map(|placed| line[placed.entrant].clone()).collect();
-        let Some(earlier) = round.checked_sub(1) else { return Ok((line[0].text.to_string(), revision.races.journal)) };
+        let Some(earlier) = round.checked_sub(1) else {
+            return Ok((line[0].text.to_string(), revision.races.journal));
+        };
         self.state().0.lineage.history.truncate(earlier * method.search.generations);
         for generation in 0..method.search.generations as u64 {
             let placed = revision.breed(&mut line, &arena, how, seed.at(generation))?;

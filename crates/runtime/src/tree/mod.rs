@@ -1,18 +1,24 @@
 //! Runs one goal's tree of steps. Each activation has exactly one termination, children first.
 
+mod advance;
+
+use advance::Advance;
+
 use crate::context::{Choice, Context};
 use crate::tracer::{Tracer, on_one_line};
 use crate::{Arguments, Command, Decision, Ending, Order, Status, StepTrace};
-use sparrer_lang::{Brain, Step, StepKind, StepPlan, Type};
+use sparrer_lang::{Brain, Step, StepKind, StepPlan, Type, children, id_of};
 
 #[derive(Clone, Copy, Default)]
 struct Progress {
     /// Stays completed or failed after the step ends, which is how a composite keeps its place.
     status: Status,
-    /// The updates for which a `wait` has run.
+    /// The updates for which it has run.
     waited: u32,
     /// Which of the last decision's commands is this action's.
     command: Option<u16>,
+    /// The place of the phase that runs; or, of an `if`, 1 while its test is false.
+    branch: u16,
 }
 
 impl Progress {
@@ -35,12 +41,6 @@ impl Progress {
 pub(crate) struct Tree {
     pub choice: Choice,
     progress: Vec<Progress>,
-}
-
-fn children(steps: &[Step], parent: usize) -> impl Iterator<Item = usize> {
-    let end = parent + steps[parent].size;
-    std::iter::successors(Some(parent + 1), move |&child| steps.get(child).map(|step| child + step.size))
-        .take_while(move |&child| child < end)
 }
 
 impl Tree {
@@ -67,7 +67,16 @@ impl Tree {
         statuses: &[Status],
         tracer: &mut impl Tracer,
     ) -> Status {
-        Advance { steps: self.steps(context.brain), tree: self, context, statuses, tracer }.step(0)
+        Advance {
+            steps: self.steps(context.brain),
+            tree: self,
+            context,
+            statuses,
+            tracer,
+            jump: None,
+            has_jumped: false,
+        }
+        .step(0)
     }
 
     /// Ends the active steps at and under `index`. What they have done is kept, so they can go on later.
@@ -111,10 +120,10 @@ impl Tree {
         let (step, plan) = (&steps[index], &context.plan.goals[self.choice.goal].steps[index]);
         match step.kind {
             StepKind::Action(action) => self.progress[index].issue(action, plan, context, decision),
-            StepKind::Send(kind) => {
+            StepKind::Send(kind, to) => {
                 let types = brain.kinds[usize::from(kind)].fields.iter().map(|field| field.ty);
                 let signature = context.plan.signatures[usize::from(kind) - brain.role.kinds.len()];
-                let mut order = Order { signature, arguments: Arguments::default() };
+                let mut order = Order { signature, arguments: Arguments::default(), to, sender: None };
                 if work_out(&mut order.arguments, plan, types, context) {
                     decision.orders.push(order);
                 } else {
@@ -131,14 +140,22 @@ impl Tree {
         }
     }
 
+    pub fn phases(&self, brain: &Brain) -> Vec<String> {
+        let steps = self.steps(brain).iter().zip(&self.progress);
+        let active = steps
+            .filter(|(step, progress)| step.kind == StepKind::Phase && progress.status == Status::Active);
+        active.map(|(step, _)| step.span.of(&brain.text).into()).collect()
+    }
+
     pub fn describe(&self, brain: &Brain) -> Vec<StepTrace> {
         let mut open_ends: Vec<usize> = Vec::new();
         let steps =
             self.steps(brain).iter().zip(&self.progress).enumerate().map(|(index, (step, progress))| {
                 open_ends.retain(|end| *end > index);
                 open_ends.push(index + step.size);
+                let text = on_one_line(step.span.of(&brain.text));
                 StepTrace {
-                    step: on_one_line(step.span.of(&brain.text)),
+                    step: if step.kind == StepKind::Phase { format!("phase {text}") } else { text },
                     depth: open_ends.len() - 1,
                     status: progress.status,
                 }
@@ -164,92 +181,7 @@ fn work_out(
 ) -> bool {
     arguments.iter_mut().zip(&step.arguments).zip(types).all(|((argument, routine), ty)| {
         let value = context.run(routine);
-        *argument = if let Type::Handle(_) = ty { context.readings[value as usize] } else { value };
+        *argument = if let Type::Handle(_) = ty { id_of(value, context.readings) } else { value };
         argument.is_finite()
     })
-}
-
-struct Advance<'a, 'c, T> {
-    tree: &'a mut Tree,
-    steps: &'a [Step],
-    context: &'a mut Context<'c>,
-    statuses: &'a [Status],
-    tracer: &'a mut T,
-}
-
-impl<T: Tracer> Advance<'_, '_, T> {
-    fn step(&mut self, index: usize) -> Status {
-        let (brain, step) = (self.context.brain, &self.steps[index]);
-        let plan = &self.context.plan.goals[self.tree.choice.goal].steps[index];
-        let progress = &mut self.tree.progress[index];
-        match progress.status {
-            Status::Completed | Status::Failed => return progress.status,
-            Status::Active => progress.waited = progress.waited.saturating_add(1),
-            Status::Inactive => {
-                progress.status = Status::Active;
-                self.tracer.change(brain, self.tree.choice, Some(index), None);
-            }
-        }
-        let Progress { waited, command, .. } = *progress;
-        let completed_if = |holds: bool| if holds { Status::Completed } else { Status::Active };
-        let status = match step.kind {
-            StepKind::Action(_) => command
-                .and_then(|command| self.statuses.get(usize::from(command)))
-                .copied()
-                .unwrap_or(Status::Active),
-            StepKind::Send(_) => Status::Active,
-            StepKind::Wait => completed_if(
-                f64::from(waited) * brain.role.table.period >= self.context.run(&plan.arguments[0]),
-            ),
-            StepKind::WaitUntil => completed_if(self.context.run(&plan.arguments[0]) != 0.0),
-            StepKind::Sequence | StepKind::Task => {
-                pass_arguments(plan, self.context);
-                self.in_turn(index, Status::Completed)
-            }
-            StepKind::First => self.in_turn(index, Status::Failed),
-            StepKind::Parallel => self.together(index),
-            StepKind::Repeat => self.repeat(index),
-        };
-        if status != Status::Active {
-            self.tree.end(brain, index, status, self.tracer);
-        }
-        status
-    }
-
-    /// Runs the children one by one, for as long as each ends with `go_on`.
-    fn in_turn(&mut self, parent: usize, go_on: Status) -> Status {
-        children(self.steps, parent)
-            .map(|child| self.step(child))
-            .find(|status| *status != go_on)
-            .unwrap_or(go_on)
-    }
-
-    fn together(&mut self, parent: usize) -> Status {
-        let mut last = Status::Active;
-        for child in children(self.steps, parent) {
-            last = self.step(child);
-            if last == Status::Failed {
-                break;
-            }
-        }
-        last
-    }
-
-    fn repeat(&mut self, parent: usize) -> Status {
-        // A round that began in this update is not followed by another, so every update ends.
-        let was_under_way = self.tree.progress[parent + 1].status != Status::Inactive;
-        let mut status = self.round(parent);
-        if status == Status::Completed && was_under_way {
-            status = self.round(parent);
-        }
-        if status == Status::Failed { status } else { Status::Active }
-    }
-
-    fn round(&mut self, parent: usize) -> Status {
-        let status = self.in_turn(parent, Status::Completed);
-        if status == Status::Completed {
-            self.tree.progress[parent + 1..parent + self.steps[parent].size].fill(Progress::default());
-        }
-        status
-    }
 }
