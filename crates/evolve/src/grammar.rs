@@ -44,6 +44,7 @@ pub(crate) fn function_name(brain: &Brain, node: Node) -> &str {
         Node::Op(op) => op.function().name,
         Node::Let { index, .. } => &brain.lets[usize::from(index)].name,
         Node::Over(over) => over.fold.name(),
+        Node::Field { .. } => Fold::ArgMin.name(),
         _ => unreachable!("no other node is a function of a search"),
     }
 }
@@ -106,22 +107,35 @@ impl Grammar {
                 // `count` takes the item itself only with a condition, or it would not ask anything.
                 let is_idle = over.fold == Fold::Count && (value.ty == Type::Bool) == over.is_filtered;
                 let result = over.fold.result(value.ty, kind).filter(|_| !is_idle);
-                let Some(rule) = self.rules.iter_mut().find(|rule| Some(rule.ty) == result) else { continue };
                 let arguments =
                     [value.ty].into_iter().chain(over.is_filtered.then_some(Type::Bool)).collect();
-                // All of them together are drawn as often as one function.
-                if !rule
-                    .functions
-                    .last()
-                    .and_then(|last| last.first())
-                    .is_some_and(|it| matches!(it.node, Node::Over(_)))
-                {
-                    rule.functions.push(Vec::new());
+                self.add_over_list(result, Production { node, arguments });
+            }
+        }
+        // So that the item which `argmin` gives can be asked for its fields.
+        let gives_item = |rule: &Rule| rule.functions.iter().flatten().any(Production::is_over_list);
+        if self.rule(Type::Handle(kind)).is_some_and(gives_item) {
+            for leaf in
+                list.leaves.iter().filter(|leaf| !leaf.is_optional && !settings.without.contains(&leaf.name))
+            {
+                if let [_, node] = leaf.code[..] {
+                    self.add_over_list(
+                        Some(leaf.ty),
+                        Production { node, arguments: vec![Type::Handle(kind)] },
+                    );
                 }
-                rule.functions.last_mut().expect("it has one").push(Production { node, arguments });
             }
         }
         self.within.push((list.over.list, inner));
+    }
+
+    /// All of these together are drawn as often as one function.
+    fn add_over_list(&mut self, result: Option<Type>, production: Production) {
+        let Some(rule) = self.rules.iter_mut().find(|rule| Some(rule.ty) == result) else { return };
+        match rule.functions.last_mut().filter(|last| last.first().is_some_and(Production::is_over_list)) {
+            Some(others) => others.push(production),
+            None => rule.functions.push(vec![production]),
+        }
     }
 
     /// An operand that reads nothing of its item is wasted, so these become about half of the leaves.
@@ -267,6 +281,12 @@ impl Grammar {
 
 fn reads_item(leaf: &Leaf) -> bool {
     matches!(leaf.code[0], Node::Item { .. })
+}
+
+impl Production {
+    fn is_over_list(&self) -> bool {
+        matches!(self.node, Node::Over(_) | Node::Field { .. })
+    }
 }
 
 impl Rule {

@@ -1,7 +1,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use sparrer_evolve::{Genome, Ranked, Search, Settings};
-use sparrer_lang::{Brain, Role, depth};
+use sparrer_lang::{Brain, Fold, Role, depth, formatted};
 use std::sync::Arc;
 
 fn load(body: &str) -> Brain {
@@ -21,22 +21,29 @@ const MANY_HOLES: &str = "param k = evolve(0.3 km) in 123.456 m .. 987.654 m
     tactic bold { k = evolve(900 m) }
     let half(x: length) = evolve(x / 2)
     memory m = 0 next evolve(m + a)
+    let crowd = sum(evolve(count(t.range < u.range for t in things)) for u in things)
     order go(to: thing, by: angle)
     goal g for t in things { when evolve(); desire evolve(); do parallel { face(evolve()); visit(evolve(t)) } }
     goal h for o in go { desire evolve(sqrt(o.to.range * k) / 1 m); do say(1) }";
 
 #[test]
 fn every_bred_brain_is_within_the_limits_and_reads_back_from_its_text() {
-    let (brain, settings) =
-        (load(MANY_HOLES), Settings { population: 120, max_nodes: 45, max_depth: 8, ..Settings::default() });
+    let sketch = formatted(&format!("role scout\n{MANY_HOLES}")).unwrap();
+    let (brain, settings) = (
+        load(&sketch["role scout\n".len()..]),
+        Settings { population: 120, max_nodes: 45, max_depth: 8, ..Settings::default() },
+    );
     let (search, mut rng) = (Search::new(&brain, &settings).unwrap(), ChaCha8Rng::seed_from_u64(1));
     let (mut population, mut largest) = (search.first_population(&mut rng), 0);
+    let is_formatted = |text: &str| formatted(text).unwrap() == text;
+    assert!(is_formatted(&brain.text));
     for _ in 0..25 {
         for genome in &population {
             assert!(genome.iter().all(|code| code.len() <= 45 && depth(code) <= 8));
             assert_eq!(&brain.parse_holes(&search.texts(genome)).unwrap(), genome);
             let saved = Brain::load(&brain.text_with(genome), std::slice::from_ref(&brain.role)).unwrap();
-            assert_eq!(&saved.holes.into_iter().flat_map(|hole| hole.code).collect::<Genome>(), genome);
+            assert_eq!(&saved.holes.iter().flat_map(|hole| hole.code.clone()).collect::<Genome>(), genome);
+            assert!(is_formatted(&saved.text), "{}", saved.text);
             largest = genome.iter().map(|code| code.len()).fold(largest, usize::max);
         }
         // Favouring size drives the trees against the limits.
@@ -107,4 +114,21 @@ fn a_search_starts_from_what_is_written_and_finds_a_planted_formula() {
         population = search.next_population(&ranked(population, error), &mut rng);
     }
     assert_eq!(error(&population[0]), 0, "{:?}", search.texts(&population[0]));
+}
+
+#[test]
+fn a_search_makes_every_expression_over_a_list_unless_that_is_left_out() {
+    let brain = load("do say(evolve())");
+    let made = |without: &str| {
+        let settings = Settings { population: 3000, without: names(without), ..Settings::default() };
+        let search = Search::new(&brain, &settings).unwrap();
+        let population = search.first_population(&mut ChaCha8Rng::seed_from_u64(1));
+        population.iter().flat_map(|genome| search.texts(genome)).collect::<String>()
+    };
+    let all = made("");
+    for fold in Fold::ALL {
+        let mut uses = all.match_indices(fold.name()).map(|(at, _)| all[at..].split(')').next().unwrap());
+        assert!(uses.any(|text| text.contains(" for t in things")), "{fold:?}");
+    }
+    assert!(all.contains("things).range") && !all.contains("ramp") && !made("things").contains(" for "));
 }

@@ -16,17 +16,19 @@ pub fn formatted(text: &str) -> Result<String, Vec<Diagnostic>> {
         text.find(['\n', '\r']).map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { "\n" });
     let (plain, tight) = (with_plain_line_breaks(text), tight_after(text, &file));
     let (mut out, mut from) = (String::new(), 0);
-    for body in file.copies.iter().map(|copy| copy.body) {
-        let before = Layout::new(&plain[..body.start], &tight).lines_from(from);
-        let has_break = plain[..body.start].ends_with('\n');
-        out.extend([
-            before.join(line_break).as_str(),
-            if has_break { line_break } else { "" },
-            body.of(text),
-        ]);
-        from = body.end;
+    let add_own = |out: &mut String, from: usize, end: usize| {
+        let lines = Layout::new(&plain[..end], &tight).lines_from(from);
+        lines.iter().for_each(|line| out.extend([if out.is_empty() { "" } else { line_break }, line]));
+    };
+    for copy in &file.copies {
+        let word = text[..copy.path.span.start].trim_end_matches(is_blank).len() - "brain".len();
+        let start = text[..word].trim_end_matches(is_blank).len();
+        add_own(&mut out, from, start);
+        from = copy.body.end + "}".len();
+        out += &text[start..from];
     }
-    Ok(out + &Layout::new(&plain, &tight).lines_from(from).join(line_break) + line_break)
+    add_own(&mut out, from, text.len());
+    Ok(out + line_break)
 }
 
 /// An expression with each line indented as [`formatted`] would, and nothing else changed.

@@ -3,11 +3,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparrer_runtime::{Change, Controller, GoalRef, Status, Trace};
 
-fn tree(leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
-    prop::sample::select(leaves).prop_map(String::from).prop_recursive(4, 24, 3, |child| {
-        let kind = prop::sample::select(&["sequence", "parallel", "first", "repeat"][..]);
-        (kind, prop::collection::vec(child, 1..4))
-            .prop_map(|(kind, children)| format!("{kind} {{ {} }}", children.join("; ")))
+fn tree(kinds: &'static [&'static str], leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
+    prop::sample::select(leaves).prop_map(String::from).prop_recursive(4, 24, 3, move |child| {
+        let kind = prop::sample::select(kinds);
+        (kind, prop::collection::vec(child, 1..4)).prop_map(|(kind, children)| match kind.contains('A') {
+            true => kind.replace('A', &children[0]).replace('B', &children.join("; ")),
+            false => format!("{kind} {{ {} }}", children.join("; ")),
+        })
     })
 }
 
@@ -18,6 +20,17 @@ fn statuses() -> impl Strategy<Value = Vec<Status>> {
     )
 }
 
+const ANY_COMPOSITE: &[&str] = &[
+    "sequence",
+    "parallel",
+    "first",
+    "repeat",
+    "within 2 s",
+    "if a > 1",
+    "if b > 1 { A } else { B }",
+    "phases { p { when a > 1 goto q; A }; q { when b > 1 goto p; B; goto p } }",
+    "phases { p { repeat { parallel { A; phases { r { when b > 1 goto p; B; goto q } } } } }; q { goto q } }",
+];
 const ANY_LEAF: &[&str] =
     &["say(1)", "both(a)", "wait(1 s)", "wait(0 s)", "wait_until(b > 1)", "send go()", "say(1 / (a - 1))"];
 const PRELUDE: &str = "order go()\ntask both(x: number) { say(x); say(x) }";
@@ -49,7 +62,7 @@ proptest! {
 
     #[test]
     fn each_activation_has_exactly_one_termination(
-        [one, two, three] in [tree(ANY_LEAF), tree(ANY_LEAF), tree(ANY_LEAF)],
+        [one, two, three] in [tree(ANY_COMPOSITE, ANY_LEAF), tree(ANY_COMPOSITE, ANY_LEAF), tree(ANY_COMPOSITE, ANY_LEAF)],
         script in prop::collection::vec((0..4, 0..4, prop::sample::subsequence(vec![1, 2, 3], 0..3), statuses()), 1..40),
     ) {
         let mut bench = Bench::new(&format!(
@@ -73,7 +86,7 @@ proptest! {
 
     #[test]
     fn an_interrupt_at_any_update_leaves_an_agent_that_acts_at_the_next(
-        body in tree(&["say(1)", "say(2)", "both(3)"]),
+        body in tree(&ANY_COMPOSITE[..4], &["say(1)", "say(2)", "both(3)"]),
         resumes in any::<bool>(),
         script in prop::collection::vec(statuses(), 10),
     ) {

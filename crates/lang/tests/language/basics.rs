@@ -1,23 +1,7 @@
+use crate::{config, load, scout, value_after};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-use sparrer_lang::{Brain, Diagnostic, Formula, Role, line_and_column};
+use sparrer_lang::{Brain, Formula, Role, line_and_column};
 use std::f64::consts::PI;
-use std::sync::Arc;
-
-fn scout() -> Arc<Role> {
-    Arc::new(Role::new(serde_json::from_str(include_str!("scout.json")).unwrap()).unwrap())
-}
-
-fn load(body: &str) -> Result<Brain, Vec<Diagnostic>> {
-    Brain::load(&format!("role scout\n{body}"), &[scout()])
-}
-
-/// With a = 2, b = NaN, self.x = 30 m, and an unknown base.
-fn value_after(declarations: &str, expression: &str) -> f64 {
-    let brain = load(&format!("{declarations}\nlet result = {expression}\ndo say(1)")).unwrap();
-    let readings = [0.0, 1.0, 0.5, 2.0, f64::NAN, 30.0, 0.0, f64::NAN, 0.0, f64::NAN];
-    brain.eval(&brain.lets.last().unwrap().code, &readings)
-}
 
 #[test]
 fn expressions_have_their_documented_values() {
@@ -196,7 +180,7 @@ fn a_role_table_that_contradicts_itself_is_refused() {
         ("\"angle\"", "\"angel\"", "`angle`"),
         ("\"format\": 1", "\"format\": 2", "format"),
     ] {
-        let table = serde_json::from_str(&include_str!("scout.json").replace(from, to)).unwrap();
+        let table = serde_json::from_str(&include_str!("../scout.json").replace(from, to)).unwrap();
         assert!(Role::new(table).unwrap_err().contains(cause));
     }
 }
@@ -206,7 +190,7 @@ const WORDS: &str = "role scout param tactic let memory next order task goal for
     ( ) ( ) { } { } , . .. : = < + - * ; \n # é \r";
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config(3000))]
 
     #[test]
     fn a_damaged_brain_loads_or_gets_an_error_inside_its_text(

@@ -23,7 +23,7 @@ fn linked(body: &str, files: &[(&str, &str)]) -> String {
 }
 
 fn load(text: &str) -> Result<Brain, Vec<Diagnostic>> {
-    let role = Role::new(serde_json::from_str(include_str!("scout.json")).unwrap()).unwrap();
+    let role = Role::new(serde_json::from_str(include_str!("../scout.json")).unwrap()).unwrap();
     Brain::load(text, &[Arc::new(role)])
 }
 
