@@ -2,8 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", ".venv/", "runs/"] },
+  { ignores: ["target/", ".venv/", "runs/", "crates/view/web/vendor/"] },
   js.configs.recommended,
   { files: ["crates/view/web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "bench/**", "editors/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

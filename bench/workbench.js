@@ -108,7 +108,7 @@ async function openings() {
   await longestTask("a 5001-node program, with its terms and in the editor", "large.toml", async (page) => {
     await page.locator(".step .term").first().waitFor();
     await page.getByRole("tab", { name: "Brain" }).click();
-    await page.locator(".picture .call").first().waitFor();
+    await page.locator(".cm-content .call").first().waitFor();
   });
 }
 

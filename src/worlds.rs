@@ -8,6 +8,7 @@ use {sparrer_air as air, sparrer_hunt as hunt};
 /// For the help of the command that each begins with.
 pub const EXAMPLES: &[&str] = &[
     "check mine.spar",
+    "fmt --check brains",
     "run air --brain ace --brain blue=fighter@defensive --record fight.html",
     "compare hunt raider chaser --runs 200 --report compare.html",
     "explain raider --report raider.html",

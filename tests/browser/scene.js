@@ -20,6 +20,8 @@ async function newContext() {
       [Object, "groupBy"], [Map, "groupBy"], [Promise, "withResolvers"], [AbortSignal, "any"], [window, "requestIdleCallback"],
       ...["map", "filter", "forEach", "some", "every", "find", "reduce", "flatMap", "toArray"].map((name) => [Iterator.prototype, name])];
     lacks.forEach(([holder, name]) => delete holder[name]);
+    // CodeMirror draws only the lines in sight, and this is how it finds its own view.
+    globalThis.valueIn = (box) => box.value ?? box.cmTile.root.view.state.doc.toString();
   });
   return context;
 }
@@ -64,7 +66,7 @@ export function user(page) {
     /** @type {(label: string, value: string) => Promise<void>} Waits until a control holds this. */
     holds: async (label, value) => {
       await control(label).waitFor();
-      await page.waitForFunction(([box, wanted]) => box.value === wanted, [await control(label).elementHandle(), value]);
+      await page.waitForFunction(([box, wanted]) => globalThis.valueIn(box) === wanted, [await control(label).elementHandle(), value]);
     },
     /** @type {(accepts: boolean, act: () => Promise<unknown>) => Promise<string>} Gives the question that this leads to. */
     answers: async (accepts, act) => {

@@ -63,7 +63,7 @@ scene("names from files stay text", marked, async ({ page, tab, sees, choose }) 
   await tab("Tune");
   await sees(".param", NAME);
   await tab("Brain");
-  await sees(".picture", NAME);
+  await sees(".cm-content", NAME);
   await tab("Setup");
   await choose("Recording", `${NAME}.jsonl`);
   await sees(".headline", NAME);

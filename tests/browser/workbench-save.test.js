@@ -102,7 +102,7 @@ scene("the newest text wins, a second Write leaves no stale value, and each chan
   await sees(".notes", "The run is that of sparrer run small.toml --seed 1.");
   await endsAs(desk.run("run", "small.toml").digest);
 
-  const saved = await control("Brain text").inputValue();
+  const saved = await control("Brain text").evaluate((box) => globalThis.valueIn(box));
   await tab("Tune");
   await control("pounce").fill("3");
   await sees(".change", "pounce = 3");
@@ -162,8 +162,8 @@ const broken = (/** @type {Desk} */ desk) => {
   return "small.toml";
 };
 scene("a brain with an error opens in the editor at that error, and plays once it is mended", broken, async ({ page, desk, control, press, tab, sees, holds, choose, endsAs }) => {
-  await sees(".faulty mark", "baering");
-  assert.match(await control("Brain text").evaluate((box) => box.value.slice(box.selectionStart)), /^(herd\.)?baering/);
+  await sees(".cm-lintRange-error", "baering");
+  assert.match(await page.evaluate(() => getSelection().anchorNode.textContent.slice(getSelection().anchorOffset)), /^(herd\.)?baering/);
   await tab("Setup");
   await holds("wolf brain", "wolf.spar");
   await tab("Brain");
@@ -176,7 +176,7 @@ scene("a brain with an error opens in the editor at that error, and plays once i
   await page.reload();
   await holds("Brain text", WOLF);
   await choose("Brain to edit", "unused.spar");
-  await sees(".faulty mark", "wlof");
+  await sees(".cm-lintRange-error", "wlof");
 });
 
 scene("the strip of errors leaves the line that is being typed in sight", () => "duel", async ({ page, control, tab, sees }) => {
@@ -187,6 +187,6 @@ scene("the strip of errors leaves the line that is being typed in sight", () => 
   await page.keyboard.type("goal last { desire nothing_known + nor_this; do fly(no, such) }");
   await sees(".problems", "nothing_known");
   await loaded(page);
-  const [line, strip] = await Promise.all([".faulty", ".problems"].map((part) => page.locator(part).last().boundingBox()));
+  const [line, strip] = await Promise.all([".cm-lintRange-error", ".problems"].map((part) => page.locator(part).last().boundingBox()));
   assert.ok(line.y + line.height <= strip.y, `the line ends at ${line.y + line.height}, and the strip begins at ${strip.y}`);
 });

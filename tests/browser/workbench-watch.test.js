@@ -91,9 +91,9 @@ scene("tune: sliders and tactics, editing with errors in place, and saving", () 
   await press("Write these values into the brain");
   await sees(".file", "not saved");
   const [text, tuned] = [control("Brain text"), WOLF.replace("pounce = 1", "pounce = 3")];
-  assert.equal(await text.inputValue(), tuned);
+  assert.equal(await text.evaluate((box) => globalThis.valueIn(box)), tuned);
   await text.fill(tuned.replace("when time", "when tiem"));
-  await sees(".faulty mark", "tiem");
+  await sees(".cm-lintRange-error", "tiem");
   await sees(".problems", /10:10.*did you mean time/);
   const edited = tuned.replace("goal circle", "goal prowl");
   await text.fill(edited);

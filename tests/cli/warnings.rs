@@ -75,10 +75,10 @@ fn a_novice_does_not_dither() {
 fn habits_from_other_languages_get_help_that_leads_somewhere() {
     let desk = Desk::new();
     for (line, help) in [
-        ("do sequence { if self.fuel < 0.2 { fly_to(home) } }", "give each a goal with its own `when`"),
-        ("do sequence { if (self.fuel < 0.2) { fly_to(home) } }", "give each a goal with its own `when`"),
+        ("if self.fuel < 0.2 { fly_to(home) }", "`do if TEST { }"),
+        ("do sequence { while self.fuel < 0.2 { fly_to(home) } }", "`repeat { }`"),
         ("do sequence { set seen = true }", "`memory seen"),
-        ("do sequence { seen = true }", "`memory seen"),
+        ("do sequence { seen = true }", "`set seen"),
         ("goal g { when self.fuel < 0.2\n and leader.known; desire 1; do fly_to(home) }", "round brackets"),
         ("let low = self.fuel < 0.2\n or leader.known", "round brackets"),
         ("let sum = 1\n + 2", "round brackets"),

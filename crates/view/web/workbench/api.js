@@ -1,6 +1,6 @@
 // Calls to the server, and the errors that it answers with.
 
-/** @typedef {{file?: string | null, line?: number | null, column?: number | null, message: string, help?: string | null, span?: [number, number] | null}} Fault */
+/** @typedef {{file?: string | null, line?: number | null, column?: number | null, message: string, help?: string | null, span?: [number, number] | null, is_warning?: boolean}} Fault */
 /** @typedef {{name: string, is_built_in?: boolean, summary?: string, role?: string, runs?: boolean, has_holes?: boolean, player?: string | null}} Entry */
 /**
  * @typedef {object} Catalog

@@ -97,7 +97,7 @@ export class Breakpoints {
         const earlier = lastWhere(running.length, (index) => replay.times[running[index][0]] <= from);
         for (const [frame, goal] of running.slice(earlier)) {
           const time = replay.times[frame];
-          if (goal && this.goals.has(goal.goal) && time > from && time <= to && time < (first?.time ?? Infinity)) first = { time, seat, goal, replay };
+          if (goal && (this.goals.has(goal.goal) || this.goals.has(goal.phase ?? "")) && time > from && time <= to && time < (first?.time ?? Infinity)) first = { time, seat, goal, replay };
         }
       });
     }

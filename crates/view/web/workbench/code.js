@@ -1,112 +1,139 @@
-// A text area for a brain, with line numbers, colours, and errors in place. Only the lines in sight are coloured.
+// CodeMirror for a brain, with its errors in place, and values beside its lines.
 
 import { element } from "sparrer/dom";
+import * as cm from "sparrer/vendor/codemirror";
+import { assistance } from "sparrer/workbench/assist";
+import { TOKEN, classOf } from "sparrer/workbench/colours";
 
 /** @import {Fault} from "sparrer/workbench/api" */
+/** @import {StateEffectType} from "@codemirror/state" */
+/** @import {DecorationSet} from "@codemirror/view" */
 
-const LINE_HEIGHT = 19;
-/** Characters in a line, and lines in a listing. */
-const [MOST_COLOURED, MOST_COLOURED_LINES] = [600, 300];
-const KEYWORDS = "role|use|without|model|param|tactic|let|memory|next|order|task|goal|for|in|when|desire|margin|weight|resume|do|send|sequence|parallel|first|repeat|and|or|not";
-const TOKEN = new RegExp(`(?<comment>#.*)|\\b(?<keyword>${KEYWORDS})\\b|\\b(?<hole>evolve)\\b|\\b(?<number>true\\b|false\\b|\\d+(?:\\.\\d+)?(?:e-?\\d+)?)|(?<call>\\w+(?=\\())|\\w+`, "g");
+const INDENT = 4;
 
-/** @param {string} line */
-function coloured(line) {
-  /** @type {(string | HTMLElement)[]} */
-  const parts = [];
-  let end = 0;
-  for (const match of line.slice(0, MOST_COLOURED).matchAll(TOKEN)) {
-    const kind = Object.entries(match.groups ?? {}).find(([, found]) => found)?.[0];
-    if (!kind) continue;
-    parts.push(line.slice(end, match.index), element("span", kind, match[0]));
-    end = match.index + match[0].length;
+class Note extends cm.WidgetType {
+  /** @param {string} words */
+  constructor(words) {
+    super();
+    this.words = words;
   }
-  return [...parts, line.slice(end)];
+
+  /** @param {Note} other */
+  eq(other) {
+    return other.words === this.words;
+  }
+
+  toDOM() {
+    return element("span", { class: "live", title: this.words }, this.words);
+  }
 }
 
-/** @param {string} text To be read and not edited, so its lines may wrap. */
-export function listing(text) {
-  const lines = text.split(/\r\n?|\n/);
-  return [...lines.slice(0, MOST_COLOURED_LINES).flatMap((line) => [...coloured(line), "\n"]), lines.slice(MOST_COLOURED_LINES).join("\n")];
-}
+/** @type {StateEffectType<DecorationSet>} */
+const setNotes = cm.StateEffect.define();
+const notes = cm.StateField.define({
+  create: () => cm.Decoration.none,
+  update: (shown, change) => change.effects.find((effect) => effect.is(setNotes))?.value ?? (change.docChanged ? cm.Decoration.none : shown),
+  provide: (field) => cm.EditorView.decorations.from(field),
+});
+
+const painter = new cm.MatchDecorator({
+  regexp: TOKEN,
+  decoration: (match) => {
+    const kind = classOf(match);
+    return kind ? cm.Decoration.mark({ class: kind }) : null;
+  },
+});
+const colours = cm.ViewPlugin.define((view) => ({
+  marks: painter.createDeco(view),
+  update(change) {
+    this.marks = painter.updateDeco(change, this.marks);
+  },
+}), { decorations: (plugin) => plugin.marks });
+
+/** One step in after a line that opens, and one out for a line that closes. */
+const indentation = cm.indentService.of((context, at) => {
+  const line = context.lineAt(at, 1);
+  if (line.from === 0) return 0;
+  const above = context.lineAt(context.simulatedBreak === line.from ? line.from : line.from - 1, -1);
+  const steps = Number(/[{(]\s*(#.*)?$/.test(above.text)) - Number(/^\s*[})]/.test(context.textAfterPos(at)));
+  return Math.max(0, context.lineIndent(above.from, -1) + INDENT * steps);
+});
 
 export class CodeArea {
-  /** @type {Fault[]} */
-  #faults = [];
-  #picture = element("div", { class: "picture", "aria-hidden": "true" });
+  #view;
+  #extensions;
 
   /**
    * @param {string} label
+   * @param {() => string} nameOfFile
    * @param {() => void} onEdit
    */
-  constructor(label, onEdit) {
-    this.input = element("textarea", { wrap: "off", spellcheck: "false", autocapitalize: "off", "aria-label": label });
-    this.element = element("div", "code", this.#picture, this.input);
-    this.input.addEventListener("scroll", () => this.#paint());
-    let height = 0;
-    new ResizeObserver(() => {
-      this.#keepEndInSight(height);
-      height = this.input.clientHeight;
-      this.#paint();
-    }).observe(this.input);
-    this.input.addEventListener("input", () => {
-      this.mark([]);
-      onEdit();
-    });
-    // Tab is left alone, so that the keyboard can always get out.
-    this.input.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
-      const line = this.text.slice(0, this.input.selectionStart).split("\n").at(-1) ?? "";
-      event.preventDefault();
-      // Unlike a new value, this can be undone.
-      document.execCommand("insertText", false, `\n${/^[ \t]*/.exec(line)?.[0]}${line.endsWith("{") ? "    " : ""}`);
-    });
+  constructor(label, nameOfFile, onEdit) {
+    // Tab is left alone but for taking a completion, so that the keyboard can always get out. Ctrl+Enter is the panel's.
+    const keys = [...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.historyKeymap, ...cm.searchKeymap, ...cm.lintKeymap];
+    this.#extensions = [
+      cm.EditorView.cspNonce.of(/** @type {HTMLElement} */ (document.querySelector("script[nonce]")).nonce ?? ""),
+      cm.EditorView.darkTheme.of(true),
+      cm.EditorView.contentAttributes.of({ "aria-label": label }),
+      cm.EditorView.updateListener.of(({ docChanged }) => docChanged && onEdit()),
+      cm.EditorView.lineWrapping,
+      cm.EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "{"] }, indentOnInput: /^\s*[})]$/ }]),
+      cm.keymap.of([{ key: "Tab", run: cm.acceptCompletion }, ...keys.filter(({ key }) => key !== "Mod-Enter")]),
+      [cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.closeBrackets(), cm.indentOnInput(), cm.indentUnit.of(" ".repeat(INDENT))],
+      [indentation, colours, notes, assistance(nameOfFile)],
+    ];
+    this.element = element("div", "code");
+    this.#view = new cm.EditorView({ parent: this.element, extensions: this.#extensions });
+    // When the strip of errors takes some of its height, the line that is being typed stays in sight.
+    new ResizeObserver(() => this.#view.hasFocus && this.#view.dispatch({ scrollIntoView: true })).observe(this.element);
   }
 
   get text() {
-    return this.input.value;
+    return this.#view.state.doc.toString();
   }
 
-  set text(text) {
-    if (this.input.value !== text) this.input.value = text;
-    this.mark([]);
+  /** Another text starts a new history, so that undoing never brings another file's back. */
+  set text(doc) {
+    if (doc !== this.text) this.#view.setState(cm.EditorState.create({ doc, extensions: this.#extensions }));
+  }
+
+  /** @param {string} text As an edit, which can be undone. */
+  replace(text) {
+    const { doc, selection } = this.#view.state;
+    const line = doc.lineAt(selection.main.head).number;
+    if (text === this.text) return;
+    const anchor = text.split("\n", line).join("\n").length;
+    this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: text }, selection: { anchor }, scrollIntoView: true });
+  }
+
+  /** @param {Fault} fault */
+  #placeOf({ span, line, column }) {
+    const { doc } = this.#view.state;
+    const [from, to = from] = span ?? [doc.line(Math.min(line ?? 1, doc.lines)).from + (column ?? 1) - 1];
+    return { from: Math.min(from, doc.length), to: Math.min(to, doc.length) };
   }
 
   /** @param {Fault[]} faults */
   mark(faults) {
-    this.#faults = faults;
-    this.input.ariaInvalid = String(faults.length > 0);
-    this.#paint();
+    const marks = faults.map((fault) => ({
+      ...this.#placeOf(fault),
+      severity: /** @type {"warning" | "error"} */ (fault.is_warning ? "warning" : "error"),
+      message: [fault.message, fault.help ?? []].flat().join("; "),
+    }));
+    this.#view.dispatch(cm.setDiagnostics(this.#view.state, marks));
   }
 
   /** @param {Fault} fault */
-  goTo({ span, line, column }) {
-    const lineStart = this.text.split("\n", (line ?? 1) - 1).reduce((sum, earlier) => sum + earlier.length + 1, 0);
-    const [from, to = from] = span ?? [lineStart + (column ?? 1) - 1];
-    this.input.focus();
-    this.input.setSelectionRange(from, to);
-    this.input.scrollTop = ((line ?? 1) - 4) * LINE_HEIGHT;
+  goTo(fault) {
+    const { from, to } = this.#placeOf(fault);
+    this.#view.focus();
+    this.#view.dispatch({ selection: { anchor: from, head: to }, effects: cm.EditorView.scrollIntoView(from, { y: "center" }) });
   }
 
-  /** @param {number} heightBefore When a strip below takes some of its height, the caret's line, or else the last, stays in sight if it was. */
-  #keepEndInSight(heightBefore) {
-    const { scrollTop, clientHeight, selectionEnd } = this.input;
-    const bottoms = [this.text.slice(0, selectionEnd), this.text].map((text) => text.split("\n").length * LINE_HEIGHT);
-    const bottom = bottoms.find((bottom) => bottom > scrollTop && bottom - LINE_HEIGHT < scrollTop + heightBefore);
-    if (bottom) this.input.scrollTop = Math.max(scrollTop, bottom + LINE_HEIGHT - clientHeight);
-  }
-
-  #paint() {
-    const { scrollTop, scrollLeft, clientHeight } = this.input;
-    const first = Math.floor(scrollTop / LINE_HEIGHT);
-    const lines = this.text.split("\n", first + Math.ceil(clientHeight / LINE_HEIGHT) + 1).slice(first);
-    this.#picture.style.transform = `translateY(${first * LINE_HEIGHT - scrollTop}px)`;
-    this.#picture.replaceChildren(...lines.map((line, index) => {
-      const fault = this.#faults.find((fault) => fault.line === first + index + 1);
-      const [from, length] = [(fault?.column ?? 1) - 1, Math.max(1, fault?.span ? fault.span[1] - fault.span[0] : 1)];
-      const wrong = fault && [...coloured(line.slice(0, from)), element("mark", "", line.slice(from, from + length) || " "), ...coloured(line.slice(from + length))];
-      const words = element("span", { class: "words", style: `margin-left: ${-scrollLeft}px` }, wrong ?? coloured(line), fault && element("em", "", fault.message));
-      return element("div", fault ? "faulty" : "", element("span", "gutter", String(first + index + 1)), words);
-    }));
+  /** @param {[line: number, words: string][]} lines */
+  annotate(lines) {
+    const { doc } = this.#view.state;
+    const shown = lines.filter(([line]) => line <= doc.lines).map(([line, words]) => cm.Decoration.widget({ widget: new Note(words), side: 1 }).range(doc.line(line).to));
+    this.#view.dispatch({ effects: setNotes.of(cm.Decoration.set(shown)) });
   }
 }

@@ -1,15 +1,17 @@
-// Edits a brain, at first the chosen agent's: checks it as it is typed, reloads it into the run, and saves it.
+// Edits a brain, at first the chosen agent's: checks it as it is typed, shows its values, reloads it into the run, and saves it.
 
 import { element, isShown, update } from "sparrer/dom";
 import { call, library, oneAtATime, sleep } from "sparrer/workbench/api";
 import { groupsOf } from "sparrer/workbench/breakpoints";
 import { CodeArea } from "sparrer/workbench/code";
 import { drafts } from "sparrer/workbench/drafts";
+import { valueText } from "sparrer/workbench/terms";
 import { button, describeFault, faultBox, hint, notify, offer, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Fault} from "sparrer/workbench/api" */
 /** @import {Copy, Session} from "sparrer/workbench/session" */
 /** @import {SetupPanel} from "sparrer/workbench/setup" */
+/** @import {Value} from "sparrer/workbench/terms" */
 /** @typedef {{name: string, text: string, version: string}} Version */
 /**
  * @typedef {object} Draft
@@ -34,7 +36,7 @@ export class Editor {
   #running;
   /** @type {Version | null} The file as it was at the last look, if there is one. */
   #file = null;
-  #code = new CodeArea("Brain text", () => this.#edited());
+  #code = new CodeArea("Brain text", () => this.#draft?.base.name ?? "", () => this.#edited());
   #title = element("div", "file");
   #picker = element("select", { "aria-label": "Brain to edit" });
   #revert = button("Drop edits", () => this.#loadFile(), "link");
@@ -55,7 +57,7 @@ export class Editor {
     this.setup = setup;
     const [apply, save] = [() => this.#refusals.attempt(() => this.#apply()), oneAtATime(() => this.#refusals.attempt(() => this.#save()))];
     const actions = element("div", "bar", Object.assign(button("Reload", apply, "primary"), { title: "Run this text from this moment on (Ctrl+Enter)" }),
-      this.#name, Object.assign(button("Save", save), { title: "Save it under this name, and play the run again from the files (Ctrl+S)" }));
+      button("Format", () => this.#refusals.attempt(() => this.#format())), this.#name, Object.assign(button("Save", save), { title: "Save it under this name, and play the run again from the files (Ctrl+S)" }));
     this.#work.append(this.#outside, this.#code.element, this.#problems, this.#refusals.box, this.#notes, actions);
     this.element = element("div", "fills", element("div", "file-bar", this.#title, this.#revert, this.#picker), this.#work, this.#unable);
     this.element.addEventListener("keydown", (event) => {
@@ -75,6 +77,7 @@ export class Editor {
       if (!feed || this.element.hidden) return;
       const reloads = feed.about.changes.filter((change) => change.name === "brain" && change.time <= clock.time).length;
       if (asked !== (asked = [feed.run, feed.revision, clock.seat, reloads].join())) this.#follow();
+      this.#showValues();
     });
     setInterval(() => isShown(this.element) && !document.hidden && this.#lookAtFile(), LOOK_AT_FILE);
     this.#showState();
@@ -195,6 +198,27 @@ export class Editor {
     update(this.#title, element("b", "", draft.base.name), about && element("small", "", about),
       tag(draft.text !== draft.base.text, "not saved"), tag(draft.text !== this.#running?.text, "not running"));
     this.#outside.hidden = !this.#file || this.#file.version === draft.base.version;
+    this.#showValues();
+  }
+
+  /** Stands for the text and the moment whose values are shown, if any are. */
+  #valuesOf = "";
+
+  #showValues = oneAtATime(async () => {
+    const { feed, clock, now } = this.session;
+    const isWanted = feed && !clock.isPlaying && !this.element.hidden && this.#draft?.text === this.#running?.text;
+    const wanted = isWanted ? JSON.stringify([feed.run, feed.revision, now, this.#running?.version, this.#draft?.base.name]) : "";
+    if (this.#valuesOf === (this.#valuesOf = wanted)) return;
+    /** @type {[number, Value[]][]} */
+    const lines = (isWanted && (await feed.ask("brain/values", now).catch(() => null))) || [];
+    this.#code.annotate(feed ? lines.map(([line, parts]) => [line, parts.map((part) => valueText(feed.replay, part)).join("")]) : []);
+  });
+
+  async #format() {
+    const { text } = this.#code;
+    const formatted = await call("brain/format", { name: "", text });
+    if (formatted === null) this.#say(["A text with a syntax error cannot be formatted."]);
+    else if (text === this.#code.text) this.#code.replace(formatted);
   }
 
   #edited() {

@@ -3,7 +3,7 @@
 import { COLOURS } from "sparrer/canvas";
 import { element, update } from "sparrer/dom";
 import { call, library, oneAtATime, sleep } from "sparrer/workbench/api";
-import { listing } from "sparrer/workbench/code";
+import { listing } from "sparrer/workbench/colours";
 import { paintCurve } from "sparrer/workbench/curve";
 import { trickFindings } from "sparrer/workbench/exploit";
 import { Feed } from "sparrer/workbench/feed";

@@ -168,7 +168,7 @@ export function notify(words, isError = false) {
  */
 export function shortcuts(view, actions) {
   addEventListener("keydown", (event) => {
-    const taken = `textarea, select, dialog *, input:not([type=range], [type=checkbox])${event.key === " " ? ", button, summary, [type=checkbox]" : ""}`;
+    const taken = `textarea, .code *, select, dialog *, input:not([type=range], [type=checkbox])${event.key === " " ? ", button, summary, [type=checkbox]" : ""}`;
     const isTaken = event.ctrlKey || event.metaKey || event.altKey || (event.target instanceof Element && event.target.matches(taken));
     const action = actions[event.key];
     if (isTaken || !action || !isShown(view)) return;
