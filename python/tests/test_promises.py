@@ -61,7 +61,7 @@ def test_a_call_takes_what_it_took(name):
 def test_results_have_what_they_had():
     heard, wolf = [], sparrer.Policy("role wolf; do steer(herd.bearing)")
     compared = sparrer.compare("hunt", "chaser", runs=1, settings={"vary.sheep.count.of": [5]}, progress=heard.append)
-    league = sparrer.evolve("air-league", settings={**QUICK_LEAGUE, "league.rounds": 1}, progress=False).league
+    league = sparrer.evolve("air-league", settings=QUICK_LEAGUE, progress=False).league
     tiny = {"search": {"population": 4, "generations": 1}, "tuning.generations": 0, "repairs": 0}
     samples = [
         wolf,

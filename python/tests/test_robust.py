@@ -40,7 +40,7 @@ def test_an_exploit_is_the_commands_and_its_trick_goes_wherever_a_brain_does():
 def test_a_league_has_its_rounds_and_the_trick_that_remains():
     found = sparrer.evolve("air-league", settings=QUICK_LEAGUE, progress=False)
     league = found.league
-    assert len(league.rounds) == 2 and league.champion_round in (1, 2) and found.best_fitness.shape == (4,)
+    assert len(league.rounds) == 2 and league.champion_round in (1, 2) and found.best_fitness.shape == (2,)
     again = sparrer.compare("duel", league.exploit, side="blue", others={"red": found}, runs=4, settings=CLOSE_DUEL)
     assert again.results[0].mean == league.exploit.score
 

@@ -4,7 +4,7 @@ use crate::desk::*;
 fn the_same_seed_gives_the_same_bits_on_every_machine() {
     let digests = ["hunt", "air", "strike"]
         .map(|scenario| Desk::new().ok(&format!("run {scenario} --seed 1"))["digest"].clone());
-    assert_eq!(digests, ["606c4270be2e125b", "X1", "X2"]);
+    assert_eq!(digests, ["606c4270be2e125b", "0f669f1bf273c06d", "bb2fc6717d4c8b7f"]);
 }
 
 #[test]

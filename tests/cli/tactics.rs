@@ -91,7 +91,10 @@ fn it_leaves_exactly_while_it_is_outnumbered() {
 
 #[test]
 fn wingmen_go_for_the_hostile_that_is_nearest_to_their_leader() {
-    let (updates, mut is_not_own_nearest) = (fight("bodyguard.spar", ""), false);
+    let (updates, mut is_not_own_nearest) = (
+        (1..=3).flat_map(|seed| fight("bodyguard.spar", &format!("--seed {seed}"))).collect::<Vec<_>>(),
+        false,
+    );
     for update in updates.iter().filter(|update| update.runs("guard")) {
         let apart = |[x, y]: [f64; 2]| (x - update.sensor("leader.x")).hypot(y - update.sensor("leader.y"));
         let hostiles = update.items(0, ["x", "y"]);

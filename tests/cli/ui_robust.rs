@@ -73,19 +73,19 @@ fn a_league_resumes_within_a_round_and_plays_each_rounds_brains() {
     desk.write(
         "league.toml",
         "scenario = 'close.toml'\nbrain = 'ace-sketch'\nsearch = { population = 6, generations = 6 }\ntraining.starts = 2\n\
-         league = { rounds = 1, exploit_episodes = 100, test_episodes = 100, starts = 2 }\nvalidation.starts = 2\n\
+         league = { rounds = 2, exploit_episodes = 100, test_episodes = 100, starts = 2 }\nvalidation.starts = 2\n\
          tuning.generations = 0\ntest.starts = 2\nreport.starts = 1",
     );
     let ui = Ui::start(&desk, "");
     let folder = ui.ok("search/start", json!({ "experiment": "league.toml", "settings": "" }));
     assert_eq!(ended(&ui, &folder)["is_finished"], true);
-    ui.ok("search/resume", json!({ "folder": folder, "rounds": 2 }));
+    ui.ok("search/resume", json!({ "folder": folder, "rounds": 3 }));
     eventually(|| (!ui.ok("search/status", json!({ "folder": folder }))["curve"][7].is_null()).then_some(()));
     ui.ok("search/stop", json!({}));
     ui.ok("search/resume", json!({ "folder": folder }));
     let (status, told) =
-        (ended(&ui, &folder), desk.ok("evolve league.toml --set league.rounds=2 --out told"));
-    assert_eq!(json!([status["is_finished"], status["rounds"], status["generations"]]), json!([true, 2, 12]));
+        (ended(&ui, &folder), desk.ok("evolve league.toml --set league.rounds=3 --out told"));
+    assert_eq!(json!([status["is_finished"], status["rounds"], status["generations"]]), json!([true, 3, 12]));
     let findings: Vec<_> = status["findings"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     assert!(findings.last().unwrap().starts_with("A fresh exploit scores"));
     assert!(told["summary"].as_str().unwrap().starts_with(&findings.join(" ")));

@@ -117,7 +117,7 @@ fn the_workbench_edits_only_the_file_that_is_open() {
     assert_says(&check("role fighter\nuse \"../../base.spar\""), "outside the workbench's folder");
     let in_used = check(&format!("{own}let k = true"));
     assert_says(&in_used, "my/base.spar, line 3");
-    assert!(in_used["span"].is_null());
+    assert!(in_used["line"].is_null() && in_used["span"][0] == own.find('"').unwrap());
 
     desk.ok("run duel --brain my/top.spar --record played.jsonl");
     std::fs::remove_dir_all(desk.path("my")).unwrap();

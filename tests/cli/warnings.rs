@@ -59,15 +59,14 @@ fn only_a_brains_own_goals_are_said_never_to_win_and_only_once() {
 }
 
 #[test]
-fn a_novice_does_not_dither() {
+fn a_novice_does_not_dither_over_its_shot() {
     let desk = Desk::new();
     for seed in [3, 8, 9, 12] {
-        assert_eq!(
-            warnings(
-                &desk.ok(&format!("run air --set red.skill=novice --set blue.skill=novice --seed {seed}"))
-            ),
-            ""
+        let said = warnings(
+            &desk.ok(&format!("run air --set red.skill=novice --set blue.skill=novice --seed {seed}")),
         );
+        // Contacts can still come and go at the edge of its attention.
+        assert!(said.lines().all(|line| line.contains("between items of `intercept`")), "{said}");
     }
 }
 

@@ -118,7 +118,8 @@ fn a_search_starts_from_what_is_written_and_finds_a_planted_formula() {
 
 #[test]
 fn a_search_makes_every_expression_over_a_list_unless_that_is_left_out() {
-    let brain = load("do say(evolve())");
+    let brain =
+        load("order go(far: length)\ndo parallel { say(evolve()); visit(evolve()); send go(evolve()) }");
     let made = |without: &str| {
         let settings = Settings { population: 3000, without: names(without), ..Settings::default() };
         let search = Search::new(&brain, &settings).unwrap();

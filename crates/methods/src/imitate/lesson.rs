@@ -35,13 +35,20 @@ impl Lesson<'_> {
                 || self.demos.giveaways.contains(name.as_str())
                 || ["random", "dt"].contains(&name.as_str())
         };
-        for leaf in scopes.flat_map(|scope| &scope.leaves) {
-            let search = &mut settings.method.search;
-            if is_unfit(&leaf.name)
-                && !search.without.contains(&leaf.name)
-                && !search.leaves.contains(&leaf.name)
-            {
-                search.without.push(leaf.name.clone());
+        let leaves = scopes
+            .clone()
+            .flat_map(|scope| &scope.leaves)
+            .map(|leaf| &leaf.name)
+            .filter(|name| is_unfit(name));
+        // Where sensors are missing, so may be items and their fields.
+        let lists = scopes
+            .flat_map(|scope| &scope.lists)
+            .map(|list| &list.name)
+            .filter(|_| !self.demos.missing.is_empty());
+        let search = &mut settings.method.search;
+        for name in leaves.chain(lists) {
+            if !search.without.contains(name) && !search.leaves.contains(name) {
+                search.without.push(name.clone());
             }
         }
     }

@@ -11,7 +11,7 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [58, 20, 12, 24];
  * @param {HTMLCanvasElement} canvas
  * @param {(number | null)[][]} curve For each generation, its best and its median. One that is not finite is null.
  * @param {number} generations How many there are to be.
- * @param {number} rounds Those of a league, each of which has other opponents, so that the curve breaks between them.
+ * @param {number} rounds Those of a league that breed. Each has other opponents, so that the curve breaks between them.
  * @param {number | undefined} marked The generation whose best is playing.
  * @returns {(x: number) => number} The generation at a place on the canvas.
  */

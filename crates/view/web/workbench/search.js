@@ -42,9 +42,10 @@ function progressOf(status) {
   if (status.exploit) return `against ${status.exploit.start.victim} in ${status.exploit.start.staging.scenario}`;
   const { rounds, curve, generations } = status;
   if (!rounds) return `generation ${curve.length} of ${generations}${curve.length > 0 ? ` · best ${figure(curve[curve.length - 1][0])}` : ""}`;
-  const inRound = generations / rounds;
-  const round = Math.max(1, Math.ceil(curve.length / inRound));
-  return `round ${round} of ${rounds}, generation ${curve.length - (round - 1) * inRound} of ${inRound}`;
+  // The first round breeds nothing.
+  const inRound = generations / (rounds - 1);
+  const bred = Math.ceil(curve.length / inRound);
+  return `round ${bred + 1} of ${rounds}${bred ? `, generation ${curve.length - (bred - 1) * inRound} of ${inRound}` : ""}`;
 }
 
 /** @param {Status} status What stands in place of the map while no brain can play. */
@@ -143,7 +144,7 @@ export class ShownSearch {
     const status = this.#status;
     if (!status || status.exploit) return;
     const generation = Math.max(0, Math.min(this.#generationAt(x), status.curve.length - 1));
-    const round = status.rounds && Math.floor((generation * status.rounds) / status.generations) + 1;
+    const round = status.rounds && Math.floor((generation * (status.rounds - 1)) / status.generations) + 2;
     this.#pick(Math.max(0, playersOf(status).findLastIndex(([, pick]) => (round ? pick.round === round && !pick.trick : pick.generation === generation))));
   }
 
@@ -187,7 +188,7 @@ export class ShownSearch {
 
   #paint() {
     const status = this.#status;
-    if (status && !status.exploit) this.#generationAt = paintCurve(this.#curve, status.curve, status.generations, status.rounds ?? 1, this.#playing?.generation);
+    if (status && !status.exploit) this.#generationAt = paintCurve(this.#curve, status.curve, status.generations, (status.rounds ?? 2) - 1, this.#playing?.generation);
   }
 
   #play = oneAtATime(async () => {
