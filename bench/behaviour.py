@@ -104,7 +104,7 @@ def cross_play() -> Table:
 def sides() -> Table:
     yield ["Both sides fly", "`red.won`", "Red wins", "Draws", "Blue wins"]
     for brain in ("fighter-paper", "fighter", "ace"):
-        (found,) = fights(f"air {brain} --brain blue={brain}", 6000)["results"]
+        (found,) = fights(f"air {brain} --brain blue={brain}", 2000)["results"]
         yield [f"`{brain}`", estimate(found, 3), *(str(found["values"].count(score)) for score in (1, 0.5, 0))]
 
 
@@ -161,7 +161,7 @@ def league() -> Table:
     yield ["A fresh exploit", estimate({**found["exploit"], "mean": found["exploit"]["score"]}), ""]
 
 
-#: `air-league` has none of these values, but for the link.
+#: `air-league` has none of these values, but for the link and two a side.
 CHANGES = [
     "radar.cone_deg=45",
     "radar.cone_deg=54",

@@ -6,4 +6,4 @@ export { bracketMatching, indentOnInput, indentService, indentUnit } from "@code
 export { lintKeymap, setDiagnostics } from "@codemirror/lint";
 export { searchKeymap } from "@codemirror/search";
 export { EditorState, StateEffect, StateField } from "@codemirror/state";
-export { Decoration, EditorView, MatchDecorator, ViewPlugin, WidgetType, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
+export { Decoration, EditorView, MatchDecorator, ViewPlugin, WidgetType, hoverTooltip, keymap, lineNumbers, tooltips } from "@codemirror/view";

@@ -2,7 +2,7 @@
 
 import { goalColour } from "sparrer/canvas";
 import { element } from "sparrer/dom";
-import { goalName, takesPart, updateAt, valueAt } from "sparrer/replay";
+import { goalName, stepsToShow, takesPart, updateAt, valueAt } from "sparrer/replay";
 
 /** @import {Clock} from "sparrer/clock" */
 /** @import {Detail, Mind, Replay, Track} from "sparrer/replay" */
@@ -45,7 +45,7 @@ function describe(replay, seat, frame) {
   const { detail } = mind;
   if (!detail) return [...parts, element("p", "caption", "With so many agents, only each side's first seats keep their scores.")];
 
-  const steps = valueAt(detail.tree, frame).map(({ step, depth, status }) =>
+  const steps = stepsToShow(valueAt(detail.tree, frame)).map(({ step, depth, status }) =>
     Object.assign(element("li", `step ${status}`, `${"  ".repeat(depth)}${STATUS_MARKS[status]} ${step}`), { title: `${status}: ${step}` }),
   );
   const orders = [

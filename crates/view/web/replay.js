@@ -225,3 +225,17 @@ export function timeText(replay, time, hasTenths = false) {
   const decimals = Math.max(0, Math.min(9, Math.ceil(-Math.log10(replay.times[1] || 1))));
   return decimals ? time.toFixed(decimals) : String(whole);
 }
+
+/**
+ * A running goal's steps, without those of the phases that do not run.
+ * @template {{step: string, depth: number, status: string}} Step
+ * @param {Step[]} tree
+ */
+export function stepsToShow(tree) {
+  let foldedAt = Infinity;
+  return tree.filter(({ step, depth, status }) => {
+    if (depth > foldedAt) return false;
+    foldedAt = step.startsWith("phase ") && status !== "active" ? depth : Infinity;
+    return true;
+  });
+}

@@ -52,11 +52,11 @@ const colours = cm.ViewPlugin.define((view) => ({
 
 /** One step in after a line that opens, and one out for a line that closes. */
 const indentation = cm.indentService.of((context, at) => {
-  const line = context.lineAt(at, 1);
-  if (line.from === 0) return 0;
-  const above = context.lineAt(context.simulatedBreak === line.from ? line.from : line.from - 1, -1);
-  const steps = Number(/[{(]\s*(#.*)?$/.test(above.text)) - Number(/^\s*[})]/.test(context.textAfterPos(at)));
-  return Math.max(0, context.lineIndent(above.from, -1) + INDENT * steps);
+  const { doc } = context.state;
+  const line = doc.lineAt(at);
+  const above = context.simulatedBreak === at ? doc.sliceString(line.from, at) : line.number > 1 ? doc.line(line.number - 1).text : "";
+  const steps = Number(/[{(]\s*(#.*)?$/.test(above)) - Number(/^\s*[})]/.test(context.textAfterPos(at)));
+  return Math.max(0, context.countColumn(above, above.search(/\S|$/)) + INDENT * steps);
 });
 
 export class CodeArea {
@@ -77,6 +77,7 @@ export class CodeArea {
       cm.EditorView.contentAttributes.of({ "aria-label": label }),
       cm.EditorView.updateListener.of(({ docChanged }) => docChanged && onEdit()),
       cm.EditorView.lineWrapping,
+      cm.tooltips({ parent: document.body }),
       cm.EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "{"] }, indentOnInput: /^\s*[})]$/ }]),
       cm.keymap.of([{ key: "Tab", run: cm.acceptCompletion }, ...keys.filter(({ key }) => key !== "Mod-Enter")]),
       [cm.lineNumbers(), cm.history(), cm.bracketMatching(), cm.closeBrackets(), cm.indentOnInput(), cm.indentUnit.of(" ".repeat(INDENT))],

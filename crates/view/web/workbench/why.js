@@ -3,7 +3,7 @@
 import { goalColour } from "sparrer/canvas";
 import { element, icon, update } from "sparrer/dom";
 import { STATUS_MARKS, state } from "sparrer/inspector";
-import { goalName, nameOf, takesPart, updateAt } from "sparrer/replay";
+import { goalName, nameOf, stepsToShow, takesPart, updateAt } from "sparrer/replay";
 import { oneAtATime, sleep } from "sparrer/workbench/api";
 import { termTree, valueText } from "sparrer/workbench/terms";
 import { figure, hint, offer, section, withCode } from "sparrer/workbench/widgets";
@@ -198,7 +198,7 @@ function remedies({ found, untried }) {
 /** @type {(replay: Replay, why: Why) => HTMLElement[]} */
 function runningTree(replay, { tree }) {
   // Of a very large tree, only the active steps are listed.
-  const steps = tree.length > MOST_ROWS ? tree.filter((step) => step.status === "active").slice(0, MOST_ROWS) : tree;
+  const steps = tree.length > MOST_ROWS ? tree.filter((step) => step.status === "active").slice(0, MOST_ROWS) : stepsToShow(tree);
   return steps.map(({ step, depth, status, arguments: given }) => {
     const row = [element("span", { class: "mark", role: "img", "aria-label": status }, STATUS_MARKS[status]), element("code", { title: step }, step)];
     const attributes = { class: `step ${status}`, style: `margin-left: ${Math.min(depth, 12) * 12}px`, "data-key": step };
