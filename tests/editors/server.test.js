@@ -63,11 +63,12 @@ session("a rename reaches the used file, and the other brains that use it", asyn
   desk.write("unrelated.spar", BASE);
   desk.write("reader.spar", 'role fighter\nmodel foe = "my base é.spar"\ngoal g { when nearest.intent == foe.idle; desire 1; do fly_to(home) }');
   await type("user.spar", USER);
-  const { changes } = await ask("Rename", "user.spar", "* ke", { newName: "eager" });
-  const counts = Object.entries(changes).map(([uri, edits]) => [URI.parse(uri).path.split("/").at(-1), edits.length]);
-  assert.deepEqual(counts.sort(), [["my base é.spar", 2], ["other.spar", 2], ["user.spar", 1]]);
+  const counted = async (edit) => Object.entries((await edit).changes).map(([uri, edits]) => [URI.parse(uri).path.split("/").at(-1), edits.length]).sort();
+  assert.deepEqual(await counted(ask("Rename", "user.spar", "* ke", { newName: "eager" })), [["my base é.spar", 2], ["other.spar", 2], ["user.spar", 1]]);
   await type("my base é.spar", BASE);
-  await assert.rejects(ask("Rename", "my base é.spar", "goal id", { newName: "rest" }), /reader\.spar/);
+  desk.write("both.spar", desk.read("reader.spar").replace("model", 'use "my base é.spar"\nmodel'));
+  assert.deepEqual(await counted(ask("Rename", "my base é.spar", "goal id", { newName: "rest" })), [["both.spar", 1], ["my base é.spar", 1], ["reader.spar", 1]]);
+  assert.deepEqual(await type("shared.spar", "role fighter\nparam k = 1"), []);
 });
 
 session("it knows a user's role from its table, and runs nothing", async ({ type, ask }, desk) => {
@@ -89,5 +90,7 @@ session("it formats, and half-typed text never stops it", async ({ type, ask }) 
     assert.ok(Array.isArray(await ask("Completion", "a.spar")));
     await Promise.all([ask("Hover", "a.spar"), ask("Definition", "a.spar"), ask("DocumentFormatting", "a.spar", "", options)]);
   }
+  type("a.spar", "role wolf # \ud83d");
   assert.deepEqual(await type("a.spar", whole), []);
+  assert.equal((await type("a.spar", 'role wolf\nuse "gone.spar"\ndo steer(1 +)')).length, 2);
 });

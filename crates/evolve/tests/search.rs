@@ -1,7 +1,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use sparrer_evolve::{Genome, Ranked, Search, Settings};
-use sparrer_lang::{Brain, Fold, Role, depth, formatted};
+use sparrer_lang::{Brain, FUNCTIONS, Fold, Role, depth, formatted};
 use std::sync::Arc;
 
 fn load(body: &str) -> Brain {
@@ -132,4 +132,20 @@ fn a_search_makes_every_expression_over_a_list_unless_that_is_left_out() {
         assert!(uses.any(|text| text.contains(" for t in things")), "{fold:?}");
     }
     assert!(all.contains("things).range") && !all.contains("ramp") && !made("things").contains(" for "));
+}
+
+#[test]
+fn printing_and_parsing_give_back_any_tree_of_any_function() {
+    let brain = load("do parallel { say(evolve()); face(evolve()); visit(evolve()) }");
+    let all = FUNCTIONS.iter().map(|function| function.name).chain(["neg"]).chain(Fold::ALL.map(Fold::name));
+    let settings = Settings {
+        population: 600,
+        max_first_depth: 5,
+        functions: all.map(String::from).collect(),
+        ..Settings::default()
+    };
+    let search = Search::new(&brain, &settings).unwrap();
+    for genome in search.first_population(&mut ChaCha8Rng::seed_from_u64(2)) {
+        assert_eq!(brain.parse_holes(&search.texts(&genome)).unwrap(), genome);
+    }
 }

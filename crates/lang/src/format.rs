@@ -12,8 +12,9 @@ pub fn formatted(text: &str) -> Result<String, Vec<Diagnostic>> {
     if !file.faults.is_empty() {
         return Err(file.faults);
     }
+    let from_first_break = text.trim_start_matches(|c| c != '\n' && c != '\r');
     let line_break =
-        text.find(['\n', '\r']).map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { "\n" });
+        ["\r\n", "\r"].into_iter().find(|kind| from_first_break.starts_with(kind)).unwrap_or("\n");
     let (plain, tight) = (with_plain_line_breaks(text), tight_after(text, &file));
     let (mut out, mut from) = (String::new(), 0);
     let add_own = |out: &mut String, from: usize, end: usize| {

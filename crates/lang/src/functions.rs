@@ -115,7 +115,7 @@ functions! {
     Floor "floor" Call, Fixed(NUMBER, NUMBER), |x| x.floor(), "The whole number at or below";
     Ceil "ceil" Call, Fixed(NUMBER, NUMBER), |x| x.ceil(), "The whole number at or above";
     Round "round" Call, Fixed(NUMBER, NUMBER), |x| x.round(), "The nearest whole number; a half goes away from 0";
-    Mod "mod" Call, Like, |x, step| x.rem_euclid(step), "What is left of x after whole steps; never negative";
+    Mod "mod" Call, Like, |x, step| x.rem_euclid(step) % step, "What is left of x after whole steps; never negative";
     Pow "pow" Call, Fixed(NUMBER, NUMBER), |x, power| power_of(x, power), "x to this power; NaN if either is";
     Between "between" Call, LikeTo(BOOL), |x, low, high| truth(low <= x && x <= high), "`low <= x and x <= high`";
     OrElse "or_else" Call, Like, |x, other| if x.is_nan() { other } else { x }, "x, or `other` if x is NaN, as what is not known is";

@@ -41,7 +41,7 @@ pub use brain::{Brain, Goal, Let, ListOf, Memory, Model, Param, Source, Tactic, 
 pub use check::Condition;
 pub use code::{Code, Node, depth, operands, subtree};
 pub use diagnostic::{Diagnostic, Span, closest, line_and_column, suggest, with_plain_line_breaks};
-pub use editing::{Analysis, Completion, Meaning, Sort, files_named, role_named};
+pub use editing::{Analysis, Completion, Meaning, Sort, files_named, role_named, syntax_errors};
 pub use eval::{Routine, id_of};
 pub use fold::{Fold, ItemName, Over, binder, enclosing};
 pub use format::formatted;

@@ -1,7 +1,7 @@
 //! Writes code as text that parses back to the same code, to the last bit.
 
 use crate::functions::{COMPARISON, Notation};
-use crate::{Binding, Brain, Node, Op, binder, enclosing, subtree};
+use crate::{Binding, Brain, Node, Op, Role, binder, enclosing, subtree};
 use std::ops::Range;
 
 const ATOM: u8 = u8::MAX;
@@ -71,8 +71,10 @@ impl Brain {
         for (root, node) in code.iter().enumerate().rev() {
             let Node::Over(over) = node else { continue };
             let (inside, stem) = (subtree(code, root), over.name.text());
-            let is_free =
-                |name: &String| names[inside.clone()].iter().all(|it| it.split('.').next() != Some(name));
+            let is_free = |name: &String| {
+                !Role::RESERVED.contains(&&**name)
+                    && names[inside.clone()].iter().all(|it| it.split('.').next() != Some(name))
+            };
             let numbered = (2..).map(|number| format!("{stem}{number}"));
             let name =
                 [stem.into()].into_iter().chain(numbered).find(is_free).expect("the numbers do not end");

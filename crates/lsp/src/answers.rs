@@ -3,7 +3,7 @@
 use crate::documents::{Documents, Loaded};
 use crate::places;
 use lsp_types::*;
-use sparrer_lang::{self as lang, Analysis, Meaning, Sort, Span};
+use sparrer_lang::{self as lang, Meaning, Sort, Span};
 use std::sync::Arc;
 
 fn markdown(value: String) -> MarkupContent {
@@ -35,7 +35,7 @@ impl Documents {
     pub fn errors(&self, uri: Uri) -> PublishDiagnosticsParams {
         let Ok(open) = self.get(&uri) else { return PublishDiagnosticsParams::new(uri, Vec::new(), None) };
         let loaded = self.load_open(open);
-        let (source, analysis) = (&loaded.source, Analysis::of(loaded.source.whole_text(), &loaded.roles));
+        let (source, analysis) = (&loaded.source, loaded.analysis());
         let errors: Vec<_> = match &loaded.obstacle {
             Some(error) => {
                 error.located().map(|(file, error)| (file.unwrap_or(source.clone()), error)).collect()
@@ -74,7 +74,7 @@ impl Documents {
 
     pub fn complete(&self, place: &TextDocumentPositionParams) -> Result<Option<CompletionResponse>, String> {
         let (loaded, at) = self.load_at(place)?;
-        let (word, found) = Analysis::of(loaded.source.whole_text(), &loaded.roles).complete(at);
+        let (word, found) = loaded.analysis().complete(at);
         let range = places::range(&loaded.source.text, word);
         let items =
             found.into_iter().enumerate().map(|(rank, lang::Completion { label, meaning })| CompletionItem {
@@ -97,7 +97,7 @@ impl Documents {
 
     pub fn hover(&self, place: &TextDocumentPositionParams) -> Result<Option<Hover>, String> {
         let (loaded, at) = self.load_at(place)?;
-        let found = Analysis::of(loaded.source.whole_text(), &loaded.roles).hover(at);
+        let found = loaded.analysis().hover(at);
         Ok(found.map(|(span, Meaning { form, help, .. })| Hover {
             contents: HoverContents::Markup(markdown(format!(
                 "```spar\n{}\n```\n{}",
@@ -113,9 +113,7 @@ impl Documents {
         place: &TextDocumentPositionParams,
     ) -> Result<Option<GotoDefinitionResponse>, String> {
         let (loaded, at) = self.load_at(place)?;
-        let found = Analysis::of(loaded.source.whole_text(), &loaded.roles)
-            .definition(at)
-            .map(|span| loaded.origin(span));
+        let found = loaded.analysis().definition(at).map(|span| loaded.origin(span));
         Ok(found.and_then(|(file, span)| {
             Some(Location::new(self.uri_of(&file)?, places::range(&file.text, span)).into())
         }))

@@ -4,7 +4,7 @@ use crate::places;
 use lsp_types::{DidChangeTextDocumentParams, Uri};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, FileScope, Result, Source};
-use sparrer_lang::{Diagnostic, Role, Span};
+use sparrer_lang::{Analysis, Diagnostic, Role, Span};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -66,6 +66,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis::of(self.source.whole_text(), &self.roles)
+    }
+
     /// The file in which a part of the whole text lies, and its place there.
     pub fn origin(&self, span: Span) -> (Arc<Source>, Span) {
         let (file, moved) = self.source.origin(&Diagnostic::at(span, ""));
@@ -103,7 +107,7 @@ impl Documents {
         let is_user = |other: &&Document| {
             let loaded = self.load_open(other);
             loaded.obstacle.is_some()
-                || path.as_ref().is_some_and(|path| loaded.source.start_of(path).is_some())
+                || path.as_ref().is_some_and(|path| !loaded.source.starts_of(path).is_empty())
         };
         let users = self.open.0.iter().filter(|other| other.uri != uri).filter(is_user);
         [uri.clone()].into_iter().chain(users.map(|user| user.uri.clone())).collect()

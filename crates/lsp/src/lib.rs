@@ -13,8 +13,10 @@ use lsp_types::request::{self, Request as _};
 use lsp_types::*;
 use sparrer_files::{Error, Result, Stop, panic_message};
 use sparrer_lang::Role;
+use std::io::{ErrorKind, stdin, stdout};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 /// How often it looks whether it has been told to stop.
@@ -22,7 +24,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Serves on the standard streams, until the editor says `exit` or goes away.
 pub fn serve(roles: Vec<Arc<Role>>, stop: &Stop) -> Result<()> {
-    let ((connection, threads), refuse) = (Connection::stdio(), |error| Error::new(format!("{error}")));
+    let ((connection, writer), refuse) = (on_standard_streams(), |error| Error::new(format!("{error}")));
     let greeting = connection.initialize_while(capabilities(), || !stop.is_set()).map_err(refuse)?;
     let mut documents = Documents::new(roles, places::folders_in(&greeting));
     while !stop.is_set() {
@@ -40,12 +42,28 @@ pub fn serve(roles: Vec<Arc<Role>>, stop: &Stop) -> Result<()> {
         }
     }
     drop(connection);
-    // After a signal its reader still waits for input.
-    if stop.is_set() {
-        Ok(())
-    } else {
-        threads.join().map_err(|error| Error::new(format!("the editor's message cannot be read: {error}")))
-    }
+    writer.join().ok();
+    Ok(())
+}
+
+/// Unlike `Connection::stdio`, it passes over a message that cannot be read, such as one with half of an emoji.
+fn on_standard_streams() -> (Connection, JoinHandle<()>) {
+    let (own, Connection { sender, receiver }) = Connection::memory();
+    std::thread::spawn(move || {
+        loop {
+            match Message::read(&mut stdin().lock()) {
+                Ok(Some(message)) => drop(sender.send(message)),
+                Err(error) if error.kind() == ErrorKind::InvalidData => {}
+                _ => break,
+            }
+        }
+    });
+    (
+        own,
+        std::thread::spawn(move || {
+            drop(receiver.iter().try_for_each(|message| message.write(&mut stdout().lock())))
+        }),
+    )
 }
 
 fn capabilities() -> serde_json::Value {

@@ -1,10 +1,10 @@
 //! Renames in a brain, in the files that it uses, and in the other brains of the editor's folders that use those.
 
-use crate::documents::{Document, Documents, Loaded};
+use crate::documents::{Documents, Loaded};
 use crate::places;
 use lsp_types::{PrepareRenameResponse, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
 use sparrer_files::{self as files, Source};
-use sparrer_lang::{Analysis, Brain, Span, edited};
+use sparrer_lang::Span;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,11 +16,8 @@ const MOST_ENTRIES: usize = 50_000;
 struct Edits(Vec<(Arc<Source>, Vec<Span>)>);
 
 impl Edits {
-    fn add(&mut self, loaded: &Loaded, at: usize, new: &str) -> Result<(), String> {
-        if let Some(error) = &loaded.obstacle {
-            return Err(error.in_short());
-        }
-        let places = Analysis::of(loaded.source.whole_text(), &loaded.roles).rename(at, new)?;
+    /// The places are in this brain's whole text.
+    fn add(&mut self, loaded: &Loaded, places: Vec<Span>) -> Result<(), String> {
         let places: Vec<_> = places.into_iter().map(|place| loaded.origin(place)).collect();
         if let Some((file, _)) =
             places.iter().find(|it| it.0.path.is_none() && !Arc::ptr_eq(&it.0, &loaded.source))
@@ -46,9 +43,19 @@ impl Edits {
         Ok(())
     }
 
-    /// Where one of them lies in this brain's whole text.
-    fn place_in(&self, source: &Source) -> Option<usize> {
-        self.0.iter().find_map(|(file, spans)| Some(source.start_of(file.path.as_ref()?)? + spans[0].start))
+    /// Where they start in this brain's whole text.
+    fn starts_in(&self, source: &Source) -> Vec<usize> {
+        let files =
+            self.0.iter().filter_map(|(file, spans)| Some((source.starts_of(file.path.as_ref()?), spans)));
+        files
+            .flat_map(|(copies, spans)| {
+                copies.into_iter().flat_map(|copy| spans.iter().map(move |span| copy + span.start))
+            })
+            .collect()
+    }
+
+    fn count(&self) -> usize {
+        self.0.iter().map(|(_, spans)| spans.len()).sum()
     }
 }
 
@@ -58,7 +65,7 @@ impl Documents {
         place: &TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>, String> {
         let (loaded, at) = self.load_at(place)?;
-        let name = Analysis::of(loaded.source.whole_text(), &loaded.roles).renamable(at)?;
+        let name = loaded.analysis().renamable(at)?;
         Ok(Some(PrepareRenameResponse::Range(places::range(&loaded.source.text, name))))
     }
 
@@ -85,21 +92,22 @@ impl Documents {
         new: &str,
     ) -> Result<Option<WorkspaceEdit>, String> {
         let ((loaded, at), mut edits) = (self.load_at(place)?, Edits::default());
-        edits.add(&loaded, at, new)?;
+        edits.add(&loaded, loaded.analysis().rename(at, new)?)?;
         let others: Vec<Loaded> =
             self.brains().filter_map(|path| Some(self.load(self.open.read(&path).ok()?))).collect();
-        let mut refusals = Vec::new();
-        let mut pending: Vec<&Loaded> = others.iter().collect();
         // Each brain that joins in may bring another file with it.
-        while let Some((index, at)) =
-            pending.iter().enumerate().find_map(|(index, it)| Some((index, edits.place_in(&it.source)?)))
-        {
-            let other = pending.swap_remove(index);
-            refusals.extend(edits.add(other, at, new).err().map(|why| (other, at, why)));
-        }
-        for (other, at, why) in refusals {
-            if !self.is_unharmed_model(other, at, &edits, new) {
-                return Err(format!("in {}: {why}", other.source.label()));
+        let mut followed = 0;
+        while std::mem::replace(&mut followed, edits.count()) < edits.count() {
+            for other in &others {
+                let starts = edits.starts_in(&other.source);
+                let places = if starts.is_empty() {
+                    Ok(Vec::new())
+                } else {
+                    other.analysis().follow_rename(&starts, new)
+                };
+                places
+                    .and_then(|places| edits.add(other, places))
+                    .map_err(|why| format!("in {}: {why}", other.source.label()))?;
             }
         }
         let changes = edits.0.iter().filter_map(|(file, spans)| {
@@ -107,23 +115,5 @@ impl Documents {
             Some((self.uri_of(file)?, edits.collect()))
         });
         Ok(Some(WorkspaceEdit::new(changes.collect())))
-    }
-
-    /// A brain names only the goals of its model, so any other name there can change without it.
-    fn is_unharmed_model(&self, user: &Loaded, at: usize, edits: &Edits, new: &str) -> bool {
-        let mut open = (*self.open).clone();
-        for (file, spans) in &edits.0 {
-            let text = edited(&file.text, spans.iter().map(|span| (*span, new.into()))).into();
-            open.0.splice(
-                ..0,
-                self.uri_of(file).map(|uri| Document { uri, path: file.path.clone(), version: 0, text }),
-            );
-        }
-        let is_named_there = Analysis::of(user.source.whole_text(), &user.roles).definition(at).is_some();
-        let after = user.source.path.as_ref().and_then(|path| Arc::new(open).read(path).ok());
-        let is_sound = |source: Arc<Source>| {
-            source.link().is_ok() && Brain::load(source.whole_text(), &user.roles).is_ok()
-        };
-        !is_named_there && after.is_some_and(is_sound)
     }
 }

@@ -57,11 +57,13 @@ impl Source {
         self.path.iter().cloned().chain(used.flat_map(|(_, source)| source.files())).collect()
     }
 
-    /// Where the text of this file, which may be its own, starts in the whole text.
-    pub fn start_of(&self, file: &Path) -> Option<usize> {
-        let mut used = self.linked.get().into_iter().flat_map(|linked| &linked.copies);
+    /// Where the text of this file, which may be its own, starts in the whole text. A model has a copy to itself.
+    pub fn starts_of(&self, file: &Path) -> Vec<usize> {
+        let used = self.linked.get().into_iter().flat_map(|linked| &linked.copies);
         let own = self.path.as_ref().filter(|own| crate::is_same_path(own, file));
-        own.map(|_| 0).or_else(|| used.find_map(|(start, used)| Some(start + used.start_of(file)?)))
+        let copies =
+            used.flat_map(|(start, used)| used.starts_of(file).into_iter().map(move |inner| start + inner));
+        own.map(|_| 0).into_iter().chain(copies).collect()
     }
 
     /// Where its own text names this file, or else names any.
@@ -75,7 +77,13 @@ impl Source {
 
     /// Opens the files that it uses, which makes its [whole text](Source::whole_text).
     pub fn link(self: &Arc<Self>) -> Result<()> {
-        self.link_as(false)
+        self.link_as(false).map_err(|mut error| {
+            // Without that file its names cannot be checked, but its syntax can.
+            if error.source.as_ref().is_some_and(|file| Arc::ptr_eq(file, self)) {
+                error.diagnostics.extend(sparrer_lang::syntax_errors(&self.text));
+            }
+            error
+        })
     }
 
     fn link_as(self: &Arc<Self>, is_model: bool) -> Result<()> {

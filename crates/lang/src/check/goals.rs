@@ -10,11 +10,13 @@ use crate::{Binding, Brain, Code, Diagnostic, Goal, Node, Op, Role, Span, Type, 
 impl<'a> Checker<'a> {
     pub(super) fn goals(&mut self, file: &Whole<'a>) {
         let tasks = self.tasks(file);
-        let goals =
-            file.items.iter().filter_map(|item| if let Item::Goal(goal) = item { Some(goal) } else { None });
+        let goals = file
+            .items
+            .iter()
+            .filter_map(|item| if let Item::Goal(goal) = item { Some(&**goal) } else { None });
         let goals: Vec<&syntax::Goal> = goals.collect();
         if goals.is_empty() && file.faults.is_empty() {
-            let error = Diagnostic::at(file.role.span, "this brain does nothing");
+            let error = Diagnostic::at(file.role.span, super::DOES_NOTHING);
             self.errors.push(error.help("add a line `do ACTION(...)`, or a goal"));
         }
         let mut room = limits::STEPS;

@@ -20,6 +20,8 @@ use names::Declared;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) const DOES_NOTHING: &str = "this brain does nothing";
+
 type Checked<T> = Result<T, Diagnostic>;
 
 #[derive(Default)]

@@ -158,7 +158,7 @@ impl<'a> Typing<'_, 'a> {
 
     /// Where a declaration gives new names.
     fn is_in_heading(&self) -> bool {
-        self.whole[0].text != "do" && self.before.iter().all(|token| !matches!(token.text, "=" | "{"))
+        self.before.iter().all(|token| !matches!(token.text, "=" | "{" | "do"))
     }
 
     fn clause(&self, open: &[usize]) -> Vec<Completion> {

@@ -32,6 +32,10 @@ pub fn role_named(text: &str) -> Option<&str> {
         .map(|name| name.text)
 }
 
+pub fn syntax_errors(text: &str) -> Vec<Diagnostic> {
+    syntax::parse_file(text).map_or_else(|fault| vec![fault], |file| file.faults)
+}
+
 /// Those of its `use` and `model` lines.
 pub fn files_named(text: &str) -> Vec<(&str, Span)> {
     let quoted = syntax::tokens(text, 0).filter(|token| token.class == Class::Quoted);
@@ -40,7 +44,9 @@ pub fn files_named(text: &str) -> Vec<(&str, Span)> {
 
 impl<'a> Analysis<'a> {
     pub fn of(text: &'a str, roles: &'a [Arc<Role>]) -> Analysis<'a> {
-        let (brain, errors) = check::as_far_as_possible(text, roles);
+        let (brain, mut errors) = check::as_far_as_possible(text, roles);
+        // A file of declarations for others to use needs no goal.
+        errors.retain(|error| error.message != check::DOES_NOTHING);
         let brain = brain.unwrap_or_else(|| {
             let role = roles.iter().find(|role| Some(role.name()) == role_named(text));
             Brain::empty(text, role.cloned().unwrap_or_default())
@@ -128,6 +134,22 @@ impl<'a> Analysis<'a> {
             return Err(format!("`{old}` cannot become `{new}`, which means something else here"));
         }
         Ok(places)
+    }
+
+    /// The places to change if names that start at these, within its copies, are renamed for another brain's sake.
+    pub fn follow_rename(&self, starts: &[usize], new: &str) -> Result<Vec<Span>, String> {
+        let mentions = self.mentions();
+        let is_model_goal = |it: &&Mention| matches!(it.symbol, Symbol::ModelGoal(Some(goal)) if starts.contains(&goal.start));
+        let used = mentions
+            .iter()
+            .find(|it| starts.contains(&it.span.start))
+            .map(|it| self.rename(it.span.start, new));
+        Ok(used
+            .transpose()?
+            .into_iter()
+            .flatten()
+            .chain(mentions.iter().filter(is_model_goal).map(|it| it.span))
+            .collect())
     }
 }
 

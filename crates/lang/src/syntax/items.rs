@@ -51,10 +51,10 @@ impl<'a> Cursor<'a> {
                 let (name, arguments) = (self.name("a task's name")?, self.arguments()?);
                 Ok(Item::Task(Task { name, arguments, body: self.children(name)? }))
             }
-            "goal" => self.goal().map(Item::Goal),
+            "goal" => self.goal().map(|goal| Item::Goal(goal.into())),
             "do" => {
                 let (name, body) = (Name { text: "main", ..word }, self.step()?);
-                Ok(Item::Goal(Goal {
+                Ok(Item::Goal(Box::new(Goal {
                     name,
                     each: None,
                     when: None,
@@ -64,7 +64,7 @@ impl<'a> Cursor<'a> {
                     resumes: false,
                     clauses: [None, None, None, None, None, Some(word.span.to(self.last))],
                     body,
-                }))
+                })))
             }
             "role" => Err(Diagnostic::at(word.span, "a brain has one role, named on its first line")),
             _ => {

@@ -129,7 +129,7 @@ pub(crate) enum Item<'a> {
         arguments: Vec<Argument<'a>>,
     },
     Task(Task<'a>),
-    Goal(Goal<'a>),
+    Goal(Box<Goal<'a>>),
     /// `body` is where its copy stands, once that has been found.
     Model {
         name: Name<'a>,

@@ -19,6 +19,7 @@ fn completion_offers_what_fits_a_half_typed_declaration() {
         ("|", "goal param", "say a"),
         ("goal g { |", "when desire do", "say"),
         ("goal g { do |", "say call_on within phases", "reach"),
+        ("do if |", "reach count", "say"),
         ("goal g for t in |", "things warn", "a"),
         ("goal g for t in things { desire t.|", "range known", "a"),
         ("goal g for t in things { desire t.ra| + 1 }", "range", "a"),

@@ -16,7 +16,7 @@ fn curves_and_small_functions_have_their_documented_values() {
         ("mix(2 m, 4 m, 0.25) + mix(2 m, 4 m, 2)".into(), 8.5),
         ("angle_between(350 deg, 20 deg) / 1 deg".into(), 30.0),
         ("sign(-self.x) + 10 * sign(0 m) + floor(-1.5) + ceil(1.2) + round(2.5)".into(), 2.0),
-        ("mod(-10 s, 1 min)".into(), 50.0),
+        ("mod(-10 s, 1 min) + mod(-1e-20 s, 1 s)".into(), 50.0),
         ("pow(a, 10) + tan(45 deg) + (asin(1) + acos(0)) / pi".into(), 1026.0),
         ("between(a, 2, 2) and not between(b, 0, 9)".into(), 1.0),
         ("or_else(base.range, 7 m) + or_else(self.x, 7 m)".into(), 37.0),
@@ -44,4 +44,16 @@ fn the_new_words_take_no_name_from_a_file() {
         tasks.concat()
     ));
     assert_eq!(brain.unwrap().goals[0].steps.len(), 17);
+}
+
+#[test]
+fn an_item_is_printed_under_a_name_that_reads_back() {
+    for name in ["evolve敵", "things_that_matter"] {
+        let brain = load(&format!(
+            "let things_t = 1\ndo say(evolve(sum(things_t + curve({name}.range, 0 m: 1, 2 km: -a) for {name} in things)))"
+        ))
+        .unwrap();
+        let code = brain.holes[0].code.clone().unwrap();
+        assert_eq!(brain.parse_holes(&[brain.print(0, &code)]).unwrap(), [code]);
+    }
 }

@@ -15,7 +15,7 @@ pub(super) struct Advance<'a, 'c, T> {
     pub tracer: &'a mut T,
     /// How many `phases` are still to be left, and the place of the phase.
     pub jump: Option<(u8, u16)>,
-    /// Within a phase that a `goto` has just begun. No other leaves it in this update, so every update ends.
+    /// Within `phases` that have just made a jump. Their next waits for the next update, so every update ends.
     pub has_jumped: bool,
 }
 
@@ -139,10 +139,9 @@ impl<T: Tracer> Advance<'_, '_, T> {
     /// A phase that has exits and no steps waits for one of them.
     fn phase(&mut self, parent: usize) -> Status {
         let (steps, plans) = (self.steps, &self.context.plan.goals[self.tree.choice.goal].steps);
-        let mut exits =
-            children(steps, parent).take_while(|child| steps[*child].is_exit() && !self.has_jumped);
+        let mut exits = children(steps, parent).take_while(|child| steps[*child].is_exit());
         if let Some(exit) = exits.find(|exit| self.context.run(&plans[*exit].arguments[0]) != 0.0) {
-            return self.step(exit);
+            return if self.has_jumped { Status::Active } else { self.step(exit) };
         }
         let mut own = children(steps, parent).filter(|child| !steps[*child].is_exit()).peekable();
         if own.peek().is_some() { self.each(own, Status::Completed) } else { Status::Active }

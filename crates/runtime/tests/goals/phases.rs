@@ -47,7 +47,7 @@ fn phases_go_on_in_turn_or_by_their_exits_and_outer_exits_come_first() {
     }";
     assert_eq!(said(brain, &[0, 0, 1, 0, 9, 9, 0, 1, 3, 0]), [0, 1, 2, 1, 3, 3, 1, 2, 0, 1]);
     let mut bench = Bench::new(brain);
-    (bench.update(), bench.update());
+    assert_eq!([bench.update(), bench.update()], [[0.0], [1.0]]);
     assert_eq!(bench.trace.phases, ["fight", "probe"]);
     assert!(bench.trace.tree.iter().any(|step| step.step == "phase commit"));
     assert!(bench.report(&[Failed]).is_empty());
@@ -57,8 +57,10 @@ fn phases_go_on_in_turn_or_by_their_exits_and_outer_exits_come_first() {
 fn one_jump_is_made_in_an_update() {
     assert_eq!(
         said("do phases { p { when true goto q; say(1) }; q { when true goto p; say(2) } }", &[0; 4]),
-        [2, 1, 2, 1]
+        [-1; 4]
     );
+    let guarded = "memory n = 0\ndo phases { start { goto check }; check { when a > 0 goto armed; set n = 1 }; bare { say(1) }; armed { say(2 + n) } }";
+    assert_eq!([said(guarded, &[1; 3]), said(guarded, &[0; 3])], [[-1, 2, 2], [1, 1, 1]]);
     assert_eq!(said("do parallel { say(1); phases { p { goto q }; q { goto p } } }", &[0; 3]), [1, 1, 1]);
     assert_eq!(said("do phases { idle { when a > 0 goto busy }; busy { say(1) } }", &[0, 0, 1]), [-1, -1, 1]);
 }
