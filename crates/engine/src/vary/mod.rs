@@ -92,6 +92,11 @@ impl Vary {
         scenario
     }
 
+    /// A setting that takes this one's value.
+    pub fn follower_of(&self, leader: &str) -> Option<&str> {
+        self.followers.iter().find(|follower| follower.1 == leader).map(|follower| &*follower.0)
+    }
+
     /// Every setting that differs from start to start.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         self.spreads.iter().map(|spread| &spread.0).chain(self.followers.iter().map(|follower| &follower.0))

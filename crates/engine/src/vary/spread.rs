@@ -69,7 +69,7 @@ impl Spread {
         };
         let number = super::read::quantity(value).map_or(from, |(number, _)| number);
         let width = match to - from + 1.0 {
-            count if is_whole && count <= MOST_WHOLE_GROUPS => {
+            count if from == to || (is_whole && count <= MOST_WHOLE_GROUPS) => {
                 return ((number - from) as usize, label(value));
             }
             count if is_whole => (count / PARTS).ceil(),

@@ -6,7 +6,7 @@ use crate::{counted, summed_up};
 use maud::{Markup, html};
 use sparrer_world::stats::Summary;
 
-/// A group with fewer starts is not called the worst, unless all are so small.
+/// A group with fewer starts is not called the worst, unless no larger one is outdone.
 const FEWEST_STARTS: usize = 5;
 
 /// The starts on which one setting had one value, or lay in one part of its range.
@@ -25,14 +25,21 @@ pub struct ByCondition {
 }
 
 impl ByCondition {
-    /// Its place among the conditions, if the metric has a bad direction.
+    /// Its place among the conditions, if the metric has a bad direction, and the brain does better with another value of that setting.
     pub fn worst(&self, brain: usize) -> Option<usize> {
         let sign = if self.higher_is_better? { 1.0 } else { -1.0 };
         let rank = |place: &usize| {
             let score = &self.conditions[*place].scores[brain];
             (score.count < FEWEST_STARTS, sign * score.mean)
         };
-        (0..self.conditions.len()).min_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("metrics are finite"))
+        let places = || 0..self.conditions.len();
+        let is_outdone = |own: &usize| {
+            places().any(|other| {
+                self.conditions[other].setting == self.conditions[*own].setting
+                    && rank(&other).1 > rank(own).1
+            })
+        };
+        places().filter(is_outdone).min_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("metrics are finite"))
     }
 
     pub fn sentences(&self) -> Vec<String> {
