@@ -134,7 +134,7 @@ fn headings_and_speeds_are_learned_from_bare_flight_paths() {
     for seed in 1..=4 {
         desk.ok(&format!("run duel --brain script.spar --set blue.missiles=0 --set red.start_nm=[10,0] --set start.spread_nm=3 --set duration_s=100 --seed {seed} --record flown/{seed}.zip.acmi"));
     }
-    let found = desk.ok("imitate flown --brain sketch.spar --out copy --set search.population=200 --set search.generations=10 --set repairs=0");
+    let found = desk.ok("imitate flown --brain sketch.spar --out copy --set search.population=200 --set search.generations=30 --set repairs=0");
     assert!(found["agreement"].as_f64() > Some(0.8), "{found} {}", desk.read("copy/champion.spar"));
 }
 

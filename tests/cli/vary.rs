@@ -118,7 +118,7 @@ fn a_search_keeps_its_pool_and_resumes_without_the_files() {
     let parts = desk.ok("evolve --resume --out parts --set search.generations=2");
     assert_eq!(desk.read("whole/champion.spar"), desk.read("parts/champion.spar"));
     assert_eq!(whole["held_out"][0]["metrics"], parts["held_out"][0]["metrics"]);
-    assert!(whole["held_out"][0]["worst"].is_object());
+    assert!(whole["held_out"][0]["by_condition"][0].is_object());
 }
 
 #[test]
