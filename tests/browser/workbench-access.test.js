@@ -68,7 +68,7 @@ scene("names from files stay text", marked, async ({ page, tab, sees, choose }) 
   await choose("Recording", `${NAME}.jsonl`);
   await sees(".headline", NAME);
   await sees(".legend", NAME);
-  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
 });
 
 scene("the sides differ in shape, and not only in colour", () => "small.toml", async ({ page }) => {

@@ -163,7 +163,7 @@ const broken = (/** @type {Desk} */ desk) => {
 };
 scene("a brain with an error opens in the editor at that error, and plays once it is mended", broken, async ({ page, desk, control, press, tab, sees, holds, choose, endsAs }) => {
   await sees(".cm-lintRange-error", "baering");
-  assert.match(await page.evaluate(() => getSelection().anchorNode.textContent.slice(getSelection().anchorOffset)), /^(herd\.)?baering/);
+  assert.match(await control("Brain text").evaluate(({ cmTile: { root: { view: { state } } } }) => state.sliceDoc(state.selection.main.from)), /^(herd\.)?baering/);
   await tab("Setup");
   await holds("wolf brain", "wolf.spar");
   await tab("Brain");

@@ -234,7 +234,7 @@ async fn page(State(token): State<Arc<Token>>) -> Response {
     let nonce = Token::random();
     let nonce = nonce.as_str();
     let policy = format!(
-        "default-src 'self'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'"
+        "default-src 'self'; script-src 'self' 'nonce-{nonce}'; style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(sparrer_view::workbench_page(nonce, token.as_str())))
         .into_response()

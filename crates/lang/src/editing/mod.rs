@@ -142,7 +142,7 @@ impl<'a> Analysis<'a> {
         let is_model_goal = |it: &&Mention| matches!(it.symbol, Symbol::ModelGoal(Some(goal)) if starts.contains(&goal.start));
         let used = mentions
             .iter()
-            .find(|it| starts.contains(&it.span.start))
+            .find(|it| starts.contains(&it.span.start) && !matches!(it.symbol, Symbol::ModelGoal(_)))
             .map(|it| self.rename(it.span.start, new));
         Ok(used
             .transpose()?
