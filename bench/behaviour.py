@@ -134,7 +134,7 @@ def ace() -> Table:
 
 def exploits() -> Table:
     yield ["Victim", "Seed", "The trick's score", "Its lines", "Grown from"]
-    for victim, seed in ((released("ace"), 1), ("ace", 2), ("ace", 3)):
+    for victim, seed in ((released("ace"), 1), ("ace", 2)):
         found = sparrer(f"exploit air --brain {victim} --seed {seed}")
         lines = [line for line in Path(found["trick"]).read_text().splitlines() if line and not line.startswith("#")]
         score = estimate({"mean": found["score"], "interval": found["interval"]})
