@@ -1,6 +1,7 @@
 import _thread
 import json
 import pickle
+import signal
 import threading
 import time
 from pathlib import Path
@@ -99,6 +100,8 @@ def test_ctrl_c_stops_a_search_that_can_then_go_on_and_python_runs_meanwhile():
             time.sleep(0.01)
         _thread.interrupt_main()
 
+    # A job in the background inherits an ignored SIGINT, and the search would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         sparrer.evolve(out="out", settings={**QUICK_HUNT, "search.generations": 100_000}, progress=False)
