@@ -196,11 +196,6 @@ def contest() -> Table:
         yield [f"`{red}`", f"`{blue}`", estimate(found), str(found["values"].count(0.5))]
 
 
-def air_search() -> Table:
-    yield ["The champion of `air`", "`fighter`"]
-    yield [estimate(found) for found in sparrer("evolve air")["held_out"]]
-
-
 def skill() -> Table:
     yield ["Red", "Blue", "`red.won`"]
     for blue, red in pairwise(["novice", "trained", "veteran", "expert", "perfect"]):
@@ -278,7 +273,6 @@ AIR = [
     tricks,
     exploits,
     league,
-    air_search,
     skill,
     predictions,
     mind_reader,
