@@ -4,12 +4,13 @@
 use super::Workbench;
 use super::known::Whose;
 use super::runs::{Mind, Moment};
-use super::why::{unit_for, value};
+use super::why::value_of;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sparrer_engine::live::LoadedBrain;
 use sparrer_engine::worlds::roles_in_play;
 use sparrer_files::{Error, Result, Source};
-use sparrer_lang::{Analysis, Brain, Outline, Span, Term, formatted, line_and_column};
+use sparrer_lang::{Analysis, Outline, Span, Term, formatted, line_and_column};
 use sparrer_runtime::Inquiry;
 use sparrer_world::{Score, Status, Verdict};
 use std::collections::BTreeMap;
@@ -47,10 +48,8 @@ impl Typed {
 /// Its errors, or else its warnings.
 pub fn check(bench: &Workbench, typed: Typed) -> Result<Vec<Value>> {
     let draft = typed.source(bench);
-    let runnable =
-        |brain: Brain| brain.check_runnable().map(|()| brain).map_err(|error| Error::within(&draft, error));
-    let (error, is_warning) = match draft.load_brain(&roles_in_play()).and_then(runnable) {
-        Ok(brain) => (Error { source: Some(draft.clone()), diagnostics: brain.dead_steps() }, true),
+    let (error, is_warning) = match LoadedBrain::new(draft.clone()) {
+        Ok(loaded) => (Error { source: Some(draft.clone()), diagnostics: loaded.brain.dead_steps() }, true),
         Err(error) => (error, false),
     };
     let errors = error.to_json().into_iter().zip(error.located()).map(|(mut json, (file, diagnostic))| {
@@ -108,13 +107,7 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn shown(&self, term: &Term) -> Value {
-        let role = &self.inquiry.brain().role;
-        let unit = if term.unit == role.usual_unit(term.ty) {
-            unit_for(role, &term.text, term.ty)
-        } else {
-            term.unit
-        };
-        value(role, term.value, term.ty, unit)
+        value_of(&self.inquiry.brain().role, term)
     }
 
     fn add(&mut self, at: Span, parts: impl IntoIterator<Item = Value>) {

@@ -56,13 +56,13 @@ pub fn ask(bench: &Workbench, Question { whose, goal }: Question) -> Result<Opti
 }
 
 /// Heights are read in feet, where a role has them.
-pub fn unit_for(role: &Role, text: &str, ty: Type) -> Option<u8> {
+fn unit_for(role: &Role, text: &str, ty: Type) -> Option<u8> {
     let feet = role.units.iter().position(|unit| unit.name == "ft" && unit.ty == ty);
     feet.filter(|_| text.ends_with(".altitude")).map(|unit| unit as u8).or(role.usual_unit(ty))
 }
 
 /// A handle is shown by its id, which the page knows the name of.
-pub fn value(role: &Role, value: f64, ty: Type, unit: Option<u8>) -> Value {
+fn value(role: &Role, value: f64, ty: Type, unit: Option<u8>) -> Value {
     if let Type::Handle(_) = ty { json!({ "id": value }) } else { shown(role, value, ty, unit).into() }
 }
 
@@ -95,17 +95,18 @@ fn describe(trace: &Trace, role: &Role, brain: Option<&Brain>) -> Value {
     })
 }
 
+pub fn value_of(role: &Role, term: &Term) -> Value {
+    let unit =
+        if term.unit == role.usual_unit(term.ty) { unit_for(role, &term.text, term.ty) } else { term.unit };
+    value(role, term.value, term.ty, unit)
+}
+
 fn terms(role: &Role, terms: &[Term]) -> Value {
     let rows = terms.iter().map(|term| {
         let cut = term.text.char_indices().nth(LONGEST_TERM).map(|(at, _)| format!("{}…", &term.text[..at]));
-        let unit = if term.unit == role.usual_unit(term.ty) {
-            unit_for(role, &term.text, term.ty)
-        } else {
-            term.unit
-        };
         json!({
             "text": cut.as_ref().unwrap_or(&term.text),
-            "value": value(role, term.value, term.ty, unit),
+            "value": value_of(role, term),
             "parent": term.parent,
             "is_cut": term.is_cut,
         })
