@@ -147,7 +147,7 @@ def tricks() -> Table:
     search = "--set search.population=24 --set search.generations=4 --set tuning.generations=10 --set tuning.starts=6"
     search += " --set tuning.population=16 --set test.starts=200 --set report.front=0 --set report.starts=1"
     old = released("ace")
-    for trick in sorted((BENCH / "tricks").glob("*.spar")):
+    for trick in [*sorted((BENCH / "tricks").glob("*.spar")), Path("pincer")]:
         command = f"evolve air --brain {trick} {search} --set maximize=red.won"
         scores = [sparrer(f"{command} --set blue.brain={victim}")["held_out"][0] for victim in (old, "ace")]
         yield [f"`{trick.name}`", *map(estimate, scores)]

@@ -31,9 +31,11 @@ scene("another brain or tactic keeps the scenario's tactic and params, as in `ru
 
 scene("a copy goes to one side, with its tactic, and a second copy gets another name", () => "duel", async ({ desk, control, press, tab, sees, choose, holds, endsAs }) => {
   await tab("Tune");
-  await choose("Tactic", "aggressive");
-  await sees(".change", "aggressive");
+  // What is being typed outlasts an answer that arrives meanwhile.
   await control("shot_range value").fill("27");
+  await choose("Tactic", "aggressive");
+  await holds("leash value", "150");
+  await holds("shot_range value", "27");
   await control("shot_range value").blur();
   await endsAs(desk.run("run", "duel", "--tactic", "aggressive", "--set", "red.param.shot_range=27").digest);
   await press(WRITE);

@@ -47,7 +47,7 @@ pub use settings::{Level, SIDES, Settings, Skill};
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
     Scenario "scenarios" "toml": "air", "duel", "contest", "strike", "patrol", "sweep", "escort", "recon";
-    Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "ace-sketch", "patrol", "sweep", "escort", "recon", "beliefs",
+    Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "ace-sketch", "pincer", "patrol", "sweep", "escort", "recon", "beliefs",
         "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
     Experiment "experiments" "toml": "air", "air-league", "air-rivals", "beliefs", "network";
 };

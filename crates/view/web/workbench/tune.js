@@ -107,8 +107,13 @@ function slider({ name, help, unit, range, is_bool: isBool, is_set_by_scenario: 
   const reset = element("button", { type: "button", class: "link", "aria-label": `Reset ${name}` }, "reset");
   const head = element("div", "row", element("code", "", name), reset, box, !isBool && element("span", "unit", unit));
   const row = element("div", "param", head, handle, help && element("small", { title: help }, help), isSet && element("small", "set", "The scenario sets this, whatever the brain says."));
-  let untuned = "";
-  box.addEventListener("change", () => set(name, isBool ? String(box.checked) : box.value || untuned));
+  let [untuned, isTyping] = ["", false];
+  box.addEventListener("input", () => (isTyping = true));
+  box.addEventListener("blur", () => (isTyping = false));
+  box.addEventListener("change", () => {
+    isTyping = false;
+    set(name, isBool ? String(box.checked) : box.value || untuned);
+  });
   /** @type {Drag | undefined} */
   let drag;
   handle?.addEventListener("pointerdown", () => (drag = { name, times: [] }));
@@ -121,7 +126,7 @@ function slider({ name, help, unit, range, is_bool: isBool, is_set_by_scenario: 
     untuned = isBool ? String(param.untuned !== 0) : String(param.untuned);
     reset.hidden = param.value === param.untuned;
     row.classList.toggle("tuned", !reset.hidden);
-    if (handle?.matches(":active")) return;
+    if (isTyping || handle?.matches(":active")) return;
     if (isBool) box.checked = param.value !== 0;
     else box.value = String(param.value);
     if (handle) handle.value = String(param.value);

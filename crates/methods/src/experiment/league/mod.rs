@@ -205,9 +205,8 @@ impl<'a, P: Fn(Progress) + Sync> League<'a, P> {
             if self.standing().tricks.len() == round {
                 let effort = (Some(self.settings.exploit_episodes), seed.derive("exploit"));
                 // The library is left to the test, so that a champion which joins it does not change its own league.
-                self.exploit(round, effort, &title, Vec::new(), |standing, trick| {
-                    standing.tricks.push(trick)
-                })?;
+                let pooled = self.duel.pooled_in(&self.experiment.training);
+                self.exploit(round, effort, &title, pooled, |standing, trick| standing.tricks.push(trick))?;
             }
             self.fill_table(round + 1)?;
         }
