@@ -49,7 +49,8 @@ fn main() {
     for _ in 0..ROUNDS {
         for (path, least) in paths.iter().zip(&mut ticks) {
             let scenario = HuntScenario::new(settings.clone(), *path).expect("the settings are valid");
-            let mut world = (scenario.simulator().start)(1).expect("a hunt starts");
+            let mut world =
+                scenario.simulator().start(&sparrer_world::Seed(1).into()).expect("a hunt starts");
             *least = least.min(nanoseconds(|| (0..TICKS).for_each(|_| drop(world.step(&mut [])))));
         }
         limit = limit.min(nanoseconds(|| dispatch!(Level::new(), simd => only_divide(simd, counts))));

@@ -30,9 +30,10 @@ pub mod embed {
     pub use crate::cli::command_line_for;
     pub use crate::worlds::install;
     pub use sparrer_engine::cluster::{Cluster, Reply, work};
+    pub use sparrer_engine::foreign;
     pub use sparrer_engine::learner::{BOUND, Games, Scene};
     pub use sparrer_files::{Stop, panic_message};
     pub use sparrer_lang::Role;
     pub use sparrer_methods::calls;
-    pub use sparrer_world::Interpreter;
+    pub use sparrer_world::{Interpreter, Start};
 }

@@ -2,16 +2,17 @@
 
 import importlib.util as _util
 from collections.abc import Sequence as _Sequence
+from functools import partial as _partial
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _core, _worlds
+from . import _core, _lookup, _worlds
 from ._api import check, check_world, compare, evolve, explain, exploit, imitate, import_tree, run
 from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
+from ._class_world import Action, World
 from ._errors import SparrerError, SparrerWarning
 from ._policy import Policy
 from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
-from ._role_world import Action, World
 from ._scores import Condition, League, Scores, Stalling, Trick
 from ._task import Progress
 
@@ -61,15 +62,15 @@ def parallel_env(
     render_mode: str | None = None,
 ) -> "ParallelEnv":
     """A PettingZoo environment. `players` are sides or seats, and the first side if left out."""
-    _worlds.require("pettingzoo")
+    _lookup.require("pettingzoo")
     from ._parallel import ParallelEnv
 
     return ParallelEnv(scenario, players, opponent, settings, reward, render_mode)
 
 
 def _register() -> None:
-    _core.register("gymnasium", _worlds.make_by_id)
-    _core.register("python", _worlds.make_by_name)
+    for kind in _lookup.FINDERS:
+        _core.register(kind, _partial(_worlds.make, kind))
     if _util.find_spec("gymnasium"):
         import gymnasium
 

@@ -1,6 +1,6 @@
 """The commands as functions. Each argument is the flag of that name, and `settings` is `--set`.
 
-A scenario is a built-in name, a TOML file, a Gymnasium id or environment, a `World`, or a class or function that makes one.
+A scenario is a built-in name, a TOML file, a Gymnasium id, an environment, a `World`, or a class or function that makes one.
 An executor is any of `concurrent.futures`, or a Dask client; `slots` says how many jobs it runs at once, if it cannot tell.
 """
 
@@ -14,15 +14,16 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ._arguments import Answer, Brain, Call, Cast, OnProgress, Settings, Tactic, assignments, send
+from ._arguments import Answer, Brain, Call, Cast, OnProgress, Player, Settings, Tactic, assignments, send
 from ._errors import SparrerError, warn
 from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
 
 File = str | os.PathLike[str]
 
 
-def _listed(given: File | Sequence[File] | None) -> list[File]:
-    return [given] if isinstance(given, str | os.PathLike) else list(given or [])
+def _listed(given: Any) -> list[Any]:
+    is_one = isinstance(given, str | os.PathLike) or callable(given) or hasattr(given, "predict")
+    return [given] if is_one else list(given or [])
 
 
 def check(brain: Brain, scenario: Any = None, *, settings: Settings = None, role: File | None = None) -> Check:
@@ -75,11 +76,11 @@ def run(
 
 def compare(
     scenario: Any,
-    brains: Brain | Sequence[Brain],
+    brains: Player | Sequence[Player],
     *,
     runs: int = 100,
     side: str | None = None,
-    others: Mapping[str, Brain] | None = None,
+    others: Mapping[str, Player] | None = None,
     tactic: Tactic = None,
     metric: str | None = None,
     settings: Settings = None,
@@ -102,8 +103,9 @@ def evolve(
     *,
     out: File | None = None,
     resume: bool = False,
-    baseline: Brain | None = None,
+    baseline: Player | None = None,
     first_population: Brain | Sequence[Brain] | None = None,
+    others: Mapping[str, Player] | None = None,
     settings: Settings = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -116,6 +118,10 @@ def evolve(
         request: dict[str, Any] = {"experiment": call.world(experiment), "brain": next(iter(call.cast(brain)), None)}
         request.update(baseline=None if baseline is None else call.brain(baseline), set=list(assignments(settings)))
         request["from"] = [call.brain(first) for first in _listed(first_population)]
+        for side, player in (others or {}).items():
+            if "text" in (cast := call.brain(player)):
+                raise SparrerError("here `others` takes names, files, results and policies, but no brain's text")
+            request["set"] += assignments({f"scenario.{side}.brain": cast["name"]})
         request.update(out=out, resume=bool(resume), seed=seed)
         return Evolution(*send("evolve", request, progress, threads, executor, slots))
 
@@ -148,7 +154,7 @@ def explain(
     *,
     runs: int = 50,
     side: str | None = None,
-    others: Mapping[str, Brain] | None = None,
+    others: Mapping[str, Player] | None = None,
     tactic: Tactic = None,
     metric: str | None = None,
     settings: Settings = None,

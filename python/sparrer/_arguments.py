@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-from . import _core, _worlds
+from . import _core, _lookup
 from ._cluster import Cluster
 from ._errors import SparrerError
 from ._task import Printer, Progress, finish
 
 #: A built-in name, a file, a brain's text, or the result of `evolve`, `exploit` or `imitate`.
 Brain = str | os.PathLike[str]
+#: Or, in a Python world, a policy of your own: a function, a class, or an object with `predict`.
+Player = Brain | object
 #: By dotted key, or in nested dicts.
 Settings = Mapping[str, Any] | None
-Cast = Brain | Mapping[str, Brain] | None
+Cast = Player | Mapping[str, Player] | None
 Tactic = str | Mapping[str, str] | None
 OnProgress = bool | Callable[[Progress], object]
 
@@ -53,10 +55,14 @@ class Call(ExitStack):
         self._texts = 0
 
     def world(self, world: Any) -> str | None:
-        return None if world is None else self.enter_context(_worlds.named(world))
+        return None if world is None else self.enter_context(_lookup.named(world))
 
-    def brain(self, brain: Brain) -> dict[str, str]:
-        """A text gets a name that no other brain has."""
+    def brain(self, brain: Player) -> dict[str, str]:
+        """A text or a policy gets a name that no other brain has."""
+        if not isinstance(brain, str | os.PathLike):
+            if not (callable(brain) or hasattr(brain, "predict")):
+                raise TypeError(f"a brain is a name, a file, a text or a policy, not {brain!r}")
+            return {"name": self.enter_context(_lookup.named(brain, is_policy=True))}
         if not is_text(brain):
             return {"name": os.fspath(brain)}
         self._texts += 1
@@ -65,7 +71,7 @@ class Call(ExitStack):
 
     def cast(self, given: Cast) -> list[dict[str, str | None]]:
         """Brains or tactics, each with its side if it has one."""
-        by_side: Mapping[Any, Brain] = given if isinstance(given, Mapping) else {} if given is None else {None: given}
+        by_side: Mapping[Any, Player] = given if isinstance(given, Mapping) else {} if given is None else {None: given}
         return [{"side": side, **self.brain(own)} for side, own in by_side.items()]
 
     def staging(self, scenario: Any, brain: Cast, tactic: Tactic, settings: Settings, seed: int) -> dict[str, Any]:

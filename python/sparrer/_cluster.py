@@ -12,17 +12,17 @@ from typing import Any
 
 import cloudpickle
 
-from . import _core, _worlds
+from . import _core, _lookup
 from ._copies import pickled
 
 
 def work(job: str, worlds: dict[str, bytes]) -> str:
     for name, world in worlds.items():
-        _worlds.adopt(name, hashlib.sha256(world).hexdigest(), partial(pickle.loads, world))
+        _lookup.adopt(name, hashlib.sha256(world).hexdigest(), partial(pickle.loads, world))
     return _core.work(job)
 
 
-def _pickled(factory: _worlds.Factory) -> bytes:
+def _pickled(factory: _lookup.Factory) -> bytes:
     """With the code of a module that is not installed, since a worker may lack it, or have imported an older one."""
     owner = factory.args[0] if isinstance(factory, partial) and factory.args else factory
     module = inspect.getmodule(getattr(owner, "entry_point", getattr(owner, "unwrapped", owner)))
@@ -71,7 +71,7 @@ class Cluster:
     def _worlds_of(self, job: str) -> dict[str, bytes]:
         # Threads share this process's worlds, which then need not be fit for pickling.
         if not isinstance(self._executor, ThreadPoolExecutor):
-            for name, factory in list(_worlds.made.items()):
+            for name, factory in list(_lookup.made.items()):
                 if name not in self._worlds and name in job:
                     self._worlds[name] = _pickled(factory)
         return self._worlds

@@ -6,20 +6,23 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 
-from . import _core, _worlds
+from . import _core, _lookup
 from ._cluster import Cluster
 from ._task import finish
 
 
 def main() -> None:
-    # So that `python:MODULE:CLASS` finds a file in this folder, after all that is installed.
+    # So that `gymnasium:MODULE:ID` finds a file in this folder, after all that is installed.
     sys.path.append(os.getcwd())
+    # What a world prints must not get into a command's JSON.
+    sys.stdout = sys.stderr
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # The native code listens for Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with ExitStack() as clients:
 
         def connect(address: str) -> Cluster:
-            _worlds.require("distributed", "dask")
+            _lookup.require("distributed", "dask")
             from distributed import Client
 
             # When its scheduler dies, the client logs a traceback for each try to reach it. The command names the cause.

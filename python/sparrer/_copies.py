@@ -85,6 +85,8 @@ def copied(world: Any) -> Any:
         # `deepcopy` shares functions, so `lambda reward: reward + env.state[0]` would read the world that is not played.
         rebuilt, readers = [part for part in parts if _is_rebuilt(part)], _readers(parts)
         memo: dict[int, Any] = {id(part): object.__new__(type(part)) for part in rebuilt}
+        # These cannot be copied, and only serve to render.
+        memo.update({id(part): part for part in parts if type(part).__module__.partition(".")[0] == "pygame"})
         memo.update({id(function): _unbound(function) for function in readers})
         for part in rebuilt:
             vars(memo[id(part)]).update(copy.deepcopy(vars(part), memo))

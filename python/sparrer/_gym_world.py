@@ -1,40 +1,100 @@
-"""A Gymnasium environment as a world. Its metric `reward` is the sum over an episode."""
+"""A Gymnasium environment as a world, alone or as a vector. Its metric `reward` is the sum over an episode."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
+import gymnasium
 import numpy as np
+from gymnasium.vector import AutoresetMode, utils
 
-from ._role_world import Call
-from ._spaces import Spaces
+from ._own_players import OwnPlayers
+from ._seats import Seat, Spaces, split_period
+from ._showing import Shown
+from ._spaces import Space, identifier
+from ._states import ENDED, RUNNING, TIMED_OUT, Move, Start, State, reward_of
 
 
-class GymWorld:
-    aim = ("reward", True)
-    metrics = ("reward",)
+def _lone_side(env: Any, pair: tuple[Space, Space], sensors: Any, actions: Any) -> tuple[Spaces, dict[str, Any]]:
+    sensors, period = split_period(sensors)
+    own = Spaces(pair, ("options.sensors", sensors), ("options.actions", actions), period)
+    inner = env.envs[0] if hasattr(env, "envs") and not env.spec else env
+    name = identifier(inner.spec.name if getattr(inner, "spec", None) else type(inner.unwrapped).__name__).lower()
+    return own, {"sides": [{"name": "agent", "role": {"name": name, **own.role}, "maximize": "reward"}]}
 
-    def __init__(self, env: Any, sensors: Sequence[str] | None, actions: Sequence[str] | None) -> None:
-        self.world = env
-        self.spaces = Spaces(env, sensors, actions)
-        self.role = self.spaces.role
-        self._observation: Any = None
-        self._reward = 0.0
 
-    def reset(self, seed: int) -> None:
-        self.spaces.reset()
-        self._observation, _ = self.world.reset(seed=seed)
-        self._reward = 0.0
+class GymWorld(Shown):
+    def __init__(self, env: Any, sensors: Any, actions: Any) -> None:
+        super().__init__(env)
+        own, sides = _lone_side(env, (env.observation_space, env.action_space), sensors, actions)
+        self.spaces, self.description = {"agent": own}, {**sides, **self.shows()}
+        self._own_players, self._seat, self._reward = OwnPlayers(), Seat(own), 0.0
 
-    def sense(self) -> dict[str, Any]:
-        return self.spaces.senses(self._observation)
+    def reset(self, starts: list[Start]) -> list[State]:
+        [(seed, players)] = starts
+        self._seat, self._reward = Seat(self.spaces["agent"], self._own_players.begin(0, players).get(0)), 0.0
+        return [([self._seat.sense(self.world.reset(seed=seed)[0])], RUNNING, None, None)]
 
-    def step(self, calls: list[Call]) -> tuple[bool, bool, list[int]]:
-        self._observation, reward, terminated, truncated, _ = self.world.step(self.spaces.action(calls))
-        if np.size(reward) != 1 or not math.isfinite(number := np.asarray(reward, dtype=float).item()):
-            raise ValueError(f"the reward is {reward}, and must be one finite number")
-        self._reward += number
-        return bool(terminated), bool(truncated), []
+    def step(self, moves: list[Move]) -> list[State]:
+        observation, reward, terminated, truncated, _ = self.world.step(self._seat.act(moves[0][1]))
+        self._reward += reward_of(reward)
+        if terminated or truncated:
+            return [([], ENDED if terminated else TIMED_OUT, None, None)]
+        return [([self._seat.sense(observation)], RUNNING, None, None)]
 
-    def measure(self) -> list[float]:
-        return [self._reward]
+    def measure(self, episode: int) -> dict[str, float]:
+        return {"reward": self._reward}
+
+
+class VectorWorld:
+    """Each of its environments plays one episode of a batch. One that has ended goes on unheeded until all have."""
+
+    def __init__(self, env: Any, sensors: Any, actions: Any) -> None:
+        if env.metadata.get("autoreset_mode") == AutoresetMode.DISABLED:
+            raise ValueError("a vector environment must reset by itself; leave its `autoreset_mode` as it is")
+        own, sides = _lone_side(env, (env.single_observation_space, env.single_action_space), sensors, actions)
+        self.world, self.spaces, self.description = env, {"agent": own}, {**sides, "batch": env.num_envs}
+        self._own_players = OwnPlayers()
+        self._seats: list[Seat] = []
+        self._rewards: list[float] = []
+        self._actions: Any = None
+        try:
+            env.reset(seed=[0] * env.num_envs)
+            self._takes_seeds = True
+        except (gymnasium.error.Error, TypeError):
+            self._takes_seeds = False
+
+    def _batch(self, actions: list[Any]) -> Any:
+        space = self.world.single_action_space
+        return utils.concatenate(space, actions, utils.create_empty_array(space, len(actions)))
+
+    def _rows(self, observations: Any) -> Any:
+        is_array = isinstance(observations, np.ndarray)
+        return observations if is_array else list(utils.iterate(self.world.observation_space, observations))
+
+    def reset(self, starts: list[Start]) -> list[State]:
+        own, count = self.spaces["agent"], self.world.num_envs
+        seeds = [seed for seed, _ in starts] + [0] * (count - len(starts))
+        rows = self._rows(self.world.reset(seed=seeds if self._takes_seeds else seeds[0])[0])
+        self._seats = [Seat(own, self._own_players.begin(at, players).get(0)) for at, (_, players) in enumerate(starts)]
+        self._rewards, self._actions = [0.0] * len(starts), [Seat(own).act([])] * count
+        # An array is then changed in place, so that the ones that have ended cost nothing.
+        if isinstance(whole := self._batch(self._actions), np.ndarray):
+            self._actions = whole
+        return [([seat.sense(rows[at])], RUNNING, None, None) for at, seat in enumerate(self._seats)]
+
+    def step(self, moves: list[Move]) -> list[State]:
+        seats, actions = self._seats, self._actions
+        for at, calls in moves:
+            actions[at] = seats[at].act(calls)
+        observations, *answers, _ = self.world.step(self._batch(actions) if type(actions) is list else actions.copy())
+        rows, (rewards, terminated, truncated) = self._rows(observations), (np.asarray(it).tolist() for it in answers)
+        states: list[State] = []
+        for at, _ in moves:
+            self._rewards[at] += reward_of(rewards[at])
+            if terminated[at] or truncated[at]:
+                states.append(([], ENDED if terminated[at] else TIMED_OUT, None, None))
+            else:
+                states.append(([seats[at].sense(rows[at])], RUNNING, None, None))
+        return states
+
+    def measure(self, episode: int) -> dict[str, float]:
+        return {"reward": self._rewards[episode]}

@@ -1,7 +1,9 @@
 //! The native half of the Python package. It only carries values across; what users call is in `python/sparrer`.
 
 mod games;
+mod interpreter;
 mod policy;
+mod senses;
 mod task;
 mod world;
 
@@ -44,7 +46,8 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("OBSERVATION_BOUND", sparrer::embed::BOUND)?;
     module.add_function(wrap_pyfunction!(work, module)?)?;
     module.add_function(wrap_pyfunction!(world::register, module)?)?;
-    module.add_function(wrap_pyfunction!(world::threads_inside, module)?)?;
+    module.add_function(wrap_pyfunction!(interpreter::threads_inside, module)?)?;
+    module.add_function(wrap_pyfunction!(world::whole_role, module)?)?;
     module.add_class::<games::Games>()?;
     module.add_class::<policy::Policy>()?;
     module.add_class::<task::Task>()

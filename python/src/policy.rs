@@ -1,12 +1,23 @@
 //! A brain as a policy, with senses as a dict.
 
-use crate::world::{calls, fill, set_statuses};
+use crate::senses::{fill, status};
 use crate::{raised, without_panic};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
+use sparrer::embed::foreign::Readings;
+use sparrer::{Failure, Senses};
 
 #[pyclass]
 pub struct Policy(sparrer::Policy);
+
+/// A list has the role's readings in their order.
+fn fill_either_way(senses: &mut Senses, sensed: &Bound<PyAny>) -> Result<(), Failure> {
+    let Some(role) = senses.role.clone().filter(|_| sensed.is_instance_of::<PyList>()) else {
+        return fill(senses, sensed);
+    };
+    Readings::in_order(&role, sensed.extract()?).map(|readings| readings.add_to(senses))
+}
 
 #[pymethods]
 impl Policy {
@@ -30,9 +41,12 @@ impl Policy {
 
     /// The statuses are of the last update's actions.
     fn update(&mut self, senses: &Bound<PyAny>, statuses: Vec<u32>) -> PyResult<Py<PyAny>> {
-        set_statuses(self.0.actions(), &statuses);
+        self.0.actions().iter_mut().zip(statuses).for_each(|(action, code)| action.status = status(code));
         without_panic(|| {
-            calls(self.0.update(|own| fill(own, senses)).map_err(raised)?).into_py_any(senses.py())
+            let actions = self.0.update(|own| fill_either_way(own, senses)).map_err(raised)?;
+            let calls =
+                actions.iter().map(|action| (action.name.as_str(), &action.arguments[..], action.seat));
+            calls.collect::<Vec<_>>().into_py_any(senses.py())
         })?
     }
 

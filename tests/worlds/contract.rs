@@ -113,8 +113,10 @@ fn a_world_that_cannot_copy_itself_forks_from_its_seed() {
     std::fs::write(&brain, "role counter\ndo add(random + count / 100)").unwrap();
     let mut scenario = open_scenario("counter").unwrap();
     scenario.overlay(&Document::from_flags("--set", &[format!("down.brain={}", brain.display())]).unwrap());
-    let mut parent = Setup::new(&scenario).unwrap().episode(Seed(3), None).with_digest();
-    parent.allow_forks();
+    let setup = Setup::new(&scenario).unwrap();
+    let start = sparrer_world::Start { is_forkable: true, ..Seed(3).into() };
+    let mut parent =
+        sparrer_world::Episode::new(&setup.scenario, start, setup.controllers(Seed(3), None)).with_digest();
     (0..7).for_each(|_| parent.advance());
     let (of_fork, of_parent) = (parent.clone().run(), parent.run());
     assert_eq!(of_fork, of_parent);

@@ -4,6 +4,7 @@
 pub mod cast;
 pub mod cluster;
 mod desire;
+pub mod foreign;
 pub mod hosted;
 pub mod learner;
 pub mod live;

@@ -2,13 +2,13 @@
 //! those of a registered world. Outcomes are collected by index, so they depend on none of that.
 
 use crate::cluster;
-use crate::hosted::Retried;
+use crate::hosted::{Guard, Retried};
 use crate::setup::{Extras, Setup, StandIn};
-use crate::style::Style;
+use crate::style;
 use rayon::prelude::*;
 use sparrer_files::{Error, Result, Stop};
 use sparrer_world::{Branches, Digest, Episode, Outcome, SeatUpdate, Seed, Starts, run_shared};
-use std::time::Duration;
+use std::sync::Arc;
 
 const NOT_REPEATABLE: &str = "this world is not repeatable: one brain played one start in two ways. So no score is cached, no interval is paired, and the same seed will not give this result again. A world repeats if it draws only on its seed, and carries nothing from one episode to the next, as `NormalizeObservation` would";
 
@@ -52,7 +52,7 @@ impl Spectator for () {}
 /// Its outcome, or its world's fault.
 fn finish(
     mut episode: Episode,
-    spectator: &mut impl Spectator,
+    spectator: &mut (impl Spectator + ?Sized),
     stop: &Stop,
 ) -> std::result::Result<Outcome, String> {
     spectator.start(&episode);
@@ -98,7 +98,15 @@ pub fn try_repeating(setups: &mut [&mut Setup], probes: usize, stop: &Stop) -> R
             Some(cluster) => cluster::in_one_job(cluster, [(setup, seed); 2], stop)?,
             None => [play(setup, seed, None, stop)?, play(setup, seed, None, stop)?],
         };
-        (last, is_repeatable) = (first.digest, is_repeatable && first == second);
+        // A vector environment may draw all of its episodes from one seed.
+        let is_batched = setup.cluster.is_none() && steps_in_batches(setup);
+        let together = if is_batched {
+            play_in_batches(&[(&**setup, seed); 2], &[None], stop, |_| {})?
+        } else {
+            Vec::new()
+        };
+        is_repeatable &= together.iter().chain([&second]).all(|again| *again == first);
+        last = first.digest;
     }
     if !is_repeatable {
         setups.iter_mut().for_each(|setup| mark_unrepeatable(setup));
@@ -125,26 +133,94 @@ fn with_retries<T>(
     })
 }
 
+/// Work that hangs is left behind, so it owns all that it uses, and has a stop of its own.
+fn guarded<T: Send + 'static>(
+    guard: &Guard,
+    stop: &Stop,
+    work: impl FnOnce(&Stop) -> std::result::Result<T, String> + Send + 'static,
+) -> std::result::Result<T, String> {
+    let left = Stop::default();
+    let is_left = left.clone();
+    let played = guard.run(stop, move || work(&is_left));
+    left.set();
+    played.flatten()
+}
+
+/// An episode that is to be played.
+type Job<'a> = (&'a Setup, Seed, Option<StandIn<'a>>);
+
+fn steps_in_batches(setup: &Setup) -> bool {
+    setup.scenario.batch > 1 && setup.extras.style_of.is_none()
+}
+
+/// All are of one simulator. If the batch fails, they are played one by one, so that an error names its brain and its seed.
+fn play_batch(jobs: &[Job], stop: &Stop) -> Result<Vec<Outcome>> {
+    let (scenario, guard) =
+        (jobs[0].0.scenario.clone(), jobs[0].0.guard.as_ref().expect("only a user's world has batches"));
+    let all = jobs
+        .iter()
+        .map(|(setup, seed, stand_in)| {
+            (setup.beginning(*seed, *stand_in), setup.controllers(*seed, *stand_in))
+        })
+        .collect();
+    stop.check()?;
+    match guarded(guard, stop, move |stop| Episode::run_together(&scenario, all, &stop.0)) {
+        Ok(outcomes) => jobs
+            .iter()
+            .zip(outcomes)
+            .map(|((setup, seed, _), outcome)| setup.check_outcome(&outcome, *seed).map(|()| outcome))
+            .collect(),
+        Err(cause) => {
+            let outcomes = jobs
+                .iter()
+                .map(|(setup, seed, stand_in)| play(setup, *seed, *stand_in, stop))
+                .collect::<Result<_>>()?;
+            guard.note(Retried::once(format!("a batch of {} failed: {cause}", jobs.len())));
+            Ok(outcomes)
+        }
+    }
+}
+
+/// Each start for each of these stand-ins, or as it is cast. The outcomes are by start, and then by stand-in.
+fn play_in_batches(
+    starts: &[(&Setup, Seed)],
+    stand_ins: &[Option<StandIn>],
+    stop: &Stop,
+    on_episodes: impl Fn(usize) + Sync,
+) -> Result<Vec<Outcome>> {
+    let setups = starts.iter().map(|(setup, seed)| setup.at(*seed)).collect::<Result<Vec<_>>>()?;
+    let jobs = setups
+        .iter()
+        .zip(starts)
+        .flat_map(|(setup, (_, seed))| stand_ins.iter().map(move |stand_in| (&**setup, *seed, *stand_in)));
+    let jobs: Vec<Job> = jobs.collect();
+    let alike = jobs.chunk_by(|one, next| Arc::ptr_eq(&one.0.scenario, &next.0.scenario));
+    let batches: Vec<&[Job]> = alike.flat_map(|alike| alike.chunks(alike[0].0.scenario.batch)).collect();
+    let played = batches
+        .par_iter()
+        .with_max_len(1)
+        .map(|batch| play_batch(batch, stop).inspect(|_| on_episodes(batch.len())));
+    Ok(played.collect::<Result<Vec<_>>>()?.concat())
+}
+
 /// Here, whatever cluster the setup has.
 fn play(setup: &Setup, seed: Seed, stand_in: Option<StandIn>, stop: &Stop) -> Result<Outcome> {
     let setup = &*setup.at(seed)?;
     let outcome = with_retries((setup, seed, stand_in), stop, || {
-        // An episode that hangs is left behind, so it owns all that it uses, and has a stop of its own.
-        let (scenario, controllers) = (setup.scenario.clone(), setup.controllers(seed, stand_in));
-        let style = setup.extras.style_of.as_ref().map(|cast_by| Style::new(setup, cast_by));
+        let (scenario, start, controllers) =
+            (setup.scenario.clone(), setup.beginning(seed, stand_in), setup.controllers(seed, stand_in));
+        let style = setup.extras.style_of.as_ref().map(|cast_by| style::watcher(setup, cast_by));
         let keeps_digest = setup.extras.digest || setup.is_registered();
         let whole = move |stop: &Stop| {
-            let episode = Episode::new(&scenario, seed, controllers);
+            let episode = Episode::new(&scenario, start, controllers);
             let episode = if keeps_digest { episode.with_digest() } else { episode };
             let Some(mut style) = style else { return finish(episode, &mut (), stop) };
-            finish(episode, &mut style, stop).map(|outcome| Outcome { style: style.measures(), ..outcome })
+            finish(episode, &mut *style, stop).map(|outcome| Outcome { style: style.values(), ..outcome })
         };
-        let Some(guard) = &setup.guard else { return whole(stop) };
-        let left = Stop::default();
-        let is_left = left.clone();
-        let played = guard.run(Duration::ZERO, stop, move || whole(&is_left));
-        left.set();
-        played.flatten()
+        match &setup.guard {
+            Some(guard) => guarded(guard, stop, whole),
+            None => whole(stop),
+        }
     })?;
     setup.check_outcome(&outcome, seed).map(|()| outcome)
 }
@@ -175,6 +251,9 @@ pub fn play_each(
     if let Some(cluster) = starts.first().and_then(|(setup, _)| setup.cluster.as_deref()) {
         return Ok(cluster::spread(cluster, &[], starts, stop, on_episodes)?.outcomes.concat());
     }
+    if starts.iter().all(|(setup, _)| steps_in_batches(setup)) {
+        return play_in_batches(starts, &[None], stop, on_episodes);
+    }
     let outcomes = starts.par_iter().with_max_len(16).map(|(setup, seed)| play(setup, *seed, None, stop));
     outcomes.inspect(|_| on_episodes(1)).collect()
 }
@@ -191,6 +270,16 @@ pub fn evaluate(
         starts.first().and_then(|(setup, _)| setup.cluster.as_deref()).filter(|_| !stand_ins.is_empty())
     {
         return cluster::spread(cluster, stand_ins, starts, stop, on_episodes);
+    }
+    if !stand_ins.is_empty() && starts.iter().all(|(setup, _)| steps_in_batches(setup)) {
+        let outcomes = play_in_batches(
+            starts,
+            &stand_ins.iter().copied().map(Some).collect::<Vec<_>>(),
+            stop,
+            on_episodes,
+        )?;
+        let ticks = outcomes.iter().map(|outcome| outcome.ticks).sum();
+        return Ok(Batch { outcomes: outcomes.chunks(stand_ins.len()).map(Vec::from).collect(), ticks });
     }
     let are_reactive = stand_ins.iter().all(|stand_in| stand_in.brain.is_reactive());
     let from_start = |&(setup, seed): &(&Setup, Seed)| {

@@ -1,7 +1,8 @@
 //! The worlds that this program knows: those that are built in, and then those that it registers.
 
+use crate::hosted;
 use sparrer_files::library::BuiltIn;
-use sparrer_files::{Document, Error, Result, Schema};
+use sparrer_files::{Document, Error, FileScope, Result, Schema};
 use sparrer_lang::{Diagnostic, Role, suggest};
 use sparrer_world::{Side, Simulator};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +12,7 @@ pub struct Built {
     /// Every one of them.
     pub settings: toml::Table,
     /// Only a registered world has this.
-    pub guard: Option<crate::hosted::Guard>,
+    pub guard: Option<hosted::Guard>,
     pub warnings: Vec<String>,
 }
 
@@ -83,7 +84,7 @@ pub fn built_in() -> Vec<Arc<WorldKind>> {
 /// The registered worlds that need no variant, so that their bare names are scenarios.
 pub fn registered() -> Vec<&'static str> {
     let names: Vec<_> = worlds().iter().filter(|world| !world.is_built_in).map(|world| world.name).collect();
-    names.into_iter().filter(|name| crate::hosted::how_to_get(&format!("{name}:")).is_none()).collect()
+    names.into_iter().filter(|name| !hosted::needs_variant(name)).collect()
 }
 
 /// A registered world also answers to `NAME:VARIANT`.
@@ -109,22 +110,19 @@ pub fn world_of(scenario: &Document) -> Result<Arc<WorldKind>> {
         }));
     };
     let Some(world) = find(name) else {
-        let help = crate::hosted::how_to_get(name)
+        let help = hosted::how_to_get(name)
             .unwrap_or_else(|| suggest(name, worlds().iter().map(|world| world.name)));
         return Err(scenario.error("world", format!("there is no world `{name}`")).help(help));
     };
     // A variant can name any code, and a file that is only shown must not be able to run that.
-    match &scenario.source.scope {
-        Some(scope) if !(world.is_built_in || (scope.opens_registered_worlds() && world.name == name)) => {
-            Err(scenario.error(
-                "world",
-                format!(
-                    "only a built-in world is played from this file; `{name}` would run code of your own"
-                ),
-            ))
-        }
-        _ => Ok(world),
+    let may_run =
+        |scope: &Arc<dyn FileScope>| hosted::code_of_world(scenario).is_ok_and(|code| scope.may_run(&code));
+    if world.is_built_in || scenario.source.scope.as_ref().is_none_or(may_run) {
+        return Ok(world);
     }
+    let message =
+        format!("only a built-in world is played from this file; `{name}` would run code of your own");
+    Err(scenario.error("world", message).help(hosted::TRUST))
 }
 
 /// The first is the one that a brain takes when no side is named.

@@ -46,7 +46,7 @@ pub struct Metric {
 impl Metric {
     /// The named metric, or else the one by which the side or seat is usually judged.
     pub fn find(setup: &Setup, side: &str, name: Option<&str>) -> std::result::Result<Metric, Diagnostic> {
-        let (judged, (side, _)) = (side.into(), cast::select(setup.scenario.sides(), side)?);
+        let (judged, side) = (side.into(), cast::judged(setup.scenario.sides(), side)?);
         let (name, names) = (name.unwrap_or(&side.metric), setup.metric_names());
         let index = names.iter().position(|known| known == name).ok_or_else(|| {
             Diagnostic::new(format!("this scenario has no metric `{name}`"))

@@ -30,6 +30,8 @@ pub struct Conduct {
     /// Without a board there is room to run, and without a second side or a picture nothing tells a stall from success.
     is_open: bool,
     has_sides: bool,
+    /// In a user's world, an episode with no event and no loss may only be one of which nothing was told.
+    tells_all_deeds: bool,
     running: BTreeMap<usize, String>,
     update: u64,
     /// The goal of the target of each weapon that was fired at these seats.
@@ -48,6 +50,7 @@ pub fn watch(setup: &Setup, cast_by: &str, starts: &[Seed], stop: &Stop) -> Resu
         side: setup.seat_of(cast_by).map(|seat| seat.side as u8),
         is_open: setup.scenario.backdrop.board.is_none(),
         has_sides: setup.scenario.sides().len() > 1,
+        tells_all_deeds: !setup.is_registered(),
         ..Conduct::default()
     })
 }
@@ -163,7 +166,8 @@ impl Spectator for Conduct {
 
     fn end(&mut self, episode: &Episode, outcome: &Outcome) {
         self.take_in(episode);
-        let is_left = outcome.timed_out && !self.running.is_empty();
+        let is_told = self.tells_all_deeds || self.seen_events > 0 || self.last_deed.is_some();
+        let is_left = outcome.timed_out && is_told && !self.running.is_empty();
         self.stall = is_left.then(|| self.kind_of_stall(&episode.world().picture().entities)).flatten();
         self.metrics.clone_from(&outcome.metrics);
     }

@@ -19,3 +19,4 @@ pub mod revision;
 pub mod roster;
 pub mod search;
 pub mod verify;
+mod winning;

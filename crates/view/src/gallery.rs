@@ -9,9 +9,9 @@ use sparrer_world::stats::{Summary, sorted_known};
 use std::collections::BTreeMap;
 
 pub struct MeasureInfo {
-    pub name: &'static str,
-    pub unit: &'static str,
-    pub help: &'static str,
+    pub name: String,
+    pub unit: String,
+    pub help: String,
 }
 
 pub struct Exhibit {
@@ -41,7 +41,7 @@ pub struct Gallery {
 
 impl MeasureInfo {
     fn heading(&self) -> String {
-        if self.unit.is_empty() { self.name.into() } else { format!("{} ({})", self.name, self.unit) }
+        if self.unit.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.unit) }
     }
 }
 
@@ -83,11 +83,12 @@ impl Gallery {
         page(&self.title, &subtitle, body)
     }
 
-    /// All begin alike, so the page opens a little after half of them have seen a shot.
+    /// All begin alike, so the page opens a little after half of them have seen an event.
     fn opening_time(&self) -> f64 {
-        const AFTER_THE_SHOT: f64 = 20.0;
+        let after =
+            self.exhibits.first().map_or(0.0, |first| first.replay.times.last().unwrap_or(&0.0) / 40.0);
         let times = sorted_known(self.exhibits.iter().filter_map(|exhibit| exhibit.replay.first_event()));
-        times.get(times.len() / 2).map_or(0.0, |time| time + AFTER_THE_SHOT)
+        times.get(times.len() / 2).map_or(0.0, |time| time + after)
     }
 
     fn measured(&self) -> Markup {
@@ -172,12 +173,10 @@ impl Gallery {
     }
 
     fn meanings(&self) -> Markup {
-        let caption =
-            "An aircraft is in the fight while a hostile one is within two thirds of the radar's range.";
         card(
             "The measures",
-            caption,
-            html! { dl { @for measure in &self.measures { dt { (measure.name) } dd { (measure.help) } } } },
+            "",
+            html! { dl { @for measure in &self.measures { dt { (measure.name) } dd { (crate::page::prose(&measure.help)) } } } },
         )
     }
 }

@@ -11,6 +11,7 @@ use sparrer_world::{
 };
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// In quanta. Steps between such places fit a page's numbers exactly.
 const FURTHEST: f64 = 1e15;
@@ -18,6 +19,7 @@ const FURTHEST: f64 = 1e15;
 const DETAILED_SEATS: usize = 12;
 /// A mark takes as much of a page as so many positions.
 const MARK_WEIGHT: usize = 20;
+const BYTES_OF_A_POSITION: usize = 6;
 
 /// Values, each with the frame from which it holds.
 #[derive(Clone, smart_default::SmartDefault, Serialize)]
@@ -161,6 +163,8 @@ pub struct Replay {
     pub(crate) goals: Vec<String>,
     pub(crate) events: Series<Event>,
     marks: Series<Vec<Mark>>,
+    /// What a world that draws nothing has rendered.
+    images: Series<Option<Arc<str>>>,
     /// Whether any frame has an entity or a mark.
     is_drawn: bool,
     #[serde(skip)]
@@ -220,6 +224,7 @@ impl Replay {
             goals: self.goals.clone(),
             events: self.events.piece(&frames),
             marks: self.marks.piece(&frames),
+            images: self.images.piece(&frames),
             is_drawn: self.is_drawn,
         }
     }
@@ -247,9 +252,16 @@ impl Replay {
         Replay { title, goals: Vec::new(), ..self }
     }
 
-    /// Leaves each seat only its goal, for a page of many replays.
+    /// Leaves each seat only its goal, for a page of many replays; and its plots, if there is nothing else to show.
     pub fn without_detail(mut self) -> Replay {
-        self.minds.iter_mut().for_each(|mind| mind.detail = None);
+        let has_picture = self.is_drawn || self.images.0.iter().any(|(_, image)| image.is_some());
+        for mind in &mut self.minds {
+            mind.detail = mind
+                .detail
+                .take()
+                .filter(|_| !has_picture)
+                .map(|detail| Detail { plots: detail.plots, ..Detail::default() });
+        }
         self
     }
 
@@ -311,8 +323,11 @@ impl Replay {
     }
 
     /// Belongs to the next frame.
-    pub fn add_loss(&mut self, seat: usize) {
-        self.minds[seat].is_gone.set(self.times.len(), true);
+    pub fn set_gone(&mut self, seat: usize, is_gone: bool) {
+        let series = &mut self.minds[seat].is_gone;
+        if is_gone || !series.0.is_empty() {
+            series.set(self.times.len(), is_gone);
+        }
     }
 
     /// Fine enough for the board or the room; else for the first entities that are drawn, whatever their scale.
@@ -326,7 +341,7 @@ impl Replay {
     }
 
     /// Gives about how many positions it adds.
-    pub fn add_frame(&mut self, time: f64, Picture { entities, marks }: &Picture) -> usize {
+    pub fn add_frame(&mut self, time: f64, Picture { entities, marks, image }: &Picture) -> usize {
         let (frame, changes) = (self.times.len(), self.marks.0.len());
         self.times.push(time);
         if self.tracks.is_empty() {
@@ -335,6 +350,12 @@ impl Replay {
         self.is_drawn |= !entities.is_empty() || !marks.is_empty();
         self.marks.set(frame, marks.clone());
         let marked = self.marks.0.len().saturating_sub(changes) * marks.len() * MARK_WEIGHT;
+        let images = self.images.0.len();
+        self.images.set(frame, image.clone());
+        let rendered = image
+            .as_ref()
+            .filter(|_| self.images.0.len() > images)
+            .map_or(0, |image| image.len() / BYTES_OF_A_POSITION);
         for entity in entities {
             let index = *self.track_of.entry(entity.id).or_insert_with(|| {
                 self.tracks.push(Track {
@@ -367,7 +388,7 @@ impl Replay {
             track.missiles.set(frame, entity.missiles);
             track.seeking.set(frame, entity.seeking);
         }
-        entities.len() + marked + self.keep_plots_if_undrawn()
+        entities.len() + marked + rendered + self.keep_plots_if_undrawn()
     }
 
     pub(crate) fn path(&self, track: &Track) -> Vec<[f64; 2]> {

@@ -2,7 +2,7 @@
 
 import { goalColour } from "sparrer/canvas";
 import { element } from "sparrer/dom";
-import { goalName, stepsToShow, takesPart, updateAt, valueAt } from "sparrer/replay";
+import { goalName, ownPlayer, stepsToShow, takesPart, updateAt, valueAt, whyNoMind } from "sparrer/replay";
 
 /** @import {Clock} from "sparrer/clock" */
 /** @import {Detail, Mind, Replay, Track} from "sparrer/replay" */
@@ -36,8 +36,9 @@ export function showInspector(panel, replay, clock) {
  */
 function describe(replay, seat, frame) {
   const [mind, track] = [replay.minds[seat], replay.byId.get(seat)];
-  if (!takesPart(replay, seat, frame)) return [element("p", "", "Lost.")];
+  if (!takesPart(replay, seat, frame)) return [element("p", "", valueAt(mind.is_gone, 0) ? "Not in the game at this moment." : "Lost.")];
   const running = valueAt(mind.running, frame);
+  if (running === undefined || ownPlayer(mind)) return [element("p", "", whyNoMind(mind))];
   const parts = [
     element("p", "caption", state(track, frame)),
     element("p", "", "Goal: ", element("b", "", running ? goalName(replay, running) : "none is eligible")),

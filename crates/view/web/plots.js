@@ -15,10 +15,11 @@ const short = (value) => String(Number(value.toPrecision(4)));
 /** @param {Scene} scene Gives a line on what is shown. */
 export function paintPlots({ pen, width, height, replay, time, seat }) {
   const mind = replay.minds[seat];
-  const plots = mind?.detail?.plots ?? [];
+  const rowsAtMost = Math.max(1, Math.floor(height / 62));
+  const plots = mind?.detail?.plots.slice(0, rowsAtMost * Math.max(1, Math.floor(width / 135))) ?? [];
   pen.fillStyle = "#0e1722";
   pen.fillRect(0, 0, width, height);
-  const columns = Math.max(1, Math.ceil(plots.length / Math.max(1, Math.floor(height / 80))));
+  const columns = Math.max(1, Math.ceil(plots.length / rowsAtMost));
   const rows = Math.ceil(plots.length / columns);
   const [across, down] = [(width - GAP) / columns - GAP, Math.min(160, (height - GAP) / rows) - GAP - HEADING];
   plots.forEach(([name, series], index) => {

@@ -60,6 +60,7 @@
  * @property {string[]} goals
  * @property {Series<WorldEvent>} events
  * @property {Series<Mark[]>} marks
+ * @property {Series<string | null>} images
  * @property {boolean} is_drawn
  */
 /** @typedef {Packed & {byId: Map<number, Track>, duration: number, version: number}} Replay */
@@ -101,6 +102,7 @@ export function splice(replay, from, piece) {
   replace(replay.times, from, piece.times);
   join(replay.events, piece.events);
   join(replay.marks, piece.marks);
+  join(replay.images, piece.images);
   replay.tracks = replay.tracks.filter((track) => track.first < from);
   for (const track of replay.tracks) {
     const more = piece.byId.get(track.id);
@@ -175,6 +177,12 @@ export function takesPart({ byId, minds }, seat, frame) {
   const track = byId.get(seat);
   return track ? isPresent(track, frame) : seat < minds.length && !valueAt(minds[seat].is_gone, frame);
 }
+
+/** @param {Mind} mind The bot or the policy that plays it inside its game, if one does. */
+export const ownPlayer = ({ brain }) => (/^(bot|python):/.test(brain) ? brain : undefined);
+
+/** @param {Mind} mind For a seat that takes part, but has not decided. */
+export const whyNoMind = (mind) => (ownPlayer(mind) ? `It is played by ${mind.brain}, which gives no reasons.` : "It does not decide at this moment.");
 
 /**
  * Where a thing is, or else where it was last.

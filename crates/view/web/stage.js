@@ -5,7 +5,8 @@ import { element, iconButton, update } from "sparrer/dom";
 import { keepKnownInView, paintKnown } from "sparrer/known";
 import { keepInView, paintMap } from "sparrer/map";
 import { paintPlots } from "sparrer/plots";
-import { frameAt, isPresent, placeAt, stepAt } from "sparrer/replay";
+import { renderedPainter } from "sparrer/rendered";
+import { frameAt, isPresent, placeAt, stepAt, valueAt } from "sparrer/replay";
 
 /** @import {Pen, Point} from "sparrer/canvas" */
 /** @import {Replay, Track} from "sparrer/replay" */
@@ -38,6 +39,7 @@ import { frameAt, isPresent, placeAt, stepAt } from "sparrer/replay";
 const PICK_RADIUS = 24;
 const MARGIN = 16;
 const MOST_ZOOM = 1000;
+const LEAST_FOR_BOTH = 560;
 
 /**
  * It follows the action until the user moves it.
@@ -65,6 +67,21 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
   const inView = (seen) =>
     seen ? keepKnownInView(replay, seen, frameAt(replay, clock.time), clock.time) : camera.replays.flatMap((shown) => keepInView(shown, frameAt(shown, clock.time)));
 
+  const paintRendered = renderedPainter(() => clock.redraw());
+  /** @param {Scene} scene Its own picture, if it has one, has the plots to its right while there is room. */
+  const paintUndrawn = (scene) => {
+    const [address, { pen, width }] = [valueAt(replay.images, scene.frame), scene];
+    const hasPlots = width > LEAST_FOR_BOTH && replay.minds[scene.seat]?.detail?.plots.length;
+    const left = address ? (hasPlots ? Math.round(0.45 * width) : width) : 0;
+    if (address) paintRendered(scene, address, left);
+    if (left === width) return "";
+    pen.save();
+    pen.translate(left, 0);
+    const shown = paintPlots({ ...scene, width: width - left });
+    pen.restore();
+    return shown;
+  };
+
   clock.watch(() => {
     if (canvas.clientWidth === 0) return;
     const { pen, width, height } = begin(canvas);
@@ -84,7 +101,7 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
     };
     const scene = { pen, width, height, scale, onScreen, angleOf, trail, replay, frame, time: clock.time, seat: clock.seat };
     zooms.hidden = !replay.is_drawn;
-    update(status, seen ? paintKnown(scene, seen) : replay.is_drawn ? paintMap(scene) : paintPlots(scene));
+    update(status, seen ? paintKnown(scene, seen) : replay.is_drawn ? paintMap(scene) : paintUndrawn(scene));
   }, until);
 
   /** @type {(right: number, down: number) => void} */

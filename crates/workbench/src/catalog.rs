@@ -1,6 +1,6 @@
 //! What there is to choose from: the built-ins, and the files in the folder.
 
-use super::{Workbench, adapting, evolution, findings, play};
+use super::{Opening, Workbench, adapting, evolution, findings, play};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sparrer_engine::{record, worlds};
@@ -68,8 +68,11 @@ fn recording(name: &str, path: &Path) -> Option<Value> {
 
 pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
     let root = &bench.root;
+    let opened = if let Opening::Scenario(name) = &bench.opening { name.as_str() } else { "" };
     let named = |category| {
-        let registered = worlds::registered().into_iter().map(|name| (name, "A world of your own"));
+        let variant = Some(opened).filter(|name| name.contains(':') && worlds::is_registered(name));
+        let registered =
+            worlds::registered().into_iter().chain(variant).map(|name| (name, "A world of your own"));
         let all = library::of(category).map(|it| (it.name, it.summary())).chain(registered);
         all.map(|(name, summary)| json!({ "name": name, "is_built_in": true, "summary": summary }))
     };
@@ -107,6 +110,12 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
                 if has_key("scenario") {
                     experiments.push(json!({ "name": name }));
                 } else if has_key("world") {
+                    let is_own = || {
+                        root.scenario(&name)
+                            .and_then(|it| worlds::world_of(&it))
+                            .is_ok_and(|world| !world.is_built_in)
+                    };
+                    experiments.extend(is_own().then(|| json!({ "name": name })));
                     scenarios.push(json!({ "name": name }));
                 }
             }

@@ -72,7 +72,7 @@ pub fn open(path: &Path, name: &str, stop: &Stop) -> Result<Playback> {
             .iter()
             .zip(0..)
             .filter_map(|(track, id)| Some(Entity { id, ..entity(track, &chart, first + time)? }));
-        tape.add_frame(time, &Picture { entities: entities.collect(), marks: Vec::new() });
+        tape.add_frame(time, &Picture { entities: entities.collect(), ..Picture::default() });
     }
     let warnings: String =
         summary.warnings.iter().map(|warning| format!(" Warning: {}.", warning.replace('`', ""))).collect();

@@ -85,8 +85,7 @@ impl Game {
         })?;
         let script =
             Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
-        let mut scripted = ScriptedEpisode::new(&setup, start.staging.seed, &script);
-        scripted.episode.allow_forks();
+        let scripted = ScriptedEpisode::forkable(&setup, start.staging.seed, &script);
         let (held, pressed, last_heard) = (BTreeSet::new(), BTreeSet::new(), Instant::now());
         Ok(Game {
             keys: Pilot::new(&setup.scenario, setup.seats[seat].side).all_keys(),

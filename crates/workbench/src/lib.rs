@@ -78,7 +78,7 @@ impl Workbench {
         let given = given.unwrap_or(usual_scenario());
         let (path, here) = (Path::new(given), Path::new("."));
         let is_built_in = library::of(Category::Scenario).any(|built_in| built_in.name == given)
-            || sparrer_engine::worlds::registered().contains(&given);
+            || sparrer_engine::worlds::is_registered(given);
         let (folder, opening) = match path.file_name().filter(|_| path.is_file()) {
             _ if is_built_in => (here, Opening::Scenario(given.into())),
             None if path.is_dir() && findings::is_search(path) => (path, Opening::Search(".".into())),
@@ -109,6 +109,7 @@ impl Workbench {
         match &opening {
             // An error in a brain is for the page to show, in its editor.
             Opening::Scenario(name) => {
+                root.trust(name)?;
                 drop(sparrer_engine::setup::Setup::with_no_seats(&root.scenario(name)?)?)
             }
             Opening::Recording(name) if files::extension(path) == "jsonl" => {

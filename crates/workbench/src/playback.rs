@@ -125,7 +125,7 @@ impl Playback {
                 let play = play.as_ref().map(|(senses, commands)| (senses, &commands[..]));
                 tape.add_update(seat, &update.trace, play);
             }
-            let picture = Picture { entities: frame.entities, marks: frame.marks };
+            let picture = Picture { entities: frame.entities, marks: frame.marks, image: frame.image };
             tape.add_frame(frame.time, &picture, &frame.events, index == last);
         }
         let note = format!("Shown as it was stored, so it cannot be tuned or forked: {cause}.");

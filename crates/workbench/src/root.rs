@@ -7,27 +7,40 @@ use sparrer_files::{self as files, Document, Error, FileScope, Result, Source, i
 use sparrer_lang::limits;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-/// With no symbolic link in it.
 #[derive(Debug)]
-pub struct Root(PathBuf);
+pub struct Root {
+    /// With no symbolic link in it.
+    path: PathBuf,
+    /// The code of the user's own that the scenario named, with which the workbench was started.
+    trusted: OnceLock<Vec<String>>,
+}
 
 impl Root {
     pub fn new(folder: &Path) -> Result<Arc<Root>> {
-        Ok(Arc::new(Root(
-            folder.canonicalize().map_err(|error| io_error(folder, "open this folder", error))?,
-        )))
+        let path = folder.canonicalize().map_err(|error| io_error(folder, "open this folder", error))?;
+        Ok(Arc::new(Root { path, trusted: OnceLock::new() }))
+    }
+
+    /// For the one scenario that the user has named. What that file is changed to later is not trusted.
+    pub fn trust(self: &Arc<Self>, name: &str) -> Result<()> {
+        let stock = hosted::stock_file(Category::Scenario, name)
+            .map(|text| Document::parse(&self.typed(name, &text)));
+        let mut code = hosted::code_in(&stock.unwrap_or_else(|| self.scenario(name))?)?;
+        code.push(name.into());
+        self.trusted.get_or_init(|| code);
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// Where a name leads, unless `..` or a symbolic link takes it outside. It need not exist.
     pub fn resolve(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         let mut path = PathBuf::new();
-        for part in self.0.join(&name).components() {
+        for part in self.path.join(&name).components() {
             match part {
                 Component::ParentDir => drop(path.pop()),
                 part => path.push(part),
@@ -35,9 +48,11 @@ impl Root {
         }
         let stays_inside = || {
             let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
-            existing.and_then(|path| path.canonicalize().ok()).is_some_and(|real| real.starts_with(&self.0))
+            existing
+                .and_then(|path| path.canonicalize().ok())
+                .is_some_and(|real| real.starts_with(&self.path))
         };
-        if path.starts_with(&self.0) && stays_inside() {
+        if path.starts_with(&self.path) && stays_inside() {
             return Ok(path);
         }
         let error = Error::about(name.as_ref(), "this leads outside the workbench's folder");
@@ -57,7 +72,7 @@ impl Root {
     /// As the page and recordings show a path.
     pub fn name_of(&self, path: &Path) -> String {
         let parts: Vec<_> =
-            path.strip_prefix(&self.0).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+            path.strip_prefix(&self.path).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
         if parts.is_empty() { ".".into() } else { parts.join("/") }
     }
 
@@ -139,8 +154,9 @@ impl Root {
 }
 
 impl FileScope for Root {
-    fn opens_registered_worlds(&self) -> bool {
-        true
+    fn may_run(&self, code: &str) -> bool {
+        worlds::registered().contains(&code)
+            || self.trusted.get().is_some_and(|trusted| trusted.iter().any(|it| it == code))
     }
 
     fn locate(&self, path: &Path) -> Result<PathBuf> {
@@ -151,9 +167,7 @@ impl FileScope for Root {
         if let Some(built_in) = library::of(category).find(|built_in| built_in.name == name) {
             return Ok(self.typed(name, built_in.text));
         }
-        if let Some(text) =
-            hosted::stock_file(category, name).filter(|_| worlds::registered().contains(&name))
-        {
+        if let Some(text) = hosted::stock_file(category, name).filter(|_| self.may_run(name)) {
             return Ok(self.typed(name, &text));
         }
         let path = self.file(files::beside(folder, name))?;

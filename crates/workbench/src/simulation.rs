@@ -64,8 +64,7 @@ impl Simulation {
     pub fn new(title: String, setup: Setup, seed: Seed, script: Script) -> Simulation {
         let [updates, entities] = size_of_episode(&setup, seed, setup.scenario.tick_limit);
         let size = [updates, entities + script.most_outside()];
-        let mut head = ScriptedEpisode::new(&setup, seed, &script);
-        head.episode.allow_forks();
+        let head = ScriptedEpisode::forkable(&setup, seed, &script);
         Simulation {
             notes: notes_of(&script.changes, &head),
             tape: Packer::of(title, &setup, stride_for(size)),

@@ -119,6 +119,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
         json!({
             "name": name,
             "role": side.role.name(),
+            "others": sparrer_engine::stock::others(side, &setup),
             "controls": controls(&setup, index),
             "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &*seat.source.name)

@@ -1,8 +1,8 @@
 //! One test for any world: it plays a few episodes with random actions, and holds them against the contract.
 
 use crate::{
-    Command, Controller, Decision, Digest, Episode, Event, Failure, Outcome, Outline, Picture, SeatUpdate,
-    Seed, Senses, Simulator, Situation, Tally, Trace,
+    Command, Controller, Controllers, Decision, Digest, Episode, Event, Failure, Outcome, Outline, Picture,
+    SeatUpdate, Seed, Senses, Simulator, Situation, Start, Tally, Trace,
 };
 use sparrer_lang::{Role, Type};
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err(fault()) }
 }
 
-/// Checks a world against the contract: its sides, seeds, senses, copies, metrics and marks. The error says what to mend.
+/// Checks a world against the contract: its sides, seeds, senses, copies, batches, metrics and marks. The error says what to mend.
 pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
     simulator.check()?;
     let most_ticks = MOST_UPDATES * simulator.sides[0].role.table.period / simulator.tick_length;
@@ -28,37 +28,56 @@ pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
     let simulator = Arc::new(simulator);
     let play = |seed: u64| play(&simulator, Seed(seed)).map_err(|fault| format!("with seed {seed}, {fault}"));
     let first = SEEDS.into_iter().map(play).collect::<Checked<Vec<_>>>()?;
-    for (seed, first) in SEEDS.into_iter().zip(first) {
-        require(play(seed)? == first, || {
+    for (seed, first) in SEEDS.into_iter().zip(&first) {
+        require(play(seed)? == *first, || {
             format!("seed {seed} and the same actions gave two episodes; a world must draw only on its seed")
         })?;
+    }
+    if simulator.batch > 1 {
+        let starts = SEEDS.map(Seed).into_iter().take(simulator.batch);
+        let all = starts.map(|seed| (seed.into(), random_actors(&simulator, seed))).collect();
+        let outcomes = Episode::run_together(&simulator, all, &Default::default())
+            .map_err(|fault| format!("in a batch, {fault}"))?;
+        for ((seed, alone), outcome) in SEEDS.into_iter().zip(first).zip(outcomes) {
+            require(alone.0 == outcome, || {
+                format!("seed {seed} gave one episode alone, and another in a batch")
+            })?;
+        }
+    }
+    for side in simulator.sides.iter().filter(|side| !side.seats.is_empty()) {
+        let Some(bot) = side.bots.first() else { continue };
+        let start = Start { own_players: vec![(side.seats.start, bot.clone())], ..Seed(SEEDS[0]).into() };
+        let mut episode = Episode::new(&simulator, start, random_actors(&simulator, Seed(SEEDS[0])));
+        episode.run();
+        episode.world().fault().map_or(Ok(()), |fault| Err(format!("with {bot}, {fault}")))?;
     }
     Ok(())
 }
 
-/// Its outcome, and the digest of all that it drew.
-fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
-    let fidget = |seat: usize| {
+fn random_actors(simulator: &Simulator, seed: Seed) -> Controllers {
+    let actor = |seat: usize| {
         let (role, seed) = (simulator.role_of(seat).clone(), seed.derive("actions").at(seat as u64));
         Box::new(RandomActor { role, seed, updates: 0, tally: Tally::default() }) as Box<dyn Controller>
     };
-    let mut episode =
-        Episode::new(simulator, seed, (0..simulator.seats()).map(fidget).collect()).with_digest();
-    let (mut drawn, mut events, mut gone, mut copies) =
-        (Digest::default(), Vec::new(), BTreeSet::new(), Vec::new());
+    (0..simulator.seats()).map(actor).collect()
+}
+
+/// Its outcome, and the digest of all that it drew.
+fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
+    let start = Start { is_forkable: true, ..seed.into() };
+    let mut episode = Episode::new(simulator, start, random_actors(simulator, seed)).with_digest();
+    let (mut drawn, mut events, mut copies) = (Digest::default(), Vec::new(), Vec::new());
     loop {
         let (update, world, mut sensed) = (episode.update(), episode.world(), Ok(()));
         let at = |fault| format!("before step {}: {fault}", update + 1);
-        let picture = world.picture();
+        let picture = if update < 3 { world.picture_or_image() } else { world.picture() };
         check_marks(simulator, &picture, world.events(), &events).map_err(at)?;
-        drawn.word(Digest::of_text(&format!("{picture:?} {:?}", &world.events()[events.len()..])).0);
+        let shown = (&picture.entities, &picture.marks, &world.events()[events.len()..]);
+        drawn.word(Digest::of_text(&format!("{shown:?}")).0);
         events = world.events().into();
         if world.is_over() {
             break;
         }
-        let returned = gone.iter().find(|seat| world.is_present(**seat));
-        require(returned.is_none(), || at("a seat that was out is present again".into()))?;
-        gone.extend((0..simulator.seats()).filter(|seat| !world.is_present(*seat)));
         // A copy is played out first, which shows any state that it shares with its parent.
         if [0, 5, 50].contains(&update) && world.world.copy().is_some() {
             copies.push((update, episode.clone().run()));

@@ -3,13 +3,14 @@
 use crate::post::Post;
 use crate::stats::Bounds;
 use crate::{
-    Controller, Decision, Digest, KeptSituation, Metric, Outcome, OutsideUpdate, RunningWorld, Seed, Senses,
-    Simulator, Tally, Trace, World,
+    Controller, Decision, Digest, KeptSituation, Metric, Outcome, OutsideUpdate, RunningWorld, Senses,
+    Simulator, Start, Status, Tally, Trace, World,
 };
 use std::any::Any;
 use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The world's metrics, then the controllers'.
 pub fn all_metrics(scenario: &Simulator) -> Vec<Metric> {
@@ -27,6 +28,7 @@ pub struct SeatUpdate<'a> {
     pub trace: Trace,
 }
 
+pub type Controllers = Vec<Box<dyn Controller>>;
 type Watcher<'w> = Option<&'w mut dyn FnMut(SeatUpdate)>;
 
 #[derive(Clone)]
@@ -34,6 +36,8 @@ struct Seat {
     controller: Box<dyn Controller>,
     decision: Decision,
     is_retired: bool,
+    /// How its last commands fared, while it waits for its turn.
+    kept_statuses: Option<Vec<Status>>,
 }
 
 /// Thousands of seats do not fit in the cache. Fetching this many at once lets the waits for memory overlap.
@@ -51,10 +55,17 @@ fn warm_up(world: &dyn World, seats: &[Seat], first: usize) {
 }
 
 impl Seat {
+    #[inline(always)]
+    fn statuses(&self, world: &RunningWorld, seat: usize) -> impl Iterator<Item = Status> {
+        self.decision.commands.iter().map(move |command| world.status(seat, command))
+    }
+
     fn retire(&mut self, seat: usize, watcher: &mut Watcher) {
         if std::mem::replace(&mut self.is_retired, true) {
             return;
         }
+        self.decision.clear();
+        self.kept_statuses = None;
         let mut trace = watcher.is_some().then(Trace::default);
         self.controller.retire(trace.as_mut());
         if let (Some(watcher), Some(trace)) = (watcher, trace) {
@@ -82,14 +93,54 @@ fn perceive(
     post.deliver(world, index, |signature| seats[index].controller.knows_order(signature), &mut into.orders);
     world.sense(index, &mut into.senses);
     into.statuses.clear();
-    into.statuses.extend(seats[index].decision.commands.iter().map(|command| world.status(index, command)));
+    match &seats[index].kept_statuses {
+        Some(kept) => into.statuses.extend(kept),
+        None => into.statuses.extend(seats[index].statuses(world, index)),
+    }
 }
 
 impl Episode {
     /// There is one controller for each seat.
-    pub fn new(simulator: &Arc<Simulator>, seed: Seed, controllers: Vec<Box<dyn Controller>>) -> Episode {
-        let world = RunningWorld::start(simulator, seed);
-        let seat = |controller| Seat { controller, decision: Decision::default(), is_retired: false };
+    pub fn new(simulator: &Arc<Simulator>, start: impl Into<Start>, controllers: Controllers) -> Episode {
+        Episode::of(RunningWorld::start(simulator, start), controllers)
+    }
+
+    /// Plays them as one batch, with digests, until all are over or it is stopped.
+    pub fn run_together(
+        simulator: &Arc<Simulator>,
+        all: Vec<(Start, Controllers)>,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Outcome>, String> {
+        let (starts, controllers): (Vec<Start>, Vec<Controllers>) = all.into_iter().unzip();
+        let worlds = (simulator.begin)(&starts).map_err(|cause| format!("at its start: {cause}"))?;
+        let episodes =
+            worlds.into_iter().zip(starts).zip(controllers).map(|((world, start), controllers)| {
+                Episode::of(RunningWorld::of(simulator, Ok(world), start), controllers).with_digest()
+            });
+        let mut episodes: Vec<Episode> = episodes.collect();
+        let mut going: Vec<&mut Episode> = episodes.iter_mut().collect();
+        while !going.is_empty() {
+            for episode in &mut going {
+                episode.decide(None);
+                episode.world.announce();
+            }
+            for episode in &mut going {
+                episode.step();
+                let fault = episode.world.fault().or(stop.load(Relaxed).then_some("it was stopped"));
+                fault.map_or(Ok(()), Err)?;
+            }
+            going.retain(|episode| !episode.is_over());
+        }
+        Ok(episodes.iter().map(Episode::outcome).collect())
+    }
+
+    fn of(world: RunningWorld, controllers: Controllers) -> Episode {
+        let seat = |controller| Seat {
+            controller,
+            decision: Decision::default(),
+            is_retired: false,
+            kept_statuses: None,
+        };
         Episode {
             post: Post::new(&world),
             world,
@@ -102,11 +153,6 @@ impl Episode {
     pub fn with_digest(mut self) -> Episode {
         self.world.keep_digest();
         self
-    }
-
-    /// Before its first update: lets it be cloned, even if its world cannot copy itself.
-    pub fn allow_forks(&mut self) {
-        self.world.allow_forks();
     }
 
     pub fn digest(&self) -> Option<Digest> {
@@ -150,7 +196,7 @@ impl Episode {
 
     /// What the next update puts to a seat, if it takes part. The earlier seats decide first, which uses the episode up.
     pub fn into_situation(mut self, seat: usize) -> Option<KeptSituation> {
-        (!self.is_over() && self.world.is_present(seat))
+        (!self.is_over() && self.world.is_present(seat) && !self.world.world.is_waiting(seat))
             .then(|| {
                 self.decide_first(seat, |_| false, None);
                 let mut situation = KeptSituation::default();
@@ -187,6 +233,13 @@ impl Episode {
                 self.seats[index].retire(index, &mut watcher);
                 continue;
             }
+            self.seats[index].is_retired = false;
+            if self.world.world.is_waiting(index) {
+                let seat = &mut self.seats[index];
+                seat.kept_statuses =
+                    seat.kept_statuses.take().or_else(|| Some(seat.statuses(&self.world, index).collect()));
+                continue;
+            }
             self.scratch.senses.unread =
                 if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
             perceive(&mut self.world, &self.seats, &mut self.post, index, &mut self.scratch);
@@ -195,6 +248,7 @@ impl Episode {
             }
             let seat = &mut self.seats[index];
             seat.decision.clear();
+            seat.kept_statuses = None;
             let mut trace = (watcher.is_some() && picks(index)).then(Trace::default);
             seat.controller.update(self.scratch.as_situation(), &mut seat.decision, trace.as_mut());
             self.world.act(index, &self.scratch.senses, &seat.decision);

@@ -10,6 +10,9 @@ use std::sync::{Mutex, PoisonError};
 pub struct Picture {
     pub entities: Vec<Entity>,
     pub marks: Vec<Mark>,
+    /// What a world that draws neither has rendered.
+    #[doc(hidden)]
+    pub image: Option<std::sync::Arc<str>>,
 }
 
 /// A word of a world's own, for a shape or a kind of event.

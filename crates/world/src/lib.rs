@@ -21,7 +21,7 @@ mod world;
 
 pub use backdrop::{Axes, Backdrop, Cockpit, Dial, Glyph, Look, Radar};
 pub use conformance::check_world;
-pub use episode::{Episode, SeatUpdate, all_metrics};
+pub use episode::{Controllers, Episode, SeatUpdate, all_metrics};
 pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};
 pub use insights::{Demonstrated, Insights, Sharing, Show, Summary};
 pub use keys::{Control, Key, Keyboard, Keys, Pilot};
@@ -32,7 +32,7 @@ pub use random::{Rng, Stream};
 pub use referee::Referee;
 pub use running::RunningWorld;
 pub use shared::{Branches, run_shared};
-pub use simulator::{Interpreter, Side, Simulator, parse_role};
+pub use simulator::{Interpreter, Side, Simulator, Start, parse_role};
 pub use world::{Action, ActionStatus, Phase, World};
 // A world speaks to its seats in the runtime's words.
 pub use sparrer_files::BadSetting;

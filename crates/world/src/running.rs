@@ -3,7 +3,7 @@
 
 use crate::{
     Action, Breach, Command, Decision, Digest, Event, Failure, Outcome, OutsideUpdate, Phase, Picture,
-    Referee, Seed, Senses, Simulator, Status, World,
+    Referee, Seed, Senses, Simulator, Start, Status, World,
 };
 use sparrer_lang::Role;
 use std::sync::Arc;
@@ -38,7 +38,6 @@ pub struct RunningWorld {
     pub(crate) simulator: Arc<Simulator>,
     pub(crate) world: Box<dyn World>,
     referee: Option<Box<dyn Referee>>,
-    seed: Seed,
     random: Seed,
     pub(crate) tick: u64,
     pub(crate) update: u64,
@@ -53,7 +52,7 @@ pub struct RunningWorld {
     measured: Option<Vec<f64>>,
     pub(crate) digest: Option<Digest>,
     digests_senses: bool,
-    history: Option<Vec<Call>>,
+    history: Option<(Start, Vec<Call>)>,
 }
 
 fn status_of(world: &dyn World, taken: &[Action], seat: usize, command: &Command) -> Status {
@@ -85,17 +84,26 @@ impl Clone for RunningWorld {
 }
 
 impl RunningWorld {
-    pub fn start(simulator: &Arc<Simulator>, seed: Seed) -> RunningWorld {
-        let (world, fault) = match (simulator.start)(seed.0) {
+    pub fn start(simulator: &Arc<Simulator>, start: impl Into<Start>) -> RunningWorld {
+        let start = start.into();
+        RunningWorld::of(simulator, simulator.start(&start), start)
+    }
+
+    pub(crate) fn of(
+        simulator: &Arc<Simulator>,
+        world: Result<Box<dyn World>, Failure>,
+        start: Start,
+    ) -> RunningWorld {
+        let (world, fault) = match world {
             Ok(world) => (world, None),
             Err(cause) => (Box::new(NoWorld) as _, Some(format!("at its start: {cause}"))),
         };
-        let period = simulator.sides[0].role.table.period;
+        let (period, seed) = (simulator.sides[0].role.table.period, start.seed);
         RunningWorld {
             simulator: simulator.clone(),
+            history: (start.is_forkable && world.copy().is_none()).then(|| (start, Vec::new())),
             world,
             referee: simulator.referee.clone(),
-            seed,
             random: seed.for_random_sensor(),
             tick: 0,
             update: 0,
@@ -108,7 +116,6 @@ impl RunningWorld {
             measured: None,
             digest: None,
             digests_senses: false,
-            history: None,
         }
     }
 
@@ -116,13 +123,9 @@ impl RunningWorld {
         self.digests_senses = !self.world.digest(self.digest.insert(Digest::default()));
     }
 
-    pub(crate) fn allow_forks(&mut self) {
-        self.history = self.world.copy().is_none().then(Vec::new);
-    }
-
     fn play_again(&self) -> Result<Box<dyn World>, Failure> {
-        let history = self.history.as_ref().ok_or("it cannot be copied")?;
-        let (mut world, mut senses) = ((self.simulator.start)(self.seed.0)?, Senses::default());
+        let (start, history) = self.history.as_ref().ok_or("it cannot be copied")?;
+        let (mut world, mut senses) = (self.simulator.start(start)?, Senses::default());
         for call in history {
             match call {
                 Call::Sense(seat) => {
@@ -142,7 +145,7 @@ impl RunningWorld {
     fn note(&mut self, call: impl FnOnce(&Self) -> Call) {
         if self.history.is_some() {
             let call = call(self);
-            self.history.get_or_insert_default().push(call);
+            self.history.iter_mut().for_each(|(_, calls)| calls.push(call.clone()));
         }
     }
 
@@ -182,6 +185,10 @@ impl RunningWorld {
             let role = self.simulator.role_of(seat);
             self.issued.extend(decision.commands.iter().map(|command| Action::of(seat, command, role)));
         }
+    }
+
+    pub(crate) fn announce(&mut self) {
+        self.world.announce(&self.issued);
     }
 
     /// Takes in the outside updates, and steps to the next update or to the end, with a look after each tick.
@@ -295,6 +302,13 @@ impl RunningWorld {
 
     pub fn picture(&self) -> Picture {
         self.world.picture()
+    }
+
+    /// With what it renders, if it draws nothing.
+    pub fn picture_or_image(&self) -> Picture {
+        let picture = self.picture();
+        let is_blank = picture.entities.is_empty() && picture.marks.is_empty();
+        Picture { image: is_blank.then(|| self.world.render()).flatten(), ..picture }
     }
 
     pub fn events(&self) -> &[Event] {

@@ -1,7 +1,7 @@
 //! What a world says of itself in data: its sides and seats, metrics and clock, and the way to start an episode.
 
 use crate::stats::Bounds;
-use crate::{Backdrop, Failure, Insights, Metric, Referee, World};
+use crate::{Backdrop, Failure, Insights, Metric, Referee, Seed, World};
 use sparrer_lang::{Formula, Role};
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,6 +17,45 @@ pub struct Side {
     /// The metric by which this side's brains are compared, unless another is asked for.
     pub metric: String,
     pub higher_is_better: bool,
+    /// In its place for each seat that is judged alone, if the seats have their own.
+    pub seat_metrics: Vec<String>,
+    /// The game's own players that can take its seats, by the names that cast them.
+    pub bots: Vec<String>,
+    /// Whether a user's Python policy can.
+    pub takes_policies: bool,
+}
+
+impl Side {
+    /// It is idle unless it is cast, and has no metric yet.
+    pub fn new(name: &str, role: Arc<Role>, seats: Range<usize>) -> Side {
+        Side {
+            name: name.into(),
+            role,
+            seats,
+            default_brain: "idle",
+            metric: String::new(),
+            higher_is_better: true,
+            seat_metrics: Vec::new(),
+            bots: Vec::new(),
+            takes_policies: false,
+        }
+    }
+}
+
+/// What an episode begins with.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub seed: Seed,
+    /// The seats that the world plays itself, each with the name of its bot or policy.
+    pub own_players: Vec<(usize, String)>,
+    /// Whether it will be cloned, which may need a record of all that it has done.
+    pub is_forkable: bool,
+}
+
+impl From<Seed> for Start {
+    fn from(seed: Seed) -> Start {
+        Start { seed, own_players: Vec::new(), is_forkable: false }
+    }
 }
 
 /// What a world's code runs in, if it is not compiled.
@@ -25,17 +64,21 @@ pub trait Interpreter: Send + Sync {
     fn enter(&self, work: &mut (dyn FnMut() + Send));
     /// Closes what this thread has kept between episodes.
     fn leave(&self);
-    /// Tries to end the work that this thread has entered with.
-    fn interrupt(&self, thread: ThreadId);
+    /// Tries to end the work that this thread has entered with. Gives what may tell a user why that hung.
+    fn interrupt(&self, thread: ThreadId) -> Option<String>;
 }
 
-type Start = dyn Fn(u64) -> Result<Box<dyn World>, Failure> + Send + Sync;
+type Begin = dyn Fn(&[Start]) -> Result<Vec<Box<dyn World>>, Failure> + Send + Sync;
 
 /// A world's sides and metrics, and the way to start an episode of it.
 #[derive(Clone)]
 pub struct Simulator {
+    /// Gives a world for each start. Those of one call are a batch: all that go on must be announced, and then stepped.
     #[doc(hidden)]
-    pub start: Arc<Start>,
+    pub begin: Arc<Begin>,
+    /// How many starts it is worth giving that.
+    #[doc(hidden)]
+    pub batch: usize,
     #[doc(hidden)]
     pub sides: Vec<Side>,
     /// Those of [`World::measure`].
@@ -78,8 +121,18 @@ impl Simulator {
 
     /// A world with no side yet. `start` takes an episode's seed.
     pub fn of<W: World>(start: impl Fn(u64) -> Result<W, Failure> + Send + Sync + 'static) -> Simulator {
+        let begin = move |Start { seed, .. }: &Start| Ok(Box::new(start(seed.0)?) as Box<dyn World>);
+        Simulator::of_batches(1, move |starts| starts.iter().map(&begin).collect())
+    }
+
+    #[doc(hidden)]
+    pub fn of_batches(
+        batch: usize,
+        begin: impl Fn(&[Start]) -> Result<Vec<Box<dyn World>>, Failure> + Send + Sync + 'static,
+    ) -> Simulator {
         Simulator {
-            start: Arc::new(move |seed| Ok(Box::new(start(seed)?))),
+            begin: Arc::new(begin),
+            batch,
             sides: Vec::new(),
             own_metrics: Vec::new(),
             counts_ticks: true,
@@ -100,8 +153,7 @@ impl Simulator {
         if self.sides.is_empty() {
             self.tick_length = role.table.period;
         }
-        let (name, seats, metric) = (name.into(), first..first.saturating_add(seats), String::new());
-        self.sides.push(Side { name, role, seats, default_brain: "idle", metric, higher_is_better: true });
+        self.sides.push(Side::new(name, role, first..first.saturating_add(seats)));
         Ok(self)
     }
 
@@ -140,7 +192,13 @@ impl Simulator {
     const MOST_SIDES: usize = 16;
     const MOST_SEATS: usize = 100_000;
     /// The top keys of a scenario file that are no side's.
-    const TAKEN: [&str; 7] = ["format", "world", "vary", "options", "tick_limit", "timeout_s", "retries"];
+    const TAKEN: [&str; 8] =
+        ["format", "world", "folder", "vary", "options", "tick_limit", "timeout_s", "retries"];
+
+    /// One world, by itself.
+    pub fn start(&self, start: &Start) -> Result<Box<dyn World>, Failure> {
+        Ok((self.begin)(std::slice::from_ref(start))?.swap_remove(0))
+    }
 
     pub fn sides(&self) -> &[Side] {
         &self.sides

@@ -2,12 +2,13 @@
 
 use crate::{Command, Decision, Digest, Event, Failure, OutsideUpdate, Picture, Senses, Status};
 use sparrer_lang::Role;
+use std::sync::Arc;
 
 /// One episode of a world, in which brains play its seats. Seats count from 0, through all sides in their order.
 ///
 /// The same seed and the same actions must give the same episode, or a search cannot be repeated.
 pub trait World: Send + 'static {
-    /// Sets every sensor of the role, for [`Senses::seat`]. It is called for each present seat, before each step.
+    /// Sets every sensor of the role, for [`Senses::seat`]. It is called before each step, for each seat that decides.
     fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure>;
 
     /// Takes the actions that the brains issue now, by seat and in written order, and moves on by the roles' period.
@@ -16,9 +17,14 @@ pub trait World: Send + 'static {
     /// One value for each metric, in the order in which the [`Simulator`](crate::Simulator) names them. It is called once, at the end.
     fn measure(&mut self) -> Result<Vec<f64>, Failure>;
 
-    /// False once a seat is out of the episode, for good.
+    /// False while a seat is out of the episode. One that comes back has kept its memories.
     fn is_present(&self, _seat: usize) -> bool {
         true
+    }
+
+    /// True for a present seat that does not decide before the coming step, as when it is another's turn. Its goals stay as they are.
+    fn is_waiting(&self, _seat: usize) -> bool {
+        false
     }
 
     /// Gives it a map. A world that draws nothing is shown as plots of its sensors and actions.
@@ -35,6 +41,16 @@ pub trait World: Send + 'static {
     }
 
     // What follows is for speed, and for worlds that others join. It is not yet promised to stay.
+
+    /// Its own picture of this moment, as a `data:` address of a PNG or JPEG. It is asked for only if it draws nothing.
+    #[doc(hidden)]
+    fn render(&self) -> Option<Arc<str>> {
+        None
+    }
+
+    /// Hears the actions of the coming step before any world of its batch steps, so that one call can step them all.
+    #[doc(hidden)]
+    fn announce(&mut self, _actions: &[Action]) {}
 
     /// Takes a decision at once, so that later seats can sense it, and gives true. It is then not among the actions of `step`.
     #[doc(hidden)]
@@ -97,7 +113,8 @@ pub enum Phase {
 }
 
 /// How an action has fared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ActionStatus {
     /// It goes on, and the brain issues it again unless it chooses otherwise.

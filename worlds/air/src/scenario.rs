@@ -108,12 +108,9 @@ impl AirScenario {
         settings.check()?;
         let (red, all) = (settings.red.count, settings.red.count + settings.blue.count);
         let sides = [("red", 0..red), ("blue", red..all)].map(|(name, seats)| Side {
-            name: name.into(),
-            role: fighter_role(),
-            seats,
             default_brain: "fighter",
             metric: format!("{name}.won"),
-            higher_is_better: true,
+            ..Side::new(name, fighter_role(), seats)
         });
         Ok(AirScenario {
             settings: Arc::new(settings),

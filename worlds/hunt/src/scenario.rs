@@ -54,21 +54,13 @@ impl HuntScenario {
             return Err(BadSetting { key: "sheep.start_square".into(), message });
         }
         let wolf = Side {
-            name: "wolf".into(),
-            role: wolf_role(),
-            seats: 0..1,
             default_brain: "chaser",
             metric: "ticks".into(),
             higher_is_better: false,
+            ..Side::new("wolf", wolf_role(), 0..1)
         };
-        let sheep = Side {
-            name: "sheep".into(),
-            role: sheep_role(),
-            seats: 1..1,
-            default_brain: "flock",
-            metric: "ticks".into(),
-            higher_is_better: true,
-        };
+        let sheep =
+            Side { default_brain: "flock", metric: "ticks".into(), ..Side::new("sheep", sheep_role(), 1..1) };
         let kernel = Arc::new(Kernel::new(&settings, path));
         Ok(HuntScenario { settings: Arc::new(settings), kernel, sides: [wolf, sheep] })
     }

@@ -1,6 +1,7 @@
 //! Opens the brains that a cast names.
 
-use crate::{stock, worlds};
+use super::{BOT, is_own_player};
+use crate::{hosted, stock, worlds};
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Error, Result, Source};
 use sparrer_lang::{Brain, Diagnostic};
@@ -41,6 +42,10 @@ pub fn load(cast: &Document, side: &Side, level: &str) -> Result<Loaded> {
     let name = cast.text(&key)?.unwrap_or(side.default_brain);
     let source = match stock::brain(name, &side.role) {
         Some(text) => Source::named(name, &text.map_err(|cause| cast.error(&key, cause))?),
+        None if is_own_player(name) => {
+            check_own_player(cast, side, &key, name)?;
+            Source::named(name, &stock::idle(&side.role))
+        }
         None if cast.get(&key).is_none() => Source::open(Category::Brain, name, Path::new(""))?,
         None => cast.open(&key, Category::Brain, name)?,
     };
@@ -52,4 +57,20 @@ pub fn load(cast: &Document, side: &Side, level: &str) -> Result<Loaded> {
         return Err(Error::within(&source, Diagnostic::new(message)));
     }
     Ok((source, Arc::new(brain)))
+}
+
+fn check_own_player(cast: &Document, side: &Side, key: &str, name: &str) -> Result<()> {
+    let refuse = |message: String| cast.error(key, message);
+    match name.starts_with(BOT) {
+        true if side.bots.is_empty() => Err(refuse(format!("this world has no bots for `{}`", side.name))),
+        true if side.bots.iter().all(|bot| bot != name) => Err(refuse(format!("this world has no `{name}`"))
+            .help(sparrer_lang::suggest(name, side.bots.iter().map(String::as_str)))),
+        false if !side.takes_policies => {
+            Err(refuse("a Python policy can play only in a Python world".into()))
+        }
+        false if cast.source.scope.as_ref().is_some_and(|scope| !scope.may_run(name)) => {
+            Err(refuse(format!("`{name}` would run code of your own")).help(hosted::TRUST))
+        }
+        _ => Ok(()),
+    }
 }

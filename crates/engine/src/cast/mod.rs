@@ -18,6 +18,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use toml::Value;
 
+/// A brain's name that begins with one of these casts a player of the world's own.
+pub const BOT: &str = "bot:";
+pub const POLICY: &str = "python:";
 const KEYS: [&str; 3] = ["brain", "tactic", "param"];
 
 #[derive(Clone)]
@@ -57,6 +60,11 @@ impl Seat {
             && library::of(Category::Brain).any(|built_in| built_in.text == self.source.text)
     }
 
+    /// The bot or the policy that plays it inside its world. Its brain is then an idle one, which is never asked.
+    pub fn own_player(&self) -> Option<&str> {
+        Some(self.source.name.as_str()).filter(|name| is_own_player(name))
+    }
+
     /// As in `mine.spar` or `mine.spar@bold`.
     pub fn player(&self) -> String {
         let name = self.source.label();
@@ -73,6 +81,10 @@ impl Seat {
         let script = seed.derive("script").derive(&self.cast_by);
         Box::new(Agent::new(brain.clone(), self.params(brain)).with_script(script))
     }
+}
+
+pub fn is_own_player(name: &str) -> bool {
+    name.starts_with(BOT) || name.starts_with(POLICY)
 }
 
 /// Moves the keys of the cast out of a scenario, leaving the world's own settings.
@@ -123,6 +135,13 @@ pub fn select<'a>(
         ))
     })?;
     Ok((side, seat..seat + 1))
+}
+
+/// The side that `red` or `red.2` names, with the metric that this is judged by.
+pub fn judged(sides: &[Side], name: &str) -> std::result::Result<Side, Diagnostic> {
+    let (side, seats) = select(sides, name)?;
+    let own = side.seat_metrics.get(seats.start - side.seats.start).filter(|_| name != side.name);
+    Ok(Side { metric: own.unwrap_or(&side.metric).clone(), ..side.clone() })
 }
 
 pub fn seat_all(cast: &Document, sides: &[Side], brains: &Brains) -> Result<Vec<Seat>> {

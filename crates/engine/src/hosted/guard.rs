@@ -41,22 +41,38 @@ impl Retried {
 
 type Task = Box<dyn FnOnce() + Send>;
 
+/// A thread that runs a user's code. It ends with its last clone.
+#[derive(Clone)]
+pub(super) struct Helper {
+    thread: ThreadId,
+    tasks: Sender<Task>,
+    is_given_up: Stop,
+}
+
 thread_local! {
     /// It is kept, so that a simulator that must stay on one thread can, with `--threads 1`.
-    static HELPER: RefCell<Option<(ThreadId, Sender<Task>)>> = const { RefCell::new(None) };
+    static HELPER: RefCell<Option<Helper>> = const { RefCell::new(None) };
     static LAST_INTERPRETER: Cell<Option<Arc<dyn Interpreter>>> = const { Cell::new(None) };
     static IS_HELPER: Cell<bool> = const { Cell::new(false) };
 }
 
 const LOOK_AT_STOP: Duration = Duration::from_millis(50);
 
-fn new_helper() -> std::io::Result<(ThreadId, Sender<Task>)> {
-    let (sender, tasks) = channel::<Task>();
-    let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
-        IS_HELPER.set(true);
-        tasks.into_iter().for_each(|task| task());
-    })?;
-    Ok((thread.thread().id(), sender))
+impl Helper {
+    pub(super) fn of_this_thread() -> Result<Helper, String> {
+        if let Some(kept) = HELPER.with_borrow(Clone::clone).filter(|kept| !kept.is_given_up.is_set()) {
+            return Ok(kept);
+        }
+        let (tasks, waiting) = channel::<Task>();
+        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
+            IS_HELPER.set(true);
+            waiting.into_iter().for_each(|task| task());
+        });
+        let thread = thread.map_err(|error| format!("cannot start a thread: {error}"))?.thread().id();
+        let helper = Helper { thread, tasks, is_given_up: Stop::default() };
+        HELPER.set(Some(helper.clone()));
+        Ok(helper)
+    }
 }
 
 /// Lets the worlds that this thread's helper has played be closed where they were made, and lets the helper go.
@@ -65,7 +81,7 @@ pub fn dismiss_helper() {
     const LONGEST_WAIT: Duration = Duration::from_secs(10);
     if let Some(interpreter) = LAST_INTERPRETER.take().filter(|_| HELPER.with_borrow(Option::is_some)) {
         let guard = Guard::new(LONGEST_WAIT, 0, Some(interpreter.clone()));
-        let _ = guard.run(Duration::ZERO, &Stop::default(), move || interpreter.leave());
+        let _ = guard.run(&Stop::default(), move || interpreter.leave());
     }
     HELPER.take();
 }
@@ -94,22 +110,28 @@ impl Guard {
         IS_HELPER.get()
     }
 
-    /// The work's result, or why there is none, with so much of the time used up. Inside other guarded work it is simply called.
+    /// The work's result, or why there is none. Inside other guarded work it is simply called.
     pub fn run<T: Send + 'static>(
         &self,
-        spent: Duration,
         stop: &Stop,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, String> {
         if IS_HELPER.get() {
             return Ok(work());
         }
+        self.run_on(&Helper::of_this_thread()?, Duration::ZERO, stop, work)
+    }
+
+    /// With so much of the time used up.
+    pub(super) fn run_on<T: Send + 'static>(
+        &self,
+        helper: &Helper,
+        spent: Duration,
+        stop: &Stop,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, String> {
         self.note_helper();
         let (began, allowed) = (Instant::now(), self.timeout.saturating_sub(spent));
-        let helper = HELPER
-            .take()
-            .map_or_else(new_helper, Ok)
-            .map_err(|error| format!("cannot start a thread: {error}"))?;
         let ((answer, answers), interpreter) = (channel(), self.interpreter.clone());
         let task = move || {
             let mut work = Some(work);
@@ -119,11 +141,10 @@ impl Guard {
                 None => run(),
             }
         };
-        helper.1.send(Box::new(task)).map_err(|_| "its thread has ended")?;
+        helper.tasks.send(Box::new(task)).map_err(|_| "its thread has ended")?;
         loop {
             match answers.recv_timeout(LOOK_AT_STOP.min(allowed.saturating_sub(began.elapsed()))) {
                 Ok(result) => {
-                    HELPER.set(Some(helper));
                     return result
                         .map_err(|panic| format!("it panicked: {}", sparrer_files::panic_message(&*panic)));
                 }
@@ -131,10 +152,12 @@ impl Guard {
                 Err(_) => break,
             }
         }
-        self.interpreter.iter().for_each(|interpreter| interpreter.interrupt(helper.0));
+        helper.is_given_up.set();
+        let hint = self.interpreter.as_ref().and_then(|interpreter| interpreter.interrupt(helper.thread));
         Err(format!(
-            "it did not end within `timeout_s`, {} s. Raise that, or end an endless episode with `tick_limit`",
-            self.timeout.as_secs_f64()
+            "it did not end within `timeout_s`, {} s. Raise that, or end an endless episode with `tick_limit`{}",
+            self.timeout.as_secs_f64(),
+            hint.map(|hint| format!(". {hint}")).unwrap_or_default()
         ))
     }
 }

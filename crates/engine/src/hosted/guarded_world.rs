@@ -1,46 +1,76 @@
 //! A world each of whose steps runs under guard, for play that cannot be handed to another thread as a whole.
 
 use super::Guard;
+use super::guard::Helper;
 use sparrer_files::Stop;
 use sparrer_world::{
     Action, Command, Decision, Digest, Event, Failure, OutsideUpdate, Phase, Picture, Seed, Senses,
-    Simulator, Status, World,
+    Simulator, Start, Status, World,
 };
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 struct Guarded {
     /// It is lost to a call that hangs or panics.
-    world: Option<Box<dyn World>>,
+    world: RefCell<Result<Box<dyn World>, String>>,
+    events: Vec<Event>,
     guard: Guard,
+    /// It stays with the one that began it, whoever calls.
+    helper: Helper,
     /// Only its own time counts, since a person may pause it.
-    spent: Duration,
+    spent: Cell<Duration>,
 }
 
 /// Its worlds also get only narrow seeds.
 pub(super) fn guard_worlds(simulator: &mut Simulator, guard: Guard) {
-    let start = simulator.start.clone();
-    simulator.start = Arc::new(move |seed| {
-        let seed = if seed < Seed::NARROW { seed } else { Seed(seed).narrowed().0 };
+    let begin = simulator.begin.clone();
+    simulator.begin = Arc::new(move |starts| {
+        let narrow = |start: &Start| Start {
+            seed: if start.seed.0 < Seed::NARROW { start.seed } else { start.seed.narrowed() },
+            ..start.clone()
+        };
+        let starts: Vec<Start> = starts.iter().map(narrow).collect();
         if Guard::is_guarding() {
-            return start(seed);
+            return begin(&starts);
         }
-        let (start, began) = (start.clone(), Instant::now());
-        let world = Some(guard.run(Duration::ZERO, &Stop::default(), move || start(seed))??);
-        Ok(Box::new(Guarded { world, guard: guard.clone(), spent: began.elapsed() }))
+        let (begin, helper, began) = (begin.clone(), Helper::of_this_thread()?, Instant::now());
+        let worlds = guard.run_on(&helper, Duration::ZERO, &Stop::default(), move || begin(&starts))??;
+        Ok(worlds.into_iter().map(|world| Guarded::around(world, &guard, &helper, began.elapsed())).collect())
     });
 }
 
 impl Guarded {
+    fn around(world: Box<dyn World>, guard: &Guard, helper: &Helper, spent: Duration) -> Box<dyn World> {
+        let (events, guard, helper) = (world.events().into(), guard.clone(), helper.clone());
+        Box::new(Guarded { world: Ok(world).into(), events, guard, helper, spent: spent.into() })
+    }
+
     fn call<T: Send + 'static>(
-        &mut self,
-        work: impl FnOnce(&mut dyn World) -> Result<T, Failure> + Send + 'static,
+        &self,
+        work: impl FnOnce(&mut dyn World) -> T + Send + 'static,
     ) -> Result<T, Failure> {
-        let (mut world, began) = (self.world.take().ok_or("it was given up")?, Instant::now());
-        let (result, world) =
-            self.guard.run(self.spent, &Stop::default(), move || (work(&mut *world), world))?;
-        (self.world, self.spent) = (Some(world), self.spent + began.elapsed());
-        result
+        let (lent, began) = (self.world.replace(Err(String::new())), Instant::now());
+        let done = lent.and_then(|mut world| {
+            self.guard
+                .run_on(&self.helper, self.spent.get(), &Stop::default(), move || (work(&mut *world), world))
+        });
+        let (result, world) = done.inspect_err(|cause| *self.world.borrow_mut() = Err(cause.clone()))?;
+        *self.world.borrow_mut() = Ok(world);
+        self.spent.set(self.spent.get() + began.elapsed());
+        Ok(result)
+    }
+
+    /// To be looked at does not use up an episode's time. A failure shows at its next step.
+    fn look<T: Send + 'static>(&self, work: impl FnOnce(&mut dyn World) -> T + Send + 'static) -> Option<T> {
+        let spent = self.spent.take();
+        let seen = self.call(work).ok();
+        self.spent.set(spent);
+        seen
+    }
+
+    fn peek<T>(&self, ask: impl FnOnce(&dyn World) -> T) -> Option<T> {
+        self.world.borrow().as_deref().ok().map(ask)
     }
 }
 
@@ -49,60 +79,75 @@ impl Guarded {
 impl World for Guarded {
     fn sense(&mut self, senses: &mut Senses) -> Result<(), Failure> {
         let mut lent = std::mem::take(senses);
-        self.call(move |world| world.sense(&mut lent).map(|()| lent)).map(|lent| *senses = lent)
+        self.call(move |world| world.sense(&mut lent).map(|()| lent))?.map(|lent| *senses = lent)
+    }
+
+    fn announce(&mut self, actions: &[Action]) {
+        self.world.get_mut().iter_mut().for_each(|world| world.announce(actions));
     }
 
     fn step(&mut self, actions: &mut [Action]) -> Result<Phase, Failure> {
         let mut lent = actions.to_vec();
-        let (phase, lent) = self.call(move |world| Ok((world.step(&mut lent)?, lent)))?;
+        let (phase, lent) = self.call(move |world| (world.step(&mut lent), lent))?;
         actions.clone_from_slice(&lent);
-        Ok(phase)
+        if let Ok(world) = self.world.get_mut() {
+            world.events().clone_into(&mut self.events);
+        }
+        phase
     }
 
     fn measure(&mut self) -> Result<Vec<f64>, Failure> {
-        self.call(|world| world.measure())
+        self.call(|world| world.measure())?
     }
 
+    /// Those of a lost world are, so that to sense for them tells why it was lost.
     fn is_present(&self, seat: usize) -> bool {
-        self.world.as_ref().is_some_and(|world| world.is_present(seat))
+        self.peek(|world| world.is_present(seat)) != Some(false)
+    }
+
+    fn is_waiting(&self, seat: usize) -> bool {
+        self.peek(|world| world.is_waiting(seat)) == Some(true)
     }
 
     fn draw(&self, picture: &mut Picture) {
-        self.world.iter().for_each(|world| world.draw(picture));
+        *picture = self.look(|world| world.picture()).unwrap_or_default();
+    }
+
+    fn render(&self) -> Option<Arc<str>> {
+        self.look(|world| world.render())?
     }
 
     fn events(&self) -> &[Event] {
-        self.world.as_ref().map_or(&[], |world| world.events())
+        &self.events
     }
 
     fn copy(&self) -> Option<Box<dyn World>> {
-        let world = Some(self.world.as_ref()?.copy()?);
-        Some(Box::new(Guarded { world, guard: self.guard.clone(), spent: self.spent }))
+        Some(Guarded::around(self.look(|world| world.copy())??, &self.guard, &self.helper, self.spent.get()))
     }
 
     fn act(&mut self, seat: usize, decision: &Decision) -> bool {
-        self.world.as_mut().is_some_and(|world| world.act(seat, decision))
+        self.world.get_mut().as_mut().is_ok_and(|world| world.act(seat, decision))
     }
 
     fn status(&self, seat: usize, command: &Command) -> Status {
-        self.world.as_ref().map_or(Status::Active, |world| world.status(seat, command))
+        self.peek(|world| world.status(seat, command)).unwrap_or(Status::Active)
     }
 
     fn sense_faultlessly(&self, seat: usize, senses: &mut Senses) -> bool {
-        self.world.as_ref().is_some_and(|world| world.sense_faultlessly(seat, senses))
+        self.peek(|world| world.sense_faultlessly(seat, senses)) == Some(true)
     }
 
     fn digest(&self, digest: &mut Digest) -> bool {
-        self.world.as_ref().is_some_and(|world| world.digest(digest))
+        self.peek(|world| world.digest(digest)) == Some(true)
     }
 
     fn warm_up(&self, _: usize) {}
 
     fn admit(&mut self, incoming: &[OutsideUpdate]) {
-        self.world.iter_mut().for_each(|world| world.admit(incoming));
+        self.world.get_mut().iter_mut().for_each(|world| world.admit(incoming));
     }
 
     fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {
-        self.world.as_ref()?.team(seat)
+        self.peek(|world| world.team(seat))?
     }
 }

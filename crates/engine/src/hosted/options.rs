@@ -8,13 +8,20 @@ use std::collections::BTreeSet;
 /// What a scenario says of your world. An option that the world never asks for is refused as misspelt.
 pub struct Options {
     variant: String,
+    /// Only a program has one.
+    pub(super) folder: Option<std::path::PathBuf>,
     values: Map<String, Value>,
     asked: RefCell<BTreeSet<String>>,
 }
 
 impl Options {
     pub(super) fn new(variant: Option<&str>, values: Map<String, Value>) -> Options {
-        Options { variant: variant.unwrap_or_default().into(), values, asked: RefCell::default() }
+        Options {
+            variant: variant.unwrap_or_default().into(),
+            folder: None,
+            values,
+            asked: RefCell::default(),
+        }
     }
 
     /// What follows the colon in `world = "NAME:VARIANT"`, or else nothing.

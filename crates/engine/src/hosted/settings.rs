@@ -1,17 +1,22 @@
 //! A registered world as a kind of scenario: its settings, and the files that its bare name stands for.
 
 use super::guarded_world::guard_worlds;
-use super::{Guard, Options};
+use super::{Guard, Options, code};
+use crate::foreign;
 use crate::worlds::{self, Built, Roles, WorldKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Result, Schema, Stop};
+use sparrer_lang::Diagnostic;
 use sparrer_world::{Failure, Simulator};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+
+/// For a registered world, where no other is named.
+pub const USUAL_EXPERIMENT: &str = include_str!("../../own-world.toml");
 
 type Maker = Arc<dyn Fn(&Options) -> Result<Simulator, Failure> + Send + Sync>;
 
@@ -34,6 +39,8 @@ struct Settings {
     #[default(1)]
     #[schemars(range(min = 0, max = 100))]
     retries: u32,
+    /// Where a `program:` is started; the folder of the file that names it if left out
+    folder: Option<String>,
     /// Whatever the world itself takes
     options: ReadElsewhere,
     /// The side of a world with one agent, which takes `brain`, `tactic` and `param`. Any other side has its own name
@@ -50,7 +57,7 @@ pub fn register(name: &str, make: impl Fn(&Options) -> Result<Simulator, Failure
     let (maker, known): (Maker, Mutex<BTreeMap<String, Roles>>) = (Arc::new(make), Mutex::default());
     let builder = maker.clone();
     let roles = move |world: &str, scenario: &Document| {
-        let key = format!("{world} {:?}", scenario.get("options"));
+        let key = format!("{} {:?}", code::code_of_world(scenario)?, scenario.get("options"));
         let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(roles) = known().get(&key) {
             return Ok(roles.clone());
@@ -66,19 +73,59 @@ pub fn register(name: &str, make: impl Fn(&Options) -> Result<Simulator, Failure
         roles: Box::new(roles),
         schema,
         library: &[],
-        build: Box::new(move |world, document, _| build(made(&builder, world, document)?, document)),
+        build: Box::new(move |world, document, _| {
+            let mut named = document.clone();
+            named.set("world", world.into(), document.source_of("world"));
+            build(made(&builder, world, &named)?, document)
+        }),
+    });
+}
+
+/// Lets a scenario name `program:COMMAND`.
+pub fn register_programs() {
+    register(code::PROGRAM, |options| {
+        let folder = options.folder.as_deref().ok_or("write program:COMMAND")?;
+        foreign::program(options.variant(), folder, serde_json::from_str(&options.to_json())?)
     });
 }
 
 fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
     let given = document.clone().split_off("options")?.table;
     let values = given.into_iter().map(|(name, value)| (name, serde_json::json!(value)));
-    let (make, options) = (make.clone(), Options::new(world.split_once(':').unzip().1, values.collect()));
-    let refuse = |cause| document.error("world", format!("cannot make `{world}`: {cause}"));
+    let (make, mut options) = (make.clone(), Options::new(world.split_once(':').unzip().1, values.collect()));
+    options.folder = code::folder_of(document)?;
+    if options.folder.is_none() && document.get(code::FOLDER).is_some() {
+        return Err(document.error(code::FOLDER, "only a `program:` takes this"));
+    }
+    let refuse = |cause: Failure| {
+        let cause = cause.to_string();
+        let option = cause
+            .strip_prefix('`')
+            .and_then(|rest| rest.split_once('`'))
+            .filter(|(key, _)| key.starts_with("options."));
+        let key = option.map(|(key, _)| key).filter(|key| document.get(key).is_some());
+        key.map_or_else(
+            || document.error("world", format!("cannot make `{world}`: {cause}")),
+            |key| document.point(key, Diagnostic::new(&cause)),
+        )
+    };
+    // An import may take any time, but a program that never answers must not hold the command.
+    let guard = match options.folder {
+        Some(_) => {
+            let seconds = document
+                .get("timeout_s")
+                .and_then(|given| given.clone().try_into().ok())
+                .filter(|seconds| (0.01..1e6).contains(seconds));
+            Guard::new(
+                Duration::from_secs_f64(seconds.unwrap_or(Settings::default().timeout_s)),
+                0,
+                Some(Arc::new(foreign::Programs)),
+            )
+        }
+        None => Guard::new(Duration::MAX, 0, None),
+    };
     // On the thread that will play it, since a simulator may be bound to the one that made it.
-    let unhurried = Guard::new(Duration::MAX, 0, None);
-    let made =
-        unhurried.run(Duration::ZERO, &Stop::default(), move || make(&options).map(|made| (made, options)));
+    let made = guard.run(&Stop::default(), move || make(&options).map(|made| (made, options)));
     let (simulator, options) = made.map_err(Failure::from).flatten().map_err(refuse)?;
     Guard::new(Duration::MAX, 0, simulator.interpreter.clone()).note_helper();
     if let Some((name, help)) = options.unasked() {
@@ -117,13 +164,7 @@ pub fn stock_file(category: Category, world: &str) -> Option<String> {
     let name = worlds::is_registered(world).then(|| toml::Value::from(world))?;
     match category {
         Category::Scenario => Some(format!("world = {name}\n")),
-        Category::Experiment => Some(format!("scenario = {name}\n{}", include_str!("../../own-world.toml"))),
+        Category::Experiment => Some(format!("scenario = {name}\n{USUAL_EXPERIMENT}")),
         Category::Brain => None,
     }
-}
-
-/// For a name that only the Python package registers.
-pub fn how_to_get(world: &str) -> Option<String> {
-    let help = "this needs the `sparrer` command of the Python package; in Sparrer's source folder, run: pip install .";
-    (world.starts_with("gymnasium:") || world.starts_with("python:")).then(|| help.into())
 }

@@ -1,6 +1,7 @@
 //! Every input and change of a run, by tick. A recording's header holds it as it is here.
 
 use super::{Casting, Change};
+use crate::cast::Seat;
 use crate::setup::Setup;
 use serde::{Deserialize, Serialize};
 use sparrer_files::{Error, Result};
@@ -156,6 +157,14 @@ impl Script {
 impl Edit {
     pub fn check(&self, setup: &Setup) -> Result<()> {
         self.seats.iter().try_for_each(|seat| match (&self.change, role_of(setup, *seat)?) {
+            (Change::Brain(_), _) if setup.seats[*seat].own_player().is_some() => {
+                let Seat { name, source, .. } = &setup.seats[*seat];
+                Err(Error::new(format!(
+                    "{} plays {name} inside the game, for the whole episode",
+                    source.name
+                ))
+                .help("choose another brain under Setup"))
+            }
             (Change::Brain(loaded), role) => loaded.check_role(role),
             _ => Ok(()),
         })

@@ -5,7 +5,7 @@ use crate::record::{Frame, Recorder};
 use crate::setup::Setup;
 use sparrer_files::Result;
 use sparrer_runtime::Agent;
-use sparrer_world::{Episode, Pilot, SeatUpdate, Seed};
+use sparrer_world::{Episode, Pilot, SeatUpdate, Seed, Start};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -20,12 +20,22 @@ pub struct ScriptedEpisode {
 impl ScriptedEpisode {
     /// The script has been checked against the setup.
     pub fn new(setup: &Setup, seed: Seed, script: &Script) -> ScriptedEpisode {
-        let mut controllers = setup.controllers(seed, None);
+        Self::begin(setup, setup.beginning(seed, None), script)
+    }
+
+    /// One that can be cloned, even if its world cannot copy itself.
+    pub fn forkable(setup: &Setup, seed: Seed, script: &Script) -> ScriptedEpisode {
+        Self::begin(setup, Start { is_forkable: true, ..setup.beginning(seed, None) }, script)
+    }
+
+    fn begin(setup: &Setup, mut start: Start, script: &Script) -> ScriptedEpisode {
+        let mut controllers = setup.controllers(start.seed, None);
         if let Some(player) = &script.player {
+            start.own_players.retain(|(seat, _)| *seat != player.id);
             controllers[player.id] = Box::new(Pilot::new(&setup.scenario, setup.seats[player.id].side));
         }
         ScriptedEpisode {
-            episode: Episode::new(&setup.scenario, seed, controllers).with_digest(),
+            episode: Episode::new(&setup.scenario, start, controllers).with_digest(),
             cast: Arc::new(setup.seats.iter().map(Casting::of).collect()),
             tick_length: setup.scenario.tick_length,
             told_events: 0,
@@ -70,7 +80,9 @@ impl ScriptedEpisode {
         if recorders.is_empty() {
             self.episode.decide(None);
         } else {
-            let picture = self.episode.world().picture();
+            let (world, wants_image) =
+                (self.episode.world(), recorders.iter().any(|recorder| recorder.wants_image(is_last)));
+            let picture = if wants_image { world.picture_or_image() } else { world.picture() };
             let is_wanted = |seat| recorders.iter().any(|recorder| recorder.wants_trace(seat));
             let wanted: Vec<bool> = (0..self.cast.len()).map(is_wanted).collect();
             let mut watcher =

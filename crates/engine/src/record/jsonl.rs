@@ -69,6 +69,10 @@ fn with_script(mut header: Value, script: &Script) -> Value {
 }
 
 impl Recorder for Writer<'_> {
+    fn wants_image(&self, _: bool) -> bool {
+        true
+    }
+
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
         let seat = &self.setup.seats[update.seat];
         let mut line = json!({ "seat": seat.name });
@@ -90,6 +94,9 @@ impl Recorder for Writer<'_> {
         let mut line = json!({ "kind": "frame", "tick": tick, "time": time, "entities": picture.entities, "events": events });
         if !picture.marks.is_empty() {
             line["marks"] = json!(picture.marks);
+        }
+        if let Some(image) = &picture.image {
+            line["image"] = json!(image);
         }
         if !frame.incoming.is_empty() {
             line["news"] = json!(frame.incoming);

@@ -52,6 +52,10 @@ pub trait Recorder {
     fn wants_trace(&self, _seat: usize) -> bool {
         true
     }
+    /// Whether the next frame is worth rendering, for a world that draws nothing.
+    fn wants_image(&self, _is_last: bool) -> bool {
+        false
+    }
     /// Called for each seat's update, before the frame that it belongs to.
     fn seat(&mut self, tick: u64, update: &SeatUpdate);
     fn frame(&mut self, frame: &Frame) -> Result<()>;

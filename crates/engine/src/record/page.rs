@@ -85,6 +85,10 @@ impl Recorder for Page<'_> {
         self.packer.wants_trace(seat)
     }
 
+    fn wants_image(&self, is_last: bool) -> bool {
+        self.packer.wants_image(is_last)
+    }
+
     fn seat(&mut self, tick: u64, update: &SeatUpdate) {
         self.packer.seat(tick, update);
     }

@@ -23,8 +23,8 @@ pub struct Packer {
     update: u64,
     /// That of each seat.
     roles: Vec<Arc<Role>>,
-    /// About as many as it holds, if it is for a page.
-    positions: Option<u64>,
+    /// About as many as it holds, and the most that it may, if it is for a page.
+    positions: Option<[u64; 2]>,
 }
 
 /// The world's own, with its name, and with what it leaves out filled in.
@@ -38,9 +38,13 @@ impl Packer {
         Packer { replay, stride, update: 0, roles, positions: None }
     }
 
-    /// It leaves every second frame out whenever it grows too large.
     pub(super) fn for_page(title: String, setup: &Setup) -> Packer {
-        Packer { positions: Some(0), ..Packer::of(title, setup, 1) }
+        Packer::within(MOST_POSITIONS, title, setup)
+    }
+
+    /// It leaves every second frame out whenever it has more than so many positions.
+    pub fn within(most: u64, title: String, setup: &Setup) -> Packer {
+        Packer { positions: Some([0, most]), ..Packer::of(title, setup, 1) }
     }
 
     pub fn of(title: String, setup: &Setup, stride: u64) -> Packer {
@@ -69,10 +73,11 @@ impl Packer {
 
     /// A seat that has just gone has no readings and commands.
     pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&Senses, &[Command])>) {
+        self.replay.set_gone(seat, play.is_none());
         match play {
             Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, trace),
             Some((senses, commands)) => self.replay.add_play(seat, &self.roles[seat], senses, commands),
-            None => self.replay.add_loss(seat),
+            None => {}
         }
         self.replay.add_trace(seat, trace);
     }
@@ -83,10 +88,10 @@ impl Packer {
         let is_kept = self.update.is_multiple_of(self.stride) || is_last;
         self.update += 1;
         let added = is_kept.then(|| self.replay.add_frame(time, picture).max(1) as u64);
-        if let (Some(positions), Some(added)) = (&mut self.positions, added) {
+        if let (Some([positions, most]), Some(added)) = (&mut self.positions, added) {
             *positions += added;
             // This frame then has an even place, and stays.
-            if *positions > MOST_POSITIONS && self.replay.frames() % 2 == 1 {
+            if *positions > *most && self.replay.frames() % 2 == 1 {
                 self.replay.thin();
                 (self.stride, *positions) = (2 * self.stride, *positions / 2);
             }
@@ -108,6 +113,10 @@ pub fn size_of_episode(setup: &Setup, seed: Seed, ticks: u64) -> [u64; 2] {
 impl Recorder for Packer {
     fn wants_trace(&self, seat: usize) -> bool {
         self.update.is_multiple_of(self.stride) && self.replay.is_detailed(seat)
+    }
+
+    fn wants_image(&self, is_last: bool) -> bool {
+        is_last || self.update.is_multiple_of(self.stride)
     }
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {

@@ -26,6 +26,7 @@ pub struct StoredFrame {
     pub entities: Vec<Entity>,
     #[serde(default)]
     pub marks: Vec<sparrer_world::Mark>,
+    pub image: Option<Arc<str>>,
     /// Those of a live exercise.
     #[serde(default)]
     pub edits: Vec<Value>,

@@ -61,6 +61,7 @@ pub fn appoint_referee(
         }
         if let Some(measure) = &brief.measure {
             (side.metric, side.higher_is_better) = (format!("{}.{SUCCESS}", side.name), true);
+            side.seat_metrics.clear();
             // Only a condition can be negated.
             let is_condition =
                 Formula::parse(&format!("not ({})", measure.text()), &measurable, &side.role).is_ok();

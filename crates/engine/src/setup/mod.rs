@@ -4,7 +4,7 @@ mod varied;
 
 use crate::cast::{self, Brains, Reach, Seat};
 use crate::cluster;
-use crate::hosted::Guard;
+use crate::hosted::{self, Guard};
 use crate::rules;
 use crate::vary::{Conditions, Vary, entry_of};
 use crate::worlds::{Built, sides_of, world_of};
@@ -15,7 +15,7 @@ use sparrer_files::{self as files, Document, Error, Result, Source, VARY};
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_view::listed;
 use sparrer_world::TRACKS;
-use sparrer_world::{Controller, Episode, Metric, Outcome, Seed, Simulator, Starts};
+use sparrer_world::{Controllers, Episode, Metric, Outcome, Seed, Simulator, Start, Starts};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use varied::{Recast, Varied};
@@ -68,8 +68,12 @@ pub fn open_scenario(name: &str) -> Result<Document> {
     Document::parse(&Source::open(Category::Scenario, name, Path::new(""))?)
 }
 
-/// A recording may be too large to copy, so it is named in a way that holds from any folder.
-pub fn pin_tracks(resolved: &mut Document, written: &Document) -> Result<()> {
+/// A recording may be too large to copy, and a program cannot be. So both are named in a way that holds from any folder.
+pub fn pin_paths(resolved: &mut Document, written: &Document) -> Result<()> {
+    if let Some(folder) = hosted::folder_of(written)? {
+        resolved.remove(hosted::FOLDER);
+        resolved.set(hosted::FOLDER, folder.display().to_string().into(), &written.source);
+    }
     let pinned = |key: &str, name: &str| -> Result<toml::Value> {
         let path = if name.is_empty() { PathBuf::new() } else { written.locate(key, name)? };
         Ok(path.canonicalize().unwrap_or(path).display().to_string().into())
@@ -169,7 +173,7 @@ impl Setup {
         resolved.overlay(&cast);
         resolved.overlay(&asked);
         let mut portable = resolved.clone();
-        pin_tracks(&mut portable, scenario)?;
+        pin_paths(&mut portable, scenario)?;
         let tracks = portable.text(TRACKS)?.filter(|name| !name.is_empty()).map(PathBuf::from);
         let setup = Setup {
             name: scenario.source.name.clone(),
@@ -287,7 +291,7 @@ impl Setup {
         setup
     }
 
-    pub fn controllers(&self, seed: Seed, stand_in: Option<StandIn>) -> Vec<Box<dyn Controller>> {
+    pub fn controllers(&self, seed: Seed, stand_in: Option<StandIn>) -> Controllers {
         assert!(self.varied.is_none(), "an episode is played in the setup of its start");
         let controllers = self.seats.iter().map(|seat| {
             let stand_in = stand_in.filter(|stand_in| stand_in.cast_by == seat.cast_by);
@@ -296,8 +300,17 @@ impl Setup {
         controllers.collect()
     }
 
+    pub fn beginning(&self, seed: Seed, stand_in: Option<StandIn>) -> Start {
+        let own = self.seats.iter().enumerate().filter_map(|(index, seat)| {
+            let name =
+                seat.own_player().filter(|_| stand_in.is_none_or(|other| other.cast_by != seat.cast_by))?;
+            Some((index, name.into()))
+        });
+        Start { own_players: own.collect(), ..seed.into() }
+    }
+
     pub fn episode(&self, seed: Seed, stand_in: Option<StandIn>) -> Episode {
-        Episode::new(&self.scenario, seed, self.controllers(seed, stand_in))
+        Episode::new(&self.scenario, self.beginning(seed, stand_in), self.controllers(seed, stand_in))
     }
 
     /// Its world is a user's own, whose code runs under guard.
@@ -316,7 +329,8 @@ impl Setup {
             filled.map(|code| format!("`{code}`"))
         });
         let holes = Some(holes.collect::<Vec<_>>().join(", ")).filter(|holes| !holes.is_empty());
-        let brain = self.seats.first().map_or("", |seat| &seat.source.name);
+        let seat = stand_in.and_then(|stand_in| self.seat_of(stand_in.cast_by)).or(self.seats.first());
+        let brain = seat.map_or("", |seat| &seat.source.name);
         let holes = holes.map(|holes| format!(" (holding {holes})")).unwrap_or_default();
         Error::new(format!(
             "in {}, the episode of {brain}{holes} with seed {} failed: {fault}",

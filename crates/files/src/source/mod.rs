@@ -32,8 +32,8 @@ pub trait FileScope: std::fmt::Debug + Send + Sync {
     fn open(self: Arc<Self>, category: Category, name: &str, folder: &Path) -> Result<Arc<Source>>;
     /// Where a path leads on disk, unless that is outside the scope.
     fn locate(&self, path: &Path) -> Result<PathBuf>;
-    /// Whether its scenarios may play in worlds that the program itself has registered.
-    fn opens_registered_worlds(&self) -> bool {
+    /// Whether its scenarios may run the code of a user's own that this names: a world, or a policy.
+    fn may_run(&self, _code: &str) -> bool {
         false
     }
 }

@@ -3,14 +3,18 @@
 
 use super::state::{Encounter, State};
 use super::weights;
+use crate::winning::Winning;
 use sparrer_engine::cast::Seat;
 use sparrer_engine::rules::{BREACHES, SUCCESS};
 use sparrer_engine::run::Played;
+use sparrer_engine::runner::play_each;
 use sparrer_engine::setup::Setup;
-use sparrer_files::{Document, Error, OutFolder, Result, Source};
+use sparrer_files::{Document, Error, OutFolder, Result, Source, Stop};
 use sparrer_world::{Seed, Starts};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+const STARTS_FOR_PAR: usize = 40;
 
 /// What an adaptation is asked to do.
 #[derive(Clone)]
@@ -32,9 +36,8 @@ pub struct Adaptation {
     pub(super) setup: Setup,
     pub(super) seat: Seat,
     pub(super) state: State,
-    /// The place of the metric that says how an encounter ended.
-    result: usize,
-    /// What has changed since the last time: the rule base, or the scenario.
+    result: Winning,
+    /// What has changed since the last time, in the rule base or the scenario; and what counts as a win, if nothing says.
     pub edits: Vec<String>,
     /// Whom it plays, for its report: the other side's brains, unless a person or a link takes their place.
     pub opponent: Option<String>,
@@ -68,15 +71,17 @@ impl Adaptation {
         if target.is_some_and(|target| !(0.0..=1.0).contains(&target)) {
             return Err(Error::new("a target is a win rate, from 0 to 1"));
         }
-        let result = setup.side_metric(seat.side, SUCCESS).or(setup.side_metric(seat.side, "won"));
-        let result = result.ok_or_else(|| {
-            let side = &setup.scenario.sides()[seat.side].name;
-            Error::new(format!("`{}` does not say when `{side}` has won", setup.name)).help(format!(
-                "set `{side}.measure` to a condition over its metrics, or to a number from 0 to 1"
-            ))
-        })?;
+        let result = match Winning::stated(setup, seat.side, [SUCCESS, "won"]) {
+            Some(stated) => stated,
+            None => {
+                // They are the same on each day, so the par is.
+                let starts = Seed(0).derive("par").starts(Starts::Training, STARTS_FOR_PAR);
+                let starts: Vec<_> = starts.into_iter().map(|seed| (setup, setup.start(seed))).collect();
+                Winning::over_par(setup, &cast_by, play_each(&starts, &Stop::default(), |_| {})?.iter())
+            }
+        };
         let path = folder.join(Self::STATE);
-        let (folder, (state, edits)) = OutFolder::claim(&folder, |is_empty| {
+        let (folder, (state, mut edits)) = OutFolder::claim(&folder, |is_empty| {
             let mut state = match path.exists() {
                 true => State::load(&path)?,
                 false if is_empty => State::new(),
@@ -91,6 +96,7 @@ impl Adaptation {
             edits.extend(state.move_to(&setup.name));
             Ok((state, edits))
         })?;
+        edits.extend(result.warning(setup, &cast_by, "the rule base as it is written"));
         let opponent = setup.opponents_of(&cast_by);
         Ok(Adaptation {
             opponent,
@@ -171,10 +177,12 @@ impl Adaptation {
 
     /// From an encounter that it cast. Gives its result, from 0 for a defeat to 1 for a win.
     pub fn learn(&mut self, setup: &Setup, played: &Played) -> Result<f64> {
-        let won = played.outcome.metrics[self.result];
+        let won = self.result.of(&played.outcome.metrics);
         if !(0.0..=1.0).contains(&won) {
-            let (name, side) =
-                (&self.setup.metric_names()[self.result], &self.setup.scenario.sides()[self.seat.side].name);
+            let (name, side) = (
+                &self.setup.metric_names()[self.result.metric],
+                &self.setup.scenario.sides()[self.seat.side].name,
+            );
             return Err(Error::new(format!(
                 "`{name}` was {won}, but to learn from it, it must be from 0 to 1"
             ))

@@ -3,9 +3,10 @@
 use super::answer::{Answer, Estimate, Named, table};
 use super::host::{Dask, Host};
 use super::sparring::Sparring;
-use crate::roster::{MEASURES, Opponent, RosterSearch, Settings};
+use crate::roster::{Opponent, RosterSearch, Settings};
 use serde::{Deserialize, Serialize};
 use sparrer_engine::setup::Setup;
+use sparrer_engine::style::Measure;
 use sparrer_files::{self as files, OutFolder, Result};
 use sparrer_lang::Brain;
 use sparrer_view::{counted, figure, interval, summed_up};
@@ -53,14 +54,14 @@ pub struct Graded {
 pub struct Measured {
     #[serde(flatten)]
     pub value: Estimate,
-    pub unit: &'static str,
+    pub unit: String,
 }
 
 /// Two opponents by their numbers, and the measure that tells them apart, if one does.
 #[derive(Serialize)]
 pub struct Pair {
     pub opponents: [usize; 2],
-    pub measure: Option<&'static str>,
+    pub measure: Option<String>,
 }
 
 pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
@@ -93,11 +94,10 @@ pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
     let gallery = roster.gallery(&setup, &side, &settings, format!("A roster {setting}"), stop)?;
     let tactic = setup.seat_of(&side).map(|seat| seat.tactic.as_str()).filter(|name| *name != Brain::NEUTRAL);
     let setting = setting + &tactic.map(|name| format!(", with the tactic {name}")).unwrap_or_default();
-    let brains = roster
-        .opponents
-        .iter()
-        .zip(1..)
-        .map(|(one, number)| (one.file_name(number), with_heading(one, &setting)));
+    let brains =
+        roster.opponents.iter().zip(1..).map(|(one, number)| {
+            (one.file_name(number), with_heading(one, &roster.scale.measures, &setting))
+        });
     let mut results: Vec<(String, String)> = brains.collect();
     let paths: Vec<PathBuf> = results.iter().map(|(name, _)| out.join(name)).collect();
     results.push((GALLERY.into(), gallery));
@@ -118,10 +118,15 @@ pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
     );
     let pairs = roster.pairs().map(|(pair, contrast)| Pair {
         opponents: pair.map(|place| place + 1),
-        measure: (contrast.gap > 0.0).then_some(MEASURES[contrast.measure].name),
+        measure: (contrast.gap > 0.0).then(|| roster.scale.measures[contrast.measure].name.clone()),
     });
     let found = Rostered {
-        opponents: roster.opponents.iter().zip(&paths).map(|(one, path)| graded(one, path)).collect(),
+        opponents: roster
+            .opponents
+            .iter()
+            .zip(&paths)
+            .map(|(one, path)| graded(one, &roster.scale.measures, path))
+            .collect(),
         pairs: pairs.collect(),
         gallery: out.join(GALLERY).display().to_string(),
         elites: roster.archive.len(),
@@ -131,9 +136,9 @@ pub fn roster(request: &Roster, host: &Host) -> Result<Answer<Rostered>> {
 }
 
 /// Its text, under comments that say how it fights.
-fn with_heading(opponent: &Opponent, setting: &str) -> String {
+fn with_heading(opponent: &Opponent, measures: &[Measure], setting: &str) -> String {
     let Opponent { brain, label, profile, .. } = opponent;
-    let known = MEASURES.iter().zip(&profile.measures).filter(|(_, value)| value.mean.is_finite());
+    let known = measures.iter().zip(&profile.measures).filter(|(_, value)| value.mean.is_finite());
     let measures =
         known.map(|(measure, value)| format!("  {}: {} {}", measure.name, summed_up(value), measure.unit));
     let lines = [
@@ -143,10 +148,11 @@ fn with_heading(opponent: &Opponent, setting: &str) -> String {
     files::under_comments(lines.into_iter().chain(measures), &brain.text)
 }
 
-fn graded(Opponent { label, profile, .. }: &Opponent, path: &Path) -> Graded {
-    let measures = MEASURES.iter().zip(&profile.measures);
-    let measures = measures
-        .map(|(measure, value)| (measure.name.into(), Measured { value: value.into(), unit: measure.unit }));
+fn graded(Opponent { label, profile, .. }: &Opponent, measures: &[Measure], path: &Path) -> Graded {
+    let measures = measures.iter().zip(&profile.measures);
+    let measures = measures.map(|(measure, value)| {
+        (measure.name.clone(), Measured { value: value.into(), unit: measure.unit.clone() })
+    });
     Graded {
         path: path.display().to_string(),
         label: label.clone(),

@@ -2,6 +2,7 @@
 
 use super::Settings;
 use crate::search::fitness;
+use sparrer_engine::hosted::USUAL_EXPERIMENT;
 use sparrer_engine::vary::entry_of;
 use sparrer_engine::worlds::{sides_of, world_of};
 use sparrer_files::library::Category;
@@ -61,6 +62,12 @@ impl Documents {
 /// An override goes to the experiment if that has such a key, and else to its scenario.
 pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents> {
     let mut document = Document::parse(source)?;
+    let is_own_world = document.get("scenario").is_none()
+        && document.get("world").is_some()
+        && !world_of(&document)?.is_built_in;
+    let usual =
+        is_own_world.then(|| Document::parse(&Source::named(&source.name, USUAL_EXPERIMENT))).transpose()?;
+    let given = usual.map(|usual| std::mem::replace(&mut document, usual));
     document.take_format()?;
     let mut overrides = overrides.clone();
     if overrides.get("scenario").is_some_and(Value::is_str) {
@@ -72,6 +79,7 @@ pub fn separate(source: &Arc<Source>, overrides: &Document) -> Result<Documents>
             Document::parse(&document.open("scenario", Category::Scenario, name)?)?
         }
         Some(_) => document.split_off("scenario")?,
+        None if given.is_some() => given.expect("it is some"),
         None => {
             let is_scenario = document.get("world").is_some();
             let help = if is_scenario {

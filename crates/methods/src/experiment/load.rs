@@ -92,11 +92,11 @@ impl Experiment {
     fn of_side(documents: &Documents, side: &str, other: Option<&str>) -> Result<Experiment> {
         let (document, settings) = (&documents.experiment, documents.settings()?);
         let [judging, training, baseline] = setups(documents, side, other)?;
-        let (played, _) =
-            cast::select(baseline.scenario.sides(), side).map_err(|error| document.point("side", error))?;
+        let played =
+            cast::judged(baseline.scenario.sides(), side).map_err(|error| document.point("side", error))?;
         let metric = Metric::find(&baseline, side, settings.test.metric.as_deref());
         let metric = metric.map_err(|error| document.point("test.metric", error))?;
-        let fitness = Fitness::read(document, &baseline.metric_names(), played)?;
+        let fitness = Fitness::read(document, &baseline.metric_names(), &played)?;
 
         let sketch = seat_in(&judging, side, document)?;
         let open_holes = training.open_holes(sketch)?;

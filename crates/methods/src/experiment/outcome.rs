@@ -128,8 +128,13 @@ pub fn conclude(
     let watched = conduct::watch(setup, &experiment.side, if has_timeouts { few } else { &[] }, stop)?;
     let stalling =
         conduct::stalling(&watched, |metrics| -experiment.fitness.sign() * experiment.fitness.value(metrics));
-    let warnings =
-        [experiment.warnings(), held_out.warnings(), unranked(experiment, &state), folder.warnings()];
+    let warnings = [
+        experiment.warnings(),
+        held_out.warnings(),
+        unranked(experiment, &state),
+        rivals_within(experiment, &held_out),
+        folder.warnings(),
+    ];
     Ok(Finished {
         state,
         champion: experiment.seat(setup).clone(),
@@ -143,6 +148,21 @@ pub fn conclude(
         report: PathBuf::new(),
         held_out,
     })
+}
+
+/// A warning, if the seats of the side that evolved seem to win only what the others lose.
+fn rivals_within(experiment: &Experiment, held_out: &Comparison) -> Vec<String> {
+    let (side, metric) =
+        (&experiment.judging.scenario.sides()[experiment.seat(&experiment.judging).side], &experiment.metric);
+    let is_void = held_out.outcomes.iter().flatten().all(|outcome| outcome.metrics[metric.index] == 0.0);
+    let warning = format!(
+        "`{}` was 0 in every episode; if the seats of `{1}` are rivals, evolve one of them: --set side={1}.1",
+        metric.name, side.name
+    );
+    (is_void && side.seat_metrics.len() > 1 && experiment.side == side.name)
+        .then_some(warning)
+        .into_iter()
+        .collect()
 }
 
 /// A warning, if the fitness could not rank some brains.

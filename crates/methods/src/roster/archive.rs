@@ -2,7 +2,7 @@
 //! A brain is better the nearer its win rate is to its grade, so weak and strong opponents both survive.
 
 use super::profile::{Fight, Profile};
-use sparrer_engine::style::MEASURES;
+use super::scale::Scale;
 use sparrer_evolve::Genome;
 use std::collections::BTreeMap;
 
@@ -17,23 +17,23 @@ pub struct Elite {
 
 pub struct Archive<'a> {
     grades: &'a [f64],
-    axes: Vec<usize>,
+    scale: &'a Scale,
     /// By grade and cell.
     elites: BTreeMap<(usize, Vec<i64>), Elite>,
 }
 
 impl<'a> Archive<'a> {
-    pub fn new(grades: &'a [f64], axes: Vec<usize>) -> Self {
-        Archive { grades, axes, elites: BTreeMap::new() }
+    pub fn new(grades: &'a [f64], scale: &'a Scale) -> Self {
+        Archive { grades, scale, elites: BTreeMap::new() }
     }
 
     /// One that has no value on an axis, as one that never shoots has no range at launch, has no cell.
     pub fn offer(&mut self, genome: Genome, profile: Profile) {
         let bin = |axis: &usize| {
-            let steps = profile.measures[*axis].mean / MEASURES[*axis].step;
+            let steps = profile.measures[*axis].mean / self.scale.steps[*axis];
             steps.is_finite().then(|| steps.floor() as i64)
         };
-        let Some(cell) = self.axes.iter().map(bin).collect() else { return };
+        let Some(cell) = self.scale.axes.iter().map(bin).collect() else { return };
         let misfit = |profile: &Profile, grade: usize| profile.misfit(self.grades[grade]);
         let grade =
             (0..self.grades.len()).min_by(|a, b| misfit(&profile, *a).total_cmp(&misfit(&profile, *b)));

@@ -2,16 +2,17 @@
 
 use super::{Opponent, Roster, Settings};
 use sparrer_engine::live::Script;
-use sparrer_engine::record::{Packer, size_of_episode};
+use sparrer_engine::record::Packer;
 use sparrer_engine::run::play_script;
 use sparrer_engine::setup::Setup;
-use sparrer_engine::style::MEASURES;
 use sparrer_files::{Result, Stop};
 use sparrer_view::{Exhibit, Gallery, MeasureInfo};
 use sparrer_world::Seed;
 
 /// Of each replay, so that the page stays light.
-const MOST_POSITIONS: u64 = 6000;
+const MOST_POSITIONS: u64 = 8000;
+/// A world of the user's may have only plots and pictures, which weigh more.
+const MOST_IN_OWN_WORLD: u64 = 60_000;
 
 impl Roster {
     /// The start on which the opponents, taken together, fight most as they do on average.
@@ -20,10 +21,8 @@ impl Roster {
         const FAR_OFF: f64 = 3.0;
         let oddness = |opponent: &Opponent, start: usize| -> f64 {
             let values =
-                opponent.fights[start].measures.iter().zip(&opponent.profile.measures).zip(&MEASURES);
-            values
-                .map(|((value, usual), measure)| ((value - usual.mean).abs() / measure.step).min(FAR_OFF))
-                .sum()
+                opponent.fights[start].measures.iter().zip(&opponent.profile.measures).zip(&self.scale.steps);
+            values.map(|((value, usual), step)| ((value - usual.mean).abs() / step).min(FAR_OFF)).sum()
         };
         let of_all =
             |start: usize| self.opponents.iter().map(|opponent| oddness(opponent, start)).sum::<f64>();
@@ -41,27 +40,30 @@ impl Roster {
     ) -> Result<String> {
         let (seed, sketch) =
             (self.typical_start(), &setup.seat_of(side).expect("the side has a seat").source);
-        let [updates, entities] = size_of_episode(setup, seed, setup.scenario.tick_limit);
+        let most = if setup.is_registered() { MOST_IN_OWN_WORLD } else { MOST_POSITIONS };
         let exhibits = self.opponents.iter().zip(1..).map(|(opponent, number)| {
             let setup = setup.with_variant(side, sketch, &opponent.brain).into_start(seed)?;
-            let stride = (updates * entities).div_ceil(MOST_POSITIONS).max(1);
-            let mut packer = Packer::of(format!("{number}. {}", opponent.label), &setup, stride);
+            let mut packer = Packer::within(most, format!("{number}. {}", opponent.label), &setup);
             play_script(&setup, seed, &Script::default(), &mut [&mut packer], stop)?;
             Ok(Exhibit {
                 replay: packer.replay.without_detail(),
                 file: opponent.file_name(number),
                 win_rate: opponent.profile.win_rate,
                 draws: opponent.profile.draws,
-                measures: opponent.profile.measures.into(),
+                measures: opponent.profile.measures.clone(),
             })
         });
-        let axes = settings.axes();
+        let axes = &self.scale.axes;
         let gallery = Gallery {
             title,
             exhibits: exhibits.collect::<Result<_>>()?,
-            measures: MEASURES
-                .map(|measure| MeasureInfo { name: measure.name, unit: measure.unit, help: measure.help })
-                .into(),
+            measures: self
+                .scale
+                .measures
+                .iter()
+                .cloned()
+                .map(|it| MeasureInfo { name: it.name, unit: it.unit, help: it.help })
+                .collect(),
             told_apart: self
                 .pairs()
                 .filter(|pair| pair.1.gap > 0.0)
@@ -71,7 +73,7 @@ impl Roster {
             archive: self
                 .archive
                 .iter()
-                .map(|elite| elite.measures.map(|measure| measure.mean).into())
+                .map(|elite| elite.measures.iter().map(|measure| measure.mean).collect())
                 .collect(),
             starts: self.starts.len(),
             replayed_seed: seed.0,

@@ -6,12 +6,12 @@ mod gallery;
 mod labels;
 mod pick;
 mod profile;
+mod scale;
 mod search;
 mod settings;
 
 pub use search::RosterSearch;
 pub use settings::{Settings, Table};
-pub use sparrer_engine::style::MEASURES;
 
 use itertools::Itertools;
 use profile::{Contrast, Fight, Profile};
@@ -35,6 +35,7 @@ pub struct Roster {
     /// Every elite, as its few training starts showed it.
     pub archive: Vec<Profile>,
     pub starts: Vec<Seed>,
+    pub scale: scale::Scale,
 }
 
 impl Opponent {
@@ -49,14 +50,16 @@ impl Roster {
     pub fn pairs(&self) -> impl Iterator<Item = ([usize; 2], Contrast)> {
         let all = &self.opponents;
         let pairs = (0..all.len()).array_combinations();
-        pairs.map(|[one, other]| ([one, other], all[one].profile.contrast(&all[other].profile)))
+        pairs.map(|[one, other]| {
+            ([one, other], all[one].profile.contrast(&all[other].profile, &self.scale.steps))
+        })
     }
 
     /// Where it falls short of what was asked for.
     pub fn warnings(&self, settings: &Settings) -> Vec<String> {
         const MOST_NAMED: usize = 10;
         const MEND: &str = "give the sketch more holes or wider ranges, or raise `roster.generations`";
-        let (mut warnings, found) = (Vec::new(), self.opponents.len());
+        let (mut warnings, found) = (Vec::from_iter(self.scale.warning.clone()), self.opponents.len());
         if found < settings.size {
             warnings.push(format!("the sketch gave only {found} of {} opponents; {MEND}", settings.size));
         }

@@ -1,6 +1,5 @@
 //! What a brain's fights say of it, and how clearly two brains differ.
 
-use sparrer_engine::style::MEASURES;
 use sparrer_world::stats::{Bounds, Summary};
 
 /// A measure counts only if it had its occasion in this share of the fights.
@@ -8,15 +7,9 @@ const LEAST_SHARE: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Fight {
-    pub measures: [f64; MEASURES.len()],
-    pub metrics: Vec<f64>,
-}
-
-/// The places of the side's own metrics.
-#[derive(Clone, Copy)]
-pub struct Scoring {
-    pub won: usize,
-    pub breaches: Option<usize>,
+    pub measures: Vec<f64>,
+    pub won: f64,
+    pub has_breach: bool,
 }
 
 #[derive(Clone)]
@@ -26,7 +19,7 @@ pub struct Profile {
     /// Shares of the fights.
     pub draws: f64,
     pub breaching: f64,
-    pub measures: [Summary; MEASURES.len()],
+    pub measures: Vec<Summary>,
 }
 
 /// The measure in which two brains differ most clearly.
@@ -38,11 +31,10 @@ pub struct Contrast {
 }
 
 impl Profile {
-    pub fn of(fights: &[Fight], scoring: Scoring) -> Profile {
-        let won: Vec<f64> = fights.iter().map(|fight| fight.metrics[scoring.won]).collect();
+    pub fn of(fights: &[Fight]) -> Profile {
+        let won: Vec<f64> = fights.iter().map(|fight| fight.won).collect();
         let share = |count: usize| count as f64 / fights.len() as f64;
-        let breaches = |fight: &&Fight| scoring.breaches.is_some_and(|place| fight.metrics[place] > 0.0);
-        let measures = std::array::from_fn(|measure| {
+        let measures = (0..fights[0].measures.len()).map(|measure| {
             let values: Vec<f64> = fights
                 .iter()
                 .map(|fight| fight.measures[measure])
@@ -53,8 +45,8 @@ impl Profile {
         Profile {
             win_rate: Summary::of(&won, Bounds::SHARE),
             draws: share(won.iter().filter(|won| **won == 0.5).count()),
-            breaching: share(fights.iter().filter(breaches).count()),
-            measures,
+            breaching: share(fights.iter().filter(|fight| fight.has_breach).count()),
+            measures: measures.collect(),
         }
     }
 
@@ -65,10 +57,10 @@ impl Profile {
         (self.win_rate.mean - grade).abs() + (self.draws - 0.2).max(0.0) / 2.0 + unlawful
     }
 
-    pub fn contrast(&self, other: &Profile) -> Contrast {
+    pub fn contrast(&self, other: &Profile, steps: &[f64]) -> Contrast {
         let mut clearest = Contrast { measure: 0, gap: f64::NEG_INFINITY };
         for (measure, (own, other)) in self.measures.iter().zip(&other.measures).enumerate() {
-            let gap = ((own.mean - other.mean).abs() - own.ci95() - other.ci95()) / MEASURES[measure].step;
+            let gap = ((own.mean - other.mean).abs() - own.ci95() - other.ci95()) / steps[measure];
             // The intervals use the platform's maths, whose last bits must not decide anything.
             let gap = (gap * 1e6).round() / 1e6;
             if gap > clearest.gap {

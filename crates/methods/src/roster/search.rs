@@ -2,13 +2,14 @@
 
 use super::archive::{Archive, Elite};
 use super::pick::pick;
-use super::profile::{Fight, Profile, Scoring};
+use super::profile::{Fight, Profile};
+use super::scale::{Scale, check_axes};
 use super::{Opponent, Roster, Settings, labels};
 use sparrer_engine::cast::Seat;
 use sparrer_engine::runner::evaluate;
 use sparrer_engine::setup::{Setup, StandIn};
 use sparrer_evolve::{Genome, Search};
-use sparrer_files::{Error, Result, Source, Stop};
+use sparrer_files::{Result, Source, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Outcome, Seed, Starts, Stream};
 use std::collections::HashSet;
@@ -21,7 +22,6 @@ pub struct RosterSearch<'a> {
     setup: &'a Setup,
     sketch: &'a Seat,
     open: Vec<usize>,
-    scoring: Scoring,
     settings: &'a Settings,
     seed: Seed,
     stop: &'a Stop,
@@ -39,28 +39,22 @@ impl<'a> RosterSearch<'a> {
         stop: &'a Stop,
     ) -> Result<Self> {
         let sketch = setup.seat_to_change(side)?;
-        let won = setup.side_metric(sketch.side, "won").filter(|_| setup.scenario.backdrop.radar.is_some());
-        let won = won.ok_or_else(|| {
-            Error::new(format!(
-                "a roster is graded by fights won and told apart by how it flies, and `{}` has neither",
-                setup.name
-            ))
-            .help("use a scenario such as `duel`")
-        })?;
+        check_axes(setup, side, settings)?;
         setup.check_runnable(&[side])?;
-        let scoring =
-            Scoring { won, breaches: setup.side_metric(sketch.side, sparrer_engine::rules::BREACHES) };
-        Ok(RosterSearch { setup, sketch, open: setup.open_holes(sketch)?, scoring, settings, seed, stop })
+        Ok(RosterSearch { setup, sketch, open: setup.open_holes(sketch)?, settings, seed, stop })
     }
 
     pub fn find(&self, progress: Progress) -> Result<Roster> {
         let Settings { size, win_rates, validation_starts, test_starts, .. } = self.settings;
-        let mut elites = self.explore(progress)?;
+        let (mut elites, scale) = self.explore(progress)?;
         let archive = elites.iter().map(|elite| elite.profile.clone()).collect();
         let starts = self.seed.starts(Starts::Validation, validation_starts.iter().sum());
         let narrowed = |elites: &[Elite], count: usize| -> Vec<Elite> {
             let profiles: Vec<&Profile> = elites.iter().map(|elite| &elite.profile).collect();
-            pick(&profiles, win_rates, count).into_iter().map(|place| elites[place].clone()).collect()
+            pick(&profiles, &scale.steps, win_rates, count)
+                .into_iter()
+                .map(|place| elites[place].clone())
+                .collect()
         };
         let mut played = 0;
         for (round, count) in validation_starts.iter().enumerate() {
@@ -69,16 +63,16 @@ impl<'a> RosterSearch<'a> {
             let fights =
                 self.play(&brains, &starts[played..played + count], "measuring the elites", progress)?;
             for (elite, fights) in elites.iter_mut().zip(fights) {
-                elite.fights.extend(fights);
-                elite.profile = Profile::of(&elite.fights, self.scoring);
+                elite.fights.extend(fights.iter().map(|outcome| scale.fight(outcome)));
+                elite.profile = Profile::of(&elite.fights);
             }
             played += count;
         }
-        let opponents = self.test(&narrowed(&elites, *size), progress)?;
-        Ok(Roster { opponents, archive, starts: self.seed.starts(Starts::Test, *test_starts) })
+        let opponents = self.test(&narrowed(&elites, *size), &scale, progress)?;
+        Ok(Roster { opponents, archive, starts: self.setup.test_starts(self.seed, *test_starts), scale })
     }
 
-    fn explore(&self, progress: Progress) -> Result<Vec<Elite>> {
+    fn explore(&self, progress: Progress) -> Result<(Vec<Elite>, Scale)> {
         let Settings { population, max_nodes, win_rates, training_starts, .. } = self.settings;
         let breeding = sparrer_evolve::Settings {
             population: *population,
@@ -89,18 +83,36 @@ impl<'a> RosterSearch<'a> {
         let search = Search::new(&self.sketch.brain, &breeding)
             .map_err(|refusal| self.sketch.source.error(refusal.message))?
             .only_in(&self.open);
-        let (mut archive, mut seen) = (Archive::new(win_rates, self.settings.axes()), HashSet::new());
-        for generation in 0..self.settings.generations as u64 {
-            let seed = self.seed.derive("roster").at(generation);
+        let (mut seen, seed_of) = (HashSet::new(), |generation| self.seed.derive("roster").at(generation));
+        let mut is_new = |genome: &Genome| seen.insert(search.texts(genome));
+        let play = |batch: &[Genome], seed: Seed| {
+            self.play(
+                &self.brains(batch.iter()),
+                &seed.starts(Starts::Training, *training_starts),
+                "searching",
+                progress,
+            )
+        };
+        let founders = |seed: Seed| {
+            search.first_population(&mut seed.rng()).into_iter().map(|genome| search.tidied(genome))
+        };
+        let first: Vec<Genome> = founders(seed_of(0)).filter(&mut is_new).collect();
+        let outcomes = play(&first, seed_of(0))?;
+        let scale = Scale::new(self.setup, &self.sketch.cast_by, self.settings, &outcomes);
+        let mut archive = Archive::new(win_rates, &scale);
+        let offer = |archive: &mut Archive, batch: Vec<Genome>, outcomes: Vec<Vec<Outcome>>| {
+            for (genome, outcomes) in batch.into_iter().zip(outcomes) {
+                archive.offer(
+                    genome,
+                    Profile::of(&outcomes.iter().map(|outcome| scale.fight(outcome)).collect::<Vec<_>>()),
+                );
+            }
+        };
+        offer(&mut archive, first, outcomes);
+        for seed in (1..self.settings.generations as u64).map(seed_of) {
             let (mut rng, parents) = (seed.rng(), archive.parents());
-            let mut is_new = |genome: &Genome| seen.insert(search.texts(genome));
             let batch: Vec<Genome> = if parents.is_empty() {
-                search
-                    .first_population(&mut rng)
-                    .into_iter()
-                    .map(|genome| search.tidied(genome))
-                    .filter(is_new)
-                    .collect()
+                founders(seed).filter(&mut is_new).collect()
             } else {
                 let parent = |draw: Seed| {
                     let of_grade = &parents[(draw.at(0).fraction() * parents.len() as f64) as usize];
@@ -111,35 +123,41 @@ impl<'a> RosterSearch<'a> {
                     draws.map(|draw| search.varied(parent(draw.at(0)), parent(draw.at(1)), &mut rng));
                 children.filter(&mut is_new).take(*population).collect()
             };
-            let starts = seed.starts(Starts::Training, *training_starts);
-            let fights = self.play(&self.brains(batch.iter()), &starts, "searching", progress)?;
-            for (genome, fights) in batch.into_iter().zip(fights) {
-                archive.offer(genome, Profile::of(&fights, self.scoring));
-            }
+            let outcomes = play(&batch, seed)?;
+            offer(&mut archive, batch, outcomes);
         }
         let elites = archive.into_elites();
         if elites.is_empty() {
             let message = format!(
                 "no variant of this brain showed each of {} in its fights",
-                self.settings.axes.join(", ")
+                scale
+                    .axes
+                    .iter()
+                    .map(|axis| scale.measures[*axis].name.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
-            let help = "it must meet the other side and fire; or choose other `roster.axes`";
+            let help = "each must have its occasion, as a range at launch needs a shot; or choose other `roster.axes`";
             return Err(self.sketch.source.error(message).help(help));
         }
-        Ok(elites)
+        Ok((elites, scale))
     }
 
     /// What is tested is the text that will be saved. They come from the weakest up.
-    fn test(&self, elites: &[Elite], progress: Progress) -> Result<Vec<Opponent>> {
+    fn test(&self, elites: &[Elite], scale: &Scale, progress: Progress) -> Result<Vec<Opponent>> {
         let load = |elite: &Elite| {
             let source = Source::named(&self.sketch.source.name, &self.sketch.brain.text_with(&elite.genome));
             Ok(Arc::new(source.load_brain(std::slice::from_ref(&self.sketch.brain.role))?))
         };
         let brains = elites.iter().map(load).collect::<Result<Vec<_>>>()?;
         let starts = self.seed.starts(Starts::Test, self.settings.test_starts);
-        let fights = self.play(&brains, &starts, "testing the roster", progress)?;
-        let profiles: Vec<Profile> = fights.iter().map(|fights| Profile::of(fights, self.scoring)).collect();
-        let labels = labels::labels(&profiles.iter().collect::<Vec<_>>());
+        let played = self.play(&brains, &starts, "testing the roster", progress)?;
+        let fights: Vec<Vec<Fight>> = played
+            .iter()
+            .map(|outcomes| outcomes.iter().map(|outcome| scale.fight(outcome)).collect())
+            .collect();
+        let profiles: Vec<Profile> = fights.iter().map(|fights| Profile::of(fights)).collect();
+        let labels = labels::labels(&profiles.iter().collect::<Vec<_>>(), &scale.measures, &scale.steps);
         let opponents = brains.into_iter().zip(labels).zip(profiles.into_iter().zip(fights));
         let mut opponents: Vec<Opponent> = opponents
             .map(|((brain, label), (profile, fights))| Opponent { brain, label, profile, fights })
@@ -159,18 +177,14 @@ impl<'a> RosterSearch<'a> {
         starts: &[Seed],
         stage: &'static str,
         progress: Progress,
-    ) -> Result<Vec<Vec<Fight>>> {
+    ) -> Result<Vec<Vec<Outcome>>> {
         let (mut setup, cast_by) = (self.setup.clone(), &self.sketch.cast_by);
         setup.extras.style_of = Some(cast_by.clone());
         let stand_ins: Vec<_> = brains.iter().map(|brain| StandIn { cast_by, brain }).collect();
-        let starts: Vec<_> = starts.iter().map(|seed| (&setup, *seed)).collect();
+        let starts: Vec<_> = starts.iter().map(|seed| (&setup, setup.start(*seed))).collect();
         let batch = evaluate(&stand_ins, &starts, None, self.stop, |count| progress(stage, count))?;
-        let fight = |Outcome { style, metrics, .. }: &Outcome| Fight {
-            measures: std::array::from_fn(|measure| style[measure]),
-            metrics: metrics.clone(),
-        };
         Ok((0..brains.len())
-            .map(|brain| batch.outcomes.iter().map(|start| fight(&start[brain])).collect())
+            .map(|brain| batch.outcomes.iter().map(|start| start[brain].clone()).collect())
             .collect())
     }
 }

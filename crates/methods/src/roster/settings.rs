@@ -4,9 +4,7 @@ use crate::compare::check_round;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use sparrer_engine::style::MEASURES;
 use sparrer_files::{Document, Result};
-use sparrer_lang::suggest;
 
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -19,10 +17,9 @@ pub struct Settings {
     #[default(vec![0.3, 0.5, 0.7])]
     #[schemars(length(min = 1, max = 30), inner(range(min = 0, max = 1)))]
     pub win_rates: Vec<f64>,
-    /// The measures that span the archive, beside the grade. All measures count when opponents are picked
-    #[default(["launch_range", "altitude", "push"].map(String::from).into())]
+    /// The measures that span the archive, beside the grade; the first three if left out. All measures count when opponents are picked
     #[schemars(length(min = 1, max = 8))]
-    pub axes: Vec<String>,
+    pub axes: Option<Vec<String>>,
     /// Batches of new brains, counting the first
     #[default(12)]
     #[schemars(range(min = 1, max = 10_000))]
@@ -66,19 +63,7 @@ impl Settings {
             check_round(settings.entrants(round), *starts)
                 .map_err(|message| own.error("roster.validation_starts", message))?;
         }
-        let names = || MEASURES.iter().map(|measure| measure.name);
-        match settings.axes.iter().find(|axis| names().all(|name| name != *axis)) {
-            Some(axis) => Err(own
-                .error("roster.axes", format!("there is no measure `{axis}`"))
-                .help(suggest(axis, names()))),
-            None => Ok(settings),
-        }
-    }
-
-    /// The axes' places among the measures.
-    pub(super) fn axes(&self) -> Vec<usize> {
-        let place = |axis: &String| MEASURES.iter().position(|measure| measure.name == axis);
-        self.axes.iter().filter_map(place).collect()
+        Ok(settings)
     }
 
     /// How many elites play this round of validation.

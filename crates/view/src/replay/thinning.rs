@@ -44,6 +44,7 @@ impl Replay {
         self.times = self.times.iter().copied().step_by(2).collect();
         self.events.halve();
         self.marks.thin();
+        self.images.thin();
         self.tracks.iter_mut().for_each(Track::thin);
         self.tracks.retain(|track| track.frames() > 0);
         self.track_of = self.tracks.iter().enumerate().map(|(index, track)| (track.id, index)).collect();
@@ -82,7 +83,7 @@ mod tests {
             };
             replay.add_frame(
                 time,
-                &Picture { entities: (0..20).filter(is_there).map(entity).collect(), marks: Vec::new() },
+                &Picture { entities: (0..20).filter(is_there).map(entity).collect(), ..Picture::default() },
             );
         };
         let shown = |replay: &Replay| {

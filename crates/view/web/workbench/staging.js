@@ -5,7 +5,7 @@ import { call, library } from "sparrer/workbench/api";
 import { forms } from "sparrer/workbench/drafts";
 import { button, counted, field, hint, offer, offerFiles, section, withCode } from "sparrer/workbench/widgets";
 
-/** @typedef {{name: string, role: string, controls: import("sparrer/workbench/game").Controls, has_rules: boolean, seats: string[], brain: string | null, tactic: string, tactics: string[], draws: {brain: boolean, tactic: boolean}}} Side Or a seat that is cast alone. */
+/** @typedef {{name: string, role: string, others: string[], controls: import("sparrer/workbench/game").Controls, has_rules: boolean, seats: string[], brain: string | null, tactic: string, tactics: string[], draws: {brain: boolean, tactic: boolean}}} Side Or a seat that is cast alone. */
 /** @typedef {Record<string, {brain?: string, tactic?: string}>} Choices What differs from the scenario, by side or seat. */
 /** @typedef {{scenario: string, seed: number, settings: string, sides: Choices}} Staging */
 
@@ -118,7 +118,7 @@ export class StagingForm {
     update(this.#cast, this.sides.map((side) => {
       const [brain, tactic] = ["brain", "tactic"].map((part) => element("select", { "data-side": side.name, "data-part": part, "aria-label": `${side.name} ${part}` }));
       const isOptional = side.seats.length === 0 || this.#choices[side.name]?.brain;
-      offerFiles(brain, library.brainsFor(side.role), chosen(side, "brain"), side.draws.brain ? [DRAWN] : isOptional ? [AS_WRITTEN] : []);
+      offerFiles(brain, [...library.brainsFor(side.role), ...side.others.map((name) => ({ name, is_built_in: true }))], chosen(side, "brain"), side.draws.brain ? [DRAWN] : isOptional ? [AS_WRITTEN] : []);
       offer(tactic, [...(side.draws.tactic ? [DRAWN] : this.#choices[side.name]?.tactic ? [AS_WRITTEN] : []), ...side.tactics]);
       const title = element("h3", "", side.name, side.seats.length > 0 && element("small", "", counted(side.seats.length, "seat")));
       return element("section", { "data-key": side.name }, title, field("Brain", brain), side.tactics.length > 1 && !side.draws.brain && field("Tactic", tactic));

@@ -3,7 +3,7 @@
 import { goalColour } from "sparrer/canvas";
 import { element, icon, update } from "sparrer/dom";
 import { STATUS_MARKS, state } from "sparrer/inspector";
-import { goalName, nameOf, stepsToShow, takesPart, updateAt } from "sparrer/replay";
+import { goalName, nameOf, ownPlayer, stepsToShow, takesPart, updateAt, whyNoMind } from "sparrer/replay";
 import { oneAtATime, sleep } from "sparrer/workbench/api";
 import { termTree, valueText } from "sparrer/workbench/terms";
 import { figure, hint, offer, section, withCode } from "sparrer/workbench/widgets";
@@ -112,7 +112,7 @@ function describe(replay, why, { frame, seat }, focus, stops, canTune) {
   const track = replay.byId.get(seat);
   if (replay.minds.length === 0) return [hint("This recording has no agents to ask.")];
   if (!takesPart(replay, seat, frame)) return [hint(`${replay.minds[seat]?.name} is gone at this moment.`)];
-  if (!why) return [hint(state(track, frame)), hint("Nothing is recorded of its mind.")];
+  if (!why) return [hint(state(track, frame)), hint(replay.minds[seat].running.length > 0 || ownPlayer(replay.minds[seat]) ? whyNoMind(replay.minds[seat]) : "Nothing is recorded of its mind.")];
   /** @param {[string, Value][]} pairs */
   const table = (pairs) => pairs.slice(0, MOST_ROWS).map(([name, value]) => element("div", "term", element("code", "", name), element("span", "value", valueText(replay, value))));
   const sensors = element("details", { "data-key": "sensors", class: "fold" }, element("summary", "", element("h3", "", "Sensors")), table(why.sensors));

@@ -1,5 +1,6 @@
-//! Named measures of how a side fights. They are taken from what the world draws, as a spectator would take them.
+//! How a side flies, from what the world draws.
 
+use super::{Mean, Measure, Style, UPDATES_IN_A_LOOK};
 use crate::runner::Spectator;
 use crate::setup::Setup;
 use sparrer_world::{Entity, Episode, EventKind, Shape};
@@ -9,21 +10,18 @@ const FT: f64 = 0.3048;
 const KT: f64 = NM / 3600.0;
 /// An aircraft is in the fight while a hostile one is within this share of the radar's range.
 const ENGAGED: f64 = 2.0 / 3.0;
-const UPDATES_IN_A_LOOK: u64 = 4;
 
-pub struct Measure {
-    pub name: &'static str,
-    pub unit: &'static str,
-    pub help: &'static str,
-    /// A difference that shows in a replay. It is the width of the archive's cells, and makes measures comparable.
-    pub step: f64,
-    /// For a low value, and for a high one.
-    pub words: [&'static str; 2],
-    read: fn(&Style) -> f64,
+struct Row {
+    name: &'static str,
+    unit: &'static str,
+    help: &'static str,
+    step: f64,
+    words: [&'static str; 2],
+    read: fn(&Flights) -> f64,
 }
 
-pub const MEASURES: [Measure; 8] = [
-    Measure {
+const ROWS: [Row; 8] = [
+    Row {
         name: "launch_range",
         unit: "nm",
         help: "The mean range to the target when it fires",
@@ -31,15 +29,15 @@ pub const MEASURES: [Measure; 8] = [
         words: ["shoots from close in", "shoots from afar"],
         read: |style| style.launch_range.value() / NM,
     },
-    Measure {
+    Row {
         name: "altitude",
         unit: "ft",
-        help: "Its mean altitude in the fight",
+        help: "Its mean altitude in the fight, which is while a hostile aircraft is within two thirds of the radar's range",
         step: 6000.0,
         words: ["flies low", "flies high"],
         read: |style| style.altitude.value() / FT,
     },
-    Measure {
+    Row {
         name: "push",
         unit: "nm",
         help: "How far an aircraft gets from its start toward the other side's",
@@ -47,7 +45,7 @@ pub const MEASURES: [Measure; 8] = [
         words: ["holds back", "pushes deep"],
         read: |style| style.mean_of(|flight| flight.furthest) / NM,
     },
-    Measure {
+    Row {
         name: "distance_kept",
         unit: "nm",
         help: "The closest that an aircraft comes to a hostile one",
@@ -55,7 +53,7 @@ pub const MEASURES: [Measure; 8] = [
         words: ["presses close", "keeps its distance"],
         read: |style| style.mean_of(|flight| flight.closest) / NM,
     },
-    Measure {
+    Row {
         name: "shots",
         unit: "",
         help: "The missiles that an aircraft fires",
@@ -63,7 +61,7 @@ pub const MEASURES: [Measure; 8] = [
         words: ["saves its missiles", "fires freely"],
         read: |style| style.launch_range.count / style.flights.len() as f64,
     },
-    Measure {
+    Row {
         name: "spread",
         unit: "nm",
         help: "The mean distance to the nearest team mate, in the fight",
@@ -71,7 +69,7 @@ pub const MEASURES: [Measure; 8] = [
         words: ["stays together", "spreads out"],
         read: |style| style.spread.value() / NM,
     },
-    Measure {
+    Row {
         name: "running",
         unit: "%",
         help: "The share of the fight in which it points away from the nearest hostile",
@@ -79,7 +77,7 @@ pub const MEASURES: [Measure; 8] = [
         words: ["faces the enemy", "often turns away"],
         read: |style| 100.0 * style.running.value(),
     },
-    Measure {
+    Row {
         name: "speed",
         unit: "kt",
         help: "Its mean speed in the fight",
@@ -89,22 +87,6 @@ pub const MEASURES: [Measure; 8] = [
     },
 ];
 
-#[derive(Default)]
-struct Mean {
-    sum: f64,
-    count: f64,
-}
-
-impl Mean {
-    fn add(&mut self, value: f64) {
-        (self.sum, self.count) = (self.sum + value, self.count + 1.0);
-    }
-
-    fn value(&self) -> f64 {
-        self.sum / self.count
-    }
-}
-
 struct Flight {
     id: u32,
     start: [f64; 2],
@@ -113,7 +95,7 @@ struct Flight {
 }
 
 #[derive(Default)]
-pub(crate) struct Style {
+pub(super) struct Flights {
     is_watched: Vec<bool>,
     seen_events: usize,
     side: Option<u8>,
@@ -134,20 +116,14 @@ fn range(one: &Entity, other: &Entity) -> f64 {
     (east * east + north * north).sqrt()
 }
 
-impl Style {
-    /// Of the seats that a side or seat casts.
-    pub fn new(setup: &Setup, cast_by: &str) -> Style {
-        Style {
+impl Flights {
+    pub fn new(setup: &Setup, cast_by: &str) -> Flights {
+        Flights {
             side: setup.seat_of(cast_by).map(|seat| seat.side as u8),
             is_watched: setup.seats_of(cast_by),
             engaged_within: ENGAGED * setup.scenario.backdrop.radar.map_or(0.0, |radar| radar.range),
-            ..Style::default()
+            ..Flights::default()
         }
-    }
-
-    /// A measure is NaN if it had no occasion, as the range at launch with no shot.
-    pub fn measures(&self) -> Vec<f64> {
-        MEASURES.iter().map(|measure| (measure.read)(self)).collect()
     }
 
     fn begin(&mut self, entities: &[Entity]) {
@@ -210,7 +186,7 @@ impl Style {
     }
 }
 
-impl Spectator for Style {
+impl Spectator for Flights {
     fn start(&mut self, episode: &Episode) {
         self.begin(&episode.world().picture().entities);
     }
@@ -232,5 +208,15 @@ impl Spectator for Style {
         if is_due {
             self.look(&entities);
         }
+    }
+}
+
+impl Style for Flights {
+    fn measures(&self) -> Vec<Measure> {
+        ROWS.iter().map(|row| Measure::new(row.name, row.unit, row.help, Some(row.step), row.words)).collect()
+    }
+
+    fn values(&self) -> Vec<f64> {
+        ROWS.iter().map(|row| (row.read)(self)).collect()
     }
 }
