@@ -25,7 +25,6 @@ const description = {
   metrics: [{ name: "stolen", meaning: "the number of coins that the thief took", bounds: [0, COINS] }, { name: "guard.won", bounds: [0, 1] }],
   backdrop: { board: [[0, 0], [WIDTH, HEIGHT]], looks: [{ shape: "coin", glyph: "dot", colour: "#ffc857", radius: 0.25, is_plain: true, sensed_as: ["coins"] }] },
   offers: ["draw", "save"],
-  batch: 64,
 };
 
 /** @type {{game: Game, bots: (string | null)[]}[]} */
@@ -58,7 +57,9 @@ function step({ episode, actions }) {
 
 /** @type {Record<string, (request: any) => object>} */
 const calls = {
-  describe: () => description,
+  describe({ options: { batch = 64, ...others } }) {
+    return Object.keys(others).length > 0 ? { error: "the only option is `batch`" } : { ...description, batch };
+  },
   reset(request) {
     episodes = request.episodes.map((/** @type {any} */ { seed, bots }) => ({ game: newGame(seed), bots }));
     return { episodes: episodes.map(state) };

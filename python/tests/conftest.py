@@ -35,3 +35,14 @@ def command(*arguments, code=0):
     done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=120, check=False)
     assert done.returncode == code, done.stderr
     return done
+
+
+def bare_returns(env, policies, seed):
+    """Each agent's, in a plain loop over a parallel environment."""
+    observations, _ = env.reset(seed=seed)
+    returns = dict.fromkeys(env.possible_agents, 0.0)
+    while env.agents:
+        observations, rewards, *_ = env.step({agent: policies[agent](observations[agent]) for agent in env.agents})
+        for agent, reward in rewards.items():
+            returns[agent] += reward
+    return returns

@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,15 +11,16 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, command
 
-PAGES = [
-    page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))] if "```python" in page.read_text()
-]
+ALL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [page for page in ALL if re.search("```(python|shell)", page.read_text())]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page(page):
     blocks = re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL)
     script = []
+    for example in re.findall(r"^cp -r examples/(\w+)/\. \.$", page.read_text(), re.MULTILINE):
+        shutil.copytree(ROOT / "examples" / example, ".", dirs_exist_ok=True)
     for language, body in blocks:
         if name := re.match(r"# (\w+\.\w+)\n", body):
             Path(name[1]).write_text(body)

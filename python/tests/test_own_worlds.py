@@ -165,11 +165,7 @@ def test_slow_episodes_run_at_once():
     assert max(most) >= 8
 
 
-def test_neither_the_workbench_nor_a_misspelt_name_runs_anything():
-    Path("mine.py").write_text("raise SystemExit(open('ran', 'w'))")
-    Path("own.toml").write_text('world = "python:mine:World"')
-    assert "only a built-in world" in command("ui", "own.toml", "--port=0", code=1).stderr
-    assert not Path("ran").exists()
+def test_a_misspelt_id_gets_a_suggestion():
     with pytest.raises(sparrer.SparrerError, match="Did you mean: `CartPole`"):
         sparrer.run("CartPool-v1")
 

@@ -3,7 +3,7 @@
 import { circle, extent, line, lines, symbol, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
 import { paintChosen, paintGround, paintMarks, paintSector, reachOf, tag } from "sparrer/marks";
-import { LOSSES, WEAPON_EVENTS, isPresent, nameOf, placeAt, timeText, valueAt } from "sparrer/replay";
+import { LOSSES, WEAPON_EVENTS, isPresent, nameOf, ownPlayer, placeAt, timeText, valueAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
 /** @import {Look, Replay, Track} from "sparrer/replay" */
@@ -175,7 +175,7 @@ function paintLabels({ pen, width: room, replay, frame }, shown) {
   for (const { track, at, colour } of shown.toSorted((a, b) => a.at[1] - b.at[1])) {
     const mind = replay.minds[track.id];
     const running = valueAt(mind?.running ?? [], frame);
-    const goal = running?.phase ?? (mind?.goals.length === 1 ? "" : running?.goal);
+    const goal = (mind && ownPlayer(mind)?.split(":").at(-1)) ?? running?.phase ?? (mind?.goals.length === 1 ? "" : running?.goal);
     const words = isAgent(replay, track) ? `${nameOf(replay, track.id)} ${goal ?? ""}`.trim() : track.shape;
     const width = pen.measureText(words).width;
     const [before, after] = [at[0] - 19 - width, at[0] + 19];

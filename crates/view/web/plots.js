@@ -16,7 +16,7 @@ const short = (value) => String(Number(value.toPrecision(4)));
 export function paintPlots({ pen, width, height, replay, time, seat }) {
   const mind = replay.minds[seat];
   const rowsAtMost = Math.max(1, Math.floor(height / 62));
-  const plots = mind?.detail?.plots.slice(0, rowsAtMost * Math.max(1, Math.floor(width / 135))) ?? [];
+  const plots = mind?.detail?.plots.slice(0, rowsAtMost * Math.max(1, Math.floor(width / 190))) ?? [];
   pen.fillStyle = "#0e1722";
   pen.fillRect(0, 0, width, height);
   const columns = Math.max(1, Math.ceil(plots.length / rowsAtMost));

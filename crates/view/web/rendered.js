@@ -1,6 +1,6 @@
 // Shows the picture that a world has rendered of itself, beside what each agent is doing.
 
-import { goalColour, text } from "sparrer/canvas";
+import { text } from "sparrer/canvas";
 import { DIM } from "sparrer/glyphs";
 import { goalName, ownPlayer, takesPart, updateAt, valueAt } from "sparrer/replay";
 
@@ -38,7 +38,7 @@ export function renderedPainter(redraw) {
       const [running, down] = [valueAt(mind.running, updateAt(replay, time)), room + LINE * (index + 1)];
       const doing = !takesPart(replay, index, Math.min(frame, updateAt(replay, time))) ? "is out" : (ownPlayer(mind) ?? (running ? goalName(replay, running) : ""));
       text(pen, mind.name, [12, down], index === seat ? "#ffffff" : DIM, "left", 110);
-      text(pen, doing, [130, down], running ? goalColour(replay, running.goal) : DIM, "left", width - 140);
+      text(pen, doing, [130, down], "#ffc857", "left", width - 140);
     });
   };
 }

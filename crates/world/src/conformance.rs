@@ -10,6 +10,7 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 const SEEDS: [u64; 3] = [1, 2_000_000_011, 77_777];
+const COPIED_AT: [u64; 3] = [1, 5, 50];
 const MOST_UPDATES: f64 = 1000.0;
 /// It keeps to one action for so many updates, so that the action can come to something.
 const PERSISTENCE: u64 = 8;
@@ -26,13 +27,23 @@ pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
     let most_ticks = MOST_UPDATES * simulator.sides[0].role.table.period / simulator.tick_length;
     simulator.tick_limit = simulator.tick_limit.min(most_ticks as u64);
     let simulator = Arc::new(simulator);
-    let play = |seed: u64| play(&simulator, Seed(seed)).map_err(|fault| format!("with seed {seed}, {fault}"));
-    let first = SEEDS.into_iter().map(play).collect::<Checked<Vec<_>>>()?;
-    for (seed, first) in SEEDS.into_iter().zip(&first) {
-        require(play(seed)? == *first, || {
-            format!("seed {seed} and the same actions gave two episodes; a world must draw only on its seed")
+    let each = |copied_at: [&[u64]; 3]| {
+        let played = SEEDS.into_iter().zip(copied_at).map(|(seed, copied_at)| {
+            play(&simulator, Seed(seed).into(), copied_at)
+                .map_err(|fault| format!("with seed {seed}, {fault}"))
+        });
+        played.collect::<Checked<Vec<_>>>()
+    };
+    // With no copies at first, which a world that does not repeat would fail for another cause.
+    let first = each([&[]; 3])?;
+    for ((seed, first), again) in SEEDS.into_iter().zip(&first).zip(each([&[]; 3])?) {
+        require(again == *first, || {
+            format!(
+                "seed {seed} and the same actions gave two episodes; all chance in a world must come from its seed"
+            )
         })?;
     }
+    each([&[0], &COPIED_AT, &COPIED_AT])?;
     if simulator.batch > 1 {
         let starts = SEEDS.map(Seed).into_iter().take(simulator.batch);
         let all = starts.map(|seed| (seed.into(), random_actors(&simulator, seed))).collect();
@@ -44,12 +55,18 @@ pub fn check_world(mut simulator: Simulator) -> Result<(), Failure> {
             })?;
         }
     }
-    for side in simulator.sides.iter().filter(|side| !side.seats.is_empty()) {
-        let Some(bot) = side.bots.first() else { continue };
-        let start = Start { own_players: vec![(side.seats.start, bot.clone())], ..Seed(SEEDS[0]).into() };
-        let mut episode = Episode::new(&simulator, start, random_actors(&simulator, Seed(SEEDS[0])));
-        episode.run();
-        episode.world().fault().map_or(Ok(()), |fault| Err(format!("with {bot}, {fault}")))?;
+    // Each alone, and then all together, since bots make more happen than random actions do.
+    let bots: Vec<_> = simulator
+        .sides
+        .iter()
+        .filter_map(|side| Some((side.seats.clone().next()?, side.bots.first()?.clone())))
+        .collect();
+    for (own_players, seed) in
+        bots.chunks(1).chain((bots.len() > 1).then_some(&bots[..])).zip(SEEDS.into_iter().cycle())
+    {
+        let start = Start { own_players: own_players.into(), ..Seed(seed).into() };
+        play(&simulator, start, &COPIED_AT)
+            .map_err(|fault| format!("with {} and seed {seed}, {fault}", own_players[0].1))?;
     }
     Ok(())
 }
@@ -63,8 +80,8 @@ fn random_actors(simulator: &Simulator, seed: Seed) -> Controllers {
 }
 
 /// Its outcome, and the digest of all that it drew.
-fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
-    let start = Start { is_forkable: true, ..seed.into() };
+fn play(simulator: &Arc<Simulator>, start: Start, copied_at: &[u64]) -> Checked<(Outcome, Digest)> {
+    let (seed, start) = (start.seed, Start { is_forkable: true, ..start });
     let mut episode = Episode::new(simulator, start, random_actors(simulator, seed)).with_digest();
     let (mut drawn, mut events, mut copies) = (Digest::default(), Vec::new(), Vec::new());
     loop {
@@ -79,7 +96,7 @@ fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
             break;
         }
         // A copy is played out first, which shows any state that it shares with its parent.
-        if [0, 5, 50].contains(&update) && world.world.copy().is_some() {
+        if copied_at.contains(&update) && world.world.copy().is_some() {
             copies.push((update, episode.clone().run()));
         }
         episode.decide(Some(&mut |SeatUpdate { seat, play, .. }| {
@@ -94,7 +111,9 @@ fn play(simulator: &Arc<Simulator>, seed: Seed) -> Checked<(Outcome, Digest)> {
     let outcome = episode.outcome();
     for (update, of_copy) in copies {
         require(of_copy == outcome, || {
-            format!("a copy after {update} steps did not go on as its parent did")
+            format!(
+                "a copy after {update} steps did not go on as its parent did; what a world copies, or saves and loads, must be all of its state"
+            )
         })?;
     }
     for (metric, value) in simulator.metrics().iter().zip(&outcome.metrics) {

@@ -9,7 +9,7 @@ use sparrer_world::{Action, Failure, Picture, Start};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 const NOT_REPEATED: &str =
-    "one start and the same actions gave two episodes; a world must draw only on its seed";
+    "one start and the same actions gave two episodes; all chance in a world must come from its seed";
 
 struct Moment {
     /// Those that led here.

@@ -97,8 +97,14 @@ pub(super) struct Process {
     leash: Arc<Leash>,
 }
 
-/// By the thread that waits for each.
-static ASKED: LazyLock<Mutex<HashMap<ThreadId, Arc<Leash>>>> = LazyLock::new(Mutex::default);
+/// A call that a thread waits for.
+struct Asked {
+    leash: Arc<Leash>,
+    call: &'static str,
+    at: Instant,
+}
+
+static ASKED: LazyLock<Mutex<HashMap<ThreadId, Asked>>> = LazyLock::new(Mutex::default);
 
 impl Process {
     pub fn start(words: &[String], folder: &Path) -> Result<Process, Failure> {
@@ -134,9 +140,9 @@ impl Process {
     }
 
     /// `request` ends with its line break, and `call` names it for an error.
-    pub fn ask(&mut self, call: &str, request: &[u8]) -> Result<Vec<u8>, Failure> {
+    pub fn ask(&mut self, call: &'static str, request: &[u8]) -> Result<Vec<u8>, Failure> {
         let (thread, mut line) = (std::thread::current().id(), Vec::new());
-        lock(&ASKED).insert(thread, self.leash.clone());
+        lock(&ASKED).insert(thread, Asked { leash: self.leash.clone(), call, at: Instant::now() });
         // One that has ended may still have printed why, so the reading tells of a failure.
         let _ = self.input.as_mut().map(|input| input.write_all(request));
         while line.trim_ascii().is_empty() {
@@ -218,11 +224,15 @@ impl Interpreter for Programs {
     }
 
     fn interrupt(&self, thread: ThreadId) -> Option<String> {
-        let leash = lock(&ASKED).get(&thread)?.clone();
+        let Asked { leash, call, at } = lock(&ASKED).remove(&thread)?;
+        // One that has only just been asked is slow or endless, and not stuck.
+        let cause = match at.elapsed().as_secs_f64() {
+            ..0.2 => "raise that, or end an endless episode with `tick_limit`".into(),
+            seconds => format!(
+                "the program had not answered `{call}` for {seconds:.1} s. It must end each answer with a line break, and flush it"
+            ),
+        };
         leash.end(Duration::ZERO);
-        Some(format!(
-            "A program must end each answer with a line break, and flush it. {}",
-            leash.last_output()
-        ))
+        Some(format!("{cause}. {}", leash.last_output()))
     }
 }

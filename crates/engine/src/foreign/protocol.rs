@@ -3,8 +3,8 @@
 use super::process::{Process, keep_idle, shown, take_idle};
 use super::{Description, Drawing, Game, Happening, Programs, Sensed, State, read};
 use crate::cast::BOT;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sparrer_lang::Type;
 use sparrer_world::{Action, ActionStatus, Failure, Phase, Senses, Simulator, Start};
@@ -18,6 +18,13 @@ struct Launch {
     words: Vec<String>,
     folder: PathBuf,
     options: Value,
+}
+
+#[derive(Serialize)]
+struct Request {
+    call: &'static str,
+    #[serde(flatten)]
+    rest: Value,
 }
 
 /// It goes back among the idle ones, unless it has failed.
@@ -43,16 +50,17 @@ impl Launch {
         }
         let mut lent =
             Lent { key, process: Some(Process::start(&self.words, &self.folder)?), described: Value::Null };
-        let request = json!({ "call": "describe", "protocol": VERSION, "options": self.options });
-        lent.described = lent.ask(request, |mut described: Map<String, Value>| {
-            match described.shift_remove("protocol") {
-                Some(version) if version == VERSION => Ok(described.into()),
-                Some(version) => {
-                    Err(format!("it speaks protocol {version}, and this release speaks {VERSION}").into())
+        let request = json!({ "protocol": VERSION, "options": self.options });
+        lent.described =
+            lent.ask("describe", request, |mut described: Map<String, Value>| {
+                match described.shift_remove("protocol") {
+                    Some(version) if version == VERSION => Ok(described.into()),
+                    Some(version) => {
+                        Err(format!("it speaks protocol {version}, and this release speaks {VERSION}").into())
+                    }
+                    None => Err(format!("it lacks `\"protocol\": {VERSION}`").into()),
                 }
-                None => Err(format!("it lacks `\"protocol\": {VERSION}`").into()),
-            }
-        })?;
+            })?;
         Ok(lent)
     }
 }
@@ -61,14 +69,14 @@ impl Lent {
     /// An answer that `take` refuses ends the process too.
     fn ask<A: DeserializeOwned, T>(
         &mut self,
+        call: &'static str,
         request: Value,
         take: impl FnOnce(A) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let (call, process) = (
-            request["call"].as_str().unwrap_or_default(),
-            self.process.as_mut().ok_or("its program has ended")?,
-        );
-        let line = process.ask(call, format!("{request}\n").as_bytes())?;
+        let process = self.process.as_mut().ok_or("its program has ended")?;
+        let mut line = serde_json::to_vec(&Request { call, rest: request })?;
+        line.push(b'\n');
+        let line = process.ask(call, &line)?;
         let taken = match serde_json::from_slice::<Map<String, Value>>(
             line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line),
         ) {
@@ -162,7 +170,7 @@ fn fill(senses: &mut Senses, sensed: &Map<String, Value>) -> Result<(), Failure>
 }
 
 impl Program {
-    fn states(&mut self, call: &str, episodes: Value) -> Result<Vec<State>, Failure> {
+    fn states(&mut self, call: &'static str, episodes: Value) -> Result<Vec<State>, Failure> {
         let sensed = |(seat, sensed): (usize, &Value)| match sensed {
             Value::Null => Ok(Sensed::Absent),
             Value::Object(sensed) => self.game.sensed_by_name(seat, |senses| fill(senses, sensed)),
@@ -181,9 +189,8 @@ impl Program {
                 events: events.unwrap_or_default(),
             })
         };
-        let mut request = json!({ "call": call });
-        request["episodes"] = episodes;
-        self.lent.ask(request, |Episodes { episodes }| episodes.into_iter().map(state).collect())
+        let request = Map::from_iter([("episodes".into(), episodes)]);
+        self.lent.ask(call, request.into(), |Episodes { episodes }| episodes.into_iter().map(state).collect())
     }
 
     fn action(&self, Action { seat, name, arguments, .. }: &Action) -> Value {
@@ -199,11 +206,12 @@ impl Program {
     /// The one value that the answer to this call holds.
     fn only<T>(
         &mut self,
+        call: &'static str,
         request: Value,
         key: &str,
         take: impl FnOnce(Value) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        self.lent.ask(request, |mut answer: Map<String, Value>| {
+        self.lent.ask(call, request, |mut answer: Map<String, Value>| {
             take(answer.remove(key).ok_or_else(|| format!("it lacks `{key}`"))?)
         })
     }
@@ -230,24 +238,24 @@ impl Game for Program {
 
     fn measure(&mut self, episode: usize) -> Result<Vec<f64>, Failure> {
         let game = self.game.clone();
-        self.only(json!({ "call": "measure", "episode": episode }), "metrics", |metrics| {
+        self.only("measure", json!({ "episode": episode }), "metrics", |metrics| {
             game.measured(|name| number(name, &metrics[name]).ok())
         })
     }
 
     fn draw(&mut self) -> Result<Drawing, Failure> {
-        self.lent.ask(json!({ "call": "draw" }), Ok)
+        self.lent.ask("draw", json!({}), Ok)
     }
 
     fn render(&mut self) -> Result<Option<String>, Failure> {
-        self.only(json!({ "call": "render" }), "image", read)
+        self.only("render", json!({}), "image", read)
     }
 
     fn save(&mut self) -> Result<Value, Failure> {
-        self.only(json!({ "call": "save" }), "state", Ok)
+        self.only("save", json!({}), "state", Ok)
     }
 
     fn load(&mut self, saved: &Value) -> Result<(), Failure> {
-        self.lent.ask(json!({ "call": "load", "state": saved }), |_: Map<String, Value>| Ok(()))
+        self.lent.ask("load", json!({ "state": saved }), |_: Map<String, Value>| Ok(()))
     }
 }

@@ -70,7 +70,7 @@ impl<D: Driver> Foreign<D> {
     }
 
     fn kept<T>(&self, call: &str, result: Result<T, Failure>) -> Option<T> {
-        result.map_err(|cause| self.fault.set(format!("in `{call}`: {cause}"))).ok()
+        result.map_err(|cause| self.fault.set(format!("as it was asked to {call}: {cause}"))).ok()
     }
 
     fn check(&self) -> Result<(), Failure> {

@@ -153,11 +153,10 @@ impl Guard {
             }
         }
         helper.is_given_up.set();
-        let hint = self.interpreter.as_ref().and_then(|interpreter| interpreter.interrupt(helper.thread));
-        Err(format!(
-            "it did not end within `timeout_s`, {} s. Raise that, or end an endless episode with `tick_limit`{}",
-            self.timeout.as_secs_f64(),
-            hint.map(|hint| format!(". {hint}")).unwrap_or_default()
-        ))
+        let late = format!("it did not end within `timeout_s`, {} s", self.timeout.as_secs_f64());
+        Err(match self.interpreter.as_ref().and_then(|interpreter| interpreter.interrupt(helper.thread)) {
+            Some(cause) => format!("{late}: {cause}"),
+            None => format!("{late}. Raise that, or end an endless episode with `tick_limit`"),
+        })
     }
 }

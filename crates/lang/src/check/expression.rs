@@ -3,7 +3,7 @@
 use super::{Checked, Checker};
 use crate::syntax::{Expression, Name, Term};
 use crate::{
-    Binding, Code, Diagnostic, Hole, HoleKind, Node, Op, Role, Span, Type, Written, limits, suggest,
+    Binding, Code, Diagnostic, Fold, Hole, HoleKind, Node, Op, Role, Span, Type, Written, limits, suggest,
 };
 use std::sync::Arc;
 
@@ -57,6 +57,21 @@ pub(super) struct Draft {
     pub open: Vec<(u16, usize)>,
 }
 
+/// Of the term that stands just before these, if what takes it leaves no choice. Any quantity would do to rank items by.
+fn type_of_operand(later: &[(Term, Span)]) -> Option<Type> {
+    let mut above = 0;
+    let (taker, _) = later.iter().find(|(term, _)| {
+        let takes_it = term.arity() > above;
+        above = (above + 1).saturating_sub(term.arity());
+        takes_it
+    })?;
+    match taker {
+        Term::Operator(Op::And | Op::Or | Op::Not) => Some(Type::Bool),
+        Term::Fold { fold: Fold::ArgMin | Fold::ArgMax, is_filtered: false } => Some(Type::NUMBER),
+        _ => None,
+    }
+}
+
 impl Checker<'_> {
     /// Checks an expression that must have the type `wanted`. `what` names its place in an error.
     pub(super) fn expect(
@@ -82,7 +97,7 @@ impl Checker<'_> {
         let mut draft = Draft::default();
         let mut locals = std::borrow::Cow::Borrowed(place.locals);
         self.first_item = locals.len();
-        for &(ref term, span) in terms {
+        for (at, &(ref term, span)) in terms.iter().enumerate() {
             let place = &Place { locals: &locals, ..*place };
             match term {
                 Term::Each { item, list } => {
@@ -116,7 +131,9 @@ impl Checker<'_> {
                     self.apply(Node::Op(*op), op.function().arity(), span, place, &mut draft)?
                 }
                 Term::Hole { inside, is_empty } => {
-                    let place = Place { empty_hole: place.empty_hole.filter(|_| terms.len() == 1), ..*place };
+                    let empty_hole =
+                        if terms.len() == 1 { place.empty_hole } else { type_of_operand(&terms[at + 1..]) };
+                    let place = Place { empty_hole, ..*place };
                     let node = self.cut_hole(*inside, *is_empty, span, &place, &mut draft)?;
                     self.apply(node, 0, span, &place, &mut draft)?;
                 }
@@ -221,11 +238,8 @@ impl Checker<'_> {
         }
         let (ty, code) = if is_empty {
             let ty = place.empty_hole.ok_or_else(|| {
-                Diagnostic::at(
-                    span,
-                    "an empty `evolve()` must be an action's argument, a `when` or a `desire`",
-                )
-                .help("give it an expression to start from, as in `evolve(1)`")
+                Diagnostic::at(span, "the type of an empty `evolve()` cannot be told here")
+                    .help("give it an expression to start from, as in `evolve(1)`")
             })?;
             (ty, None)
         } else {
