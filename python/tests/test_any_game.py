@@ -165,7 +165,7 @@ def test_every_tool_works_in_a_game_of_ones_own(beside_the_games):
     found = answer("evolve", world, "--set=side=hunter", *few, "--set=tuning.generations=0", "--out=found")
     assert found["paired"][0]["verdict"] == "better" and found["stalling"] is None
     champion = "--brain=hunter=found/champion.spar"
-    trick = answer("exploit", world, champion, "--set=exploit.episodes=300", "--set=exploit.test_starts=20")
+    trick = answer("exploit", world, champion, "--set=exploit.episodes=1500", "--set=exploit.test_starts=20")
     assert trick["side"] == "prey" and trick["score"] > trick["held_out"][1]["mean"]
     league = [f"--set=league.{key}" for key in ("rounds=2", "exploit_episodes=100", "test_episodes=100", "starts=4")]
     assert len(answer("evolve", world, *few, *league, "--set=validation.starts=4")["league"]["rounds"]) == 2
