@@ -82,5 +82,6 @@ const calls = {
 
 createInterface({ input: process.stdin }).on("line", (line) => {
   const request = JSON.parse(line);
-  process.stdout.write(`${JSON.stringify(calls[request.call](request))}\n`);
+  const answer = calls[request.call];
+  process.stdout.write(`${JSON.stringify(answer(request))}\n`);
 });

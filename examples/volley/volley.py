@@ -55,7 +55,10 @@ class Volley:
             {"point": [x, 18], "side": side, "label": f"lives: {slime.life}"}
             for x, side, slime in zip([12, -12], AGENTS, slimes, strict=True)
         ]
-        return {"entities": [*entities, {"id": 2, "shape": "ball", "x": court.ball.x, "y": court.ball.y}], "marks": lives}
+        return {
+            "entities": [*entities, {"id": 2, "shape": "ball", "x": court.ball.x, "y": court.ball.y}],
+            "marks": lives,
+        }
 
 
 parallel_env = Volley

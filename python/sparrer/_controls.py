@@ -41,11 +41,17 @@ class Controls:
 
     def allowed(self, mask: Any) -> Allowed:
         if not isinstance(self._space, spaces.Discrete | spaces.MultiDiscrete):
-            raise TypeError(f"an action mask is for Discrete and MultiDiscrete spaces, not {type(self._space).__name__}")
-        flags = np.concatenate([np.ravel(part) for part in (mask if isinstance(mask, tuple | list) else [mask])]).tolist()
+            raise TypeError(
+                f"an action mask is for Discrete and MultiDiscrete spaces, not {type(self._space).__name__}"
+            )
+        flags = np.concatenate(
+            [np.ravel(part) for part in (mask if isinstance(mask, tuple | list) else [mask])]
+        ).tolist()
         ranges = [range(int(number.low), int(number.high) + 1) for number in self._numbers]
         if len(flags) != sum(map(len, ranges)):
-            raise ValueError(f"the action mask has {len(flags)} numbers, and its space has {sum(map(len, ranges))} choices")
+            raise ValueError(
+                f"the action mask has {len(flags)} numbers, and its space has {sum(map(len, ranges))} choices"
+            )
         unread = iter(flags)
         return [[value for value in values if next(unread)] for values in ranges]
 

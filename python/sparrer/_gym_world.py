@@ -64,7 +64,8 @@ class VectorWorld:
 
     def _batch(self, actions: list[Any]) -> Any:
         space = self.world.single_action_space
-        return utils.concatenate(space, actions, utils.create_empty_array(space, len(actions)))
+        batch: Any = utils.create_empty_array(space, len(actions))
+        return utils.concatenate(space, actions, batch)
 
     def _rows(self, observations: Any) -> Any:
         is_array = isinstance(observations, np.ndarray)

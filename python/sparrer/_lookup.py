@@ -65,7 +65,7 @@ def _by_spec(spec: Any, **options: Any) -> Any:
 
 
 def _factory(world: Any) -> Factory:
-    return world if callable(world) else functools.partial(copied, world)  # type: ignore[no-any-return]
+    return world if callable(world) else functools.partial(copied, world)
 
 
 def _by_module(name: str) -> Factory:

@@ -52,6 +52,7 @@ class Policy:
     ) -> None:
         self._again = partial(Policy, brain, world, side=side, options=options, tactic=tactic, params=params)
         with as_sparrer_error():
+            self._spaces: Spaces | None
             role, self._spaces = (None, None) if world is None else _role_in(world, side, dict(options or {}))
             self._brain = _core.Policy(os.fspath(brain), is_text(brain), role)
             if tactic is not None:

@@ -17,7 +17,9 @@ MASK = "action_mask"
 def split_period(sensors: Any) -> tuple[Any, float | None]:
     if not isinstance(sensors, Mapping):
         return sensors, None
-    return {key: value for key, value in sensors.items() if key != "dt"}, period_of("options.sensors", sensors.get("dt"))
+    return {key: value for key, value in sensors.items() if key != "dt"}, period_of(
+        "options.sensors", sensors.get("dt")
+    )
 
 
 class Spaces:

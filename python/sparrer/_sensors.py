@@ -103,7 +103,8 @@ class Sensors:
 
     def _field(self, key: str, name: str, entry: Any, shared: dict[str, Any]) -> _Field:
         stated = {**shared, **(entry if isinstance(entry, Mapping) else {"at": entry})}
-        at, scale, ends = stated.get("at"), stated.get("scale", 1), stated.get("range")
+        at: Any = stated.get("at")
+        scale, ends = stated.get("scale", 1), stated.get("range")
         places = at if isinstance(at, list) else [at]
         if unknown := stated.keys() - {"at", "unit", "scale", "range", "help"}:
             raise ValueError(f"`{key}` has `{min(unknown)}`, and takes only at, unit, scale, range and help")
@@ -118,7 +119,7 @@ class Sensors:
             # Gymnasium marks an unbounded value with infinity, or with the largest float.
             own = [number.low, number.high] if max(-number.low, number.high) < 1e9 else [-1, 1]
             row["range"] = [size * end for end in ends or sorted(scale * end for end in own)]
-        return _Field(row, at if isinstance(at, list) else places[0], 1.0 if kind == "bool" else float(scale * size))
+        return _Field(row, at, 1.0 if kind == "bool" else float(scale * size))
 
     def _add(self, key: str, name: str, entry: Any) -> None:
         if not isinstance(entry, Mapping) or "at" in entry:

@@ -36,7 +36,9 @@ def instance(factory: _lookup.Factory, options: dict[str, Any]) -> Game:
 
         return (TurnWorld if hasattr(world, "agent_iter") else ZooWorld)(world, **names)
     if not hasattr(world, "observation_space"):
-        raise TypeError(f"{type(world).__name__} is no Gymnasium or PettingZoo environment, and has no `role` or `sides`")
+        raise TypeError(
+            f"{type(world).__name__} is no Gymnasium or PettingZoo environment, and has no `role` or `sides`"
+        )
     from ._gym_world import GymWorld, VectorWorld
 
     return (VectorWorld if hasattr(world, "single_observation_space") else GymWorld)(world, **names)

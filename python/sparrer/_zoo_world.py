@@ -74,7 +74,9 @@ class ZooWorld(Shown):
             for side, agents in sides.items()
         ]
         metrics = [{"name": f"{side}.reward", "meaning": f"the sum of all rewards of {side}"} for side in sides]
-        metrics += [{"name": name, "meaning": f"the sum of the rewards of {a}"} for a, name in self._own_metrics.items()]
+        metrics += [
+            {"name": name, "meaning": f"the sum of the rewards of {a}"} for a, name in self._own_metrics.items()
+        ]
         self.description = {"sides": rows, "metrics": metrics, **self.shows()}
         self._own_players = OwnPlayers()
         self._seats: dict[Any, Seat] = {}

@@ -33,7 +33,9 @@ def step(episode, actions):
         time.sleep(1000)
     if trouble == "chatter":
         print("debug: hello")
-    return {"forget": {"senses": [{}, "waits"]}, "misspell": {"sense": []}, "short": {"senses": []}}.get(trouble, answer)
+    return {"forget": {"senses": [{}, "waits"]}, "misspell": {"sense": []}, "short": {"senses": []}}.get(
+        trouble, answer
+    )
 
 
 def answer(call, episodes=(), **request):
@@ -42,7 +44,12 @@ def answer(call, episodes=(), **request):
         options.update(request["options"])
         time.sleep(options.get("loading", 0))
         sides = [{"name": "up", "role": ROLE, "maximize": "total"}, {"name": "down", "role": ROLE, "minimize": "total"}]
-        return {"protocol": options.get("protocol", 1), "sides": sides, "batch": options.get("batch", 1), "offers": ["save"]}
+        return {
+            "protocol": options.get("protocol", 1),
+            "sides": sides,
+            "batch": options.get("batch", 1),
+            "offers": ["save"],
+        }
     if call == "reset":
         games = [{"total": start["seed"] % 5, "steps": 0} for start in episodes]
         return {"episodes": [state(game) for game in games]}

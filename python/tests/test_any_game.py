@@ -91,7 +91,9 @@ def test_observations_get_names_units_things_and_lists():
     assert own["readings"][1] == 0.5 and own["lists"] == [[4, 8]]
     assert own["readings"][3:] == pytest.approx([1000 * seen[0], 3, 0.02 * seen[1], 4, 0.02 * seen[2]])
     assert own["trace"]["running"]["item"] == 3 + int(abs(seen[2]) > abs(seen[1]))
-    assert sparrer.Policy(brain, Chase, side="prey", options=options)(seen) == pytest.approx(np.clip(seen[0], -0.5, 0.5))
+    assert sparrer.Policy(brain, Chase, side="prey", options=options)(seen) == pytest.approx(
+        np.clip(seen[0], -0.5, 0.5)
+    )
 
 
 @pytest.mark.parametrize(
@@ -161,7 +163,10 @@ def test_every_tool_works_in_a_game_of_ones_own(beside_the_games):
     def answer(*words, code=0):
         return json.loads(command(*words, "--json", code=code).stdout)
 
-    world, few = "pettingzoo:games", ["--set=search.population=20", "--set=search.generations=3", "--set=test.starts=30"]
+    world, few = (
+        "pettingzoo:games",
+        ["--set=search.population=20", "--set=search.generations=3", "--set=test.starts=30"],
+    )
     found = answer("evolve", world, "--set=side=hunter", *few, "--set=tuning.generations=0", "--out=found")
     assert found["paired"][0]["verdict"] == "better" and found["stalling"] is None
     champion = "--brain=hunter=found/champion.spar"

@@ -4,10 +4,10 @@ import importlib.util
 import json
 import os
 import subprocess
-import tomllib
 from pathlib import Path
 
 import pytest
+import tomllib
 from conftest import ROOT, bare_returns
 
 import sparrer
@@ -81,7 +81,9 @@ def test_a_robocode_battle():
     brains = [TWINS / "twin.spar", folder / "duelist.spar"]
     compared = sparrer.compare(folder / "duel.toml", brains, runs=2, metric="red.score", settings=settings, threads=1)
     seeds = "".join(f"{seed}\n" for seed in compared.starts)
-    bare = subprocess.check_output([folder / "start", "Bare", TWINS / "Bare.java", TWINS / "Twin.java"], input=seeds, text=True)
+    bare = subprocess.check_output(
+        [folder / "start", "Bare", TWINS / "Bare.java", TWINS / "Twin.java"], input=seeds, text=True
+    )
     assert compared.values[0].tolist() == list(map(float, bare.split())) and compared.values[0].min() > 0
     assert compared.values[1].min() > 200 and compared.data["repeatable"]
     both = sparrer.run(folder / "duel.toml", {"blue": folder / "duelist.spar"}, record="battle.html")

@@ -82,7 +82,11 @@ def test_the_conformance_test_finds_a_wrong_load_and_a_wrong_batch(option, cause
     ],
 )
 def test_a_program_that_goes_wrong_is_named_with_its_last_output(trouble, cause, batch):
-    settings = {"options": {"trouble": trouble, "batch": batch}, "retries": 0, "timeout_s": 1 if trouble == "hang" else 60}
+    settings = {
+        "options": {"trouble": trouble, "batch": batch},
+        "retries": 0,
+        "timeout_s": 1 if trouble == "hang" else 60,
+    }
     with pytest.raises(sparrer.SparrerError, match=rf"(?s)seed \d+ failed: .*{cause}.*about to go wrong  \[2J"):
         sparrer.compare(SCENARIO, "idle", runs=2, settings=settings)
 
@@ -128,7 +132,11 @@ def test_only_the_scenario_that_was_named_starts_a_program():
         def ask(call, **question):
             headers = {"Content-Type": "application/json"}
             try:
-                return urlopen(Request(f"{address}api/{call}?token={token}", json.dumps(question).encode(), headers)).read().decode()
+                return (
+                    urlopen(Request(f"{address}api/{call}?token={token}", json.dumps(question).encode(), headers))
+                    .read()
+                    .decode()
+                )
             except OSError as refusal:
                 return refusal.read().decode()
 

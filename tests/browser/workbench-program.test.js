@@ -35,4 +35,13 @@ scene("a program's game is watched, questioned, tuned, forked and played", heist
   await choose("thief brain", "idle");
   await endsAs(digest("--brain", "thief=idle"));
   await loaded(page);
+
+  await tab("Play");
+  await press("Start the game");
+  await press("Go");
+  await page.keyboard.down("ArrowUp");
+  await page.locator("[data-dial=time]", { hasNotText: /^0(\.0)? s/ }).waitFor();
+  await page.keyboard.press("Escape");
+  await press("End and save");
+  await sees(".placard", "Saved as");
 });

@@ -66,7 +66,7 @@ fn its_measures_are_those_that_were_flown_and_it_says_when_a_sketch_has_no_varie
 fn what_cannot_give_a_roster_is_refused() {
     let desk = Desk::new();
     desk.write("pacifist.spar", "role fighter\ndo fly(self.heading, evolve(450 kt))");
-    assert_says(&desk.error("roster hunt"), "such as `duel`");
+    assert_says(&desk.error("roster hunt"), "nothing to evolve");
     assert_says(&desk.error("roster air --brain fighter-paper"), "nothing to evolve");
     assert_says(&desk.error("roster air --set roster.axes=altitud"), "did you mean `altitude`");
     assert_says(&desk.error("roster air --set roster.sise=3"), "did you mean `roster.size`");

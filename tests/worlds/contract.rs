@@ -85,6 +85,7 @@ fn every_built_in_scenario_meets_the_contract() {
 #[test]
 fn the_conformance_test_names_each_flaw() {
     check_world(counter("none")).unwrap();
+    check_world(counter("return")).expect("a seat may leave and come back");
     for (flaw, wanted) in [
         ("name", "a side needs a word of its own"),
         ("aim", "no metric to maximize or minimize for `down`"),
@@ -94,7 +95,6 @@ fn the_conformance_test_names_each_flaw() {
         ("bounds", "`count` is -1, outside the `bounds`"),
         ("copy", "did not go on as its parent"),
         ("metrics", "it measured 2 values"),
-        ("return", "present again"),
         ("place", "not finite"),
         ("ids", "two entities have the id 0"),
         ("side", "not that seat's side"),

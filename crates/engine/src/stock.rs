@@ -1,9 +1,7 @@
 //! The two brains that every role has, written from its table: one that does nothing, and a sketch of its actions.
 
-use crate::setup::Setup;
 use itertools::Itertools;
 use sparrer_lang::{Action, Role, Type};
-use sparrer_world::Side;
 
 /// The text of the brain of this name, or why the role has none.
 pub fn brain(name: &str, role: &Role) -> Option<Result<String, String>> {
@@ -16,11 +14,6 @@ pub fn brain(name: &str, role: &Role) -> Option<Result<String, String>> {
 
 pub fn idle(role: &Role) -> String {
     format!("role {}\n\ndo wait_until(false)\n", role.name())
-}
-
-/// Who can play a side of a user's world, though no file holds them.
-pub fn others<'a>(side: &'a Side, setup: &Setup) -> Vec<&'a str> {
-    setup.is_registered().then_some("idle").into_iter().chain(side.bots.iter().map(String::as_str)).collect()
 }
 
 /// With a hole for each argument. A thing is picked from the first list of its kind, or else is the first sensor that names one.

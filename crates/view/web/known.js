@@ -1,5 +1,5 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
-// A sensed thing has a place if it has `x` and `y`, or `bearing` and `range`. The backdrop's looks say what shape it is.
+// A sensed thing has a place if it has `x` and `y`, `dx` and `dy`, or `bearing` and `range`. The backdrop's looks say what shape it is.
 
 import { circle, extent, line, roundStep, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
@@ -35,11 +35,12 @@ const ahead = (backdrop, from, heading, length) => /** @type {Point} */ (stepAt(
  * Where a thing is if it has gone straight on since it was sensed, which smooths the picture between updates.
  * @type {(backdrop: Backdrop, thing: Thing, known: Known, time: number) => Point | undefined}
  */
-function reckon(backdrop, { x, y, bearing, range, heading, speed }, known, time) {
+function reckon(backdrop, { x, y, dx, dy, bearing, range, heading, speed }, known, time) {
   const { x: ownX = 0, y: ownY = 0 } = known.things.self ?? {};
   if (typeof x === "number" && typeof y === "number") {
     return ahead(backdrop, [x, y], heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
   }
+  if (typeof dx === "number" && typeof dy === "number") return [ownX + dx, ownY + dy];
   return typeof bearing === "number" && typeof range === "number" ? ahead(backdrop, [ownX, ownY], bearing, range) : undefined;
 }
 
@@ -58,12 +59,15 @@ export function keepKnownInView(replay, { known }, frame, time) {
   return backdrop.radar ? padded(own ? [own] : [], backdrop.radar.range) : keepInView(replay, frame);
 }
 
+/** @param {Backdrop["looks"][number]} look */
+const marksContacts = (look) => look.glyph !== "site" && !look.is_plain;
+
 /** The items of its lists, each with its look and its side. One that is no seat's is taken to be the other side's. */
 export const listed = (/** @type {Replay} */ { backdrop, minds }, /** @type {Known} */ known, /** @type {number} */ side) =>
   Object.entries(known.lists).flatMap(([name, items]) => items.map((thing) => {
     const look = backdrop.looks.find((look) => look.sensed_as.includes(name));
     const itsSide = (look && minds[thing.id]?.side) ?? Number(side === 0);
-    return { name, thing, look, side: itsSide, isContact: Boolean(look) && look?.glyph !== "site" && itsSide !== side };
+    return { name, thing, look, side: itsSide, isContact: look !== undefined && marksContacts(look) && itsSide !== side };
   }));
 
 /** @type {(scene: Scene, sight: Sight) => string} */
@@ -138,4 +142,4 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
 export const isGrave = (rank) => rank < ALARM_COLOURS.length;
 
 /** @type {(backdrop: Backdrop, known: Known) => boolean} Whether it has a list in which there could be any. */
-export const hasContacts = ({ looks }, { lists }) => looks.some((look) => look.sensed_as.some((name) => name in lists));
+export const hasContacts = ({ looks }, { lists }) => looks.filter(marksContacts).some((look) => look.sensed_as.some((name) => name in lists));

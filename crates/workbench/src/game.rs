@@ -1,18 +1,19 @@
 //! A game that is played by keyboard. It runs on its own thread in real time, and the page gets only what the seat senses.
 
 use super::adapting::{self, Adapting};
-use super::known::Known;
+use super::known::{self, Known};
 use super::lock;
+use super::presence::{Part, Presence};
 use super::root::Root;
 use super::staging::Staging;
 use super::verdict::verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::live::{Input, Player, Script, ScriptedEpisode};
-use sparrer_engine::record;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::vary::in_words;
+use sparrer_engine::{record, worlds};
 use sparrer_files::{Error, Result, Stop};
 use sparrer_methods::adapt::Assignment;
 use sparrer_world::{Key, Pilot};
@@ -57,6 +58,9 @@ pub struct Game {
     /// If the other side learns from this game: the setup with its rule base as written, and what it is to learn.
     adapting: Option<(Setup, Assignment)>,
     seat: usize,
+    presence: Presence,
+    /// In a built-in world, every seat starts, and none comes back.
+    is_built_in: bool,
     script: Script,
     scripted: ScriptedEpisode,
     keys: Vec<Key>,
@@ -73,7 +77,8 @@ pub struct Game {
 impl Game {
     /// It begins paused.
     pub fn new(root: &Arc<Root>, start: Start) -> Result<Game> {
-        let written = Setup::new(&start.staging.scenario(root)?)?;
+        let scenario = start.staging.scenario(root)?;
+        let (written, is_built_in) = (Setup::new(&scenario)?, worlds::world_of(&scenario)?.is_built_in);
         let (setup, name) = (written.at(start.staging.seed)?.into_owned(), start.seat.clone());
         let seat = setup.seats.iter().position(|seat| seat.name == name);
         let seat = seat.ok_or_else(|| Error::new(format!("there is no seat `{name}`")))?;
@@ -93,6 +98,8 @@ impl Game {
             setup,
             adapting,
             seat,
+            presence: Presence::new(seat),
+            is_built_in,
             script,
             scripted,
             held,
@@ -110,6 +117,7 @@ impl Game {
         let mut game = Game::new(root, start)?;
         *game.inputs() = inputs;
         while game.tick() < tick && !game.is_over() {
+            game.part();
             game.scripted.advance(&game.script, &mut [])?;
         }
         if game.digest() != digest {
@@ -146,10 +154,20 @@ impl Game {
     }
 
     fn is_over(&self) -> bool {
-        self.scripted.is_at_end(&self.script) || !self.scripted.episode.world().is_present(self.seat)
+        let is_lost = self.is_built_in && !self.scripted.episode.world().is_present(self.seat);
+        is_lost || self.scripted.is_at_end(&self.script)
+    }
+
+    fn part(&mut self) -> Part {
+        self.presence.note(&self.scripted.episode, self.setup.seats.len())
     }
 
     fn advance(&mut self) -> Result<bool> {
+        match self.part() {
+            Part::HasTurn if self.pressed.is_empty() && !self.keys.is_empty() => return Ok(false),
+            Part::HasTurn => self.held.clear(),
+            _ => {}
+        }
         let last = self.inputs().last().map_or(Vec::new(), |input| input.keys.clone());
         // A trigger must be seen to rise before it can act again.
         let waits = |name: &String| {
@@ -200,11 +218,22 @@ impl Game {
         self.period = (pace > 0.0).then(|| Duration::from_secs(1).div_f64(pace.clamp(slowest, fastest)));
         (self.held, self.last_heard) = (held, Instant::now());
         self.pressed.extend(pressed.into_iter().filter(|name| self.keys.iter().any(|key| key.name == name)));
+        if self.is_over() {
+            return None;
+        }
         let mut episode = self.scripted.episode.clone();
         let target = episode.controller_as::<Pilot>(self.seat).and_then(|pilot| pilot.keyboard.target);
-        let situation = episode.into_situation(self.seat).filter(|_| !self.is_over());
-        let role = &self.setup.seats[self.seat].brain.role;
-        situation.map(|situation| json!({ "known": Known::of(role, &situation.senses), "target": target }))
+        let (part, role) = (self.part(), &self.setup.seats[self.seat].brain.role);
+        let senses = episode.into_situation(self.seat).map(|situation| situation.senses);
+        let known = senses.as_ref().map(|senses| Known::of(role, senses));
+        let mut seen = json!({ "known": known, "target": target, "part": part });
+        if !self.is_built_in && !known::has_places(role) {
+            match self.scripted.episode.world().picture_or_image().image {
+                Some(image) => seen["image"] = json!(*image),
+                None => seen["readings"] = json!(senses.map(|senses| known::in_words(role, &senses))),
+            }
+        }
+        Some(seen)
     }
 
     /// As far as it has been played. If the player was lost, the others fight on to the end in the recording.
@@ -229,7 +258,7 @@ impl Game {
             "verdict": verdict(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
             "result": played.to_json(&self.setup),
             "drawn": in_words(&self.setup.conditions),
-            "was_lost": !self.scripted.episode.world().is_present(self.seat),
+            "was_lost": self.is_built_in && !self.scripted.episode.world().is_present(self.seat),
             "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),
             "adapted": adapted,
         }))

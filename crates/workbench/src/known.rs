@@ -44,6 +44,19 @@ impl Known {
     }
 }
 
+/// Whether a map can show what this role senses.
+pub fn has_places(role: &Role) -> bool {
+    let fields = role.kinds.iter().flat_map(|kind| kind.fields.clone());
+    let mut all = role.columns().into_iter().map(|(column, _)| column).chain(fields);
+    all.any(|field| matches!(field.name.rsplit('.').next(), Some("x" | "dx" | "bearing")))
+}
+
+/// The world's own readings that come before the lists, each with its name.
+pub fn in_words(role: &Role, senses: &Senses) -> Vec<(String, String)> {
+    let own = role.columns().into_iter().filter(|(it, _)| !["time", "dt", "random"].contains(&&*it.name));
+    own.map(|(it, slot)| (it.name, shown(role, senses.readings[slot], it.ty, None))).collect()
+}
+
 /// A value in base units, as a reader would say it.
 pub fn shown(role: &Role, value: f64, ty: Type, unit: Option<u8>) -> String {
     let unit = unit.map(|unit| &role.units[usize::from(unit)]);

@@ -21,6 +21,7 @@ mod known;
 mod linked;
 mod play;
 mod playback;
+mod presence;
 mod registry;
 mod root;
 mod runs;

@@ -119,7 +119,7 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
         json!({
             "name": name,
             "role": side.role.name(),
-            "others": sparrer_engine::stock::others(side, &setup),
+            "others": setup.is_registered().then_some("idle").into_iter().chain(side.bots.iter().map(String::as_str)).collect::<Vec<_>>(),
             "controls": controls(&setup, index),
             "seats": numbers.map(|number| format!("{name}.{number}")).collect::<Vec<_>>(),
             "brain": usual.map(|seat| &*seat.source.name)

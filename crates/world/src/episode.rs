@@ -196,7 +196,7 @@ impl Episode {
 
     /// What the next update puts to a seat, if it takes part. The earlier seats decide first, which uses the episode up.
     pub fn into_situation(mut self, seat: usize) -> Option<KeptSituation> {
-        (!self.is_over() && self.world.is_present(seat) && !self.world.world.is_waiting(seat))
+        (!self.is_over() && self.world.is_present(seat) && !self.world.is_waiting(seat))
             .then(|| {
                 self.decide_first(seat, |_| false, None);
                 let mut situation = KeptSituation::default();
@@ -234,7 +234,7 @@ impl Episode {
                 continue;
             }
             self.seats[index].is_retired = false;
-            if self.world.world.is_waiting(index) {
+            if self.world.is_waiting(index) {
                 let seat = &mut self.seats[index];
                 seat.kept_statuses =
                     seat.kept_statuses.take().or_else(|| Some(seat.statuses(&self.world, index).collect()));

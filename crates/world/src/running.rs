@@ -294,6 +294,11 @@ impl RunningWorld {
         self.world.is_present(seat)
     }
 
+    #[inline]
+    pub fn is_waiting(&self, seat: usize) -> bool {
+        self.world.is_waiting(seat)
+    }
+
     /// How a command of the seat's last decision has fared.
     #[inline]
     pub fn status(&self, seat: usize, command: &Command) -> Status {

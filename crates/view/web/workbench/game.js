@@ -21,6 +21,9 @@ import { button, hint, placard, section } from "sparrer/workbench/widgets";
 /** @type {Record<string, string>} */
 const ARROWS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
+/** @type {Record<string, string>} */
+const PARTS = { has_turn: "Your turn: press a key", waits: "Wait for your turn", out: "You are out of the game for now" };
+
 /** @type {(keys: Key[], event: KeyboardEvent) => Key | undefined} */
 const keyOf = (keys, { code }) => keys.find(({ caps }) => caps.split(" ").includes(ARROWS[code] ?? code.replace(/^(Key|Digit|Numpad)/, "")));
 
@@ -44,7 +47,7 @@ export class Game {
    */
   constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
     const minds = seats.map(([name, side]) => ({ name, side, brain: "", goals: [], running: [], is_gone: [], detail: null }));
-    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], is_drawn: true });
+    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], images: [], is_drawn: true });
     /** @type {Sight} */
     this.sight = { known: null, side, shape };
     const figure = mapFigure(element("b", "", `You are ${seat}`));
@@ -97,22 +100,34 @@ export class Game {
 
   /** @type {(which: object, pace: number, period: number, instruments: HTMLElement) => Promise<boolean>} Gives whether to save it. */
   async #run(which, pace, period, instruments) {
-    let sensedAt = 0;
+    let [sensedAt, readings] = [0, /** @type {string[][]} */ ([])];
     while (this.#saves === undefined) {
       const keys = { ...which, held: [...this.#held], pressed: [...this.#pressed], updates_per_second: this.#isPaused ? 0 : pace };
       this.#pressed.clear();
       const seen = await call("game/keys", keys);
       if (!seen) return true;
-      if (seen.known.time !== this.sight.known?.time) sensedAt = performance.now();
-      Object.assign(this.sight, seen);
-      this.#clock.time = seen.known.time + period * Math.min(1, ((performance.now() - sensedAt) / 1000) * keys.updates_per_second);
+      // One that waits for its turn keeps what it sensed last.
+      const known = seen.known ?? this.sight.known;
+      if (known?.time !== this.sight.known?.time) sensedAt = performance.now();
+      Object.assign(this.sight, { known, target: seen.target });
+      readings = seen.readings ?? readings;
+      if (seen.image) Object.assign(this.replay, { is_drawn: false, images: [[0, seen.image]], minds: [] });
+      const moved = seen.part === "plays" ? Math.min(1, ((performance.now() - sensedAt) / 1000) * keys.updates_per_second) : 0;
+      this.#clock.time = (known?.time ?? 0) + period * moved;
       this.#clock.redraw();
-      update(instruments, cockpit(this.replay, seen.known, this.sight));
+      update(instruments, [
+        seen.part in PARTS && element("p", seen.part === "has_turn" ? "alarm on" : "alarm", PARTS[seen.part]),
+        ...(known ? cockpit(this.replay, known, this.sight) : []),
+        readings.length > 0 && section("Sensors", dialsOf(readings)),
+      ]);
       await nextFrame();
     }
     return this.#saves;
   }
 }
+
+/** @param {string[][]} dials Each is a label and a value. */
+const dialsOf = (dials) => element("div", "dials", dials.map(([label, value]) => element("div", { "data-dial": label }, element("b", "", value), element("small", "", label))));
 
 /** @type {(replay: Replay, known: Known, sight: Sight) => (HTMLElement | false)[]} */
 function cockpit(replay, known, { side, target }) {
@@ -132,7 +147,7 @@ function cockpit(replay, known, { side, target }) {
   const { alarms } = backdrop.cockpit;
   const [thing, word] = alarms.find(([thing], rank) => isGrave(rank) && things[thing]?.known) ?? [];
   return [
-    element("div", "dials", dials.map(([label, value]) => element("div", { "data-dial": label }, element("b", "", value), element("small", "", label)))),
+    dialsOf(dials),
     alarms.length > 0 && element("p", thing ? "alarm on" : "alarm", thing ? `Warning: ${word} from ${degrees(things[thing].bearing)}` : "No warning"),
     hasContacts(backdrop, known) && section("Contacts", contacts.length > 0 ? contacts : hint(backdrop.radar ? "None. The radar sees only ahead." : "None.")),
   ];
