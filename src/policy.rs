@@ -31,7 +31,11 @@ impl Policy {
     /// `brain` is a built-in name or a file. `role` is a role's table in JSON, unless the brain has a built-in role.
     pub fn open(brain: &str, role: Option<&str>) -> Result<Policy, Failure> {
         crate::worlds::install();
-        Policy::of(Source::open(Category::Brain, brain, Path::new("")).map_err(failure)?, role)
+        let source = match role.map(parse_role).transpose()?.filter(|_| brain == "idle") {
+            Some(role) => Source::named(brain, &sparrer_engine::stock::idle(&role)),
+            None => Source::open(Category::Brain, brain, Path::new("")).map_err(failure)?,
+        };
+        Policy::of(source, role)
     }
 
     /// The same, from a brain's text.

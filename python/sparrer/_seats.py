@@ -60,10 +60,11 @@ class Seat:
         if self._policy is not None:
             self._observation = observation
             return WAITS
+        is_in_observation = own.is_masked and isinstance(observation, Mapping) and MASK in observation
+        mask = observation[MASK] if is_in_observation else info.get(MASK) if info else None
+        allowed = self._allowed = None if mask is None else own.controls.allowed(mask)
         if not own.is_masked:
             return own.sensors.read(observation)
-        mask = observation[MASK] if isinstance(observation, Mapping) and MASK in observation else (info or {}).get(MASK)
-        allowed = self._allowed = None if mask is None else own.controls.allowed(mask)
         flags = [float(allowed is None or value in allowed[0]) for value in own.controls.choices.values()]
         return own.sensors.read(observation[own.part] if own.part else observation, flags)
 

@@ -62,7 +62,8 @@ class ZooWorld(Shown):
         are_alike = all(own.role == self.spaces[self._sides[0]].role for own in self.spaces.values())
         game = getattr(env, "metadata", {}).get("name") or type(getattr(env, "unwrapped", env)).__name__
         game = _word(re.sub(r"[_-]v\d+$", "", game)).lower()
-        self._own_metrics = {a: f"{_word(a)}.reward" for agents in sides.values() if len(agents) > 1 for a in agents}
+        in_teams = (agent for agents in sides.values() if len(agents) > 1 for agent in agents)
+        self._own_metrics = {a: f"{_word(a)}.{'own_reward' if _word(a) in sides else 'reward'}" for a in in_teams}
         rows = [
             {
                 "name": side,

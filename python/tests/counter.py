@@ -60,7 +60,7 @@ def answer(call, episodes=(), **request):
     return {"measure": {"metrics": games[request.get("episode", 0)]}, "save": {"state": games[0]}}.get(call, {})
 
 
-child = subprocess.Popen(["sleep", "1000"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+child = subprocess.Popen(["sleep", "1000"], stdin=subprocess.DEVNULL)
 with open("pids", "a") as pids:
     print(os.getpid(), child.pid, file=pids)
 for line in sys.stdin:

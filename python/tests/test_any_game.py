@@ -159,6 +159,33 @@ def test_a_game_with_no_marks_is_recorded_with_its_own_pictures():
     assert len(set(images)) == len(images) > 1 and images[1] in Path("run.html").read_text()
 
 
+def test_a_mask_that_first_comes_after_the_start_is_kept_to():
+    class Late(Nim):
+        def reset(self, seed=None, options=None):
+            super().reset(seed)
+            self.infos = {agent: {} for agent in self.agents}
+
+    compared = sparrer.compare(lambda: Late(mask_in_info=True), GREEDY, runs=20, metric="player_0.reward")
+    assert set(compared.values.flat) == {-1, 1}
+    assert sparrer.Policy("idle", Nim)({"observation": np.ones(1), "action_mask": [0, 1, 1]}) == 1
+
+
+def test_any_side_is_imitated_and_every_seat_is_listed(beside_the_games):
+    Path("duo.py").write_text("import games\ndef env(): return games.Nim(('red', 'blue'))\n")
+    Path("greedy.spar").write_text(GREEDY)
+    few = ["--set=search.population=20", "--set=search.generations=3", "--json"]
+    for seed in range(4):
+        command("run", "pettingzoo:duo", "--brain=blue=greedy.spar", f"--seed={seed}", f"--record={seed}.csv")
+    tables = [f"{seed}.csv" for seed in range(4)]
+    copied = command("imitate", *tables, "--brain=sketch", "--scenario=pettingzoo:duo", "--side=blue", *few)
+    assert json.loads(copied.stdout)["training_agreement"] > 0.5
+
+    sparrer.run(Chase, {"prey": PREY}, record="prey.jsonl")
+    copied = command("imitate", "prey.jsonl", "--brain=sketch", "--scenario=pettingzoo:games", "--side=prey", *few)
+    assert Path(json.loads(copied.stdout)["champion"]).read_text().count("role prey") == 1
+    assert json.loads(command("inspect", "prey.jsonl", "--json").stdout)["objects"] == 3
+
+
 def test_every_tool_works_in_a_game_of_ones_own(beside_the_games):
     def answer(*words, code=0):
         return json.loads(command(*words, "--json", code=code).stdout)

@@ -14,13 +14,13 @@ CALLS = {
     "check_world": "world * settings",
     "run": "scenario brain * tactic settings seed record trace",
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
-    "evolve": "experiment brain * out resume baseline first_population settings seed threads executor slots progress",
+    "evolve": "experiment brain * out resume baseline first_population others settings seed threads executor slots progress",
     "explain": "brain scenario * runs side others tactic metric settings seed threads executor slots progress",
     "exploit": "scenario brain * out side start_from tactic settings seed threads executor slots progress",
     "imitate": "demos brain * out scenario role side settings seed threads progress",
     "import_tree": "tree role names * action subpopulation trees",
     "parallel_env": "scenario * players opponent settings reward render_mode",
-    "Policy": "brain world * options tactic params",
+    "Policy": "brain world * side options tactic params",
 }
 TRICK = "trick text score ci95 interval metric summary origin goals abuses stalling"
 ATTRIBUTES = {

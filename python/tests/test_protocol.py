@@ -112,8 +112,9 @@ def test_other_faults_are_named(settings, cause):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_program_that_hangs_goes_with_sparrer(how):
-    words = [COMMAND, "compare", SCENARIO, "idle", "--set=options.trouble=hang"]
+@pytest.mark.parametrize("call", [["compare", SCENARIO, "idle"], ["run", SCENARIO]])
+def test_a_program_that_hangs_goes_with_sparrer(how, call):
+    words = [COMMAND, *call, "--set=options.trouble=hang", "--set=timeout_s=600"]
     with subprocess.Popen(words, stderr=subprocess.DEVNULL) as running:
         until(Path("game/hangs").exists)
         running.send_signal(how)

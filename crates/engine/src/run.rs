@@ -92,14 +92,18 @@ pub fn play_script(
     recorders: &mut [&mut dyn Recorder],
     stop: &Stop,
 ) -> Result<Played> {
-    let mut scripted = ScriptedEpisode::new(setup, seed, script);
-    loop {
-        stop.check()?;
-        if scripted.advance(script, recorders)? {
-            setup.check_world(&scripted.episode, seed)?;
-            return Ok(Played::of(setup, script, &scripted.episode));
+    crate::hosted::heeding(stop, || {
+        let mut scripted = ScriptedEpisode::new(setup, seed, script);
+        loop {
+            stop.check()?;
+            if scripted.advance(script, recorders)? {
+                setup
+                    .check_world(&scripted.episode, seed)
+                    .map_err(|fault| stop.check().err().unwrap_or(fault))?;
+                return Ok(Played::of(setup, script, &scripted.episode));
+            }
         }
-    }
+    })
 }
 
 fn breaches(setup: &Setup, episode: &Episode) -> Vec<Moment> {

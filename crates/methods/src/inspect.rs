@@ -61,6 +61,18 @@ fn of_ours(path: &Path, stop: &Stop) -> Result<Summary> {
             summary.add_object(object(entity, &header)).map_err(|message| lines.fault(message))?;
         }
     }
+    // A world that draws nothing still has its seats.
+    for (id, seat) in header.seats.iter().enumerate().filter(|_| seen.is_empty()) {
+        let side = seat.seat.split('.').next().unwrap_or_default().into();
+        let object = Object {
+            id: id.to_string(),
+            name: seat.seat.clone(),
+            side,
+            class: Class::Other,
+            ..Object::default()
+        };
+        summary.add_object(object).map_err(|message| lines.fault(message))?;
+    }
     let lacks_result = !summary.properties.contains_key("digest");
     summary
         .warnings

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{JoinHandle, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -91,6 +91,18 @@ impl Leash {
     }
 }
 
+/// A child of the program may hold its output open, so that a crash would look like a hang.
+fn end_with_its_child(watched: &Weak<Leash>) {
+    while let Some(leash) = watched.upgrade() {
+        if !matches!(lock(&leash.child).try_wait(), Ok(None)) {
+            leash.end(Duration::ZERO);
+            return;
+        }
+        drop(leash);
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
 pub(super) struct Process {
     input: Option<ChildStdin>,
     output: BufReader<ChildStdout>,
@@ -136,6 +148,8 @@ impl Process {
             }
         })?;
         let leash = Arc::new(Leash { child: child.into(), sentinel: sentinel.into(), last_lines, listener });
+        let watched = Arc::downgrade(&leash);
+        std::thread::Builder::new().spawn(move || end_with_its_child(&watched))?;
         Ok(Process { input, output: BufReader::with_capacity(1 << 16, output), leash })
     }
 

@@ -11,6 +11,18 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+thread_local! {
+    static HEEDED: RefCell<Stop> = RefCell::default();
+}
+
+/// Meanwhile, a world that this thread waits for is given up once this is set.
+pub(crate) fn heeding<T>(stop: &Stop, work: impl FnOnce() -> T) -> T {
+    let before = HEEDED.replace(stop.clone());
+    let done = work();
+    HEEDED.set(before);
+    done
+}
+
 struct Guarded {
     /// It is lost to a call that hangs or panics.
     world: RefCell<Result<Box<dyn World>, String>>,
@@ -35,7 +47,10 @@ pub(super) fn guard_worlds(simulator: &mut Simulator, guard: Guard) {
             return begin(&starts);
         }
         let (begin, helper, began) = (begin.clone(), Helper::of_this_thread()?, Instant::now());
-        let worlds = guard.run_on(&helper, Duration::ZERO, &Stop::default(), move || begin(&starts))??;
+        let worlds =
+            guard.run_on(&helper, Duration::ZERO, &HEEDED.with_borrow(Stop::clone), move || {
+                begin(&starts)
+            })??;
         Ok(worlds.into_iter().map(|world| Guarded::around(world, &guard, &helper, began.elapsed())).collect())
     });
 }
@@ -52,8 +67,9 @@ impl Guarded {
     ) -> Result<T, Failure> {
         let (lent, began) = (self.world.replace(Err(String::new())), Instant::now());
         let done = lent.and_then(|mut world| {
-            self.guard
-                .run_on(&self.helper, self.spent.get(), &Stop::default(), move || (work(&mut *world), world))
+            self.guard.run_on(&self.helper, self.spent.get(), &HEEDED.with_borrow(Stop::clone), move || {
+                (work(&mut *world), world)
+            })
         });
         let (result, world) = done.inspect_err(|cause| *self.world.borrow_mut() = Err(cause.clone()))?;
         *self.world.borrow_mut() = Ok(world);

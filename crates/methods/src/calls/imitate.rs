@@ -15,7 +15,7 @@ use sparrer_engine::worlds;
 use sparrer_files::{self as files, Document, Error, OutFolder, Result, Source};
 use sparrer_lang::{Brain, Role};
 use sparrer_view::{ImitationReport, counted};
-use sparrer_world::Seed;
+use sparrer_world::{Seed, Side};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -77,7 +77,7 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
     let own_world = request.role.as_deref().filter(|role| names_a_world(role));
     let registered = registered_setup(request.scenario.as_deref().or(own_world), &options)?;
     let role = request.role.as_deref().filter(|_| registered.is_none()).map(find_role).transpose()?;
-    let (source, sketch) = open_sketch(&request.brain, registered.as_ref(), role)?;
+    let (source, sketch) = open_sketch(request, registered.as_ref(), role)?;
     let is_built_in =
         registered.is_none() && worlds::roles().iter().any(|role| role.table == sketch.role.table);
     source.check_has_holes(&sketch)?;
@@ -143,11 +143,14 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
 
 /// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world, if it has one.
 fn open_sketch(
-    given: &Input,
+    Imitate { brain: given, side: whose, .. }: &Imitate,
     registered: Option<&Setup>,
     role: Option<Arc<Role>>,
 ) -> Result<(Arc<Source>, Arc<Brain>)> {
-    let Some(side) = registered.map(|setup| side_for(setup, given)) else {
+    let is_named = |side: &&Side| whose.as_ref().is_some_and(|it| it.split('.').next() == Some(&side.name));
+    let Some(side) = registered
+        .map(|setup| setup.scenario.sides().iter().find(is_named).unwrap_or_else(|| side_for(setup, given)))
+    else {
         let source = given.open_brain(role.as_ref())?;
         return source
             .load_brain(&role.map_or_else(worlds::roles, |role| vec![role]))

@@ -8,6 +8,7 @@ use super::demo::{Demos, is_wanted};
 use columns::Meaning;
 use heading::Heading;
 use situation::Reader;
+use sparrer_engine::worlds;
 use sparrer_files::table::{Numeral, Row, Sheet, StringRecord};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
@@ -49,12 +50,13 @@ pub fn read(path: &Path, sketch: &Brain, side: Option<&str>, demos: &mut Demos, 
     let reader =
         Reader { sketch, heading: &heading, marks: Vec::from_iter(marks), separator: sheet.separator };
     let (mut side, mut stretches) = (side.map(String::from), HashMap::new());
+    let is_built_in = worlds::roles().iter().any(|known| known.table == role.table);
     for row in rows {
         let row = stop.check().and(row)?;
         if is_comment(&row, &heading) || row.cells == top.cells {
             let is_full = row.cells.len() == top.cells.len() && heading.cells(&row.cells).count() > 1;
             skipped.extend(is_full.then_some(row.line));
-        } else if let Some(seat) = wanted_seat(&row.cells, &reader, &mut side) {
+        } else if let Some(seat) = wanted_seat(&row.cells, &reader, is_built_in, &mut side) {
             let added = reader.situation(&row).and_then(|(shown, time)| {
                 // Rows follow each other only where the table tells the time, and while that goes forward.
                 let going_on = stretches.get(seat).filter(|(_, last)| time > *last);
@@ -86,13 +88,21 @@ fn is_comment(row: &Row, heading: &Heading) -> bool {
 }
 
 /// With no side given, it becomes that of the first row that has one.
-fn wanted_seat<'a>(row: &'a StringRecord, reader: &Reader<'a>, side: &mut Option<String>) -> Option<&'a str> {
+fn wanted_seat<'a>(
+    row: &'a StringRecord,
+    reader: &Reader<'a>,
+    is_built_in: bool,
+    side: &mut Option<String>,
+) -> Option<&'a str> {
     let seat =
         reader.heading.cells(row).find(|cell| cell.1.meaning == Meaning::Seat).map_or("", |cell| cell.0);
-    match sparrer_engine::worlds::role_of(seat) {
-        Some(role) if role.name() != reader.sketch.role.name() => return None,
-        Some(_) => drop(side.get_or_insert_with(|| seat.split('.').next().unwrap_or(seat).into())),
-        None => {}
+    // A world of one's own may name its sides as a built-in one does.
+    let role = is_built_in.then(|| worlds::role_of(seat)).flatten();
+    if role.as_ref().is_some_and(|role| role.name() != reader.sketch.role.name()) {
+        return None;
+    }
+    if role.is_some() || (reader.heading.is_ours && !seat.is_empty()) {
+        side.get_or_insert_with(|| seat.split('.').next().unwrap_or(seat).into());
     }
     (seat.is_empty() || is_wanted(seat, side.as_deref())).then_some(seat)
 }
