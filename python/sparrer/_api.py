@@ -113,7 +113,7 @@ def evolve(
     slots: int | None = None,
     progress: OnProgress = True,
 ) -> Evolution:
-    """Fills the holes of `brain`. `experiment` is a built-in name, a TOML file, or a world of your own."""
+    """Fills the holes of `brain`, or grows one if there is none. `experiment` is a built-in name, a TOML file, or a world of your own."""
     with Call() as call:
         request: dict[str, Any] = {"experiment": call.world(experiment), "brain": next(iter(call.cast(brain)), None)}
         request.update(baseline=None if baseline is None else call.brain(baseline), set=list(assignments(settings)))
@@ -173,9 +173,10 @@ def explain(
 
 
 def imitate(
-    demos: File | Sequence[File],
-    brain: Brain,
+    demos: File | Sequence[File] = (),
+    brain: Brain = "sketch",
     *,
+    teacher: Player | None = None,
     out: File | None = None,
     scenario: Any = None,
     role: Any = None,
@@ -185,10 +186,11 @@ def imitate(
     threads: int | None = None,
     progress: OnProgress = True,
 ) -> Imitation:
-    """Fills the holes of `brain` from recordings or tables."""
+    """Makes a brain that acts as recordings or tables show, or as `teacher` does in `scenario`. It fills the holes of `brain`, if that is given."""
     with Call() as call:
         request: dict[str, Any] = {"demos": _listed(demos), "brain": call.brain(brain), "out": out, "side": side}
         request.update(scenario=call.world(scenario), role=call.world(role), set=list(assignments(settings)), seed=seed)
+        request["teacher"] = None if teacher is None else call.brain(teacher)
         return Imitation(*send("imitate", request, progress, threads))
 
 

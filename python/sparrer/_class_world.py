@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 
 from ._own_players import OwnPlayers, Play
 from ._showing import frame_of
-from ._states import ENDED, RUNNING, WAITS, Frame, Move, Start, State, as_json
+from ._states import ENDED, RUNNING, WAITS, Advice, Frame, Move, Start, State, as_json
 
 _STATUSES = ["active", "completed", "failed"]
 
@@ -95,6 +95,10 @@ class ClassWorld:
             actions.sort(key=lambda action: action.seat)
         senses = self.world.step(actions)
         return self._state(senses, status_codes(issued))
+
+    def advise(self, episode: int, seat: int, name: str) -> Advice:
+        actions = self._own_players.teacher(episode, seat, name)(self._senses[seat])
+        return [(action.name, [float(value) for value in action.arguments]) for action in actions]
 
     def measure(self, episode: int) -> dict[str, float]:
         is_needed = self.description["metrics"] != ["ticks"]

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ._spaces import Space, builder, named, numbers_of
-from ._states import Call
+from ._spaces import Space, builder, flatten, named, numbers_of
+from ._states import Advice, Call
 
 MOST_ACTIONS = 200
 #: A `Discrete` action space up to this size has one action for each choice; a larger one is a number.
@@ -54,6 +54,17 @@ class Controls:
             )
         unread = iter(flags)
         return [[value for value in values if next(unread)] for values in ranges]
+
+    def commands(self, action: Any) -> Advice:
+        """Those by which a brain would take this action."""
+        values = flatten(self._space, action)
+        names = [name for name, choice in self.choices.items() if [choice] == values]
+        if len(values) != len(self._numbers) or not np.isfinite(values).all() or (self.choices and not names):
+            raise ValueError(f"the teacher gave {action!r}, which is no action of {self._space}")
+        if self.choices:
+            return [(names[0], [])]
+        each = zip(self._places, self._numbers, values, strict=True)
+        return [(name, [min(max(value, number.low), number.high)]) for name, number, value in each]
 
     def action(self, values: list[float], calls: list[Call], allowed: Allowed | None) -> Any:
         """`values` keeps each control's last command. What is not allowed gives way to the nearest value that is."""

@@ -10,7 +10,7 @@ from ._own_players import OwnPlayers
 from ._seats import Seat, Spaces, split_period
 from ._showing import Shown
 from ._spaces import Space, identifier
-from ._states import ENDED, RUNNING, TIMED_OUT, Move, Start, State, reward_of
+from ._states import ENDED, RUNNING, TIMED_OUT, Advice, Move, Start, State, reward_of
 
 
 def _lone_side(env: Any, pair: tuple[Space, Space], sensors: Any, actions: Any) -> tuple[Spaces, dict[str, Any]]:
@@ -39,6 +39,9 @@ class GymWorld(Shown):
         if terminated or truncated:
             return [([], ENDED if terminated else TIMED_OUT, None, None)]
         return [([self._seat.sense(observation)], RUNNING, None, None)]
+
+    def advise(self, episode: int, seat: int, name: str) -> Advice:
+        return self._seat.advice(self._own_players.teacher(episode, seat, name))
 
     def measure(self, episode: int) -> dict[str, float]:
         return {"reward": self._reward}
@@ -96,6 +99,9 @@ class VectorWorld:
             else:
                 states.append(([seats[at].sense(rows[at])], RUNNING, None, None))
         return states
+
+    def advise(self, episode: int, seat: int, name: str) -> Advice:
+        return self._seats[episode].advice(self._own_players.teacher(episode, seat, name))
 
     def measure(self, episode: int) -> dict[str, float]:
         return {"reward": self._rewards[episode]}

@@ -22,8 +22,17 @@ class OwnPlayers:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[int, int, str], tuple[Any, Any]] = {}
+        self._teachers: dict[int, dict[int, Play]] = {}
+
+    def teacher(self, episode: int, seat: int, name: str) -> Play:
+        """It is asked about a seat that a brain plays, and begins afresh with each episode."""
+        teachers = self._teachers[episode]
+        if seat not in teachers:
+            teachers[seat] = self._play((episode, seat, name), policy_named(name))
+        return teachers[seat]
 
     def begin(self, episode: int, players: list[tuple[int, str]]) -> dict[int, Play]:
+        self._teachers[episode] = {}
         return {seat: self._play((episode, seat, name), policy_named(name)) for seat, name in players}
 
     def _play(self, key: tuple[int, int, str], found: Any) -> Play:

@@ -122,6 +122,8 @@ class Evolution(_Found):
         #: The champion's and the baseline's, on starts that the search never saw.
         self.held_out = [Scores._of(result) for result in data["held_out"]]
         self.stalling = Stalling._of(data["stalling"])
+        #: The one that won, where there was no sketch.
+        self.shape: str | None = data["shape"]
         self.league: League | None = data["league"] and League._of(data["league"])
 
 
@@ -141,3 +143,5 @@ class Imitation(_Found):
     def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
         super().__init__(data, text, page)
         self.agreement: float = data["agreement"]
+        #: The copy's in the world, and then the teacher's if there is one. It is empty if no world is known.
+        self.held_out = [Scores._of(result) for result in data["held_out"]]

@@ -9,7 +9,7 @@ from ._controls import Allowed, Controls
 from ._own_players import Play
 from ._sensors import Sensors, period_of
 from ._spaces import Space
-from ._states import WAITS, Call
+from ._states import WAITS, Advice, Call
 
 MASK = "action_mask"
 
@@ -56,9 +56,8 @@ class Seat:
         self._allowed: Allowed | None = None
 
     def sense(self, observation: Any, info: Any = None) -> Any:
-        own = self._spaces
+        own, self._observation = self._spaces, observation
         if self._policy is not None:
-            self._observation = observation
             return WAITS
         is_in_observation = own.is_masked and isinstance(observation, Mapping) and MASK in observation
         mask = observation[MASK] if is_in_observation else info.get(MASK) if info else None
@@ -72,3 +71,6 @@ class Seat:
         if self._policy is not None:
             return self._policy(self._observation)
         return self._spaces.controls.action(self._values, calls, self._allowed)
+
+    def advice(self, teacher: Play) -> Advice:
+        return self._spaces.controls.commands(teacher(self._observation))

@@ -15,6 +15,8 @@ Move = tuple[int, list[Call]]
 #: Each seat's senses (none at the end), the phase, the actions' statuses, and the events as JSON.
 #: Senses are a dict by name, a list in the role's order, `WAITS`, or `None` for a seat that is out.
 State = tuple[list[Any], int, list[int] | None, str | None]
+#: What a teacher would do: each action's name and arguments.
+Advice = list[tuple[str, list[float]]]
 #: Its pixels, width and height.
 Frame = tuple[bytes, int, int]
 
@@ -28,6 +30,8 @@ class Game(Protocol):
     description: dict[str, Any]
 
     def reset(self, starts: list[Start]) -> list[State]: ...
+
+    def advise(self, episode: int, seat: int, name: str) -> Advice: ...
     def step(self, moves: list[Move]) -> list[State]: ...
     def measure(self, episode: int) -> dict[str, float]: ...
 

@@ -10,7 +10,7 @@ from ._own_players import OwnPlayers
 from ._seats import MASK, Seat, Spaces, split_period
 from ._showing import Shown
 from ._spaces import Space, identifier
-from ._states import ENDED, RUNNING, TIMED_OUT, WAITS, Move, Start, State, reward_of
+from ._states import ENDED, RUNNING, TIMED_OUT, WAITS, Advice, Move, Start, State, reward_of
 
 #: In an option's table by side, it stands for those that are not named.
 ALL = "all"
@@ -127,6 +127,9 @@ class ZooWorld(Shown):
         if self._acting:
             return self._running(observations, infos)
         return [([], ENDED if all(terminations.get(agent) for agent in actions) else TIMED_OUT, None, None)]
+
+    def advise(self, episode: int, seat: int, name: str) -> Advice:
+        return self._seats[self._agents[seat]].advice(self._own_players.teacher(episode, seat, name))
 
     def measure(self, episode: int) -> dict[str, float]:
         sums = dict.fromkeys((f"{side}.reward" for side in self.spaces), 0.0)

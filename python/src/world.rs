@@ -97,6 +97,17 @@ impl Game for Lent {
         })
     }
 
+    fn advise(
+        &mut self,
+        episode: usize,
+        seat: usize,
+        player: &str,
+    ) -> Result<Vec<(String, Vec<f64>)>, Failure> {
+        self.ask(|game, _| {
+            game.call_method1(intern!(game.py(), "advise"), (episode, seat, player))?.extract().map(Ok)
+        })
+    }
+
     fn draw(&mut self) -> Result<Drawing, Failure> {
         let drawn: String = self.ask(|game, _| game.call_method0("draw")?.extract().map(Ok))?;
         Drawing::read(serde_json::from_str(&drawn)?)

@@ -1,4 +1,4 @@
-//! Strongly typed genetic programming over a brain's holes, CMA-ES for their constants, and edits to a brain's goals. It asks for scores and never calls a world.
+//! Strongly typed genetic programming over a brain's holes, CMA-ES for their constants, edits to a brain's goals, and brains of weighted sums. It asks for scores and never calls a world.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod cma;
@@ -10,12 +10,14 @@ mod race;
 mod revise;
 mod search;
 mod settings;
+mod sums;
 mod vary;
 
 pub use cma::Cma;
 pub use knobs::Knobs;
 pub use prune::nodes;
 pub use race::{Race, Standing, mean_of_worst};
-pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, compact, size};
+pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, compact, size, with_digits};
 pub use search::{Genome, Ranked, Search};
 pub use settings::{Refusal, Settings};
+pub use sums::{Arrangement, Features, Kinds, Output, Pruning, Sums, Weights};

@@ -41,6 +41,7 @@ fn reviser<'a>(brain: &Brain, freedom: Freedom<'a>) -> Reviser<'a> {
     let steps = || (0..9).map(f64::from);
     let observed = Observed {
         readings: steps().map(|step| vec![step, 1.0, 0.5, step / 9.0, step]).collect(),
+        earlier: Vec::new(),
         items: vec![steps().map(|step| vec![1.0, 4.0 * step, step]).collect()],
     };
     Reviser { vocabulary: Vocabulary::new(&brain.role, &observed, |_, _| true), freedom }

@@ -8,6 +8,9 @@ pub struct Outline<'a> {
     pub text: &'a str,
     pub role: &'a str,
     pub declarations: Vec<Declaration<'a>>,
+    /// It has the line `evolve goals`, so a search may add some.
+    pub takes_goals: bool,
+    has_copies: bool,
     /// The copy of its model's file, with its name.
     model: Option<(&'a str, Span)>,
 }
@@ -32,6 +35,16 @@ pub struct Declaration<'a> {
     /// Of a param, if both ends are plain numbers in its value's unit.
     pub range: Option<[f64; 2]>,
     pub clauses: Clauses<'a>,
+    /// It is an `evolve goal`, so a search may change all of it.
+    pub is_open: bool,
+    /// Its steps that call an action or a task.
+    pub calls: Vec<Call<'a>>,
+}
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub arguments: Vec<Span>,
 }
 
 /// Those of a goal. A bare `do` has only its steps.
@@ -82,7 +95,23 @@ impl<'a> Outline<'a> {
             Item::Model { file, body, .. } => Some((file.text, *body)),
             _ => None,
         });
-        Some(Outline { text, role: whole.role.text, declarations: declarations.collect(), model })
+        let (role, takes_goals, has_copies) = (whole.role.text, whole.takes_goals, !whole.copies.is_empty());
+        Some(Outline { text, role, declarations: declarations.collect(), takes_goals, has_copies, model })
+    }
+
+    /// The text itself if each of its goals can be edited in place, or else one that is written out under its heading.
+    pub fn in_one_text(text: &str) -> Option<String> {
+        let outline = Outline::of(text)?;
+        if !outline.has_copies && outline.goals().all(|goal| goal.clauses.desire.is_some()) {
+            return Some(text.into());
+        }
+        let heading: String = text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
+        Some(heading + &outline.written_out(true, |_| true))
+    }
+
+    /// Whether it lets a search change more than its holes.
+    pub fn is_open(&self) -> bool {
+        self.takes_goals || self.goals().any(|goal| goal.is_open)
     }
 
     pub fn goals(&self) -> impl Iterator<Item = &Declaration<'a>> {
@@ -101,6 +130,7 @@ impl<'a> Outline<'a> {
     /// A text that holds these of its declarations, and uses no file. A bare `do` becomes a goal, so that others can join it.
     pub fn written_out(&self, keeps_comments: bool, keeps: impl Fn(&Declaration) -> bool) -> String {
         let (mut text, mut last) = (format!("role {}\n", self.role), None);
+        text += if self.takes_goals { "\nevolve goals\n" } else { "" };
         let mut kept: Vec<_> = self.declarations.iter().filter(|declaration| keeps(declaration)).collect();
         let places = ["param", "tactic", "", "order", "task", "goal"];
         kept.sort_by_key(|declaration| places.iter().position(|word| *word == declaration.word).unwrap_or(2));
@@ -142,6 +172,7 @@ impl<'a> Declaration<'a> {
             }
             Item::Goal(goal) => {
                 let [when, desire, margin, .., steps] = goal.clauses;
+                found.is_open = goal.is_open;
                 found.clauses = Clauses {
                     each: goal.each.map(|each| each.map(|name| name.text)),
                     conditions: goal
@@ -162,6 +193,10 @@ impl<'a> Declaration<'a> {
         for step in item.steps() {
             if let Step::Call { name, .. } | Step::Set { memory: name, .. } = step {
                 found.uses.push((name.text, name.span));
+            }
+            if let Step::Call { name, arguments, to: None, span } = step {
+                let arguments = arguments.iter().map(Expression::span).collect();
+                found.calls.push(Call { name: name.text, span: *span, arguments });
             }
         }
         item.expressions().into_iter().for_each(|expression| found.take_in(text, &expression.terms));

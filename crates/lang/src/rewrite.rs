@@ -12,6 +12,8 @@ struct Part {
     /// Known if it reads nothing.
     value: Option<f64>,
     bounds: Option<Bounds>,
+    /// The same, but it may be NaN too.
+    limits: Option<Bounds>,
 }
 
 impl Part {
@@ -56,10 +58,21 @@ impl Part {
         self.bounds.zip(other.bounds).is_some_and(|(own, other)| own[1] < other[0])
     }
 
+    /// Whether it cannot be less than the other; or with `or_equal`, not even equal.
+    fn is_never_below(&self, other: &Part, or_equal: bool) -> bool {
+        let ends = self.limits.zip(other.limits);
+        ends.is_some_and(|(own, other)| own[0] > other[1] || (own[0] == other[1] && !or_equal))
+    }
+
+    fn is_at_least(&self, other: &Part) -> bool {
+        self.bounds.zip(other.bounds).is_some_and(|(own, other)| own[0] >= other[1])
+    }
+
     /// What a root of `not` or `-` applies to.
     fn operand(mut self) -> Part {
         self.code.pop();
-        Part { value: None, bounds: self.bounds.map(|[low, high]| [-high, -low]), ..self }
+        let bounds = self.bounds.map(|[low, high]| [-high, -low]);
+        Part { value: None, bounds, limits: bounds, ..self }
     }
 }
 
@@ -121,8 +134,12 @@ fn rule(op: Op, arguments: &[Part], sign_shows: bool) -> Option<Outcome> {
 
         Op::Less | Op::Greater | Op::Unequal if is_same => Value(0.0),
         Op::AtMost | Op::AtLeast | Op::Equal if is_same && is_finite => Value(1.0),
-        Op::Less | Op::AtMost if a.is_below(b) || b.is_below(a) => Value(a.is_below(b).into()),
-        Op::Greater | Op::AtLeast if a.is_below(b) || b.is_below(a) => Value(b.is_below(a).into()),
+        Op::Less | Op::AtMost if a.is_never_below(b, op == Op::AtMost) => Value(0.0),
+        Op::Greater | Op::AtLeast if b.is_never_below(a, op == Op::AtLeast) => Value(0.0),
+        Op::Less if a.is_below(b) => Value(1.0),
+        Op::Greater if b.is_below(a) => Value(1.0),
+        Op::AtMost if b.is_at_least(a) => Value(1.0),
+        Op::AtLeast if a.is_at_least(b) => Value(1.0),
         Op::Equal | Op::Unequal if a.is_below(b) || b.is_below(a) => Value((op == Op::Unequal).into()),
         Op::Min | Op::Max if a.is_below(b) || b.is_below(a) => {
             Argument(usize::from(a.is_below(b) == (op == Op::Max)))
@@ -169,6 +186,10 @@ impl Brain {
             let arguments = stack.split_off(stack.len() - node.arity());
             stack.push(match node {
                 Node::Op(op) => self.applied(op, arguments, ty, sign_shows),
+                Node::Field { kind, index } => Part {
+                    limits: self.kinds[usize::from(kind)].fields[usize::from(index)].bounds,
+                    ..joined(arguments, node, ty, None, None)
+                },
                 _ => {
                     let is_constant = matches!(node, Node::Literal { .. } | Node::Truth(_) | Node::Pi);
                     joined(
@@ -254,5 +275,5 @@ fn joined(arguments: Vec<Part>, root: Node, ty: Type, value: Option<f64>, bounds
     let mut code = arguments.into_iter().map(|argument| argument.code).concat();
     code.push(root);
     let bounds = value.map_or(bounds, |value| value.is_finite().then_some([value, value]));
-    Part { code, ty, value, bounds }
+    Part { code, ty, value, bounds, limits: bounds }
 }

@@ -64,6 +64,8 @@ pub struct Field {
     pub name: String,
     pub ty: Type,
     pub range: Option<[f64; 2]>,
+    /// What it never leaves, though that of a thing which is not known is NaN.
+    pub bounds: Option<[f64; 2]>,
     pub is_optional: bool,
 }
 
@@ -139,8 +141,8 @@ impl Role {
         let mut slot = 0;
         let mut sensors = Vec::new();
         for row in sensor_rows {
-            let Field { name, ty, range, is_optional } = resolve_field(row, &kinds)?;
-            sensors.push(Sensor { name, ty, range, bounds: row.bounds, is_optional, slot });
+            let Field { name, ty, range, bounds, is_optional } = resolve_field(row, &kinds)?;
+            sensors.push(Sensor { name, ty, range, bounds, is_optional, slot });
             slot += if let Type::Handle(kind) = ty { kinds[usize::from(kind)].width() as u16 } else { 1 };
         }
         let lists = table.lists.iter().map(|row| match type_named(&row.of, &kinds)? {
@@ -177,8 +179,8 @@ impl Role {
                 self.kinds[usize::from(kind)].fields.iter().map(named).zip(slot + 1..).collect()
             }
             (ty, slot) => {
-                let Sensor { range, is_optional, .. } = *sensor;
-                vec![(Field { name: sensor.name.clone(), ty, range, is_optional }, slot)]
+                let Sensor { range, bounds, is_optional, .. } = *sensor;
+                vec![(Field { name: sensor.name.clone(), ty, range, bounds, is_optional }, slot)]
             }
         });
         columns.flatten().collect()
@@ -246,6 +248,7 @@ fn resolve_field(row: &SensorRow, kinds: &[Kind]) -> Result<Field, String> {
         name: row.name.clone(),
         ty: type_named(&row.ty, kinds)?,
         range: row.range,
+        bounds: row.bounds,
         is_optional: row.optional,
     })
 }

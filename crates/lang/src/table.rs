@@ -55,7 +55,7 @@ pub struct SensorRow {
     /// The usual values, in base units. A search draws its constants from these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
-    /// What it never leaves, so that it is never NaN either. `explain` simplifies on this promise.
+    /// What it never leaves, so that a sensor is never NaN either. Brains are simplified on this promise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[f64; 2]>,
     /// A search takes it as a leaf only when it is asked to.

@@ -40,7 +40,7 @@ impl Type {
     }
 
     /// The type of a product (`power` 1) or a quotient (`power` -1).
-    pub(crate) fn times(self, other: Type, power: i8) -> Option<Type> {
+    pub fn times(self, other: Type, power: i8) -> Option<Type> {
         let (Type::Quantity(mut powers), Type::Quantity(others)) = (self, other) else { return None };
         for (own, other) in powers.iter_mut().zip(others) {
             *own = own.checked_add(other.checked_mul(power)?)?;

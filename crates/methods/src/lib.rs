@@ -10,6 +10,7 @@ pub mod experiment;
 pub mod explain;
 pub mod exploit;
 pub mod file_schemas;
+pub mod growth;
 pub mod imitate;
 pub mod import;
 pub mod inspect;

@@ -1,12 +1,14 @@
 //! Gathers what the reports of a search and of a comparison show.
 
 use crate::compare::Comparison;
-use crate::experiment::{Experiment, Finished, State};
+use crate::experiment::{Beginning, Experiment, Finished, State};
 use crate::exploit::Tested;
 use crate::search::Lineage;
 use sparrer_engine::record::replay_of;
 use sparrer_files::{self as files, Result, Stop};
-use sparrer_view::{Curve, Results, RivalReport, SearchReport, comparison_page, counted, exploit_page};
+use sparrer_view::{
+    Curve, Results, RivalReport, SearchReport, ShapeResult, comparison_page, counted, exploit_page,
+};
 use sparrer_world::stats::Paired;
 use std::collections::BTreeSet;
 
@@ -23,6 +25,8 @@ fn curves(experiment: &Experiment, state: &State) -> Vec<Curve> {
                 caption += " Its opponents improve too, so only the cross-play shows its progress.";
             } else if state.league.is_some() {
                 caption += " Each round adds a harder opponent, so it can fall.";
+            } else if state.growth.is_some() {
+                caption += " A generation is an equal part of the budget. The best is the leader on validation starts, and the median is of whatever was being tried.";
             } else if experiment.settings.method.training.fresh {
                 caption += " Each generation has new starts, so its best can be worse than the last.";
             }
@@ -103,11 +107,17 @@ pub fn of_search(experiment: &Experiment, finished: &Finished, stop: &Stop) -> R
     });
     let report = SearchReport {
         experiment: format!("{}, seed {}", experiment.name, settings.seed),
-        effort: format!(
-            "{} of {}.",
-            counted(generations, "generation"),
-            counted(settings.method.search.population, "brain")
-        ),
+        effort: if experiment.beginning == Beginning::Holes || experiment.duel.is_some() {
+            format!(
+                "{} of {}.",
+                counted(generations, "generation"),
+                counted(settings.method.search.population, "brain")
+            )
+        } else {
+            let shape = ShapeResult::sentence(&finished.shapes).unwrap_or_default().replace('`', "\"");
+            format!("{shape} The search took {}.", counted(finished.state.ticks as usize, "tick"))
+        },
+        shapes: &finished.shapes,
         champion: &finished.champion.brain,
         curves: curves(experiment, &finished.state),
         parts: &finished.parts,

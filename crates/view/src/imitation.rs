@@ -1,12 +1,14 @@
 //! The report of an imitation.
 
-use crate::Curve;
-use crate::figures::samples::table_of;
+use crate::figures::samples::{table, table_of};
 use crate::figures::tree;
 use crate::page::{card, page, tiles, warnings};
-use maud::html;
+use crate::{Curve, Standings, counted, summed_up};
+use maud::{Markup, html};
 use sparrer_lang::Brain;
+use sparrer_world::stats::Summary;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// How a copy fared on some situations.
 #[derive(Default)]
@@ -25,8 +27,22 @@ impl Tried {
     }
 }
 
+/// The champion, or a copy of another size.
+pub struct Likeness {
+    pub brain: Arc<Brain>,
+    /// Where there was no sketch.
+    pub shape: Option<&'static str>,
+    pub nodes: usize,
+    pub agreement: f64,
+    /// In its world, if that is known.
+    pub score: Option<Summary>,
+}
+
 pub struct ImitationReport<'a> {
-    pub champion: &'a Brain,
+    /// The champion comes first.
+    pub copies: &'a [Likeness],
+    /// The champion in its world, and then the teacher.
+    pub standings: Option<Standings>,
     pub training: &'a Tried,
     pub held_out: &'a Tried,
     pub curve: Curve,
@@ -34,9 +50,31 @@ pub struct ImitationReport<'a> {
     pub settings: String,
 }
 
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 impl ImitationReport<'_> {
+    fn sizes(&self) -> Markup {
+        let mut copies: Vec<_> = self.copies.iter().zip(0..).collect();
+        copies.sort_by_key(|(copy, _)| std::cmp::Reverse(copy.nodes));
+        let rows = copies.into_iter().map(|(Likeness { shape, nodes, agreement, score, .. }, place)| {
+            let file = if place == 0 { "champion.spar".into() } else { format!("front/{nodes}-nodes.spar") };
+            let score = score.as_ref().map_or("-".into(), summed_up);
+            [file, shape.unwrap_or_default().into(), nodes.to_string(), percent(*agreement), score]
+        });
+        let metric = self.standings.as_ref().map_or("Score", |standings| &standings.metric.name);
+        let caption = "Beside the champion, each copy that came nearer to the play than any as small.";
+        card("What size buys", caption, table(["File", "Shape", "Nodes", "Agreement", metric], rows))
+    }
+
     pub fn page(&self) -> String {
-        let (held_out, percent) = (self.held_out, |share: f64| format!("{:.1}%", 100.0 * share));
+        let (held_out, champion) = (self.held_out, &self.copies[0]);
+        let scores = self.standings.iter().flat_map(|Standings { samples, metric, .. }| {
+            samples
+                .iter()
+                .map(move |it| (summed_up(&it.summary()), format!("{}: mean {}", it.name, metric.name)))
+        });
         let headline = [
             (
                 percent(held_out.agreement()),
@@ -46,8 +84,9 @@ impl ImitationReport<'_> {
                 percent(self.training.agreement()),
                 format!("in the {} that it learned from", self.training.situations),
             ),
-            (self.champion.hole_nodes().to_string(), "evolved nodes".into()),
+            (champion.nodes.to_string(), "evolved nodes".into()),
         ];
+        let headline: Vec<_> = scores.chain(headline).collect();
         let names: BTreeSet<&String> =
             held_out.counts.keys().flat_map(|(shown, done)| [shown, done]).collect();
         let heading: Vec<&str> =
@@ -64,17 +103,24 @@ impl ImitationReport<'_> {
         let body = html! {
             (tiles(&headline))
             (warnings(self.warnings))
+            (card("The copy", "", html! { pre { (champion.brain.text) } }))
+            @if self.copies.len() > 1 { (self.sizes()) }
             div.pair {
                 (self.curve.draw())
                 (card("What was shown, and what the copy did", "In the held-out situations.", html! { (table_of(&heading, rows)) (misses) }))
             }
-            (card("The copy", "", html! { pre { (self.champion.text) } }))
-            (tree::cards(self.champion))
+            (tree::cards(&champion.brain))
             details.card { summary { "Every setting" } pre { (self.settings) } }
         };
+        let played = self.standings.as_ref().map_or("It does not play here.".into(), |standings| {
+            format!(
+                "Its score is from {} of its own play.",
+                counted(standings.samples[0].values.len(), "unseen start")
+            )
+        });
         page(
             "An imitation",
-            "The copy is asked what it would do in each recorded situation. It does not play here.",
+            &format!("The copy is asked what it would do in each situation that was shown. {played}"),
             body,
         )
     }

@@ -1,10 +1,10 @@
 //! The reports of a search and of a comparison.
 
-use crate::figures::{episode, fitness, samples};
+use crate::figures::{episode, fitness, samples, shapes};
 use crate::page::{card, controls, lead, page, stage, tiles, warnings};
 use crate::{
-    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, LeagueReport, Replay, Standings,
-    TrickStory, counted, summed_up,
+    ByCondition, CrossPlay, Curve, Explanation, FitnessPart, Form, LeagueReport, Replay, ShapeResult,
+    Standings, TrickStory, counted, summed_up,
 };
 use maud::{Markup, html};
 use sparrer_lang::Brain;
@@ -31,7 +31,9 @@ pub struct SearchReport<'a> {
     /// The search's own comes first.
     pub curves: Vec<Curve>,
     pub parts: &'a [FitnessPart],
+    /// The champion, and then its shorter forms.
     pub front: &'a [Form],
+    pub shapes: &'a [ShapeResult],
     pub explanation: &'a Explanation,
     pub results: Results,
     pub rival: Option<RivalReport<'a>>,
@@ -185,7 +187,7 @@ impl SearchReport<'_> {
                 (summed_up(&fresh.score), format!("a fresh exploit: mean {}", fresh.metric))
             }),
         );
-        headline.push((champion.hole_nodes().to_string(), "evolved nodes".into()));
+        headline.push((self.front[0].nodes.to_string(), "evolved nodes".into()));
         let baseline = &results.standings.paired[0].baseline;
         let facing = if self.rival.is_some() { ", against the rival's champion" } else { "" };
         let effort = format!(
@@ -199,6 +201,8 @@ impl SearchReport<'_> {
             p.subtitle { (effort) }
             (warnings(&results.warnings))
             (results.replay())
+            @if !self.shapes.is_empty() { (card("The champion", "", html! { pre { (champion.text) } })) }
+            (shapes::race(self.shapes))
             @if let Some((league, fresh)) = self.league { (league.draw(fresh)) }
             @let counts = results.counts();
             @let count = self.curves.len() + counts.len() + 1;
@@ -213,7 +217,9 @@ impl SearchReport<'_> {
             (results.tracks())
             (self.explanation.sections())
             @if self.front.len() > 1 { (fitness::front(self.front, &results.standings.metric.name)) }
-            details.card { summary { "The champion, as it was saved" } pre { (champion.text) } }
+            @if self.shapes.is_empty() {
+                details.card { summary { "The champion, as it was saved" } pre { (champion.text) } }
+            }
             details.card { summary { "Every setting" } pre { (self.settings) } }
         };
         page(&format!("Evolved by {}", self.experiment), "", body)

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Stop};
 use sparrer_methods::calls::evolve::Search;
-use sparrer_methods::experiment::{Experiment, Folder, Progress, State};
+use sparrer_methods::experiment::{Beginning, Experiment, Folder, Progress, State};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -65,6 +65,7 @@ fn run(search: Search, stop: &Stop, status: &Mutex<Status>) -> Result<()> {
                 status.history.splice(known.., history[known..].iter().cloned());
                 EVOLVING
             }
+            Progress::Spending(..) => return,
             Progress::Validating => "picking the champion",
             Progress::Tuned(..) => "tuning its constants",
             Progress::Shortening => "shortening it",
@@ -136,7 +137,7 @@ pub fn describe(root: &Arc<Root>, folder: &str, status: &Status) -> Result<Value
     let history = &state.lineage.history;
     let is_finished = status.phase.is_none()
         && !state.is_unfinished
-        && history.len() >= settings.generations()
+        && (history.len() >= settings.generations() || state.growth.is_some() || settings.budget.is_given())
         && path.join(Folder::REPORT).exists();
     Ok(json!({
         "is_finished": is_finished,
@@ -164,11 +165,12 @@ pub fn cast(root: &Arc<Root>, folder: &str, status: &Status, pick: Pick) -> Resu
             let history = state(&path, status)?.lineage.history;
             let generation =
                 history.get(index).ok_or_else(|| Error::new("the search has no such generation"))?;
-            let holes = experiment
-                .sketch
-                .parse_holes(&generation.best)
-                .map_err(|error| Error::about(&path, error.message))?;
-            root.typed(&format!("the best of generation {}", index + 1), &experiment.sketch.text_with(&holes))
+            let text = match (experiment.beginning, experiment.sketch.parse_holes(&generation.best)) {
+                (Beginning::Holes, Err(error)) => return Err(Error::about(&path, error.message)),
+                (Beginning::Holes, Ok(holes)) => experiment.sketch.text_with(&holes),
+                _ => generation.best.concat(),
+            };
+            root.typed(&format!("the best of generation {}", index + 1), &text)
         }
     };
     let own = (experiment.side, own);

@@ -138,7 +138,9 @@ fn check_senses(role: &Role, Senses { readings, lists, .. }: &Senses) -> Checked
     };
     let check_thing = |name: &str, kind: u16, slot: usize| {
         let mut fields = role.kinds[usize::from(kind)].fields.iter().zip(&readings[slot + 1..]);
-        fields.try_for_each(|(field, value)| check(&format!("{name}.{}", field.name), field.ty, None, *value))
+        fields.try_for_each(|(field, value)| {
+            check(&format!("{name}.{}", field.name), field.ty, field.bounds, *value)
+        })
     };
     for sensor in &role.sensors {
         match sensor.ty {

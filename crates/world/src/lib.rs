@@ -33,7 +33,7 @@ pub use referee::Referee;
 pub use running::RunningWorld;
 pub use shared::{Branches, run_shared};
 pub use simulator::{Interpreter, Side, Simulator, Start, parse_role};
-pub use world::{Action, ActionStatus, Phase, World};
+pub use world::{Action, ActionStatus, Advice, Phase, World};
 // A world speaks to its seats in the runtime's words.
 pub use sparrer_files::BadSetting;
 pub use sparrer_runtime::{

@@ -305,6 +305,10 @@ impl RunningWorld {
         status_of(&*self.world, &self.taken, seat, command)
     }
 
+    pub fn advice(&self, seat: usize, player: &str) -> Option<crate::Advice> {
+        self.world.advice(seat, player)
+    }
+
     pub fn picture(&self) -> Picture {
         self.world.picture()
     }

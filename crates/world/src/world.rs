@@ -48,6 +48,12 @@ pub trait World: Send + 'static {
         None
     }
 
+    /// What a player of its own would do in this seat now, as each action's name and arguments. It is asked at every update, and changes nothing.
+    #[doc(hidden)]
+    fn advice(&self, _seat: usize, _player: &str) -> Option<Advice> {
+        None
+    }
+
     /// Hears the actions of the coming step before any world of its batch steps, so that one call can step them all.
     #[doc(hidden)]
     fn announce(&mut self, _actions: &[Action]) {}
@@ -99,6 +105,8 @@ impl dyn World {
         picture
     }
 }
+
+pub type Advice = Vec<(String, Vec<f64>)>;
 
 /// How an episode stands after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

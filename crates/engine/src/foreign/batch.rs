@@ -2,7 +2,7 @@
 
 use super::world::Driver;
 use super::{Game, State, one_each};
-use sparrer_world::{Action, Failure, Picture};
+use sparrer_world::{Action, Advice, Failure, Picture};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 struct Batch {
@@ -48,6 +48,10 @@ impl Driver for Member {
 
     fn measure(&self) -> Result<Vec<f64>, Failure> {
         self.batch().game.measure(self.episode)
+    }
+
+    fn advise(&self, seat: usize, player: &str) -> Result<Advice, Failure> {
+        self.batch().game.advise(self.episode, seat, player)
     }
 
     fn draw(&self, ask: impl FnOnce(&mut dyn Game) -> Result<Picture, Failure>) -> Result<Picture, Failure> {

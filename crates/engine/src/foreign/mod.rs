@@ -17,12 +17,12 @@ pub use protocol::program;
 pub use state::{Readings, Sensed, State};
 
 use serde_json::Value;
-use sparrer_world::{Action, Failure, Simulator, Start, World};
+use sparrer_world::{Action, Advice, Failure, Simulator, Start, World};
 use std::sync::Arc;
 use world::Foreign;
 
 /// One running instance of a game. When it is dropped, it may be kept for other episodes.
-/// What its [`Description`] does not offer is never called, and the last four only in a batch of one.
+/// What its [`Description`] does not offer is never called, and the last five only in a batch of one.
 pub trait Game: Send {
     /// Abandons its episodes, and begins these. They count from 0.
     fn reset(&mut self, starts: &[Start]) -> Result<Vec<State>, Failure>;
@@ -33,6 +33,11 @@ pub trait Game: Send {
     fn draw(&mut self) -> Result<Drawing, Failure>;
     /// A `data:` address.
     fn render(&mut self) -> Result<Option<String>, Failure>;
+
+    /// What a player of its own would do in this seat now.
+    fn advise(&mut self, _episode: usize, _seat: usize, _player: &str) -> Result<Advice, Failure> {
+        Err("this game's own players cannot be asked".into())
+    }
 
     fn save(&mut self) -> Result<Value, Failure> {
         Err("this game cannot save its state".into())

@@ -3,7 +3,7 @@
 use super::description::Offer;
 use super::drawing::checked_image;
 use super::{Description, Game, Sensed, State};
-use sparrer_world::{Action, Event, Failure, Phase, Picture, Senses, Start, World};
+use sparrer_world::{Action, Advice, Event, Failure, Phase, Picture, Senses, Start, World};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -17,6 +17,10 @@ pub(super) trait Driver: Sized + Send + 'static {
         &self,
         ask: impl FnOnce(&mut dyn Game) -> Result<Option<Arc<str>>, Failure>,
     ) -> Result<Option<Arc<str>>, Failure>;
+
+    fn advise(&self, _seat: usize, _player: &str) -> Result<Advice, Failure> {
+        Err("an episode that can be copied gives no advice".into())
+    }
 
     fn copy(&self) -> Result<Option<Self>, Failure> {
         Ok(None)
@@ -125,6 +129,10 @@ impl<D: Driver> World for Foreign<D> {
     fn render(&self) -> Option<Arc<str>> {
         (self.game.offers(Offer::Render) && self.fault.get().is_none()).then_some(())?;
         self.kept("render", self.driver.render(|game| game.render()?.map(checked_image).transpose()))?
+    }
+
+    fn advice(&self, seat: usize, player: &str) -> Option<Advice> {
+        self.kept("consult the teacher", self.driver.advise(seat, player))
     }
 
     fn events(&self) -> &[Event] {

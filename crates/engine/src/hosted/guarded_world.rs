@@ -4,7 +4,7 @@ use super::Guard;
 use super::guard::Helper;
 use sparrer_files::Stop;
 use sparrer_world::{
-    Action, Command, Decision, Digest, Event, Failure, OutsideUpdate, Phase, Picture, Seed, Senses,
+    Action, Advice, Command, Decision, Digest, Event, Failure, OutsideUpdate, Phase, Picture, Seed, Senses,
     Simulator, Start, Status, World,
 };
 use std::cell::{Cell, RefCell};
@@ -131,6 +131,11 @@ impl World for Guarded {
 
     fn render(&self) -> Option<Arc<str>> {
         self.look(|world| world.render())?
+    }
+
+    fn advice(&self, seat: usize, player: &str) -> Option<Advice> {
+        let player = player.to_string();
+        self.call(move |world| world.advice(seat, &player)).ok()?
     }
 
     fn events(&self) -> &[Event] {

@@ -35,7 +35,7 @@ pub fn observe(
     for (field, slot) in columns[Role::COMMON_SLOTS..].iter().filter(|(field, _)| !field.is_optional) {
         number(&|| field.name.clone(), field, readings.get(*slot));
     }
-    let listed = Field { name: String::new(), ty: Type::Bool, range: None, is_optional: false };
+    let listed = Field { name: String::new(), ty: Type::Bool, range: None, bounds: None, is_optional: false };
     for (index, (list, kind)) in role.lists.iter().enumerate() {
         let kind = &role.kinds[usize::from(*kind)];
         let mut items =

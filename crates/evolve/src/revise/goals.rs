@@ -14,12 +14,12 @@ pub(super) struct NewGoal {
 
 /// What a goal is about: the items of a list, or the thing that its condition names.
 #[derive(Clone, Copy, Default)]
-struct Subject<'a> {
-    list: Option<usize>,
-    thing: &'a str,
+pub(super) struct Subject<'a> {
+    pub list: Option<usize>,
+    pub thing: &'a str,
 }
 
-const ITEM: &str = "it";
+pub(super) const ITEM: &str = "it";
 
 fn together(steps: Vec<String>) -> Option<String> {
     if steps.len() > 1 {
@@ -115,7 +115,7 @@ impl Vocabulary {
     }
 
     /// Approaches an item and does those things to it, the last when the time is right. Then it goes on in other ways, for a while and for good.
-    fn engagement(&self, list: usize, rng: &mut impl Rng) -> Option<String> {
+    pub(super) fn engagement(&self, list: usize, rng: &mut impl Rng) -> Option<String> {
         let subject = Subject { list: Some(list), thing: "" };
         let deeds = self.deeds(list).into_iter().map(|action| self.call(action, subject, rng));
         let mut deeds: Vec<String> = deeds.collect::<Option<_>>()?;
@@ -141,7 +141,7 @@ impl Vocabulary {
     }
 
     /// Sets the controls, or else takes one of the other actions.
-    fn conduct(&self, subject: Subject, rng: &mut impl Rng) -> Option<String> {
+    pub(super) fn conduct(&self, subject: Subject, rng: &mut impl Rng) -> Option<String> {
         let controls = self.controls(subject, 0.3, rng);
         if !controls.is_empty() && rng.random_ratio(5, 6) {
             return together(controls);
@@ -162,7 +162,7 @@ impl Vocabulary {
         controls.into_iter().filter_map(|action| self.aimed_call(action, subject, straight, rng)).collect()
     }
 
-    fn call(&self, action: usize, subject: Subject, rng: &mut impl Rng) -> Option<String> {
+    pub(super) fn call(&self, action: usize, subject: Subject, rng: &mut impl Rng) -> Option<String> {
         self.aimed_call(action, subject, 0.3, rng)
     }
 

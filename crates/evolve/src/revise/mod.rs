@@ -4,11 +4,12 @@
 mod cuts;
 mod goals;
 mod numbers;
+mod steps;
 mod tidy;
 mod vocabulary;
 
 pub use numbers::Dials;
-pub use tidy::{bare, compact};
+pub use tidy::{bare, compact, with_digits};
 pub use vocabulary::{Observed, Vocabulary};
 
 use crate::{Search, Settings};
@@ -27,7 +28,7 @@ pub type Edit = (Span, String);
 /// What may be changed.
 pub enum Freedom<'a> {
     All,
-    /// The sketch's holes, and what has been added to it. Only `with_structure` is anything added.
+    /// The sketch's holes, its open goals, and what has been added to it. `with_structure`, any goal may get conditions, and goals may be added.
     Holes {
         sketch: &'a Brain,
         open: &'a [usize],
@@ -73,13 +74,14 @@ impl Reviser<'_> {
                 10..12 if matches!(self.freedom, Freedom::Holes { .. }) => {
                     self.with_other_tree(&text, rng)?
                 }
-                _ if matches!(self.freedom, Freedom::Holes { with_structure: false, .. }) => return None,
+                _ if !self.takes_any() && !outline.is_open() => return None,
                 10..13 => {
                     let cuts = self.cuts_in(&outline);
                     let saving = |(span, new): &Edit| (span.end - span.start).saturating_sub(new.len()) + 1;
                     edited(&text, [cuts.choose_weighted(rng, saving).ok()?.clone()])
                 }
                 13..15 => edited(&text, [self.with_condition(&outline, rng)?]),
+                _ if !self.takes_any() && !outline.takes_goals => return None,
                 15..17 => edited(&text, [self.with_copied_goal(&outline, rng)?]),
                 _ => {
                     let goal = self.vocabulary.reflex(rng)?;
@@ -90,10 +92,28 @@ impl Reviser<'_> {
         })
     }
 
+    /// As [`Reviser::child`], but a goal's steps may change too.
+    pub fn freer_child(&self, parent: &Brain, mate: &Brain, rng: &mut impl Rng) -> Option<Brain> {
+        let outline = Outline::of(&parent.text).filter(|_| rng.random_ratio(2, 5));
+        let with_other_steps = outline.and_then(|outline| {
+            (0..TRIES).find_map(|_| {
+                let text = edited(outline.text, [self.with_other_steps(&outline, rng)?]);
+                self.load(&text, Some(parent)).filter(|child| child.text != parent.text)
+            })
+        });
+        with_other_steps.or_else(|| self.child(parent, mate, rng))
+    }
+
+    /// Whether conditions and goals may be added where nothing is marked.
+    fn takes_any(&self) -> bool {
+        !matches!(self.freedom, Freedom::Holes { with_structure: false, .. })
+    }
+
     /// Whether all of it may change.
     fn is_own(&self, declaration: &Declaration) -> bool {
         let Freedom::Holes { sketch, .. } = self.freedom else { return true };
-        declaration.word == "goal" && sketch.goals.iter().all(|goal| goal.name != declaration.name)
+        let is_added = || sketch.goals.iter().all(|goal| goal.name != declaration.name);
+        declaration.word == "goal" && (declaration.is_open || is_added())
     }
 
     /// Numbers meet half way, which averages out the luck that each parent had.
@@ -131,7 +151,7 @@ impl Reviser<'_> {
     }
 
     fn with_condition(&self, outline: &Outline, rng: &mut impl Rng) -> Option<Edit> {
-        let goal = outline.goals().choose(rng)?;
+        let goal = outline.goals().choose(rng).filter(|goal| self.takes_any() || self.is_own(goal))?;
         let new = self.vocabulary.condition(goal.clauses.each, rng)?;
         let mut conditions = goal.clauses.conditions.clone();
         let last = conditions.last().filter(|_| self.is_own(goal)).cloned();
@@ -164,7 +184,11 @@ impl Reviser<'_> {
         let higher =
             format!("desire {} * ({})", [1.5, 3.0].choose(rng)?, desire.of(&text)["desire".len()..].trim());
         let text = edited(&text, nudges.chain([(desire, higher)]));
-        addition(outline, goal.name, text.split_once("\ngoal")?.1.trim_start().strip_prefix(goal.name)?)
+        addition(
+            outline,
+            goal.name,
+            text.split_once('\n')?.1.split_once("goal")?.1.trim_start().strip_prefix(goal.name)?,
+        )
     }
 }
 
@@ -181,7 +205,8 @@ fn addition(outline: &Outline, name: &str, rest: &str) -> Option<Edit> {
     let mut names = [name.into()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
     let name = names.find(|name| outline.goals().all(|goal| goal.name != name))?;
     let last = outline.goals().last().filter(|_| outline.goals().count() < MOST_GOALS)?;
-    Some((after(outline, last), format!("\n\ngoal {name}{rest}")))
+    let mark = if outline.takes_goals { "evolve " } else { "" };
+    Some((after(outline, last), format!("\n\n{mark}goal {name}{rest}")))
 }
 
 /// Gives a goal this `when`, or none.

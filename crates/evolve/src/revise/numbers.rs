@@ -52,7 +52,7 @@ impl Dial<'_> {
     }
 }
 
-fn written(number: &Number, value: f64) -> Edit {
+pub(super) fn written(number: &Number, value: f64) -> Edit {
     (number.span, format!("{} {}", value + 0.0, number.unit).trim_end().into())
 }
 

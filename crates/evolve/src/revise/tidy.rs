@@ -1,6 +1,6 @@
 //! Rewrites a brain's text so that it acts the same and is less to read.
 
-use super::with_conditions;
+use super::{numbers, with_conditions};
 use sparrer_lang::{Brain, Declaration, Outline, edited, formatted};
 
 const LONGEST_LINE: usize = 120;
@@ -14,6 +14,16 @@ pub fn bare(brain: &Brain, params: &[f64]) -> Option<Brain> {
     let text = Outline::of(&text)?.written_out(false, |declaration| declaration.word != "tactic");
     let holes = Outline::of(&text)?.declarations.into_iter().flat_map(|declaration| declaration.holes);
     load(&without_unused(&edited(&text, holes))?, brain)
+}
+
+/// With each number outside its params cut to so many digits.
+pub fn with_digits(brain: &Brain, digits: usize) -> Option<Brain> {
+    let outline = Outline::of(&brain.text)?;
+    let numbers = outline.declarations.iter().filter(|it| it.range.is_none()).flat_map(|it| &it.numbers);
+    let cut = numbers.filter(|number| !number.is_count).filter_map(|number| {
+        Some(numbers::written(number, format!("{:.*e}", digits - 1, number.value).parse().ok()?))
+    });
+    load(&edited(&brain.text, cut), brain)
 }
 
 fn load(text: &str, like: &Brain) -> Option<Brain> {

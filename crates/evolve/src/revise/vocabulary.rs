@@ -11,6 +11,8 @@ use std::sync::Arc;
 pub struct Observed {
     /// The readings that come before the lists.
     pub readings: Vec<Vec<f64>>,
+    /// For each of those, the same seat's of one update before. At its first update they are the same.
+    pub earlier: Vec<Vec<f64>>,
     /// For each list, items with their ids first.
     pub items: Vec<Vec<Vec<f64>>>,
 }
@@ -42,7 +44,7 @@ pub(super) fn within([low, high]: [f64; 2], rng: &mut impl Rng) -> f64 {
 }
 
 impl Word {
-    fn of(Field { name, ty, range, is_optional }: Field, values: Vec<f64>) -> Option<Word> {
+    fn of(Field { name, ty, range, is_optional, .. }: Field, values: Vec<f64>) -> Option<Word> {
         let mut seen: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
         seen.sort_by(f64::total_cmp);
         let (has_gaps, varies) = (seen.len() < values.len(), seen.first() != seen.last());

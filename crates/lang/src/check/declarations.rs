@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
         if let Some(index) = bindings.iter().position(|binding| is_order(binding.ty)) {
             return Err(Diagnostic::at(arguments[index].ty.span, "an order cannot carry another order"));
         }
-        let field = |Binding { name, ty }| Field { name, ty, range: None, is_optional: false };
+        let field = |Binding { name, ty }| Field { name, ty, range: None, bounds: None, is_optional: false };
         let sender = Binding { name: "sender".into(), ty: self.brain.role.sender_type() };
         let fields = bindings.into_iter().map(field).chain([Field { is_optional: true, ..field(sender) }]);
         self.brain.kinds.push(Kind { name: name.text.into(), fields: fields.collect() });

@@ -47,7 +47,7 @@ impl<'a> Analysis<'a> {
             Some(syntax::next_declaration(text, *start)).filter(|next| *next < text.len())
         });
         let start = starts.take_while(|start| *start <= at).last().unwrap_or(0);
-        let end = syntax::next_declaration(text, start);
+        let (start, end) = (syntax::past_evolve(text, start).min(at), syntax::next_declaration(text, start));
         let whole: Vec<Token> =
             syntax::tokens(text, start).take_while(|token| token.span.start < end).collect();
         let mut before = &whole[..whole.partition_point(|token| token.span.start < at)];

@@ -21,11 +21,18 @@ pub(crate) fn parse_file(text: &str) -> Parsed<File<'_>> {
         // What is still open must not lead into a copy, which is no part of the user's file.
         let alone = cursor.sees_a_copy().then(|| Cursor::new(&text[..end], start).whole_item().err());
         file.faults.push(or_stray(alone.flatten().unwrap_or(fault), text));
+        let start = past_evolve(text, start);
         let mut words = tokens(text, start).map(|token| Name { text: token.text, span: token.span });
         let word = words.next().expect("a token began it");
         file.items.push((Item::Broken { word, name: words.next().unwrap_or(word) }, Span::new(start, end)));
     }
     Ok(file)
+}
+
+/// Where the word `goal` stands, in a declaration that begins `evolve goal`.
+pub(crate) fn past_evolve(text: &str, start: usize) -> usize {
+    let mut cursor = Cursor::new(text, start);
+    if cursor.eat("evolve") && cursor.sees("goal") { cursor.next.span.start } else { start }
 }
 
 /// Where the first declaration after the one at `start` begins, as far as single tokens tell.
@@ -36,6 +43,7 @@ pub(crate) fn next_declaration(text: &str, start: usize) -> usize {
     let begins = |[before, word, next]: &[Token; 3]| match word.text {
         _ if before.class != Class::Separator => false,
         "do" => !is_goal && next.class == Class::Name,
+        "evolve" => matches!(next.text, "goal" | "goals"),
         "use" | "brain" => next.class == Class::Quoted,
         word => DECLARATIONS.contains(&word) && matches!(next.class, Class::Name | Class::Quoted),
     };
@@ -58,7 +66,7 @@ impl<'a> Cursor<'a> {
         }
         let role = self.name("a role's name")?;
         self.end_clause()?;
-        Ok(File { role, items: Vec::new(), copies: Vec::new(), faults: Vec::new() })
+        Ok(File { role, items: Vec::new(), copies: Vec::new(), faults: Vec::new(), takes_goals: false })
     }
 
     fn add_to(&mut self, file: &mut File<'a>) -> Parsed<()> {
@@ -67,6 +75,10 @@ impl<'a> Cursor<'a> {
         }
         if self.sees_a_copy() {
             file.copies.push(self.nested(Self::copy)?);
+            return self.end_clause();
+        }
+        if self.sees("evolve") && self.ahead().sees("goals") {
+            (*self, file.takes_goals) = (self.ahead().ahead(), true);
             return self.end_clause();
         }
         if self.sees("}") {

@@ -52,6 +52,12 @@ impl<'a> Cursor<'a> {
                 Ok(Item::Task(Task { name, arguments, body: self.children(name)? }))
             }
             "goal" => self.goal().map(|goal| Item::Goal(goal.into())),
+            "evolve" if self.eat("goal") => {
+                self.goal().map(|goal| Item::Goal(Goal { is_open: true, ..goal }.into()))
+            }
+            "evolve" => Err(self.expected("`goal` or `goals`").help(
+                "`evolve goal NAME { ... }` lets a search change a goal, and `evolve goals` lets it add some",
+            )),
             "do" => {
                 let (name, body) = (Name { text: "main", ..word }, self.step()?);
                 Ok(Item::Goal(Box::new(Goal {
@@ -62,6 +68,7 @@ impl<'a> Cursor<'a> {
                     margin: None,
                     weight: None,
                     resumes: false,
+                    is_open: false,
                     clauses: [None, None, None, None, None, Some(word.span.to(self.last))],
                     body,
                 })))
@@ -149,6 +156,6 @@ impl<'a> Cursor<'a> {
         };
         let desire = Some(desire.ok_or_else(|| lacks("desire", "desire 1"))?);
         let body = body.ok_or_else(|| lacks("do", "do ACTION(...)"))?;
-        Ok(Goal { name, each, when, desire, margin, weight, resumes, clauses, body })
+        Ok(Goal { name, each, when, desire, margin, weight, resumes, is_open: false, clauses, body })
     }
 }

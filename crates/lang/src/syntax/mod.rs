@@ -11,7 +11,7 @@ mod uses;
 mod walk;
 
 pub(crate) use expression::{ends_a_number, parse_expression};
-pub(crate) use file::{next_declaration, parse_file};
+pub(crate) use file::{next_declaration, parse_file, past_evolve};
 pub(crate) use lexer::{Class, Token, is_name, tokens};
 pub use lexer::{is_blank, words};
 pub(crate) use uses::{Gap, Whole, beside, parse_whole};
@@ -83,6 +83,8 @@ pub(crate) struct File<'a> {
     pub copies: Vec<Copied<'a>>,
     /// One for each item that is broken.
     pub faults: Vec<Diagnostic>,
+    /// It has the line `evolve goals`.
+    pub takes_goals: bool,
 }
 
 /// Another file's text within this one.
@@ -165,6 +167,8 @@ pub(crate) struct Goal<'a> {
     pub margin: Option<Expression<'a>>,
     pub weight: Option<Expression<'a>>,
     pub resumes: bool,
+    /// It is written `evolve goal`.
+    pub is_open: bool,
     /// The whole of its `when`, `desire`, `margin`, `weight`, `resume` and `do`.
     pub clauses: [Option<Span>; 6],
     pub body: Step<'a>,

@@ -36,6 +36,7 @@ pub(crate) struct Whole<'a> {
     pub last_own: Span,
     /// Its syntax errors.
     pub faults: Vec<Diagnostic>,
+    pub takes_goals: bool,
 }
 
 /// The text itself, or a copy within it.
@@ -60,13 +61,13 @@ struct Gatherer<'a> {
 
 pub(crate) fn parse_whole(text: &str) -> Result<Whole<'_>, Gap> {
     let mut file = parse_file(text)?;
-    let faults = std::mem::take(&mut file.faults);
+    let (faults, takes_goals) = (std::mem::take(&mut file.faults), file.takes_goals);
     let (role, last_own) = (file.role, file.items.last().map_or(file.role.span, |item| item.1));
     let mut gatherer = Gatherer::default();
     gatherer.add_part("", false, None, file)?;
     gatherer.take_in(0)?;
     let (items, places) = gatherer.taken.into_iter().map(|(item, place, _)| (item, place)).unzip();
-    Ok(Whole { role, items, places, copies: gatherer.copies, last_own, faults })
+    Ok(Whole { role, items, places, copies: gatherer.copies, last_own, faults, takes_goals })
 }
 
 impl<'a> Gatherer<'a> {

@@ -1,15 +1,24 @@
 //! Runs an experiment's search in its folder, and tests the champion.
 
+mod display;
+
 use super::answer::{Answer, Estimate, table};
 use super::exploit::Trick;
-use super::host::{Dask, Host, Meter};
+use super::host::{Dask, Host};
 use super::input::{ForSide, Input, given_by};
 use super::scores::{Pair, Scores, pairs, results_table, scores};
-use crate::experiment::{self, Experiment, Finished, Folder, LeagueResult, Progress, RivalResult, State};
+use crate::experiment::{
+    self, Beginning, Experiment, Finished, Folder, LeagueResult, Progress, RivalResult, State,
+};
+use crate::growth::budget_for;
+use crate::search::Budget;
+use display::Display;
 use serde::{Deserialize, Serialize};
 use sparrer_files::library::{self, Category};
 use sparrer_files::{Document, Error, Result, Source, Stop};
-use sparrer_view::{CrossPlayProgress, FitnessPart, Form, LeagueRound, Stalling, counted, figure, summed_up};
+use sparrer_view::{
+    CrossPlayProgress, FitnessPart, Form, LeagueRound, ShapeResult, Stalling, counted, figure, summed_up,
+};
 use std::path::{Path, PathBuf};
 
 #[derive(Deserialize)]
@@ -18,7 +27,7 @@ use std::path::{Path, PathBuf};
 pub struct Evolve {
     /// A built-in name or a TOML file [default: the one that is resumed, or else the first that `sparrer list` shows]
     pub experiment: Option<String>,
-    /// The brain whose `evolve(...)` holes are filled
+    /// The brain whose `evolve(...)` holes are filled [default: the experiment's; with none, one is grown from the role]
     #[cfg_attr(feature = "clap", arg(long, value_name = "SKETCH"))]
     pub brain: Option<ForSide>,
     /// In place of the experiment's `baseline`
@@ -60,6 +69,10 @@ pub struct Evolved {
     pub tuning_fitness: Vec<f64>,
     pub fitness_parts: Vec<FitnessPart>,
     pub front: Vec<TestedForm>,
+    /// The one that won, in a search with no sketch.
+    pub shape: Option<&'static str>,
+    pub shapes: Vec<ShapeResult>,
+    pub nodes: usize,
     pub rival: Option<Rival>,
     pub league: Option<League>,
     pub stalling: Option<Stalling>,
@@ -146,12 +159,22 @@ pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
     let (path, done) = (opened.folder.path().to_path_buf(), opened.state.lineage.history.len());
     let (search, total) =
         (&opened.experiment.settings.method.search, opened.experiment.settings.generations());
+    let (experiment, settings) = (&opened.experiment, &opened.experiment.settings);
+    let grows = experiment.beginning != Beginning::Holes && experiment.duel.is_none();
     host.listener.note(&match done {
+        0 if opened.state.growth.is_some() => format!("resuming in {}", path.display()),
         1.. => {
             format!("resuming in {}, after {done} of {total} generations", path.display())
         }
         0 if request.resume => {
             format!("there is no checkpoint, so the search starts afresh in {}", path.display())
+        }
+        0 if grows => {
+            format!(
+                "growing a brain in {}, {}",
+                path.display(),
+                in_words(budget_for(settings.budget, &settings.method))
+            )
         }
         0 => format!(
             "evolving {} for {} in {}",
@@ -160,10 +183,11 @@ pub fn evolve(request: &Evolve, host: &Host) -> Result<Answer<Evolved>> {
             path.display()
         ),
     });
-    let bar = host.listener.meter(done, total, "generations");
+    let is_by_budget = grows || (settings.budget.is_given() && experiment.duel.is_none());
+    let display = Display::new(host, is_by_budget, [done, total]);
     let hint = format!("to go on: sparrer evolve --resume --out {}", path.display());
     opened
-        .run(&host.stop, |progress| show(&*bar, total, progress))
+        .run(&host.stop, |progress| display.show(progress))
         .map_err(|error| if error.diagnostics[0].help.is_none() { error.help(hint) } else { error })
 }
 
@@ -172,8 +196,9 @@ fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
     let (state, held_out) = (&finished.state, &finished.held_out);
     let findings = finished.findings();
     let text = format!(
-        "{}\nOn starts that the search never saw:\n{}{}{}\nThe champion is {champion}\nOpen the report: {report}",
+        "{}\n{}On starts that the search never saw:\n{}{}{}\nThe champion is {champion}\nOpen the report: {report}",
         finished.champion.source.text,
+        ShapeResult::sentence(&finished.shapes).map(|sentence| sentence + "\n").unwrap_or_default(),
         findings.iter().map(|finding| format!("{finding}\n")).collect::<String>(),
         results_table(held_out),
         finished.rival.as_ref().map(rival_text).unwrap_or_default()
@@ -202,6 +227,9 @@ fn answer(finished: Finished, retries: u64) -> Answer<Evolved> {
         sensors_used: finished.explanation.sensors_used,
         tuning_fitness: state.lineage.tuning.iter().map(|step| step.median_fitness).collect(),
         fitness_parts: finished.parts,
+        shape: finished.shapes.first().map(|winner| winner.name),
+        shapes: finished.shapes,
+        nodes: finished.champion.brain.nodes(),
         front: finished.front.into_iter().map(form).collect(),
         rival: finished.rival.map(rival),
         league: finished.league.map(league),
@@ -296,25 +324,11 @@ fn load(request: &Evolve) -> Result<Experiment> {
     Experiment::load(&source, &overrides)
 }
 
-fn show(bar: &dyn Meter, total: usize, progress: Progress) {
-    let (done, message) = match progress {
-        Progress::Evolved(history) => {
-            let last = &history[history.len() - 1];
-            let mut message =
-                format!("best fitness {}, {}", figure(last.best_fitness), counted(last.best_nodes, "node"));
-            if last.best_breaches > 0.0 {
-                message += &format!(", {} breaches in an episode", figure(last.best_breaches));
-            }
-            (Some(history.len()), message)
-        }
-        Progress::Validating => (None, "picking the champion".into()),
-        Progress::Tuned(done, all, median) => {
-            (None, format!("tuning {done}/{all}: median fitness {}", figure(median)))
-        }
-        Progress::Shortening => (None, "looking for shorter forms".into()),
-        Progress::InLeague(stage) => (None, stage.into()),
-        Progress::Testing => (None, "testing and explaining it on unseen starts".into()),
-    };
-    let prefix = done.map(|done| format!("generation {done}/{total}: ")).unwrap_or_default();
-    bar.say(done, &message, Some(&(prefix + &message)));
+fn in_words(Budget { steps, minutes, episodes }: Budget) -> String {
+    let limits = [
+        steps.map(|steps| counted(steps as usize, "tick")),
+        episodes.map(|episodes| counted(episodes as usize, "episode")),
+        minutes.map(|minutes| format!("{} min", figure(minutes))),
+    ];
+    format!("in at most {}", limits.into_iter().flatten().collect::<Vec<_>>().join(" and "))
 }

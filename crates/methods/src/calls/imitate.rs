@@ -1,34 +1,41 @@
-//! Fills a sketch's holes from recorded play, and leaves the champion and its report in a folder.
+//! Learns a brain from recorded play or from a teacher, and leaves the champion and its report in a folder.
 
-use super::answer::Answer;
+use super::answer::{Answer, Estimate, table};
 use super::check::{check_role_or_scenario, find_role, names_a_world};
 use super::host::Host;
 use super::input::Input;
-use super::staging::{registered_setup, side_for};
+use super::scores::{Scores, results_table, scores};
+use super::staging::{overridden, registered_setup, side_for};
+use crate::compare::Comparison;
 use crate::experiment::{Folder, POPULATION};
-use crate::imitate::{Demos, Imitation, Lesson, Settings};
+use crate::imitate::{Course, Demos, Imitation, Lesson, Settings, Stage};
 use crate::report;
 use serde::{Deserialize, Serialize};
-use sparrer_engine::cast;
+use sparrer_engine::cast::{self, Casting};
 use sparrer_engine::setup::{Setup, open_scenario};
 use sparrer_engine::worlds;
 use sparrer_files::{self as files, Document, Error, OutFolder, Result, Source};
 use sparrer_lang::{Brain, Role};
-use sparrer_view::{ImitationReport, counted};
+use sparrer_view::{ImitationReport, Likeness, counted, summed_up};
 use sparrer_world::{Seed, Side};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+const STOCK: &str = "sketch";
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(deny_unknown_fields)]
 pub struct Imitate {
     /// Our recordings (.jsonl, .csv), tables of your own (.csv), flights (.acmi, .pcap, .dislog), or folders of them
-    #[cfg_attr(feature = "clap", arg(required = true, value_name = "DEMOS"))]
+    #[cfg_attr(feature = "clap", arg(required_unless_present = "teacher", value_name = "DEMOS"))]
     pub demos: Vec<PathBuf>,
-    /// The brain whose `evolve(...)` holes are filled
-    #[cfg_attr(feature = "clap", arg(long, value_name = "SKETCH"))]
+    /// The brain whose `evolve(...)` holes are filled; with the role's own sketch, other shapes are tried too
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SKETCH", default_value = STOCK))]
     pub brain: Input,
+    /// A brain, or a policy as `python:MODULE:NAME`, that is asked what it would do wherever the pupil gets to
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BRAIN", requires = "scenario"))]
+    pub teacher: Option<Input>,
     /// A new or empty folder for the results [default: a new one under ./runs]
     #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
     pub out: Option<PathBuf>,
@@ -41,7 +48,7 @@ pub struct Imitate {
     /// Or only the sketch's role: a built-in one, a role's table in a JSON file, or a world of your own
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "scenario"))]
     pub role: Option<String>,
-    /// Override `repairs`, or a setting of `search`, `training`, `validation` or `tuning`
+    /// Override a setting, such as `rounds`, `max_nodes` or `search.population`, or one of a world's `options`
     #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE"))]
     pub set: Vec<String>,
     /// Picks what is held out, and the search's own choices
@@ -58,6 +65,20 @@ pub struct Imitated {
     pub situations: Situations,
     pub misses: Vec<String>,
     pub sensors_used: Vec<String>,
+    pub shape: Option<&'static str>,
+    pub nodes: usize,
+    /// The champion in its world, and then the teacher.
+    pub held_out: Vec<Scores>,
+    pub front: Vec<Size>,
+}
+
+#[derive(Serialize)]
+pub struct Size {
+    pub path: String,
+    pub shape: Option<&'static str>,
+    pub nodes: usize,
+    pub agreement: f64,
+    pub score: Option<Estimate>,
 }
 
 #[derive(Serialize)]
@@ -68,8 +89,11 @@ pub struct Situations {
 
 pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
     check_role_or_scenario(&request.role, &request.scenario)?;
-    if request.demos.is_empty() {
-        return Err(Error::new("there is no demonstration to learn from"));
+    if request.demos.is_empty() && request.teacher.is_none() {
+        return Err(Error::new("there is no demonstration or teacher to learn from"));
+    }
+    if request.teacher.is_some() && request.scenario.is_none() {
+        return Err(Error::new("a teacher needs a scenario, in which its pupil plays"));
     }
     let stop = &host.stop;
     let (options, set): (Vec<String>, Vec<String>) =
@@ -110,24 +134,67 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
     }
     warnings.extend(lesson.unjudged_rows());
 
-    let folder = OutFolder::claim_empty(&out)?;
-    let bar = host.listener.meter(0, settings.method.search.generations, "generations");
-    let found = lesson.learn(&settings, stop, |stage, lineage| {
-        bar.say(Some(lineage.history.len()), stage, Some(stage).filter(|_| lineage.history.len() == 1));
-    })?;
-    drop(bar);
-    folder.fill(&results(&found, &settings, &warnings))?;
+    let scenario = match request.scenario.as_deref().or(own_world) {
+        Some(name) => Some(overridden(name, if is_built_in { &[] } else { &options })?),
+        None => setup.as_ref().map(|setup| setup.resolved.clone()),
+    };
+    let stage =
+        scenario.zip(setup.as_ref()).map(|(scenario, setup)| stage(request, scenario, setup, &sketch));
+    let stage = match stage.transpose() {
+        Err(error) if request.teacher.is_none() => {
+            warnings.push(format!("the copy is not scored in its world: {}", error.in_short()));
+            None
+        }
+        stage => stage?,
+    };
 
+    let folder = OutFolder::claim_empty(&out)?;
+    let (bar, last) = (host.listener.meter(0, 100, "percent"), Mutex::new(String::new()));
+    let progress = |stage: &str, share: f64| {
+        let is_new = last.lock().is_ok_and(|mut last| std::mem::replace(&mut *last, stage.into()) != stage);
+        bar.say(Some((100.0 * share) as usize), stage, is_new.then_some(stage));
+    };
+    let (takes_shapes, seed) = (source.name == STOCK, Seed(request.seed));
+    let (source, sketch, seen_in, settings) = (&source, &sketch, setup.as_ref(), &settings);
+    let found =
+        Course { source, sketch, takes_shapes, seen_in, stage, settings, seed, stop, progress: &progress }
+            .run(demos)?;
+    drop(bar);
+    warnings.extend(found.scores.iter().flat_map(Comparison::warnings));
+    folder.fill(&results(&found, settings, &warnings))?;
+    Ok(answer(&found, &out, warnings))
+}
+
+fn answer(found: &Imitation, out: &Path, warnings: Vec<String>) -> Answer<Imitated> {
     let [champion, report] =
         [Folder::CHAMPION, Folder::REPORT].map(|name| out.join(name).display().to_string());
-    let (held_out, training) = (&found.held_out, &found.training);
+    let (held_out, training, best) = (&found.held_out, &found.training, &found.copies[0]);
+    let front = found.copies[1..].iter().map(|copy| Size {
+        path: out.join(file_of(copy)).display().to_string(),
+        shape: copy.shape,
+        nodes: copy.nodes,
+        agreement: copy.agreement,
+        score: copy.score.as_ref().map(Estimate::from),
+    });
+    let rows = found.copies[1..].iter().map(|copy| {
+        let cells =
+            [out.join(file_of(copy)).display().to_string(), format!("{:.1}%", 100.0 * copy.agreement)];
+        cells.into_iter().chain(copy.score.as_ref().map(summed_up)).collect::<Vec<_>>()
+    });
+    let sizes =
+        if found.copies.len() > 1 { format!("Other sizes:\n{}\n", table(rows, 1)) } else { String::new() };
     let text = format!(
-        "{}\nIt agrees in {:.1}% of {}, and in {:.1}% of the {} that it learned from.\nThe champion is {champion}\nOpen the report: {report}",
-        found.champion.text,
+        "{}\nIt agrees in {:.1}% of {}, and in {:.1}% of the {} that it learned from.\n{}{sizes}The champion is {champion}\nOpen the report: {report}",
+        best.brain.text,
         100.0 * held_out.agreement(),
         counted(held_out.situations, "held-out situation"),
         100.0 * training.agreement(),
         training.situations,
+        found
+            .scores
+            .as_ref()
+            .map(|scores| format!("In its own play:\n{}\n", results_table(scores)))
+            .unwrap_or_default(),
     );
     let imitated = Imitated {
         champion,
@@ -136,17 +203,58 @@ pub fn imitate(request: &Imitate, host: &Host) -> Result<Answer<Imitated>> {
         training_agreement: training.agreement(),
         situations: Situations { held_out: held_out.situations, training: training.situations },
         misses: held_out.misses.clone(),
-        sensors_used: found.champion.sensors_used(),
+        sensors_used: best.brain.sensors_used(),
+        shape: best.shape,
+        nodes: best.brain.nodes(),
+        held_out: found.scores.as_ref().map(scores).unwrap_or_default(),
+        front: front.collect(),
     };
-    Ok(Answer::new(imitated, text, warnings))
+    Answer::new(imitated, text, warnings)
+}
+
+fn file_of(copy: &Likeness) -> String {
+    format!("{}/{}-nodes.spar", Folder::FRONT, copy.nodes)
+}
+
+/// The scenario with room for a pupil. Only the teacher keeps the tactic and the params that it gives those seats.
+fn stage(request: &Imitate, scenario: Document, seen_in: &Setup, sketch: &Brain) -> Result<Stage> {
+    let sides = seen_in.scenario.sides();
+    let has_the_role = |side: &&Side| side.role.name() == sketch.role.name();
+    let is_named = |name: &&String| cast::select(sides, name).is_ok_and(|(side, _)| has_the_role(&&side));
+    let first = sides.iter().find(has_the_role).map(|side| &side.name);
+    let side = request.side.as_ref().filter(is_named).or(first).cloned().unwrap_or_default();
+    let cast_as = |mut scenario: Document, player: &str, source: &Arc<Source>| {
+        Casting::of_player(Some(&side), player).apply(&mut scenario, source)?;
+        Setup::new(&scenario)
+    };
+    let mut open = scenario.clone();
+    ["tactic", "param"].iter().for_each(|key| drop(open.remove(&format!("{side}.{key}"))));
+    let open = cast_as(open, "idle", &scenario.source)?;
+    let taught = request.teacher.as_ref().map(|it| cast_as(scenario, &it.name, &it.given_by("--teacher")));
+    let taught = taught.transpose()?;
+    if request.teacher.as_ref().is_some_and(|teacher| teacher.name.starts_with(cast::BOT)) {
+        let error = Error::new("a program's own bot cannot be asked what it would do");
+        return Err(error.help("a teacher is a brain, or a policy in a Python world"));
+    }
+    Ok(Stage { side, open, taught })
 }
 
 /// In a world of one's own it is cast as that world's brain. Elsewhere its role tells the world, if it has one.
 fn open_sketch(
-    Imitate { brain: given, side: whose, .. }: &Imitate,
+    Imitate { brain: given, side: whose, scenario, .. }: &Imitate,
     registered: Option<&Setup>,
     role: Option<Arc<Role>>,
 ) -> Result<(Arc<Source>, Arc<Brain>)> {
+    let is_stock = given.name == STOCK && registered.is_none();
+    if is_stock && role.is_none() && scenario.is_none() {
+        return Err(
+            Error::new("with no sketch, the role is not known").help("give --brain, --scenario or --role")
+        );
+    }
+    let built_in =
+        scenario.as_deref().filter(|_| is_stock).map(|name| Setup::with_no_seats(&open_scenario(name)?));
+    let built_in = built_in.transpose()?.map(|(setup, _)| setup);
+    let registered = registered.or(built_in.as_ref());
     let is_named = |side: &&Side| whose.as_ref().is_some_and(|it| it.split('.').next() == Some(&side.name));
     let Some(side) = registered
         .map(|setup| setup.scenario.sides().iter().find(is_named).unwrap_or_else(|| side_for(setup, given)))
@@ -183,16 +291,22 @@ fn world(request: &Imitate, recorded: Option<&toml::Table>, sketch: &Brain) -> R
 fn results(found: &Imitation, settings: &Settings, warnings: &[String]) -> Vec<(String, String)> {
     let caption =
         "How often it differs, how far off its arguments are, and a little for each node; lower is better.";
+    let title = if found.copies[0].shape.is_some() {
+        "The free trees, by generation"
+    } else {
+        "Fitness by generation"
+    };
     let report = ImitationReport {
-        champion: &found.champion,
+        copies: &found.copies,
+        standings: found.scores.as_ref().map(Comparison::standings),
         training: &found.training,
         held_out: &found.held_out,
-        curve: report::curve_of(&found.lineage, "Fitness by generation", caption.into()),
+        curve: report::curve_of(&found.lineage, title, caption.into()),
         warnings,
         settings: toml::to_string(settings).expect("settings are a table"),
     };
     let own = [
-        (Folder::CHAMPION, found.champion.text.to_string()),
+        (Folder::CHAMPION, found.copies[0].brain.text.to_string()),
         (Folder::GENERATIONS, found.lineage.to_csv()),
         (Folder::REPORT, report.page()),
     ];
@@ -201,5 +315,6 @@ fn results(found: &Imitation, settings: &Settings, warnings: &[String]) -> Vec<(
         .iter()
         .zip(1..)
         .map(|(text, number)| (format!("{POPULATION}/{number:02}.spar"), text.clone()));
-    own.into_iter().map(|(name, text)| (name.into(), text)).chain(population).collect()
+    let front = found.copies[1..].iter().map(|copy| (file_of(copy), copy.brain.text.to_string()));
+    own.into_iter().map(|(name, text)| (name.into(), text)).chain(population).chain(front).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::league::Standing;
 use super::{Experiment, Settings};
+use crate::revision::Journal;
 use crate::search::Lineage;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -26,6 +27,9 @@ pub struct State {
     pub rival: Option<Lineage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub league: Option<Standing>,
+    /// The races of a search that changes more than holes. Its history has each leader's whole text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Journal>,
     pub evaluations: u64,
     pub ticks: u64,
     pub seconds: f64,
@@ -91,6 +95,7 @@ impl State {
         }
         let state = State::deserialize(&file["state"]).map_err(|error| damaged(path, &error.to_string()))?;
         if state.league.is_none()
+            && state.growth.is_none()
             && [&state.lineage].into_iter().chain(&state.rival).any(|lineage| {
                 lineage.population.is_empty()
                     || lineage.history.is_empty()

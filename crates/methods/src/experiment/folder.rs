@@ -10,6 +10,7 @@ pub struct Folder(OutFolder);
 
 impl Folder {
     pub const CHAMPION: &'static str = "champion.spar";
+    pub const BEST: &'static str = "best-so-far.spar";
     pub const CHECKPOINT: &'static str = "checkpoint.json";
     pub const EXPERIMENT: &'static str = "experiment.toml";
     pub const GENERATIONS: &'static str = "generations.csv";
@@ -115,7 +116,10 @@ impl Folder {
             let error = Error::about(&path, format!("this league has already run {rounds} rounds"));
             return Err(error.help("set `league.rounds` to at least that, or choose another --out"));
         }
-        if rounds == 0 && state.lineage.history.len() > experiment.settings.generations() {
+        if rounds == 0
+            && state.growth.is_none()
+            && state.lineage.history.len() > experiment.settings.generations()
+        {
             let error = Error::about(
                 &path,
                 format!("this search has already run {} generations", state.lineage.history.len()),
@@ -171,6 +175,20 @@ impl Folder {
         files.iter().map(|(name, text)| self.0.renew(name, text, |old| state.has_saved(old))).collect()
     }
 
+    /// It stands in for the champion until that is saved.
+    pub fn save_best(&self, text: &str) -> Result<()> {
+        self.0.renew(Self::BEST, &files::sealed(text), files::is_sealed).map(drop)
+    }
+
+    /// Unless it has been edited.
+    pub fn remove_best(&self) -> Result<()> {
+        let path = self.path_of(Self::BEST);
+        if !files::read_text(&path, limits::FILE_BYTES).is_ok_and(|text| files::is_sealed(&text)) {
+            return Ok(());
+        }
+        std::fs::remove_file(&path).map_err(|error| io_error(&path, "remove it", error))
+    }
+
     pub fn save_report(&self, page: &str) -> Result<PathBuf> {
         self.0.renew(Self::REPORT, &files::sealed_page(page), files::is_own_page)
     }
@@ -181,7 +199,7 @@ impl Folder {
         let lineages = [&state.lineage].into_iter().chain(&state.rival);
         lineages.zip([Self::GENERATIONS, Self::RIVAL_GENERATIONS]).try_for_each(|(lineage, name)| {
             let table = lineage.to_csv();
-            self.0.renew(name, &table, |old| table.starts_with(old)).map(drop)
+            self.0.renew(name, &table, |old| table.starts_with(old) || state.has_saved(old)).map(drop)
         })
     }
 

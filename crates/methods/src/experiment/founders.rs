@@ -1,10 +1,11 @@
-//! The brains that `first_population` names, as fillings for the sketch's holes.
+//! The brains that `first_population` names: as they are, or as fillings for the sketch's holes.
 
 use sparrer_engine::worlds;
-use sparrer_evolve::Genome;
+use sparrer_evolve::{Genome, bare};
 use sparrer_files::library::Category;
-use sparrer_files::{Document, Error, Result, names_in};
+use sparrer_files::{Document, Error, Result, Source, names_in};
 use sparrer_lang::{Brain, Diagnostic};
+use std::sync::Arc;
 
 const KEY: &str = "first_population";
 /// Where `imitate` leaves the best of its last generation.
@@ -22,19 +23,36 @@ fn files_of(document: &Document, name: &str) -> Result<Vec<String>> {
     Ok([format!("{name}/{}", super::Folder::CHAMPION)].into_iter().chain(others).collect())
 }
 
-pub fn read(
-    document: &Document,
-    names: &[String],
-    sketch: &Brain,
-    open_holes: &[usize],
-) -> Result<Vec<Genome>> {
-    let mut founders = Vec::new();
-    for file in names.iter().map(|name| files_of(document, name)).collect::<Result<Vec<_>>>()?.concat() {
-        let source = document.open(KEY, Category::Brain, &file)?;
+type Founder = (Arc<Source>, Brain);
+
+pub fn read(document: &Document, names: &[String], sketch: &Brain) -> Result<Vec<Founder>> {
+    let files = names.iter().map(|name| files_of(document, name)).collect::<Result<Vec<_>>>()?.concat();
+    let founders = files.iter().map(|file| {
+        let source = document.open(KEY, Category::Brain, file)?;
         let brain = source.load_brain(&worlds::roles_with(&sketch.role))?;
         brain.check_runnable().map_err(|error| Error::within(&source, error))?;
+        let (found, wanted) = (brain.role.name(), sketch.role.name());
+        if found != wanted {
+            return Err(source.error(format!(
+                "this brain cannot begin the search: its role is `{found}`, not `{wanted}`"
+            )));
+        }
+        Ok((source, brain))
+    });
+    founders.collect()
+}
+
+/// Each as one text, with no holes.
+pub fn bared(founders: &[Founder]) -> Vec<Arc<Brain>> {
+    let bared = founders.iter().filter_map(|(_, brain)| bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?));
+    bared.map(Arc::new).collect()
+}
+
+pub fn fillings(brains: &[Founder], sketch: &Brain, open_holes: &[usize]) -> Result<Vec<Genome>> {
+    let mut founders = Vec::new();
+    for (source, brain) in brains {
         let unfit = |cause: String| {
-            Error::within(&source, Diagnostic::new(format!("this brain cannot begin the search: {cause}")))
+            Error::within(source, Diagnostic::new(format!("this brain cannot begin the search: {cause}")))
         };
         let (found, wanted) = (brain.holes.len(), sketch.holes.len());
         if found != wanted {

@@ -15,20 +15,33 @@ use sparrer_engine::vary::entry_of;
 use sparrer_engine::worlds::sides_of;
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Document, Result, Source, Stop, leaves};
-use sparrer_lang::Brain;
+use sparrer_lang::{Brain, Outline};
 use std::sync::Arc;
 use toml::Value;
+
+/// What a search may change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beginning {
+    Holes,
+    /// The sketch's holes, and the goals that it marks.
+    OpenGoals,
+    /// There is no sketch but the role's own, which is one of several shapes.
+    Role,
+}
 
 pub struct Experiment {
     pub name: String,
     pub settings: Settings,
     /// The side or seat that evolves.
     pub side: String,
+    pub beginning: Beginning,
     pub sketch: Arc<Brain>,
     /// The holes that can change how it plays.
     pub(super) open_holes: Vec<usize>,
     /// What the first population begins with.
     pub founders: Vec<Genome>,
+    /// The same, where there is no sketch.
+    pub(super) given: Vec<Arc<Brain>>,
     pub fitness: Fitness,
     pub metric: Metric,
     pub training: Setup,
@@ -48,6 +61,10 @@ impl Experiment {
         let mut documents = separate(source, overrides)?;
         let (settings, sides) = (documents.settings()?, sides_of(&documents.scenario)?);
         let side = settings.side.unwrap_or(sides[0].clone());
+        let has_no_sketch = settings.brain.is_none() && settings.rival.is_none();
+        if settings.brain.is_none() {
+            documents.experiment.set("brain", "sketch".into(), source);
+        }
         let rival_side = settings.rival.map(|rival| {
             let other = sides.iter().find(|other| side.split('.').next() != Some(other));
             rival.side.unwrap_or(other.unwrap_or(&sides[0]).to_string())
@@ -71,9 +88,11 @@ impl Experiment {
             let mut rivals = documents.of_rival(rival_side)?;
             rivals.scenario.copy(&format!("{side}.brain"), &documents.experiment, "brain");
             documents.scenario.copy(&format!("{rival_side}.brain"), &rivals.experiment, "brain");
-            rival = Some(Box::new(Self::of_side(&rivals, rival_side, Some(&side))?));
+            rival = Some(Box::new(Self::of_side(&rivals, rival_side, Some(&side), false)?));
         }
-        let mut experiment = Experiment { rival, ..Self::of_side(&documents, &side, rival_side.as_deref())? };
+        let own = Self::of_side(&documents, &side, rival_side.as_deref(), has_no_sketch)?;
+        let mut experiment = Experiment { rival, ..own };
+        experiment.check_method(&documents.experiment)?;
         if let Some(league) = &experiment.settings.league {
             if experiment.rival.is_some() {
                 return Err(documents.experiment.error("league", "give this or `rival`, not both"));
@@ -88,8 +107,32 @@ impl Experiment {
         Ok(experiment)
     }
 
+    /// Refuses what its kind of search would pass over.
+    fn check_method(&self, document: &Document) -> Result<()> {
+        let (settings, mut both) = (&self.settings, [self].into_iter().chain(self.rival.as_deref()));
+        if self.rival.is_some() && both.any(|side| side.beginning == Beginning::OpenGoals) {
+            return Err(
+                document.error("rival", "a co-evolution fills only holes, and a sketch here has open goals")
+            );
+        }
+        if settings.league.is_some() && settings.budget.is_given() && self.beginning != Beginning::Role {
+            let error = document.error("budget", "a league with a sketch has no budget");
+            return Err(error.help("set `league.rounds`, `league.exploit_episodes` and `search.generations`"));
+        }
+        if !settings.growth.shapes.is_empty() && self.beginning != Beginning::Role {
+            return Err(document
+                .error("growth.shapes", "shapes race only in a search with no `brain` and no `rival`"));
+        }
+        Ok(())
+    }
+
     /// `other` is a side whose brain may have empty holes too.
-    fn of_side(documents: &Documents, side: &str, other: Option<&str>) -> Result<Experiment> {
+    fn of_side(
+        documents: &Documents,
+        side: &str,
+        other: Option<&str>,
+        has_no_sketch: bool,
+    ) -> Result<Experiment> {
         let (document, settings) = (&documents.experiment, documents.settings()?);
         let [judging, training, baseline] = setups(documents, side, other)?;
         let played =
@@ -99,11 +142,26 @@ impl Experiment {
         let fitness = Fitness::read(document, &baseline.metric_names(), &played)?;
 
         let sketch = seat_in(&judging, side, document)?;
-        let open_holes = training.open_holes(sketch)?;
+        let beginning = match Outline::of(&sketch.brain.text).is_some_and(|outline| outline.is_open()) {
+            _ if has_no_sketch => Beginning::Role,
+            true => Beginning::OpenGoals,
+            false => Beginning::Holes,
+        };
+        let open_holes = match training.open_holes(sketch) {
+            Err(_) if beginning != Beginning::Holes => Vec::new(),
+            open => open?,
+        };
+        let first = founders::read(document, &settings.first_population, &sketch.brain)?;
+        let (founders, given) = match beginning {
+            Beginning::Role => (Vec::new(), founders::bared(&first)),
+            _ => (founders::fillings(&first, &sketch.brain, &open_holes)?, Vec::new()),
+        };
         settings.method.check(&sketch.brain, document)?;
         Ok(Experiment {
             name: String::new(),
-            founders: founders::read(document, &settings.first_population, &sketch.brain, &open_holes)?,
+            beginning,
+            founders,
+            given,
             sketch: sketch.brain.clone(),
             side: side.into(),
             settings,

@@ -1,7 +1,7 @@
 //! Saves what a search found, and tests it. What is tested is the text that was saved, not the genome that it came from.
 
 use super::arena::HallOfFame;
-use super::{Experiment, Folder, LeagueResult, State, cross_play};
+use super::{Beginning, Experiment, Folder, LeagueResult, State, cross_play};
 use crate::compare::{Comparison, Entrant};
 use crate::conduct;
 use crate::explain::{Question, explain};
@@ -9,10 +9,9 @@ use crate::search::Fitness;
 use sparrer_engine::cast::Seat;
 use sparrer_engine::runner::try_repeating;
 use sparrer_engine::setup::Setup;
-use sparrer_evolve::{Genome, nodes};
 use sparrer_files::{self as files, Result, Source, Stop};
 use sparrer_lang::{Brain, Role};
-use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, Stalling, counted};
+use sparrer_view::{CrossPlay, Explanation, FitnessPart, Form, ShapeResult, Stalling, counted};
 use sparrer_world::stats::{Bounds, Summary, mean};
 use sparrer_world::{Outcome, Seed};
 use std::path::PathBuf;
@@ -22,7 +21,9 @@ use std::sync::Arc;
 pub struct Found {
     /// The texts of the first side's, and of its rival's.
     pub champions: Vec<String>,
-    pub shorter: Vec<Genome>,
+    /// Each with its evolved nodes.
+    pub shorter: Vec<(usize, String)>,
+    pub shapes: Vec<ShapeResult>,
     pub halls: Vec<Vec<Arc<Brain>>>,
 }
 
@@ -35,6 +36,7 @@ pub struct Finished {
     pub parts: Vec<FitnessPart>,
     /// The champion, then its shorter forms.
     pub front: Vec<Form>,
+    pub shapes: Vec<ShapeResult>,
     pub explanation: Explanation,
     pub rival: Option<RivalResult>,
     pub league: Option<LeagueResult>,
@@ -70,15 +72,13 @@ pub fn conclude(
     let sides: Vec<&Experiment> = [experiment].into_iter().chain(experiment.rival.as_deref()).collect();
     let champions = sides.iter().zip(&found.champions).zip([Folder::CHAMPION, Folder::RIVAL]);
     let champions = champions.map(|((side, text), name)| (name.to_string(), headed(side, text)));
-    let shorter = found.shorter.iter().map(|genome| {
-        (
-            format!("{}/{}-nodes.spar", Folder::FRONT, nodes(genome)),
-            headed(experiment, &experiment.sketch.text_with(genome)),
-        )
-    });
+    let shorter = found.shorter.iter();
+    let shorter = shorter
+        .map(|(nodes, text)| (format!("{}/{nodes}-nodes.spar", Folder::FRONT), headed(experiment, text)));
     let roles: Vec<_> = sides.iter().map(|side| side.sketch.role.clone()).collect();
     let mut saved = save(&champions.chain(shorter).collect::<Vec<_>>(), &roles, &mut state, folder)?;
     let shorter = saved.split_off(sides.len());
+    folder.remove_best()?;
 
     let starts =
         experiment.judging.test_starts(Seed(experiment.settings.seed), experiment.settings.test.starts);
@@ -120,7 +120,8 @@ pub fn conclude(
         side: &experiment.side,
         metric: &experiment.metric,
         starts: few,
-        sketch: experiment.duel.is_none().then_some(&experiment.sketch),
+        sketch: (experiment.duel.is_none() && experiment.beginning == Beginning::Holes)
+            .then_some(&experiment.sketch),
     };
     let (rival, front) = (rival.transpose()?, front(experiment, &held_out, &shorter, stop)?);
     let explanation = explain(&question, stop)?;
@@ -132,6 +133,7 @@ pub fn conclude(
         experiment.warnings(),
         held_out.warnings(),
         unranked(experiment, &state),
+        overspent(experiment, &state),
         rivals_within(experiment, &held_out),
         folder.warnings(),
     ];
@@ -140,6 +142,7 @@ pub fn conclude(
         champion: experiment.seat(setup).clone(),
         parts: parts(&experiment.fitness, &held_out),
         front,
+        shapes: found.shapes,
         explanation,
         rival,
         league: None,
@@ -163,6 +166,15 @@ fn rivals_within(experiment: &Experiment, held_out: &Comparison) -> Vec<String> 
         .then_some(warning)
         .into_iter()
         .collect()
+}
+
+/// A warning, if even the least search took more than its budget.
+fn overspent(experiment: &Experiment, state: &State) -> Vec<String> {
+    let steps =
+        experiment.settings.budget.steps.filter(|steps| state.ticks > *steps && experiment.duel.is_none());
+    let warning =
+        |steps| format!("the search needed {} ticks, which is more than its budget of {steps}", state.ticks);
+    steps.map(warning).into_iter().collect()
 }
 
 /// A warning, if the fitness could not rank some brains.
@@ -245,7 +257,11 @@ fn front(
             };
             Form {
                 path: source.name.clone(),
-                nodes: brain.hole_nodes(),
+                nodes: if experiment.beginning == Beginning::Holes {
+                    brain.hole_nodes()
+                } else {
+                    brain.nodes()
+                },
                 fitness: over(&|metrics| fitness.value(metrics), Bounds::NONE),
                 metric: over(
                     &|metrics| metrics[experiment.metric.index],

@@ -1,7 +1,7 @@
 //! All that repeats a search: every setting, resolved, and copies of the user's own brains.
 
 use super::documents::Documents;
-use super::{Experiment, Folder};
+use super::{Beginning, Experiment, Folder};
 use serde_json::json;
 use sparrer_engine::cast::Casting;
 use sparrer_engine::setup::{Setup, pin_paths};
@@ -70,9 +70,11 @@ impl Recipe {
             search.remove("generations");
             set("rival.search", search.into());
         }
-        let founders = experiment.founders.iter().zip(1..).map(|(genome, number)| {
+        let filled = experiment.founders.iter().map(|genome| experiment.sketch.text_with(genome));
+        let texts = filled.chain(experiment.given.iter().map(|brain| brain.text.to_string()));
+        let founders = texts.zip(1..).map(|(text, number)| {
             let name = format!("first/{number:03}.spar");
-            copies.0.push((name.clone(), Source::named(&name, &experiment.sketch.text_with(genome))));
+            copies.0.push((name.clone(), Source::named(&name, &text)));
             name
         });
         set("first_population", founders.collect::<Vec<_>>().into());
@@ -80,6 +82,9 @@ impl Recipe {
         let mut in_training = documents.in_training.clone();
         pin_paths(&mut in_training, &documents.in_training)?;
         set("training.scenario", copies.rename_brains(in_training, &experiment.training, "training-").into());
+        if experiment.beginning == Beginning::Role {
+            resolved.remove("brain");
+        }
         let mut outside = BTreeMap::new();
         for (setup, key) in [
             (&experiment.judging, TRACKS.into()),
@@ -99,10 +104,11 @@ impl Recipe {
         copies.chain([(Folder::EXPERIMENT.into(), files::sealed(&format!("{HEADING}\n{}", self.settings)))])
     }
 
-    /// Everything that shapes a search, by its key. The numbers of generations, or of a league's rounds, do not, so a search can be made longer.
+    /// Everything that shapes a search, by its key. The budget, and the numbers of generations or of a league's rounds, do not, so a search can be made longer.
     pub fn ingredients(&self) -> BTreeMap<String, String> {
         let is_free = |key: &str| {
             (key.ends_with(".generations") && !self.settings.contains_key("league"))
+                || (key.starts_with("budget.") && !self.settings.contains_key("league"))
                 || key.starts_with("report.")
                 || ["name", "league.rounds", "scenario.timeout_s", "scenario.retries"].contains(&key)
         };

@@ -2,21 +2,24 @@
 
 use super::arena::{Episodes, HallOfFame};
 use super::checkpoint::damaged;
-use super::checkpointer::Checkpointer;
+use super::checkpointer::{Checkpointer, Stage};
 use super::league::League;
 use super::outcome::{self, Found};
-use super::{Experiment, Finished, Folder, State};
+use super::{Beginning, Experiment, Finished, Folder, State, growing};
 use crate::report;
 use crate::search::{Generation, Lineage, Searcher};
-use sparrer_evolve::Genome;
+use sparrer_evolve::{Genome, nodes};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Branches, Seed};
+use std::cell::Cell;
 use std::sync::Arc;
 
 pub enum Progress<'a> {
     /// With every generation so far.
     Evolved(&'a [Generation]),
+    /// With the share of the budget that is spent, what it is doing, and the best fitness so far.
+    Spending(f64, &'a str, f64),
     Validating,
     /// With the generations of CMA-ES that are done, how many there will be, and the last one's median fitness.
     Tuned(usize, usize, f64),
@@ -83,7 +86,10 @@ pub fn evolve(
         Some(league) => {
             (Found { champions: vec![league.play()?], ..Found::default() }, league.latest_state())
         }
-        None => search(experiment, folder, state, stop, &progress)?,
+        None if experiment.beginning == Beginning::Holes => {
+            search(experiment, folder, state, stop, &progress)?
+        }
+        None => growing::search(experiment, folder, state, stop, &progress)?,
     };
     progress(Progress::Testing);
     let mut finished = outcome::conclude(experiment, found, state, folder, stop)?;
@@ -115,18 +121,19 @@ fn search(
         )?);
     }
     let hall_share = experiment.settings.rival.as_ref().map_or(0.0, |rival| rival.hall_share);
-    let checkpointer = Checkpointer::new(state, folder);
+    let checkpointer = Checkpointer::new(state, experiment, folder);
     let mut run = Run { contenders, hall_share, checkpointer, progress };
     let evolved = run.generations();
     run.checkpointer.save().and(evolved)?;
     let champions: Result<Vec<_>> = (0..run.contenders.len()).map(|index| run.champion(index)).collect();
     let champions = run.checkpointer.save().and(champions)?;
     let shorter = run.shorter_forms(&champions[0])?;
+    let shorter = shorter.iter().map(|genome| (nodes(genome), experiment.sketch.text_with(genome))).collect();
     let champions =
         run.contenders.iter().zip(&champions).map(|(side, genome)| side.experiment.sketch.text_with(genome));
     let champions = champions.collect();
     let halls = run.contenders.into_iter().map(|contender| contender.bests).collect();
-    Ok((Found { champions, shorter, halls }, run.checkpointer.state))
+    Ok((Found { champions, shorter, halls, shapes: Vec::new() }, run.checkpointer.state))
 }
 
 /// A contender's searcher, with its arenas for training and for validation.
@@ -147,13 +154,22 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
     fn generations(&mut self) -> Result<()> {
         let Run { contenders, hall_share, checkpointer, progress } = self;
         let save = |checkpointer: &mut Checkpointer| {
-            checkpointer
-                .save_if_due()
-                .map(|()| progress(Progress::Evolved(&checkpointer.state.lineage.history)))
+            checkpointer.save_if_due()?;
+            let history = &checkpointer.state.lineage.history;
+            progress(Progress::Evolved(history));
+            progress(Progress::Spending(
+                checkpointer.share(),
+                "breeding",
+                history[history.len() - 1].best_fitness,
+            ));
+            Ok(())
         };
         let remaining = checkpointer.state.lineage.history.len()
             ..contenders[0].experiment.settings.method.search.generations;
         for generation in remaining.clone() {
+            if !checkpointer.has_room(Stage::Breeding) {
+                break;
+            }
             Self::fill_halls(contenders);
             // One thread saves the last generation while the others begin this one.
             let (saved, added) = rayon::join(
@@ -189,13 +205,21 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
         let (searcher, [training, judging]) = facing(contenders, index, *hall_share);
         progress(Progress::Validating);
         let best = searcher.best(&judging)?;
-        let champion = searcher.tuned(best, [&training, &judging], |lineage, ticks| {
-            let last = lineage.tuning.last().expect("a step was taken");
-            checkpointer.note(index, lineage, last.order.len(), ticks);
-            checkpointer.save_if_due()?;
-            progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness));
-            Ok(())
-        })?;
+        let has_room = Cell::new(checkpointer.has_room(Stage::Tuning));
+        let champion = searcher.tuned(
+            best,
+            [&training, &judging],
+            || has_room.get(),
+            |lineage, ticks| {
+                let last = lineage.tuning.last().expect("a step was taken");
+                checkpointer.note(index, lineage, last.order.len(), ticks);
+                checkpointer.save_if_due()?;
+                has_room.set(checkpointer.has_room(Stage::Tuning));
+                progress(Progress::Spending(checkpointer.share(), "tuning", last.median_fitness));
+                progress(Progress::Tuned(lineage.tuning.len(), steps, last.median_fitness));
+                Ok(())
+            },
+        )?;
         let ticks = searcher.take_ticks();
         checkpointer.note(index, &searcher.lineage, 0, ticks);
         Ok(champion)
@@ -204,7 +228,11 @@ impl<P: Fn(Progress) + Sync> Run<'_, P> {
     fn shorter_forms(&mut self, champion: &Genome) -> Result<Vec<Genome>> {
         (self.progress)(Progress::Shortening);
         let count = self.contenders[0].experiment.settings.report.front;
+        let count = if self.checkpointer.has_room(Stage::Shortening) { count } else { 0 };
         let (searcher, [training, _]) = facing(&mut self.contenders, 0, self.hall_share);
-        searcher.shorter_forms(champion, count, &training)
+        let forms = searcher.shorter_forms(champion, count, &training)?;
+        let ticks = searcher.take_ticks();
+        self.checkpointer.note(0, &searcher.lineage, 0, ticks);
+        Ok(forms)
     }
 }

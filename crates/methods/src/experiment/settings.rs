@@ -1,6 +1,7 @@
 //! The settings of an experiment's file, apart from its scenario.
 
-use crate::search::Method;
+use crate::growth;
+use crate::search::{Budget, Method};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -10,7 +11,7 @@ use smart_default::SmartDefault;
 pub struct Settings {
     /// Heads the report, and names the folder under `runs`; the file's name if left out
     pub name: Option<String>,
-    /// The sketch whose holes are filled: a built-in name or a file
+    /// The sketch whose holes are filled: a built-in name or a file. If left out, a brain is grown from the role
     pub brain: Option<String>,
     /// The side or seat that it plays; the scenario's first side if left out
     pub side: Option<String>,
@@ -24,7 +25,7 @@ pub struct Settings {
     #[default(1.0)]
     #[schemars(range(min = 0.01, max = 1))]
     pub worst_share: f64,
-    /// Brains to begin with, whose holes fit the sketch: files, or folders that `imitate` or `evolve` wrote
+    /// Brains to begin with, whose holes fit the sketch if there is one: files, or folders that `imitate` or `evolve` wrote
     #[schemars(length(max = 1000))]
     pub first_population: Vec<String>,
     /// Whether the scenario's rules for its side bind the search: a brain that breaks them ranks behind all that do not
@@ -35,6 +36,8 @@ pub struct Settings {
     pub seed: u64,
     #[serde(flatten)]
     pub method: Method,
+    pub budget: Budget,
+    pub growth: growth::Settings,
     pub test: Test,
     pub report: Report,
     pub rival: Option<Rival>,

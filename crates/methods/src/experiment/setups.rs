@@ -14,11 +14,6 @@ pub fn seat_in<'a>(setup: &'a Setup, side: &str, document: &Document) -> Result<
 /// `other` is a side whose brain may have empty holes too.
 pub fn setups(documents: &Documents, side: &str, other: Option<&str>) -> Result<[Setup; 3]> {
     let (document, key) = (&documents.experiment, format!("{side}.brain"));
-    if document.get("brain").is_none() {
-        return Err(document
-            .error("brain", "an experiment needs a sketch to fill")
-            .help("set it, or pass --brain"));
-    }
     let keys = [key.clone(), entry_of(&key)];
     if let Some(key) = keys.iter().find(|key| documents.in_training.get(key).is_some()) {
         return Err(documents.in_training.error(key, "the sketch plays this side"));

@@ -43,8 +43,8 @@ impl Answer<'_> {
 }
 
 impl Examiner<'_> {
-    pub fn has_state(&self) -> bool {
-        !(self.sketch.is_reactive() && self.sketch.memories.is_empty())
+    pub fn has_state(brain: &Brain) -> bool {
+        !(brain.is_reactive() && brain.memories.is_empty())
     }
 
     pub fn can_judge(&self, shown: &Shown) -> bool {
@@ -60,7 +60,8 @@ impl Examiner<'_> {
     pub fn examine(&self, brain: &Arc<Brain>, clips: &[Clip], mut note: impl FnMut(usize, usize, Answer)) {
         let fresh =
             Agent::new(brain.clone(), brain.params_for(Brain::NEUTRAL).expect("every brain has this tactic"));
-        let (mut agent, mut decision, has_state) = (fresh.clone(), Decision::default(), self.has_state());
+        let (mut agent, mut decision, has_state) =
+            (fresh.clone(), Decision::default(), Self::has_state(brain));
         for (index, Clip { stretch, rows }) in clips.iter().enumerate() {
             if has_state {
                 agent.clone_from(&fresh);

@@ -44,6 +44,8 @@ pub struct Demos {
     pub scenario: Option<toml::Table>,
     /// Sensors that the search is not to use, because they give the answer away.
     pub giveaways: BTreeSet<&'static str>,
+    /// A teacher has labelled some, and each of its rounds stands for a file.
+    pub is_taught: bool,
     pub warnings: Vec<String>,
     situations: usize,
 }
@@ -112,7 +114,7 @@ impl Demos {
     }
 
     /// No filling can make a sketch do what it has no step for.
-    fn keep_actions_of(&mut self, sketch: &Brain) {
+    pub(super) fn keep_actions_of(&mut self, sketch: &Brain) {
         let steps = || sketch.goals.iter().flat_map(|goal| &goal.steps);
         let lacks = |action: u16| steps().all(|step| step.kind != StepKind::Action(action));
         let mut lacking = BTreeSet::new();

@@ -1,14 +1,11 @@
-//! Searches for the brain that agrees best with the play, and tries it on what was held out.
+//! Searches for the filling that agrees best with the play, and tries brains on what was held out.
 //! While it still misses much, a second search learns only those situations, and a third learns when to use which.
 
-use super::Lesson;
 use super::agreement::{Answer, Clip, Examiner};
 use super::demo::Shown;
 use super::practice::Practice;
-use crate::search::{Lineage, Method, Searcher, Training, Tuning};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
+use super::{Lesson, Settings};
+use crate::search::{Lineage, Searcher};
 use sparrer_evolve::{Genome, Search};
 use sparrer_files::{Result, Source, Stop};
 use sparrer_lang::Brain;
@@ -21,54 +18,25 @@ const MISSES_LISTED: usize = 10;
 /// A copy that misses a smaller share of the situations than this needs no repair.
 const FEW_MISSES: f64 = 0.003;
 
-#[derive(Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-// A flattened field's default does not reach the schema by itself.
-#[schemars(extend("default" = Settings::default()))]
-pub struct Settings {
-    /// How often it may learn the situations that it still misses, and join that to what it has
-    #[default(3)]
-    #[schemars(range(min = 0, max = 100))]
-    pub repairs: usize,
-    #[serde(flatten)]
-    #[default(usual_method())]
-    pub method: Method,
-}
-
-fn usual_method() -> Method {
-    Method {
-        search: sparrer_evolve::Settings {
-            population: 2000,
-            generations: 30,
-            drop_twins: true,
-            ..Default::default()
-        },
-        training: Training { starts: vec![1, 4], keep: 0.25, fresh: true },
-        tuning: Tuning { generations: Some(40), population: Some(16), starts: Some(20), step: 0.1 },
-        ..Method::default()
-    }
-}
-
-pub struct Imitation {
+pub struct Filled {
     pub champion: Brain,
     /// The texts of the last generation's best.
     pub population: Vec<String>,
     /// With the generations of each search that learned from all of the play.
     pub lineage: Lineage,
-    pub training: Tried,
-    pub held_out: Tried,
 }
 
 impl Lesson<'_> {
     /// The settings must have been checked against the sketch. `progress` is told of each generation, in words.
-    pub fn learn(
+    pub(super) fn fill(
         &self,
         settings: &Settings,
+        founders: &[Genome],
         stop: &Stop,
         progress: impl Fn(&str, &Lineage),
-    ) -> Result<Imitation> {
+    ) -> Result<Filled> {
         let (examiner, sketch) = (self.examiner(), self.sketch);
-        let [training, held_out] = self.split(&examiner)?;
+        let [training, _] = self.split(&examiner)?;
         let new_search = || Search::new(sketch, &settings.method.search).expect("the settings were checked");
         let run = |stage: &str, clips: &[Clip], founders: &[Genome], seed: Seed| {
             let practice = Practice::new(&examiner, clips);
@@ -79,9 +47,9 @@ impl Lesson<'_> {
                 progress(stage, &searcher.lineage);
             }
             let best = searcher.best(&practice)?;
-            Ok((searcher.tuned(best, [&practice, &practice], |_, _| Ok(()))?, searcher.lineage))
+            Ok((searcher.tuned(best, [&practice, &practice], || true, |_, _| Ok(()))?, searcher.lineage))
         };
-        let (mut best, mut lineage) = run("learning", &training, &[], self.seed)?;
+        let (mut best, mut lineage) = run("learning", &training, founders, self.seed)?;
         for repair in 0..settings.repairs as u64 {
             let (missed, seed) =
                 (self.missed(&examiner, &best, &training), self.seed.derive("repair").at(repair));
@@ -103,9 +71,7 @@ impl Lesson<'_> {
             .load_brain(std::slice::from_ref(&sketch.role))?;
         let kept = lineage.finalists(BRAINS_KEPT).into_iter().flat_map(|texts| sketch.parse_holes(texts));
         let population = kept.map(|genome| sketch.text_with(&genome)).collect();
-        let [training, held_out] =
-            [training.as_slice(), &held_out].map(|clips| self.try_on(&examiner, &champion, clips));
-        Ok(Imitation { champion, population, lineage, training, held_out })
+        Ok(Filled { champion, population, lineage })
     }
 
     fn missed<'c>(&self, examiner: &Examiner, genome: &Genome, clips: &[Clip<'c>]) -> Vec<Clip<'c>> {
@@ -118,7 +84,7 @@ impl Lesson<'_> {
         missed
     }
 
-    fn try_on(&self, examiner: &Examiner, brain: &Brain, clips: &[Clip]) -> Tried {
+    pub(super) fn try_on(&self, examiner: &Examiner, brain: &Brain, clips: &[Clip]) -> Tried {
         let name = |shown: &Shown, goal: Option<usize>, commands: &[Command]| match (goal, commands.last()) {
             (goal, _) if examiner.judges_goals && shown.goal.is_some() => {
                 goal.map_or("no goal", |goal| &brain.goals[goal].name).to_string()

@@ -109,7 +109,7 @@ impl Lesson<'_> {
             .iter()
             .filter(|stretch| stretch.shown.iter().any(|shown| examiner.can_judge(shown)))
             .collect();
-        let by_file = self.demos.files.len() >= HELD_OUT;
+        let by_file = self.demos.files.len() >= HELD_OUT && !self.demos.is_taught;
         let mut groups: Vec<usize> =
             (0..if by_file { self.demos.files.len() } else { stretches.len() }).collect();
         groups.sort_by_key(|group| self.seed.derive("held out").at(*group as u64).0);

@@ -1,13 +1,18 @@
-//! Fills a sketch's holes so that it acts as recorded play, or an expert's table, does.
+//! Makes a brain that acts as recorded play, an expert's table or a teacher does: by filling a sketch's holes, or in shapes of its own.
 
 mod agreement;
+mod course;
 mod demo;
 mod learn;
 mod lesson;
 mod practice;
 mod recording;
+mod settings;
+mod shapes;
 mod table;
+mod teacher;
 
+pub use course::{Course, Imitation, Stage};
 pub use demo::Demos;
-pub use learn::{Imitation, Settings};
 pub use lesson::Lesson;
+pub use settings::Settings;

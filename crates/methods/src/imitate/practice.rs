@@ -34,11 +34,22 @@ impl<'a> Practice<'a> {
                 (start.at(drawn.len() as u64).at(purpose).fraction() * count as f64) as usize
             };
             let Clip { stretch, rows } = &self.clips[pick(0, self.clips.len())];
-            let rows = if self.examiner.has_state() { rows.clone() } else { vec![rows[pick(1, rows.len())]] };
+            let rows = if Examiner::has_state(self.examiner.sketch) {
+                rows.clone()
+            } else {
+                vec![rows[pick(1, rows.len())]]
+            };
             situations += rows.len();
             drawn.push(Clip { stretch, rows });
         }
         drawn
+    }
+
+    /// Over all of the play, and with all of the brain's nodes.
+    pub fn whole_cost(&self, brain: &Arc<Brain>) -> f64 {
+        let mut loss = 0.0;
+        self.examiner.examine(brain, self.clips, |_, _, answer| loss += cost(&answer));
+        loss / self.situations as f64 + self.cost_of_a_node() * brain.nodes() as f64
     }
 
     /// A node must earn its place: by a tenth of a row in a small table, and by very little in much play.

@@ -6,7 +6,7 @@ mod prune;
 mod races;
 mod shorten;
 
-pub use observe::observe;
+pub use observe::{Survey, observe};
 pub use races::{Journal, Placed, Races};
 
 use crate::search::{Arena, Played};
@@ -30,6 +30,8 @@ pub struct Breeding<'a> {
     pub keep: f64,
     /// What each part of a brain adds to its cost, so that only those stay which earn their place.
     pub node_cost: f64,
+    /// With a limit, steps change too. No child passes it, unless it is no larger than its parent.
+    pub most_nodes: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,9 +48,10 @@ pub struct Revision<'a> {
     pub races: Races<'a>,
 }
 
-struct Taxed<'a> {
-    arena: &'a dyn Arena,
-    node_cost: f64,
+/// Each part of a brain adds to its cost.
+pub struct Taxed<'a> {
+    pub arena: &'a dyn Arena,
+    pub node_cost: f64,
 }
 
 impl Arena for Taxed<'_> {
@@ -93,7 +96,10 @@ impl Revision<'_> {
         };
         let children = (elites..how.population).into_par_iter().filter_map(|place| {
             let seed = seed.derive("child").at(place as u64);
-            self.reviser.child(parent(seed.at(0)), parent(seed.at(1)), &mut seed.rng()).map(Arc::new)
+            let (own, mate, rng) = (parent(seed.at(0)), parent(seed.at(1)), &mut seed.rng());
+            let Some(most) = how.most_nodes else { return self.reviser.child(own, mate, rng).map(Arc::new) };
+            let mut children = (0..4).filter_map(|_| self.reviser.freer_child(own, mate, rng));
+            children.find(|child| child.nodes() <= most.max(own.nodes())).map(Arc::new)
         });
         let brains = distinct(line[..elites.max(1)].iter().cloned().chain(children.collect::<Brains>()));
         let taxed = Taxed { arena, node_cost: how.node_cost };

@@ -1,12 +1,13 @@
 //! Races whole brains, and keeps a journal of the results. A search that is given its old journal plays none of those again.
 
-use crate::search::{Arena, any_float};
+use crate::search::{Arena, Spent, any_float};
 use serde::{Deserialize, Serialize};
 use sparrer_evolve::{Race, size};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Digest, Seed, Starts};
 use std::sync::Arc;
+use std::time::Instant;
 
 /// An entrant's result in a race.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +31,9 @@ struct Entry {
     placed: Vec<Placed>,
     episodes: u64,
     ticks: u64,
+    /// Since the race before it.
+    #[serde(default)]
+    seconds: f64,
 }
 
 impl Journal {
@@ -50,6 +54,10 @@ pub struct Races<'a> {
     pub journal: Journal,
     /// How many of its entries this search has come past.
     next: usize,
+    /// On those entries, and on the last of them.
+    pub spent: Spent,
+    pub last: Spent,
+    last_ended: Instant,
     stop: &'a Stop,
     after_race: &'a (dyn Fn(&Journal) -> Result<()> + Sync),
 }
@@ -60,7 +68,16 @@ impl<'a> Races<'a> {
         stop: &'a Stop,
         after_race: &'a (dyn Fn(&Journal) -> Result<()> + Sync),
     ) -> Self {
-        Races { journal, next: 0, stop, after_race }
+        let (spent, last) = Default::default();
+        Races { journal, next: 0, spent, last, last_ended: Instant::now(), stop, after_race }
+    }
+
+    /// Goes past the entry at this place.
+    fn pass(&mut self, place: usize) -> Vec<Placed> {
+        let Entry { placed, episodes, ticks, seconds, .. } = self.journal.0[place].clone();
+        (self.last, self.last_ended) = (Spent { ticks, episodes, seconds }, Instant::now());
+        self.spent += self.last;
+        placed
     }
 
     /// The best comes first, and of equals the shorter. So many of the first entrants as are `favourites` play every round.
@@ -80,8 +97,8 @@ impl<'a> Races<'a> {
         let fits = |entry: &&Entry| {
             entry.digest == digest && entry.placed.iter().all(|it| it.entrant < brains.len())
         };
-        if let Some(entry) = self.journal.0.get(place).filter(fits) {
-            return Ok(entry.placed.clone());
+        if self.journal.0.get(place).filter(fits).is_some() {
+            return Ok(self.pass(place));
         }
         self.journal.0.truncate(place);
 
@@ -107,8 +124,9 @@ impl<'a> Races<'a> {
             breaches: standing.mean_breaches(),
             behaviour: behaviours[entrant].0,
         });
-        let placed: Vec<Placed> = placed.collect();
-        self.journal.0.push(Entry { digest, placed: placed.clone(), episodes, ticks });
+        let seconds = self.last_ended.elapsed().as_secs_f64();
+        self.journal.0.push(Entry { digest, placed: placed.collect(), episodes, ticks, seconds });
+        let placed = self.pass(place);
         (self.after_race)(&self.journal).map(|()| placed)
     }
 }

@@ -16,12 +16,7 @@ impl Searcher<'_> {
         count: usize,
         arena: &dyn Arena,
     ) -> Result<Vec<Genome>> {
-        let (seed, training) = (self.seed.derive("front"), self.method.training.starts.iter().sum::<usize>());
-        let rounds = [
-            training.div_ceil(4),
-            training.min(self.method.validation.starts[0]),
-            self.method.validation.starts[0],
-        ];
+        let (seed, rounds) = (self.seed.derive("front"), self.method.shortening_rounds());
         let bests = self.lineage.history.iter().rev().map(|generation| self.genome(&generation.best));
         let mut last = self.last.clone();
         last.sort_by_key(|ranked| ranked.rank);

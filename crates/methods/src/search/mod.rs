@@ -1,6 +1,7 @@
 //! One population's way to a champion, whatever judges it: generations, a final race, tuning, and shorter forms.
 //! Each step draws on the seed and its own number alone, so a search that is resumed goes the same way.
 
+mod budget;
 mod champion;
 mod episodes;
 pub mod fitness;
@@ -11,6 +12,7 @@ mod lineage;
 mod settings;
 mod tuning;
 
+pub use budget::{Budget, Spent};
 pub use episodes::{Aim, Mixture};
 pub use fitness::Fitness;
 pub use judge::{Arena, Played};

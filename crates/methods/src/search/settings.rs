@@ -83,6 +83,12 @@ impl Method {
         self.tuning.starts.unwrap_or(self.training.starts.iter().sum())
     }
 
+    /// Of the race for each shorter form.
+    pub fn shortening_rounds(&self) -> [usize; 3] {
+        let (training, validation) = (self.training.starts.iter().sum::<usize>(), self.validation.starts[0]);
+        [training.div_ceil(4), training.min(validation), validation]
+    }
+
     /// Whether a search of this sketch can run. Errors point into the document that gave the settings.
     pub fn check(&self, sketch: &Brain, document: &Document) -> Result<()> {
         let most = |starts: &[usize]| starts.iter().copied().max().unwrap_or(1);

@@ -12,10 +12,12 @@ const CANDIDATES: usize = 3;
 
 impl Searcher<'_> {
     /// The arenas are for training and for validation. `after_step` gets the lineage, and the ticks that the step took.
+    /// It ends early once `has_room` says no.
     pub fn tuned(
         &mut self,
         genome: Genome,
         [training, judging]: [&dyn Arena; 2],
+        has_room: impl Fn() -> bool,
         mut after_step: impl FnMut(&Lineage, u64) -> Result<()>,
     ) -> Result<Genome> {
         let (method, seed, knobs) = (self.method, self.seed.derive("tuning"), self.search.knobs(&genome));
@@ -37,6 +39,9 @@ impl Searcher<'_> {
         for generation in 0..generations {
             let points = cma.ask(&mut seed.at(generation as u64).rng());
             if generation == self.lineage.tuning.len() {
+                if !has_room() {
+                    break;
+                }
                 let genomes = points.iter().map(|point| knobs.genome_at(point));
                 let entries: Vec<Entry> =
                     genomes.map(|genome| Entry { texts: self.search.texts(&genome), genome }).collect();
@@ -62,7 +67,11 @@ impl Searcher<'_> {
             cma.tell(&self.lineage.tuning[generation].order);
             means.push(knobs.genome_at(cma.mean()));
         }
-        let late = means.into_iter().rev().step_by(generations.div_ceil(2 * CANDIDATES)).take(CANDIDATES);
+        if means.is_empty() {
+            return Ok(genome);
+        }
+        let stride = means.len().div_ceil(2 * CANDIDATES);
+        let late = means.into_iter().rev().step_by(stride).take(CANDIDATES);
         self.validate(
             [genome].into_iter().chain(late).collect(),
             1,

@@ -74,7 +74,7 @@ pub(crate) fn front(forms: &[Form], metric: &str) -> Markup {
             .map(|end| [form.nodes as f64, if end.is_nan() { form.fitness.mean } else { end }])
     };
     let y = Axis::over("fitness", forms.iter().flat_map(ends).map(|end| end[1]));
-    let plot = Plot::new(Axis::counting("nodes in holes", forms[0].nodes as f64), y);
+    let plot = Plot::new(Axis::counting("evolved nodes", forms[0].nodes as f64), y);
     let place = |form: &Form| [form.nodes as f64, form.fitness.mean];
     let drawn = html! {
         (plot.line(&forms.iter().filter(|form| form.is_on_front).map(place).collect::<Vec<_>>(), colour(0)))

@@ -7,6 +7,7 @@ pub(crate) mod episode;
 pub(crate) mod fitness;
 pub(crate) mod foresight;
 pub(crate) mod samples;
+pub(crate) mod shapes;
 pub(crate) mod situations;
 pub(crate) mod tree;
 

@@ -1,6 +1,8 @@
 //! One round's training: from the last champion, against the mixture.
 
 use super::{League, Progress};
+use crate::experiment::Beginning;
+use crate::growth::{Grown, News};
 use crate::revision::{Brains, Breeding, Journal, Placed, Races, Revision, Tuning, distinct, observe};
 use crate::search::{Generation, Mixture};
 use sparrer_evolve::{Freedom, Reviser, Vocabulary, size};
@@ -16,16 +18,11 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
     /// The sketch's first population. Where goals may be added, each is one text that has goals.
     fn founders(&self, seed: Seed) -> Brains {
         let sketch = &self.experiment.sketch;
-        let is_whole = sketch.copies.is_empty()
-            && Outline::of(&sketch.text)
-                .is_some_and(|it| it.goals().all(|goal| goal.clauses.desire.is_some()));
         let brains =
             self.experiment.search().first_population(&mut seed.rng()).into_iter().filter_map(|genome| {
                 let mut text = sketch.text_with(&genome);
-                if self.settings.structure && !is_whole {
-                    let heading: String =
-                        text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
-                    text = heading + &Outline::of(&text)?.written_out(true, |_| true);
+                if self.settings.structure || self.experiment.beginning == Beginning::OpenGoals {
+                    text = Outline::in_one_text(&text)?;
                 }
                 Brain::load(&text, std::slice::from_ref(&sketch.role)).ok().map(Arc::new)
             });
@@ -35,6 +32,19 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
     /// Gives the text of the round's champion. That of the first is the sketch, or the best random filling of its empty holes.
     pub(super) fn train(&self, races: Races, round: usize, seed: Seed) -> Result<(String, Journal)> {
         let (experiment, standing) = (self.experiment, self.standing());
+        let has_sketch = experiment.beginning != Beginning::Role;
+        if round == 0 && !has_sketch {
+            let tell = |news: News| {
+                (self.progress)(Progress::InLeague(&format!(
+                    "round 1 of {}: {}",
+                    self.settings.rounds, news.stage
+                )));
+                Ok(())
+            };
+            let Grown { champion, journal, .. } =
+                experiment.grow(&experiment.given, races, self.stop, &tell)?;
+            return Ok((Outline::in_one_text(&champion.text).unwrap_or(champion.text.to_string()), journal));
+        }
         let (method, opponents) = (&experiment.settings.method, self.opponents(&standing)?);
         let arena = Mixture {
             aim: experiment.aim(),
@@ -42,7 +52,8 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
         };
         let champions = (0..round).rev().map(|round| Ok(self.champion(&standing, round)?.1));
         // What was written may hold up better against a new trick than what was bred without it.
-        let founders = self.founders(seed).into_iter().take(if round <= 1 { usize::MAX } else { 1 });
+        let founders = if has_sketch { self.founders(seed) } else { Vec::new() };
+        let founders = founders.into_iter().take(if round <= 1 { usize::MAX } else { 1 });
         let mut line = distinct(champions.collect::<Result<Brains>>()?.into_iter().chain(founders));
         let Some(first) = line.first().cloned() else {
             return Err(sparrer_files::Error::new(
@@ -55,17 +66,18 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
         let source = &experiment.seat(&experiment.judging).source;
         let watched = [&opponents[0], &opponents[round]]
             .map(|setup| setup.with_variant(&experiment.side, source, &first));
-        let (observed, _) = observe(&watched.each_ref(), &experiment.side, seed, self.stop)?;
+        let observed = observe(&watched.each_ref(), &experiment.side, seed, self.stop)?.observed;
+        let in_sketch = Freedom::Holes {
+            sketch: &experiment.sketch,
+            open: &experiment.open_holes,
+            settings: &method.search,
+            with_structure: self.settings.structure,
+        };
         let reviser = Reviser {
             vocabulary: Vocabulary::new(&first.role, &observed, |name, is_optional| {
                 method.search.takes_sensor(name, is_optional)
             }),
-            freedom: Freedom::Holes {
-                sketch: &experiment.sketch,
-                open: &experiment.open_holes,
-                settings: &method.search,
-                with_structure: self.settings.structure,
-            },
+            freedom: if has_sketch { in_sketch } else { Freedom::All },
         };
         let mut revision = Revision { reviser, races };
         let mut how = Breeding {
@@ -75,6 +87,13 @@ impl<P: Fn(Progress) + Sync> League<'_, P> {
             rounds: &method.training.starts,
             keep: method.training.keep,
             node_cost: 0.0,
+            most_nodes: match experiment.beginning {
+                Beginning::Holes => None,
+                Beginning::OpenGoals => {
+                    Some(experiment.sketch.nodes() + experiment.settings.growth.max_nodes)
+                }
+                Beginning::Role => Some(experiment.settings.growth.max_nodes),
+            },
         };
         let given = (seed.derive("founders"), Starts::Training, &method.training.starts[..]);
         let placed = revision.races.run(&line, &arena, given, method.training.keep, 1)?;

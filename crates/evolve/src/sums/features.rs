@@ -1,0 +1,211 @@
+//! What a sum can be made of: the senses, simple functions of them, and how they change. Each has the values that it was seen to take.
+
+use crate::Observed;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use sparrer_lang::{Field, Role, Type};
+use std::sync::Arc;
+
+/// With more senses than this, their products are too many to try.
+const MOST_FACTORS: usize = 16;
+/// A change that goes this closely with something that is sensed needs no memory.
+const TOLD_BY_ANOTHER: f64 = 0.9;
+
+/// Beside the constant and the senses as they are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinds {
+    Plain,
+    /// Their absolute values, sines and cosines, and the products of two.
+    Curved,
+    /// How each has changed since the last update.
+    Remembered,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Recipe {
+    One,
+    Plain(usize),
+    Abs(usize),
+    Sin(usize),
+    Cos(usize),
+    Product(usize, usize),
+    Change(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Feature {
+    pub recipe: Recipe,
+    /// Fit to be a factor. A bool counts as 0 or 1.
+    pub text: String,
+    pub ty: Type,
+    pub values: Vec<f64>,
+    mean: f64,
+    spread: f64,
+    /// What the recipe gives is multiplied by this.
+    scale: f64,
+}
+
+#[derive(Clone)]
+pub struct Features {
+    pub(super) role: Arc<Role>,
+    pub(super) all: Vec<Feature>,
+}
+
+impl Feature {
+    fn new(recipe: Recipe, text: String, ty: Type, scale: f64, observed: &Observed) -> Feature {
+        let known = |value: f64| if value.is_finite() { value } else { 0.0 };
+        let value = |(row, now): (usize, &Vec<f64>)| match recipe {
+            Recipe::One => 1.0,
+            Recipe::Plain(slot) => known(now[slot]),
+            Recipe::Abs(slot) => known(now[slot]).abs(),
+            Recipe::Sin(slot) => libm::sin(known(now[slot])),
+            Recipe::Cos(slot) => libm::cos(known(now[slot])),
+            Recipe::Product(one, other) => known(known(now[one]) * known(now[other])),
+            Recipe::Change(slot) => {
+                observed.earlier.get(row).map_or(0.0, |then| known(now[slot] - then[slot]))
+            }
+        };
+        let values: Vec<f64> = observed.readings.iter().enumerate().map(|row| scale * value(row)).collect();
+        let count = values.len().max(1) as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let spread = (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
+        Feature { recipe, text, ty, values, mean, spread, scale }
+    }
+
+    /// More than rounding does, and within what a weight can make up for.
+    fn varies(&self) -> bool {
+        self.spread > 1e-9 * self.mean.abs() && (1e-12..1e12).contains(&self.spread)
+    }
+
+    fn goes_with(&self, other: &Feature) -> bool {
+        let products =
+            self.values.iter().zip(&other.values).map(|(own, its)| (own - self.mean) * (its - other.mean));
+        (products.sum::<f64>() / self.values.len() as f64).abs()
+            > TOLD_BY_ANOTHER * self.spread * other.spread
+    }
+
+    fn is(&self, kinds: Kinds) -> bool {
+        match self.recipe {
+            Recipe::One | Recipe::Plain(_) => true,
+            Recipe::Change(_) => kinds == Kinds::Remembered,
+            _ => kinds == Kinds::Curved,
+        }
+    }
+}
+
+impl Features {
+    /// The place of the constant.
+    pub(super) const ONE: usize = 0;
+
+    /// `takes` is asked of each sensor, and told whether it is optional.
+    pub fn new(role: &Arc<Role>, observed: &Observed, takes: impl Fn(&str, bool) -> bool) -> Features {
+        let new = |recipe, text, ty| Feature::new(recipe, text, ty, 1.0, observed);
+        let unit = |ty: Type| role.usual_unit(ty).map(|unit| &role.units[usize::from(unit)]);
+        let plain = |(Field { name, ty, is_optional, .. }, slot): (Field, usize)| {
+            let is_taken = slot >= Role::COMMON_SLOTS && takes(&name, is_optional);
+            let text = match observed.readings.iter().any(|readings| readings[slot].is_nan()) {
+                _ if ty == Type::Bool => name,
+                true => format!("or_else({name}, {})", format!("0 {}", unit(ty)?.name).trim_end()),
+                false => unit(ty).map(|_| name)?,
+            };
+            Some((slot, new(Recipe::Plain(slot), text, ty))).filter(|(_, it)| is_taken && it.varies())
+        };
+        let plain: Vec<(usize, Feature)> = role.columns().into_iter().filter_map(plain).collect();
+        let amounts: Vec<&(usize, Feature)> = plain.iter().filter(|(_, it)| it.ty != Type::Bool).collect();
+        let mut curved = Vec::new();
+        for (place, (slot, own @ Feature { text, ty, .. })) in amounts.iter().enumerate() {
+            if own.values.iter().any(|value| *value < 0.0) && own.values.iter().any(|value| *value > 0.0) {
+                curved.push(new(Recipe::Abs(*slot), format!("abs({text})"), *ty));
+            }
+            if *ty == Type::ANGLE {
+                curved.push(new(Recipe::Sin(*slot), format!("sin({text})"), Type::NUMBER));
+                curved.push(new(Recipe::Cos(*slot), format!("cos({text})"), Type::NUMBER));
+            }
+            for (other_slot, other) in amounts[place + 1..].iter().filter(|_| amounts.len() <= MOST_FACTORS) {
+                let (recipe, both) =
+                    (Recipe::Product(*slot, *other_slot), format!("{text} * {}", other.text));
+                curved.extend(match ty.times(other.ty, 1).filter(|ty| unit(*ty).is_some()) {
+                    Some(ty) => Some(new(recipe, both, ty)),
+                    None => unit(other.ty).map(|unit| {
+                        Feature::new(
+                            recipe,
+                            format!("{both} / 1 {}", unit.name),
+                            *ty,
+                            1.0 / unit.scale,
+                            observed,
+                        )
+                    }),
+                });
+            }
+        }
+        curved.retain(Feature::varies);
+        let changes = amounts.iter().filter(|(_, it)| !it.text.contains('(')).map(
+            |(slot, Feature { text, ty, .. })| {
+                (*slot, new(Recipe::Change(*slot), format!("change_in_{}", text.replace('.', "_")), *ty))
+            },
+        );
+        let changes: Vec<(usize, Feature)> = changes.filter(|(_, change)| change.varies()).collect();
+        let is_untold = |(slot, change): &&(usize, Feature)| {
+            let others = amounts.iter().filter(|(other, _)| other != slot).map(|(_, it)| it);
+            let own = amounts.iter().find(|(own, _)| own == slot).map(|(_, it)| it);
+            let is_a_rate =
+                changes.iter().any(|(of, change)| of != slot && own.is_some_and(|it| it.goes_with(change)));
+            !is_a_rate && !others.chain(&curved).any(|other| change.goes_with(other))
+        };
+        let mut untold: Vec<Feature> = changes.iter().filter(is_untold).map(|(_, it)| it.clone()).collect();
+        untold.retain(|_| 2 * changes.iter().filter(is_untold).count() > amounts.len());
+        let one = Feature { spread: 1.0, ..new(Recipe::One, "1".into(), Type::NUMBER) };
+        let all = [one].into_iter().chain(plain.into_iter().map(|(_, it)| it)).chain(curved).chain(untold);
+        Features { role: role.clone(), all: all.collect() }
+    }
+
+    /// The same features in other play. One that hardly moves there keeps a little of its spread.
+    pub fn seen_in(&self, observed: &Observed) -> Features {
+        let again = |old: &Feature| {
+            let new = Feature::new(old.recipe, old.text.clone(), old.ty, old.scale, observed);
+            let spread =
+                if old.recipe == Recipe::One { 1.0 } else { new.spread.clamp(0.02 * old.spread, 1e12) };
+            Feature { spread, ..new }
+        };
+        Features { role: self.role.clone(), all: self.all.iter().map(again).collect() }
+    }
+
+    /// Whether there are more of these than the plain ones.
+    pub fn has(&self, kinds: Kinds) -> bool {
+        self.of(kinds).count() > self.of(Kinds::Plain).count()
+    }
+
+    pub(super) fn of(&self, kinds: Kinds) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(move |feature| self.all[*feature].is(kinds))
+    }
+
+    /// Two in three are plain.
+    pub(super) fn draw(&self, rng: &mut impl Rng) -> usize {
+        let (plain, all) = (self.of(Kinds::Plain).count(), (0..self.all.len()).collect::<Vec<_>>());
+        let weight = |feature: &usize| if *feature < plain { 2 * (all.len() - plain).max(1) } else { plain };
+        *all.choose_weighted(rng, weight).unwrap_or(&Self::ONE)
+    }
+
+    pub(super) fn mean(&self, feature: usize) -> f64 {
+        self.all[feature].mean
+    }
+
+    /// The constant's is 1.
+    pub(super) fn spread(&self, feature: usize) -> f64 {
+        self.all[feature].spread
+    }
+
+    /// How far it usually lies from 0.
+    pub(super) fn size(&self, feature: usize) -> f64 {
+        if feature == Self::ONE { 1.0 } else { libm::hypot(self.mean(feature), self.spread(feature)) }
+    }
+
+    /// Of a value of this type. That of a quantity with a unit is taken from a sensor.
+    pub(super) fn usual_size(&self, ty: Type) -> f64 {
+        if matches!(ty, Type::Bool | Type::NUMBER | Type::ANGLE) {
+            return 1.0;
+        }
+        let unit = self.role.usual_unit(ty).map_or(1.0, |unit| self.role.units[usize::from(unit)].scale);
+        self.all.iter().position(|feature| feature.ty == ty).map_or(unit, |feature| self.size(feature))
+    }
+}

@@ -1,0 +1,144 @@
+//! What a growth may spend, and its races: those in which it learns, and those which pick its leader.
+
+use super::{Candidate, Growth, News};
+use crate::revision::{Brains, Placed, Taxed};
+use itertools::Itertools;
+use sparrer_evolve::size;
+use sparrer_files::Result;
+use sparrer_lang::Brain;
+use sparrer_world::Starts;
+use std::sync::Arc;
+
+/// What each part of a brain must earn, as a share of all that the search has gained.
+const NODE_COST: f64 = 1.5e-4;
+/// The share that goes on after each round of a contest, and the most starts in one.
+const KEEP: f64 = 0.4;
+const MOST_STARTS: usize = 250;
+/// A brain is flawless if it does as well on so many starts as any has done on its luckiest few.
+const FLAWLESS_STARTS: usize = 100;
+
+impl Growth<'_> {
+    /// Of the budget, that is spent.
+    pub(super) fn share(&self) -> f64 {
+        self.ground.budget.share_of(self.revision.races.spent)
+    }
+
+    /// About how many episodes this share pays for.
+    pub(super) fn episodes_in(&self, share: f64) -> usize {
+        const MOST: f64 = 1e7;
+        (share.min(1.0 - self.share()) / self.episode_share[0]).min(MOST) as usize
+    }
+
+    /// Whether so many episodes are sure to fit in what is left.
+    pub(super) fn affords(&self, episodes: usize) -> bool {
+        self.share() + 1.2 * episodes as f64 * self.episode_share[1] < 1.0
+    }
+
+    /// From an ordinary first brain to the leader.
+    pub(super) fn gain(&self) -> f64 {
+        Some(self.usual_cost - self.leader.1).filter(|gain| gain.is_finite()).map_or(0.0, f64::abs)
+    }
+
+    pub(super) fn node_cost(&self) -> f64 {
+        NODE_COST * self.gain()
+    }
+
+    /// Takes in a race that has just been run, with its brains in the order of their places. Gives their costs without the tax on size.
+    pub(super) fn note(
+        &mut self,
+        placed: &[Placed],
+        brains: &[&Arc<Brain>],
+        node_cost: f64,
+    ) -> Result<Vec<f64>> {
+        let untaxed = |(placed, brain): (&Placed, &&Arc<Brain>)| placed.cost - node_cost * size(brain) as f64;
+        let costs = placed.iter().zip(brains).map(untaxed).collect_vec();
+        let last = self.revision.races.last;
+        if last.episodes > 0 {
+            let share = self.ground.budget.share_of(last) / last.episodes as f64;
+            self.episode_share =
+                [share.midpoint(self.episode_share[0]), share.max(0.97 * self.episode_share[1])];
+        }
+        let median = costs.get(costs.len() / 2).copied().unwrap_or(f64::NAN);
+        self.usual_cost = if self.usual_cost.is_finite() { self.usual_cost } else { median };
+        self.lowest_cost = costs.iter().copied().fold(self.lowest_cost, f64::min);
+        (self.tell)(News {
+            stage: &self.stage,
+            share: self.share(),
+            leader: (&self.leader.0.brain, self.ground.sign * self.leader.1 + 0.0),
+            median_fitness: self.ground.sign * median + 0.0,
+            entrants: costs.len(),
+            mean_nodes: brains.iter().map(|brain| brain.nodes()).sum::<usize>() as f64
+                / brains.len().max(1) as f64,
+        })?;
+        Ok(costs)
+    }
+
+    /// On fresh training starts.
+    pub(super) fn train(
+        &mut self,
+        brains: &Brains,
+        rounds: &[usize],
+        favourites: usize,
+    ) -> Result<Vec<Placed>> {
+        let (starts, keep) = ((self.next_seed(), Starts::Training, rounds), self.ground.method.training.keep);
+        let placed = self.revision.races.run(brains, self.ground.arenas[0], starts, keep, favourites)?;
+        self.note(&placed, &placed.iter().map(|it| &brains[it.entrant]).collect_vec(), 0.0).map(|_| placed)
+    }
+
+    /// Races them on validation starts, for about this share of the budget, and gives each with its cost, the best first.
+    /// The first of them plays every round. If the budget is spent, they stay as they are.
+    pub(super) fn rank(&mut self, candidates: Vec<Candidate>, share: f64) -> Result<Vec<(Candidate, f64)>> {
+        let candidates = candidates.into_iter().unique_by(|it| it.brain.text.clone()).collect_vec();
+        let brains: Brains = candidates.iter().map(|it| it.brain.clone()).collect();
+        let entrants = [1.0, KEEP, KEEP * KEEP].map(|left| (left * brains.len() as f64).ceil() as usize + 1);
+        let starts = |episodes: usize| entrants.map(|count| (episodes / (3 * count)).clamp(1, MOST_STARTS));
+        let episodes =
+            |rounds: &[usize; 3]| rounds.iter().zip(entrants).map(|(starts, count)| starts * count).sum();
+        let mut halved = (0..8).map(|halvings| starts(self.episodes_in(share) >> halvings));
+        let rounds = match halved.find(|rounds| self.affords(episodes(rounds))) {
+            Some(rounds) => rounds.into(),
+            None if self.leader.1.is_nan() => vec![1],
+            None => return Ok(candidates.into_iter().map(|it| (it, f64::NAN)).collect()),
+        };
+        let (node_cost, starts) = (self.node_cost(), (self.next_seed(), Starts::Validation, &rounds[..]));
+        let placed = self.revision.races.run(
+            &brains,
+            &Taxed { arena: self.ground.arenas[1], node_cost },
+            starts,
+            KEEP,
+            1,
+        )?;
+        let costs =
+            self.note(&placed, &placed.iter().map(|it| &brains[it.entrant]).collect_vec(), node_cost)?;
+        Ok(placed.iter().map(|placed| candidates[placed.entrant].clone()).zip(costs).collect())
+    }
+
+    /// As [`Growth::rank`], with the leader among them. The best that is small enough leads from now on.
+    pub(super) fn contest(
+        &mut self,
+        candidates: Vec<Candidate>,
+        share: f64,
+    ) -> Result<Vec<(Candidate, f64)>> {
+        let ranked = self.rank([vec![self.leader.0.clone()], candidates].concat(), share)?;
+        if let Some(best) = ranked.iter().find(|(candidate, cost)| self.fits(candidate) && !cost.is_nan()) {
+            self.leader = best.clone();
+        }
+        Ok(ranked)
+    }
+
+    /// Whether the leader seems to reach the best score that the world gives, on every start.
+    pub(super) fn is_flawless(&mut self) -> Result<bool> {
+        let is_lowest = |growth: &Self, cost: f64| cost <= growth.lowest_cost + 1e-9 * growth.gain();
+        if self.gain() == 0.0 || !is_lowest(self, self.leader.1) || !self.affords(FLAWLESS_STARTS + 16) {
+            return Ok(false);
+        }
+        // Where all starts are alike, the best so far always seems so.
+        let first = vec![self.first.clone()];
+        let [one, other] = [self.train(&first, &[8], 0)?, self.train(&first, &[8], 0)?];
+        if one[0].behaviour == other[0].behaviour {
+            return Ok(false);
+        }
+        let cost = self.train(&vec![self.leader.0.brain.clone()], &[FLAWLESS_STARTS], 0)?[0].cost;
+        Ok(is_lowest(self, cost))
+    }
+}

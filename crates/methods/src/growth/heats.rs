@@ -1,0 +1,58 @@
+//! The race of the shapes. In each heat all have the same share of the budget, and then the weaker ones drop out.
+
+use super::lines::Line;
+use super::{Candidate, Growth, Shape};
+use crate::revision::Brains;
+use itertools::Itertools;
+use sparrer_files::{Error, Result};
+use sparrer_view::ShapeResult;
+
+/// Shares of the budget: for each heat, and for the contest that ends it.
+const HEATS: [f64; 3] = [0.18, 0.13, 0.09];
+const CONTEST: f64 = 0.015;
+
+impl Growth<'_> {
+    /// Gives the line that won, unless nothing is left to gain, and how each shape did.
+    pub(super) fn heats(&mut self, given: Brains) -> Result<(Option<Line>, Vec<ShapeResult>)> {
+        let asked = &self.ground.settings.shapes;
+        let is_wanted =
+            |shape: &Shape| !self.ground.has_open_goals && (asked.is_empty() || asked.contains(shape));
+        let shapes = Shape::ALL.into_iter().filter(is_wanted).collect_vec();
+        let mut lines = shapes.into_iter().filter_map(|shape| self.line(shape)).collect_vec();
+        let given = given.into_iter().map(|brain| Candidate::of(brain, Shape::Given)).collect_vec();
+        lines.extend((!given.is_empty()).then(|| Line::bred(Shape::Given, given)));
+        if lines.is_empty() {
+            let error = Error::new("none of `growth.shapes` suits this role within `growth.max_nodes`");
+            return Err(error.help("leave out the shapes, allow more nodes, or give a sketch with --brain"));
+        }
+        let mut results = Vec::new();
+        for (heat, share) in HEATS.into_iter().enumerate() {
+            let (began, each) = (self.share(), share / lines.len() as f64);
+            for (place, line) in lines.iter_mut().enumerate() {
+                self.stage = format!("heat {}, shape `{}`", heat + 1, line.shape.in_words()[0]);
+                self.run(line, began + each * (place + 1) as f64, heat == 0)?;
+            }
+            let mut finalists = lines.iter().flat_map(Line::finalists).collect_vec();
+            let too_large =
+                finalists.iter().filter(|it| !self.fits(it)).unique_by(|it| it.shape as u8).cloned();
+            for finalist in too_large.collect_vec() {
+                finalists.extend(self.prunings(&finalist, self.most_nodes, 1).into_iter().take(1));
+            }
+            let ranked = self.contest(finalists, CONTEST)?;
+            let place_of = |line: &Line| ranked.iter().position(|(it, _)| it.shape == line.shape);
+            lines.sort_by_key(place_of);
+            results.retain(|old: &ShapeResult| lines.iter().all(|line| line.shape.in_words()[0] != old.name));
+            let latest = lines.iter().filter_map(|line| {
+                let ((best, cost), [name, meaning]) = (&ranked[place_of(line)?], line.shape.in_words());
+                let (fitness, nodes) = (self.ground.sign * cost + 0.0, best.brain.nodes());
+                Some(ShapeResult { name, meaning, heats: heat + 1, fitness, nodes })
+            });
+            results.splice(..0, latest.collect_vec());
+            if self.is_flawless()? {
+                return Ok((None, results));
+            }
+            lines.truncate(if heat == 0 { lines.len().div_ceil(2).max(2) } else { HEATS.len() - heat });
+        }
+        Ok((lines.into_iter().next(), results))
+    }
+}

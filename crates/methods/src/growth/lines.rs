@@ -1,0 +1,240 @@
+//! One shape's own search, a generation at a time: by CMA-ES, or by breeding sums, goals or trees.
+
+use super::{Candidate, Ground, Growth, Shape};
+use crate::revision::{Brains, Breeding, distinct};
+use itertools::Itertools;
+use sparrer_evolve::{Arrangement, Cma, Genome, Kinds, Ranked, Search, Sums, Weights};
+use sparrer_files::Result;
+use sparrer_lang::{Brain, Outline};
+use sparrer_world::{Seed, Stream};
+use std::sync::Arc;
+
+const ELITES: usize = 3;
+const TOURNAMENT: usize = 4;
+/// A term takes about so many nodes.
+const NODES_IN_A_TERM: usize = 4;
+
+pub(super) struct Line {
+    pub shape: Shape,
+    way: Way,
+    /// Its last generation, the best first. Under CMA-ES, the mean stands before them.
+    pub ranked: Vec<Candidate>,
+}
+
+enum Way {
+    Tuned { weights: Weights, cma: Box<Cma>, population: usize, starts: usize },
+    Bred,
+}
+
+/// The sketch as it is written, and then with other code in its holes. Each is one text, so that its goals can be edited.
+pub(super) fn fillings(ground: &Ground, seed: Seed) -> Brains {
+    let sketch = ground.sketch;
+    let search = Search::new(sketch, &ground.method.search).expect("the search was checked at load");
+    let genomes = match ground.open_holes {
+        [] => search.written().into_iter().collect(),
+        open => search
+            .only_in(open)
+            .founded_by(ground.founders)
+            .first_population(&mut seed.derive("fillings").rng()),
+    };
+    let texts = genomes.iter().map(|genome| sketch.text_with(genome));
+    let brains = texts.filter_map(|text| {
+        Brain::load(&Outline::in_one_text(&text)?, std::slice::from_ref(&sketch.role)).ok()
+    });
+    distinct(brains.map(Arc::new))
+}
+
+impl Line {
+    /// Its first generation is these.
+    pub fn bred(shape: Shape, ranked: Vec<Candidate>) -> Line {
+        Line { shape, way: Way::Bred, ranked }
+    }
+
+    pub fn finalists(&self) -> Vec<Candidate> {
+        self.ranked.iter().take(if matches!(self.way, Way::Bred) { ELITES } else { 2 }).cloned().collect()
+    }
+}
+
+impl Growth<'_> {
+    /// Of a shape that is bred.
+    fn population(&self) -> usize {
+        (self.episodes_in(1.0).isqrt() / 3).clamp(6, 80)
+    }
+
+    /// `None` if the shape does not suit the role, or would have far more terms than a champion may.
+    pub(super) fn line(&mut self, shape: Shape) -> Option<Line> {
+        let (role, most_terms) = (&self.ground.sketch.role, self.most_nodes / NODES_IN_A_TERM);
+        let (rng, count) = (&mut self.next_seed().rng(), 2 * self.population());
+        let (arrangement, kinds, times_as_many) = match shape {
+            Shape::Sums => (Arrangement::Sums, Kinds::Plain, 5),
+            Shape::Products => (Arrangement::Sums, Kinds::Curved, 2),
+            Shape::Rules => (Arrangement::Rules, Kinds::Plain, 2),
+            Shape::Memory => (Arrangement::Sums, Kinds::Remembered, 4),
+            Shape::Sparse => {
+                let empty = Sums::new(role, Arrangement::Sums)?;
+                let drawn = (0..count).map(|_| empty.drawn(&self.features, most_terms, rng));
+                return self.of_those_that_fit(shape, drawn.filter_map(|sums| self.of_sums(sums, shape)));
+            }
+            Shape::Goals => {
+                let drawn = (0..4 * count).filter_map(|_| self.revision.reviser.sketch(rng));
+                return self.of_those_that_fit(shape, drawn.map(|brain| Candidate::of(brain, shape)));
+            }
+            Shape::Trees | Shape::Given => {
+                let settings =
+                    sparrer_evolve::Settings { population: count, ..self.ground.method.search.clone() };
+                let drawn = Search::new(self.ground.sketch, &settings).ok()?.first_population(rng);
+                return self
+                    .of_those_that_fit(shape, drawn.iter().filter_map(|genome| self.of_trees(genome)));
+            }
+        };
+        let sums = Sums::new(role, arrangement)?.filled(&self.features, kinds);
+        let is_asked_for = self.ground.settings.shapes.contains(&shape);
+        let suits = kinds == Kinds::Plain || self.features.has(kinds);
+        let is_small = sums.terms() <= if is_asked_for { 400 } else { times_as_many * most_terms };
+        let (first, starts) = (self.of_sums(sums, shape)?, self.ground.method.training.starts[0]);
+        (suits && is_small).then(|| self.tuned(first, 0.7, starts.min(2)))
+    }
+
+    fn of_those_that_fit(&self, shape: Shape, drawn: impl Iterator<Item = Candidate>) -> Option<Line> {
+        let fitting = drawn.filter(|it| self.fits(it)).take(2 * self.population()).collect_vec();
+        (!fitting.is_empty()).then(|| Line::bred(shape, fitting))
+    }
+
+    fn of_trees(&self, genome: &Genome) -> Option<Candidate> {
+        let sketch = self.ground.sketch;
+        let brain = Brain::load(&sketch.text_with(genome), std::slice::from_ref(&sketch.role));
+        brain.ok().map(|brain| Candidate::of(brain, Shape::Trees))
+    }
+
+    /// CMA-ES on a candidate's sums, which must have a term. `step` is a share of how far a term moves its sum.
+    pub(super) fn tuned(&self, first: Candidate, step: f64, starts: usize) -> Line {
+        let weights = first.sums.as_ref().expect("it is one of sums").weights(&self.features);
+        let population = Self::tuning_population(weights.count());
+        let cma = Box::new(Cma::new(vec![0.0; weights.count()], step, population));
+        Line { shape: first.shape, way: Way::Tuned { weights, cma, population, starts }, ranked: vec![first] }
+    }
+
+    /// More than is usual, since costs are noisy.
+    pub(super) fn tuning_population(weights: usize) -> usize {
+        Cma::usual_population(weights.max(1)) + 4
+    }
+
+    /// Until so much of the budget is spent. A line that has never raced does so once, if that can be paid for.
+    pub(super) fn run(&mut self, line: &mut Line, until: f64, is_new: bool) -> Result<()> {
+        let rounds = &self.ground.method.training.starts;
+        if is_new && matches!(line.way, Way::Bred) {
+            line.ranked.truncate(self.episodes_in(until - self.share()).div_ceil(2 * rounds[0]).max(ELITES));
+            if self.affords(line.ranked.len() * rounds.iter().sum::<usize>()) {
+                line.ranked = self.trained(&line.ranked, rounds, usize::from(line.shape == Shape::Given))?;
+            }
+        }
+        loop {
+            let episodes = match line.way {
+                Way::Tuned { population, starts, .. } => population * starts,
+                Way::Bred => self.population() * (rounds[0] + rounds[1..].iter().sum::<usize>().div_ceil(2)),
+            };
+            let before = self.revision.races.spent.episodes;
+            if self.share() + episodes as f64 * self.episode_share[0] / 2.0 > until || !self.affords(episodes)
+            {
+                return Ok(());
+            }
+            self.add_generation(line)?;
+            if self.revision.races.spent.episodes == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn trained(&mut self, all: &[Candidate], rounds: &[usize], favourites: usize) -> Result<Vec<Candidate>> {
+        let all = all.iter().unique_by(|it| it.brain.text.clone()).collect_vec();
+        let placed = self.train(&all.iter().map(|it| it.brain.clone()).collect(), rounds, favourites)?;
+        // Copies of one behaviour would soon take over.
+        let (mut seen, mut twins) = (std::collections::HashSet::new(), Vec::new());
+        let mut ranked = Vec::new();
+        for placed in placed {
+            if seen.insert(placed.behaviour) { &mut ranked } else { &mut twins }
+                .push(all[placed.entrant].clone());
+        }
+        Ok([ranked, twins].concat())
+    }
+
+    fn add_generation(&mut self, Line { shape, way, ranked }: &mut Line) -> Result<()> {
+        let (seed, training, population) =
+            (self.next_seed(), &self.ground.method.training, self.population());
+        match way {
+            Way::Tuned { weights, cma, starts, .. } => {
+                let tried = cma
+                    .ask(&mut seed.rng())
+                    .iter()
+                    .map(|point| self.of_sums(weights.at(point), *shape))
+                    .collect_vec();
+                let (valid, refused): (Vec<usize>, Vec<usize>) =
+                    (0..tried.len()).partition(|at| tried[*at].is_some());
+                let tried = tried.into_iter().flatten().collect_vec();
+                let placed = self.train(&tried.iter().map(|it| it.brain.clone()).collect(), &[*starts], 0)?;
+                // Where all do alike, their order tells nothing.
+                if placed.iter().any(|it| it.cost != placed[0].cost || it.breaches != placed[0].breaches) {
+                    cma.tell(&placed.iter().map(|placed| valid[placed.entrant]).chain(refused).collect_vec());
+                }
+                let best = placed.iter().take(1).map(|placed| tried[placed.entrant].clone());
+                let latest =
+                    self.of_sums(weights.at(cma.mean()), *shape).into_iter().chain(best).collect_vec();
+                ranked.splice(..0, latest);
+                ranked.truncate(2);
+            }
+            Way::Bred if ranked[0].sums.is_some() || *shape == Shape::Trees => {
+                let elites = ELITES.min(ranked.len());
+                let children = self.children(ranked, population, seed).into_iter().filter(|it| self.fits(it));
+                let next = ranked[..elites].iter().cloned().chain(children).take(population).collect_vec();
+                *ranked = self.trained(&next, &training.starts, elites)?;
+            }
+            Way::Bred => {
+                let (node_cost, most_nodes) = (self.node_cost(), Some(self.most_nodes));
+                let (rounds, keep) = (&training.starts[..], training.keep);
+                let how = Breeding {
+                    population,
+                    elites: ELITES,
+                    tournament: TOURNAMENT,
+                    rounds,
+                    keep,
+                    node_cost,
+                    most_nodes,
+                };
+                let mut brains: Brains = ranked.iter().map(|it| it.brain.clone()).collect();
+                let placed = self.revision.breed(&mut brains, self.ground.arenas[0], how, seed)?;
+                self.note(&placed, &brains.iter().collect_vec(), node_cost)?;
+                *ranked = brains.into_iter().map(|brain| Candidate::of(brain, *shape)).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Of sums or of trees. There are more than are asked for, since some will be too large.
+    fn children(&self, ranked: &[Candidate], count: usize, seed: Seed) -> Vec<Candidate> {
+        let rng = &mut seed.rng();
+        if ranked[0].sums.is_none() {
+            let genome = |brain: &Brain| brain.holes.iter().flat_map(|hole| hole.code.clone()).collect();
+            let last = ranked.iter().enumerate().map(|(rank, it)| Ranked { genome: genome(&it.brain), rank });
+            let search = self.ground.method.search.clone();
+            let settings = sparrer_evolve::Settings { population: 2 * count, elites: 0, ..search };
+            let search = Search::new(self.ground.sketch, &settings).expect("the search was checked at load");
+            let genomes = search.next_population(&last.collect_vec(), rng);
+            return genomes.iter().filter_map(|genome| self.of_trees(genome)).collect();
+        }
+        let parent = |draw: Seed| {
+            let entrants =
+                (0..TOURNAMENT as u64).map(|entrant| draw.at(entrant).fraction() * ranked.len() as f64);
+            ranked[entrants.fold(f64::INFINITY, f64::min) as usize].sums.as_ref()
+        };
+        let children = (0..2 * count as u64).map(|place| seed.at(place)).filter_map(|seed| {
+            self.of_sums(parent(seed.at(0))?.child(parent(seed.at(1))?, &self.features, rng), ranked[0].shape)
+        });
+        children.collect()
+    }
+}
+
+impl Candidate {
+    pub fn of(brain: impl Into<Arc<Brain>>, shape: Shape) -> Candidate {
+        Candidate { brain: brain.into(), sums: None, shape }
+    }
+}

@@ -1,0 +1,115 @@
+//! Makes the leader read as if someone had written it, and finds its shorter forms. Whatever could change its play is tested.
+
+use super::{Candidate, Growth};
+use crate::revision::Brains;
+use itertools::Itertools;
+use sparrer_evolve::{bare, compact, with_digits};
+use sparrer_files::Result;
+use sparrer_lang::Brain;
+use sparrer_world::Starts;
+use std::sync::Arc;
+
+/// Shares of the budget: for cutting the leader down, for the test of its neater forms, and for all shorter forms.
+const CUTTING: f64 = 0.028;
+const TESTING: f64 = 0.018;
+const SHORTER_FORMS: f64 = 0.012;
+/// A neater form may lose this share of all that the search has gained.
+const FOR_NEATNESS: f64 = 0.002;
+
+impl Growth<'_> {
+    pub(super) fn polish(&mut self) -> Result<Candidate> {
+        self.stage = "tidying the best brain".into();
+        self.cut_down()?;
+        let leader = self.leader.0.clone();
+        let is_written = self.ground.has_open_goals;
+        let neat = |brain: &Brain| match leader.sums {
+            Some(_) => Some(brain.clone()),
+            None if is_written => Some(brain.simplified()),
+            None => compact(
+                &bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?)?.simplified().gathered().simplified(),
+            ),
+        };
+        let gathered = neat(&leader.brain);
+        let rounded = gathered.as_ref().filter(|_| !is_written).and_then(|brain| match &leader.sums {
+            Some(sums) => sums.brain(&self.features, 2),
+            None => with_digits(brain, 2),
+        });
+        let forms = [rounded, gathered].into_iter().flatten().map(Arc::new).chain([leader.brain.clone()]);
+        let forms: Brains =
+            forms.filter(|form| form.nodes() <= self.most_nodes).unique_by(|it| it.text.clone()).collect();
+        let brain = self.first_as_good(forms)?.unwrap_or(leader.brain.clone());
+        let named = Some(brain.with_names()).filter(|named| !is_written && named.nodes() <= brain.nodes());
+        Ok(Candidate { brain: named.map_or(brain, Arc::new), ..leader })
+    }
+
+    fn cut_down(&mut self) -> Result<()> {
+        let (leader, arena, seed) = (self.leader.0.clone(), self.ground.arenas[0], self.next_seed());
+        if leader.sums.is_some() {
+            self.look_again(&leader)?;
+            let prunings = self.prunings(&leader, leader.brain.nodes().saturating_sub(1), 4);
+            return self.contest(prunings, CUTTING).map(drop);
+        }
+        // Both may play a few episodes more than they are asked to.
+        let episodes = self.episodes_in(CUTTING / 3.0);
+        if self.affords(2 * episodes + 120) {
+            let pruned = self.revision.prune(&leader.brain, arena, episodes, seed)?;
+            let short = self.revision.shorten(&pruned, arena, (episodes, self.node_cost()), seed.at(0))?;
+            self.contest(
+                [short, pruned].map(|brain| Candidate::of(brain, leader.shape)).into(),
+                CUTTING / 3.0,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The first that does about as well as the last, on the same starts.
+    fn first_as_good(&mut self, forms: Brains) -> Result<Option<Arc<Brain>>> {
+        let starts = (self.episodes_in(TESTING) / forms.len().max(1)).clamp(1, 300);
+        if forms.len() < 2 || !self.affords(starts * forms.len()) {
+            return Ok(None);
+        }
+        let starts = (self.next_seed(), Starts::Validation, &[starts][..]);
+        let mut placed = self.revision.races.run(&forms, self.ground.arenas[1], starts, 1.0, 0)?;
+        placed.sort_by_key(|placed| placed.entrant);
+        let last = &placed[placed.len() - 1];
+        let most = last.cost + FOR_NEATNESS * self.gain();
+        Ok(placed
+            .iter()
+            .find(|it| it.cost <= most && it.breaches <= last.breaches)
+            .map(|it| forms[it.entrant].clone()))
+    }
+
+    /// Each is the best of some prunings of the one before, with at most two thirds of its nodes.
+    pub(super) fn shorter_forms(&mut self, champion: &Candidate) -> Result<Brains> {
+        self.stage = "looking for shorter forms".into();
+        let (mut longer, mut forms, count) = (champion.clone(), Vec::new(), self.ground.shorter_forms);
+        for _ in 0..count {
+            let most = 2 * longer.brain.nodes() / 3;
+            let mut prunings = self.prunings(&longer, most, 3);
+            prunings.extend(
+                (0..6).filter(|_| longer.sums.is_none()).filter_map(|_| self.cut_at_random(&longer, most)),
+            );
+            prunings.retain(|it| it.brain.nodes() <= most);
+            let ranked = if prunings.is_empty() {
+                Vec::new()
+            } else {
+                self.rank(prunings, SHORTER_FORMS / count as f64)?
+            };
+            let Some((best, _)) = ranked.into_iter().next() else { break };
+            forms.push(best.brain.clone());
+            longer = best;
+        }
+        Ok(forms)
+    }
+
+    fn cut_at_random(&mut self, whole: &Candidate, most: usize) -> Option<Candidate> {
+        let mut brain = whole.brain.clone();
+        while brain.nodes() > most {
+            let cuts = self.revision.reviser.cuts(&brain);
+            let cut = cuts.get((self.next_seed().fraction() * cuts.len() as f64) as usize)?;
+            let shorter = self.revision.reviser.cut(&brain, std::slice::from_ref(cut))?;
+            brain = Some(Arc::new(shorter)).filter(|shorter| shorter.text.len() < brain.text.len())?;
+        }
+        Some(Candidate::of(brain, whole.shape))
+    }
+}

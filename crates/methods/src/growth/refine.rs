@@ -1,0 +1,126 @@
+//! Improves the winner's structure and its numbers in turn.
+
+use super::lines::Line;
+use super::{Candidate, Growth, Shape};
+use crate::revision::{Survey, Tuning};
+use itertools::Itertools;
+use sparrer_files::Result;
+use sparrer_world::Stream;
+
+const TURNS: usize = 4;
+/// The share of the budget that is spent when the last turn ends.
+const END: f64 = 0.93;
+/// Shares of a turn: for its structure, for picking among prunings, and for its numbers. The rest is for its contest.
+const STRUCTURE: f64 = 0.42;
+const PICKING: f64 = 0.1;
+const NUMBERS: f64 = 0.36;
+/// A tuning has about so many generations, and as many starts in each as it can then pay for.
+const GENERATIONS: usize = 18;
+const STEP: f64 = 0.25;
+
+impl Growth<'_> {
+    pub(super) fn refine(&mut self, mut line: Line) -> Result<()> {
+        let mut best = line.ranked[0].clone();
+        for turn in 0..TURNS {
+            let share = (END - self.share()) / (TURNS - turn) as f64;
+            self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
+            let mut found = if best.sums.is_some() && (line.shape != Shape::Sparse || turn % 2 == 1) {
+                self.with_other_terms(&best, share)?
+            } else {
+                self.run(&mut line, self.share() + STRUCTURE * share, false)?;
+                self.rank(line.finalists(), PICKING * share)?.into_iter().take(1).map(|it| it.0).collect()
+            };
+            if let Some(first) = found.first().cloned() {
+                found.extend(self.with_other_numbers(first, STEP, NUMBERS * share)?);
+            }
+            found.extend(self.fits(&best).then(|| best.clone()));
+            let ranked = self.contest(found, (1.0 - STRUCTURE - PICKING - NUMBERS) * share)?;
+            let is_own = |it: &Candidate| it.shape == line.shape && self.fits(it);
+            best = ranked.into_iter().map(|it| it.0).find(is_own).unwrap_or(best);
+            line.ranked.insert(0, best.clone());
+            if self.is_flawless()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// New terms are tuned along with the old, and then those go that matter least. Sums that are too large lose half of their excess first.
+    fn with_other_terms(&mut self, best: &Candidate, share: f64) -> Result<Vec<Candidate>> {
+        self.look_again(best)?;
+        let (sums, excess) = (
+            best.sums.as_ref().expect("it is one of sums"),
+            best.brain.nodes().saturating_sub(self.most_nodes),
+        );
+        let first = if excess > 0 {
+            let prunings = self.prunings(best, self.most_nodes + excess / 2, 4);
+            self.rank(prunings, PICKING * share / 2.0)?.into_iter().next().map(|it| it.0)
+        } else {
+            let (count, rng) = ((sums.terms() / 2).clamp(3, 12), &mut self.next_seed().rng());
+            self.of_sums(sums.widened(&self.features, count, rng), best.shape)
+        };
+        let tuned = first.map(|first| self.with_other_numbers(first, STEP, STRUCTURE * share)).transpose()?;
+        let Some(wide) = tuned.into_iter().flatten().next() else { return Ok(Vec::new()) };
+        let prunings = self.prunings(&wide, self.most_nodes, 6);
+        Ok(self.rank(prunings, PICKING * share)?.into_iter().take(1).map(|it| it.0).collect())
+    }
+
+    /// The senses spread otherwise once a brain plays well.
+    pub(super) fn look_again(&mut self, at: &Candidate) -> Result<()> {
+        let seed = self.next_seed();
+        if self.affords(8) {
+            let Survey { observed, spent, .. } =
+                self.ground.survey(std::slice::from_ref(&at.brain), seed, self.stop)?;
+            self.revision.races.spent += spent;
+            self.features = self.features.seen_in(&observed);
+        }
+        Ok(())
+    }
+
+    /// In so many ways, each to at most so many nodes. The first way is the likeliest, and also goes further.
+    pub(super) fn prunings(&mut self, whole: &Candidate, most: usize, ways: usize) -> Vec<Candidate> {
+        let (rng, mut found) = (&mut self.next_seed().rng(), Vec::new());
+        let Some(first) = whole.sums.as_ref().map(|sums| sums.pruning(&self.features)) else { return found };
+        for way in 0..ways {
+            let (mut pruning, chance) = (first.clone(), if way == 0 { 0.0 } else { 1.5 });
+            while pruning.nodes() > most && pruning.drop_one(chance, rng) {}
+            for _ in 0..if way == 0 { ways } else { 1 } {
+                found.extend(self.of_sums(pruning.sums.clone(), whole.shape));
+                (0..pruning.sums.terms().div_ceil(12)).for_each(|_| _ = pruning.drop_one(chance, rng));
+            }
+        }
+        found
+    }
+
+    /// Late means of CMA-ES, the last first.
+    fn with_other_numbers(&mut self, first: Candidate, step: f64, share: f64) -> Result<Vec<Candidate>> {
+        let count = first
+            .sums
+            .as_ref()
+            .map_or_else(|| self.revision.reviser.dials(&first.brain).count(), |sums| sums.terms());
+        let population = Self::tuning_population(count);
+        let starts = (self.episodes_in(share) / (GENERATIONS * population)).clamp(1, 40);
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        if first.sums.is_some() {
+            let (mut line, began, mut means) = (self.tuned(first, step, starts), self.share(), Vec::new());
+            for part in [0.7, 1.0] {
+                self.run(&mut line, began + part * share, false)?;
+                means.insert(0, line.ranked[0].clone());
+            }
+            return Ok(means);
+        }
+        let how = Tuning {
+            generations: self.episodes_in(share) / (population * starts),
+            population,
+            starts,
+            step: 2.0 * step,
+        };
+        let how =
+            if self.affords(how.generations * population * starts) { how } else { return Ok(Vec::new()) };
+        let seed = self.next_seed();
+        let tuned = self.revision.tune(&first.brain, self.ground.arenas[0], how, seed)?;
+        Ok(tuned.into_iter().map(|brain| Candidate::of(brain, first.shape)).collect_vec())
+    }
+}

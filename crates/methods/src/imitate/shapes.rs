@@ -1,0 +1,101 @@
+//! Pupils with no sketch: weighted sums that are fitted to the play, each at several sizes.
+
+use super::agreement::Clip;
+use super::demo::Shown;
+use super::{Lesson, Settings};
+use crate::growth::Shape;
+use rayon::prelude::*;
+use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Output, Sums};
+use sparrer_files::Stop;
+use sparrer_lang::Brain;
+use sparrer_world::Stream;
+use std::sync::Arc;
+
+/// A fit takes time in these situations, and in the square of its terms.
+const MOST_SITUATIONS: usize = 8000;
+const MOST_TERMS: usize = 400;
+/// Each size has at most this share of the nodes of the one before, and a fit is made again whenever this share of its terms is left.
+const SHRINKING: f64 = 0.8;
+
+#[derive(Clone)]
+pub struct Pupil {
+    pub brain: Arc<Brain>,
+    pub shape: Shape,
+}
+
+/// Of a rule's condition, only the situations tell that no rule above it takes.
+fn wanted(output: &Output, shown: &Shown, arrangement: Arrangement, are_choices: bool) -> f64 {
+    let chosen = shown.commands.last().map(|command| usize::from(command.action));
+    let own = shown.commands.iter().rfind(|command| Some(usize::from(command.action)) == output.action);
+    match output.argument {
+        Some(place) => own.map_or(f64::NAN, |command| command.arguments[place]),
+        None if !are_choices => f64::from(own.is_some()),
+        None if chosen.is_none() || (arrangement == Arrangement::Rules && chosen > output.action) => f64::NAN,
+        None => f64::from(chosen == output.action),
+    }
+}
+
+impl Lesson<'_> {
+    /// The largest have twice as many nodes as a champion may, to show what that limit costs.
+    pub(super) fn fit(&self, clips: &[Clip], settings: &Settings, stop: &Stop) -> Vec<Pupil> {
+        let all = clips.iter().flat_map(|clip| clip.rows.iter().map(|row| (&clip.stretch.shown, *row)));
+        let (role, mut rows) = (&self.sketch.role, all.enumerate().collect::<Vec<_>>());
+        rows.sort_by_key(|(place, _)| self.seed.at(*place as u64).0);
+        rows.truncate(MOST_SITUATIONS);
+        let readings = |back: usize| {
+            let shown = rows.iter().map(|(_, (shown, row))| &shown[row.saturating_sub(back)]);
+            shown.map(|shown| shown.senses.readings[..role.sensor_slots].into()).collect()
+        };
+        let observed = Observed { readings: readings(0), earlier: readings(1), items: Vec::new() };
+        let features = Features::new(role, &observed, |name, is_optional| {
+            settings.method.search.takes_sensor(name, is_optional) && !self.demos.missing.contains(name)
+        });
+        let shapes = [
+            (Shape::Sums, Arrangement::Sums, Kinds::Plain),
+            (Shape::Products, Arrangement::Sums, Kinds::Curved),
+            (Shape::Memory, Arrangement::Sums, Kinds::Remembered),
+            (Shape::Rules, Arrangement::Rules, Kinds::Plain),
+        ];
+        let pupils = shapes.into_par_iter().filter_map(|(shape, arrangement, kinds)| {
+            let sums = Sums::new(role, arrangement)?.filled(&features, kinds);
+            let are_choices = sums.outputs().iter().all(|output| output.argument.is_none());
+            let suits =
+                (kinds == Kinds::Plain || features.has(kinds)) && (are_choices || shape != Shape::Rules);
+            let values = |output| {
+                rows.iter()
+                    .map(|(_, (shown, row))| wanted(output, &shown[*row], arrangement, are_choices))
+                    .collect()
+            };
+            let wanted: Vec<Vec<f64>> = sums.outputs().iter().map(values).collect();
+            let sizes = (suits && sums.terms() <= MOST_TERMS)
+                .then(|| self.sizes(&sums, (&features, &wanted), settings.max_nodes, stop))?;
+            Some(sizes.into_iter().map(move |brain| Pupil { brain: Arc::new(brain), shape }))
+        });
+        pupils.flatten_iter().collect()
+    }
+
+    fn sizes(
+        &self,
+        whole: &Sums,
+        (features, wanted): (&Features, &[Vec<f64>]),
+        limit: usize,
+        stop: &Stop,
+    ) -> Vec<Brain> {
+        let (mut pruning, mut fitted_at) = (whole.fitted(features, wanted), whole.terms());
+        let (mut brains, mut most, rng) = (Vec::new(), 2 * limit, &mut self.seed.rng());
+        while pruning.sums.terms() > 0 && !stop.is_set() {
+            let (terms, nodes) = (pruning.sums.terms(), pruning.nodes());
+            if terms < fitted_at && (nodes <= most || terms as f64 <= SHRINKING * fitted_at as f64) {
+                (pruning, fitted_at) = (pruning.sums.fitted(features, wanted), terms);
+                continue;
+            }
+            if nodes <= most {
+                brains.extend(pruning.sums.brain(features, 3));
+                most = (SHRINKING * nodes as f64) as usize;
+                most = if nodes > limit { most.max(limit) } else { most };
+            }
+            pruning.drop_one(0.0, rng);
+        }
+        brains
+    }
+}
