@@ -52,6 +52,11 @@ impl Sums {
         Sums { layout: self.layout.clone(), terms }
     }
 
+    /// With no term in this sum.
+    pub fn without(&self, sum: usize) -> Sums {
+        self.with(self.terms.iter().filter(|term| term.sum != sum).copied().collect())
+    }
+
     /// Each sum has each feature of these kinds. The new ones weigh nothing.
     pub fn filled(&self, features: &Features, kinds: Kinds) -> Sums {
         let new = (0..self.outputs().len())

@@ -18,14 +18,22 @@ impl Sums {
     /// With so many digits in each weight. `None` if one is too large to write, or a name is taken.
     pub fn brain(&self, features: &Features, digits: usize) -> Option<Brain> {
         let (writer, role) = (Writer { features, digits }, &self.layout.role);
+        // Only the order of scores counts, so they are brought to a size that is easy to read.
+        let strongest =
+            self.terms.iter().map(|it| it.weight.abs() * features.spread(it.feature)).fold(0.0, f64::max);
+        let scale = Some(libm::exp10(-libm::log10(strongest).floor()))
+            .filter(|it| self.layout.are_scores && it.is_normal());
         let terms = |sum: usize| -> Vec<Term> {
-            self.terms.iter().filter(|term| term.sum == sum && term.weight != 0.0).copied().collect()
+            let own = self.terms.iter().filter(|term| term.sum == sum && term.weight != 0.0);
+            own.map(|term| Term { weight: term.weight * scale.unwrap_or(1.0), ..*term }).collect()
         };
         let (mut text, mut first, mut used) = (String::new(), 0, Vec::new());
         for (declaration, is_optional) in &self.layout.declarations {
             let sums = first..first + declaration.matches(PLACE).count();
             first = sums.end;
-            if *is_optional && terms(sums.start).is_empty() {
+            if *is_optional
+                && terms(sums.start).iter().all(|it| it.feature == Features::ONE && it.weight < 0.0)
+            {
                 continue;
             }
             used.extend(sums.clone().flat_map(terms).map(|term| term.feature));

@@ -324,10 +324,9 @@ fn load(request: &Evolve) -> Result<Experiment> {
     Experiment::load(&source, &overrides)
 }
 
-fn in_words(Budget { steps, minutes, episodes }: Budget) -> String {
+fn in_words(Budget { steps, minutes, .. }: Budget) -> String {
     let limits = [
         steps.map(|steps| counted(steps as usize, "tick")),
-        episodes.map(|episodes| counted(episodes as usize, "episode")),
         minutes.map(|minutes| format!("{} min", figure(minutes))),
     ];
     format!("in at most {}", limits.into_iter().flatten().collect::<Vec<_>>().join(" and "))

@@ -14,13 +14,13 @@ const NODE_COST: f64 = 1.5e-4;
 /// The share that goes on after each round of a contest, and the most starts in one.
 const KEEP: f64 = 0.4;
 const MOST_STARTS: usize = 250;
-/// A brain is flawless if it does as well on so many starts as any has done on its luckiest few.
-const FLAWLESS_STARTS: usize = 100;
+/// A brain is flawless if, on each of these sets of starts, it does exactly as well as any has done on its luckiest few.
+const FLAWLESS_STARTS: [usize; 2] = [10, 90];
 
 impl Growth<'_> {
     /// Of the budget, that is spent.
     pub(super) fn share(&self) -> f64 {
-        self.ground.budget.share_of(self.revision.races.spent)
+        self.budget.share_of(self.revision.races.spent)
     }
 
     /// About how many episodes this share pays for.
@@ -54,7 +54,7 @@ impl Growth<'_> {
         let costs = placed.iter().zip(brains).map(untaxed).collect_vec();
         let last = self.revision.races.last;
         if last.episodes > 0 {
-            let share = self.ground.budget.share_of(last) / last.episodes as f64;
+            let share = self.budget.share_of(last) / last.episodes as f64;
             self.episode_share =
                 [share.midpoint(self.episode_share[0]), share.max(0.97 * self.episode_share[1])];
         }
@@ -128,8 +128,12 @@ impl Growth<'_> {
 
     /// Whether the leader seems to reach the best score that the world gives, on every start.
     pub(super) fn is_flawless(&mut self) -> Result<bool> {
-        let is_lowest = |growth: &Self, cost: f64| cost <= growth.lowest_cost + 1e-9 * growth.gain();
-        if self.gain() == 0.0 || !is_lowest(self, self.leader.1) || !self.affords(FLAWLESS_STARTS + 16) {
+        let (lowest, rounding) = (self.lowest_cost, 1e-9 * self.gain());
+        let is_lowest = |cost: f64| (cost - lowest).abs() <= rounding;
+        if rounding == 0.0
+            || !is_lowest(self.leader.1)
+            || !self.affords(FLAWLESS_STARTS[0] + FLAWLESS_STARTS[1] + 16)
+        {
             return Ok(false);
         }
         // Where all starts are alike, the best so far always seems so.
@@ -138,7 +142,11 @@ impl Growth<'_> {
         if one[0].behaviour == other[0].behaviour {
             return Ok(false);
         }
-        let cost = self.train(&vec![self.leader.0.brain.clone()], &[FLAWLESS_STARTS], 0)?[0].cost;
-        Ok(is_lowest(self, cost))
+        for starts in FLAWLESS_STARTS {
+            if !is_lowest(self.train(&vec![self.leader.0.brain.clone()], &[starts], 0)?[0].cost) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

@@ -10,6 +10,8 @@ use sparrer_view::ShapeResult;
 /// Shares of the budget: for each heat, and for the contest that ends it.
 const HEATS: [f64; 3] = [0.18, 0.13, 0.09];
 const CONTEST: f64 = 0.015;
+/// For each shape's first best, so that there is a leader early on.
+const GLANCE: f64 = 0.001;
 
 impl Growth<'_> {
     /// Gives the line that won, unless nothing is left to gain, and how each shape did.
@@ -25,12 +27,18 @@ impl Growth<'_> {
             let error = Error::new("none of `growth.shapes` suits this role within `growth.max_nodes`");
             return Err(error.help("leave out the shapes, allow more nodes, or give a sketch with --brain"));
         }
+        self.stage = "looking at the senses".into();
+        self.contest(Vec::new(), GLANCE / 4.0)?;
         let mut results = Vec::new();
         for (heat, share) in HEATS.into_iter().enumerate() {
             let (began, each) = (self.share(), share / lines.len() as f64);
             for (place, line) in lines.iter_mut().enumerate() {
                 self.stage = format!("heat {}, shape `{}`", heat + 1, line.shape.in_words()[0]);
                 self.run(line, began + each * (place + 1) as f64, heat == 0)?;
+                if heat == 0 {
+                    let fitting = line.finalists().into_iter().filter(|it| self.fits(it));
+                    self.contest(fitting.take(1).collect(), GLANCE)?;
+                }
             }
             let mut finalists = lines.iter().flat_map(Line::finalists).collect_vec();
             let too_large =

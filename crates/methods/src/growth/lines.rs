@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 const ELITES: usize = 3;
 const TOURNAMENT: usize = 4;
+/// Of CMA-ES, from weights of 0.
+const FIRST_STEP: f64 = 0.7;
 /// A term takes about so many nodes.
 const NODES_IN_A_TERM: usize = 4;
 
@@ -48,6 +50,13 @@ impl Line {
     /// Its first generation is these.
     pub fn bred(shape: Shape, ranked: Vec<Candidate>) -> Line {
         Line { shape, way: Way::Bred, ranked }
+    }
+
+    /// Under CMA-ES, each brain plays so many starts from now on. False if it is bred.
+    pub fn set_starts(&mut self, count: usize) -> bool {
+        let Way::Tuned { starts, .. } = &mut self.way else { return false };
+        *starts = count;
+        true
     }
 
     pub fn finalists(&self) -> Vec<Candidate> {
@@ -92,7 +101,7 @@ impl Growth<'_> {
         let suits = kinds == Kinds::Plain || self.features.has(kinds);
         let is_small = sums.terms() <= if is_asked_for { 400 } else { times_as_many * most_terms };
         let (first, starts) = (self.of_sums(sums, shape)?, self.ground.method.training.starts[0]);
-        (suits && is_small).then(|| self.tuned(first, 0.7, starts.min(2)))
+        (suits && is_small).then(|| self.tuned(first, FIRST_STEP, starts.div_ceil(2)))
     }
 
     fn of_those_that_fit(&self, shape: Shape, drawn: impl Iterator<Item = Candidate>) -> Option<Line> {

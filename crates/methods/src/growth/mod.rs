@@ -23,7 +23,9 @@ use std::sync::Arc;
 
 /// For each brain in each generation of `[search]`, where no budget is given.
 const USUAL_STEPS: u64 = 2500;
+/// These keep a game of short episodes from taking long. It has more where play that is better may last longer.
 const USUAL_EPISODES: u64 = 15;
+const IF_LENGTHS_DIFFER: u64 = 4;
 /// So many brains act at random, to show how far the senses spread.
 const FLAILING: u64 = 3;
 
@@ -81,6 +83,7 @@ struct Candidate {
 
 struct Growth<'a> {
     ground: &'a Ground<'a>,
+    budget: Budget,
     revision: Revision<'a>,
     features: Features,
     most_nodes: usize,
@@ -124,9 +127,11 @@ pub fn grow(
             .map(Arc::new)
     });
     let first = given.first().cloned().unwrap_or(idle);
-    let Survey { observed, spent, .. } =
+    let Survey { observed, spent, lengths_differ, .. } =
         ground.survey(&[vec![first.clone()], flailing.collect()].concat(), seed, stop)?;
     races.spent += spent;
+    let more = |episodes: u64| if lengths_differ { IF_LENGTHS_DIFFER * episodes } else { episodes };
+    let budget = Budget { episodes: ground.budget.episodes.map(more), ..ground.budget };
 
     let takes = |name: &str, is_optional| search.takes_sensor(name, is_optional);
     let open = Freedom::Holes { sketch, open: ground.open_holes, settings: search, with_structure: false };
@@ -136,6 +141,7 @@ pub fn grow(
     };
     let mut growth = Growth {
         ground,
+        budget,
         revision: Revision { reviser, races },
         features: Features::new(role, &observed, takes),
         most_nodes: ground.most_nodes(&given),
@@ -143,7 +149,7 @@ pub fn grow(
         leader: (Candidate { brain: first, sums: None, shape: Shape::Given }, f64::NAN),
         usual_cost: f64::NAN,
         lowest_cost: f64::INFINITY,
-        episode_share: [ground.budget.share_of(spent) / spent.episodes as f64; 2],
+        episode_share: [budget.share_of(spent) / spent.episodes as f64; 2],
         seed,
         draws: 0,
         stage: String::new(),

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use sparrer_files::Result;
 use sparrer_world::Stream;
 
-const TURNS: usize = 4;
+const TURNS: usize = 3;
+/// Before them, CMA-ES goes on for this share of what is left, since a term that is dropped early may be needed late.
+const GOING_ON: f64 = 0.3;
 /// The share of the budget that is spent when the last turn ends.
 const END: f64 = 0.93;
 /// Shares of a turn: for its structure, for picking among prunings, and for its numbers. The rest is for its contest.
@@ -20,10 +22,13 @@ const STEP: f64 = 0.25;
 
 impl Growth<'_> {
     pub(super) fn refine(&mut self, mut line: Line) -> Result<()> {
+        self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
+        if line.set_starts(self.ground.method.training.starts[0]) {
+            self.run(&mut line, self.share() + GOING_ON * (END - self.share()), false)?;
+        }
         let mut best = line.ranked[0].clone();
         for turn in 0..TURNS {
             let share = (END - self.share()) / (TURNS - turn) as f64;
-            self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
             let mut found = if best.sums.is_some() && (line.shape != Shape::Sparse || turn % 2 == 1) {
                 self.with_other_terms(&best, share)?
             } else {
@@ -31,7 +36,7 @@ impl Growth<'_> {
                 self.rank(line.finalists(), PICKING * share)?.into_iter().take(1).map(|it| it.0).collect()
             };
             if let Some(first) = found.first().cloned() {
-                found.extend(self.with_other_numbers(first, STEP, NUMBERS * share)?);
+                found.extend(self.with_other_numbers(first, NUMBERS * share)?);
             }
             found.extend(self.fits(&best).then(|| best.clone()));
             let ranked = self.contest(found, (1.0 - STRUCTURE - PICKING - NUMBERS) * share)?;
@@ -59,7 +64,7 @@ impl Growth<'_> {
             let (count, rng) = ((sums.terms() / 2).clamp(3, 12), &mut self.next_seed().rng());
             self.of_sums(sums.widened(&self.features, count, rng), best.shape)
         };
-        let tuned = first.map(|first| self.with_other_numbers(first, STEP, STRUCTURE * share)).transpose()?;
+        let tuned = first.map(|first| self.with_other_numbers(first, STRUCTURE * share)).transpose()?;
         let Some(wide) = tuned.into_iter().flatten().next() else { return Ok(Vec::new()) };
         let prunings = self.prunings(&wide, self.most_nodes, 6);
         Ok(self.rank(prunings, PICKING * share)?.into_iter().take(1).map(|it| it.0).collect())
@@ -89,11 +94,15 @@ impl Growth<'_> {
                 (0..pruning.sums.terms().div_ceil(12)).for_each(|_| _ = pruning.drop_one(chance, rng));
             }
         }
+        // A goal that never wins may have large weights all the same.
+        let emptied = (0..first.sums.outputs().len()).filter(|_| ways > 1).map(|sum| first.sums.without(sum));
+        let emptied = emptied.filter_map(|sums| self.of_sums(sums, whole.shape));
+        found.extend(emptied.filter(|it| it.brain.nodes() <= most).take(ways));
         found
     }
 
     /// Late means of CMA-ES, the last first.
-    fn with_other_numbers(&mut self, first: Candidate, step: f64, share: f64) -> Result<Vec<Candidate>> {
+    fn with_other_numbers(&mut self, first: Candidate, share: f64) -> Result<Vec<Candidate>> {
         let count = first
             .sums
             .as_ref()
@@ -104,7 +113,7 @@ impl Growth<'_> {
             return Ok(Vec::new());
         }
         if first.sums.is_some() {
-            let (mut line, began, mut means) = (self.tuned(first, step, starts), self.share(), Vec::new());
+            let (mut line, began, mut means) = (self.tuned(first, STEP, starts), self.share(), Vec::new());
             for part in [0.7, 1.0] {
                 self.run(&mut line, began + part * share, false)?;
                 means.insert(0, line.ranked[0].clone());
@@ -115,7 +124,7 @@ impl Growth<'_> {
             generations: self.episodes_in(share) / (population * starts),
             population,
             starts,
-            step: 2.0 * step,
+            step: 2.0 * STEP,
         };
         let how =
             if self.affords(how.generations * population * starts) { how } else { return Ok(Vec::new()) };

@@ -7,6 +7,7 @@ use sparrer_evolve::Observed;
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Role;
 use sparrer_world::{Episode, Outcome, SeatUpdate, Seed, Starts};
+use std::collections::BTreeSet;
 
 const EPISODES: usize = 4;
 /// Of each episode. When it has twice as many, every second is dropped.
@@ -17,11 +18,13 @@ pub struct Survey {
     /// Of a seat, in an average episode.
     pub updates: u64,
     pub spent: Spent,
+    pub lengths_differ: bool,
 }
 
 /// Over all of these setups.
 pub fn observe(setups: &[&Setup], cast_by: &str, seed: Seed, stop: &Stop) -> Result<Survey> {
     let (mut observed, mut updates, mut spent) = (Observed::default(), 0, Spent::default());
+    let mut lengths = BTreeSet::new();
     for setup in setups {
         let Some(role) = setup.seat_of(cast_by).map(|seat| &*seat.brain.role) else { continue };
         let starts: Vec<_> =
@@ -39,6 +42,7 @@ pub fn observe(setups: &[&Setup], cast_by: &str, seed: Seed, stop: &Stop) -> Res
         observed.items.resize(role.lists.len(), Vec::new());
         for sampler in watch_each(setup, &starts, stop, new)? {
             updates += sampler.updates;
+            lengths.insert(sampler.ticks);
             spent += Spent { ticks: sampler.ticks, episodes: 1, seconds: 0.0 };
             for ([earlier, readings], lists) in sampler.kept {
                 observed.earlier.push(earlier);
@@ -47,7 +51,12 @@ pub fn observe(setups: &[&Setup], cast_by: &str, seed: Seed, stop: &Stop) -> Res
             }
         }
     }
-    Ok(Survey { observed, updates: updates / (EPISODES * setups.len()) as u64, spent })
+    Ok(Survey {
+        observed,
+        updates: updates / (EPISODES * setups.len()) as u64,
+        spent,
+        lengths_differ: lengths.len() > 1,
+    })
 }
 
 /// The readings of the update before and of this one, and some items of each list.

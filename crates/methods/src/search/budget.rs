@@ -12,7 +12,7 @@ pub struct Budget {
     /// The most time that it takes before its test. The champion then depends on the machine
     #[schemars(range(min = 0.001, max = 1_000_000))]
     pub minutes: Option<f64>,
-    /// The same, for a budget that nobody gave.
+    /// Only a budget that nobody gave has this limit.
     #[serde(skip)]
     pub episodes: Option<u64>,
 }
