@@ -14,6 +14,7 @@ mod explain;
 mod exploit;
 mod fmt;
 mod forms;
+mod growth;
 mod imitate;
 mod import;
 mod kept_files;

@@ -126,3 +126,44 @@ fn cuts_and_tidying_leave_less_of_any_bred_brain() {
         tidy.text
     );
 }
+
+#[test]
+fn only_what_is_marked_changes_its_structure() {
+    let (role, settings) = (written().role, Settings::default());
+    let fixed = "goal flee { when is_weak and time > 4 s; desire 7; do walk(post.bearing + 180 deg) }";
+    for takes_goals in [false, true] {
+        let text = WRITTEN.replace("goal fight", "evolve goal fight")
+            + if takes_goals { "evolve goals\n" } else { "" };
+        let sketch = Brain::load(&text, std::slice::from_ref(&role)).unwrap();
+        let freedom =
+            Freedom::Holes { sketch: &sketch, open: &[0, 1], settings: &settings, with_structure: false };
+        let (reviser, rng) = (reviser(&sketch, freedom), &mut ChaCha8Rng::seed_from_u64(1));
+        let mut all = Vec::new();
+        for _ in 0..30 {
+            let children =
+                std::iter::successors(Some(sketch.clone()), |last| reviser.freer_child(last, &sketch, rng));
+            all.extend(children.take(10));
+        }
+        let fight = |brain: &Brain| brain.goals.iter().find(|goal| goal.name == "fight").cloned();
+        assert!(
+            all.iter()
+                .all(|it| it.text.contains(fixed) && it.text.contains("goal stand { desire 0.1; do walk("))
+        );
+        assert!(all.iter().any(|it| fight(it).is_none()));
+        assert!(all.iter().filter_map(fight).any(|goal| goal.steps.len() > 1));
+        assert!(all.iter().filter_map(fight).any(|goal| goal.conditions.len() > 1));
+        assert_eq!(all.iter().any(|it| it.goals.len() > 3), takes_goals);
+        assert!(all.iter().all(|it| it.text.matches("evolve goal ").count() == it.goals.len() - 2));
+    }
+}
+
+#[test]
+fn a_block_of_one_step_is_that_step() {
+    let text = "role guard\ngoal g { desire 1; do sequence {\n parallel { sequence { walk(0 deg) }; wait(1 s) }\n} }";
+    let tidy = compact(&Brain::load(text, &[written().role]).unwrap()).unwrap();
+    assert!(
+        tidy.text.ends_with("goal g { desire 1; do parallel { walk(0 deg); wait(1 s) } }\n"),
+        "{}",
+        tidy.text
+    );
+}

@@ -82,3 +82,65 @@ fn a_file_keeps_its_comments_and_loses_what_cannot_matter() {
         assert_eq!(&*load(long).simplified().text, format!("role scout\n{short}"));
     }
 }
+
+#[test]
+fn a_bound_decides_a_comparison_at_its_very_end() {
+    let said = |value: &str| {
+        load(&format!("do say(if({value}, a, b))")).simplified().text.lines().last().unwrap().to_string()
+    };
+    assert_eq!(
+        ["random < 0", "random >= 0", "1 < random", "random <= 1"].map(said),
+        ["b", "a", "b", "a"].map(|it| format!("do say({it})"))
+    );
+    assert!(["random <= 0", "random > 0", "abs(a) >= 0"].map(said).iter().all(|line| line.contains("if(")));
+}
+
+#[test]
+fn like_terms_are_gathered() {
+    let cases = [
+        ("a + b + 2 * a", "3 * a + b"),
+        ("-(a - b) + 1 - (a / 2 - 4)", "b - 1.5 * a + 5"),
+        ("max(a + a + a, b - a + a)", "max(3 * a, b)"),
+        ("2 * (a + b)", "2 * (a + b)"),
+        ("a - a", "a - a"),
+    ];
+    for (long, short) in cases {
+        assert_eq!(*load(&format!("do say({long})")).gathered().text, format!("role scout\ndo say({short})"));
+    }
+    assert!(
+        load("do face(10 deg + self.heading + 1 rad)")
+            .gathered()
+            .text
+            .ends_with("face(67.3 deg + self.heading)")
+    );
+}
+
+#[test]
+fn gathering_and_naming_keep_the_value_of_a_random_tree() {
+    let sketch = load("do say(evolve())");
+    let [leaves, functions] =
+        ["a b", "+ - * neg max"].map(|names| names.split(' ').map(String::from).collect());
+    let settings =
+        Settings { population: 1500, max_first_depth: 5, leaves, functions, ..Settings::default() };
+    let (mut rng, mut saved, mut names) = (ChaCha8Rng::seed_from_u64(1), 0, 0);
+    for genome in Search::new(&sketch, &settings).unwrap().first_population(&mut rng) {
+        let long = load(&format!("do say({})", sketch.print(0, &genome[0])));
+        let (gathered, named) = (long.gathered(), long.with_names());
+        (saved, names) = (saved + long.nodes() - gathered.nodes(), names + named.lets.len());
+        let readings: Vec<f64> = (0..long.role.sensor_slots).map(|_| rng.random_range(-1.0..1.0)).collect();
+        let [whole, short, with_names] =
+            [&long, &gathered, &named].map(|it| it.eval(&it.goals[0].steps[0].arguments[0], &readings));
+        assert!((whole - short).abs() < 0.02 * (1.0 + whole.abs()), "{}\n{}", long.text, gathered.text);
+        assert_eq!(whole.to_bits(), with_names.to_bits(), "{}", named.text);
+    }
+    assert!(saved > 1000 && names > 0, "{saved} {names}");
+}
+
+#[test]
+fn a_repeated_part_gets_a_name() {
+    let named = load("goal g { when (a * 2 + b) * a > 1; desire 1; do say(abs(a * 2 + b)) }").with_names();
+    assert_eq!(
+        *named.text,
+        *"role scout\nlet a_b_sum = a * 2 + b\n\ngoal g { when a_b_sum * a > 1; desire 1; do say(abs(a_b_sum)) }"
+    );
+}

@@ -49,5 +49,5 @@ pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! 
     Scenario "scenarios" "toml": "air", "duel", "contest", "strike", "patrol", "sweep", "escort", "recon";
     Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "ace-sketch", "pincer", "patrol", "sweep", "escort", "recon", "beliefs",
         "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
-    Experiment "experiments" "toml": "air", "air-league", "air-rivals", "beliefs", "network";
+    Experiment "experiments" "toml": "air", "air-grown", "air-league", "air-rivals", "beliefs", "network";
 };

@@ -55,6 +55,9 @@ pub fn compact(brain: &Brain) -> Option<Brain> {
     while let Some(shorter) = with_one_inlined(&text).filter(|shorter| load(shorter, brain).is_some()) {
         text = shorter;
     }
+    while let Some(plainer) = with_one_unwrapped(&text).filter(|plainer| load(plainer, brain).is_some()) {
+        text = plainer;
+    }
     let text = text.replace(" - -", " + ").replace(" + -", " - ");
     let outline = Outline::of(&text)?;
     let whens = outline.goals().filter(|goal| goal.clauses.when.is_some());
@@ -65,6 +68,21 @@ pub fn compact(brain: &Brain) -> Option<Brain> {
         .into_iter()
         .filter_map(|it| Some((it.span, on_one_line(it.span.of(&text))?)));
     load(&formatted(&without_unused(&edited(&text, lines))?).ok()?, brain)
+}
+
+/// A `sequence` or a `parallel` of one step is that step. The text has no comments.
+fn with_one_unwrapped(text: &str) -> Option<String> {
+    let mut blocks = ["sequence {", "parallel {"].into_iter().flat_map(|opening| text.match_indices(opening));
+    blocks.find_map(|(start, opening)| {
+        let (inside, mut depth) = (text[start + opening.len()..].trim_start(), 0);
+        let end = inside.find(|c| {
+            depth += i32::from(matches!(c, '{' | '(')) - i32::from(matches!(c, '}' | ')'));
+            depth < 0 || (depth == 0 && matches!(c, ';' | '\n'))
+        })?;
+        let rest =
+            inside[end..].trim_start_matches(|c: char| c == ';' || c.is_whitespace()).strip_prefix('}')?;
+        Some([&text[..start], inside[..end].trim_end(), rest].concat())
+    })
 }
 
 fn with_one_inlined(text: &str) -> Option<String> {

@@ -34,6 +34,7 @@ impl Experiment {
             side: &self.side,
             arenas: [&training, &judging],
             sign: self.fitness.sign(),
+            least_cost: self.fitness.least_cost(&self.judging.metrics()),
             sketch: &self.sketch,
             has_open_goals: self.beginning == Beginning::OpenGoals,
             open_holes: &self.open_holes,

@@ -14,7 +14,7 @@ const NODE_COST: f64 = 1.5e-4;
 /// The share that goes on after each round of a contest, and the most starts in one.
 const KEEP: f64 = 0.4;
 const MOST_STARTS: usize = 250;
-/// A brain is flawless if, on each of these sets of starts, it does exactly as well as any has done on its luckiest few.
+/// A brain is flawless if, on each of these sets of starts, it does as well as is possible.
 const FLAWLESS_STARTS: [usize; 2] = [10, 90];
 
 impl Growth<'_> {
@@ -126,9 +126,13 @@ impl Growth<'_> {
         Ok(ranked)
     }
 
-    /// Whether the leader seems to reach the best score that the world gives, on every start.
-    pub(super) fn is_flawless(&mut self) -> Result<bool> {
-        let (lowest, rounding) = (self.lowest_cost, 1e-9 * self.gain());
+    /// Whether the leader reaches the best score that the world gives, on every start. Where that is not known, a safe draw
+    /// looks the same, so this `takes_a_guess` only once the shapes have had their chance.
+    pub(super) fn is_flawless(&mut self, takes_a_guess: bool) -> Result<bool> {
+        let Some(lowest) = self.ground.least_cost.or(takes_a_guess.then_some(self.lowest_cost)) else {
+            return Ok(false);
+        };
+        let rounding = 1e-9 * self.gain();
         let is_lowest = |cost: f64| (cost - lowest).abs() <= rounding;
         if rounding == 0.0
             || !is_lowest(self.leader.1)
@@ -139,7 +143,7 @@ impl Growth<'_> {
         // Where all starts are alike, the best so far always seems so.
         let first = vec![self.first.clone()];
         let [one, other] = [self.train(&first, &[8], 0)?, self.train(&first, &[8], 0)?];
-        if one[0].behaviour == other[0].behaviour {
+        if one[0].behaviour == other[0].behaviour && self.ground.least_cost.is_none() {
             return Ok(false);
         }
         for starts in FLAWLESS_STARTS {

@@ -56,7 +56,7 @@ impl Growth<'_> {
                 Some(ShapeResult { name, meaning, heats: heat + 1, fitness, nodes })
             });
             results.splice(..0, latest.collect_vec());
-            if self.is_flawless()? {
+            if self.is_flawless(heat + 1 == HEATS.len())? {
                 return Ok((None, results));
             }
             lines.truncate(if heat == 0 { lines.len().div_ceil(2).max(2) } else { HEATS.len() - heat });

@@ -37,6 +37,8 @@ pub struct Ground<'a> {
     pub arenas: [&'a dyn Arena; 2],
     /// Turns a cost into a fitness.
     pub sign: f64,
+    /// That which no brain can pass, if the world tells it.
+    pub least_cost: Option<f64>,
     /// The role's own, unless it has open goals.
     pub sketch: &'a Arc<Brain>,
     pub has_open_goals: bool,

@@ -43,7 +43,7 @@ impl Growth<'_> {
             let is_own = |it: &Candidate| it.shape == line.shape && self.fits(it);
             best = ranked.into_iter().map(|it| it.0).find(is_own).unwrap_or(best);
             line.ranked.insert(0, best.clone());
-            if self.is_flawless()? {
+            if self.is_flawless(true)? {
                 break;
             }
         }

@@ -6,7 +6,7 @@ use smart_default::SmartDefault;
 use sparrer_engine::rules::not_finite;
 use sparrer_files::{Document, Result};
 use sparrer_lang::Formula;
-use sparrer_world::{Seed, Side};
+use sparrer_world::{Metric, Seed, Side};
 use toml::{Table, Value};
 
 pub const KEYS: [&str; 2] = ["minimize", "maximize"];
@@ -105,6 +105,14 @@ impl Fitness {
             return Err(not_finite("the fitness", &part.term.of, value, start));
         }
         Ok(self.sign() * value)
+    }
+
+    /// Known only where it is one metric, which has a bound.
+    pub fn least_cost(&self, metrics: &[Metric]) -> Option<f64> {
+        let [Part { term, .. }] = &self.parts[..] else { return None };
+        let bounds = metrics.iter().find(|metric| metric.name == term.of.trim())?.bounds;
+        let [one, other] = [bounds.low, bounds.high].map(|end| self.sign() * term.weight * end);
+        Some(one.min(other)).filter(|least| least.is_finite())
     }
 
     pub fn is_maximized(&self) -> bool {

@@ -1,0 +1,126 @@
+//! Brains of weighted sums: their texts mean what their weights say, and they are fitted and pruned.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Sums};
+use sparrer_lang::{Brain, Role};
+use std::sync::Arc;
+
+fn role(actions: &str) -> Arc<Role> {
+    let table = format!(
+        r#"{{"format": 1, "name": "cart", "period": 1,
+        "units": [{{"name": "km", "type": "length", "scale": 1000}}, {{"name": "s", "type": "duration", "scale": 1}},
+            {{"name": "kph", "type": "speed", "scale": 0.2777}}],
+        "sensors": [{{"name": "x", "type": "length"}}, {{"name": "pace", "type": "speed"}}, {{"name": "tilt", "type": "angle"}},
+            {{"name": "load", "type": "number"}}, {{"name": "is_wet", "type": "bool"}}],
+        "actions": [{actions}]}}"#
+    );
+    Arc::new(Role::new(serde_json::from_str(&table).unwrap()).unwrap())
+}
+
+fn control(ty: &str) -> Arc<Role> {
+    role(&format!(r#"{{"name": "push", "arguments": [{{"name": "value", "type": "{ty}"}}]}}"#))
+}
+
+/// `x` changes by `pace`, if that `is_its_rate`; and each other sensor is drawn anew.
+fn observed(is_its_rate: bool) -> Observed {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut draw = || {
+        let [x, pace, tilt, load] = [900.0, 20.0, 1.0, 3.0].map(|size| size * rng.random_range(-1.0..1.0));
+        vec![0.0, 1.0, 0.5, x, pace, tilt, load + 4.0, f64::from(rng.random::<bool>())]
+    };
+    let readings: Vec<Vec<f64>> = (0..400).map(|_| draw()).collect();
+    let earlier = readings.iter().map(|now| {
+        let mut then = draw();
+        then[3] = now[3] - if is_its_rate { now[4] } else { then[4] };
+        then
+    });
+    Observed { earlier: earlier.collect(), readings, items: Vec::new() }
+}
+
+fn argument(brain: &Brain, readings: &[f64]) -> f64 {
+    brain.eval(&brain.goals[0].steps[0].arguments[0], readings)
+}
+
+fn fitted(role: &Arc<Role>, kinds: Kinds, terms: usize, teacher: impl Fn(&[f64]) -> f64) -> Brain {
+    let observed = observed(true);
+    let features = Features::new(role, &observed, |_, _| true);
+    let wanted = [observed.readings.iter().map(|readings| teacher(readings)).collect()];
+    let whole = Sums::new(role, Arrangement::Sums).unwrap().filled(&features, kinds);
+    let mut pruning = whole.fitted(&features, &wanted);
+    while pruning.sums.terms() > terms {
+        assert!(pruning.drop_one(0.0, &mut ChaCha8Rng::seed_from_u64(0)));
+    }
+    pruning.sums.fitted(&features, &wanted).sums.brain(&features, 3).unwrap()
+}
+
+#[test]
+fn a_fit_finds_the_few_terms_of_its_teacher_and_writes_them_in_their_units() {
+    let number = fitted(&control("number"), Kinds::Curved, 3, |it| 2.0 * it[6] - it[3] / 500.0 + 0.7 * it[7]);
+    assert!(
+        number.text.ends_with("do push(2 * load - x / 0.5 km + if(is_wet, 0.7, 0))\n"),
+        "{}",
+        number.text
+    );
+    let length = fitted(&control("length"), Kinds::Curved, 2, |it| it[3].abs() + 30.0 * it[4]);
+    assert!(length.text.ends_with("do push(30 s * pace + abs(x))\n"), "{}", length.text);
+}
+
+#[test]
+fn the_text_gives_the_teachers_value_whatever_the_types() {
+    let teacher =
+        |it: &[f64]| it[3] / 300.0 - it[4] * it[5] / 9.0 + it[5].sin() + it[3] * it[4] / 5000.0 + 1.5;
+    for ty in ["number", "length", "speed", "angle", "duration"] {
+        let size = if ty == "length" { 500.0 } else { 2.0 };
+        let brain = fitted(&control(ty), Kinds::Curved, 8, |it| size * teacher(it));
+        for readings in observed(true).readings {
+            let (own, wanted) = (argument(&brain, &readings), size * teacher(&readings));
+            assert!((own - wanted).abs() < 0.08 * size, "{own} is not {wanted} in {}", brain.text);
+        }
+    }
+}
+
+#[test]
+fn a_condition_is_a_comparison_in_the_unit_of_its_strongest_term() {
+    let teacher = |it: &[f64]| f64::from(it[3] + 10.0 * it[4] < 250.0);
+    let brain = fitted(&control("bool"), Kinds::Plain, 3, teacher);
+    assert!(brain.text.contains("push(x + ") && brain.text.contains(" s * pace < 0.2"), "{}", brain.text);
+    let readings = observed(true).readings;
+    assert!(readings.iter().filter(|it| argument(&brain, it) != teacher(it)).count() < 6);
+}
+
+#[test]
+fn memories_are_offered_only_for_a_change_that_no_sense_tells() {
+    let role = control("number");
+    let remembered = |is_its_rate| {
+        let features = Features::new(&role, &observed(is_its_rate), |name, _| ["x", "pace"].contains(&name));
+        let sums = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, Kinds::Remembered);
+        let moved = sums.weights(&features).at(&vec![1.0; sums.terms()]);
+        moved.brain(&features, 3).unwrap().text.contains("memory change_in_x = 0 km next x - last_x\n")
+    };
+    assert_eq!([remembered(false), remembered(true)], [true, false]);
+}
+
+#[test]
+fn every_bred_sum_is_a_brain_and_pruning_only_shortens_it() {
+    let choices = role(r#"{"name": "left"}, {"name": "right"}, {"name": "rest"}"#);
+    let mixed = role(
+        r#"{"name": "turn", "arguments": [{"name": "to", "type": "angle"}, {"name": "hard", "type": "bool"}]}, {"name": "honk"}"#,
+    );
+    let rng = &mut ChaCha8Rng::seed_from_u64(2);
+    for (role, arrangement) in
+        [&choices, &mixed].into_iter().flat_map(|it| [(it, Arrangement::Sums), (it, Arrangement::Rules)])
+    {
+        let (features, empty) =
+            (Features::new(role, &observed(false), |_, _| true), Sums::new(role, arrangement).unwrap());
+        assert!(empty.flailing(rng).is_some());
+        let mut sums = empty.drawn(&features, 9, rng);
+        for _ in 0..150 {
+            sums = sums.child(&empty.drawn(&features, 9, rng), &features, rng).widened(&features, 1, rng);
+            let mut pruning = sums.pruning(&features);
+            assert!(sums.brain(&features, 2).is_some() && pruning.drop_one(1.0, rng));
+            assert_eq!(pruning.sums.terms(), sums.terms() - 1);
+            sums = pruning.sums;
+        }
+    }
+}
