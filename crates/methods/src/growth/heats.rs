@@ -1,4 +1,5 @@
-//! The race of the shapes. In each heat all have the same share of the budget, and then the weaker ones drop out.
+//! The race of the shapes. After each heat the weaker ones drop out.
+//! CMA-ES starts more slowly than breeding and ends higher, so its shapes have twice the share, and the best of them stays to the last heat.
 
 use super::lines::Line;
 use super::{Candidate, Growth, Shape};
@@ -8,8 +9,8 @@ use sparrer_files::{Error, Result};
 use sparrer_view::ShapeResult;
 
 /// Shares of the budget: for each heat, and for the contest that ends it.
-const HEATS: [f64; 3] = [0.18, 0.13, 0.09];
-const CONTEST: f64 = 0.015;
+const HEATS: [f64; 3] = [0.16, 0.15, 0.14];
+const CONTEST: f64 = 0.012;
 /// For each shape's first best, so that there is a leader early on.
 const GLANCE: f64 = 0.001;
 
@@ -31,10 +32,12 @@ impl Growth<'_> {
         self.contest(Vec::new(), GLANCE / 4.0)?;
         let mut results = Vec::new();
         for (heat, share) in HEATS.into_iter().enumerate() {
-            let (began, each) = (self.share(), share / lines.len() as f64);
-            for (place, line) in lines.iter_mut().enumerate() {
+            let parts = |line: &Line| if line.is_tuned() { 2.0 } else { 1.0 };
+            let (mut until, part) = (self.share(), share / lines.iter().map(parts).sum::<f64>());
+            for line in &mut lines {
+                until += part * parts(line);
                 self.stage = format!("heat {}, shape `{}`", heat + 1, line.shape.in_words()[0]);
-                self.run(line, began + each * (place + 1) as f64, heat == 0)?;
+                self.run(line, until, heat == 0)?;
                 if heat == 0 {
                     let fitting = line.finalists().into_iter().filter(|it| self.fits(it));
                     self.contest(fitting.take(1).collect(), GLANCE)?;
@@ -59,7 +62,13 @@ impl Growth<'_> {
             if self.is_flawless(heat + 1 == HEATS.len())? {
                 return Ok((None, results));
             }
-            lines.truncate(if heat == 0 { lines.len().div_ceil(2).max(2) } else { HEATS.len() - heat });
+            let staying = HEATS.len() - heat;
+            if let Some(tuned) =
+                lines.iter().position(Line::is_tuned).filter(|place| staying > 1 && *place >= staying)
+            {
+                lines.swap(staying - 1, tuned);
+            }
+            lines.truncate(staying);
         }
         Ok((lines.into_iter().next(), results))
     }

@@ -19,12 +19,12 @@ const NODES_IN_A_TERM: usize = 4;
 pub(super) struct Line {
     pub shape: Shape,
     way: Way,
-    /// Its last generation, the best first. Under CMA-ES, the mean stands before them.
+    /// Its last generation, the best first. Under CMA-ES they are the mean of its late means, and its last mean.
     pub ranked: Vec<Candidate>,
 }
 
 enum Way {
-    Tuned { weights: Weights, cma: Box<Cma>, population: usize, starts: usize },
+    Tuned { weights: Weights, cma: Box<Cma>, population: usize, starts: usize, means: Vec<Vec<f64>> },
     Bred,
 }
 
@@ -46,21 +46,25 @@ pub(super) fn fillings(ground: &Ground, seed: Seed) -> Brains {
     distinct(brains.map(Arc::new))
 }
 
+/// Each mean is fitted to its own few starts, and their mean evens that out.
+fn late_mean(means: &[Vec<f64>]) -> Vec<f64> {
+    const MOST: usize = 12;
+    let late = &means[means.len() - means.len().div_ceil(2).min(MOST)..];
+    (0..late[0].len()).map(|axis| late.iter().map(|mean| mean[axis]).sum::<f64>() / late.len() as f64).collect()
+}
+
 impl Line {
     /// Its first generation is these.
     pub fn bred(shape: Shape, ranked: Vec<Candidate>) -> Line {
         Line { shape, way: Way::Bred, ranked }
     }
 
-    /// Under CMA-ES, each brain plays so many starts from now on. False if it is bred.
-    pub fn set_starts(&mut self, count: usize) -> bool {
-        let Way::Tuned { starts, .. } = &mut self.way else { return false };
-        *starts = count;
-        true
+    pub fn is_tuned(&self) -> bool {
+        matches!(self.way, Way::Tuned { .. })
     }
 
     pub fn finalists(&self) -> Vec<Candidate> {
-        self.ranked.iter().take(if matches!(self.way, Way::Bred) { ELITES } else { 2 }).cloned().collect()
+        self.ranked.iter().take(if self.is_tuned() { 2 } else { ELITES }).cloned().collect()
     }
 }
 
@@ -120,18 +124,18 @@ impl Growth<'_> {
         let weights = first.sums.as_ref().expect("it is one of sums").weights(&self.features);
         let population = Self::tuning_population(weights.count());
         let cma = Box::new(Cma::new(vec![0.0; weights.count()], step, population));
-        Line { shape: first.shape, way: Way::Tuned { weights, cma, population, starts }, ranked: vec![first] }
+        Line { shape: first.shape, way: Way::Tuned { weights, cma, population, starts, means: Vec::new() }, ranked: vec![first] }
     }
 
-    /// More than is usual, since costs are noisy.
+    /// Twice the usual, since costs are noisy and have many hollows.
     pub(super) fn tuning_population(weights: usize) -> usize {
-        Cma::usual_population(weights.max(1)) + 4
+        2 * Cma::usual_population(weights.max(1))
     }
 
     /// Until so much of the budget is spent. A line that has never raced does so once, if that can be paid for.
     pub(super) fn run(&mut self, line: &mut Line, until: f64, is_new: bool) -> Result<()> {
         let rounds = &self.ground.method.training.starts;
-        if is_new && matches!(line.way, Way::Bred) {
+        if is_new && !line.is_tuned() {
             line.ranked.truncate(self.episodes_in(until - self.share()).div_ceil(2 * rounds[0]).max(ELITES));
             if self.affords(line.ranked.len() * rounds.iter().sum::<usize>()) {
                 line.ranked = self.trained(&line.ranked, rounds, usize::from(line.shape == Shape::Given))?;
@@ -171,7 +175,7 @@ impl Growth<'_> {
         let (seed, training, population) =
             (self.next_seed(), &self.ground.method.training, self.population());
         match way {
-            Way::Tuned { weights, cma, starts, .. } => {
+            Way::Tuned { weights, cma, starts, means, .. } => {
                 let tried = cma
                     .ask(&mut seed.rng())
                     .iter()
@@ -185,10 +189,9 @@ impl Growth<'_> {
                 if placed.iter().any(|it| it.cost != placed[0].cost || it.breaches != placed[0].breaches) {
                     cma.tell(&placed.iter().map(|placed| valid[placed.entrant]).chain(refused).collect_vec());
                 }
-                let best = placed.iter().take(1).map(|placed| tried[placed.entrant].clone());
-                let latest =
-                    self.of_sums(weights.at(cma.mean()), *shape).into_iter().chain(best).collect_vec();
-                ranked.splice(..0, latest);
+                means.push(cma.mean().into());
+                let latest = [late_mean(means), cma.mean().into()].map(|point| self.of_sums(weights.at(&point), *shape));
+                ranked.splice(..0, latest.into_iter().flatten());
                 ranked.truncate(2);
             }
             Way::Bred if ranked[0].sums.is_some() || *shape == Shape::Trees => {

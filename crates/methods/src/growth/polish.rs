@@ -16,28 +16,34 @@ const SHORTER_FORMS: f64 = 0.012;
 /// A neater form may lose this share of all that the search has gained.
 const FOR_NEATNESS: f64 = 0.002;
 
+fn without_holes(brain: &Brain) -> Option<Brain> {
+    bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?)
+}
+
 impl Growth<'_> {
     pub(super) fn polish(&mut self) -> Result<Candidate> {
         self.stage = "tidying the best brain".into();
         self.cut_down()?;
         let leader = self.leader.0.clone();
         let is_written = self.ground.has_open_goals;
-        let neat = |brain: &Brain| match leader.sums {
-            Some(_) => Some(brain.clone()),
-            None if is_written => Some(brain.simplified()),
-            None => compact(
-                &bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?)?.simplified().gathered().simplified(),
-            ),
+        let exact = match leader.sums {
+            Some(_) => None,
+            None if is_written => Some(leader.brain.simplified()),
+            None => without_holes(&leader.brain).and_then(|bare| compact(&bare.simplified())),
         };
-        let gathered = neat(&leader.brain);
-        let rounded = gathered.as_ref().filter(|_| !is_written).and_then(|brain| match &leader.sums {
-            Some(sums) => sums.brain(&self.features, 2),
-            None => with_digits(brain, 2),
-        });
-        let forms = [rounded, gathered].into_iter().flatten().map(Arc::new).chain([leader.brain.clone()]);
-        let forms: Brains =
-            forms.filter(|form| form.nodes() <= self.most_nodes).unique_by(|it| it.text.clone()).collect();
-        let brain = self.first_as_good(forms)?.unwrap_or(leader.brain.clone());
+        let exact =
+            exact.map(Arc::new).filter(|it| it.nodes() <= self.most_nodes).unwrap_or(leader.brain.clone());
+        let (gathered, rounded) = match &leader.sums {
+            _ if is_written => (None, None),
+            Some(sums) => (None, sums.brain(&self.features, 2)),
+            None => {
+                let gathered = exact.gathered().simplified();
+                (Some(gathered.clone()), with_digits(&gathered, 2))
+            }
+        };
+        let forms = [rounded, gathered].into_iter().flatten().map(Arc::new).chain([exact.clone()]);
+        let forms = forms.filter(|form| form.nodes() <= exact.nodes()).unique_by(|it| it.text.clone());
+        let brain = self.first_as_good(forms.collect())?.unwrap_or(exact);
         let named = Some(brain.with_names()).filter(|named| !is_written && named.nodes() <= brain.nodes());
         Ok(Candidate { brain: named.map_or(brain, Arc::new), ..leader })
     }

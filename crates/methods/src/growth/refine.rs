@@ -7,8 +7,9 @@ use itertools::Itertools;
 use sparrer_files::Result;
 use sparrer_world::Stream;
 
-const TURNS: usize = 3;
-/// Before them, CMA-ES goes on for this share of what is left, since a term that is dropped early may be needed late.
+/// The first step of CMA-ES in each turn. A brain that plays well bears only small ones.
+const STEPS: [f64; 2] = [0.2, 0.12];
+/// Before the turns, CMA-ES goes on for this share of what is left, since a term that is dropped early may be needed late.
 const GOING_ON: f64 = 0.3;
 /// The share of the budget that is spent when the last turn ends.
 const END: f64 = 0.93;
@@ -18,25 +19,25 @@ const PICKING: f64 = 0.1;
 const NUMBERS: f64 = 0.36;
 /// A tuning has about so many generations, and as many starts in each as it can then pay for.
 const GENERATIONS: usize = 18;
-const STEP: f64 = 0.25;
 
 impl Growth<'_> {
     pub(super) fn refine(&mut self, mut line: Line) -> Result<()> {
         self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
-        if line.set_starts(self.ground.method.training.starts[0]) {
+        if line.is_tuned() {
             self.run(&mut line, self.share() + GOING_ON * (END - self.share()), false)?;
         }
         let mut best = line.ranked[0].clone();
-        for turn in 0..TURNS {
-            let share = (END - self.share()) / (TURNS - turn) as f64;
+        for (turn, step) in STEPS.into_iter().enumerate() {
+            let (began, share) = (self.share(), (END - self.share()) / (STEPS.len() - turn) as f64);
             let mut found = if best.sums.is_some() && (line.shape != Shape::Sparse || turn % 2 == 1) {
-                self.with_other_terms(&best, share)?
+                self.with_other_terms(&best, step, share)?
             } else {
                 self.run(&mut line, self.share() + STRUCTURE * share, false)?;
                 self.rank(line.finalists(), PICKING * share)?.into_iter().take(1).map(|it| it.0).collect()
             };
             if let Some(first) = found.first().cloned() {
-                found.extend(self.with_other_numbers(first, NUMBERS * share)?);
+                found.extend(self.with_other_numbers(first, step, began + (STRUCTURE + PICKING + NUMBERS) * share - self.share(),
+                )?);
             }
             found.extend(self.fits(&best).then(|| best.clone()));
             let ranked = self.contest(found, (1.0 - STRUCTURE - PICKING - NUMBERS) * share)?;
@@ -51,7 +52,7 @@ impl Growth<'_> {
     }
 
     /// New terms are tuned along with the old, and then those go that matter least. Sums that are too large lose half of their excess first.
-    fn with_other_terms(&mut self, best: &Candidate, share: f64) -> Result<Vec<Candidate>> {
+    fn with_other_terms(&mut self, best: &Candidate, step: f64, share: f64) -> Result<Vec<Candidate>> {
         self.look_again(best)?;
         let (sums, excess) = (
             best.sums.as_ref().expect("it is one of sums"),
@@ -64,7 +65,7 @@ impl Growth<'_> {
             let (count, rng) = ((sums.terms() / 2).clamp(3, 12), &mut self.next_seed().rng());
             self.of_sums(sums.widened(&self.features, count, rng), best.shape)
         };
-        let tuned = first.map(|first| self.with_other_numbers(first, STRUCTURE * share)).transpose()?;
+        let tuned = first.map(|first| self.with_other_numbers(first, step, STRUCTURE * share)).transpose()?;
         let Some(wide) = tuned.into_iter().flatten().next() else { return Ok(Vec::new()) };
         let prunings = self.prunings(&wide, self.most_nodes, 6);
         Ok(self.rank(prunings, PICKING * share)?.into_iter().take(1).map(|it| it.0).collect())
@@ -101,8 +102,8 @@ impl Growth<'_> {
         found
     }
 
-    /// Late means of CMA-ES, the last first.
-    fn with_other_numbers(&mut self, first: Candidate, share: f64) -> Result<Vec<Candidate>> {
+    /// What CMA-ES comes to, the likeliest first.
+    fn with_other_numbers(&mut self, first: Candidate, step: f64, share: f64) -> Result<Vec<Candidate>> {
         let count = first
             .sums
             .as_ref()
@@ -113,18 +114,15 @@ impl Growth<'_> {
             return Ok(Vec::new());
         }
         if first.sums.is_some() {
-            let (mut line, began, mut means) = (self.tuned(first, STEP, starts), self.share(), Vec::new());
-            for part in [0.7, 1.0] {
-                self.run(&mut line, began + part * share, false)?;
-                means.insert(0, line.ranked[0].clone());
-            }
-            return Ok(means);
+            let mut line = self.tuned(first, step, starts);
+            self.run(&mut line, self.share() + share, false)?;
+            return Ok(line.finalists());
         }
         let how = Tuning {
             generations: self.episodes_in(share) / (population * starts),
             population,
             starts,
-            step: 2.0 * STEP,
+            step: 4.0 * step,
         };
         let how =
             if self.affords(how.generations * population * starts) { how } else { return Ok(Vec::new()) };
