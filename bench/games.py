@@ -64,10 +64,9 @@ def ratio(name: str, one: Rate, other: Rate) -> Row:
 
 
 def games(scratch: str) -> Iterator[Row]:
-    pole = search("CartPole-v1", scratch, {"search.generations": 6, "tuning.generations": 0, "validation.starts": 8})
+    pole = search("CartPole-v1", scratch, {"budget.steps": 400_000})
     yield ratio("A search in `CartPole-v1`, against a bare loop", pole, bare_pole)
-    few = {"search": {"population": 25, "generations": 2}, "tuning.generations": 0, "validation.starts": 2}
-    tag = search("pettingzoo:mpe2.simple_tag_v4", scratch, few)
+    tag = search("pettingzoo:mpe2.simple_tag_v4", scratch, {"budget.steps": 10_000})
     yield ratio("A search in `simple_tag`, against a bare loop", tag, bare_tag)
     batched, alone = (comparison("CartPole-v1", BALANCE, 2048, it) for it in ({"options.num_envs": 512}, {}))
     yield ratio("`CartPole-v1` in batches of 512, against one by one", batched, alone)

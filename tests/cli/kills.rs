@@ -46,7 +46,8 @@ fn kill_and_finish(line: &str, prepare: impl Fn(&Desk), again: impl Fn(&Desk) ->
         std::thread::sleep(length.mul_f64(sparrer_world::Seed(kill).derive(line).fraction().sqrt()));
         command.kill().and_then(|()| command.wait()).unwrap();
         for (name, left) in &results(&desk) {
-            let grows = name.ends_with("generations.csv") || name.ends_with("adapt.json");
+            let grows =
+                ["generations.csv", "best-so-far.spar", "adapt.json"].iter().any(|it| name.ends_with(it));
             assert!(
                 Some(left) == unbroken.get(name) || (grows && left.ends_with(b"\n")),
                 "{line} left half of {name}"

@@ -71,5 +71,5 @@ fn what_cannot_give_a_roster_is_refused() {
     assert_says(&desk.error("roster air --set roster.axes=altitud"), "did you mean `altitude`");
     assert_says(&desk.error("roster air --set roster.sise=3"), "did you mean `roster.size`");
     assert_says(&desk.error("roster air --side red --brain blue=ace --against fighter"), "both cast");
-    assert_says(&desk.error(&format!("roster duel --brain pacifist.spar {TINY}")), "and fire");
+    assert_says(&desk.error(&format!("roster duel --brain pacifist.spar {TINY}")), "needs a shot");
 }

@@ -40,7 +40,8 @@ impl<'a> Checkpointer<'a> {
         self.experiment.settings.budget.share_of(Spent { ticks, seconds, episodes: 0 })
     }
 
-    /// Whether the budget pays for one more step of this stage, and for all that must follow. Episodes are taken to get half as long again.
+    /// Whether the budget pays for one more step of this stage, and for all that must follow. An episode is taken to cost twice
+    /// what they have so far, since good brains may play longer, and share less.
     pub fn has_room(&self, stage: Stage) -> bool {
         let (settings, lineage) = (&self.experiment.settings, &self.state.lineage);
         let (method, sides) = (&settings.method, 1.0 + f64::from(self.state.rival.is_some()));
@@ -55,7 +56,9 @@ impl<'a> Checkpointer<'a> {
         let [picking, tuned] = [(method.validation.finalists, method.validation.keep), (4, 0.5)]
             .map(|(brains, keep)| sides * race(brains, &method.validation.starts, keep));
         let played = generation * lineage.history.len() as f64 + tuning * lineage.tuning.len() as f64;
-        let of = |episodes: f64| 1.5 * episodes * self.share() / played.max(1.0);
+        let ticks = lineage.tuning.last().map_or(0, |last| last.ticks);
+        let in_tuning = settings.budget.share_of(Spent { ticks, ..Spent::default() }) / tuning;
+        let of = |episodes: f64| episodes * f64::max(2.0 * self.share() / played.max(1.0), 1.3 * in_tuning);
         let shortening = settings.report.front as f64 * race(48, &method.shortening_rounds(), 0.25);
         match stage {
             _ if lineage.history.is_empty() => true,
@@ -67,7 +70,7 @@ impl<'a> Checkpointer<'a> {
                 self.share() + of(tuning + tuned + if lineage.tuning.is_empty() { picking } else { 0.0 })
                     <= 1.0
             }
-            Stage::Shortening => self.share() + of(shortening) <= 1.0,
+            Stage::Shortening => self.share() + of(2.0 * shortening) <= 1.0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a growth may spend, and its races: those in which it learns, and those which pick its leader.
 
-use super::{Candidate, Growth, News};
+use super::{Candidate, Growth, News, Shape};
 use crate::revision::{Brains, Placed, Taxed};
 use itertools::Itertools;
 use sparrer_evolve::size;
@@ -119,7 +119,10 @@ impl Growth<'_> {
         candidates: Vec<Candidate>,
         share: f64,
     ) -> Result<Vec<(Candidate, f64)>> {
-        let ranked = self.rank([vec![self.leader.0.clone()], candidates].concat(), share)?;
+        // What a user gave is never lost to one unlucky race.
+        let is_given = self.ground.has_open_goals || !self.ground.given.is_empty();
+        let given = is_given.then(|| Candidate::of(self.first.clone(), Shape::Given));
+        let ranked = self.rank([self.leader.0.clone()].into_iter().chain(given).chain(candidates).collect(), share)?;
         if let Some(best) = ranked.iter().find(|(candidate, cost)| self.fits(candidate) && !cost.is_nan()) {
             self.leader = best.clone();
         }

@@ -50,7 +50,9 @@ pub(super) fn fillings(ground: &Ground, seed: Seed) -> Brains {
 fn late_mean(means: &[Vec<f64>]) -> Vec<f64> {
     const MOST: usize = 12;
     let late = &means[means.len() - means.len().div_ceil(2).min(MOST)..];
-    (0..late[0].len()).map(|axis| late.iter().map(|mean| mean[axis]).sum::<f64>() / late.len() as f64).collect()
+    (0..late[0].len())
+        .map(|axis| late.iter().map(|mean| mean[axis]).sum::<f64>() / late.len() as f64)
+        .collect()
 }
 
 impl Line {
@@ -124,7 +126,11 @@ impl Growth<'_> {
         let weights = first.sums.as_ref().expect("it is one of sums").weights(&self.features);
         let population = Self::tuning_population(weights.count());
         let cma = Box::new(Cma::new(vec![0.0; weights.count()], step, population));
-        Line { shape: first.shape, way: Way::Tuned { weights, cma, population, starts, means: Vec::new() }, ranked: vec![first] }
+        Line {
+            shape: first.shape,
+            way: Way::Tuned { weights, cma, population, starts, means: Vec::new() },
+            ranked: vec![first],
+        }
     }
 
     /// Twice the usual, since costs are noisy and have many hollows.
@@ -190,7 +196,8 @@ impl Growth<'_> {
                     cma.tell(&placed.iter().map(|placed| valid[placed.entrant]).chain(refused).collect_vec());
                 }
                 means.push(cma.mean().into());
-                let latest = [late_mean(means), cma.mean().into()].map(|point| self.of_sums(weights.at(&point), *shape));
+                let latest = [late_mean(means), cma.mean().into()]
+                    .map(|point| self.of_sums(weights.at(&point), *shape));
                 ranked.splice(..0, latest.into_iter().flatten());
                 ranked.truncate(2);
             }

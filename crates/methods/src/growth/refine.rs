@@ -36,7 +36,10 @@ impl Growth<'_> {
                 self.rank(line.finalists(), PICKING * share)?.into_iter().take(1).map(|it| it.0).collect()
             };
             if let Some(first) = found.first().cloned() {
-                found.extend(self.with_other_numbers(first, step, began + (STRUCTURE + PICKING + NUMBERS) * share - self.share(),
+                found.extend(self.with_other_numbers(
+                    first,
+                    step,
+                    began + (STRUCTURE + PICKING + NUMBERS) * share - self.share(),
                 )?);
             }
             found.extend(self.fits(&best).then(|| best.clone()));

@@ -4,6 +4,7 @@ use super::agreement::Clip;
 use super::demo::Shown;
 use super::{Lesson, Settings};
 use crate::growth::Shape;
+use itertools::Itertools;
 use rayon::prelude::*;
 use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Output, Sums};
 use sparrer_files::Stop;
@@ -24,12 +25,14 @@ pub struct Pupil {
 }
 
 /// Of a rule's condition, only the situations tell that no rule above it takes.
-fn wanted(output: &Output, shown: &Shown, arrangement: Arrangement, are_choices: bool) -> f64 {
-    let chosen = shown.commands.last().map(|command| usize::from(command.action));
+fn wanted(output: &Output, shown: &Shown, arrangement: Arrangement, choices: Option<usize>) -> f64 {
+    let left = (0..choices.unwrap_or(0) as u16).filter(|action| !shown.withheld.contains(action));
+    let chosen =
+        shown.commands.last().map(|command| command.action).or(left.exactly_one().ok()).map(usize::from);
     let own = shown.commands.iter().rfind(|command| Some(usize::from(command.action)) == output.action);
     match output.argument {
         Some(place) => own.map_or(f64::NAN, |command| command.arguments[place]),
-        None if !are_choices => f64::from(own.is_some()),
+        None if choices.is_none() => f64::from(own.is_some()),
         None if chosen.is_none() || (arrangement == Arrangement::Rules && chosen > output.action) => f64::NAN,
         None => f64::from(chosen == output.action),
     }
@@ -59,11 +62,12 @@ impl Lesson<'_> {
         let pupils = shapes.into_par_iter().filter_map(|(shape, arrangement, kinds)| {
             let sums = Sums::new(role, arrangement)?.filled(&features, kinds);
             let are_choices = sums.outputs().iter().all(|output| output.argument.is_none());
+            let choices = (are_choices && role.actions.len() > 1).then_some(role.actions.len());
             let suits =
                 (kinds == Kinds::Plain || features.has(kinds)) && (are_choices || shape != Shape::Rules);
             let values = |output| {
                 rows.iter()
-                    .map(|(_, (shown, row))| wanted(output, &shown[*row], arrangement, are_choices))
+                    .map(|(_, (shown, row))| wanted(output, &shown[*row], arrangement, choices))
                     .collect()
             };
             let wanted: Vec<Vec<f64>> = sums.outputs().iter().map(values).collect();

@@ -40,6 +40,9 @@ pub struct Generation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TuningStep {
     pub order: Vec<usize>,
+    /// Since the step before it, or since the last generation.
+    #[serde(default)]
+    pub ticks: u64,
     #[serde(with = "any_float")]
     pub best_fitness: f64,
     #[serde(with = "any_float")]

@@ -61,6 +61,7 @@ impl Searcher<'_> {
                     best_fitness: self.sign * standings[order[0]].mean_cost() + 0.0,
                     median_fitness: self.sign * median_cost(standings.into_iter()) + 0.0,
                     order,
+                    ticks: self.judge.ticks,
                 });
                 after_step(&self.lineage, std::mem::take(&mut self.judge.ticks))?;
             }
