@@ -21,7 +21,7 @@ FLOORS = [
     ["link"],
     ["workbench"],
     ["sparrer"],
-    ["python", "bench", "fuzz"],
+    ["python", "c", "compare", "bench", "fuzz"],
 ]
 MAY_NAME_WORLDS = ["link", "sparrer", "bench", "fuzz"]
 LIST_OF_WORLDS = Path("src/worlds.rs")

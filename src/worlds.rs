@@ -22,6 +22,7 @@ pub const EXAMPLES: &[&str] = &[
     "link air --brain ace --listen 3000 --send 3001",
     "inspect sortie.acmi",
     "import best.txt --role wolf --name ARG0=herd.bearing",
+    "export ace --out ace.json --names fighter.h",
     "new fighter",
     "schema air > schemas/air.json",
 ];

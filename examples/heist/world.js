@@ -1,11 +1,11 @@
 // Heist as a world for Sparrer: it answers each line of JSON with one.
 
 import { createInterface } from "node:readline";
-import { COINS, HEIGHT, STEP_S, WIDTH, advance, bearing, canDash, isDecided, isTimeUp, newGame, oldThief, range } from "./game.js";
+import { COINS, HEIGHT, STEP_S, WIDTH, advance, isDecided, isTimeUp, newGame, oldThief } from "./game.js";
+import { GUARD, THIEF, inputOf, senses } from "./seat.js";
 
-/** @import {Game, Input, Place} from "./game.js" */
+/** @import {Game} from "./game.js" */
 
-const [GUARD, THIEF] = [0, 1];
 const place = [{ name: "x", type: "length", range: [0, WIDTH] }, { name: "y", type: "length", range: [0, HEIGHT] }];
 const seen = [...place, { name: "range", type: "length", range: [0, 15] }, { name: "bearing", type: "angle" }];
 const thiefRole = {
@@ -30,13 +30,6 @@ const description = {
 /** @type {{game: Game, bots: (string | null)[]}[]} */
 let episodes = [];
 
-/** @type {(game: Game, seat: number) => object} */
-function senses(game, seat) {
-  const [self, rival] = seat === GUARD ? [game.guard, game.thief] : [game.thief, game.guard];
-  const see = (/** @type {Place} */ thing) => ({ ...thing, range: range(self, thing), bearing: bearing(self, thing) });
-  return { "self.x": self.x, "self.y": self.y, rival: { id: 1 - seat, ...see(rival) }, dash_ready: canDash(game), coins: game.coins.map(see) };
-}
-
 /** @param {{game: Game, bots: (string | null)[]}} episode */
 function state({ game, bots }) {
   if (isDecided(game) || isTimeUp(game)) return { end: isDecided(game) ? "over" : "timeout" };
@@ -46,11 +39,9 @@ function state({ game, bots }) {
 /** @param {{episode: number, actions: {seat: number, name: string, arguments: number[]}[]}} asked */
 function step({ episode, actions }) {
   const { game, bots } = episodes[episode];
-  /** @type {Input[]} */
-  const inputs = [{}, bots[THIEF] ? oldThief(game) : {}];
-  for (const { seat, name, arguments: [heading] } of actions) Object.assign(inputs[seat], name === "run" ? { heading } : { dashes: true });
+  const [guard, thief] = [GUARD, THIEF].map((seat) => inputOf(actions.filter((action) => action.seat === seat)));
   const before = game.coins.length;
-  advance(game, inputs[GUARD], inputs[THIEF]);
+  advance(game, guard, bots[THIEF] ? oldThief(game) : thief);
   const events = [game.coins.length < before && { kind: "coin", actor: THIEF }, game.isCaught && { kind: "caught", actor: GUARD, target: THIEF }];
   return { ...state(episodes[episode]), events: events.filter(Boolean) };
 }

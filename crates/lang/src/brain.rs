@@ -162,7 +162,7 @@ impl Brain {
             .map(|index| (self.list_name(self.list(index)), index))
     }
 
-    pub(crate) fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
+    pub fn check_range(&self, param: &Param, value: f64) -> Result<(), String> {
         let show = |value| self.role.show_in(value, param.unit);
         match param.range {
             _ if !value.is_finite() => Err(format!("`{}` must be finite", param.name)),

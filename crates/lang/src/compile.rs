@@ -5,7 +5,6 @@ use crate::eval::{Call, Instruction, Layout, Opcode, Register, Routine};
 use crate::{
     Brain, Goal, GoalPlan, Kind, Node, Op, Over, Plan, StepKind, StepPlan, Type, Values, enclosing, operands,
 };
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub(crate) struct Compiler<'a> {
     pub layout: Layout,
@@ -237,7 +236,7 @@ impl Brain {
             let signatures = self.orders().iter().map(|order| {
                 let types: Vec<String> =
                     order.arguments().iter().map(|field| self.type_name(field.ty)).collect();
-                BuildHasherDefault::<DefaultHasher>::new().hash_one((&order.name, types))
+                signature(&format!("{}({})", order.name, types.join(",")))
             });
             Plan {
                 registers: compiler.registers,
@@ -249,6 +248,12 @@ impl Brain {
             }
         })
     }
+}
+
+/// FNV-1a, cut to the 53 bits that a number of JSON or JavaScript holds.
+fn signature(heading: &str) -> u64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    heading.bytes().fold(0xcbf2_9ce4_8422_2325, step) >> 11
 }
 
 fn plan_goal(brain: &Brain, goal: &Goal, item: &[Register], compiler: &mut Compiler) -> GoalPlan {

@@ -17,6 +17,19 @@ pub trait Imagination: Send + Sync + dyn_clone::DynClone {
 
 dyn_clone::clone_trait_object!(Imagination);
 
+/// Of a role that was read from a file. Its game imagines for it.
+impl Imagination for () {
+    fn observe(&mut self, _: &[f64], _: &[Range<usize>]) {}
+
+    fn imagine(&self, _: u32, _: &mut Readings) -> Option<u32> {
+        None
+    }
+
+    fn act(&mut self, _: u32, _: u16, _: &[f64]) -> bool {
+        false
+    }
+}
+
 /// Which things of a role have minds.
 #[derive(Clone, Copy, Debug)]
 pub struct Others {

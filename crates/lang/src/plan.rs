@@ -10,7 +10,7 @@ pub struct Plan {
     /// Each memory's start, and its next value.
     pub memories: Vec<[Routine; 2]>,
     pub goals: Vec<GoalPlan>,
-    /// Stands for each order's name and types. It is compared within one process only, and never stored.
+    /// Stands for each order's name and types. Saved games hold it, so it must stay as it is.
     pub signatures: Vec<u64>,
     pub unread: Unread,
 }

@@ -14,8 +14,9 @@ pub(crate) struct Arbiter {
     pub running: Option<Tree>,
     pub suspended: Vec<Tree>,
     /// Failed goals, and the time until which each sits out.
-    resting: Vec<(Choice, f64)>,
-    spent: Option<Tree>,
+    pub resting: Vec<(Choice, f64)>,
+    /// Trees whose memory the next goals take over.
+    spent: Vec<Tree>,
     /// For each goal, whether it is a rule that is not in the script. Empty if there are no rules.
     pub left_out: Vec<bool>,
 }
@@ -33,7 +34,10 @@ impl Arbiter {
         self.advance(context, statuses, now, tracer);
         self.resting.retain(|(_, until)| *until > now);
         self.score_all(context, eligible, tracer);
-        self.suspended.retain(|tree| desire_of(eligible, tree.choice).is_some());
+        if !self.suspended.is_empty() {
+            self.spent
+                .extend(self.suspended.extract_if(.., |tree| desire_of(eligible, tree.choice).is_none()));
+        }
 
         let best = eligible.iter().copied().reduce(|best, rival| if rival.1 > best.1 { rival } else { best });
         if let Some(running) = self.running.as_ref().map(|tree| tree.choice) {
@@ -53,7 +57,7 @@ impl Arbiter {
         let (choice, _) = best?;
         self.running = Some(match self.suspended.iter().position(|tree| tree.choice == choice) {
             Some(index) => self.suspended.remove(index),
-            None => Tree::new(context.brain, choice, self.spent.take()),
+            None => Tree::new(context.brain, choice, self.spent.pop()),
         });
         tracer.change(context.brain, choice, None, None);
         self.advance(context, &[], now, tracer);
@@ -90,7 +94,7 @@ impl Arbiter {
                 .into_iter()
                 .filter_map(|(choice, until)| Some((moved(choice)?, until)))
                 .collect(),
-            spent: None,
+            spent: Vec::new(),
             left_out: Vec::new(),
         }
     }
@@ -104,7 +108,13 @@ impl Arbiter {
         let Some(mut tree) = self.running.take() else { return };
         tree.halt(brain, 0, tracer);
         tracer.change(brain, tree.choice, None, Some(ending));
-        if ending == Ending::Suspended { self.suspended.push(tree) } else { self.spent = Some(tree) }
+        if ending == Ending::Suspended { self.suspended.push(tree) } else { self.spent.push(tree) }
+    }
+
+    /// Ends all goals, the suspended ones too.
+    pub fn retire(&mut self, brain: &Brain, tracer: &mut impl Tracer) {
+        self.end(brain, Ending::Retired, tracer);
+        self.spent.append(&mut self.suspended);
     }
 
     /// Lists the eligible goals with their desires, in written and list order.

@@ -8,6 +8,7 @@ use std::any::Any;
 /// In base units. A bool is 0 or 1, and a handle is its thing's id.
 pub type Arguments = [f64; sparrer_lang::limits::ARGUMENTS];
 
+/// How a step or a command has fared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -32,7 +33,8 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A message between agents.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     /// Stands for the order's name and types, so that brains from different files understand each other.
     pub signature: u64,

@@ -4,7 +4,7 @@ use crate::{Order, Senses};
 use sparrer_lang::{Audience, Brain, Type};
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Inbox {
     /// One for each of the brain's orders.
     pub slots: Vec<Range<usize>>,

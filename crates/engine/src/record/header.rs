@@ -31,6 +31,9 @@ pub struct Header {
     /// It was written while an exercise ran.
     #[serde(default)]
     pub live: bool,
+    /// Only a recording that a game wrote has these: the brains that it shipped.
+    #[serde(default)]
+    pub(super) exports: Arc<[serde_json::Value]>,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +52,10 @@ pub struct StoredSeat {
 }
 
 impl Header {
+    pub fn is_from_a_game(&self) -> bool {
+        !self.exports.is_empty()
+    }
+
     fn scope(&self) -> Arc<Brains> {
         Arc::new(Brains(self.brains.clone()))
     }

@@ -52,6 +52,7 @@ fn content_of(path: &Path) -> Option<&'static str> {
         let header = Lines::open(path, path).ok()?.1;
         (header.live || holds("\"news\":[{"))
             .then_some(EXERCISE)
+            .or(header.is_from_a_game().then_some("a fight in a game"))
             .or(header.player.map(|_| "a game that a person played"))
     }
 }

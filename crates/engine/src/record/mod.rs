@@ -10,6 +10,7 @@ mod lines;
 mod page;
 mod recall;
 mod replay;
+mod shipped;
 mod sink;
 mod stored;
 

@@ -1,13 +1,14 @@
 //! Brings a recorded seat's agent back without its world: its brain's text is run over the recorded readings.
 //! Each update must give the recorded trace. From the first that does not, only that trace is known of the seat.
 
+use super::shipped::Shipped;
 use super::{Header, StoredUpdate};
 use crate::cast::Seat;
 use crate::live::{Casting, Edit};
 use serde_json::Value;
-use sparrer_lang::{Brain, Role};
+use sparrer_lang::Role;
 use sparrer_runtime::Agent;
-use sparrer_world::{Command, Controller, Decision, KeptSituation, Order, OrderTrace, Senses, Status, Trace};
+use sparrer_world::{Controller, Decision, KeptSituation, Senses, Status, Trace};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -16,7 +17,38 @@ const FATES: [Status; 3] = [Status::Active, Status::Completed, Status::Failed];
 const MOST_COMMANDS: usize = 5;
 
 #[derive(Clone)]
-pub struct Recall {
+pub enum Recall {
+    Cast(Box<Cast>),
+    Shipped(Box<Shipped>),
+}
+
+impl Recall {
+    /// Before its first update. `None` for a seat that was played by keyboard, or whose brain needs more than the role's table.
+    pub fn new(header: &Header, id: usize, role: &Arc<Role>) -> Option<Recall> {
+        Some(match header.is_from_a_game() {
+            true => Recall::Shipped(Shipped::new(header, role).into()),
+            false => Recall::Cast(Cast::new(header, id, role)?.into()),
+        })
+    }
+
+    /// Gives the agent as it was before this update, and what was put to it. After `None`, it is of no more use.
+    pub fn follow(
+        &mut self,
+        tick: u64,
+        edits: &[Value],
+        update: &StoredUpdate,
+        senses: &Senses,
+    ) -> Option<(Agent, KeptSituation)> {
+        match self {
+            Recall::Cast(cast) => cast.follow(tick, edits, update, senses),
+            Recall::Shipped(shipped) => shipped.follow(update, senses),
+        }
+    }
+}
+
+/// A seat that Sparrer cast.
+#[derive(Clone)]
+pub struct Cast {
     id: usize,
     casting: Casting,
     agent: Agent,
@@ -32,21 +64,8 @@ fn edits_for(id: usize, edits: &[Value]) -> Option<Vec<Edit>> {
     edits.iter().filter(is_own).map(|edit| serde_json::from_value(edit.clone()).ok()).collect()
 }
 
-fn order(brain: &Brain, heard: &OrderTrace) -> Option<Order> {
-    let mut kinds = brain.orders().iter();
-    let index =
-        kinds.position(|kind| kind.name == heard.order && kind.arguments().len() == heard.arguments.len())?;
-    Some(Order {
-        signature: brain.plan().signatures[index],
-        arguments: Command::new(0, &heard.arguments).arguments,
-        to: heard.to,
-        sender: heard.sender,
-    })
-}
-
-impl Recall {
-    /// Before its first update. `None` for a seat that was played by keyboard, or whose brain needs more than the role's table.
-    pub fn new(header: &Header, id: usize, role: &Arc<Role>) -> Option<Recall> {
+impl Cast {
+    fn new(header: &Header, id: usize, role: &Arc<Role>) -> Option<Cast> {
         let stored =
             header.seats.get(id).filter(|_| header.player.as_ref().is_none_or(|player| player.id != id))?;
         let source = header.brain(&stored.brain).ok()?;
@@ -68,7 +87,7 @@ impl Recall {
             params: set.collect(),
         };
         let agent = *(seat.controller(&brain, header.seed) as Box<dyn Any>).downcast().ok()?;
-        Some(Recall {
+        Some(Cast {
             id,
             casting: Casting::of(&seat),
             agent,
@@ -77,8 +96,7 @@ impl Recall {
         })
     }
 
-    /// Gives the agent as it was before this update, and what was put to it. After `None`, it is of no more use.
-    pub fn follow(
+    fn follow(
         &mut self,
         tick: u64,
         edits: &[Value],
@@ -92,8 +110,7 @@ impl Recall {
             (self.casting.loaded.brain.role.table == role.table).then_some(())?;
             self.agent.adopt(self.casting.loaded.brain.clone(), self.casting.params.clone());
         }
-        let brain = &self.casting.loaded.brain;
-        let orders = update.trace.orders_received.iter().filter_map(|heard| order(brain, heard)).collect();
+        let orders = update.orders_heard(&self.casting.loaded.brain);
         let mut situation = KeptSituation { senses: senses.clone(), statuses: Vec::new(), orders };
         let (commands, fates) = (self.commands.min(MOST_COMMANDS) as u32, FATES.len());
         for mixture in 0..fates.pow(commands) {

@@ -8,8 +8,8 @@ use crate::setup::Setup;
 use serde::Deserialize;
 use serde_json::Value;
 use sparrer_files::{Error, Result, Stop};
-use sparrer_lang::{Action, Role};
-use sparrer_world::{Command, Entity, Event, OutsideUpdate, Senses, Trace};
+use sparrer_lang::{Action, Brain, Kind, Role};
+use sparrer_world::{Command, Entity, Event, Order, OutsideUpdate, Senses, Status, Trace};
 use std::cell::RefCell;
 use std::io::Read;
 use std::ops::Range;
@@ -45,12 +45,39 @@ pub struct StoredUpdate<T = Trace> {
     #[serde(default)]
     commands: Vec<StoredCommand>,
     pub trace: T,
+    /// A game's own recording tells how the last commands fared, and now and then how the agent stood.
+    #[serde(default)]
+    pub(super) statuses: Vec<Status>,
+    pub(super) start: Option<Start>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Start {
+    pub export: usize,
+    pub agent: Value,
 }
 
 #[derive(Deserialize)]
 struct StoredCommand {
     action: String,
     arguments: Vec<f64>,
+}
+
+impl StoredUpdate {
+    /// Those that this brain declares.
+    pub(super) fn orders_heard(&self, brain: &Brain) -> Vec<Order> {
+        let orders = self.trace.orders_received.iter().filter_map(|heard| {
+            let is_it =
+                |kind: &Kind| kind.name == heard.order && kind.arguments().len() == heard.arguments.len();
+            Some(Order {
+                signature: brain.plan().signatures[brain.orders().iter().position(is_it)?],
+                arguments: Command::new(0, &heard.arguments).arguments,
+                to: heard.to,
+                sender: heard.sender,
+            })
+        });
+        orders.collect()
+    }
 }
 
 impl<T> StoredUpdate<T> {
@@ -139,6 +166,9 @@ impl Stored {
     }
 
     pub fn staging(&self) -> Result<(Setup, Script)> {
+        if self.header.is_from_a_game() {
+            return Err(Error::new("it was recorded in a game"));
+        }
         #[derive(Deserialize)]
         struct Heard {
             tick: u64,

@@ -8,6 +8,7 @@ pub mod compare;
 pub mod evolve;
 pub mod explain;
 pub mod exploit;
+pub mod export;
 pub mod fmt;
 mod host;
 pub mod imitate;
@@ -59,6 +60,8 @@ pub enum Request {
     Inspect(inspect::Inspect),
     /// Turn a tree that DEAP or ECJ printed into a brain
     Import(import::Import),
+    /// Write a brain as one file, for a game to load
+    Export(export::Export),
 }
 
 impl Request {
@@ -77,6 +80,7 @@ impl Request {
             Request::Verify(request) => verify::verify(request, host).map(Answer::untyped),
             Request::Inspect(request) => inspect::inspect(request, host).map(Answer::untyped),
             Request::Import(request) => import::import(request).map(Answer::untyped),
+            Request::Export(request) => export::export(request).map(Answer::untyped),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Agent;
 use crate::Tally;
-use crate::minds::Minds;
+use crate::minds::Imaginer;
 use sparrer_lang::{Brain, Goal, Step};
 use std::sync::Arc;
 
@@ -21,10 +21,8 @@ impl Agent {
             .collect();
         self.arbiter = old.arbiter.renumbered(&places);
         self.updates = old.updates;
-        let is_same_model =
-            |old: &Minds| self.minds.as_ref().is_some_and(|new| new.model.text == old.model.text);
-        if old.minds.as_deref().is_some_and(is_same_model) {
-            self.minds = old.minds;
+        if old.imaginer.as_deref().is_some_and(|Imaginer { minds, .. }| minds.suit(brain)) {
+            self.imaginer = old.imaginer;
         }
         if places.iter().copied().eq((0..brain.goals.len()).map(Some)) {
             (self.switches, self.tally) = (old.switches, old.tally);

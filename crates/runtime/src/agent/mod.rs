@@ -1,18 +1,21 @@
 //! One seat's running copy of a brain. An update reads, remembers, advances, chooses and issues, in that order.
 
 mod adopt;
+mod state;
+
+pub(crate) use state::State;
 
 use crate::arbiter::Arbiter;
 use crate::context::{Choice, Context};
 use crate::memory::remember;
-use crate::minds::Minds;
+use crate::minds::{Imaginer, predictions};
 use crate::orders::Inbox;
 use crate::script;
 use crate::switches::Switches;
 use crate::tracer::{Off, Tracer, goal_ref};
 use crate::tree::Tree;
 use crate::{
-    Controller, Decision, Ending, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
+    Controller, Decision, GoalRef, Order, OrderTrace, Seed, Senses, Situation, Status, Tally, Trace,
 };
 use sparrer_lang::{Brain, Unread};
 use std::cell::RefCell;
@@ -20,11 +23,11 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 /// What lasts for one update only. A thread's agents share it, so that thousands of them fit in the cache.
-#[derive(Default)]
-struct Workspace {
+#[derive(Clone, Default)]
+pub(crate) struct Workspace {
     registers: Vec<f64>,
     inbox: Inbox,
-    eligible: Vec<(Choice, f64)>,
+    pub eligible: Vec<(Choice, f64)>,
 }
 
 thread_local! {
@@ -43,8 +46,9 @@ pub struct Agent {
     tally: Tally,
     updates: u64,
     is_reactive: bool,
-    script_seed: Seed,
-    pub(crate) minds: Option<Box<Minds>>,
+    pub(crate) script_seed: Seed,
+    /// Without one, a brain that has a model takes the intents as it senses them.
+    pub(crate) imaginer: Option<Box<Imaginer>>,
 }
 
 impl Agent {
@@ -52,8 +56,8 @@ impl Agent {
     pub fn new(brain: Arc<Brain>, mut params: Vec<f64>) -> Agent {
         assert_eq!(params.len(), brain.params.len(), "one value for each param");
         params.resize(brain.params.len() + brain.memories.len(), f64::NAN);
-        let minds = Minds::of(&brain);
-        let is_reactive = brain.is_reactive() && minds.is_none();
+        let imaginer = Imaginer::of(&brain);
+        let is_reactive = brain.is_reactive() && imaginer.is_none();
         if is_reactive {
             params.extend_from_slice(&brain.plan().registers[params.len()..]);
         }
@@ -66,7 +70,7 @@ impl Agent {
             updates: 0,
             is_reactive,
             script_seed: Seed(0),
-            minds,
+            imaginer,
             brain,
         }
         .with_script(Seed(0))
@@ -80,10 +84,10 @@ impl Agent {
 
     /// What it last read, given what its world told it.
     pub(crate) fn with_intents<'s>(&'s self, senses: &'s Senses) -> &'s Senses {
-        self.minds.as_ref().map_or(senses, |minds| &minds.senses)
+        self.imaginer.as_ref().map_or(senses, |imaginer| &imaginer.senses)
     }
 
-    fn draw_script(&mut self, seed: Seed) {
+    pub(crate) fn draw_script(&mut self, seed: Seed) {
         self.script_seed = seed;
         self.arbiter.left_out = script::left_out(&self.brain, &self.values, seed);
     }
@@ -99,22 +103,26 @@ impl Agent {
     }
 
     #[inline(never)]
-    fn deliberate(&mut self, situation: Situation, decision: &mut Decision, mut trace: Option<&mut Trace>) {
-        let Some(mut minds) = self.minds.take() else { return self.decide(situation, decision, trace) };
-        minds.read(situation.senses);
-        if let Some(trace) = &mut trace {
-            trace.predictions = minds.predictions();
-        }
-        self.decide(Situation { senses: &minds.senses, ..situation }, decision, trace);
-        self.minds = Some(minds);
+    fn deliberate(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
+        let mut imaginer = self.imaginer.take();
+        let senses = imaginer.as_mut().map_or(situation.senses, |imaginer| imaginer.read(situation.senses));
+        let situation = Situation { senses, ..situation };
+        WORKSPACE.with_borrow_mut(|workspace| self.decide(situation, decision, workspace, trace));
+        self.imaginer = imaginer;
     }
 
-    fn decide(&mut self, situation: Situation, decision: &mut Decision, trace: Option<&mut Trace>) {
-        WORKSPACE.with_borrow_mut(|workspace| {
-            let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
-            self.think(situation, decision, workspace, trace);
-            self.describe(situation.orders, &decision.orders, trace);
-        });
+    #[inline]
+    pub(crate) fn decide(
+        &mut self,
+        situation: Situation,
+        decision: &mut Decision,
+        workspace: &mut Workspace,
+        trace: Option<&mut Trace>,
+    ) {
+        let Some(trace) = trace else { return self.think(situation, decision, workspace, &mut Off) };
+        self.think(situation, decision, workspace, trace);
+        self.describe(situation.orders, &decision.orders, trace);
+        trace.predictions = predictions(&self.brain, situation.senses);
     }
 
     fn think(
@@ -233,10 +241,9 @@ impl Controller for Agent {
 
     fn retire(&mut self, trace: Option<&mut Trace>) {
         match trace {
-            Some(trace) => self.arbiter.end(&self.brain, Ending::Retired, trace),
-            None => self.arbiter.end(&self.brain, Ending::Retired, &mut Off),
+            Some(trace) => self.arbiter.retire(&self.brain, trace),
+            None => self.arbiter.retire(&self.brain, &mut Off),
         }
-        self.arbiter.suspended.clear();
     }
 
     fn tally(&self) -> &Tally {
@@ -252,7 +259,7 @@ impl Controller for Agent {
     }
 
     fn unread(&self) -> Unread {
-        if self.minds.is_some() { Unread::default() } else { self.brain.plan().unread }
+        if self.imaginer.is_some() { Unread::default() } else { self.brain.plan().unread }
     }
 
     fn goal(&self) -> Option<GoalRef> {

@@ -7,10 +7,11 @@ use advance::Advance;
 use crate::context::{Choice, Context};
 use crate::tracer::{Tracer, on_one_line};
 use crate::{Arguments, Command, Decision, Ending, Order, Status, StepTrace};
+use serde::{Deserialize, Serialize};
 use sparrer_lang::{Brain, Step, StepKind, StepPlan, Type, children, id_of};
 
-#[derive(Clone, Copy, Default)]
-struct Progress {
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
     /// Stays completed or failed after the step ends, which is how a composite keeps its place.
     status: Status,
     /// The updates for which it has run.
@@ -40,13 +41,15 @@ impl Progress {
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub choice: Choice,
-    progress: Vec<Progress>,
+    /// One for each step.
+    pub progress: Vec<Progress>,
 }
 
 impl Tree {
     /// A tree that has not begun. It takes over the memory of a spent one.
     pub fn new(brain: &Brain, choice: Choice, spent: Option<Tree>) -> Tree {
-        let mut progress = spent.map(|tree| tree.progress).unwrap_or_default();
+        let most_steps = || brain.goals.iter().map(|goal| goal.steps.len()).max().unwrap_or(0);
+        let mut progress = spent.map_or_else(|| Vec::with_capacity(most_steps()), |tree| tree.progress);
         progress.clear();
         progress.resize(brain.goals[choice.goal].steps.len(), Progress::default());
         Tree { choice, progress }

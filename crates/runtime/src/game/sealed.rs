@@ -1,0 +1,76 @@
+//! The envelope of an export and of a saved agent: JSON with a format, a kind and a checksum.
+//! The checksum is of the values, so other line ends, another layout or another order of keys do no harm.
+
+use super::{Error, Result};
+use crate::Digest;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub const FORMAT: u64 = 1;
+const MOST_BYTES: usize = 64 << 20;
+const CHECKSUM: &str = "checksum";
+
+/// `content` is a struct.
+pub fn seal(kind: &str, content: &impl Serialize) -> Value {
+    let mut file = serde_json::json!({ "format": FORMAT, "kind": kind });
+    if let (Value::Object(file), Ok(Value::Object(content))) = (&mut file, serde_json::to_value(content)) {
+        file.extend(content);
+    }
+    file[CHECKSUM] = checksum(&file).to_string().into();
+    file
+}
+
+/// `what` is the kind in words, as in "a saved agent".
+pub fn open<T: DeserializeOwned>(kind: &str, what: &str, bytes: &[u8]) -> Result<T> {
+    if bytes.len() > MOST_BYTES {
+        return Err(Error::new(format!("{what} may be at most {} MB", MOST_BYTES >> 20)));
+    }
+    let refuse = |cause: &dyn std::fmt::Display| Error::new(format!("this is not {what}: {cause}"));
+    if [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| bytes.starts_with(*mark)) {
+        return Err(refuse(&"it has been saved as UTF-16, and must be UTF-8"));
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut file: Value =
+        serde_json::from_slice(bytes).map_err(|error| match bytes.trim_ascii().first() {
+            Some(b'{') => Error::new(format!("this is damaged, if it is {what}: {error}")),
+            _ => refuse(&"it is not JSON"),
+        })?;
+    match (file["format"].as_u64(), file["kind"].as_str()) {
+        (Some(format), _) if format > FORMAT => {
+            return Err(Error::new(format!(
+                "this has format {format}, but this runtime reads format {FORMAT}; use a newer runtime"
+            )));
+        }
+        (Some(_), Some(own)) if own == kind => {}
+        _ => return Err(refuse(&format!("it lacks a `format`, or its `kind` is not \"{kind}\""))),
+    }
+    let stated = file.as_object_mut().and_then(|file| file.remove(CHECKSUM));
+    if stated != Some(checksum(&file).to_string().into()) {
+        return Err(Error::new(format!(
+            "this is {what} that was damaged or edited: its checksum does not fit"
+        )));
+    }
+    serde_json::from_value(file).map_err(|error| refuse(&format!("{error}; it may need a newer runtime")))
+}
+
+fn checksum(value: &Value) -> Digest {
+    let of = |tag: u64, words: &mut dyn Iterator<Item = u64>| {
+        let mut digest = Digest(tag);
+        words.for_each(|word| digest.word(word));
+        digest
+    };
+    match value {
+        Value::Null => Digest(1),
+        Value::Bool(holds) => Digest(2 + u64::from(*holds)),
+        Value::Number(number) => of(4, &mut number.as_f64().map(f64::to_bits).into_iter()),
+        Value::String(text) => of(5, &mut text.bytes().map(u64::from)),
+        Value::Array(items) => of(6, &mut items.iter().map(|item| checksum(item).0)),
+        Value::Object(entries) => {
+            let entries = entries
+                .iter()
+                .map(|(key, value)| of(7, &mut [Digest::of_text(key).0, checksum(value).0].into_iter()));
+            Digest(entries.fold(8, |sum, entry| sum.wrapping_add(entry.0)))
+        }
+    }
+}
