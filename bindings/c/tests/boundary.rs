@@ -42,7 +42,9 @@ fn team() -> (*mut SparrerBrain, [*mut SparrerAgent; 3]) {
     let (mut brain, mut team) = (null_mut(), [null_mut(); 3]);
     unsafe {
         ok(sparrer_brain_load(EXPORT.as_ptr().cast(), EXPORT.len(), &mut brain));
-        (0..).zip(&mut team).for_each(|(seat, agent)| ok(sparrer_agent_new(brain, 1, seat, c"".as_ptr(), agent)));
+        (0..)
+            .zip(&mut team)
+            .for_each(|(seat, agent)| ok(sparrer_agent_new(brain, 1, seat, c"".as_ptr(), agent)));
     }
     (brain, team)
 }
@@ -108,7 +110,9 @@ fn each_null_pointer_is_an_error_that_names_it() {
 #[test]
 fn numbers_that_stand_for_nothing_are_errors() {
     let ((brain, [agent, ..]), numbers) = (team(), [0.0; 6]);
-    let refused = |result, words: &str| assert!(result == SparrerResult::SparrerError && error().contains(words), "{}", error());
+    let refused = |result, words: &str| {
+        assert!(result == SparrerResult::SparrerError && error().contains(words), "{}", error())
+    };
     unsafe {
         let (mut commands, mut recorder) = (zeroed(), null_mut());
         ok(sparrer_recorder_new(&mut recorder));
@@ -119,8 +123,14 @@ fn numbers_that_stand_for_nothing_are_errors() {
         refused(sparrer_agent_hear(agent, &SparrerOrder { to: 3, ..zeroed() }), "no SparrerAudience");
         refused(sparrer_agent_set_tactic(agent, c"\xff".as_ptr()), "not UTF-8");
         refused(sparrer_brain_name(brain, 7, 0, &mut null()), "no SparrerNamed");
-        refused(sparrer_recorder_mark(recorder, SPARRER_LINE, numbers.as_ptr(), 3, c"".as_ptr()), "3 numbers");
-        refused(sparrer_recorder_entity(recorder, 0, c"".as_ptr(), c"".as_ptr(), f64::NAN, 0.0, 0.0), "finite");
+        refused(
+            sparrer_recorder_mark(recorder, SPARRER_LINE, numbers.as_ptr(), 3, c"".as_ptr()),
+            "3 numbers",
+        );
+        refused(
+            sparrer_recorder_entity(recorder, 0, c"".as_ptr(), c"".as_ptr(), f64::NAN, 0.0, 0.0),
+            "finite",
+        );
         refused(sparrer_recorder_add(recorder, agent), "tracing");
         refused(sparrer_recorder_text(recorder, &mut null()), "needs an agent");
         ok(sparrer_recorder_end_frame(recorder, 1.0));
@@ -133,13 +143,16 @@ fn play(team: &mut [*mut SparrerAgent; 3], updates: std::ops::Range<u64>) -> u32
     let mut goals = 0;
     for update in updates {
         for (seat, &agent) in (0..).zip(&*team) {
-            let draw = |purpose: u64, pace: u64| sparrer_runtime::Seed(seat).at(purpose).at(update / pace).fraction();
+            let draw = |purpose: u64, pace: u64| {
+                sparrer_runtime::Seed(seat).at(purpose).at(update / pace).fraction()
+            };
             let (count, range) = ((3.0 * draw(1, 9)).floor(), |id| 1.0 + 20.0 * draw(id, 4));
             let senses = [draw(0, 5), 9.0, 1.0, 1.0, count, 2.0, range(2), 0.0, 1.0, range(3), 1.0];
             unsafe {
                 let (mut commands, mut goal): (SparrerCommands, SparrerScore) = zeroed();
                 ok(sparrer_agent_update(agent, senses.as_ptr(), 5 + 3 * count as usize, &mut commands));
-                (0..commands.count).for_each(|index| ok(sparrer_agent_report(agent, index, (2.4 * draw(4, 1)) as u32)));
+                (0..commands.count)
+                    .for_each(|index| ok(sparrer_agent_report(agent, index, (2.4 * draw(4, 1)) as u32)));
                 ok(sparrer_agent_goal(agent, &mut goal));
                 ok(sparrer_agent_scores(agent, &mut zeroed()));
                 ok(sparrer_agent_orders(agent, &mut zeroed()));

@@ -100,9 +100,9 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     if name.len() > LONGEST_NAME {
         return None;
     }
-    let name = name.to_lowercase();
+    let name = name.to_ascii_lowercase();
     let slips = |other: &str| {
-        let other = other.to_lowercase();
+        let other = other.to_ascii_lowercase();
         let is_part =
             name.len() > 2 && (other.starts_with(&name) || other.rsplit(['.', '_']).next() == Some(&name));
         let distance = strsim::osa_distance(&name, &other);
@@ -115,8 +115,13 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// The mend for an unknown name: the closest known one, or else the choices.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggest_among(name, &mut known.into_iter())
+}
+
+/// Compiled once, and not for each caller's iterator.
+fn suggest_among(name: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     const MOST_LISTED: usize = 40;
-    let known: Vec<&str> = known.into_iter().unique().collect();
+    let known: Vec<&str> = known.unique().collect();
     match closest(name, known.iter().copied()) {
         Some(other) => format!("did you mean `{other}`?"),
         None if known.is_empty() => "there are none to choose from".into(),

@@ -63,13 +63,17 @@ impl Routine {
 #[inline(never)]
 fn execute(routine: &Routine, readings: &[f64], registers: &mut [f64]) -> Result<(), usize> {
     for Instruction { opcode, operands, result } in &routine.instructions {
-        let operand = |index: usize| registers[operands[index] as usize];
         registers[*result as usize] = match *opcode {
-            Opcode::Apply(op) => op.apply(operand),
+            Opcode::Apply(op) => op.apply(
+                #[inline(always)]
+                |index| registers[operands[index] as usize],
+            ),
             Opcode::Call => routine.calls[operands[0] as usize].run(readings, registers),
-            Opcode::Field if operand(0).is_nan() => [f64::NAN, 0.0][operands[2] as usize],
-            Opcode::Field => readings[operand(0) as i32 as usize + operands[1] as usize],
-            Opcode::Require if operand(0) == 0.0 => return Err(operands[1] as usize),
+            Opcode::Field => match registers[operands[0] as usize] {
+                handle if handle.is_nan() => [f64::NAN, 0.0][operands[2] as usize],
+                handle => readings[handle as i32 as usize + operands[1] as usize],
+            },
+            Opcode::Require if registers[operands[0] as usize] == 0.0 => return Err(operands[1] as usize),
             Opcode::Require => continue,
         };
     }

@@ -62,7 +62,9 @@ macro_rules! functions {
             pub(crate) fn apply(self, argument: impl Fn(usize) -> f64) -> f64 {
                 match self {
                     $(Op::$op => {
-                        let [$($argument),+] = std::array::from_fn(&argument);
+                        // A build for size would not inline `array::from_fn`.
+                        let mut taken = 0;
+                        $(taken += 1; let $argument = argument(taken - 1);)+
                         $value
                     })+
                 }

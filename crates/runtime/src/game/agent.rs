@@ -253,7 +253,7 @@ impl Agent {
     /// and so do goals of the same name and shape, the tactic, and the params that were set, as far as the new brain has them.
     pub fn set_brain(&mut self, brain: &Brain) -> Result<()> {
         if brain.layout() != self.brain.layout() || brain.period() != self.brain.period() {
-            let [new, old] = [brain, &self.brain].map(|brain| &brain.0.export.name);
+            let [new, old] = [brain, &self.brain].map(|brain| &brain.0.name);
             return Err(Error::new(format!(
                 "{new} cannot replace {old}: their senses, actions or periods differ"
             )));

@@ -10,15 +10,16 @@ use std::sync::Arc;
 const KIND: &str = "brain";
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Export {
-    pub name: String,
+struct Export {
+    name: String,
     /// With a copy of each file that it uses.
     text: String,
     role: RoleTable,
     /// Only where the role lets a brain have a model.
     minds: Option<Minded>,
-    /// What its recordings are drawn on. The runtime only hands it on.
-    pub backdrop: Value,
+    /// What its recordings are drawn on. The runtime only hands it on, from the file.
+    #[serde(skip_deserializing)]
+    backdrop: Value,
 }
 
 /// The list of the things that have minds, and their field that takes the predicted goal.
@@ -29,7 +30,9 @@ struct Minded {
 }
 
 pub(super) struct Loaded {
-    pub export: Export,
+    pub name: String,
+    /// All of the export.
+    pub file: Value,
     pub checked: Arc<sparrer_lang::Brain>,
     pub layout: Layout,
 }
@@ -67,31 +70,21 @@ impl Export {
         let (line, column) = line_and_column(&self.text, error.span().unwrap_or_default().start);
         Error::new(format!("{}:{line}:{column}: {}", self.name, Error::of(error)))
     }
-
-    fn load(self) -> Result<Brain> {
-        let role = Arc::new(self.role()?);
-        let checked = sparrer_lang::Brain::load(&self.text, &[role])
-            .map_err(|mut all| self.fault(all.swap_remove(0)))?;
-        checked.check_runnable().map_err(|error| self.fault(error))?;
-        // Compiled now, so that no update has to wait for that.
-        checked.plan();
-        checked.model.iter().for_each(|model| _ = model.brain.plan());
-        Ok(Brain(Arc::new(Loaded {
-            export: self,
-            layout: Layout::of(&checked.role),
-            checked: Arc::new(checked),
-        })))
-    }
-
-    pub fn sealed(&self) -> Value {
-        sealed::seal(KIND, self)
-    }
 }
 
 impl Brain {
     /// From the bytes of a file that `sparrer export` wrote.
     pub fn load(export: &[u8]) -> Result<Brain> {
-        sealed::open::<Export>(KIND, "an exported brain", export)?.load()
+        let file = sealed::open(KIND, "an exported brain", export)?;
+        let export: Export = sealed::read(&file)?;
+        let checked = sparrer_lang::Brain::load(&export.text, &[Arc::new(export.role()?)])
+            .map_err(|mut all| export.fault(all.swap_remove(0)))?;
+        checked.check_runnable().map_err(|error| export.fault(error))?;
+        // Compiled now, so that no update has to wait for that.
+        checked.plan();
+        checked.model.iter().for_each(|model| _ = model.brain.plan());
+        let layout = Layout::of(&checked.role);
+        Ok(Brain(Arc::new(Loaded { name: export.name, file, checked: Arc::new(checked), layout })))
     }
 
     /// The time between two updates of an agent, in the role's base unit.
@@ -133,7 +126,7 @@ impl Brain {
     /// Refuses a brain that has other senses or actions than the typed names were written for.
     pub fn check_layout(&self, layout: &str) -> Result<()> {
         let refusal = || {
-            let name = &self.0.export.name;
+            let name = &self.0.name;
             Error::new(format!(
                 "{name} has other senses or actions than the game was built for; export both again"
             ))
@@ -148,11 +141,12 @@ impl Brain {
     pub fn of(name: &str, brain: &sparrer_lang::Brain, backdrop: Value) -> Result<Brain> {
         let minds = brain.role.others.map(|Others { list, intent, .. }| Minded { list, intent });
         let (text, role) = (brain.text.to_string(), brain.role.table.clone());
-        Export { name: name.into(), text, role, minds, backdrop }.load()
+        let export = sealed::json(&Export { name: name.into(), text, role, minds, backdrop });
+        Brain::load(sealed::seal(KIND, &export).as_bytes())
     }
 
     pub fn to_export(&self) -> String {
-        format!("{:#}\n", self.0.export.sealed())
+        format!("{:#}\n", self.0.file)
     }
 
     pub fn checked(&self) -> &sparrer_lang::Brain {
@@ -162,6 +156,6 @@ impl Brain {
 
 impl std::fmt::Debug for Brain {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_tuple("Brain").field(&self.0.export.name).finish()
+        out.debug_tuple("Brain").field(&self.0.name).finish()
     }
 }

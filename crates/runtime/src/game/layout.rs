@@ -4,6 +4,7 @@
 use super::{Error, Result};
 use crate::{Digest, Senses};
 use sparrer_lang::{Kind, Role, Type};
+use std::ops::Range;
 
 const MOST_NUMBERS: usize = 1_000_000;
 
@@ -12,8 +13,8 @@ pub struct Layout {
     pub sensors: Vec<String>,
     /// The slots of the bools among those.
     bools: Vec<usize>,
-    /// The slot of each sensor that names a thing, and that thing's readings while it is not known.
-    things: Vec<(usize, Vec<f64>)>,
+    /// The slots of each sensor that names a thing.
+    things: Vec<Range<usize>>,
     lists: Vec<List>,
     /// Stands for all that a game's code depends on: the order, names and types of senses and actions.
     pub digest: String,
@@ -73,10 +74,7 @@ impl Layout {
         for sensor in &role.sensors {
             if let (Type::Handle(kind), slot) = (sensor.ty, usize::from(sensor.slot)) {
                 sensors[slot].clone_from(&sensor.name);
-                things.push((
-                    slot,
-                    [f64::NAN].into_iter().chain(role.kinds[usize::from(kind)].unknown()).collect(),
-                ));
+                things.push(slot..slot + role.kinds[usize::from(kind)].width());
             }
         }
         let lists = role.lists.iter().map(|(name, kind)| {
@@ -95,14 +93,14 @@ impl Layout {
         let (sensors, mut rest) = fitting.ok_or_else(|| self.miscount(numbers))?;
         let Senses { readings, lists, .. } = senses;
         readings.extend_from_slice(sensors);
-        settle_bools(&self.bools, readings);
-        for (slot, unknown) in &self.things {
-            match readings[*slot] {
-                id if id.is_nan() => readings[*slot..][..unknown.len()].copy_from_slice(unknown),
+        for slots in &self.things {
+            match readings[slots.start] {
+                id if id.is_nan() => readings[slots.clone()].fill(f64::NAN),
                 id if is_whole(id) => {}
-                id => return Err(bad_id(&self.sensors[slot - Role::COMMON_SLOTS], id)),
+                id => return Err(bad_id(&self.sensors[slots.start - Role::COMMON_SLOTS], id)),
             }
         }
+        settle_bools(&self.bools, readings);
         for list in &self.lists {
             let (&count, after) = rest.split_first().ok_or_else(|| self.miscount(numbers))?;
             let length = (count as usize).checked_mul(list.width).filter(|_| is_whole(count));

@@ -1,7 +1,7 @@
 //! What a game draws into its recording, in the form that recordings have.
 
+use super::sealed::json;
 use super::{Error, Result};
-use serde_json::{Value, json};
 
 /// The figure of a mark. Lengths are in the role's base unit, and angles in radians.
 #[derive(Clone, Copy, Debug)]
@@ -29,30 +29,37 @@ pub(super) fn check_finite(numbers: &[f64]) -> Result<()> {
 }
 
 impl Outline<'_> {
-    pub(super) fn to_mark(self, label: &str) -> Result<Value> {
-        let mark = |[x, y]: [f64; 2], outline: Value| {
-            check_finite(&[x, y]).map(|()| json!({ "label": label, "x": x, "y": y, "outline": outline }))
+    /// As JSON.
+    pub(super) fn to_mark(self, label: &str) -> Result<String> {
+        let through = |name: &str, points: &[[f64; 2]]| {
+            let mean = |axis: usize| points.iter().map(|point| point[axis] / points.len() as f64).sum();
+            ([mean(0), mean(1)], format!(r#"{{"{name}":{}}}"#, json(&points)))
         };
-        let middle = |points: &[[f64; 2]]| {
-            [0, 1].map(|axis| points.iter().map(|point| point[axis] / points.len() as f64).sum())
-        };
-        match self {
-            Outline::Line([]) | Outline::Polygon([]) => Err(Error::new("a line or a polygon needs a point")),
-            Outline::Point(place) => mark(place, "point".into()),
-            Outline::Line(points) => mark(middle(points), json!({ "line": points })),
-            Outline::Polygon(corners) => mark(middle(corners), json!({ "polygon": corners })),
-            Outline::Circle { centre, radius } => {
-                Outline::Sector { centre, radius, heading: 0.0, half_angle: std::f64::consts::PI }
-                    .to_mark(label)
+        let ([x, y], outline) = match self {
+            Outline::Line([]) | Outline::Polygon([]) => {
+                return Err(Error::new("a line or a polygon needs a point"));
             }
-            Outline::Sector { radius, .. } if radius < 0.0 => Err(Error::new("a radius must be at least 0")),
+            Outline::Point(place) => (place, json(&"point")),
+            Outline::Line(points) => through("line", points),
+            Outline::Polygon(corners) => through("polygon", corners),
+            Outline::Circle { centre, radius } => {
+                return Outline::Sector { centre, radius, heading: 0.0, half_angle: std::f64::consts::PI }
+                    .to_mark(label);
+            }
+            Outline::Sector { radius, .. } if radius < 0.0 => {
+                return Err(Error::new("a radius must be at least 0"));
+            }
             Outline::Sector { centre, radius, heading, half_angle } => {
                 check_finite(&[radius, heading, half_angle])?;
-                mark(
+                (
                     centre,
-                    json!({ "sector": { "radius": radius, "heading": heading, "half_angle": half_angle } }),
+                    format!(
+                        r#"{{"sector":{{"radius":{radius:?},"heading":{heading:?},"half_angle":{half_angle:?}}}}}"#
+                    ),
                 )
             }
-        }
+        };
+        check_finite(&[x, y])?;
+        Ok(format!(r#"{{"label":{},"x":{x:?},"y":{y:?},"outline":{outline}}}"#, json(&label)))
     }
 }

@@ -21,6 +21,7 @@ mod agent;
 mod brain;
 mod layout;
 mod marks;
+mod reader;
 mod recorder;
 mod saved;
 mod sealed;

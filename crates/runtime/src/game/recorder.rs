@@ -3,13 +3,12 @@
 
 use super::marks::{Outline, check_finite};
 use super::saved::Deciding;
-use super::{Agent, Brain, Error, Result, sealed};
+use super::sealed::{FORMAT, json};
+use super::{Agent, Brain, Error, Result};
 use crate::Digest;
-use serde_json::{Map, Value, json};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const MOST_SEATS: u32 = 10_000;
+const MOST_SEATS: usize = 10_000;
 const MOST_SIDES: usize = 16;
 const MOST_BYTES: usize = 256 << 20;
 /// What is said to play a seat that no agent has, and its side if it was drawn with none.
@@ -21,10 +20,9 @@ const NO_SIDE: &str = "others";
 pub struct Recorder {
     brains: Vec<Brain>,
     sides: Vec<Side>,
-    seats: BTreeMap<u32, Seat>,
-    /// The side of each entity whose id could be a seat.
-    drawn_sides: BTreeMap<u32, usize>,
-    seed: u64,
+    /// By id, up to the highest that has been added or drawn.
+    seats: Vec<Seat>,
+    seed: Option<u64>,
     frame: Frame,
     /// Those that have been ended, a line each.
     lines: String,
@@ -32,6 +30,7 @@ pub struct Recorder {
     last_time: Option<f64>,
 }
 
+#[derive(Clone)]
 struct Side {
     name: String,
     /// One that its agents play, by its index.
@@ -39,21 +38,43 @@ struct Side {
     seats: usize,
 }
 
+#[derive(Default)]
 struct Seat {
-    name: String,
-    side: usize,
-    /// What the header says of it.
-    row: Value,
-    /// Its brain's index and its state, after its last recorded update.
-    latest: Option<(usize, Deciding)>,
+    side: Option<usize>,
+    played: Option<Box<Played>>,
 }
 
+struct Played {
+    name: String,
+    /// What the header says of it.
+    row: String,
+    /// After its last recorded update: the frame, its brain's index, and its state.
+    latest: Option<(u64, usize, Deciding)>,
+}
+
+/// Its parts are JSON objects. Those of entities and events lack their ends, which are known only at the frame's.
 #[derive(Default)]
 struct Frame {
-    updates: BTreeMap<u32, Value>,
-    entities: BTreeMap<u32, Value>,
-    marks: Vec<Value>,
-    events: Vec<Value>,
+    updates: Vec<String>,
+    entities: Vec<(u32, Option<usize>, String)>,
+    marks: Vec<String>,
+    events: Vec<String>,
+}
+
+fn joined(parts: &mut dyn Iterator<Item = String>) -> String {
+    parts.collect::<Vec<_>>().join(",")
+}
+
+impl Side {
+    /// The name of one more seat, as JSON.
+    fn next_seat(&mut self) -> String {
+        self.seats += 1;
+        json(&&*format!("{}.{}", self.name, self.seats))
+    }
+}
+
+fn seat_row(id: usize, seat: &str, brain: &str, tactic: &str) -> String {
+    format!(r#"{{"id":{id},"seat":{seat},"brain":{},"tactic":{}}}"#, json(&brain), json(&tactic))
 }
 
 impl Recorder {
@@ -63,59 +84,65 @@ impl Recorder {
 
     /// Adds an agent's last update to this frame. The agent must be [tracing](Agent::set_tracing).
     pub fn add(&mut self, agent: &Agent) -> Result<()> {
-        let (traced, senses) = (agent.traced()?, &agent.senses);
-        if self.frame.updates.contains_key(&agent.seat) {
-            return Err(Error::new(format!("the seat {} is in this frame already", agent.seat)));
-        }
+        let (traced, senses, frame) = (agent.traced()?, &agent.senses, self.frames);
         let (brain, seat) = self.seat_of(agent)?;
-        let commands = agent.commands().map(|it| json!({ "action": it.name, "arguments": it.arguments }));
-        let mut update = json!({
-            "seat": seat.name,
-            "readings": senses.readings,
-            "lists": senses.lists.iter().map(|list| json!([list.start, list.end])).collect::<Value>(),
-            "statuses": traced.statuses,
-            "commands": commands.collect::<Value>(),
-            "trace": traced.trace,
-        });
-        let earlier = seat.latest.replace((brain, traced.before.after(agent)));
-        if earlier.is_none_or(|(played, state)| played != brain || state != traced.before) {
-            update["start"] = json!({ "export": brain, "agent": traced.before.sealed() });
-        }
-        self.frame.updates.insert(agent.seat, update);
+        let start = match &seat.latest {
+            Some((last, ..)) if *last == frame => {
+                return Err(Error::new(format!("the seat {} is in this frame already", agent.seat)));
+            }
+            Some((_, played, state)) if *played == brain && *state == traced.before => String::new(),
+            _ => format!(r#","start":{{"export":{brain},"agent":{}}}"#, traced.before.sealed()),
+        };
+        seat.latest = Some((frame, brain, traced.before.after(agent)));
+        let mut commands = agent
+            .commands()
+            .map(|it| format!(r#"{{"action":{},"arguments":{}}}"#, json(&it.name), json(&it.arguments)));
+        let update = format!(
+            r#"{{"seat":{},"readings":{},"lists":[{}],"statuses":{},"commands":[{}],"trace":{}{start}}}"#,
+            seat.name,
+            json(&&senses.readings[..]),
+            joined(&mut senses.lists.iter().map(|list| format!("[{},{}]", list.start, list.end))),
+            json(&traced.statuses),
+            joined(&mut commands),
+            json(&traced.trace),
+        );
+        self.frame.updates.push(update);
         Ok(())
     }
 
+    fn seat(&mut self, id: u32) -> Option<&mut Seat> {
+        let id = Some(id as usize).filter(|id| *id < MOST_SEATS)?;
+        self.seats.resize_with(self.seats.len().max(id + 1), Seat::default);
+        self.seats.get_mut(id)
+    }
+
     /// With the index of its brain.
-    fn seat_of(&mut self, agent: &Agent) -> Result<(usize, &mut Seat)> {
-        if agent.seat >= MOST_SEATS {
-            return Err(Error::new(format!("a seat that is recorded must be below {MOST_SEATS}")));
-        }
-        let side = match self.seats.get(&agent.seat) {
-            Some(seat) => seat.side,
-            None if agent.side.is_empty() => self.side(agent.brain.checked().role.name())?,
-            None => self.side(&agent.side)?,
+    fn seat_of(&mut self, agent: &Agent) -> Result<(usize, &mut Played)> {
+        let refusal = || Error::new(format!("a seat that is recorded must be below {MOST_SEATS}"));
+        let side = match self.seat(agent.seat).ok_or_else(refusal)? {
+            Seat { side: Some(side), played: Some(_) } => *side,
+            _ if agent.side.is_empty() => self.side(agent.brain.checked().role.name())?,
+            _ => self.side(&agent.side)?,
         };
-        let Side { name, brain: first, seats } = &mut self.sides[side];
-        if first.is_some_and(|first| self.brains[first].layout() != agent.brain.layout()) {
+        let (seat, own) = (&mut self.seats[agent.seat as usize], &mut self.sides[side]);
+        if own.brain.is_some_and(|first| self.brains[first].layout() != agent.brain.layout()) {
             return Err(Error::new(format!(
-                "the agents of the side `{name}` must have one role to be recorded"
+                "the agents of the side `{}` must have one role to be recorded",
+                own.name
             )));
         }
         let known = self.brains.iter().position(|known| Arc::ptr_eq(&known.0, &agent.brain.0));
         let brain = known.unwrap_or(self.brains.len());
         self.brains.extend(known.is_none().then(|| agent.brain.clone()));
-        first.get_or_insert(brain);
-        if self.seats.is_empty() {
-            self.seed = agent.seed.0;
-        }
-        let seat = self.seats.entry(agent.seat).or_insert_with(|| {
-            *seats += 1;
-            let (name, brain) = (format!("{name}.{seats}"), &agent.brain.0.export.name);
-            let params: Map<_, _> = agent.settings.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-            let row = json!({ "id": agent.seat, "seat": name, "brain": brain, "tactic": agent.tactic, "params": params });
-            Seat { name, side, row, latest: None }
+        own.brain.get_or_insert(brain);
+        self.seed.get_or_insert(agent.seed.0);
+        seat.side = Some(side);
+        let played = seat.played.get_or_insert_with(|| {
+            let name = own.next_seat();
+            let row = seat_row(agent.seat as usize, &name, &agent.brain.0.name, &agent.tactic);
+            Box::new(Played { name, row, latest: None })
         });
-        Ok((brain, seat))
+        Ok((brain, played))
     }
 
     /// A seat's name, such as `guards.2`, counts as its side's.
@@ -131,16 +158,22 @@ impl Recorder {
         Ok(self.sides.len() - 1)
     }
 
-    /// Draws a thing that moves. An agent's has the agent's seat as its id. The shape is any word, and the side may be empty.
+    /// Draws a thing that moves, once in a frame. An agent's has the agent's seat as its id. The shape is any word, and the side may be empty.
     pub fn entity(&mut self, id: u32, shape: &str, side: &str, [x, y]: [f64; 2], heading: f64) -> Result<()> {
         check_finite(&[x, y, heading])?;
-        let mut entity = json!({ "id": id, "shape": shape, "x": x, "y": y, "heading": heading, "speed": 0 });
-        if !side.is_empty() {
-            let side = self.side(side)?;
-            entity["side"] = side.into();
-            self.drawn_sides.extend((id < MOST_SEATS).then_some((id, side)));
+        let place = self.frame.entities.partition_point(|entity| entity.0 < id);
+        if self.frame.entities.get(place).is_some_and(|entity| entity.0 == id) {
+            return Err(Error::new(format!("the entity {id} is in this frame already")));
         }
-        self.frame.entities.insert(id, entity);
+        let side = (!side.is_empty()).then(|| self.side(side)).transpose()?;
+        if let Some(seat) = self.seat(id) {
+            seat.side = seat.side.or(side);
+        }
+        let entity = format!(
+            r#"{{"id":{id},"shape":{},"x":{x:?},"y":{y:?},"heading":{heading:?},"speed":0"#,
+            json(&shape)
+        );
+        self.frame.entities.insert(place, (id, side, entity));
         Ok(())
     }
 
@@ -151,7 +184,7 @@ impl Recorder {
 
     /// Notes what one entity did to another. The kind is any word.
     pub fn event(&mut self, kind: &str, actor: u32, target: u32) {
-        self.frame.events.push(json!({ "kind": kind, "actor": actor, "target": target }));
+        self.frame.events.push(format!(r#"{{"kind":{},"actor":{actor},"target":{target}"#, json(&kind)));
     }
 
     /// The time is in the role's base unit, and later than that of the last frame.
@@ -161,23 +194,29 @@ impl Recorder {
                 "a frame's time must be finite and later than the last one's, which {time} is not"
             )));
         }
-        let Frame { updates, mut entities, marks, mut events } = std::mem::take(&mut self.frame);
+        let Frame { updates, entities, marks, events } = std::mem::take(&mut self.frame);
         if self.lines.len() > MOST_BYTES {
             return Err(Error::new(format!(
                 "the recording is full at {} MB; write it, and begin another",
                 MOST_BYTES >> 20
             )));
         }
-        events.iter_mut().for_each(|event| event["time"] = time.into());
-        for (id, entity) in &mut entities {
-            self.seats.get(id).inspect(|seat| entity["side"] = seat.side.into());
-        }
-        let [entities, seats] = [entities, updates].map(|all| all.into_values().collect::<Value>());
-        let frame = json!({
-            "kind": "frame", "tick": self.frames, "time": time,
-            "entities": entities, "marks": marks, "events": events, "seats": seats,
+        let mut entities = entities.iter().map(|(id, drawn, entity)| {
+            let played = self.seats.get(*id as usize).filter(|seat| seat.played.is_some());
+            match played.map_or(*drawn, |seat| seat.side) {
+                Some(side) => format!(r#"{entity},"side":{side}}}"#),
+                None => format!("{entity}}}"),
+            }
         });
-        self.lines += &format!("{frame}\n");
+        let line = format!(
+            r#"{{"kind":"frame","tick":{},"time":{time:?},"entities":[{}],"marks":[{}],"events":[{}],"seats":[{}]}}"#,
+            self.frames,
+            joined(&mut entities),
+            marks.join(","),
+            joined(&mut events.iter().map(|event| format!(r#"{event},"time":{time:?}}}"#))),
+            updates.join(","),
+        );
+        self.lines.extend([&line, "\n"]);
         (self.frames, self.last_time) = (self.frames + 1, Some(time));
         Ok(())
     }
@@ -185,48 +224,39 @@ impl Recorder {
     /// The frames that have been ended, as the text of a `.jsonl` file. The recording can go on afterwards.
     pub fn text(&self) -> Result<String> {
         let first = self.brains.first().filter(|_| self.frames > 0);
-        let header = self.header(
-            first.ok_or_else(|| Error::new("a recording needs an agent, and a frame that has been ended"))?,
+        let first =
+            first.ok_or_else(|| Error::new("a recording needs an agent, and a frame that has been ended"))?;
+        let (ticks, digest) = (self.frames, Digest::of_text(&self.lines));
+        let result = format!(
+            r#"{{"kind":"result","ticks":{ticks},"timed_out":false,"metrics":{{}},"digest":"{digest}","warnings":[]}}"#
         );
-        let digest = Digest::of_text(&self.lines).to_string();
-        let result = json!({ "kind": "result", "ticks": self.frames, "timed_out": false, "metrics": {}, "digest": digest, "warnings": [] });
-        Ok(format!("{header}\n{}{result}\n", self.lines))
+        Ok(format!("{}\n{}{result}\n", self.header(first), self.lines))
     }
 
-    fn header(&self, first: &Brain) -> Value {
-        let mut sides: Vec<_> = self.sides.iter().map(|side| (&*side.name, side.brain, side.seats)).collect();
-        let seats = (0..=self.seats.keys().last().copied().unwrap_or(0)).map(|id| {
-            self.seats.get(&id).map(|seat| seat.row.clone()).unwrap_or_else(|| {
-                let side = self
-                    .drawn_sides
-                    .get(&id)
-                    .copied()
-                    .or_else(|| sides.iter().position(|it| it.0 == NO_SIDE));
-                let side = side.unwrap_or(sides.len());
-                sides.extend((side == sides.len()).then_some((NO_SIDE, None, 0)));
-                sides[side].2 += 1;
-                let name = format!("{}.{}", sides[side].0, sides[side].2);
-                json!({ "id": id, "seat": name, "brain": THE_GAME, "tactic": sparrer_lang::Brain::NEUTRAL })
-            })
-        });
-        let seats: Value = seats.collect();
-        let sides = sides.iter().map(|(name, brain, _)| {
-            json!({ "name": name, "role": brain.map_or(first, |brain| &self.brains[brain]).checked().role.table })
-        });
-        let texts =
-            self.brains.iter().map(|brain| (brain.0.export.name.clone(), json!(*brain.checked().text)));
-        let backdrop = &first.0.export.backdrop;
-        json!({
-            "format": sealed::FORMAT,
-            "kind": "header",
-            "seed": self.seed,
-            "scenario": {},
-            "tick_length": first.period(),
-            "backdrop": backdrop,
-            "sides": sides.collect::<Value>(),
-            "seats": seats,
-            "brains": texts.collect::<Map<_, _>>(),
-            "exports": self.brains.iter().map(|brain| brain.0.export.sealed()).collect::<Value>(),
-        })
+    fn header(&self, first: &Brain) -> String {
+        let mut sides = self.sides.clone();
+        let count = self.seats.iter().rposition(|seat| seat.played.is_some()).map_or(0, |last| last + 1);
+        let seats = joined(&mut self.seats[..count].iter().enumerate().map(|(id, seat)| {
+            if let Some(played) = &seat.played {
+                return played.row.clone();
+            }
+            let side = seat
+                .side
+                .or_else(|| sides.iter().position(|side| side.name == NO_SIDE))
+                .unwrap_or(sides.len());
+            sides.extend((side == sides.len()).then(|| Side { name: NO_SIDE.into(), brain: None, seats: 0 }));
+            seat_row(id, &sides[side].next_seat(), THE_GAME, sparrer_lang::Brain::NEUTRAL)
+        }));
+        let sides = joined(&mut sides.iter().map(|Side { name, brain, .. }| {
+            let role = &brain.map_or(first, |brain| &self.brains[brain]).0.file["role"];
+            format!(r#"{{"name":{},"role":{}}}"#, json(&&**name), json(role))
+        }));
+        format!(
+            r#"{{"format":{FORMAT},"kind":"header","seed":{},"scenario":{{}},"tick_length":{:?},"backdrop":{},"sides":[{sides}],"seats":[{seats}],"brains":{{}},"exports":[{}]}}"#,
+            self.seed.unwrap_or(0),
+            first.period(),
+            json(&first.0.file["backdrop"]),
+            joined(&mut self.brains.iter().map(|brain| json(&brain.0.file))),
+        )
     }
 }

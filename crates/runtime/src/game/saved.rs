@@ -22,7 +22,6 @@ pub(super) struct Deciding {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
 struct Pending {
     clock: u64,
     statuses: Vec<Status>,
@@ -54,8 +53,8 @@ impl Deciding {
     }
 
     /// As a saved agent that nothing has been put to.
-    pub fn sealed(&self) -> serde_json::Value {
-        sealed::seal(KIND, &Saved { agent: self.clone(), pending: Pending::default() })
+    pub fn sealed(&self) -> String {
+        sealed::seal(KIND, &sealed::json(&Saved { agent: self.clone(), pending: Pending::default() }))
     }
 }
 
@@ -94,13 +93,13 @@ impl Agent {
             minds: minds.collect(),
             intents: self.intents.iter().map(|&(id, goal)| (id, goal.and_then(name))).collect(),
         };
-        sealed::seal(KIND, &Saved { agent: self.deciding(), pending }).to_string()
+        sealed::seal(KIND, &sealed::json(&Saved { agent: self.deciding(), pending }))
     }
 
     /// With the same brain, it goes on exactly as the saved one would have. With a later one for the same role, it keeps the
     /// memories and params that still fit, and its place in each goal whose steps are written as they were.
     pub fn restore(brain: &Brain, saved: &[u8]) -> Result<Agent> {
-        let Saved { agent: old, pending } = sealed::open(KIND, "a saved agent", saved)?;
+        let Saved { agent: old, pending } = sealed::read(&sealed::open(KIND, "a saved agent", saved)?)?;
         let role = brain.checked().role.name();
         if old.role != role {
             return Err(Error::new(format!(

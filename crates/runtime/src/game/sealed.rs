@@ -1,6 +1,7 @@
 //! The envelope of an export and of a saved agent: JSON with a format, a kind and a checksum.
 //! The checksum is of the values, so other line ends, another layout or another order of keys do no harm.
 
+use super::reader::Reader;
 use super::{Error, Result};
 use crate::Digest;
 use serde::Serialize;
@@ -11,18 +12,20 @@ pub const FORMAT: u64 = 1;
 const MOST_BYTES: usize = 64 << 20;
 const CHECKSUM: &str = "checksum";
 
-/// `content` is a struct.
-pub fn seal(kind: &str, content: &impl Serialize) -> Value {
-    let mut file = serde_json::json!({ "format": FORMAT, "kind": kind });
-    if let (Value::Object(file), Ok(Value::Object(content))) = (&mut file, serde_json::to_value(content)) {
-        file.extend(content);
-    }
-    file[CHECKSUM] = checksum(&file).to_string().into();
-    file
+/// Of what has only texts as keys, which cannot fail.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+/// `content` is a JSON object that is not empty.
+pub fn seal(kind: &str, content: &str) -> String {
+    let open = format!(r#"{{"format":{FORMAT},"kind":"{kind}",{}"#, &content[1..content.len() - 1]);
+    let file = serde_json::from_slice(format!("{open}}}").as_bytes()).unwrap_or_default();
+    format!(r#"{open},"{CHECKSUM}":"{}"}}"#, checksum(&file))
 }
 
 /// `what` is the kind in words, as in "a saved agent".
-pub fn open<T: DeserializeOwned>(kind: &str, what: &str, bytes: &[u8]) -> Result<T> {
+pub fn open(kind: &str, what: &str, bytes: &[u8]) -> Result<Value> {
     if bytes.len() > MOST_BYTES {
         return Err(Error::new(format!("{what} may be at most {} MB", MOST_BYTES >> 20)));
     }
@@ -31,11 +34,10 @@ pub fn open<T: DeserializeOwned>(kind: &str, what: &str, bytes: &[u8]) -> Result
         return Err(refuse(&"it has been saved as UTF-16, and must be UTF-8"));
     }
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut file: Value =
-        serde_json::from_slice(bytes).map_err(|error| match bytes.trim_ascii().first() {
-            Some(b'{') => Error::new(format!("this is damaged, if it is {what}: {error}")),
-            _ => refuse(&"it is not JSON"),
-        })?;
+    let file: Value = serde_json::from_slice(bytes).map_err(|error| match bytes.trim_ascii().first() {
+        Some(b'{') => Error::new(format!("this is damaged, if it is {what}: {error}")),
+        _ => refuse(&"it is not JSON"),
+    })?;
     match (file["format"].as_u64(), file["kind"].as_str()) {
         (Some(format), _) if format > FORMAT => {
             return Err(Error::new(format!(
@@ -45,16 +47,23 @@ pub fn open<T: DeserializeOwned>(kind: &str, what: &str, bytes: &[u8]) -> Result
         (Some(_), Some(own)) if own == kind => {}
         _ => return Err(refuse(&format!("it lacks a `format`, or its `kind` is not \"{kind}\""))),
     }
-    let stated = file.as_object_mut().and_then(|file| file.remove(CHECKSUM));
-    if stated != Some(checksum(&file).to_string().into()) {
+    if file[CHECKSUM].as_str() != Some(&checksum(&file).to_string()) {
         return Err(Error::new(format!(
             "this is {what} that was damaged or edited: its checksum does not fit"
         )));
     }
-    serde_json::from_value(file).map_err(|error| refuse(&format!("{error}; it may need a newer runtime")))
+    Ok(file)
 }
 
-fn checksum(value: &Value) -> Digest {
+/// The content of a file that has been opened.
+pub fn read<T: DeserializeOwned>(file: &Value) -> Result<T> {
+    T::deserialize(Reader(file)).map_err(|error| {
+        Error::new(format!("its content is not understood, and may need a newer runtime: {error}"))
+    })
+}
+
+/// Of all but the checksum itself.
+pub fn checksum(value: &Value) -> Digest {
     let of = |tag: u64, words: &mut dyn Iterator<Item = u64>| {
         let mut digest = Digest(tag);
         words.for_each(|word| digest.word(word));
@@ -69,6 +78,7 @@ fn checksum(value: &Value) -> Digest {
         Value::Object(entries) => {
             let entries = entries
                 .iter()
+                .filter(|(key, _)| *key != CHECKSUM)
                 .map(|(key, value)| of(7, &mut [Digest::of_text(key).0, checksum(value).0].into_iter()));
             Digest(entries.fold(8, |sum, entry| sum.wrapping_add(entry.0)))
         }

@@ -63,7 +63,7 @@ impl Agent {
 
     /// The last update's trace, in JSON as recordings have it: why each goal was not eligible, the running steps, and the memories.
     pub fn trace(&self) -> Result<String> {
-        Ok(serde_json::json!(self.traced()?.trace).to_string())
+        Ok(super::sealed::json(&self.traced()?.trace))
     }
 
     pub(super) fn traced(&self) -> Result<&Traced> {

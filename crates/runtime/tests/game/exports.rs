@@ -20,12 +20,21 @@ fn the_first_formats_export_opens_whole() {
 #[test]
 fn an_export_survives_what_editors_and_version_control_do() {
     let text = String::from_utf8_lossy(EXPORT);
-    let mut entries: Vec<_> = serde_json::from_str::<serde_json::Map<_, _>>(&text).unwrap().into_iter().collect();
+    let mut entries: Vec<_> =
+        serde_json::from_str::<serde_json::Map<_, _>>(&text).unwrap().into_iter().collect();
     entries.reverse();
     let reordered: Vec<_> = entries.iter().map(|(key, value)| format!("{key:?}:{value}")).collect();
-    let forms = [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace("1.0", "1"), format!("{{{}}}", reordered.join(","))];
+    let forms = [
+        text.replace('\n', "\r\n"),
+        format!("\u{feff}{text}"),
+        text.replace("1.0", "1"),
+        format!("{{{}}}", reordered.join(",")),
+    ];
     for form in forms {
-        assert_eq!(Brain::load(form.as_bytes()).unwrap().to_export(), Brain::load(EXPORT).unwrap().to_export());
+        assert_eq!(
+            Brain::load(form.as_bytes()).unwrap().to_export(),
+            Brain::load(EXPORT).unwrap().to_export()
+        );
     }
 }
 
@@ -64,13 +73,22 @@ fn typed_names_are_refused_for_another_layout() {
 }
 
 fn resealed(mut file: Value) -> String {
-    file.as_object_mut().unwrap().remove("checksum");
-    crate::sealed::seal("", &file).to_string()
+    file["checksum"] = crate::sealed::checksum(&file).to_string().into();
+    file.to_string()
 }
 
 fn places(value: &Value, path: String, found: &mut Vec<String>) {
-    value.as_object().into_iter().flatten().for_each(|(key, inner)| places(inner, format!("{path}/{key}"), found));
-    value.as_array().into_iter().flatten().zip(0..).for_each(|(inner, at)| places(inner, format!("{path}/{at}"), found));
+    value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, inner)| places(inner, format!("{path}/{key}"), found));
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .zip(0..)
+        .for_each(|(inner, at)| places(inner, format!("{path}/{at}"), found));
     found.extend((!path.is_empty()).then_some(path));
 }
 
@@ -78,10 +96,35 @@ fn places(value: &Value, path: String, found: &mut Vec<String>) {
 pub fn forged(file: &[u8], changes: &[(Index, Index)]) -> String {
     let (mut file, mut paths): (Value, _) = (serde_json::from_slice(file).unwrap(), Vec::new());
     places(&file, String::new(), &mut paths);
-    let odd = json!([null, 0, 1, 2, -1, 65535, u32::MAX, u64::MAX, 1e308, 1e-308, "", "active", "completed", "failed", "inactive", [], {}]);
-    let values: Vec<Value> = paths.iter().flat_map(|path| file.pointer(path)).chain(odd.as_array().unwrap().iter().cycle().take(paths.len())).cloned().collect();
+    let odd = json!([
+        null,
+        0,
+        1,
+        2,
+        -1,
+        65535,
+        u32::MAX,
+        u64::MAX,
+        1e308,
+        1e-308,
+        "",
+        "active",
+        "completed",
+        "failed",
+        "inactive",
+        [],
+        {}
+    ]);
+    let values: Vec<Value> = paths
+        .iter()
+        .flat_map(|path| file.pointer(path))
+        .chain(odd.as_array().unwrap().iter().cycle().take(paths.len()))
+        .cloned()
+        .collect();
     for (path, value) in changes {
-        file.pointer_mut(path.get::<String>(&paths)).into_iter().for_each(|place| *place = value.get(&values).clone());
+        file.pointer_mut(path.get::<String>(&paths))
+            .into_iter()
+            .for_each(|place| *place = value.get(&values).clone());
     }
     resealed(file)
 }

@@ -1,17 +1,19 @@
 //! The interface that a game uses, in the role of the manual's sentry.
 
 mod exports;
-mod senses;
+#[path = "../../src/game/reader.rs"]
+mod reader;
+mod saving;
 #[allow(dead_code)]
 #[path = "../../src/game/sealed.rs"]
 mod sealed;
-mod saving;
+mod senses;
 mod teams;
 mod tuning;
 
 use sparrer_lang::{Others, Role};
-use sparrer_runtime::{Digest, Seed};
 use sparrer_runtime::game::{Agent, Brain, Error, Result, Status};
+use sparrer_runtime::{Digest, Seed};
 use std::sync::Arc;
 
 const NAN: f64 = f64::NAN;
@@ -35,7 +37,8 @@ fn brain(text: &str) -> Brain {
 
 /// Its intruders have an `intent` after `is_armed`.
 fn role_with_minds() -> Role {
-    let json = ROLE.replace(r#""type": "bool" }"#, r#""type": "bool" }, { "name": "intent", "type": "number" }"#);
+    let json =
+        ROLE.replace(r#""type": "bool" }"#, r#""type": "bool" }, { "name": "intent", "type": "number" }"#);
     Role { others: Some(Others { list: 0, intent: 2, imagination: || Box::new(()) }), ..role(&json) }
 }
 
@@ -52,22 +55,36 @@ fn seeing(intruders: &[(u32, f64)]) -> Vec<f64> {
 /// Its commands, as in `chase[1.0]`.
 fn acts(agent: &mut Agent, senses: &[f64]) -> String {
     agent.update(senses).unwrap();
-    agent.commands().map(|command| format!("{}{:?}", command.name, command.arguments)).collect::<Vec<_>>().join(" ")
+    agent
+        .commands()
+        .map(|command| format!("{}{:?}", command.name, command.arguments))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// One update of a game that is drawn from the seed, in which the agent hears its own orders from the seat 1. Gives all that it decides.
 fn play(agent: &mut Agent, seed: u64, update: u64) -> String {
     let draw = |purpose: u64, pace: u64| Seed(seed).at(purpose).at(update / pace).fraction();
-    let intruders: Vec<_> = (1..4).filter(|id| draw(*id, 9) < 0.6).map(|id| (id as u32, 1.0 + 14.0 * draw(id + 4, 3))).collect();
+    let intruders: Vec<_> =
+        (1..4).filter(|id| draw(*id, 9) < 0.6).map(|id| (id as u32, 1.0 + 14.0 * draw(id + 4, 3))).collect();
     let mut senses = seeing(&intruders);
     senses[0] = draw(0, 7);
     let commands = acts(agent, &senses);
     for command in 0..agent.commands().len() {
-        let statuses = [Status::Active, Status::Active, Status::Active, Status::Completed, Status::Completed, Status::Failed];
+        let statuses = [
+            Status::Active,
+            Status::Active,
+            Status::Active,
+            Status::Completed,
+            Status::Completed,
+            Status::Failed,
+        ];
         agent.report(command, statuses[(6.0 * draw(10 + command as u64, 1)) as usize]).unwrap();
     }
     let orders = agent.orders().to_vec();
-    orders.iter().for_each(|order| agent.hear(&sparrer_runtime::game::Order { sender: Some(1), ..*order }).unwrap());
+    orders
+        .iter()
+        .for_each(|order| agent.hear(&sparrer_runtime::game::Order { sender: Some(1), ..*order }).unwrap());
     format!("{:?} {commands} {orders:?}", agent.goal())
 }
 

@@ -26,7 +26,9 @@ fn a_later_brain_keeps_what_still_fits() {
     old.report(0, Status::Completed).unwrap();
     let restored = |text: &str| Agent::restore(&brain(text), old.save().as_bytes()).unwrap();
 
-    let mut patched = restored(&text.replace("goal main", "memory new = 0\ngoal idle { desire 0.1; do flee() }\ngoal main"));
+    let mut patched = restored(
+        &text.replace("goal main", "memory new = 0\ngoal idle { desire 0.1; do flee() }\ngoal main"),
+    );
     assert_eq!((acts(&mut patched, &seeing(&[])), patched.param("reach").unwrap()), (String::new(), 5.0));
     assert!(patched.save().contains("\"value\":2.0"));
     assert_eq!(acts(&mut restored(&text.replace("99", "98")), &seeing(&[])), "patrol[]");

@@ -6,7 +6,10 @@ use proptest::prelude::*;
 #[test]
 fn wrong_senses_are_named() {
     let mut agent = agent(&brain(SENTRY));
-    assert_refused(agent.update(&[]), "0 numbers, but the role takes 4 for its sensors, then the count of `intruders` and 3 for each");
+    assert_refused(
+        agent.update(&[]),
+        "0 numbers, but the role takes 4 for its sensors, then the count of `intruders` and 3 for each",
+    );
     assert_refused(agent.update(&seeing(&[])[..4]), "4 numbers");
     assert_refused(agent.update(&[seeing(&[]), vec![0.0]].concat()), "6 numbers");
     assert_refused(agent.update(&seeing(&[(1, 2.0)])[..7]), "count 1 items of `intruders`");
@@ -25,8 +28,12 @@ fn nan_is_not_known() {
     for unknown in [[NAN, 2.0, 1.0, 1.0, 0.0], [0.1, NAN, 1.0, 1.0, 0.0], [0.1, 2.0, 1.0, NAN, 0.0]] {
         assert_eq!(hurt(unknown), "patrol[]");
     }
-    let wary = brain("role sentry; goal run { when any(it.is_armed for it in intruders); desire 1; do flee() }");
-    assert_eq!([1.0, NAN].map(|armed| acts(&mut agent(&wary), &[1.0, NAN, NAN, NAN, 1.0, 1.0, 1.0, armed])), ["flee[]", ""]);
+    let wary =
+        brain("role sentry; goal run { when any(it.is_armed for it in intruders); desire 1; do flee() }");
+    assert_eq!(
+        [1.0, NAN].map(|armed| acts(&mut agent(&wary), &[1.0, NAN, NAN, NAN, 1.0, 1.0, 1.0, armed])),
+        ["flee[]", ""]
+    );
 }
 
 #[test]

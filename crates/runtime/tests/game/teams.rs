@@ -14,7 +14,8 @@ fn an_order_reaches_its_audience_across_brains() {
             goal call for it in intruders {{ desire 1; do send come(it) to {audience} }}"
         );
         let brains = [brain(LISTENER), brain(&caller)];
-        let mut team = [0, 1, 2].map(|seat| Agent::new(&brains[usize::from(seat == sender)], 1, seat as u32, "").unwrap());
+        let mut team = [0, 1, 2]
+            .map(|seat| Agent::new(&brains[usize::from(seat == sender)], 1, seat as u32, "").unwrap());
         team.iter_mut().for_each(|agent| drop(acts(agent, &seeing(&[(9, 1.0)]))));
         deliver(&mut team).unwrap();
         team.map(|mut agent| acts(&mut agent, &seeing(&[(9, 1.0)])) == "chase[9.0]")
@@ -47,7 +48,9 @@ fn agents_of_one_brain_decide_on_threads_as_they_do_alone() {
         let mut agent = Agent::new(&brain, 1, seat, "").unwrap();
         (0..500).map(|update| play(&mut agent, 1, update)).collect::<Vec<_>>()
     };
-    let together = std::thread::scope(|scope| [0, 2, 3].map(|seat| scope.spawn(move || life(seat))).map(|it| it.join().unwrap()));
+    let together = std::thread::scope(|scope| {
+        [0, 2, 3].map(|seat| scope.spawn(move || life(seat))).map(|it| it.join().unwrap())
+    });
     assert_eq!(together, [0, 2, 3].map(life));
     assert_ne!(together[0], together[1], "each seat has its own `random`");
 }

@@ -23,7 +23,9 @@ fn another_brain_takes_over_the_goal_and_the_params() {
     agent.set_param("sight", 20.0).unwrap();
     acts(&mut agent, &near);
     agent.report(0, Status::Completed).unwrap();
-    agent.set_brain(&brain(&SENTRY.replace("goal watch", "goal first { desire 0.1; do flee() }\ngoal watch"))).unwrap();
+    agent
+        .set_brain(&brain(&SENTRY.replace("goal watch", "goal first { desire 0.1; do flee() }\ngoal watch")))
+        .unwrap();
     assert_eq!((acts(&mut agent, &near), agent.goal().unwrap().goal), ("strike[1.0]".into(), 3));
     assert_refused(agent.set_brain(&brain_in(role_with_minds(), SENTRY)), "cannot replace");
     agent.retire();
@@ -32,8 +34,14 @@ fn another_brain_takes_over_the_goal_and_the_params() {
 
 #[test]
 fn a_side_shares_its_rules_and_the_clock_gives_the_time() {
-    let rules = brain("role sentry; goal a { weight 1; desire 1; do flee() }; goal b { weight 1; desire 1; do patrol() }");
-    let drawn = |seat, side| (0..20).map(|seed| acts(&mut Agent::new(&rules, seed, seat, side).unwrap(), &seeing(&[]))).collect::<Vec<_>>();
+    let rules = brain(
+        "role sentry; goal a { weight 1; desire 1; do flee() }; goal b { weight 1; desire 1; do patrol() }",
+    );
+    let drawn = |seat, side| {
+        (0..20)
+            .map(|seed| acts(&mut Agent::new(&rules, seed, seat, side).unwrap(), &seeing(&[])))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(drawn(0, "east"), drawn(1, "east"));
     assert_ne!(drawn(0, "east"), drawn(0, "west"));
 
