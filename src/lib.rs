@@ -2,12 +2,13 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Ship a brain in a game, without this crate | `sparrer export`, and the module `game` of the crate `sparrer-runtime` |
 //! | Run a brain in your own loop | [`Policy`], with [`Senses`] and [`Action`] |
 //! | Evolve, compare and explain brains in your own world | Implement [`World`], describe it with [`Simulator`], and [`register`] it |
 //! | Test that world against the contract | [`check_world`] |
 //! | Run any `sparrer` command, also in such a world | [`command_line`] |
 //!
-//! `examples/ship.rs` has one agent and its own loop, and `examples/tag.rs` two sides. What is documented here is promised to stay; the `sparrer-*` crates are internal.
+//! `examples/ship.rs` has one agent and its own loop, and `examples/tag.rs` two sides. What is documented here is promised to stay; the rest of the `sparrer-*` crates is internal.
 
 mod cli;
 mod policy;

@@ -11,7 +11,11 @@ include(GNUInstallDirs)
 include(cmake/SparrerTargets.cmake)
 
 find_program(SPARRER_CARGO cargo REQUIRED)
-set(SPARRER_CARGO_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
+if(DEFINED ENV{CARGO_TARGET_DIR})
+  set(SPARRER_CARGO_DIR "$ENV{CARGO_TARGET_DIR}" CACHE PATH "Where Cargo builds")
+else()
+  set(SPARRER_CARGO_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
+endif()
 
 set(built "${SPARRER_CARGO_DIR}/ship")
 sparrer_files(files "${built}" "${built}")

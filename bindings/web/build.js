@@ -1,7 +1,7 @@
 // Builds sparrer.wasm, and lays the licences beside it. `npm pack` runs this.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ROOT, environmentFor, fail } from "./toolchain.js";
 
@@ -12,5 +12,11 @@ const words = ["rustc", "--locked", "--package=sparrer-c", "--profile=web", "--c
 const cargo = spawnSync("cargo", [...words, "--", "-Clink-arg=--compress-relocations"], { cwd: ROOT, env: environmentFor([TARGET]), stdio: ["ignore", 2, 2] });
 if (cargo.status !== 0) fail("Cargo could not build the WebAssembly.");
 
-copyFileSync(join(built, TARGET, "web/sparrer_c.wasm"), join(import.meta.dirname, "sparrer.wasm"));
-for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(ROOT, licence), join(import.meta.dirname, licence));
+/** @type {(from: string, name: string) => void} One that is there already is left alone, since a program may be reading it. */
+function lay(from, name) {
+  const to = join(import.meta.dirname, name);
+  if (!existsSync(to) || !readFileSync(to).equals(readFileSync(from))) copyFileSync(from, to);
+}
+
+lay(join(built, TARGET, "web/sparrer_c.wasm"), "sparrer.wasm");
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) lay(join(ROOT, licence), licence);

@@ -169,6 +169,7 @@ fn play(team: &mut [*mut SparrerAgent; 3], updates: std::ops::Range<u64>) -> u32
 fn a_warm_update_allocates_nothing_on_any_thread() {
     let (brain, mut team) = team();
     unsafe { sparrer_brain_free(brain) };
+    ok(unsafe { sparrer_agent_set_tactic(team[1], c"keen".as_ptr()) });
     play(&mut team, 0..2000);
     let addresses = team.map(|agent| agent as usize);
     let counted = move || {

@@ -129,8 +129,8 @@ const forgotten = new FinalizationRegistry(({ kind, pointer }) => runtime.export
 
 /** Something that lives in the module, until it is freed or collected. */
 export class Handle {
-  #kind;
-  #pointer;
+  #kind = "";
+  #pointer = 0;
 
   /** @param {"brain" | "agent" | "recorder"} kind It takes over what the last call made. */
   constructor(kind) {

@@ -1,7 +1,7 @@
 //! One character of a game. Once it has met its longest lists and its busiest update, an update allocates nothing.
 
 use super::why::Traced;
-use super::{Brain, Error, Order, Result, Status};
+use super::{Brain, Commands, Error, Order, Result, Status};
 use crate::agent::Workspace;
 use crate::minds::{Minds, write_intents};
 use crate::{Controller, Decision, Seed, Senses, Situation};
@@ -42,25 +42,6 @@ pub struct Agent {
     ids: Vec<u32>,
     pub(super) is_tracing: bool,
     pub(super) traced: Option<Box<Traced>>,
-}
-
-/// An action that is to be carried out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Command<'a> {
-    /// Its index among the role's actions.
-    pub action: usize,
-    pub name: &'a str,
-    /// In base units, and finite. A bool is 0 or 1, and a thing is its id.
-    pub arguments: &'a [f64],
-}
-
-fn commands<'a>(brain: &'a Brain, decision: &'a Decision) -> impl ExactSizeIterator<Item = Command<'a>> {
-    decision.commands.iter().map(|command| {
-        let index = usize::from(command.action);
-        let action = &brain.checked().role.actions[index];
-        Command { action: index, name: &action.name, arguments: &command.arguments[..action.arguments.len()] }
-    })
 }
 
 fn report(statuses: &mut [Status], command: usize, status: Status) -> Result<()> {
@@ -136,8 +117,8 @@ impl Agent {
     }
 
     /// Those of the last update, in written order. An action that goes on is issued at every update.
-    pub fn commands(&self) -> impl ExactSizeIterator<Item = Command<'_>> {
-        commands(&self.brain, &self.decision)
+    pub fn commands(&self) -> Commands<'_> {
+        Commands::of(&self.brain, &self.decision)
     }
 
     /// Says how the command in this place has fared, for the next update to hear. Until then it is active.
@@ -172,12 +153,7 @@ impl Agent {
 
     /// For a brain with a `model`: runs that on the senses which the game supposes a contact to have, and gives its commands.
     /// Its goal is that contact's `intent` at the next update. It hears the orders of the contact that is its `leader`.
-    pub fn imagine(
-        &mut self,
-        contact: u32,
-        leader: Option<u32>,
-        senses: &[f64],
-    ) -> Result<impl ExactSizeIterator<Item = Command<'_>> + use<'_>> {
+    pub fn imagine(&mut self, contact: u32, leader: Option<u32>, senses: &[f64]) -> Result<Commands<'_>> {
         let minds =
             self.minds.as_mut().ok_or_else(|| Error::new("this brain has no `model` to imagine with"))?;
         let period = self.brain.period();
@@ -186,7 +162,7 @@ impl Agent {
         let mind = minds.run(contact, leader, &self.spare_senses);
         self.intents.retain(|intent| intent.0 != contact);
         self.intents.push((contact, mind.goal()));
-        Ok(commands(&self.brain, &mind.decision))
+        Ok(Commands::of(&self.brain, &mind.decision))
     }
 
     /// As [`Agent::report`], for a command that [`Agent::imagine`] gave.

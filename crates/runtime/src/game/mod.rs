@@ -19,6 +19,7 @@
 
 mod agent;
 mod brain;
+mod commands;
 mod layout;
 mod marks;
 mod reader;
@@ -28,9 +29,10 @@ mod sealed;
 mod team;
 mod why;
 
-pub use crate::{Order, Status};
-pub use agent::{Agent, Command};
+pub use crate::controller::{Order, Status};
+pub use agent::Agent;
 pub use brain::{Brain, Named};
+pub use commands::{Command, Commands};
 #[doc(hidden)]
 pub use layout::layout_of;
 pub use marks::Outline;

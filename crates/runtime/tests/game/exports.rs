@@ -14,7 +14,15 @@ fn the_first_formats_export_opens_whole() {
     assert_eq!(brain.names(Named::Tactics), ["neutral", "keen"]);
     assert_eq!(acts(&mut agent(&brain), &seeing(&[(4, 3.0)])), "chase[4.0]");
     // Games hold these two, in their code and in their saves.
-    assert_eq!((brain.layout(), brain.signature("alarm").unwrap()), ("LAYOUT", 0));
+    assert_eq!(
+        (brain.layout(), brain.signature("alarm").unwrap()),
+        ("979e1ca2784c4380", 1_080_062_692_183_551)
+    );
+}
+
+fn is_as_exported(brain: &Brain) -> bool {
+    let exported = Brain::load(EXPORT).unwrap();
+    brain.checked().text == exported.checked().text && brain.checked().role == exported.checked().role
 }
 
 #[test]
@@ -31,10 +39,7 @@ fn an_export_survives_what_editors_and_version_control_do() {
         format!("{{{}}}", reordered.join(",")),
     ];
     for form in forms {
-        assert_eq!(
-            Brain::load(form.as_bytes()).unwrap().to_export(),
-            Brain::load(EXPORT).unwrap().to_export()
-        );
+        assert!(is_as_exported(&Brain::load(form.as_bytes()).unwrap()));
     }
 }
 
@@ -137,7 +142,7 @@ proptest! {
         let (mut file, at) = (EXPORT.to_vec(), at.index(EXPORT.len() - 3));
         file.splice(at..if is_cut { EXPORT.len() } else { at + length }, bytes.iter().map(|byte| byte >> 1));
         if let Ok(brain) = Brain::load(&file) {
-            prop_assert_eq!(brain.to_export(), Brain::load(EXPORT).unwrap().to_export());
+            prop_assert!(is_as_exported(&brain));
         }
     }
 

@@ -29,7 +29,8 @@ fn another_brain_takes_over_the_goal_and_the_params() {
     assert_eq!((acts(&mut agent, &near), agent.goal().unwrap().goal), ("strike[1.0]".into(), 3));
     assert_refused(agent.set_brain(&brain_in(role_with_minds(), SENTRY)), "cannot replace");
     agent.retire();
-    assert_eq!((agent.goal(), acts(&mut agent, &near)), (None, "chase[1.0]".into()));
+    assert_eq!(agent.goal(), None);
+    assert_eq!(acts(&mut agent, &near), "chase[1.0]");
 }
 
 #[test]

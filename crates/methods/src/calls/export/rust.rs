@@ -88,7 +88,6 @@ impl {name} {{
     let (variants, arms): (String, String) = actions.collect::<Vec<(String, String)>>().into_iter().unzip();
     format!(
         "#![allow(dead_code, non_camel_case_types, non_snake_case)]
-#![cfg_attr(any(), rustfmt::skip)]
 
 use sparrer_runtime::game;
 

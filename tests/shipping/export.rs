@@ -1,0 +1,49 @@
+//! What `export` writes, and what it leaves alone.
+
+use crate::desk::*;
+use crate::{desk_with_sentry, exported};
+use serde_json::json;
+use sparrer_runtime::game::Named;
+
+#[test]
+fn an_export_holds_all_that_its_brain_uses() {
+    let desk = desk_with_sentry();
+    desk.write(
+        "own/bold.spar",
+        "role sentry\nuse \"../sentry.spar\" without escape\ntactic keen { sight = 20 m }",
+    );
+    let brain = exported(&desk, "own/bold.spar");
+    assert_eq!(
+        [Named::Goals, Named::Tactics].map(|of| brain.names(of)),
+        [["watch", "attack"], ["neutral", "keen"]]
+    );
+    let answer = desk.ok("export sentry.spar --role sentry.role.json --out a.json --names a.h");
+    assert_eq!(
+        [&answer["role"], &answer["layout"], &answer["files"]],
+        [&json!("sentry"), &json!(brain.layout()), &json!(["a.json", "a.h"])]
+    );
+    assert!(exported(&desk, "mind-reader").names(Named::Goals).contains(&"support"));
+}
+
+#[test]
+fn only_what_export_wrote_is_replaced() {
+    let desk = desk_with_sentry();
+    let line = "export sentry.spar --out brain.json --names names.cs";
+    desk.ok(line);
+    desk.write("names.cs", desk.read("names.cs").replace('\n', "\r\n"));
+    desk.ok(line);
+    desk.write("names.cs", desk.read("names.cs").replace("Health", "Life"));
+    let before = desk.snapshot("");
+    for (line, words) in [
+        ("export chaser --out brain.json --names names.cs", "exists already"),
+        ("export sentry.spar --out sentry.spar", "exists already"),
+        ("export sentry.spar --out sentry.role.json", "exists already"),
+        ("export chaser --out brain.json --names names.go", "end it in .h"),
+        ("export chaser --out new.h --names new.h", "named twice"),
+        ("export wolf-sketch --out brain.json", "empty `evolve()`"),
+        ("export sentry.spar --scenario hunt --out brain.json", "unknown role `sentry`"),
+    ] {
+        assert_says(&desk.error(line), words);
+        assert_eq!(desk.snapshot(""), before, "{line}");
+    }
+}
