@@ -9,11 +9,11 @@ const desk = new Shell({ CFLAGS: SANITIZER });
 const EVERYTHING = `${SOURCE}/bindings/tests/everything.spar`;
 
 test("one brain names every function and every kind of step", () => {
-  const reference = desk.run("reference").markdown.split(/^## /m).find((section) => section.startsWith("Functions"));
+  const [reference] = desk.run("reference").markdown.split("## In every role");
   const functions = [...reference.matchAll(/^\| `(\w+)\(/gm)].map((row) => `${row[1]}(`);
   const words = "use model param tactic let memory next order task when desire margin weight resume sequence first parallel repeat else within set phases goto send";
   const text = readFileSync(EVERYTHING, "utf8").replaceAll(/#.*/g, "");
-  assert.ok(functions.length > 40);
+  assert.ok(functions.includes("logistic("));
   assert.deepEqual([...functions, ...words.split(" "), "wait(", "wait_until(", "evolve("].filter((word) => !new RegExp(`\\b${word.replace("(", "\\(")}`).test(text)), []);
 });
 

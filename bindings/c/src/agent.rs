@@ -67,7 +67,9 @@ impl SparrerCommands {
 }
 
 fn wrapped(agent: Agent) -> *mut SparrerAgent {
-    let (commands, imagined, orders, scores, trace, saved) = Default::default();
+    let (imagined, orders, trace, saved) = Default::default();
+    // More than a usual update needs, so that a rare one does not allocate.
+    let (commands, scores) = (Vec::with_capacity(8), Vec::with_capacity(32));
     hand_over(SparrerAgent { agent, commands, imagined, orders, scores, trace, saved })
 }
 

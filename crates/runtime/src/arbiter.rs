@@ -99,6 +99,18 @@ impl Arbiter {
         }
     }
 
+    /// So that a rare mixture of suspended and failed goals need not allocate, late in a game.
+    pub fn make_room(&mut self, brain: &Brain) {
+        const ITEMS: usize = 3;
+        const MOST: usize = 16;
+        let resuming = brain.goals.iter().filter(|goal| goal.resumes);
+        let trees =
+            MOST.min(1 + resuming.map(|goal| if goal.list.is_some() { ITEMS } else { 1 }).sum::<usize>());
+        self.spent.resize_with(trees, || Tree::new(brain, Choice { goal: 0, item: 0 }, None));
+        self.suspended.reserve(trees - 1);
+        self.resting.reserve(MOST);
+    }
+
     pub fn leaves_out(&self, goal: usize) -> bool {
         self.left_out.get(goal) == Some(&true)
     }

@@ -104,12 +104,10 @@ impl Agent {
             })
         };
         self.arbiter.running = state.running.as_ref().and_then(tree);
-        self.arbiter.suspended = state.suspended.iter().filter_map(tree).collect();
-        self.arbiter.resting = state
-            .resting
-            .iter()
-            .filter_map(|rest| Some((choice(&rest.goal, rest.item)?, rest.until)))
-            .collect();
+        self.arbiter.suspended.extend(state.suspended.iter().filter_map(tree));
+        self.arbiter.resting.extend(
+            state.resting.iter().filter_map(|rest| Some((choice(&rest.goal, rest.item)?, rest.until))),
+        );
         self.updates = state.updates;
     }
 }

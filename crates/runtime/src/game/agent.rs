@@ -10,6 +10,8 @@ use crate::{Controller, Decision, Seed, Senses, Situation};
 const MOST_SEATS: u32 = 1 << 24;
 pub(super) const MOST_UPDATES: u64 = 1 << 40;
 const MOST_HEARD: usize = 65_536;
+/// For so many commands, orders, or items of goals.
+const ROOM: usize = 8;
 /// What a mind's `random` reads.
 const IMAGINED_LUCK: f64 = 0.5;
 
@@ -64,8 +66,7 @@ impl Agent {
         let params = brain.checked().params_for(tactic).map_err(Error::of)?;
         let mut core = crate::Agent::new(brain.0.checked.clone(), params);
         core.draw_script(seed.derive("script").derive(side));
-        core.imaginer = None;
-        Ok(Agent {
+        let mut agent = Agent {
             brain: brain.clone(),
             core,
             seed,
@@ -86,7 +87,24 @@ impl Agent {
             ids: Vec::new(),
             is_tracing: false,
             traced: None,
-        })
+        };
+        agent.settle_in();
+        Ok(agent)
+    }
+
+    /// Readies a new core. The game imagines for it, and it gets room for more than a usual update needs.
+    fn settle_in(&mut self) {
+        let brain = self.brain.checked();
+        self.core.imaginer = None;
+        self.core.arbiter.make_room(brain);
+        self.workspace.eligible.clear();
+        self.workspace.eligible.reserve(brain.goals.len() + ROOM);
+        self.decision.commands.reserve(ROOM);
+        self.statuses.reserve(ROOM);
+        if !brain.orders().is_empty() {
+            self.decision.orders.reserve(ROOM);
+            self.heard.reserve(ROOM);
+        }
     }
 
     /// Senses, remembers and decides. The senses are the role's sensors in order, and then for each list the count of its items,
@@ -96,6 +114,8 @@ impl Agent {
         self.brain.0.layout.read(senses, &mut self.spare_senses, &mut self.ids)?;
         std::mem::swap(&mut self.senses.readings, &mut self.spare_senses.readings);
         std::mem::swap(&mut self.senses.lists, &mut self.spare_senses.lists);
+        self.spare_senses.readings.clear();
+        self.spare_senses.readings.reserve(self.senses.readings.len());
         if self.minds.is_some() {
             let goal_of = |id| self.intents.iter().find(|intent| intent.0 == id)?.1;
             write_intents(&self.brain.checked().role, &mut self.senses, goal_of);
@@ -236,12 +256,11 @@ impl Agent {
         }
         let params = brain.checked().params_for(sparrer_lang::Brain::NEUTRAL).map_err(Error::of)?;
         self.core.adopt(brain.0.checked.clone(), params);
-        self.core.imaginer = None;
         if self.minds.as_ref().is_none_or(|minds| !minds.suit(brain.checked())) {
             (self.minds, self.intents) = (Minds::of(brain.checked()), Vec::new());
         }
         (self.brain, self.traced) = (brain.clone(), None);
-        self.workspace.eligible.clear();
+        self.settle_in();
         let tactic = std::mem::replace(&mut self.tactic, sparrer_lang::Brain::NEUTRAL.into());
         let settings = std::mem::take(&mut self.settings);
         self.tune(&tactic, &settings);

@@ -41,6 +41,8 @@ struct Side {
 #[derive(Default)]
 struct Seat {
     side: Option<usize>,
+    /// It was drawn with a side in the first frame.
+    is_founder: bool,
     played: Option<Box<Played>>,
 }
 
@@ -120,7 +122,7 @@ impl Recorder {
     fn seat_of(&mut self, agent: &Agent) -> Result<(usize, &mut Played)> {
         let refusal = || Error::new(format!("a seat that is recorded must be below {MOST_SEATS}"));
         let side = match self.seat(agent.seat).ok_or_else(refusal)? {
-            Seat { side: Some(side), played: Some(_) } => *side,
+            Seat { side: Some(side), played: Some(_), .. } => *side,
             _ if agent.side.is_empty() => self.side(agent.brain.checked().role.name())?,
             _ => self.side(&agent.side)?,
         };
@@ -166,8 +168,9 @@ impl Recorder {
             return Err(Error::new(format!("the entity {id} is in this frame already")));
         }
         let side = (!side.is_empty()).then(|| self.side(side)).transpose()?;
+        let is_founder = self.frames == 0 && side.is_some();
         if let Some(seat) = self.seat(id) {
-            seat.side = seat.side.or(side);
+            (seat.side, seat.is_founder) = (seat.side.or(side), seat.is_founder || is_founder);
         }
         let entity = format!(
             r#"{{"id":{id},"shape":{},"x":{x:?},"y":{y:?},"heading":{heading:?},"speed":0"#,
@@ -236,6 +239,8 @@ impl Recorder {
     fn header(&self, first: &Brain) -> String {
         let mut sides = self.sides.clone();
         let count = self.seats.iter().rposition(|seat| seat.played.is_some()).map_or(0, |last| last + 1);
+        // Such as the player, whose id may well come after the agents'.
+        let count = count + self.seats[count..].iter().take_while(|seat| seat.is_founder).count();
         let seats = joined(&mut self.seats[..count].iter().enumerate().map(|(id, seat)| {
             if let Some(played) = &seat.played {
                 return played.row.clone();
