@@ -22,7 +22,6 @@ with zipfile.ZipFile(sys.argv[1]) as wheel:
 
 with tarfile.open(sys.argv[2]) as sdist:
     packed = {name.split("/", 1)[-1] for name in sdist.getnames()}
-needed = printed(
-    "git", "ls-files", "src", "crates", "worlds", "python", "*.toml", "Cargo.lock", "LICENSE-*", ":!fuzz", ":!bench"
-)
+apart = [":!bench", ":!bindings", ":!fuzz"]
+needed = printed("git", "ls-files", "src", "crates", "worlds", "python", "*.toml", "Cargo.lock", "LICENSE-*", *apart)
 assert not (missing := set(needed.splitlines()) - packed), f"the sdist lacks {missing}"

@@ -70,7 +70,9 @@ test("the web, in Node", () => {
 test("Rust, with the runtime alone", () => {
   const desk = follow("ship-rust.md", "rust", "rust/example/main.rs", "rs", { CARGO_NET_OFFLINE: "true" });
   assert.doesNotMatch(desk.shell("cargo tree"), /rayon|clap|axum|tokio|sparrer-(?!runtime|lang)[a-z]+ v/);
-  assert.doesNotMatch(desk.shell("mv awkward.rs fighter.rs src; echo 'mod awkward; mod fighter;' >>src/main.rs; cargo build"), /warning/);
+  // Only here does the example have its typed names, so here it is linted.
+  desk.shell('rustfmt --check --edition 2024 --config-path "$SOURCE" src/main.rs; mv awkward.rs fighter.rs src; echo "mod awkward; mod fighter;" >>src/main.rs');
+  assert.doesNotMatch(desk.shell("RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo build"), /warning/);
   assertMisspeltFails(desk, "src/main.rs", ["::Chase", "::Chaze"], "cargo build");
 });
 

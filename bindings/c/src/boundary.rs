@@ -110,3 +110,14 @@ pub unsafe fn take_back<T>(pointer: *mut T) {
         drop(unsafe { Box::from_raw(pointer) });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        assert_eq!(guarded(|| panic!("on {}", "purpose".to_owned())), SparrerResult::SparrerError);
+        assert_eq!(unsafe { CStr::from_ptr(sparrer_error()) }, c"this is a bug in Sparrer: on purpose");
+    }
+}
