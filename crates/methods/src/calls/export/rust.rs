@@ -87,7 +87,7 @@ impl {name} {{
         .map(|(index, it)| variant(role, index, &variants.name(&it.name)).into());
     let (variants, arms): (String, String) = actions.collect::<Vec<(String, String)>>().into_iter().unzip();
     format!(
-        "#![allow(dead_code, non_camel_case_types, non_snake_case)]
+        "#![allow(clippy::all, dead_code, non_camel_case_types, non_snake_case)]
 
 use sparrer_runtime::game;
 
