@@ -63,7 +63,9 @@ def grown(task: str, seed: int) -> tuple[float, dict[str, Any]]:
         settings = {"options": options(task), **BRIEF}
         found = sparrer.evolve(task, out=folder, seed=seed, settings=settings, threads=1, progress=False)
     score, data = scored(task, found.text), found.data
-    print(f"# {task}, seed {seed}: {score:.1f} with {data['nodes']} nodes, from {data['ticks']} steps, as `{found.shape}`")
+    print(
+        f"# {task}, seed {seed}: {score:.1f} with {data['nodes']} nodes, from {data['ticks']} steps, as `{found.shape}`"
+    )
     print(found.text, flush=True)
     return score, data
 
@@ -96,7 +98,9 @@ def distilled(seed: int) -> str:
 
     with tempfile.TemporaryDirectory() as folder:
         settings = {"options": options(task), "test_starts": 0}
-        found = sparrer.imitate(teacher=teacher, scenario=task, out=folder, seed=seed, settings=settings, progress=False)
+        found = sparrer.imitate(
+            teacher=teacher, scenario=task, out=folder, seed=seed, settings=settings, progress=False
+        )
     print(found.text, flush=True)
     scores = scored(task, found.text), bare_score(task, lambda: teacher)
     return f"| {seed} | {scores[0]:.1f} | {found.data['nodes']} | {found.agreement:.1%} | {scores[1]:.1f} |"

@@ -59,6 +59,9 @@ class VectorWorld:
         self._seats: list[Seat] = []
         self._rewards: list[float] = []
         self._actions: Any = None
+        #: The last step's, where the seats have not seen them.
+        self._unseen: Any = None
+        self._has_policies = False
         try:
             env.reset(seed=[0] * env.num_envs)
             self._takes_seeds = True
@@ -79,6 +82,7 @@ class VectorWorld:
         seeds = [seed for seed, _ in starts] + [0] * (count - len(starts))
         rows = self._rows(self.world.reset(seed=seeds if self._takes_seeds else seeds[0])[0])
         self._seats = [Seat(own, self._own_players.begin(at, players).get(0)) for at, (_, players) in enumerate(starts)]
+        self._unseen, self._has_policies = None, any(players for _, players in starts)
         self._rewards, self._actions = [0.0] * len(starts), [Seat(own).act([])] * count
         # An array is then changed in place, so that the ones that have ended cost nothing.
         if isinstance(whole := self._batch(self._actions), np.ndarray):
@@ -91,16 +95,20 @@ class VectorWorld:
             actions[at] = seats[at].act(calls)
         observations, *answers, _ = self.world.step(self._batch(actions) if type(actions) is list else actions.copy())
         rows, (rewards, terminated, truncated) = self._rows(observations), (np.asarray(it).tolist() for it in answers)
+        readings = None if self._has_policies else self.spaces["agent"].sensors.read_all(observations)
+        self._unseen = None if readings is None else rows
         states: list[State] = []
         for at, _ in moves:
             self._rewards[at] += reward_of(rewards[at])
             if terminated[at] or truncated[at]:
                 states.append(([], ENDED if terminated[at] else TIMED_OUT, None, None))
             else:
-                states.append(([seats[at].sense(rows[at])], RUNNING, None, None))
+                states.append(([readings[at] if readings else seats[at].sense(rows[at])], RUNNING, None, None))
         return states
 
     def advise(self, episode: int, seat: int, name: str) -> Advice:
+        if self._unseen is not None:
+            self._seats[episode].sense(self._unseen[episode])
         return self._seats[episode].advice(self._own_players.teacher(episode, seat, name))
 
     def measure(self, episode: int) -> dict[str, float]:

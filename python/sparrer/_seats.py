@@ -59,6 +59,9 @@ class Seat:
         own, self._observation = self._spaces, observation
         if self._policy is not None:
             return WAITS
+        if info is None and not own.is_masked:
+            self._allowed = None
+            return own.sensors.read(observation)
         is_in_observation = own.is_masked and isinstance(observation, Mapping) and MASK in observation
         mask = observation[MASK] if is_in_observation else info.get(MASK) if info else None
         allowed = self._allowed = None if mask is None else own.controls.allowed(mask)

@@ -144,6 +144,14 @@ class Sensors:
             picks += [(-1, float(self._next_id)), *zip(item, (field.scale for field in fields), strict=True)]
             self._next_id += 1
 
+    def read_all(self, observations: Any) -> list[list[float]] | None:
+        """A whole batch at one stroke, if each observation is its own readings."""
+        is_plain = self._is_flat and self._is_as_given and type(observations) is np.ndarray
+        if not (is_plain and observations.shape[1:] == (len(self._numbers),) and np.isfinite(observations).all()):
+            return None
+        readings: list[list[float]] = observations.tolist()
+        return readings
+
     def read(self, observation: Any, flags: list[float] | None = None) -> list[float]:
         is_flat = self._is_flat and type(observation) is np.ndarray and observation.ndim == 1
         numbers: list[float] = observation.tolist() if is_flat else flatten(self._space, observation)

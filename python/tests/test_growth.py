@@ -66,7 +66,9 @@ def test_a_teacher_of_controls_is_copied_though_they_reach_their_limits():
     assert any("control(-6 * obs1 - 1.5 * obs2)" in text for text in texts), texts
 
 
-@pytest.mark.parametrize(("teacher", "words"), [(lambda seen: 7, "7, which is no action"), (lambda seen: 1 / 0, "ZeroDivision")])
+@pytest.mark.parametrize(
+    ("teacher", "words"), [(lambda seen: 7, "7, which is no action"), (lambda seen: 1 / 0, "ZeroDivision")]
+)
 def test_a_teacher_that_fails_is_named(teacher, words):
     with pytest.raises(sparrer.SparrerError, match=f"(?s)teacher.*{words}"):
         sparrer.imitate(teacher=teacher, scenario=short_pole, settings=FEW_TREES, progress=False)
@@ -75,6 +77,8 @@ def test_a_teacher_that_fails_is_named(teacher, words):
 def test_a_table_teaches_a_sum_with_no_sketch():
     rows = np.random.default_rng(1).normal(size=(600, 4)) * [1, 0.5, 0.05, 0.3]
     with open("shown.csv", "w", newline="") as file:
-        csv.writer(file).writerows([["obs0", "obs1", "obs2", "obs3", "action"], *([*row, upright(row)] for row in rows)])
+        csv.writer(file).writerows(
+            [["obs0", "obs1", "obs2", "obs3", "action"], *([*row, upright(row)] for row in rows)]
+        )
     found = sparrer.imitate("shown.csv", role=short_pole, settings=FEW_TREES, progress=False)
     assert found.agreement > 0.97 and found.held_out[0].mean == 150 and "obs0" not in found.text

@@ -64,8 +64,9 @@ fn a_killed_growth_leaves_its_best_brain_and_resumes_to_the_same_champion() {
 #[test]
 fn a_given_brain_begins_a_growth_and_is_not_lost() {
     let desk = desk();
-    let found = desk
-        .ok(&format!("evolve grow.toml {FEW} --from chaser --set baseline=chaser --set budget.steps=1500000"));
+    let found = desk.ok(&format!(
+        "evolve grow.toml {FEW} --from chaser --set baseline=chaser --set budget.steps=1500000"
+    ));
     assert!(mean(&found, 0) < 1.15 * mean(&found, 1), "{}", found["summary"]);
     assert_says(&desk.error("evolve grow.toml --from fighter"), "its role is `fighter`, not `wolf`");
 }

@@ -97,6 +97,7 @@ fn outputs(desk: &Desk, names: &mut Names) {
         "inspect old/recording.acmi".into(),
         "inspect old/recording.acmi old/recording.jsonl".into(),
         "import tree.txt --role wolf --map old/import-map.txt".into(),
+        "export chaser --out chaser.json".into(),
         "list".into(),
         "new duel".into(),
         "reference".into(),

@@ -83,9 +83,9 @@ pub fn simulator(
     let lender = Arc::new(Lender { description: description.clone(), lend: Box::new(lend) });
     let begin = move |starts: &[Start]| -> Result<Vec<Box<dyn World>>, Failure> {
         let (game, states) = lender.begin(starts)?;
-        let states = states.into_iter().map(Arc::new);
+        let mut states = states.into_iter().map(Arc::new);
         if let [start @ Start { is_forkable: true, .. }] = starts {
-            let first = states.last().expect("there is one for each start");
+            let first = states.next().expect("there is one for each start");
             let driver = forks::Fork::new(lender.clone(), start, game, first.clone());
             return Ok(vec![Box::new(Foreign::new(&lender.description, start, first, driver)?)]);
         }

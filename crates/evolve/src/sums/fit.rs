@@ -94,6 +94,7 @@ impl Sums {
         let mut slopes = Slopes { first: vec![0.0; count], second: DMatrix::zeros(count, count) };
         let sizes: Vec<f64> = self.outputs().iter().map(|output| features.usual_size(output.ty)).collect();
         let (mut sums, mut inputs, mut shown) = (vec![0.0; count], vec![0.0; terms.len()], vec![0.0; count]);
+        let value_in = |sum: usize, row: usize| wanted[sum][row];
         for row in 0..rows {
             sums.fill(0.0);
             for ((term, input), unit) in terms.iter().zip(&mut inputs).zip(units) {
@@ -102,7 +103,7 @@ impl Sums {
                 *input = value * unit;
             }
             for (sum, shown) in shown.iter_mut().enumerate() {
-                let (value, [low, high]) = (wanted[sum][row], ends[sum]);
+                let (value, [low, high]) = (value_in(sum, row), ends[sum]);
                 // A control at its limit is as well served by any value beyond that.
                 let is_past = (value == low && sums[sum] * sizes[sum] < low)
                     || (value == high && sums[sum] * sizes[sum] > high);

@@ -220,7 +220,7 @@ fn file_of(copy: &Likeness) -> String {
 fn stage(request: &Imitate, scenario: Document, seen_in: &Setup, sketch: &Brain) -> Result<Stage> {
     let sides = seen_in.scenario.sides();
     let has_the_role = |side: &&Side| side.role.name() == sketch.role.name();
-    let is_named = |name: &&String| cast::select(sides, name).is_ok_and(|(side, _)| has_the_role(&&side));
+    let is_named = |name: &&String| cast::select(sides, name).is_ok_and(|(side, _)| has_the_role(&side));
     let first = sides.iter().find(has_the_role).map(|side| &side.name);
     let side = request.side.as_ref().filter(is_named).or(first).cloned().unwrap_or_default();
     let cast_as = |mut scenario: Document, player: &str, source: &Arc<Source>| {

@@ -122,7 +122,8 @@ impl Growth<'_> {
         // What a user gave is never lost to one unlucky race.
         let is_given = self.ground.has_open_goals || !self.ground.given.is_empty();
         let given = is_given.then(|| Candidate::of(self.first.clone(), Shape::Given));
-        let ranked = self.rank([self.leader.0.clone()].into_iter().chain(given).chain(candidates).collect(), share)?;
+        let ranked =
+            self.rank([self.leader.0.clone()].into_iter().chain(given).chain(candidates).collect(), share)?;
         if let Some(best) = ranked.iter().find(|(candidate, cost)| self.fits(candidate) && !cost.is_nan()) {
             self.leader = best.clone();
         }
