@@ -94,7 +94,7 @@ def distilled(seed: int) -> str:
     env = gymnasium.make(task)
 
     def teacher(seen: Any) -> Any:
-        return heuristic(env, seen)  # type: ignore[no-untyped-call]
+        return heuristic(env, seen)
 
     with tempfile.TemporaryDirectory() as folder:
         settings = {"options": options(task), "test_starts": 0}

@@ -98,8 +98,9 @@ class VectorWorld:
         readings = None if self._has_policies else self.spaces["agent"].sensors.read_all(observations)
         self._unseen = None if readings is None else rows
         states: list[State] = []
+        sums, are_plain = self._rewards, np.ndim(answers[0]) == 1 and np.isfinite(answers[0]).all()
         for at, _ in moves:
-            self._rewards[at] += reward_of(rewards[at])
+            sums[at] += rewards[at] if are_plain else reward_of(rewards[at])
             if terminated[at] or truncated[at]:
                 states.append(([], ENDED if terminated[at] else TIMED_OUT, None, None))
             else:
