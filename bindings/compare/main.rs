@@ -69,6 +69,7 @@ fn record(arguments: &Arguments, setup: &Setup, side: &str, path: &Path) -> Resu
     let (_, first) =
         seats().next().ok_or_else(|| Error::new(format!("no seat of `{side}` plays this brain")))?;
     export(&Export {
+        is_as_written: true,
         brain: sparrer_methods::calls::Input {
             name: "brain.spar".into(),
             text: Some(first.source.whole_text().into()),

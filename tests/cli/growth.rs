@@ -74,7 +74,8 @@ fn a_given_brain_begins_a_growth_and_is_not_lost() {
 #[test]
 fn a_search_changes_the_goals_that_are_marked_and_no_others() {
     let desk = desk();
-    let kept = "# mine\ngoal last { when herd.range > 9000 px; desire 9; do steer(0 deg) }";
+    let kept =
+        "let unread = 1 px + 2 px # mine\ngoal last { when herd.range > 9000 px; desire 9; do steer(0 deg) }";
     desk.write(
         "open.spar",
         format!("role wolf\nevolve goals\n{kept}\nevolve goal roam {{ desire 1; do steer(0 deg) }}\n"),

@@ -248,3 +248,24 @@ fn a_column_of_actions_teaches_a_role_with_no_world_as_their_flags_do() {
         assert_says(&desk.error("imitate table.csv --role pole.json --brain sketch"), words);
     }
 }
+
+#[test]
+fn a_column_of_actions_rules_out_the_other_choices_beside_a_control() {
+    let desk = Desk::new();
+    let actions = r#"{ "name": "stay" }, { "name": "flee" }, { "name": "turn", "arguments": [{ "name": "by", "type": "number" }] }"#;
+    let sensors = r#"{ "name": "health", "type": "number" }"#;
+    desk.write(
+        "a.json",
+        format!(
+            r#"{{ "format": 1, "name": "a", "period": 1, "sensors": [{sensors}], "actions": [{actions}] }}"#
+        ),
+    );
+    desk.write("both.spar", "role a\nparam by = evolve(1)\ndo parallel { repeat { stay() }; repeat { flee() }; repeat { turn(by) } }");
+    desk.write("shown.csv", "health,action\n0.1,flee\n0.2,flee\n0.8,stay\n0.9,stay");
+    let brief =
+        "--set search.population=4 --set search.generations=1 --set repairs=0 --set tuning.generations=0";
+    assert_eq!(
+        desk.ok(&format!("imitate shown.csv --role a.json --brain both.spar {brief}"))["agreement"],
+        0.0
+    );
+}

@@ -47,3 +47,43 @@ fn only_what_export_wrote_is_replaced() {
         assert_eq!(desk.snapshot(""), before, "{line}");
     }
 }
+
+#[test]
+fn a_brain_ships_with_the_tactic_and_params_that_it_was_played_with() {
+    let desk = Desk::new();
+    let wolf = "role wolf\nparam lead = 150 deg\nparam gain = 1\ntactic odd { lead = 6 deg }\ndo steer(herd.bearing + gain * lead)\n";
+    desk.write("plain.spar", wolf);
+    desk.write(
+        "found.spar",
+        format!("# Evolved and tested with --set wolf.tactic=odd --set 'wolf.param.gain=2'\n{wolf}"),
+    );
+    desk.write("odd.toml", "world = 'hunt'\nwolf.tactic = 'odd'");
+    let cases = [
+        ("plain.spar", ["150 deg", "1"]),
+        ("found.spar", ["6 deg", "2"]),
+        ("plain.spar --scenario odd.toml", ["6 deg", "1"]),
+        ("found.spar --scenario hunt --set wolf.param.gain=3", ["6 deg", "3"]),
+    ];
+    for (line, [lead, gain]) in cases {
+        desk.ok(&format!("export {line} --out a.json"));
+        let shipped = desk.read("a.json");
+        assert!(
+            shipped.contains(&format!("param lead = {lead}"))
+                && shipped.contains(&format!("param gain = {gain}")),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_reserved_word_is_no_label_in_typescript() {
+    let desk = Desk::new();
+    let action = r#"{"name": "pick", "arguments": [{"name": "class", "type": "number"}]}"#;
+    desk.write(
+        "a.role.json",
+        format!(r#"{{"format": 1, "name": "a", "period": 1, "sensors": [], "actions": [{action}]}}"#),
+    );
+    desk.write("a.spar", "role a\ndo pick(1)");
+    desk.ok("export a.spar --role a.role.json --out a.json --names a.ts");
+    assert!(desk.read("a.ts").contains("readonly [class") && !desk.read("a.ts").contains("[class:"));
+}

@@ -193,7 +193,11 @@ fn answer(found: &Imitation, out: &Path, warnings: Vec<String>) -> Answer<Imitat
         found
             .scores
             .as_ref()
-            .map(|scores| format!("In its own play:\n{}\n", results_table(scores)))
+            .map(|scores| format!(
+                "In its own play in {}:\n{}\n",
+                files::label(&scores.entrants[0].setup.name),
+                results_table(scores)
+            ))
             .unwrap_or_default(),
     );
     let imitated = Imitated {

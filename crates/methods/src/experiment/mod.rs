@@ -21,6 +21,6 @@ pub use folder::Folder;
 pub use founders::POPULATION;
 pub use league::LeagueResult;
 pub use load::{Beginning, Experiment};
-pub use outcome::{Finished, RivalResult};
+pub use outcome::{Finished, RivalResult, tested_with};
 pub use run::{Progress, evolve};
 pub use settings::Settings;

@@ -186,9 +186,21 @@ fn unranked(experiment: &Experiment, state: &State) -> Vec<String> {
     (count > 0).then_some(warning).into_iter().collect()
 }
 
+const HEADING: &str = "Evolved and tested with";
+
+/// The tactic and params that a champion's first line names, as `--set` takes them.
+pub fn tested_with(text: &str) -> Vec<String> {
+    let flags = text.lines().next().and_then(|line| line.strip_prefix("# ")?.strip_prefix(HEADING));
+    flags
+        .unwrap_or_default()
+        .split(" --set ")
+        .skip(1)
+        .map(|flag| flag.trim().trim_matches('\'').into())
+        .collect()
+}
+
 /// A brain that was found. It says so if it was played with values that its own text does not hold.
 fn headed(side: &Experiment, text: &str) -> String {
-    const HEADING: &str = "Evolved and tested with";
     // The sketch may be an earlier champion.
     let is_headed = text.starts_with(&format!("# {HEADING}"));
     let text = text.split_once('\n').filter(|_| is_headed).map_or(text, |(_, rest)| rest.trim_start());

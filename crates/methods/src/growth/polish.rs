@@ -28,7 +28,7 @@ impl Growth<'_> {
         let is_written = self.ground.has_open_goals;
         let exact = match leader.sums {
             Some(_) => None,
-            None if is_written => Some(leader.brain.simplified()),
+            None if is_written => None,
             None => without_holes(&leader.brain).and_then(|bare| compact(&bare.simplified())),
         };
         let exact =

@@ -116,6 +116,13 @@ impl Lesson<'_> {
         let mut is_held = vec![false; groups.len()];
         groups[..groups.len() / HELD_OUT].iter().for_each(|group| is_held[*group] = true);
 
+        // More episodes come with each round, and none that an earlier pupil learned from may come to be held out.
+        if self.demos.is_taught {
+            is_held = (0..groups.len())
+                .map(|group| (group + group / HELD_OUT) % HELD_OUT == HELD_OUT - 1)
+                .collect();
+        }
+
         let mut parts = [Vec::new(), Vec::new()];
         for (index, stretch) in stretches.into_iter().enumerate() {
             let length = stretch.shown.len();

@@ -72,7 +72,8 @@ pub fn checksum(value: &Value) -> Digest {
     match value {
         Value::Null => Digest(1),
         Value::Bool(holds) => Digest(2 + u64::from(*holds)),
-        Value::Number(number) => of(4, &mut number.as_f64().map(f64::to_bits).into_iter()),
+        // JavaScript writes -0 as 0.
+        Value::Number(number) => of(4, &mut number.as_f64().map(|it| (it + 0.0).to_bits()).into_iter()),
         Value::String(text) => of(5, &mut text.bytes().map(u64::from)),
         Value::Array(items) => of(6, &mut items.iter().map(|item| checksum(item).0)),
         Value::Object(entries) => {
@@ -82,5 +83,15 @@ pub fn checksum(value: &Value) -> Digest {
                 .map(|(key, value)| of(7, &mut [Digest::of_text(key).0, checksum(value).0].into_iter()));
             Digest(entries.fold(8, |sum, entry| sum.wrapping_add(entry.0)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_sign_of_a_zero_is_not_checked() {
+        let [negative, plain, other] =
+            [-0.0, 0.0, 1.0].map(|value| super::checksum(&serde_json::json!([value])));
+        assert!(negative == plain && plain != other);
     }
 }

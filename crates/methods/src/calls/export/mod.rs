@@ -3,6 +3,7 @@
 mod c;
 mod csharp;
 mod names;
+mod played;
 mod rust;
 mod typescript;
 
@@ -50,6 +51,10 @@ pub struct Export {
     #[cfg_attr(feature = "clap", arg(long, value_name = "KEY=VALUE", requires = "scenario"))]
     #[serde(default)]
     pub set: Vec<String>,
+    /// For a caller that gives each agent its tactic and params itself.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub is_as_written: bool,
 }
 
 #[derive(Serialize)]
@@ -72,6 +77,15 @@ pub fn export(request: &Export) -> Result<Answer<Exported>> {
     let is_open = setup.is_none() && request.role.is_none();
     let brain = source.load_brain(&if is_open { source.roles_beside(roles)? } else { roles })?;
     brain.check_runnable().map_err(|error| Error::within(&source, error))?;
+    let played =
+        (!request.is_as_written).then(|| played::with_played_params(request, scenario, (&source, &brain)));
+    let played = played.transpose()?.flatten();
+    let note = if played.is_some() {
+        "its params are written as it is played, so an agent begins with those\n"
+    } else {
+        ""
+    };
+    let brain = played.unwrap_or(brain);
 
     let backdrop = serde_json::json!(backdrop(setup.as_ref(), &brain.role)?);
     let shipped =
@@ -82,7 +96,7 @@ pub fn export(request: &Export) -> Result<Answer<Exported>> {
     }
     write_all(&outputs)?;
     let files: Vec<String> = outputs.iter().map(|(path, _)| path.display().to_string()).collect();
-    let text = files.iter().map(|file| format!("wrote {file}\n")).collect();
+    let text = files.iter().map(|file| format!("wrote {file}\n")).collect::<String>() + note;
     let found = Exported { role: brain.role.name().into(), layout: shipped.layout().into(), files };
     Ok(Answer::new(found, text, source.warnings(&brain)))
 }

@@ -3,6 +3,10 @@
 use super::names::{self, Case, Holds, Member, Scope, doc};
 use sparrer_lang::Role;
 
+/// No item of a tuple can have one of these as its label.
+const RESERVED: &str = "break case catch class const continue debugger default delete do else enum export extends false finally for function if \
+    import in instanceof new null return super switch this throw true try typeof var void while with";
+
 fn quoted(name: &str) -> String {
     serde_json::json!(name).to_string()
 }
@@ -31,7 +35,7 @@ pub fn write(role: &Role) -> String {
     let interfaces: String = interfaces.collect();
     let senses = properties(names::senses(role), &kinds);
     let actions = role.actions.iter().enumerate().map(|(index, action)| {
-        let mut scope = Scope::new(Case::Snake, "");
+        let mut scope = Scope::new(Case::Snake, RESERVED);
         let arguments: Vec<String> =
             action.arguments.iter().map(|it| format!("{}: number", scope.name(&it.name))).collect();
         let (usage, name) = (names::usage(role, index), quoted(&action.name));

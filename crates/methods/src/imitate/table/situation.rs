@@ -107,7 +107,9 @@ impl Reader<'_> {
             let names: Vec<&str> = actions.iter().map(|action| action.name.as_str()).collect();
             format!("one of {}{}", names.join(", "), if is_discrete { ", or its number from 0" } else { "" })
         })?;
-        let told = (0..actions.len()).filter(move |action| is_discrete || *action == chosen);
+        // A control may be set beside the chosen action, but no other choice is taken.
+        let told = (0..actions.len())
+            .filter(move |action| actions[*action].arguments.is_empty() || *action == chosen);
         Ok(told.map(move |action| (Action(action), (action == chosen).into())))
     }
 
