@@ -9,7 +9,7 @@ use std::time::Instant;
 /// Playing one brain is taken to be worth the saving of so many rows of a lineage.
 const ROWS_FOR_A_BRAIN: usize = 20;
 
-/// Of what a budget leaves for generations and tuning together.
+/// Of what a budget leaves for generations and tuning together. With no tuning, the rest is kept for picking the champion, whose episodes can cost far more.
 const FOR_BREEDING: f64 = 0.75;
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl<'a> Checkpointer<'a> {
         match stage {
             _ if lineage.history.is_empty() => true,
             Stage::Breeding if method.tuning_generations() == 0 => {
-                self.share() + of(generation + picking) <= 1.0
+                self.share() + of(generation) + of(picking).max(1.0 - FOR_BREEDING) <= 1.0
             }
             Stage::Breeding => self.share() + of(generation) <= FOR_BREEDING * (1.0 - of(picking + tuned)),
             Stage::Tuning => {
