@@ -94,9 +94,11 @@ fn a_search_changes_the_goals_that_are_marked_and_no_others() {
 fn a_search_of_holes_keeps_to_its_budget_and_counts_its_shorter_forms() {
     let desk = Desk::new();
     let line = format!("evolve {SMALL} --set search.generations=500");
-    let found = desk.ok(&format!("{line} --set budget.steps=1500000"));
-    assert!((700_000..=1_500_000).contains(&found["ticks"].as_u64().unwrap()), "{}", found["ticks"]);
-    assert!(!numbers(&found["tuning_fitness"]).is_empty() && found["generations"].as_u64() < Some(500));
+    for tuning in [0, 500] {
+        let found = desk.ok(&format!("{line} --set budget.steps=1500000 --set tuning.generations={tuning}"));
+        assert!((700_000..=1_500_000).contains(&found["ticks"].as_u64().unwrap()), "{}", found["ticks"]);
+        assert_eq!(numbers(&found["tuning_fitness"]).is_empty(), tuning == 0);
+    }
     assert!(
         warnings(&desk.ok(&format!("{line} --set budget.steps=10"))).contains("more than its budget of 10")
     );
