@@ -106,7 +106,7 @@ def test_a_world_that_changes_slowly_is_found_out():
 def test_no_score_is_cached_in_a_world_that_does_not_repeat():
     settings = {**QUICK, "training.fresh": False, "search": {"population": 4, "generations": 6, "elites": 4}}
     with pytest.warns(sparrer.SparrerWarning, match="not repeatable"):
-        found = sparrer.evolve(Forgetful, settings=settings, progress=False)
+        found = sparrer.evolve(Forgetful, "sketch", settings=settings, progress=False)
     assert len(set(found.best_fitness)) == 6 and not found.data["repeatable"]
 
 

@@ -106,8 +106,14 @@ fn a_search_of_holes_keeps_to_its_budget_and_counts_its_shorter_forms() {
         desk.ok(&format!("{line} --set search.population=2000 --set budget.minutes=0.001"))["generations"],
         1
     );
+    desk.write(
+        "long.spar",
+        "role wolf\ndo steer(evolve(herd.bearing + if(herd.range > 90 px, -9 deg, 0.1 * self.heading)))",
+    );
+    let line =
+        format!("evolve {SMALL} --brain long.spar --set search.population=2 --set search.generations=1");
     let [with, without] =
-        [3, 0].map(|front| desk.ok(&format!("evolve {SMALL} --set report.front={front}"))["ticks"].as_u64());
+        [3, 0].map(|front| desk.ok(&format!("{line} --set report.front={front}"))["ticks"].as_u64());
     assert!(with > without);
 }
 

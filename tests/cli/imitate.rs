@@ -260,7 +260,7 @@ fn a_column_of_actions_rules_out_the_other_choices_beside_a_control() {
             r#"{{ "format": 1, "name": "a", "period": 1, "sensors": [{sensors}], "actions": [{actions}] }}"#
         ),
     );
-    desk.write("both.spar", "role a\nparam by = evolve(1)\ndo parallel { repeat { stay() }; repeat { flee() }; repeat { turn(by) } }");
+    desk.write("both.spar", "role a\nparam by = evolve(1) in 0 .. 2\ndo parallel { repeat { stay() }; repeat { flee() }; repeat { turn(by) } }");
     desk.write("shown.csv", "health,action\n0.1,flee\n0.2,flee\n0.8,stay\n0.9,stay");
     let brief =
         "--set search.population=4 --set search.generations=1 --set repairs=0 --set tuning.generations=0";

@@ -124,7 +124,7 @@ fn gathering_and_naming_keep_the_value_of_a_random_tree() {
         Settings { population: 1500, max_first_depth: 5, leaves, functions, ..Settings::default() };
     let (mut rng, mut saved, mut names) = (ChaCha8Rng::seed_from_u64(1), 0, 0);
     for genome in Search::new(&sketch, &settings).unwrap().first_population(&mut rng) {
-        let long = load(&format!("do say({})", sketch.print(0, &genome[0])));
+        let long = load(&format!("do say(max({0}, b) - 2 * ({0}))", sketch.print(0, &genome[0])));
         let (gathered, named) = (long.gathered(), long.with_names());
         (saved, names) = (saved + long.nodes() - gathered.nodes(), names + named.lets.len());
         let readings: Vec<f64> = (0..long.role.sensor_slots).map(|_| rng.random_range(-1.0..1.0)).collect();
