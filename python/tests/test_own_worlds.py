@@ -64,7 +64,8 @@ def test_every_plain_space_has_sensors_and_controls():
     steps = "control_00(at0); control_01(100 * at1); control_1(mode + 1.2); control_2(on)"
     assert sparrer.run(Echo, f"role echo\ndo parallel {{ {steps} }}").metrics["reward"] == 500 - 100 + 30 + 1
     assert sparrer.run(Echo).metrics["reward"] == 20
-    assert sparrer.evolve(Echo, settings=QUICK, progress=False).text.count("evolve(") == 4
+    assert sparrer.evolve(Echo, "sketch", settings=QUICK, progress=False).text.count("evolve(") == 4
+    assert sparrer.evolve(Echo, settings=QUICK, progress=False).held_out[0].mean > 1000
 
 
 def test_python_worlds_meet_the_contract_unless_they_ignore_their_seeds():
@@ -123,7 +124,7 @@ def test_a_world_that_goes_wrong_is_named_with_its_seed_and_the_checkpoint_survi
     with pytest.raises(
         sparrer.SparrerError, match=rf"generation \d+: .*the episode of sketch .* seed \d+ failed: .*{cause}"
     ) as raised:
-        sparrer.evolve(Walk, out="out", settings=endless, progress=break_it)
+        sparrer.evolve(Walk, "sketch", out="out", settings=endless, progress=break_it)
     seed = int(re.search(r"seed (\d+)", str(raised.value))[1])
     with pytest.raises(sparrer.SparrerError, match=f"seed {seed} failed: .*{cause}"):
         sparrer.run(Walk, seed=seed, settings={"timeout_s": 0.2})
@@ -131,8 +132,8 @@ def test_a_world_that_goes_wrong_is_named_with_its_seed_and_the_checkpoint_survi
     Path("trouble").unlink()
     done = len(json.loads(Path("out/checkpoint.json").read_text())["state"]["history"])
     longer = {**QUICK, "search.generations": done + 1, "retries": 0}
-    resumed = sparrer.evolve(Walk, out="out", resume=True, settings=longer, progress=False)
-    assert resumed.text == sparrer.evolve(Walk, settings=longer, progress=False).text
+    resumed = sparrer.evolve(Walk, "sketch", out="out", resume=True, settings=longer, progress=False)
+    assert resumed.text == sparrer.evolve(Walk, "sketch", settings=longer, progress=False).text
 
 
 def test_a_reward_that_is_not_a_number_is_an_error():
