@@ -17,7 +17,7 @@ CALLS = {
     "evolve": "experiment brain * out resume baseline first_population others settings seed threads executor slots progress",
     "explain": "brain scenario * runs side others tactic metric settings seed threads executor slots progress",
     "exploit": "scenario brain * out side start_from tactic settings seed threads executor slots progress",
-    "imitate": "demos brain * out scenario role side settings seed threads progress",
+    "imitate": "demos brain * teacher out scenario role side settings seed threads progress",
     "import_tree": "tree role names * action subpopulation trees",
     "parallel_env": "scenario * players opponent settings reward render_mode",
     "Policy": "brain world * side options tactic params",
