@@ -17,6 +17,8 @@ pub struct Cma {
     /// The standard normal draws behind the points that were last asked for.
     draws: Vec<Vec<f64>>,
     generation: u32,
+    /// Its points come in pairs, on opposite sides of the mean.
+    is_mirrored: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -78,8 +80,18 @@ impl Cma {
             rates: Rates { parents, step_path, damping, shape_path, rank_one, rank_many },
             draws: Vec::new(),
             generation: 0,
+            is_mirrored: false,
             mean,
         }
+    }
+
+    /// From the origin, with its points in pairs on opposite sides of the mean (Brockhoff and others, 2010). It learns their
+    /// shape at this share of the usual `pace`. Pairs cancel, so under noise its step shrinks.
+    pub(crate) fn mirrored(dimensions: usize, step: f64, pairs: usize, pace: f64) -> Cma {
+        let usual = Cma::new(vec![0.0; dimensions], step, 2 * pairs);
+        let Rates { rank_one, rank_many, .. } = usual.rates;
+        let rates = Rates { rank_one: pace * rank_one, rank_many: pace * rank_many, ..usual.rates };
+        Cma { rates, is_mirrored: true, ..usual }
     }
 
     /// Its best guess. Under noise this is better than the best point that it has tried.
@@ -87,8 +99,27 @@ impl Cma {
         &self.mean
     }
 
+    /// Widens its steps, if its points usually lie nearer to the mean along an axis than this.
+    pub(crate) fn spread_at_least(&mut self, least: f64) {
+        let variances = self.covariance.iter().enumerate().map(|(axis, row)| row[axis]);
+        self.step = self.step.max(least / (variances.sum::<f64>() / self.mean.len() as f64).sqrt());
+    }
+
+    /// Takes over what another has learned, which has one more axis.
+    pub(crate) fn learn_from(&mut self, wider: &Cma, axis: usize) {
+        let (others, old) = (|| (0..wider.mean.len()).filter(|other| *other != axis), &wider.covariance);
+        let entry = |i: usize, j: usize| old[i.max(j)][i.min(j)];
+        let given = |i, j| entry(i, j) - entry(i, axis) * entry(j, axis) / entry(axis, axis);
+        let row = |i| others().take_while(|j| *j <= i).map(|j| given(i, j)).collect();
+        (self.step, self.covariance) = (wider.step, others().map(row).collect());
+        self.factorise();
+    }
+
     pub fn ask(&mut self, rng: &mut impl Rng) -> Vec<Vec<f64>> {
         self.draws = self.weights.iter().map(|_| self.mean.iter().map(|_| normal(rng)).collect()).collect();
+        for place in (1..self.draws.len()).step_by(2).filter(|_| self.is_mirrored) {
+            self.draws[place] = self.draws[place - 1].iter().map(|offset| -offset).collect();
+        }
         let point = |draw: &Vec<f64>| {
             self.mean.iter().zip(self.shaped(draw)).map(|(mean, offset)| mean + self.step * offset).collect()
         };

@@ -18,6 +18,6 @@ pub use knobs::Knobs;
 pub use prune::nodes;
 pub use race::{Race, Standing, mean_of_worst};
 pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, compact, size, with_digits};
-pub use search::{Genome, Ranked, Search};
+pub use search::{Genome, Ranked, Search, genome_of};
 pub use settings::{Refusal, Settings};
-pub use sums::{Arrangement, Features, Kinds, Output, Pruning, Sums, Weights};
+pub use sums::{Arrangement, Features, Kinds, Output, Pruning, Sums, Tuner};

@@ -11,6 +11,11 @@ use std::collections::HashSet;
 /// The code for each of a brain's holes.
 pub type Genome = Vec<Code>;
 
+/// Of a brain whose holes are all filled.
+pub fn genome_of(brain: &Brain) -> Genome {
+    brain.holes.iter().flat_map(|hole| hole.code.clone()).collect()
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranked {
     pub genome: Genome,

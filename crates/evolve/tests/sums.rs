@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Sums};
+use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Sums, Tuner};
 use sparrer_lang::{Brain, Role};
 use std::sync::Arc;
 
@@ -95,7 +95,8 @@ fn memories_are_offered_only_for_a_change_that_no_sense_tells() {
     let remembered = |is_its_rate| {
         let features = Features::new(&role, &observed(is_its_rate), |name, _| ["x", "pace"].contains(&name));
         let sums = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, Kinds::Remembered);
-        let moved = sums.weights(&features).at(&vec![1.0; sums.terms()]);
+        let moved =
+            Tuner::new(&sums, &features, 1.0, 2).ask(0.0, &mut ChaCha8Rng::seed_from_u64(1)).remove(0);
         moved.brain(&features, 3).unwrap().text.contains("memory change_in_x = 0 km next x - last_x\n")
     };
     assert_eq!([remembered(false), remembered(true)], [true, false]);
@@ -118,7 +119,7 @@ fn every_bred_sum_is_a_brain_and_pruning_only_shortens_it() {
         for _ in 0..150 {
             sums = sums.child(&empty.drawn(&features, 9, rng), &features, rng).widened(&features, 1, rng);
             let mut pruning = sums.pruning(&features);
-            assert!(sums.brain(&features, 2).is_some() && pruning.drop_one(1.0, rng));
+            assert!(sums.brain(&features, 2).is_some() && pruning.drop_one(1.0, rng).is_some());
             assert_eq!(pruning.sums.terms(), sums.terms() - 1);
             sums = pruning.sums;
         }

@@ -3,7 +3,7 @@
 use crate::Observed;
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use sparrer_lang::{Field, Role, Type};
+use sparrer_lang::{Field, Role, Type, angle};
 use std::sync::Arc;
 
 /// With more senses than this, their products are too many to try.
@@ -29,6 +29,8 @@ pub(super) enum Recipe {
     Sin(usize),
     Cos(usize),
     Product(usize, usize),
+    /// The shortest turn from one heading to another.
+    Turn(usize, usize),
     Change(usize),
 }
 
@@ -43,6 +45,10 @@ pub(super) struct Feature {
     spread: f64,
     /// What the recipe gives is multiplied by this.
     scale: f64,
+    /// It is always 0 or 1.
+    is_switch: bool,
+    /// A sensed angle that goes all the way round, so that a share of it would jump where it wraps.
+    is_heading: bool,
 }
 
 #[derive(Clone)]
@@ -61,6 +67,7 @@ impl Feature {
             Recipe::Sin(slot) => libm::sin(known(now[slot])),
             Recipe::Cos(slot) => libm::cos(known(now[slot])),
             Recipe::Product(one, other) => known(known(now[one]) * known(now[other])),
+            Recipe::Turn(from, to) => angle::dist(known(now[from]), known(now[to])),
             Recipe::Change(slot) => {
                 observed.earlier.get(row).map_or(0.0, |then| known(now[slot] - then[slot]))
             }
@@ -69,7 +76,10 @@ impl Feature {
         let count = values.len().max(1) as f64;
         let mean = values.iter().sum::<f64>() / count;
         let spread = (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
-        Feature { recipe, text, ty, values, mean, spread, scale }
+        let is_switch = values.iter().all(|value| *value == 0.0 || *value == 1.0);
+        let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(f64::NAN, pick));
+        let is_heading = matches!(recipe, Recipe::Plain(_)) && ty == Type::ANGLE && most - least > 5.0;
+        Feature { recipe, text, ty, values, mean, spread, scale, is_switch, is_heading }
     }
 
     /// More than rounding does, and within what a weight can make up for.
@@ -114,14 +124,22 @@ impl Features {
         let amounts: Vec<&(usize, Feature)> = plain.iter().filter(|(_, it)| it.ty != Type::Bool).collect();
         let mut curved = Vec::new();
         for (place, (slot, own @ Feature { text, ty, .. })) in amounts.iter().enumerate() {
-            if own.values.iter().any(|value| *value < 0.0) && own.values.iter().any(|value| *value > 0.0) {
+            if !own.is_heading
+                && own.values.iter().any(|value| *value < 0.0)
+                && own.values.iter().any(|value| *value > 0.0)
+            {
                 curved.push(new(Recipe::Abs(*slot), format!("abs({text})"), *ty));
             }
             if *ty == Type::ANGLE {
                 curved.push(new(Recipe::Sin(*slot), format!("sin({text})"), Type::NUMBER));
                 curved.push(new(Recipe::Cos(*slot), format!("cos({text})"), Type::NUMBER));
             }
-            for (other_slot, other) in amounts[place + 1..].iter().filter(|_| amounts.len() <= MOST_FACTORS) {
+            let later = || amounts[place + 1..].iter().copied();
+            for (to, other) in later().filter(|(_, other)| own.is_heading && other.is_heading) {
+                curved.push(new(Recipe::Turn(*slot, *to), format!("dist({text}, {})", other.text), *ty));
+            }
+            let has_products = amounts.len() <= MOST_FACTORS && !own.is_heading;
+            for (other_slot, other) in later().filter(|(_, other)| has_products && !other.is_heading) {
                 let (recipe, both) =
                     (Recipe::Product(*slot, *other_slot), format!("{text} * {}", other.text));
                 curved.extend(match ty.times(other.ty, 1).filter(|ty| unit(*ty).is_some()) {
@@ -165,7 +183,7 @@ impl Features {
             let new = Feature::new(old.recipe, old.text.clone(), old.ty, old.scale, observed);
             let spread =
                 if old.recipe == Recipe::One { 1.0 } else { new.spread.clamp(0.02 * old.spread, 1e12) };
-            Feature { spread, ..new }
+            Feature { spread, is_switch: old.is_switch, is_heading: old.is_heading, ..new }
         };
         Features { role: self.role.clone(), all: self.all.iter().map(again).collect() }
     }
@@ -179,15 +197,29 @@ impl Features {
         (0..self.all.len()).filter(move |feature| self.all[*feature].is(kinds))
     }
 
-    /// Two in three are plain.
+    /// Two in three are plain, and none is a heading.
     pub(super) fn draw(&self, rng: &mut impl Rng) -> usize {
-        let (plain, all) = (self.of(Kinds::Plain).count(), (0..self.all.len()).collect::<Vec<_>>());
-        let weight = |feature: &usize| if *feature < plain { 2 * (all.len() - plain).max(1) } else { plain };
+        let plain = self.of(Kinds::Plain).count();
+        let all: Vec<usize> = (0..self.all.len()).filter(|feature| !self.is_heading(*feature)).collect();
+        let weight =
+            |feature: &usize| if *feature < plain { 2 * (self.all.len() - plain).max(1) } else { plain };
         *all.choose_weighted(rng, weight).unwrap_or(&Self::ONE)
     }
 
-    pub(super) fn mean(&self, feature: usize) -> f64 {
-        self.all[feature].mean
+    pub(super) fn is_heading(&self, feature: usize) -> bool {
+        self.all[feature].is_heading
+    }
+
+    /// 0 usually means something, as level or at rest. But a sense that never comes near it is taken from its mean.
+    pub(super) fn centre(&self, feature: usize) -> f64 {
+        let Feature { mean, spread, .. } = self.all[feature];
+        if mean.abs() > 2.5 * spread { mean } else { 0.0 }
+    }
+
+    /// How far it usually lies from there. A switch counts in full, however seldom it is on.
+    pub(super) fn reach(&self, feature: usize, from: f64) -> f64 {
+        let own = &self.all[feature];
+        if own.is_switch { 1.0 } else { libm::hypot(own.mean - from, own.spread) }
     }
 
     /// The constant's is 1.
@@ -197,7 +229,7 @@ impl Features {
 
     /// How far it usually lies from 0.
     pub(super) fn size(&self, feature: usize) -> f64 {
-        if feature == Self::ONE { 1.0 } else { libm::hypot(self.mean(feature), self.spread(feature)) }
+        if feature == Self::ONE { 1.0 } else { libm::hypot(self.all[feature].mean, self.spread(feature)) }
     }
 
     /// Of a value of this type. That of a quantity with a unit is taken from a sensor.

@@ -1,13 +1,16 @@
 //! Fits sums to shown play by Newton's method, and drops the terms that the others can best make up for (Hassibi and Stork, 1993).
 //! Weights are reckoned here as how far each term usually moves its sum.
 
-use super::{Features, Sums};
+use super::{Features, Sums, Term};
 use nalgebra::DMatrix;
 use rand::{Rng, RngExt};
 use sparrer_lang::Type;
 
 /// It keeps the weights finite where a teacher never errs.
 const RIDGE: f64 = 2e-6;
+/// How far a weight resists making up for another, since the situations that were seen are only some.
+const STIFFNESS: f64 = 0.03;
+const IMMOVABLE: f64 = 1e30;
 const NEWTON_STEPS: usize = 12;
 
 /// Of the loss in one situation, by the sums.
@@ -38,8 +41,10 @@ impl Sums {
     /// Each term is judged by how far its sum would move without it, in the features' situations.
     pub fn pruning<'a>(&self, features: &'a Features) -> Pruning<'a> {
         let (terms, units) = (&self.terms, self.units(features));
+        if let Some(hessian) = self.close_calls(features, &units) {
+            return Pruning { sums: self.clone(), features, inverse: inverse(hessian) };
+        }
         let scale = |sum: usize| match self.outputs()[sum].ty {
-            _ if self.layout.are_scores => 1.0,
             Type::Bool => self.sway(features, sum).unwrap_or(1.0),
             ty => features.usual_size(ty),
         };
@@ -48,10 +53,27 @@ impl Sums {
             let [own, others] = [one, other].map(|term| &features.all[term.feature].values);
             let together = own.iter().zip(others).filter(|_| one.sum == other.sum).map(|(a, b)| a * b);
             let mean = together.sum::<f64>() / own.len().max(1) as f64;
-            (mean * units[row] * units[column] + f64::from(row == column) * 1e-3)
+            let stiffness = if self.is_anchor(&one, features) { IMMOVABLE } else { STIFFNESS };
+            (mean * units[row] * units[column] + f64::from(row == column) * stiffness)
                 / (scale(one.sum) * scale(other.sum))
         });
         Pruning { sums: self.clone(), features, inverse: inverse(hessian) }
+    }
+
+    /// Of scores, only the situations count in which two are close. This is the Hessian of a fit to their own choices.
+    fn close_calls(&self, features: &Features, units: &[f64]) -> Option<DMatrix<f64>> {
+        /// The log-odds that a usual term gives.
+        const SHARPNESS: f64 = 4.0;
+        let sways = self.terms.iter().map(|term| term.weight * features.spread(term.feature));
+        let usual = (sways.map(|sway| sway * sway).sum::<f64>() / self.terms() as f64).sqrt();
+        let scale = Some(SHARPNESS / usual).filter(|scale| self.layout.are_scores && scale.is_normal())?;
+        let sharp =
+            self.with(self.terms.iter().map(|it| Term { weight: scale * it.weight, ..*it }).collect());
+        let (count, rows) = (self.outputs().len(), features.all[Features::ONE].values.len());
+        let (_, _, mut hessian) =
+            sharp.loss(features, (&vec![vec![0.0; rows]; count], &vec![[f64::NAN; 2]; count]), units, true);
+        hessian.set_diagonal(&hessian.diagonal().add_scalar(STIFFNESS * hessian.diagonal().mean()));
+        Some(hessian)
     }
 
     /// By least squares for values, and by logistic regression for choices and bools.
@@ -170,8 +192,8 @@ fn inverse(hessian: DMatrix<f64>) -> DMatrix<f64> {
 }
 
 impl Pruning<'_> {
-    /// With some `chance`, a term that matters a little more may go instead. False if none is left.
-    pub fn drop_one(&mut self, chance: f64, rng: &mut impl Rng) -> bool {
+    /// With some `chance`, a term that matters a little more may go instead. Gives its place, unless none is left.
+    pub fn drop_one(&mut self, chance: f64, rng: &mut impl Rng) -> Option<usize> {
         let (units, terms) = (self.sums.units(self.features), &mut self.sums.terms);
         let harms = terms.iter().zip(&units).enumerate().map(|(place, (term, unit))| {
             // A constant is half as much to read.
@@ -179,7 +201,7 @@ impl Pruning<'_> {
             let luck = libm::exp(chance * rng.random_range(-1.0..1.0));
             (luck * (term.weight / unit) * (term.weight / unit) / self.inverse[(place, place)] / nodes, place)
         });
-        let Some((_, gone)) = harms.min_by(|one, other| one.0.total_cmp(&other.0)) else { return false };
+        let (_, gone) = harms.min_by(|one, other| one.0.total_cmp(&other.0))?;
         let (column, weight) = (self.inverse.column(gone).clone_owned(), terms[gone].weight / units[gone]);
         for (place, term) in terms.iter_mut().enumerate() {
             term.weight -= weight * column[place] / column[gone] * units[place];
@@ -190,7 +212,7 @@ impl Pruning<'_> {
             self.inverse[(place(row), place(across))]
                 - column[place(row)] * column[place(across)] / column[gone]
         });
-        true
+        Some(gone)
     }
 
     /// Of the brain that its sums make.

@@ -1,7 +1,8 @@
 //! The brains that `first_population` names: as they are, or as fillings for the sketch's holes.
 
+use crate::revision::without_holes;
 use sparrer_engine::worlds;
-use sparrer_evolve::{Genome, bare};
+use sparrer_evolve::Genome;
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Error, Result, Source, names_in};
 use sparrer_lang::{Brain, Diagnostic};
@@ -44,8 +45,7 @@ pub fn read(document: &Document, names: &[String], sketch: &Brain) -> Result<Vec
 
 /// Each as one text, with no holes.
 pub fn bared(founders: &[Founder]) -> Vec<Arc<Brain>> {
-    let bared = founders.iter().filter_map(|(_, brain)| bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?));
-    bared.map(Arc::new).collect()
+    founders.iter().filter_map(|(_, brain)| without_holes(brain)).map(Arc::new).collect()
 }
 
 pub fn fillings(brains: &[Founder], sketch: &Brain, open_holes: &[usize]) -> Result<Vec<Genome>> {

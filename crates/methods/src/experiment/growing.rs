@@ -62,11 +62,11 @@ fn generation(news: &News) -> Generation {
     Generation {
         best_fitness,
         median_fitness: news.median_fitness,
-        best_breaches: 0.0,
+        best_breaches: news.breaches,
         best_nodes: leader.nodes(),
         mean_nodes: news.mean_nodes,
         distinct: news.entrants,
-        not_a_number: 0,
+        not_a_number: news.not_a_number,
         best: vec![leader.text.to_string()],
     }
 }

@@ -14,7 +14,8 @@ const NODE_COST: f64 = 1.5e-4;
 /// The share that goes on after each round of a contest, and the most starts in one.
 const KEEP: f64 = 0.4;
 const MOST_STARTS: usize = 250;
-/// A brain is flawless if, on each of these sets of starts, it does as well as is possible.
+/// A brain is flawless if, on each of these sets of starts, it falls short of what is possible by at most this share of that gain.
+const TRIFLE: f64 = 3e-4;
 const FLAWLESS_STARTS: [usize; 2] = [10, 90];
 
 impl Growth<'_> {
@@ -66,7 +67,9 @@ impl Growth<'_> {
             share: self.share(),
             leader: (&self.leader.0.brain, self.ground.sign * self.leader.1 + 0.0),
             median_fitness: self.ground.sign * median + 0.0,
+            breaches: placed.first().map_or(0.0, |best| best.breaches),
             entrants: costs.len(),
+            not_a_number: costs.iter().filter(|cost| cost.is_nan()).count(),
             mean_nodes: brains.iter().map(|brain| brain.nodes()).sum::<usize>() as f64
                 / brains.len().max(1) as f64,
         })?;
@@ -136,9 +139,9 @@ impl Growth<'_> {
         let Some(lowest) = self.ground.least_cost.or(takes_a_guess.then_some(self.lowest_cost)) else {
             return Ok(false);
         };
-        let rounding = 1e-9 * self.gain();
-        let is_lowest = |cost: f64| (cost - lowest).abs() <= rounding;
-        if rounding == 0.0
+        let slack = TRIFLE * self.gain();
+        let is_lowest = |cost: f64| (cost - lowest).abs() <= slack;
+        if slack == 0.0
             || !is_lowest(self.leader.1)
             || !self.affords(FLAWLESS_STARTS[0] + FLAWLESS_STARTS[1] + 16)
         {

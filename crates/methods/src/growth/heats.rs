@@ -9,7 +9,7 @@ use sparrer_files::{Error, Result};
 use sparrer_view::ShapeResult;
 
 /// Shares of the budget: for each heat, and for the contest that ends it.
-const HEATS: [f64; 3] = [0.16, 0.15, 0.14];
+const HEATS: [f64; 3] = [0.15, 0.12, 0.11];
 const CONTEST: f64 = 0.012;
 /// For each shape's first best, so that there is a leader early on.
 const GLANCE: f64 = 0.001;

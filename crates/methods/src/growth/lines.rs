@@ -1,9 +1,9 @@
 //! One shape's own search, a generation at a time: by CMA-ES, or by breeding sums, goals or trees.
 
 use super::{Candidate, Ground, Growth, Shape};
-use crate::revision::{Brains, Breeding, distinct};
+use crate::revision::{Brains, Breeding, Climb, by_tournament, distinct};
 use itertools::Itertools;
-use sparrer_evolve::{Arrangement, Cma, Genome, Kinds, Ranked, Search, Sums, Weights};
+use sparrer_evolve::{Arrangement, Genome, Kinds, Ranked, Search, Sums, genome_of};
 use sparrer_files::Result;
 use sparrer_lang::{Brain, Outline};
 use sparrer_world::{Seed, Stream};
@@ -12,20 +12,16 @@ use std::sync::Arc;
 const ELITES: usize = 3;
 const TOURNAMENT: usize = 4;
 /// Of CMA-ES, from weights of 0.
-const FIRST_STEP: f64 = 0.7;
+const FIRST_STEP: f64 = 0.3;
 /// A term takes about so many nodes.
 const NODES_IN_A_TERM: usize = 4;
 
 pub(super) struct Line {
     pub shape: Shape,
-    way: Way,
+    /// Without one it is bred.
+    pub climb: Option<Box<Climb>>,
     /// Its last generation, the best first. Under CMA-ES they are the mean of its late means, and its last mean.
     pub ranked: Vec<Candidate>,
-}
-
-enum Way {
-    Tuned { weights: Weights, cma: Box<Cma>, population: usize, starts: usize, means: Vec<Vec<f64>> },
-    Bred,
 }
 
 /// The sketch as it is written, and then with other code in its holes. Each is one text, so that its goals can be edited.
@@ -46,23 +42,14 @@ pub(super) fn fillings(ground: &Ground, seed: Seed) -> Brains {
     distinct(brains.map(Arc::new))
 }
 
-/// Each mean is fitted to its own few starts, and their mean evens that out.
-fn late_mean(means: &[Vec<f64>]) -> Vec<f64> {
-    const MOST: usize = 12;
-    let late = &means[means.len() - means.len().div_ceil(2).min(MOST)..];
-    (0..late[0].len())
-        .map(|axis| late.iter().map(|mean| mean[axis]).sum::<f64>() / late.len() as f64)
-        .collect()
-}
-
 impl Line {
     /// Its first generation is these.
     pub fn bred(shape: Shape, ranked: Vec<Candidate>) -> Line {
-        Line { shape, way: Way::Bred, ranked }
+        Line { shape, climb: None, ranked }
     }
 
     pub fn is_tuned(&self) -> bool {
-        matches!(self.way, Way::Tuned { .. })
+        self.climb.is_some()
     }
 
     pub fn finalists(&self) -> Vec<Candidate> {
@@ -83,7 +70,7 @@ impl Growth<'_> {
         let (arrangement, kinds, times_as_many) = match shape {
             Shape::Sums => (Arrangement::Sums, Kinds::Plain, 5),
             Shape::Products => (Arrangement::Sums, Kinds::Curved, 2),
-            Shape::Rules => (Arrangement::Rules, Kinds::Plain, 2),
+            Shape::Rules => (Arrangement::Rules, Kinds::Plain, 1),
             Shape::Memory => (Arrangement::Sums, Kinds::Remembered, 4),
             Shape::Sparse => {
                 let empty = Sums::new(role, Arrangement::Sums)?;
@@ -94,7 +81,8 @@ impl Growth<'_> {
                 let drawn = (0..4 * count).filter_map(|_| self.revision.reviser.sketch(rng));
                 return self.of_those_that_fit(shape, drawn.map(|brain| Candidate::of(brain, shape)));
             }
-            Shape::Trees | Shape::Given => {
+            Shape::Given => return None,
+            Shape::Trees => {
                 let settings =
                     sparrer_evolve::Settings { population: count, ..self.ground.method.search.clone() };
                 let drawn = Search::new(self.ground.sketch, &settings).ok()?.first_population(rng);
@@ -106,8 +94,8 @@ impl Growth<'_> {
         let is_asked_for = self.ground.settings.shapes.contains(&shape);
         let suits = kinds == Kinds::Plain || self.features.has(kinds);
         let is_small = sums.terms() <= if is_asked_for { 400 } else { times_as_many * most_terms };
-        let (first, starts) = (self.of_sums(sums, shape)?, self.ground.method.training.starts[0]);
-        (suits && is_small).then(|| self.tuned(first, FIRST_STEP, starts.div_ceil(2)))
+        let first = self.of_sums(sums, shape)?;
+        (suits && is_small).then(|| self.tuned(first, FIRST_STEP))
     }
 
     fn of_those_that_fit(&self, shape: Shape, drawn: impl Iterator<Item = Candidate>) -> Option<Line> {
@@ -121,23 +109,6 @@ impl Growth<'_> {
         brain.ok().map(|brain| Candidate::of(brain, Shape::Trees))
     }
 
-    /// CMA-ES on a candidate's sums, which must have a term. `step` is a share of how far a term moves its sum.
-    pub(super) fn tuned(&self, first: Candidate, step: f64, starts: usize) -> Line {
-        let weights = first.sums.as_ref().expect("it is one of sums").weights(&self.features);
-        let population = Self::tuning_population(weights.count());
-        let cma = Box::new(Cma::new(vec![0.0; weights.count()], step, population));
-        Line {
-            shape: first.shape,
-            way: Way::Tuned { weights, cma, population, starts, means: Vec::new() },
-            ranked: vec![first],
-        }
-    }
-
-    /// Twice the usual, since costs are noisy and have many hollows.
-    pub(super) fn tuning_population(weights: usize) -> usize {
-        2 * Cma::usual_population(weights.max(1))
-    }
-
     /// Until so much of the budget is spent. A line that has never raced does so once, if that can be paid for.
     pub(super) fn run(&mut self, line: &mut Line, until: f64, is_new: bool) -> Result<()> {
         let rounds = &self.ground.method.training.starts;
@@ -148,9 +119,9 @@ impl Growth<'_> {
             }
         }
         loop {
-            let episodes = match line.way {
-                Way::Tuned { population, starts, .. } => population * starts,
-                Way::Bred => self.population() * (rounds[0] + rounds[1..].iter().sum::<usize>().div_ceil(2)),
+            let episodes = match &line.climb {
+                Some(climb) => climb.tuner.population() * climb.starts,
+                None => self.population() * (rounds[0] + rounds[1..].iter().sum::<usize>().div_ceil(2)),
             };
             let before = self.revision.races.spent.episodes;
             if self.share() + episodes as f64 * self.episode_share[0] / 2.0 > until || !self.affords(episodes)
@@ -177,37 +148,24 @@ impl Growth<'_> {
         Ok([ranked, twins].concat())
     }
 
-    fn add_generation(&mut self, Line { shape, way, ranked }: &mut Line) -> Result<()> {
+    fn add_generation(&mut self, Line { shape, climb, ranked }: &mut Line) -> Result<()> {
         let (seed, training, population) =
             (self.next_seed(), &self.ground.method.training, self.population());
-        match way {
-            Way::Tuned { weights, cma, starts, means, .. } => {
-                let tried = cma
-                    .ask(&mut seed.rng())
-                    .iter()
-                    .map(|point| self.of_sums(weights.at(point), *shape))
-                    .collect_vec();
-                let (valid, refused): (Vec<usize>, Vec<usize>) =
-                    (0..tried.len()).partition(|at| tried[*at].is_some());
-                let tried = tried.into_iter().flatten().collect_vec();
-                let placed = self.train(&tried.iter().map(|it| it.brain.clone()).collect(), &[*starts], 0)?;
-                // Where all do alike, their order tells nothing.
-                if placed.iter().any(|it| it.cost != placed[0].cost || it.breaches != placed[0].breaches) {
-                    cma.tell(&placed.iter().map(|placed| valid[placed.entrant]).chain(refused).collect_vec());
-                }
-                means.push(cma.mean().into());
-                let latest = [late_mean(means), cma.mean().into()]
-                    .map(|point| self.of_sums(weights.at(&point), *shape));
+        match climb {
+            Some(climb) => {
+                self.tune(climb)?;
+                let tuner = &climb.tuner;
+                let latest = [tuner.steadiest(), tuner.latest()].map(|sums| self.of_sums(sums, *shape));
                 ranked.splice(..0, latest.into_iter().flatten());
                 ranked.truncate(2);
             }
-            Way::Bred if ranked[0].sums.is_some() || *shape == Shape::Trees => {
+            None if ranked[0].sums.is_some() || *shape == Shape::Trees => {
                 let elites = ELITES.min(ranked.len());
                 let children = self.children(ranked, population, seed).into_iter().filter(|it| self.fits(it));
                 let next = ranked[..elites].iter().cloned().chain(children).take(population).collect_vec();
                 *ranked = self.trained(&next, &training.starts, elites)?;
             }
-            Way::Bred => {
+            None => {
                 let (node_cost, most_nodes) = (self.node_cost(), Some(self.most_nodes));
                 let (rounds, keep) = (&training.starts[..], training.keep);
                 let how = Breeding {
@@ -232,19 +190,15 @@ impl Growth<'_> {
     fn children(&self, ranked: &[Candidate], count: usize, seed: Seed) -> Vec<Candidate> {
         let rng = &mut seed.rng();
         if ranked[0].sums.is_none() {
-            let genome = |brain: &Brain| brain.holes.iter().flat_map(|hole| hole.code.clone()).collect();
-            let last = ranked.iter().enumerate().map(|(rank, it)| Ranked { genome: genome(&it.brain), rank });
+            let last =
+                ranked.iter().enumerate().map(|(rank, it)| Ranked { genome: genome_of(&it.brain), rank });
             let search = self.ground.method.search.clone();
             let settings = sparrer_evolve::Settings { population: 2 * count, elites: 0, ..search };
             let search = Search::new(self.ground.sketch, &settings).expect("the search was checked at load");
             let genomes = search.next_population(&last.collect_vec(), rng);
             return genomes.iter().filter_map(|genome| self.of_trees(genome)).collect();
         }
-        let parent = |draw: Seed| {
-            let entrants =
-                (0..TOURNAMENT as u64).map(|entrant| draw.at(entrant).fraction() * ranked.len() as f64);
-            ranked[entrants.fold(f64::INFINITY, f64::min) as usize].sums.as_ref()
-        };
+        let parent = |draw: Seed| by_tournament(ranked, TOURNAMENT, draw).sums.as_ref();
         let children = (0..2 * count as u64).map(|place| seed.at(place)).filter_map(|seed| {
             self.of_sums(parent(seed.at(0))?.child(parent(seed.at(1))?, &self.features, rng), ranked[0].shape)
         });

@@ -7,6 +7,7 @@ mod lines;
 mod polish;
 mod refine;
 mod settings;
+mod tuning;
 
 pub use settings::{Settings, Shape};
 
@@ -61,7 +62,9 @@ pub struct News<'a> {
     pub leader: (&'a Arc<Brain>, f64),
     /// In that race.
     pub median_fitness: f64,
+    pub breaches: f64,
     pub entrants: usize,
+    pub not_a_number: usize,
     pub mean_nodes: f64,
 }
 

@@ -1,36 +1,35 @@
 //! Makes the leader read as if someone had written it, and finds its shorter forms. Whatever could change its play is tested.
 
 use super::{Candidate, Growth};
-use crate::revision::Brains;
+use crate::revision::{Brains, without_holes};
 use itertools::Itertools;
-use sparrer_evolve::{bare, compact, with_digits};
+use sparrer_evolve::{compact, with_digits};
 use sparrer_files::Result;
 use sparrer_lang::Brain;
 use sparrer_world::Starts;
 use std::sync::Arc;
 
-/// Shares of the budget: for cutting the leader down, for the test of its neater forms, and for all shorter forms.
+/// Shares of the budget: for cutting the leader down, for tuning what is left, for the test of its neater forms, and for all shorter forms.
 const CUTTING: f64 = 0.028;
+const RETUNING: f64 = 0.035;
 const TESTING: f64 = 0.018;
 const SHORTER_FORMS: f64 = 0.012;
+/// Of that tuning.
+const LAST_STEP: f64 = 0.12;
 /// A neater form may lose this share of all that the search has gained.
 const FOR_NEATNESS: f64 = 0.002;
-
-fn without_holes(brain: &Brain) -> Option<Brain> {
-    bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?)
-}
 
 impl Growth<'_> {
     pub(super) fn polish(&mut self) -> Result<Candidate> {
         self.stage = "tidying the best brain".into();
-        self.cut_down()?;
+        // A search that has ended early can test more.
+        let plenty = if self.share() < 0.6 { 2.0 } else { 1.0 };
+        self.cut_down(plenty * CUTTING)?;
         let leader = self.leader.0.clone();
         let is_written = self.ground.has_open_goals;
-        let exact = match leader.sums {
-            Some(_) => None,
-            None if is_written => None,
-            None => without_holes(&leader.brain).and_then(|bare| compact(&bare.simplified())),
-        };
+        let exact = (leader.sums.is_none() && !is_written)
+            .then(|| compact(&without_holes(&leader.brain)?.simplified()))
+            .flatten();
         let exact =
             exact.map(Arc::new).filter(|it| it.nodes() <= self.most_nodes).unwrap_or(leader.brain.clone());
         let (gathered, rounded) = match &leader.sums {
@@ -43,34 +42,35 @@ impl Growth<'_> {
         };
         let forms = [rounded, gathered].into_iter().flatten().map(Arc::new).chain([exact.clone()]);
         let forms = forms.filter(|form| form.nodes() <= exact.nodes()).unique_by(|it| it.text.clone());
-        let brain = self.first_as_good(forms.collect())?.unwrap_or(exact);
+        let brain = self.first_as_good(forms.collect(), plenty * TESTING)?.unwrap_or(exact);
         let named = Some(brain.with_names()).filter(|named| !is_written && named.nodes() <= brain.nodes());
         Ok(Candidate { brain: named.map_or(brain, Arc::new), ..leader })
     }
 
-    fn cut_down(&mut self) -> Result<()> {
+    /// A race of many does not show a rare failure, so what is left must beat the leader in a race of few.
+    fn cut_down(&mut self, share: f64) -> Result<()> {
         let (leader, arena, seed) = (self.leader.0.clone(), self.ground.arenas[0], self.next_seed());
-        if leader.sums.is_some() {
+        let episodes = self.episodes_in(share / 2.0);
+        let shorter = if leader.sums.is_some() {
             self.look_again(&leader)?;
             let prunings = self.prunings(&leader, leader.brain.nodes().saturating_sub(1), 4);
-            return self.contest(prunings, CUTTING).map(drop);
-        }
-        // Both may play a few episodes more than they are asked to.
-        let episodes = self.episodes_in(CUTTING / 3.0);
-        if self.affords(2 * episodes + 120) {
+            let (best, _) = self.rank([vec![leader], prunings].concat(), CUTTING)?.swap_remove(0);
+            let tuned = self.with_other_numbers(best.clone(), LAST_STEP, RETUNING)?;
+            [best].into_iter().chain(tuned.into_iter().take(1)).collect()
+        } else if self.affords(2 * episodes + 120) {
+            // Both may play a few episodes more than they are asked to.
             let pruned = self.revision.prune(&leader.brain, arena, episodes, seed)?;
             let short = self.revision.shorten(&pruned, arena, (episodes, self.node_cost()), seed.at(0))?;
-            self.contest(
-                [short, pruned].map(|brain| Candidate::of(brain, leader.shape)).into(),
-                CUTTING / 3.0,
-            )?;
-        }
-        Ok(())
+            [short, pruned].map(|brain| Candidate::of(brain, leader.shape)).into()
+        } else {
+            return Ok(());
+        };
+        self.contest(shorter, 1.5 * share).map(drop)
     }
 
     /// The first that does about as well as the last, on the same starts.
-    fn first_as_good(&mut self, forms: Brains) -> Result<Option<Arc<Brain>>> {
-        let starts = (self.episodes_in(TESTING) / forms.len().max(1)).clamp(1, 300);
+    fn first_as_good(&mut self, forms: Brains, share: f64) -> Result<Option<Arc<Brain>>> {
+        let starts = (self.episodes_in(share) / forms.len().max(1)).clamp(1, 300);
         if forms.len() < 2 || !self.affords(starts * forms.len()) {
             return Ok(None);
         }

@@ -7,14 +7,12 @@ use super::shapes::Pupil;
 use super::{Demos, Lesson, Settings};
 use crate::compare::{Comparison, Entrant, Metric};
 use crate::growth::Shape;
-use crate::revision::{Brains, Journal, Races};
-use crate::search::{Aim, Fitness, Lineage, Mixture};
+use crate::search::Lineage;
 use itertools::Itertools;
 use rayon::prelude::*;
-use sparrer_engine::cast;
 use sparrer_engine::setup::Setup;
-use sparrer_evolve::Genome;
-use sparrer_files::{Document, Error, Result, Source, Stop};
+use sparrer_evolve::{Genome, genome_of};
+use sparrer_files::{Error, Result, Source, Stop};
 use sparrer_lang::Brain;
 use sparrer_view::{Likeness, Tried};
 use sparrer_world::{Seed, Starts};
@@ -77,7 +75,7 @@ impl Course<'_> {
             lesson.fill(self.settings, &self.fillings(&earlier), self.stop, |stage, lineage| {
                 (self.progress)(stage, lineage.history.len() as f64 / generations);
             })?;
-        let mut pupils = vec![Pupil { brain: Arc::new(champion), shape: Shape::Trees }];
+        let mut pupils = vec![Pupil::of_trees(champion)];
         pupils.extend(if self.takes_shapes {
             lesson.fit(&training, self.settings, self.stop)
         } else {
@@ -91,8 +89,10 @@ impl Course<'_> {
         let by_cost = costs.iter().zip(pupils).sorted_by(|one, other| one.0.total_cmp(other.0));
         let pupils = by_cost.map(|(_, pupil)| pupil).collect_vec();
         let champion = match self.taught() {
-            Some((stage, _)) => {
-                self.best_in_play(stage, [earlier, pupils.clone()].concat(), &LAST_RACE, self.seed)?
+            Some((stage, taught)) => {
+                let best =
+                    self.best_in_play(stage, [earlier, pupils.clone()].concat(), &LAST_RACE, self.seed)?;
+                self.caught_up(stage, taught, best)?
             }
             None => self.small_enough(pupils.clone()).swap_remove(0),
         };
@@ -112,7 +112,7 @@ impl Course<'_> {
             .map(|stage| self.test(stage, &pupils))
             .transpose()?;
         let samples = scores.as_ref().map(|scores| scores.standings().samples);
-        let copies = pupils.iter().enumerate().map(|(place, Pupil { brain, shape })| Likeness {
+        let copies = pupils.iter().enumerate().map(|(place, Pupil { brain, shape, .. })| Likeness {
             brain: brain.clone(),
             shape: self.takes_shapes.then_some(shape.in_words()[0]),
             nodes: if self.takes_shapes { brain.nodes() } else { brain.hole_nodes() },
@@ -172,37 +172,21 @@ impl Course<'_> {
         let mut brief = Settings { repairs: 0, ..self.settings.clone() };
         brief.method.search.generations = brief.method.search.generations.div_ceil(4);
         let filled = lesson.fill(&brief, &self.fillings(earlier), self.stop, |_, _| {})?;
-        Ok(Pupil { brain: Arc::new(filled.champion), shape: Shape::Trees })
+        Ok(Pupil::of_trees(filled.champion))
     }
 
     /// Of those that fill the sketch, the latest first.
     fn fillings(&self, pupils: &[Pupil]) -> Vec<Genome> {
         let trees = pupils.iter().rev().filter(|pupil| pupil.shape == Shape::Trees);
-        trees.map(|pupil| pupil.brain.holes.iter().flat_map(|hole| hole.code.clone()).collect()).collect()
+        trees.map(|pupil| genome_of(&pupil.brain)).collect()
     }
 
     /// Or else the smallest.
-    fn small_enough(&self, mut pupils: Vec<Pupil>) -> Vec<Pupil> {
+    pub(super) fn small_enough(&self, mut pupils: Vec<Pupil>) -> Vec<Pupil> {
         let least = pupils.iter().map(|pupil| pupil.brain.nodes()).min().unwrap_or(0);
         pupils
             .retain(|pupil| !self.takes_shapes || pupil.brain.nodes() <= self.settings.max_nodes.max(least));
         pupils
-    }
-
-    fn best_in_play(&self, stage: &Stage, pupils: Vec<Pupil>, rounds: &[usize], seed: Seed) -> Result<Pupil> {
-        let mut pupils =
-            self.small_enough(pupils).into_iter().unique_by(|it| it.brain.text.clone()).collect_vec();
-        let side = cast::judged(stage.open.scenario.sides(), &stage.side)
-            .map_err(|error| Error::new(error.message))?;
-        let fitness = Fitness::read(&Document::empty(), &stage.open.metric_names(), &side)?;
-        let aim = Aim { side: &stage.side, fitness: &fitness, breaches: None, worst_share: 1.0 };
-        let (arena, brains): (_, Brains) = (
-            Mixture { aim, opponents: vec![(&stage.open, 1.0)] },
-            pupils.iter().map(|it| it.brain.clone()).collect(),
-        );
-        let mut races = Races::new(Journal::default(), self.stop, &|_| Ok(()));
-        let placed = races.run(&brains, &arena, (seed, Starts::Validation, rounds), 0.35, 0)?;
-        Ok(pupils.swap_remove(placed[0].entrant))
     }
 
     /// Each pupil, and then the teacher.
@@ -218,7 +202,7 @@ impl Course<'_> {
 }
 
 impl Stage {
-    fn with(&self, pupil: &Arc<Brain>) -> Setup {
+    pub(super) fn with(&self, pupil: &Arc<Brain>) -> Setup {
         self.open.with_variant(&self.side, &Source::alone("the pupil", &pupil.text), pupil)
     }
 }

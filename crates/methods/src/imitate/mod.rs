@@ -5,6 +5,7 @@ mod course;
 mod demo;
 mod learn;
 mod lesson;
+mod play;
 mod practice;
 mod recording;
 mod settings;

@@ -22,6 +22,10 @@ pub struct Settings {
     #[default(16)]
     #[schemars(range(min = 4, max = 10_000))]
     pub episodes: usize,
+    /// The most generations in which a pupil with no sketch is tuned in play, while it scores less than its teacher; 0 is none
+    #[default(80)]
+    #[schemars(range(min = 0, max = 10_000))]
+    pub catch_up: usize,
     /// The most nodes in a copy that is made with no sketch
     #[default(60)]
     #[schemars(range(min = 5, max = 2000))]

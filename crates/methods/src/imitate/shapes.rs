@@ -22,6 +22,18 @@ const SHRINKING: f64 = 0.8;
 pub struct Pupil {
     pub brain: Arc<Brain>,
     pub shape: Shape,
+    /// What its text was written from, unless it is of trees.
+    pub sums: Option<(Sums, Arc<Features>)>,
+}
+
+impl Pupil {
+    pub fn of_trees(brain: Brain) -> Pupil {
+        Pupil { brain: Arc::new(brain), shape: Shape::Trees, sums: None }
+    }
+
+    pub fn of_sums(sums: Sums, features: &Arc<Features>, shape: Shape) -> Option<Pupil> {
+        Some(Pupil { brain: Arc::new(sums.brain(features, 3)?), shape, sums: Some((sums, features.clone())) })
+    }
 }
 
 /// Of a rule's condition, only the situations tell that no rule above it takes.
@@ -53,6 +65,7 @@ impl Lesson<'_> {
         let features = Features::new(role, &observed, |name, is_optional| {
             settings.method.search.takes_sensor(name, is_optional) && !self.demos.missing.contains(name)
         });
+        let features = &Arc::new(features);
         let shapes = [
             (Shape::Sums, Arrangement::Sums, Kinds::Plain),
             (Shape::Products, Arrangement::Sums, Kinds::Curved),
@@ -60,7 +73,7 @@ impl Lesson<'_> {
             (Shape::Rules, Arrangement::Rules, Kinds::Plain),
         ];
         let pupils = shapes.into_par_iter().filter_map(|(shape, arrangement, kinds)| {
-            let sums = Sums::new(role, arrangement)?.filled(&features, kinds);
+            let sums = Sums::new(role, arrangement)?.filled(features, kinds);
             let are_choices = sums.outputs().iter().all(|output| output.argument.is_none());
             let choices = (are_choices && role.actions.len() > 1).then_some(role.actions.len());
             let suits =
@@ -72,8 +85,8 @@ impl Lesson<'_> {
             };
             let wanted: Vec<Vec<f64>> = sums.outputs().iter().map(values).collect();
             let sizes = (suits && sums.terms() <= MOST_TERMS)
-                .then(|| self.sizes(&sums, (&features, &wanted), settings.max_nodes, stop))?;
-            Some(sizes.into_iter().map(move |brain| Pupil { brain: Arc::new(brain), shape }))
+                .then(|| self.sizes(&sums, (features, &wanted), settings.max_nodes, stop))?;
+            Some(sizes.into_iter().filter_map(move |sums| Pupil::of_sums(sums, features, shape)))
         });
         pupils.flatten_iter().collect()
     }
@@ -84,9 +97,9 @@ impl Lesson<'_> {
         (features, wanted): (&Features, &[Vec<f64>]),
         limit: usize,
         stop: &Stop,
-    ) -> Vec<Brain> {
+    ) -> Vec<Sums> {
         let (mut pruning, mut fitted_at) = (whole.fitted(features, wanted), whole.terms());
-        let (mut brains, mut most, rng) = (Vec::new(), 2 * limit, &mut self.seed.rng());
+        let (mut sizes, mut most, rng) = (Vec::new(), 2 * limit, &mut self.seed.rng());
         while pruning.sums.terms() > 0 && !stop.is_set() {
             let (terms, nodes) = (pruning.sums.terms(), pruning.nodes());
             if terms < fitted_at && (nodes <= most || terms as f64 <= SHRINKING * fitted_at as f64) {
@@ -94,12 +107,12 @@ impl Lesson<'_> {
                 continue;
             }
             if nodes <= most {
-                brains.extend(pruning.sums.brain(features, 3));
+                sizes.push(pruning.sums.clone());
                 most = (SHRINKING * nodes as f64) as usize;
                 most = if nodes > limit { most.max(limit) } else { most };
             }
             pruning.drop_one(0.0, rng);
         }
-        brains
+        sizes
     }
 }

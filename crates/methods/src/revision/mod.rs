@@ -5,13 +5,15 @@ mod observe;
 mod prune;
 mod races;
 mod shorten;
+mod weights;
 
 pub use observe::{Survey, observe};
 pub use races::{Journal, Placed, Races};
+pub use weights::{Climb, GROUP};
 
 use crate::search::{Arena, Played};
 use rayon::prelude::*;
-use sparrer_evolve::{Cma, Reviser, size};
+use sparrer_evolve::{Cma, Reviser, bare, size};
 use sparrer_files::{Result, Stop};
 use sparrer_lang::Brain;
 use sparrer_world::{Seed, Starts, Stream};
@@ -79,6 +81,16 @@ pub fn distinct(brains: impl IntoIterator<Item = Arc<Brain>>) -> Brains {
     brains.into_iter().filter(|brain| seen.insert(brain.text.clone())).collect()
 }
 
+pub fn without_holes(brain: &Brain) -> Option<Brain> {
+    bare(brain, &brain.params_for(Brain::NEUTRAL).ok()?)
+}
+
+/// The first of so many that are drawn from a population, which has its best first.
+pub fn by_tournament<T>(ranked: &[T], entrants: usize, draw: Seed) -> &T {
+    let places = (0..entrants as u64).map(|entrant| draw.at(entrant).fraction() * ranked.len() as f64);
+    &ranked[places.fold(f64::INFINITY, f64::min) as usize]
+}
+
 impl Revision<'_> {
     /// Replaces a population, which has its best first, by the next. Gives how that did, the best first.
     pub fn breed(
@@ -89,11 +101,7 @@ impl Revision<'_> {
         seed: Seed,
     ) -> Result<Vec<Placed>> {
         let elites = how.elites.min(how.population / 2).min(line.len());
-        let parent = |draw: Seed| {
-            let entrants =
-                (0..how.tournament as u64).map(|entrant| draw.at(entrant).fraction() * line.len() as f64);
-            &line[entrants.fold(f64::INFINITY, f64::min) as usize]
-        };
+        let parent = |draw: Seed| by_tournament(line, how.tournament, draw);
         let children = (elites..how.population).into_par_iter().filter_map(|place| {
             let seed = seed.derive("child").at(place as u64);
             let (own, mate, rng) = (parent(seed.at(0)), parent(seed.at(1)), &mut seed.rng());

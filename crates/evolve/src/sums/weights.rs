@@ -1,0 +1,58 @@
+//! The weights of sums as a point. The origin is where they stand, and 1 moves a sum about as far as one of its terms does.
+
+use super::{Features, Sums, Term};
+
+/// Shares of that for a constant. A large one would settle a choice for good.
+const CONSTANT_OF_A_CONTROL: f64 = 0.6;
+const CONSTANT_OF_A_CHOICE: f64 = 0.15;
+
+pub(super) struct Weights {
+    pub origin: Sums,
+    pub axes: Vec<Axis>,
+}
+
+/// Of a term.
+pub(super) struct Axis {
+    step: f64,
+    /// Where its feature has this value, a move leaves the sum as it is: the sum's constant makes up for it.
+    centre: f64,
+}
+
+impl Weights {
+    pub fn of(sums: &Sums, features: &Features) -> Weights {
+        let axis = |term: &Term| {
+            let terms = sums.terms.iter().filter(|other| other.sum == term.sum).count() as f64;
+            let usual = 2.0 * features.usual_size(sums.outputs()[term.sum].ty) / terms.sqrt();
+            let centre = sums.constant_of(term.sum).map_or(0.0, |_| features.centre(term.feature));
+            let size = features.reach(term.feature, centre);
+            let (share, own) = match term.feature {
+                Features::ONE => {
+                    (if sums.has_amounts() { CONSTANT_OF_A_CONTROL } else { CONSTANT_OF_A_CHOICE }, 0.0)
+                }
+                _ => (f64::from(!sums.is_anchor(term, features)), term.weight.abs() * size),
+            };
+            let sway = sums.sway(features, term.sum).map_or(usual, |sway| sway.midpoint(own));
+            Axis { step: share * sway / size, centre }
+        };
+        Weights { origin: sums.clone(), axes: sums.terms.iter().map(axis).collect() }
+    }
+
+    pub fn at(&self, point: &[f64]) -> Sums {
+        let mut moved = self.origin.clone();
+        for (at, (offset, Axis { step, centre })) in point.iter().zip(&self.axes).enumerate() {
+            moved.terms[at].weight += offset * step;
+            if let Some(constant) = moved.constant_of(moved.terms[at].sum) {
+                moved.terms[constant].weight -= offset * step * centre;
+            }
+        }
+        moved
+    }
+
+    /// How far a usual weight of a sense lies from 0 there, in its steps.
+    pub fn usual_at(&self, point: &[f64]) -> f64 {
+        let all = self.origin.terms.iter().zip(&self.axes).zip(point);
+        let senses = all.filter(|((term, axis), _)| term.feature != Features::ONE && axis.step > 0.0);
+        let squares = senses.map(|((term, axis), offset)| term.weight / axis.step + offset).map(|it| it * it);
+        (squares.sum::<f64>() / point.len() as f64).sqrt()
+    }
+}

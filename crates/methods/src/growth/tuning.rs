@@ -1,0 +1,59 @@
+//! Tunes the weights of sums, and thins them out as it goes.
+
+use super::lines::Line;
+use super::{Candidate, Growth};
+use crate::revision::{Climb, GROUP};
+use itertools::Itertools;
+use sparrer_evolve::{Cma, Tuner};
+use sparrer_files::Result;
+use sparrer_world::Stream;
+
+/// A tuning goes in so many stages, and has lost its spare terms after the first few.
+const STAGES: usize = 12;
+const THINNING: usize = 7;
+/// A whole budget would be split into about so many generations, with as many starts in each as it can then pay for.
+const GENERATIONS: f64 = 130.0;
+
+impl Growth<'_> {
+    /// Of a candidate's sums, which must have a term. `step` is a share of how far a term moves its sum.
+    pub(super) fn tuned(&self, first: Candidate, step: f64) -> Line {
+        let sums = first.sums.as_ref().expect("it is one of sums");
+        // Several times the usual if that can be paid for, since costs are noisy and have many hollows.
+        let population = (7 * Cma::usual_population(sums.terms()) / 2).min(self.episodes_in(1.0).isqrt() / 2);
+        let mut climb = Box::new(Climb::new(sums, &self.features, step, population.div_ceil(GROUP).max(1)));
+        climb.starts = self.ground.method.training.starts[0].div_ceil(2);
+        Line { shape: first.shape, climb: Some(climb), ranked: vec![first] }
+    }
+
+    /// It grows less bold as the budget runs out.
+    pub(super) fn tune(&mut self, climb: &mut Climb) -> Result<()> {
+        let (boldness, seed) = (1.05 - self.share(), self.next_seed());
+        let on = (&mut self.revision.races, self.ground.arenas[0]);
+        let (brains, placed) = climb.add_generation(on, &self.features, boldness, seed)?;
+        self.note(&placed, &brains.iter().collect_vec(), 0.0).map(drop)
+    }
+
+    /// Tunes a line for this share of the budget, with more starts as it goes. Until it fits, terms go a few at a time, so that
+    /// the rest can make up for them.
+    pub(super) fn thin(&mut self, line: &mut Line, share: f64) -> Result<()> {
+        let (began, excess) = (self.share(), line.ranked[0].brain.nodes().saturating_sub(self.most_nodes));
+        for stage in 1..=STAGES {
+            let Some(climb) = &mut line.climb else { break };
+            let most = self.most_nodes + excess * THINNING.saturating_sub(stage) / THINNING;
+            let too_large = |growth: &Self, tuner: &Tuner| {
+                growth.of_sums(tuner.latest(), line.shape).filter(|it| it.brain.nodes() > most)
+            };
+            if let Some(whole) = too_large(self, &climb.tuner) {
+                self.look_again(&whole)?;
+                let rng = &mut self.next_seed().rng();
+                while too_large(self, &climb.tuner).is_some() && climb.tuner.drop_term(&self.features, rng) {}
+                line.ranked = vec![self.of_sums(climb.tuner.latest(), line.shape).unwrap_or(whole)];
+            }
+            let generations = (GENERATIONS * share * (1.5 - stage as f64 / STAGES as f64)).ceil() as usize;
+            climb.starts =
+                (self.episodes_in(share) / (generations * climb.tuner.population()).max(1)).clamp(1, 40);
+            self.run(line, began + share * stage as f64 / STAGES as f64, false)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Tunes the weights of sums in play, a generation at a time.
+
+use super::{Brains, Placed, Races};
+use crate::search::{Arena, Spent};
+use itertools::Itertools;
+use sparrer_evolve::{Features, Sums, Tuner};
+use sparrer_files::Result;
+use sparrer_world::{Seed, Starts, Stream};
+use std::sync::Arc;
+
+/// So many brains share their starts. A whole generation on the same ones would be fitted to those few.
+pub const GROUP: usize = 8;
+
+/// A tuner, with the starts that it is judged on.
+pub struct Climb {
+    pub tuner: Tuner,
+    /// For each brain.
+    pub starts: usize,
+    /// The seeds of starts on which brains differed far more than usual. They are played again, since a rare failure teaches most.
+    telling: Vec<Seed>,
+}
+
+/// Breaches and then cost, each against the brain's group.
+type Fault = [f64; 2];
+
+impl Climb {
+    pub fn new(sums: &Sums, features: &Features, step: f64, groups: usize) -> Climb {
+        Climb { tuner: Tuner::new(sums, features, step, groups * GROUP / 2), starts: 1, telling: Vec::new() }
+    }
+
+    /// Gives its brains with their results, the lowest cost first.
+    pub fn add_generation(
+        &mut self,
+        (races, arena): (&mut Races, &dyn Arena),
+        features: &Features,
+        boldness: f64,
+        seed: Seed,
+    ) -> Result<(Brains, Vec<Placed>)> {
+        let asked = self.tuner.ask(boldness, &mut seed.rng());
+        let (mut faults, mut all, mut spent) =
+            (vec![[f64::INFINITY; 2]; asked.len()], Vec::new(), Spent::default());
+        let fresh = (0..).map(|group| seed.at(group));
+        let seeds = self.telling.drain(..).chain(fresh).take(asked.len() / GROUP).collect_vec();
+        for (first, seed) in (0..).step_by(GROUP).zip(&seeds) {
+            let valid =
+                (first..first + GROUP).filter_map(|place| Some((place, asked[place].brain(features, 3)?)));
+            let (places, brains): (Vec<usize>, Brains) =
+                valid.map(|(place, it)| (place, Arc::new(it))).unzip();
+            let placed = races.run(&brains, arena, (*seed, Starts::Training, &[self.starts]), 1.0, 0)?;
+            let known = placed.iter().filter(|it| it.cost.is_finite()).collect_vec();
+            for own in &known {
+                let above = |of: fn(&Placed) -> f64| known.iter().map(|other| of(own) - of(other)).sum();
+                faults[places[own.entrant]] = [above(|it| it.breaches), above(|it| it.cost)];
+            }
+            spent += races.last;
+            all.extend(placed.into_iter().map(|placed| (brains[placed.entrant].clone(), placed)));
+        }
+        races.last = spent;
+        self.telling = telling(&faults, seeds);
+        // Where all do alike, their order tells nothing.
+        if !faults.iter().all_equal() {
+            let by =
+                |one: &Fault, other: &Fault| one[0].total_cmp(&other[0]).then(one[1].total_cmp(&other[1]));
+            self.tuner.tell(
+                &(0..faults.len()).sorted_by(|one, other| by(&faults[*one], &faults[*other])).collect_vec(),
+            );
+        }
+        Ok(all.into_iter().sorted_by(|one, other| one.1.cost.total_cmp(&other.1.cost)).unzip())
+    }
+}
+
+/// At most half of the groups' seeds.
+fn telling(faults: &[Fault], seeds: Vec<Seed>) -> Vec<Seed> {
+    const FAR_MORE: f64 = 3.0;
+    let spread =
+        |group: &[Fault]| group.iter().map(|[_, cost]| cost.abs()).filter(|it| it.is_finite()).sum::<f64>();
+    let by_spread = faults
+        .chunks(GROUP)
+        .map(spread)
+        .zip(seeds)
+        .sorted_by(|one, other| other.0.total_cmp(&one.0))
+        .collect_vec();
+    let (wider, narrower) = by_spread.split_at(by_spread.len() / 2);
+    wider.iter().filter(|(spread, _)| *spread > FAR_MORE * narrower[0].0).map(|(_, seed)| *seed).collect()
+}
