@@ -66,6 +66,19 @@ def test_a_teacher_of_controls_is_copied_though_they_reach_their_limits():
     assert any("control(-6 * obs1 - 1.5 * obs2)" in text for text in texts), texts
 
 
+def test_a_pupil_that_is_too_small_to_copy_its_teacher_catches_up_in_play():
+    def swing(seen):
+        up, across, spin = seen
+        return np.array([-10 * across - 2 * spin if up > 0.8 else -spin * (spin * spin / 30 + up - 1.05)]).clip(-2, 2)
+
+    def score(catch_up):
+        settings = {**FEW_TREES, "rounds": 2, "episodes": 4, "max_nodes": 12, "catch_up": catch_up}
+        world = lambda: gymnasium.make("Pendulum-v1", max_episode_steps=80)
+        return sparrer.imitate(teacher=swing, scenario=world, settings=settings, progress=False).held_out[0].mean
+
+    assert score(20) > score(0)
+
+
 @pytest.mark.parametrize(
     ("teacher", "words"), [(lambda seen: 7, "7, which is no action"), (lambda seen: 1 / 0, "ZeroDivision")]
 )

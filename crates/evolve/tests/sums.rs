@@ -49,7 +49,7 @@ fn fitted(role: &Arc<Role>, kinds: Kinds, terms: usize, teacher: impl Fn(&[f64])
     let whole = Sums::new(role, Arrangement::Sums).unwrap().filled(&features, kinds);
     let mut pruning = whole.fitted(&features, &wanted);
     while pruning.sums.terms() > terms {
-        assert!(pruning.drop_one(0.0, &mut ChaCha8Rng::seed_from_u64(0)));
+        assert!(pruning.drop_one(0.0, &mut ChaCha8Rng::seed_from_u64(0)).is_some());
     }
     pruning.sums.fitted(&features, &wanted).sums.brain(&features, 3).unwrap()
 }
@@ -124,4 +124,54 @@ fn every_bred_sum_is_a_brain_and_pruning_only_shortens_it() {
             sums = pruning.sums;
         }
     }
+}
+
+#[test]
+fn a_tuner_keeps_the_terms_that_matter_while_it_loses_the_others() {
+    let (role, seen, rng) = (control("number"), observed(true), &mut ChaCha8Rng::seed_from_u64(3));
+    let features = Features::new(&role, &seen, |_, _| true);
+    let error = |sums: &Sums| {
+        let brain = sums.brain(&features, 4).unwrap();
+        let misses =
+            seen.readings[..40].iter().map(|it| argument(&brain, it) - (it[3] / 500.0 - it[4] / 20.0));
+        misses.map(|miss| miss * miss).sum::<f64>() / 40.0
+    };
+    let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, Kinds::Plain);
+    let mut tuner = Tuner::new(&whole, &features, 0.3, 8);
+    for generation in 0..60 {
+        let errors: Vec<f64> =
+            tuner.ask(0.1, rng).iter().map(|it| error(it) + 0.01 * rng.random::<f64>()).collect();
+        let mut order: Vec<usize> = (0..errors.len()).collect();
+        order.sort_by(|one, other| errors[*one].total_cmp(&errors[*other]));
+        tuner.tell(&order);
+        if [20, 25, 30, 35].contains(&generation) {
+            assert!(tuner.drop_term(&features, rng));
+        }
+    }
+    assert!(
+        tuner.latest().terms() == 2 && error(&tuner.steadiest()) < 0.002,
+        "{}",
+        error(&tuner.steadiest())
+    );
+    assert_eq!([tuner.drop_term(&features, rng), tuner.drop_term(&features, rng)], [true, false]);
+}
+
+#[test]
+fn a_bred_angle_never_jumps_where_a_heading_wraps() {
+    let (role, mut seen, rng) = (control("angle"), observed(true), &mut ChaCha8Rng::seed_from_u64(4));
+    seen.readings.iter_mut().for_each(|readings| readings[5] = 3.1 + 3.1 * readings[5]);
+    let (features, empty) =
+        (Features::new(&role, &seen, |_, _| true), Sums::new(&role, Arrangement::Sums).unwrap());
+    let mut anchored = 0;
+    for _ in 0..100 {
+        let child = empty.drawn(&features, 5, rng).child(&empty.drawn(&features, 5, rng), &features, rng);
+        let mut tuner = Tuner::new(&child.widened(&features, 2, rng), &features, 0.5, 4);
+        tuner.drop_term(&features, rng);
+        let brain = tuner.ask(1.0, rng)[0].brain(&features, 3).unwrap();
+        let [low, high] = [0.0, std::f64::consts::TAU]
+            .map(|tilt| argument(&brain, &[0.0, 1.0, 0.5, 70.0, 3.0, tilt, 4.0, 1.0]));
+        assert!(sparrer_lang::angle::dist(low, high).abs() < 1e-6, "{}", brain.text);
+        anchored += usize::from(high - low > 6.0);
+    }
+    assert!(anchored > 60, "{anchored}");
 }

@@ -121,9 +121,9 @@ impl Writer<'_> {
         format!("{} {sign} {}", self.sum(terms, ty), self.amount(-constant / weight, ty))
     }
 
-    /// It begins with a term that is added, if it has one, and ends with its constant.
+    /// It begins with its heading or else with a term that is added, if it has one, and ends with its constant.
     fn sum(&self, mut terms: Vec<Term>, ty: Type) -> String {
-        terms.sort_by_key(|term| term.feature == Features::ONE);
+        terms.sort_by_key(|term| (term.feature == Features::ONE, !self.features.is_heading(term.feature)));
         let Some(first) = terms.iter().position(|term| term.weight > 0.0).or(terms.first().map(|_| 0)) else {
             return self.amount(0.0, ty);
         };

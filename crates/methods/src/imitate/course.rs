@@ -21,6 +21,8 @@ use std::sync::Arc;
 /// The starts in the race that picks a round's pupil, and in that which picks the champion.
 const ROUND_RACE: [usize; 2] = [4, 16];
 const LAST_RACE: [usize; 3] = [16, 50, 150];
+/// A pupil that agrees so often is left as it is, whatever it scores.
+const FAITHFUL: f64 = 0.95;
 
 pub struct Course<'a> {
     pub source: &'a Arc<Source>,
@@ -92,7 +94,8 @@ impl Course<'_> {
             Some((stage, taught)) => {
                 let best =
                     self.best_in_play(stage, [earlier, pupils.clone()].concat(), &LAST_RACE, self.seed)?;
-                self.caught_up(stage, taught, best)?
+                let is_faithful = lesson.try_on(&examiner, &best.brain, &training).agreement() >= FAITHFUL;
+                if is_faithful { best } else { self.caught_up(stage, taught, best)? }
             }
             None => self.small_enough(pupils.clone()).swap_remove(0),
         };
