@@ -115,4 +115,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", sparrer.SparrerWarning)
     for name in given.tasks:
         rows = map(distilled, given.seeds) if name == "distilled" else [row(name, given.seeds, not given.no_deap)]
-        print("\n".join(rows), flush=True)
+        for line in rows:
+            print(line, flush=True)

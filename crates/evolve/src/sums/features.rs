@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 /// With more senses than this, their products are too many to try.
 const MOST_FACTORS: usize = 16;
+/// In radians.
+const NEARLY_A_TURN: f64 = 5.0;
 /// A change that goes this closely with something that is sensed needs no memory.
 const TOLD_BY_ANOTHER: f64 = 0.9;
 
@@ -77,9 +79,7 @@ impl Feature {
         let mean = values.iter().sum::<f64>() / count;
         let spread = (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
         let is_switch = values.iter().all(|value| *value == 0.0 || *value == 1.0);
-        let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(f64::NAN, pick));
-        let is_heading = matches!(recipe, Recipe::Plain(_)) && ty == Type::ANGLE && most - least > 5.0;
-        Feature { recipe, text, ty, values, mean, spread, scale, is_switch, is_heading }
+        Feature { recipe, text, ty, values, mean, spread, scale, is_switch, is_heading: false }
     }
 
     /// More than rounding does, and within what a weight can make up for.
@@ -111,14 +111,18 @@ impl Features {
     pub fn new(role: &Arc<Role>, observed: &Observed, takes: impl Fn(&str, bool) -> bool) -> Features {
         let new = |recipe, text, ty| Feature::new(recipe, text, ty, 1.0, observed);
         let unit = |ty: Type| role.usual_unit(ty).map(|unit| &role.units[usize::from(unit)]);
-        let plain = |(Field { name, ty, is_optional, .. }, slot): (Field, usize)| {
+        let plain = |(Field { name, ty, is_optional, range, .. }, slot): (Field, usize)| {
             let is_taken = slot >= Role::COMMON_SLOTS && takes(&name, is_optional);
             let text = match observed.readings.iter().any(|readings| readings[slot].is_nan()) {
                 _ if ty == Type::Bool => name,
                 true => format!("or_else({name}, {})", format!("0 {}", unit(ty)?.name).trim_end()),
                 false => unit(ty).map(|_| name)?,
             };
-            Some((slot, new(Recipe::Plain(slot), text, ty))).filter(|(_, it)| is_taken && it.varies())
+            let seen = new(Recipe::Plain(slot), text, ty);
+            let ends = seen.values.iter().copied().chain(range.into_iter().flatten());
+            let [least, most] = [f64::min, f64::max].map(|pick| ends.clone().fold(f64::NAN, pick));
+            let is_heading = ty == Type::ANGLE && most - least > NEARLY_A_TURN;
+            Some((slot, Feature { is_heading, ..seen })).filter(|(_, it)| is_taken && it.varies())
         };
         let plain: Vec<(usize, Feature)> = role.columns().into_iter().filter_map(plain).collect();
         let amounts: Vec<&(usize, Feature)> = plain.iter().filter(|(_, it)| it.ty != Type::Bool).collect();
