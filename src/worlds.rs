@@ -21,6 +21,7 @@ pub const EXAMPLES: &[&str] = &[
     "ui duel",
     "link air --brain ace --listen 3000 --send 3001",
     "inspect sortie.acmi",
+    "debrief games/lesson-1-1.jsonl --out debrief.html",
     "import best.txt --role wolf --name ARG0=herd.bearing",
     "export ace --out ace.json --names fighter.h",
     "new fighter",

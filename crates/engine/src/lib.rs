@@ -8,6 +8,7 @@ pub mod foreign;
 pub mod hosted;
 pub mod learner;
 pub mod live;
+pub mod mission;
 pub mod record;
 pub mod rules;
 pub mod run;

@@ -30,6 +30,9 @@ pub struct Ending {
     pub ticks: u64,
     pub timed_out: bool,
     pub metrics: Map<String, Value>,
+    /// That of the mission's end, if it came to one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<String>,
     pub digest: String,
     pub non_finite: NonFinite,
 }
@@ -69,7 +72,8 @@ impl Played {
         let values = self.outcome.metrics.iter().map(|value| json!(value));
         let (metrics, digest) =
             (setup.metric_names().into_iter().zip(values).collect(), self.digest.to_string());
-        Ending { ticks, timed_out, metrics, digest, non_finite: NonFinite { actions, memories } }
+        let verdict = setup.mission.verdict(&self.outcome.metrics).map(String::from);
+        Ending { ticks, timed_out, metrics, verdict, digest, non_finite: NonFinite { actions, memories } }
     }
 
     pub fn to_json(&self, setup: &Setup) -> Value {

@@ -62,6 +62,18 @@ pub struct Summary {
     pub properties: BTreeMap<String, String>,
     #[serde(skip)]
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub shots: Vec<ToldShot>,
+}
+
+/// What a recording says of a shot: DIS in a Fire and its Detonation, and ACMI in a `Timeout`. Objects go by their numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct ToldShot {
+    pub shooter: usize,
+    pub target: Option<usize>,
+    pub fired_at: Option<f64>,
+    /// When it ended, and whether it hit.
+    pub end: Option<(f64, bool)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -90,6 +102,14 @@ impl Summary {
             Some(count) => *count += 1,
             None => drop(self.counts.insert(what.into(), 1)),
         }
+    }
+
+    /// Gives its place, if there is room for it.
+    pub(crate) fn add_shot(&mut self, shot: ToldShot) -> Option<usize> {
+        (self.shots.len() < Self::MOST_OBJECTS).then(|| {
+            self.shots.push(shot);
+            self.shots.len() - 1
+        })
     }
 
     /// Gives its number.

@@ -42,3 +42,23 @@ pub(crate) fn of_result(op: Op, arguments: &[Option<Bounds>]) -> Option<Bounds> 
         _ => None,
     }
 }
+
+/// Of a comparison or a join of bools, as 0 and 1.
+pub(crate) fn of_test(op: Op, arguments: &[Option<Bounds>]) -> Option<Bounds> {
+    let [[a_low, a_high], [b_low, b_high]] =
+        [arguments.first()?.as_ref()?, arguments.last()?.as_ref()?].map(|ends| *ends);
+    let (may_meet, are_one) = (a_low <= b_high && b_low <= a_high, a_low == b_high && a_high == b_low);
+    let must_and_may = match op {
+        Op::Or => [a_low + b_low > 0.0, a_high + b_high > 0.0],
+        Op::And => [a_low * b_low > 0.0, a_high * b_high > 0.0],
+        Op::Not => [a_high == 0.0, a_low == 0.0],
+        Op::Less => [a_high < b_low, a_low < b_high],
+        Op::AtMost => [a_high <= b_low, a_low <= b_high],
+        Op::Greater => [a_low > b_high, a_high > b_low],
+        Op::AtLeast => [a_low >= b_high, a_high >= b_low],
+        Op::Equal => [are_one, may_meet],
+        Op::Unequal => [!may_meet, !are_one],
+        _ => return None,
+    };
+    Some(must_and_may.map(f64::from))
+}

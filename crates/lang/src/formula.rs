@@ -1,7 +1,7 @@
 //! An expression of the brain language over named numbers, such as a fitness over an episode's metrics.
 
 use crate::table::{RoleTable, SensorRow, UnitRow};
-use crate::{Brain, Code, Diagnostic, Role, check};
+use crate::{Brain, Code, Diagnostic, Node, Role, bounds, check};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -38,5 +38,20 @@ impl Formula {
     /// The values come in the order of the names.
     pub fn value(&self, values: &[f64]) -> f64 {
         self.context.eval(&self.code, values)
+    }
+
+    /// False only if it is 0 for all values between these ends, which are finite.
+    pub fn may_hold(&self, ends: &[[f64; 2]]) -> bool {
+        let mut stack: Vec<Option<[f64; 2]>> = Vec::new();
+        for node in self.code.iter() {
+            let arguments = stack.split_off(stack.len() - node.arity());
+            stack.push(match *node {
+                Node::Sensor(slot) => Some(ends[usize::from(slot)]),
+                Node::Op(op) => bounds::of_test(op, &arguments).or_else(|| bounds::of_result(op, &arguments)),
+                _ if arguments.is_empty() => Some([self.context.eval(&[*node], &[]); 2]),
+                _ => None,
+            });
+        }
+        stack[0] != Some([0.0; 2])
     }
 }

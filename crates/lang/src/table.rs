@@ -94,6 +94,9 @@ pub struct ListRow {
     pub of: String,
     #[serde(default)]
     pub help: String,
+    /// No search folds over it, and no learner observes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

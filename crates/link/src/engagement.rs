@@ -1,13 +1,13 @@
-//! Follows who met whom, to tell whether an exercise's result is our doing. Only then can a rule base learn from it.
+//! Follows who met whom, to tell whether an exercise's result is our doing. Only then can an opponent adapt to it.
 
-use sparrer_world::{Entity, Event, EventKind, OutsideUpdate, Shape};
+use sparrer_world::{Allegiance, Entity, Event, EventKind, OutsideUpdate, Shape};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Engagement {
     /// The ids of our aircraft and sites.
     ours: BTreeSet<u32>,
-    /// The keys of the others', by the ids that they have had last.
+    /// The keys of the hostile ones, by the ids that they have had last.
     keys: BTreeMap<u32, u64>,
     /// When each of the others was last heard of.
     heard: BTreeMap<u64, f64>,
@@ -25,6 +25,7 @@ impl Engagement {
         for update in incoming {
             if let OutsideUpdate::Seen(sighting) = update
                 && sighting.shape != Shape::Missile
+                && sighting.allegiance == Allegiance::Hostile
             {
                 self.heard.insert(sighting.key, time);
             }
@@ -35,8 +36,9 @@ impl Engagement {
     pub fn watch(&mut self, entities: &[Entity], events: &[Event]) {
         for entity in entities.iter().filter(|entity| entity.shape != Shape::Missile) {
             match entity.outside {
-                Some(key) => drop(self.keys.insert(entity.id, key)),
-                None => drop(self.ours.insert(entity.id)),
+                Some(key) if self.heard.contains_key(&key) => drop(self.keys.insert(entity.id, key)),
+                None if entity.side.is_some() => drop(self.ours.insert(entity.id)),
+                _ => drop(self.keys.remove(&entity.id)),
             }
         }
         let locks =
@@ -49,6 +51,7 @@ impl Engagement {
                 }
                 (EventKind::OutOfFuel, ..) => self.out_of_fuel += 1,
                 (EventKind::Kill, _, true) => self.shot_down += 1,
+                (EventKind::Kill, ..) if !self.keys.contains_key(target) => {}
                 (EventKind::Kill, true, false) => self.kills += 1,
                 (EventKind::Kill, false, false) => self.lost_elsewhere += 1,
                 _ => {}

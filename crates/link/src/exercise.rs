@@ -46,7 +46,7 @@ pub struct Link {
     /// Record it, as `run` does. Each file grows as the exercise goes on; if its name is taken, it gets a number
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub record: Vec<PathBuf>,
-    /// Let its rule base learn from this exercise, as `adapt` does, and keep that in this folder
+    /// Let it adapt to this exercise, as `adapt` does, and keep that in this folder
     #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
     pub adapt: Option<PathBuf>,
     /// The win rate that it holds from one exercise to the next [default: it learns to win]
@@ -149,11 +149,12 @@ fn stage(request: &Link) -> Result<(Document, usize)> {
 impl<'a> Exercise<'a> {
     pub fn open(request: &'a Link, host: &Host) -> Result<Self> {
         let (mut scenario, side) = stage(request)?;
-        let assignment = request.adapt.clone().map(|folder| Assignment {
-            folder,
-            cast_by: SIDES[side].into(),
-            target: request.target,
-            settings: scenario.take_table("adapt"),
+        let assignment = request.adapt.clone().map(|folder| {
+            let (settings, mut both) = (scenario.take_table("adapt"), scenario.clone());
+            both.remove("outside.side");
+            // A rule base needs no ladder, and may be flown in a scenario that has no other side.
+            let rated_in = request.target.and_then(|_| Setup::new(&both).ok());
+            Assignment { folder, cast_by: SIDES[side].into(), target: request.target, settings, rated_in }
         });
         let (mut setup, mut seed) = (Setup::new(&scenario)?, Seed(request.staging.seed));
         request.record.iter().try_for_each(|path| record::check_format(path, &setup))?;

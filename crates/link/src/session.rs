@@ -5,7 +5,7 @@ use super::network::{Arrival, MOST_QUEUED};
 use super::{Feed, Network, Recordings, Tally};
 use sparrer_air::AirSettings;
 use sparrer_engine::live::{Edit, Script, ScriptedEpisode};
-use sparrer_engine::record::{Debrief, Frame, Recorder};
+use sparrer_engine::record::{AcmiText, Frame, Recorder};
 use sparrer_engine::run::Played;
 use sparrer_files::{Result, Stop};
 use sparrer_interop::acmi::Host;
@@ -62,7 +62,7 @@ pub struct Audience<'a> {
 struct Gatherer {
     ticks: Vec<(Vec<Entity>, Vec<Event>)>,
     told_events: usize,
-    tacview: Option<(Host, Debrief)>,
+    tacview: Option<(Host, AcmiText)>,
 }
 
 impl Recorder for Gatherer {
@@ -71,11 +71,11 @@ impl Recorder for Gatherer {
     }
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        self.tacview.iter_mut().for_each(|(_, debrief)| debrief.note(update));
+        self.tacview.iter_mut().for_each(|(_, acmi)| acmi.note(update));
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        self.tacview.iter_mut().for_each(|(host, debrief)| host.send(&debrief.text_of(frame)));
+        self.tacview.iter_mut().for_each(|(host, acmi)| host.send(&acmi.text_of(frame)));
         Ok(())
     }
 
@@ -120,12 +120,12 @@ impl<'a> Session<'a> {
         let settings = feed.setup.settings::<AirSettings>();
         let (identity, chart) =
             (Identity::new(&settings.dis, side).expect("the types were checked"), settings.origin.into());
-        let markings = feed.setup.seats.iter().map(|seat| seat.name.clone()).collect();
+        let (markings, cone) = (feed.setup.names_of_own(), settings.world.radar.cone_deg.to_radians());
         Session {
             inbox: Inbox::new(identity.clone(), chart),
-            outbox: Outbox::new(identity.clone(), chart, markings),
+            outbox: Outbox::new(identity.clone(), chart, markings).with_radars(cone),
             gatherer: Gatherer {
-                tacview: audience.tacview.take().map(|host| (host, Debrief::new(&feed.setup, feed.seed))),
+                tacview: audience.tacview.take().map(|host| (host, AcmiText::new(&feed.setup, feed.seed))),
                 ..Gatherer::default()
             },
             began: Instant::now(),
@@ -261,10 +261,7 @@ impl<'a> Session<'a> {
                 let (_, order) = self.pending.remove(0);
                 self.obey(order, time);
             }
-            self.gatherer
-                .tacview
-                .iter_mut()
-                .for_each(|(host, debrief)| host.welcome(|| debrief.writer.opening()));
+            self.gatherer.tacview.iter_mut().for_each(|(host, acmi)| host.welcome(|| acmi.writer.opening()));
             let untold = self.network.log.tally().warnings[self.told_warnings..].to_vec();
             for warning in untold {
                 (self.audience.warn)(&warning);

@@ -5,9 +5,10 @@ use crate::experiment;
 use crate::search::fitness;
 use serde_json::{Value, json};
 use sparrer_engine::hosted;
+use sparrer_engine::mission::ENDS;
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::{FORMAT, Schema, VARY};
-use sparrer_world::Simulator;
+use sparrer_world::{GROUPS, Simulator};
 
 pub const EXPERIMENT: &str = "experiment";
 const OWN_WORLD: &str = "own-world";
@@ -76,7 +77,37 @@ fn scenario(world: &WorldKind) -> Value {
     schema["properties"]["world"] =
         json!({ "enum": [world.name], "description": "The world in which it plays" });
     world.usual_sides().iter().for_each(|name| add_cast(&mut schema["properties"][name]));
+    add_words(&mut schema["properties"]);
+    add_plot(&mut schema["properties"]);
     schema
+}
+
+fn add_words(keys: &mut Value) {
+    keys["title"] = text("The mission's name, for people");
+    keys["briefing"] = text("What the trainee is told before it begins");
+    keys["trainee"] = text("The group, side or seat that the mission is written for");
+}
+
+fn add_plot(keys: &mut Value) {
+    let mut end = table(json!({
+        "when": text("A condition over `time`, `over` and the metrics so far"),
+        "verdict": text("What the trainee is told"),
+        "winner": text("A side, or `draw`. If left out, the world's own rule decides"),
+    }));
+    end["required"] = json!(["when", "verdict"]);
+    keys[ENDS] = json!({ "type": "object", "description": "The ways in which the mission can end, by name", "additionalProperties": end });
+    if let Some(groups) = keys.get_mut(GROUPS) {
+        let group = &mut groups["additionalProperties"];
+        cast()
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| group["properties"][key] = value.clone());
+        group["properties"]["appears"] = text(
+            "A condition over `time` and the metrics so far. Until it holds, the group is not in the world",
+        );
+        group["required"] = json!(["side"]);
+    }
 }
 
 fn add_cast(side: &mut Value) {
@@ -91,6 +122,7 @@ fn own_scenario() -> Value {
     let mut world = text("`gymnasium:ID`, `python:MODULE:CLASS`, or a name that your program registers");
     world["not"] = json!({ "enum": worlds::built_in().iter().map(|world| world.name).collect::<Value>() });
     add_cast(&mut side);
+    add_words(&mut schema["properties"]);
     (schema["properties"]["format"], schema["properties"]["world"]) = (format(), world);
     schema["properties"][VARY] = vary();
     schema["properties"]["options"]["additionalProperties"] = true.into();

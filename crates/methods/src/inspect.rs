@@ -12,23 +12,31 @@ use std::path::Path;
 
 /// Of a capture, it takes this exercise, or else the busiest.
 pub fn inspect(path: &Path, exercise: Option<u8>, stop: &Stop) -> Result<Summary> {
+    match is_ours(path)? {
+        true => of_ours(path, stop),
+        false => sparrer_interop::read_file(
+            path,
+            &CaptureRules { exercise, ..CaptureRules::default() },
+            stop,
+            &mut |_| Ok(()),
+        ),
+    }
+}
+
+/// Whether it is one of our `.jsonl`, and not another program's recording.
+pub(crate) fn is_ours(path: &Path) -> Result<bool> {
     let mut start = Vec::new();
     files::decoded(files::open_recording(path)?)
         .take(64)
         .read_to_end(&mut start)
         .map_err(|error| files::io_error(path, "read it", error))?;
     match String::from_utf8_lossy(&start).trim_start() {
-        text if text.starts_with('{') || files::extension(path) == "jsonl" => of_ours(path, stop),
+        text if text.starts_with('{') || files::extension(path) == "jsonl" => Ok(true),
         text if text.starts_with("<!DOCTYPE") || text.starts_with("tick,") => {
             Err(Error::about(path, "a page or a table holds too little to sum up")
                 .help("record the run as .jsonl or .acmi"))
         }
-        _ => sparrer_interop::read_file(
-            path,
-            &CaptureRules { exercise, ..CaptureRules::default() },
-            stop,
-            &mut |_| Ok(()),
-        ),
+        _ => Ok(false),
     }
 }
 
@@ -57,7 +65,9 @@ fn of_ours(path: &Path, stop: &Stop) -> Result<Summary> {
         frame.events.iter().for_each(|_| summary.count("events"));
         summary.properties.extend(frame.digest.map(|digest| ("digest".into(), digest)));
         // One that is on no side is only a figure of the world's, such as a centroid.
-        for entity in frame.entities.iter().filter(|entity| entity.side.is_some() && seen.insert(entity.id)) {
+        for entity in frame.entities.iter().filter(|entity| {
+            (entity.side.is_some() || entity.shape == Shape::Aircraft) && seen.insert(entity.id)
+        }) {
             summary.add_object(object(entity, &header)).map_err(|message| lines.fault(message))?;
         }
     }
@@ -91,12 +101,13 @@ fn object(entity: &Entity, header: &Header) -> Object {
         name: header
             .seats
             .get(entity.id as usize)
-            .map_or_else(|| entity.shape.name().into(), |seat| seat.seat.clone()),
+            .map(|seat| seat.seat.clone())
+            .or_else(|| header.backdrop.groups.iter().find_map(|group| group.name_of(entity.id as usize)))
+            .unwrap_or_else(|| entity.shape.name().into()),
         side: entity
             .side
             .and_then(|side| header.sides.get(usize::from(side)))
-            .map(|side| side.name.clone())
-            .unwrap_or_default(),
+            .map_or("neutral".into(), |side| side.name.clone()),
         class,
         ..Object::default()
     }

@@ -1,4 +1,4 @@
-//! What is done with many episodes: compare, evolve, exploit, explain, imitate, import, adapt, roster and verify. It never prints.
+//! What is done with many episodes: compare, evolve, exploit, explain, imitate, import, adapt, debrief, roster and verify. It never prints.
 //! [`calls`] has each as a typed request and its answer.
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
@@ -6,10 +6,12 @@ pub mod adapt;
 pub mod calls;
 pub mod compare;
 mod conduct;
+pub mod debrief;
 pub mod experiment;
 pub mod explain;
 pub mod exploit;
 pub mod file_schemas;
+pub mod flown;
 pub mod growth;
 pub mod imitate;
 pub mod import;

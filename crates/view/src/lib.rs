@@ -2,6 +2,7 @@
 //! Internal to Sparrer; only what the `sparrer` crate exports is promised to stay.
 
 mod adaptation;
+mod debrief;
 mod explanation;
 mod figures;
 mod gallery;
@@ -9,6 +10,7 @@ mod imitation;
 mod league;
 mod page;
 mod plot;
+mod progress;
 mod replay;
 mod replay_page;
 mod report;
@@ -19,6 +21,9 @@ mod words;
 mod workbench;
 
 pub use adaptation::{AdaptationReport, RuleRecord};
+pub use debrief::{
+    BrokenRule, Debrief, DebriefPage, Glimpse, Happening, Loss, Reason, Sensed, SensedTrack, Shot, ShotResult,
+};
 pub use explanation::{Explanation, PartCost, PartKind};
 pub use figures::DesireCurves;
 pub use figures::conditions::{ByCondition, Condition};
@@ -30,11 +35,12 @@ pub use figures::situations::{Cell, GridAxis, SituationMap};
 pub use gallery::{Exhibit, Gallery, MeasureInfo};
 pub use imitation::{ImitationReport, Likeness, Tried};
 pub use league::{LeagueReport, LeagueRound};
+pub use progress::{Bout, ProgressReport, StyleRecord};
 pub use replay::{Replay, SeatInfo};
 pub use replay_page::{Moment, ReplayPage};
 pub use report::{Results, RivalReport, SearchReport, comparison_page, exploit_page};
 pub use stalling::{Stall, Stalling};
 pub use trick::{TrickGoal, TrickStory, VictimGoal};
 pub use verdict::{Standings, Verdict};
-pub use words::{counted, figure, interval, listed, summed_up, with_interval};
+pub use words::{clock, counted, figure, interval, listed, summed_up, with_interval};
 pub use workbench::{asset, workbench_page};

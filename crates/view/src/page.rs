@@ -51,14 +51,19 @@ pub(crate) fn document(title: &str, head: Markup, body: Markup) -> String {
     page.into_string()
 }
 
-/// A replay's canvas, with its data. No `<` is left in the data, so no name can end the script.
+/// No `<` is left in it, so no name can end the script.
+pub(crate) fn data(value: &impl serde::Serialize) -> Markup {
+    let data = serde_json::to_string(value).expect("it is JSON").replace('<', "\\u003c");
+    html! { script type="application/json" { (PreEscaped(data)) } }
+}
+
+/// A replay's canvas, with its data.
 pub(crate) fn stage(replay: &Replay) -> Markup {
-    let data = serde_json::to_string(replay).expect("a replay is JSON").replace('<', "\\u003c");
     html! {
         figure.stage {
             figcaption { b { (replay.title) } span.status {} }
             canvas tabindex="0" role="img" aria-label={ "Replay: " (replay.title) } {}
-            script type="application/json" { (PreEscaped(data)) }
+            (data(replay))
         }
     }
 }

@@ -166,7 +166,7 @@ pub struct Replay {
     /// What a world that draws nothing has rendered.
     images: Series<Option<Arc<str>>>,
     /// Whether any frame has an entity or a mark.
-    is_drawn: bool,
+    pub(crate) is_drawn: bool,
     #[serde(skip)]
     track_of: HashMap<u32, usize>,
 }
@@ -194,6 +194,14 @@ impl Replay {
 
     pub fn frames(&self) -> usize {
         self.times.len()
+    }
+
+    pub fn backdrop(&self) -> &Backdrop {
+        &self.backdrop
+    }
+
+    pub fn sides(&self) -> &[String] {
+        &self.sides
     }
 
     pub(crate) fn first_event(&self) -> Option<f64> {

@@ -1,5 +1,6 @@
 //! Counts, lists, numbers and intervals as people read them.
 
+use sparrer_world::Backdrop;
 use sparrer_world::stats::Summary;
 
 /// As in `1 start` and `2 starts`.
@@ -36,6 +37,15 @@ pub fn figure(value: f64) -> String {
         size if size >= 1.0 => format!("{value:.2}"),
         size if size >= 0.01 => format!("{value:.3}"),
         _ => format!("{value:.5}"),
+    }
+}
+
+/// A moment of an episode, as its replay shows it.
+pub fn clock(backdrop: &Backdrop, time: f64) -> String {
+    if backdrop.time_unit == "s" {
+        format!("{}:{:02}", time as u64 / 60, time as u64 % 60)
+    } else {
+        figure(time)
     }
 }
 

@@ -20,6 +20,7 @@ import { nameOf, stepAt } from "sparrer/replay";
  * @property {number | null} [target] The contact that a player has chosen.
  */
 
+const UNKNOWN = "#f3e08a";
 /** The gravest first. */
 const ALARM_COLOURS = ["#ffe066", "#ffb347"];
 
@@ -62,12 +63,18 @@ export function keepKnownInView(replay, { known }, frame, time) {
 /** @param {Backdrop["looks"][number]} look */
 const marksContacts = (look) => look.glyph !== "site" && !look.is_plain;
 
-/** The items of its lists, each with its look and its side. One that is no seat's is taken to be the other side's. */
-export const listed = (/** @type {Replay} */ { backdrop, minds }, /** @type {Known} */ known, /** @type {number} */ side) =>
+/**
+ * The items of its lists, each with its look, its side and its label. One that is no seat's is taken to be the other side's.
+ * One that is not identified has neither a side nor a name.
+ */
+export const listed = (/** @type {Replay} */ replay, /** @type {Known} */ known, /** @type {number} */ side) =>
   Object.entries(known.lists).flatMap(([name, items]) => items.map((thing) => {
-    const look = backdrop.looks.find((look) => look.sensed_as.includes(name));
-    const itsSide = (look && minds[thing.id]?.side) ?? Number(side === 0);
-    return { name, thing, look, side: itsSide, isContact: look !== undefined && marksContacts(look) && itsSide !== side };
+    const { backdrop: { looks, cockpit: { identities = [] } }, minds } = replay;
+    const [look, rank] = [looks.find((look) => look.sensed_as.includes(name)), identities.findIndex(([list]) => list === name)];
+    const [identity, isUnknown] = [identities[rank]?.[1], rank === 0];
+    const itsSide = identity ? (identity === "friendly" ? side : null) : ((look && minds[thing.id]?.side) ?? Number(side === 0));
+    const label = isUnknown ? identity : [nameOf(replay, thing.id), identity].filter(Boolean).join(", ");
+    return { name, thing, look, side: itsSide, label, isUnknown, isContact: look !== undefined && marksContacts(look) && (itsSide !== side || rank >= 0) };
   }));
 
 /** @type {(scene: Scene, sight: Sight) => string} */
@@ -104,8 +111,8 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
     const place = reckon(backdrop, item.thing, known, time);
     return place ? [{ ...item, at: onScreen(place) }] : [];
   });
-  for (const { name, thing, look, side: itsSide, isContact, at: [x, y] } of placed.sort((one, other) => one.at[1] - other.at[1])) {
-    const colour = look ? (look.colour ?? sideColour(backdrop, itsSide)) : DIM;
+  for (const { name, thing, look, side: itsSide, label, isUnknown, isContact, at: [x, y] } of placed.sort((one, other) => one.at[1] - other.at[1])) {
+    const colour = isUnknown ? UNKNOWN : look ? (look.colour ?? sideColour(backdrop, itsSide)) : DIM;
     if (thing.ring) circle(pen, [x, y], thing.ring * scale, `${colour}88`, 1);
     if (thing.locked) line(pen, [own, [x, y]], `${ownColour}aa`);
     // A contact fades as it ages.
@@ -118,7 +125,7 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
     const way = x < own[0] ? -1 : 1;
     const row = labels.filter((label) => Math.abs(label[0] - x) < 90).reduce((row, label) => Math.max(row, label[1] + 13), y + 4);
     labels.push([x, row]);
-    const words = [nameOf(replay, thing.id), thing.range && lengthText(backdrop, thing.range), thing.locked && "locked"].filter(Boolean).join(" · ");
+    const words = [label, thing.range && lengthText(backdrop, thing.range), thing.locked && "locked"].filter(Boolean).join(" · ");
     tag(pen, words, [x + 19 * way - (way < 0 ? pen.measureText(words).width : 0), row], colour);
     if (thing.id === target) line(pen, [[x - 14, y - 14], [x + 14, y - 14], [x + 14, y + 14], [x - 14, y + 14], [x - 14, y - 14]], "#fff", 1.5);
   }

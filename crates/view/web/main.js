@@ -2,13 +2,14 @@
 
 import { Clock } from "sparrer/clock";
 import { controls } from "sparrer/controls";
+import { showDebrief } from "sparrer/debrief";
 import { showInspector } from "sparrer/inspector";
 import { unpack } from "sparrer/replay";
 import { showScores } from "sparrer/scores";
 import { showStage } from "sparrer/stage";
 import { goalLegend, showTimeline } from "sparrer/timeline";
 
-const figures = [...document.querySelectorAll("figure.stage")].filter((figure) => figure instanceof HTMLElement);
+const figures = [...document.querySelectorAll("figure.stage:not(.sensed)")].filter((figure) => figure instanceof HTMLElement);
 const clock = new Clock();
 // Each step is a task of its own, so that long replays do not freeze the page while it opens.
 const breathe = () => new Promise((done) => setTimeout(done));
@@ -25,6 +26,7 @@ figures.forEach((figure, index) => showStage(figure, clock.replays[index], clock
 const [first] = clock.replays;
 const [mind, timeline, goals, scores] = ["mind", "timeline", "goals", "scores"].map((id) => document.getElementById(id));
 if (first) {
+  if (document.querySelector(".debrief")) showDebrief(first, clock);
   if (mind) showInspector(mind, first, clock);
   if (timeline instanceof HTMLCanvasElement) showTimeline(timeline, first, clock, 24);
   goals?.append(...goalLegend(first));

@@ -34,7 +34,7 @@ export function keepInView(replay, frame) {
   if (!board && !room) return wholeEpisode(replay);
   if (room && isClose) return followClosely(replay, frame, room);
   const subjects = replay.tracks.filter((track) => track.shape !== "missile" && !(board && lookOfTrack(replay, track).is_plain));
-  return [...aroundBoard(replay), ...padded(subjects.map((track) => placeAt(track, frame)), board ? 0 : (room ?? 0))];
+  return [...aroundBoard(replay), ...padded(subjects.filter((track) => track.first <= frame).map((track) => placeAt(track, frame)), board ? 0 : (room ?? 0))];
 }
 
 /** @type {WeakMap<Replay, {version: number, corners: Point[]}>} */
@@ -101,7 +101,7 @@ export function paintMap(scene) {
   paintGround(scene);
   if (width > 520) text(pen, backdrop.caption, [width - 10, height - 26], DIM, "right");
   paintMarks(scene, hasRoom);
-  for (const { track, at, colour } of featured.filter((it) => isAgent(replay, it.track))) {
+  for (const { track, at, colour } of featured.filter((it) => isAgent(replay, it.track) && (it.track.side !== null || it.track.id < replay.minds.length))) {
     const { radar } = backdrop;
     if (radar) paintSector(scene, at, { ...radar, radius: radar.range, heading: headingOf(track) }, colour, track.id !== seat);
   }

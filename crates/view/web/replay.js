@@ -20,7 +20,8 @@
  * @typedef {{axes: {y_is_down: boolean, headings: [Pair, Pair]}, board?: Pair, corner?: Pair, radar?: {range: number, half_angle: number},
  *   marks?: Mark[], looks: Look[], colours: string[], length_units: [string, number][], time_unit: string, pace: number | null,
  *   trail: number | null, room: number | null, follows_closely?: boolean, caption: string,
- *   cockpit: {dials: {label: string, sensor: string, unit: [string, number]}[], alarms: [string, string][]}}} Backdrop
+ *   cockpit: {dials: {label: string, sensor: string, unit: [string, number]}[], alarms: [string, string][], identities?: [string, string][]},
+ *   groups?: {name: string, side: number | null, ids: {start: number, end: number}}[]}} Backdrop
  */
 /**
  * @typedef {object} Track
@@ -209,7 +210,9 @@ export function updateAt(replay, time) {
  * @param {Replay} replay
  * @param {number} id
  */
-export function nameOf({ minds, byId, is_drawn: isDrawn }, id) {
+export function nameOf({ minds, byId, backdrop, is_drawn: isDrawn }, id) {
+  const neutrals = backdrop.groups?.find(({ side, ids }) => side === null && id >= ids.start && id < ids.end);
+  if (neutrals) return neutrals.name + (neutrals.ids.end - neutrals.ids.start > 1 ? `.${id - neutrals.ids.start + 1}` : "");
   // Where nothing is drawn, nothing says that a sensed thing's id is a seat's.
   const shape = byId.get(id)?.shape ?? "item";
   return (isDrawn && minds[id]?.name) || `${shape} ${shape === "site" ? id - minds.length + 1 : id}`;

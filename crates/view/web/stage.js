@@ -33,7 +33,8 @@ import { frameAt, isPresent, placeAt, stepAt, valueAt } from "sparrer/replay";
  * @property {() => Sight | undefined} [sight] What to show in place of the truth.
  * @property {boolean} [ownsWheel] Whether a plain wheel zooms, as it may where the page does not scroll.
  * @property {boolean} [leavesArrows] Whether the arrow keys are needed for something else.
- * @property {AbortSignal} [until]
+ * @property {{inView: () => Point[], paint: (scene: Scene) => string}} [painter] What to show in place of the replay.
+* @property {AbortSignal} [until]
  */
 
 const PICK_RADIUS = 24;
@@ -53,7 +54,7 @@ export const newCamera = (replays) => ({ x: 0, y: 0, scale: 1, fitted: 1, follow
  * @param {Clock} clock
  * @param {Options} options
  */
-export function showStage(figure, replay, clock, { camera = newCamera([replay]), sight, ownsWheel, leavesArrows, until } = {}) {
+export function showStage(figure, replay, clock, { camera = newCamera([replay]), sight, ownsWheel, leavesArrows, painter, until } = {}) {
   const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
   const status = /** @type {HTMLElement} */ (figure.querySelector(".status"));
   const downwards = replay.backdrop.axes.y_is_down ? 1 : -1;
@@ -86,7 +87,7 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
     if (canvas.clientWidth === 0) return;
     const { pen, width, height } = begin(canvas);
     const [frame, seen] = [frameAt(replay, clock.time), replay.is_drawn ? sight?.() : undefined];
-    if (camera.follows) Object.assign(camera, fit(inView(seen), width, height));
+    if (camera.follows) Object.assign(camera, fit(painter?.inView() ?? inView(seen), width, height));
     const { x, y, scale } = camera;
     onScreen = (place) => [width / 2 + (place[0] - x) * scale, height / 2 + (place[1] - y) * scale * downwards];
     /** @type {Scene["trail"]} */
@@ -101,7 +102,7 @@ export function showStage(figure, replay, clock, { camera = newCamera([replay]),
     };
     const scene = { pen, width, height, scale, onScreen, angleOf, trail, replay, frame, time: clock.time, seat: clock.seat };
     zooms.hidden = !replay.is_drawn;
-    update(status, seen ? paintKnown(scene, seen) : replay.is_drawn ? paintMap(scene) : paintUndrawn(scene));
+    update(status, painter ? painter.paint(scene) : seen ? paintKnown(scene, seen) : replay.is_drawn ? paintMap(scene) : paintUndrawn(scene));
   }, until);
 
   /** @type {(right: number, down: number) => void} */

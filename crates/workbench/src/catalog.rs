@@ -1,6 +1,7 @@
 //! What there is to choose from: the built-ins, and the files in the folder.
 
-use super::{Opening, Workbench, adapting, evolution, findings, play};
+use super::trainees::Trainee;
+use super::{Opening, Workbench, evolution, findings, play};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sparrer_engine::{record, worlds};
@@ -132,7 +133,8 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Value> {
         "experiments": experiments,
         "recordings": recordings,
         "searches": searches,
-        "trainees": adapting::trainees(root),
+        "trainees": Trainee::all(root),
+        "report_token": bench.report_token.as_str(),
         "unfinished_games": play::unfinished(bench),
     }))
 }

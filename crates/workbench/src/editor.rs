@@ -7,6 +7,7 @@ use super::watch::Named;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sparrer_engine::live::{Casting, LoadedBrain};
+use sparrer_files::library::Category;
 use sparrer_files::{self as files, AtomicFile, Error, Result};
 use sparrer_lang::{Diagnostic, limits, with_plain_line_breaks};
 use sparrer_world::Digest;
@@ -39,7 +40,7 @@ fn version(text: &str) -> String {
     Digest::of_text(&plain(text)).to_string()
 }
 
-fn for_page(name: &str, text: &str) -> Value {
+pub fn for_page(name: &str, text: &str) -> Value {
     json!({ "name": name, "text": plain(text), "version": version(text) })
 }
 
@@ -94,14 +95,22 @@ pub fn with_params(bench: &Workbench, Retune { whose, text, again }: Retune) -> 
     Ok(retuned)
 }
 
-pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft) -> Result<Value> {
+pub fn save(bench: &Workbench, draft: Draft) -> Result<Value> {
+    save_as(Category::Brain, bench, draft)
+}
+
+pub fn save_as(
+    category: Category,
+    bench: &Workbench,
+    Draft { name, text, version: began_from }: Draft,
+) -> Result<Value> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = super::lock(&ONE_AT_A_TIME);
     let (path, refuse) =
         (bench.root.resolve(&name)?, |message: &str| Error::about(Path::new(&name), message));
     let real = path.canonicalize().unwrap_or(path.clone());
-    if [&path, &real].iter().any(|path| files::extension(path) != "spar") {
-        return Err(refuse("a brain's name must end in .spar"));
+    if [&path, &real].iter().any(|path| files::extension(path) != category.extension()) {
+        return Err(refuse(&format!("a {category}'s name must end in .{}", category.extension())));
     }
     let bytes = match (real.exists(), began_from) {
         (false, _) => text.clone().into_bytes(),
@@ -116,7 +125,7 @@ pub fn save(bench: &Workbench, Draft { name, text, version: began_from }: Draft)
         }
     };
     if bytes.len() > limits::FILE_BYTES {
-        return Err(refuse(&format!("a brain may be at most {} MB", limits::FILE_BYTES >> 20)));
+        return Err(refuse(&format!("a {category} may be at most {} MB", limits::FILE_BYTES >> 20)));
     }
     let mut file = AtomicFile::create(&real)?;
     file.write(&bytes)?;

@@ -6,16 +6,19 @@ use super::lock;
 use super::presence::{Part, Presence};
 use super::root::Root;
 use super::staging::Staging;
-use super::verdict::verdict;
+use super::trainees::{GameResult, Trainee};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sparrer_engine::live::{Input, Player, Script, ScriptedEpisode};
+use sparrer_engine::rules::SUCCESS;
 use sparrer_engine::run::Played;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::vary::in_words;
 use sparrer_engine::{record, worlds};
 use sparrer_files::{Error, Result, Stop};
-use sparrer_methods::adapt::Assignment;
+use sparrer_methods::adapt::{Assignment, today};
+use sparrer_methods::debrief::verdict;
 use sparrer_world::{Key, Pilot};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
@@ -33,6 +36,9 @@ pub struct Start {
     pub staging: Staging,
     pub seat: String,
     adapt: Option<Adapting>,
+    /// Whose results it goes into, if nobody adapts.
+    #[serde(default)]
+    trainee: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -59,8 +65,9 @@ pub struct Game {
     adapting: Option<(Setup, Assignment)>,
     seat: usize,
     presence: Presence,
-    /// In a built-in world, every seat starts, and none comes back.
+    /// In a built-in world, no seat comes back.
     is_built_in: bool,
+    trainee: Option<Trainee>,
     script: Script,
     scripted: ScriptedEpisode,
     keys: Vec<Key>,
@@ -76,7 +83,9 @@ pub struct Game {
 
 impl Game {
     /// It begins paused.
-    pub fn new(root: &Arc<Root>, start: Start) -> Result<Game> {
+    pub fn new(root: &Arc<Root>, start: Start, stop: &Stop) -> Result<Game> {
+        let trainee = start.adapt.as_ref().map(|adapt| &adapt.trainee).or(start.trainee.as_ref());
+        let trainee = trainee.map(|name| Trainee::named(name)).transpose()?;
         let scenario = start.staging.scenario(root)?;
         let (written, is_built_in) = (Setup::new(&scenario)?, worlds::world_of(&scenario)?.is_built_in);
         let (setup, name) = (written.at(start.staging.seed)?.into_owned(), start.seat.clone());
@@ -86,7 +95,7 @@ impl Game {
             start.adapt.as_ref().map(|adapt| adapt.assignment(root, &setup, seat)).transpose()?;
         let adapting = assignment.map(|assignment| (written, assignment));
         let setup = adapting.as_ref().map_or(Ok(setup), |(written, assignment)| {
-            adapting::cast(root, written, assignment, start.staging.seed)
+            adapting::cast(root, written, assignment, start.staging.seed, stop)
         })?;
         let script =
             Script { player: Some(Player { id: seat, seat: name, inputs: Vec::new() }), ..Script::default() };
@@ -100,6 +109,7 @@ impl Game {
             seat,
             presence: Presence::new(seat),
             is_built_in,
+            trainee,
             script,
             scripted,
             held,
@@ -113,8 +123,9 @@ impl Game {
     pub fn from_progress(
         root: &Arc<Root>,
         Progress { start, inputs, tick, digest }: Progress,
+        stop: &Stop,
     ) -> Result<Game> {
-        let mut game = Game::new(root, start)?;
+        let mut game = Game::new(root, start, stop)?;
         *game.inputs() = inputs;
         while game.tick() < tick && !game.is_over() {
             game.part();
@@ -153,9 +164,12 @@ impl Game {
         &mut self.script.player.as_mut().expect("a game has a player").inputs
     }
 
+    fn is_lost(&self) -> bool {
+        self.is_built_in && self.presence.has_entered && !self.scripted.episode.world().is_present(self.seat)
+    }
+
     fn is_over(&self) -> bool {
-        let is_lost = self.is_built_in && !self.scripted.episode.world().is_present(self.seat);
-        is_lost || self.scripted.is_at_end(&self.script)
+        self.is_lost() || self.scripted.is_at_end(&self.script)
     }
 
     fn part(&mut self) -> Part {
@@ -209,6 +223,8 @@ impl Game {
             "period": seat.brain.role.table.period,
             "backdrop": backdrop,
             "has_begun": self.tick() > 0,
+            "title": self.setup.mission.title,
+            "briefing": self.setup.mission.briefing,
         })
     }
 
@@ -242,7 +258,7 @@ impl Game {
         let script = Script { last_tick: (!self.is_over()).then(|| self.tick()), ..self.script.clone() };
         let stem = self.setup.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".toml");
         root.new_recording("games", stem, |path| {
-            record::save(&[path], &self.setup, self.start.staging.seed, &script, stop)
+            record::save_game(path, &self.setup, self.start.staging.seed, &script, stop)
         })
     }
 
@@ -250,16 +266,39 @@ impl Game {
     pub fn finish(&mut self, root: &Root, stop: &Stop) -> Result<Value> {
         let ((name, played), ended_early) = (self.record(root, stop)?, !self.is_over());
         let adapted = self.adapting.as_ref().map(|(written, assignment)| match ended_early {
-            true => "The opponent learned nothing, because the game was not played to its end.".into(),
-            false => adapting::learn(root, written, assignment, &self.setup, &played),
+            true => {
+                ("The opponent learned nothing, because the game was not played to its end.".into(), None)
+            }
+            false => adapting::learn(root, written, assignment, &self.setup, &played, stop),
         });
+        let ((adapted, level), side, metrics) =
+            (adapted.unzip(), self.setup.seats[self.seat].side, &played.outcome.metrics);
+        let verdict = verdict(&self.setup, side, metrics, ended_early);
+        let result = GameResult {
+            day: today(),
+            scenario: self.start.staging.scenario.clone(),
+            recording: name.clone(),
+            won: [SUCCESS, "won"]
+                .iter()
+                .find_map(|name| self.setup.side_metric(side, name))
+                .map(|place| metrics[place]),
+            verdict: self.setup.mission.verdict(metrics).unwrap_or(&verdict.title).into(),
+            level: level.flatten(),
+        };
+        let unkept = self
+            .trainee
+            .as_ref()
+            .filter(|_| !ended_early)
+            .and_then(|trainee| trainee.add_result(root, result).err());
+        let unkept =
+            unkept.map(|error| format!("the result was not added to the trainee's: {}", error.in_short()));
         Ok(json!({
             "name": name,
-            "verdict": verdict(&self.setup, self.setup.seats[self.seat].side, &played, ended_early),
+            "verdict": verdict,
             "result": played.to_json(&self.setup),
             "drawn": in_words(&self.setup.conditions),
-            "was_lost": self.is_built_in && !self.scripted.episode.world().is_present(self.seat),
-            "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).collect::<Vec<_>>(),
+            "was_lost": self.is_lost(),
+            "warnings": played.breaches.iter().map(|breach| &breach.text).chain(&self.setup.warnings).chain(&unkept).collect::<Vec<_>>(),
             "adapted": adapted,
         }))
     }

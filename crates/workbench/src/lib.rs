@@ -9,6 +9,7 @@ mod assist;
 mod blind;
 mod catalog;
 mod changes;
+mod course;
 mod drafts;
 mod editor;
 mod evolution;
@@ -19,6 +20,7 @@ mod foreign;
 mod game;
 mod known;
 mod linked;
+mod mission;
 mod play;
 mod playback;
 mod presence;
@@ -29,8 +31,9 @@ mod searcher;
 mod server;
 mod simulation;
 mod staging;
+mod trainees;
 mod tune;
-mod verdict;
+
 mod watch;
 mod why;
 

@@ -75,7 +75,7 @@ fn open_or_from_draft(bench: &Workbench, id: u64) -> Result<Arc<Mutex<OpenGame>>
         return Ok(open);
     }
     let draft: Draft = drafts(bench).read(&id.to_string()).ok_or_else(has_ended)?;
-    Ok(run(bench, id, Game::from_progress(&bench.root, draft.progress)?))
+    Ok(run(bench, id, Game::from_progress(&bench.root, draft.progress, &bench.stop)?))
 }
 
 fn for_page(id: u64, open: &OpenGame) -> Value {
@@ -86,7 +86,7 @@ fn for_page(id: u64, open: &OpenGame) -> Value {
 
 pub fn start(bench: &Workbench, start: Start) -> Result<Value> {
     let id = new_id();
-    Ok(for_page(id, &lock(&run(bench, id, Game::new(&bench.root, start)?))))
+    Ok(for_page(id, &lock(&run(bench, id, Game::new(&bench.root, start, &bench.stop)?))))
 }
 
 /// Pauses it, and takes it from any other tab.

@@ -3,11 +3,10 @@
 use super::runs::{About, Mind, Moment, Run};
 use super::simulation::{Simulation, stride_for};
 use sparrer_engine::record::{Packer, Recall, Stored};
-use sparrer_files::{Error, Result, Stop};
+use sparrer_files::{Result, Stop};
 use sparrer_lang::Role;
-use sparrer_view::{Replay, SeatInfo};
-use sparrer_world::{KeptSituation, Picture};
-use std::collections::HashMap;
+use sparrer_view::Replay;
+use sparrer_world::KeptSituation;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -75,7 +74,7 @@ pub fn open_recording(path: &Path, name: &str, stop: &Stop) -> Result<Box<dyn Ru
             run.note = Some("The recording replays exactly: simulated again, it has the same digest.".into());
             Ok(Box::new(run))
         }
-        Err(cause) => Ok(Box::new(Playback::of_stored(stored, &cause.diagnostics[0].message)?)),
+        Err(cause) => Ok(Box::new(Playback::of_stored(stored, &cause.diagnostics[0].message, stop)?)),
     }
 }
 
@@ -84,50 +83,16 @@ impl Playback {
         Playback { tape, about: About { is_complete: true, ..about }, minds: None }
     }
 
-    fn of_stored(stored: Stored, cause: &str) -> Result<Playback> {
-        let refuse = |message: String| Error::about(Path::new(&stored.name), message);
-        let (header, last) = (&stored.header, stored.frames().checked_sub(1));
-        let last = last.ok_or_else(|| refuse("this recording holds no frame".into()))?;
-        let roles =
-            header.sides.iter().map(|side| Role::new(side.role.clone()).map(Arc::new).map_err(refuse));
-        let roles = roles.collect::<Result<Vec<_>>>()?;
-        let seats = header.seats.iter().map(|seat| {
-            let side = header.sides.iter().position(|side| seat.seat.split('.').next() == Some(&side.name));
-            let side = side.ok_or_else(|| refuse(format!("the seat `{}` is on no side", seat.seat)))?;
-            Ok(SeatInfo {
-                name: seat.seat.clone(),
-                side,
-                brain: seat.brain.clone(),
-                tactic: seat.tactic.clone(),
-                goals: Vec::new(),
-            })
-        });
-        let seats = seats.collect::<Result<Vec<_>>>()?;
-        let roles: Vec<_> = seats.iter().map(|seat| roles[seat.side].clone()).collect();
-        let ids: HashMap<&str, usize> = header.seats.iter().map(|seat| seat.seat.as_str()).zip(0..).collect();
+    fn of_stored(stored: Stored, cause: &str, stop: &Stop) -> Result<Playback> {
+        let (header, (seats, roles)) = (&stored.header, stored.seats()?);
         let sides = header.sides.iter().map(|side| side.name.clone()).collect();
-        let stride = stride_for([last as u64, stored.frame(0)?.entities.len() as u64]);
+        let stride = stride_for([stored.frames() as u64 - 1, stored.frame(0)?.entities.len() as u64]);
         let mut tape = Packer::new(
             Replay::new(stored.name.clone(), header.full_backdrop(), sides, seats),
             roles.clone(),
             stride,
         );
-        let mut earlier = f64::NEG_INFINITY;
-        for index in 0..=last {
-            let frame = stored.frame(index)?;
-            if frame.time <= std::mem::replace(&mut earlier, frame.time) {
-                return Err(stored.fault("this frame is not later than the one before it".into()));
-            }
-            for update in &frame.seats {
-                let unknown = || stored.fault(format!("the header has no seat `{}`", update.seat));
-                let seat = *ids.get(update.seat.as_str()).ok_or_else(unknown)?;
-                let play = update.play(&roles[seat]).map_err(|message| stored.fault(message))?;
-                let play = play.as_ref().map(|(senses, commands)| (senses, &commands[..]));
-                tape.add_update(seat, &update.trace, play);
-            }
-            let picture = Picture { entities: frame.entities, marks: frame.marks, image: frame.image };
-            tape.add_frame(frame.time, &picture, &frame.events, index == last);
-        }
+        stored.play_to(&mut tape, &roles, stop)?;
         let note = format!("Shown as it was stored, so it cannot be tuned or forked: {cause}.");
         let player = header.player.as_ref().map(|player| player.id).filter(|id| *id < header.seats.len());
         let drawn = sparrer_engine::vary::in_words(&header.conditions());

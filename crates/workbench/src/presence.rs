@@ -17,17 +17,20 @@ pub struct Presence {
     seat: usize,
     /// Known only once the seat has had to wait.
     takes_turns: bool,
+    /// False while its group is yet to appear.
+    pub has_entered: bool,
 }
 
 impl Presence {
     pub fn new(seat: usize) -> Presence {
-        Presence { seat, takes_turns: false }
+        Presence { seat, takes_turns: false, has_entered: false }
     }
 
     /// To be called before each update.
     pub fn note(&mut self, episode: &Episode, seats: usize) -> Part {
         let waits = |seat| episode.world().is_present(seat) && episode.world().is_waiting(seat);
         self.takes_turns |= waits(self.seat);
+        self.has_entered |= episode.world().is_present(self.seat);
         let may_open_turns = episode.tick() == 0 && (0..seats).any(waits);
         if !episode.world().is_present(self.seat) {
             Part::Out

@@ -4,8 +4,8 @@
 use super::access::{Token, is_from_own_page};
 use super::root::Root;
 use super::{
-    Workbench, adoption, assist, blind, catalog, changes, drafts, editor, evolution, exploit, findings,
-    known, linked, play, searcher, staging, tune, watch, why,
+    Workbench, adoption, assist, blind, catalog, changes, course, drafts, editor, evolution, exploit,
+    findings, known, linked, mission, play, searcher, staging, tune, watch, why,
 };
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -128,6 +128,11 @@ fn routes(bench: Shared, token: Token) -> Router {
         .route("/brain/save", call(editor::save))
         .route("/brain/free-name", call(editor::free_name))
         .route("/brain/adopt", call(adoption::adopt))
+        .route("/mission/open", call(mission::open))
+        .route("/mission/edit", call(mission::edit))
+        .route("/mission/try", call(mission::start))
+        .route("/mission/save", call(mission::save))
+        .route("/course", call(course::list))
         .route("/game/start", call(play::start))
         .route("/game/resume", call(play::resume))
         .route("/game/keys", call(play::keys))
@@ -145,7 +150,14 @@ fn routes(bench: Shared, token: Token) -> Router {
     Router::new()
         .route("/", get(page).with_state(token.clone()))
         .route("/web/{*name}", get(asset))
-        .route("/report/{*name}", get(report))
+        .route(
+            "/report/{*name}",
+            sandboxed(|bench, name| {
+                findings::report(bench, name).map_err(|_| Error::new("there is no such report"))
+            }),
+        )
+        .route("/debrief/{*name}", sandboxed(course::debrief))
+        .route("/progress/{name}", sandboxed(course::progress))
         .nest("/api", calls)
         .layer(DefaultBodyLimit::max(MOST_BYTES))
         .layer(middleware::from_fn_with_state((bench.clone(), token), guard))
@@ -205,7 +217,9 @@ async fn guard(State((bench, token)): State<(Shared, Arc<Token>)>, request: Requ
             .into_response();
     }
     let address = request.uri();
-    if !(token.is_in(address) || address.path().starts_with("/report/") && bench.report_token.is_in(address))
+    let is_framed = ["/debrief/", "/progress/"].iter().any(|start| address.path().starts_with(start));
+    if !(token.is_in(address)
+        || (is_framed || address.path().starts_with("/report/")) && bench.report_token.is_in(address))
     {
         return (StatusCode::FORBIDDEN, NO_TOKEN).into_response();
     }
@@ -222,7 +236,7 @@ async fn guard(State((bench, token)): State<(Shared, Arc<Token>)>, request: Requ
         ("cache-control", "no-store"),
         ("x-content-type-options", "nosniff"),
         ("referrer-policy", "same-origin"),
-        ("x-frame-options", "DENY"),
+        ("x-frame-options", if is_framed { "SAMEORIGIN" } else { "DENY" }),
         ("cross-origin-resource-policy", "same-origin"),
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
@@ -248,10 +262,14 @@ async fn asset(Path(name): Path<String>) -> Response {
 }
 
 /// Anyone may have written the file, so it runs in a sandbox from which it can call nothing.
-async fn report(State(bench): State<Shared>, Path(name): Path<String>) -> Response {
+fn sandboxed(page: fn(&Workbench, &str) -> Result<String>) -> MethodRouter<Shared> {
     const SANDBOX: &str = "sandbox allow-scripts; default-src data: 'unsafe-inline'";
-    match tokio::task::spawn_blocking(move || findings::report(&bench, &name)).await {
-        Ok(Ok(page)) => ([(header::CONTENT_SECURITY_POLICY, SANDBOX)], Html(page)).into_response(),
-        _ => (StatusCode::NOT_FOUND, "There is no such report.").into_response(),
-    }
+    get(move |State(bench): State<Shared>, Path(name): Path<String>| async move {
+        let made = tokio::task::spawn_blocking(move || page(&bench, &name)).await;
+        match made.unwrap_or_else(|fault| Err(Error::new(format!("a fault in Sparrer: {fault}")))) {
+            Ok(page) => ([(header::CONTENT_SECURITY_POLICY, SANDBOX)], Html(page)).into_response(),
+            Err(error) => (StatusCode::NOT_FOUND, format!("This cannot be shown: {}.", error.in_short()))
+                .into_response(),
+        }
+    })
 }

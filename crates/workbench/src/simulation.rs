@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const KEYFRAMES: u64 = 48;
-const MOST_POSITIONS: u64 = 2_000_000;
+pub const MOST_POSITIONS: u64 = 2_000_000;
 /// As many as the time limit that a world has if it states none, so that its short episodes keep every frame.
 const MOST_FRAMES: u64 = 100_000;
 /// So long a slice of work keeps other calls waiting.

@@ -125,6 +125,8 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "brain": usual.map(|seat| &*seat.source.name)
                 .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),
             "has_rules": name == side.name && !is_drawn(name, "brain") && seats.iter().any(|seat| seat.brain.rules().next().is_some()),
+            "is_mission": setup.mission.title.is_some(),
+            "trainees_seat": setup.mission.trainee.as_ref().and_then(|seats| setup.seats.get(seats.start)).map(|seat| &seat.name),
             "tactic": tactic,
             "draws": { "brain": is_drawn(cast_by, "brain"), "tactic": is_drawn(name, "tactic") },
             "tactics": tactics,

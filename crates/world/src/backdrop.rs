@@ -42,6 +42,10 @@ pub struct Backdrop {
     /// A line at the foot of the map.
     pub caption: String,
     pub cockpit: Cockpit,
+    /// Sparrer fills them in.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Vec<crate::Group>,
 }
 
 impl Backdrop {
@@ -203,6 +207,9 @@ pub struct Cockpit {
     pub alarms: Vec<(String, String)>,
     /// How much of the world's time a game may play in a second, the usual first.
     pub paces: Vec<f64>,
+    /// The lists of contacts that are not known to be hostile, each with its word. The first is of those that are not known at all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub identities: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub struct Demonstrated {
 }
 
 /// What a player is told at the end of a game.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Summary {
     pub title: String,
     pub reason: Option<String>,

@@ -11,11 +11,13 @@ pub struct Metric {
     /// It reads after "NAME is", and is empty if the world does not say.
     pub meaning: String,
     pub bounds: Bounds,
+    /// It can rise while nobody fights, as a clock does.
+    pub is_timed: bool,
 }
 
 impl Metric {
     pub fn new(name: impl Into<String>, meaning: impl Into<String>, bounds: Bounds) -> Metric {
-        Metric { name: name.into(), meaning: meaning.into(), bounds }
+        Metric { name: name.into(), meaning: meaning.into(), bounds, is_timed: false }
     }
 }
 

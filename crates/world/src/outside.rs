@@ -16,6 +16,18 @@ pub struct Sighting {
     pub heading: Option<f64>,
     /// How long ago it was so.
     pub age: f64,
+    #[serde(default, skip_serializing_if = "crate::frame::is_default")]
+    pub allegiance: Allegiance,
+}
+
+/// What an outside entity is to the world's own side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Allegiance {
+    #[default]
+    Hostile,
+    Friendly,
+    Neutral,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +37,12 @@ pub enum OutsideUpdate {
     Gone {
         key: u64,
         is_destroyed: bool,
+    },
+    /// From now on its radar has locked these of ours. If it is off, it scans nobody either.
+    Emits {
+        key: u64,
+        is_on: bool,
+        locks: Locks,
     },
     /// The weapon with this key has been fired at one of ours.
     Shot {
@@ -43,6 +61,9 @@ pub enum OutsideUpdate {
         age: f64,
     },
 }
+
+/// A radar may track more, but so many of ours are told.
+pub type Locks = [Option<u32>; 4];
 
 /// The setting that names a recording, along whose paths the outside entities move.
 pub const TRACKS: &str = "outside.tracks";

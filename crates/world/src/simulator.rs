@@ -1,7 +1,7 @@
 //! What a world says of itself in data: its sides and seats, metrics and clock, and the way to start an episode.
 
 use crate::stats::Bounds;
-use crate::{Backdrop, Failure, Insights, Metric, Referee, Seed, World};
+use crate::{Backdrop, Failure, Group, Insights, Metric, Referee, Seed, World};
 use sparrer_lang::{Formula, Role};
 use std::ops::Range;
 use std::sync::Arc;
@@ -81,6 +81,9 @@ pub struct Simulator {
     pub batch: usize,
     #[doc(hidden)]
     pub sides: Vec<Side>,
+    /// Each of them is out of the world until [`World::bring_in`] is called for it.
+    #[doc(hidden)]
+    pub groups: Vec<Group>,
     /// Those of [`World::measure`].
     #[doc(hidden)]
     pub own_metrics: Vec<Metric>,
@@ -134,6 +137,7 @@ impl Simulator {
             begin: Arc::new(begin),
             batch,
             sides: Vec::new(),
+            groups: Vec::new(),
             own_metrics: Vec::new(),
             counts_ticks: true,
             tick_length: 1.0,

@@ -90,6 +90,11 @@ pub trait World: Send + 'static {
     #[doc(hidden)]
     fn admit(&mut self, _incoming: &[OutsideUpdate]) {}
 
+    /// Brings in the group with this index: before the first step, or between two. A world with groups can be measured at any time,
+    /// and goes on stepping after it has said that it has ended, since a group that is due may change that.
+    #[doc(hidden)]
+    fn bring_in(&mut self, _group: usize) {}
+
     /// The seats that can exchange orders with this one, if not those of its whole side. The first that is present leads.
     #[doc(hidden)]
     fn team(&self, _seat: usize) -> Option<std::ops::Range<usize>> {

@@ -91,7 +91,7 @@ pub(crate) const ACTIONS: &[Action] = &[
         help: "Completes when locked; the lock then stays until it breaks or another is begun. Fails outside the radar's cone",
         ends: Ends::CompletedOrFailed,
         apply: |air, id, &[target, ..]| {
-            let (since, lock) = (air.time(), &mut air.aircraft[id].lock);
+            let (since, lock) = (air.time() + air.fumble(id), &mut air.aircraft[id].lock);
             *lock = lock.filter(|lock| lock.target == target as u32).or(Some(Lock {
                 target: target as u32,
                 since,

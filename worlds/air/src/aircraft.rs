@@ -7,6 +7,7 @@ use crate::track::Tracks;
 use crate::warning::{Lock, Warning, Warnings};
 use glam::DVec3;
 use sparrer_lang::angle;
+use sparrer_world::Locks;
 use std::f64::consts::{PI, TAU};
 
 /// A turn this near to a half circle goes to the right. Rounding would otherwise pick the side, by the compass heading.
@@ -33,6 +34,10 @@ pub(crate) struct Aircraft {
     pub side: usize,
     pub formation: usize,
     pub is_alive: bool,
+    /// The group with which it is yet to appear.
+    pub awaits: Option<usize>,
+    /// For a visitor whose owner tells of its radar: whether that is on, and whom it has locked.
+    pub emission: Option<(bool, Locks)>,
     pub motion: Motion,
     pub heading: f64,
     /// The heading as a vector.

@@ -2,7 +2,7 @@
 
 use crate::fight::Air;
 use crate::geometry::{FT, KT, Motion, bearing};
-use crate::settings::Settings;
+use crate::settings::{NEUTRAL, Settings};
 use crate::weapon::Guidance;
 use sparrer_world::{Backdrop, Cockpit, Dial, Entity, Glyph, Look, Shape};
 
@@ -15,9 +15,11 @@ pub fn backdrop(Settings { red, blue, .. }: &Settings) -> Backdrop {
     ];
     dials.extend((red.bombs > 0 || blue.bombs > 0).then(|| Dial::new("bombs", "self.bombs", ("", 1.0))));
     let alarms = [("threat", "missile"), ("spike", "locked"), ("paint", "scanned")];
+    let identities = [("unknowns", "unknown"), ("neutrals", "neutral"), ("allies", "friendly")];
+    let lists = ["hostiles", "friends", "unknowns", "neutrals", "allies"];
     Backdrop {
         looks: vec![
-            Look::new(Shape::Aircraft, Glyph::Aircraft).sensed_as("hostiles").sensed_as("friends"),
+            lists.into_iter().fold(Look::new(Shape::Aircraft, Glyph::Aircraft), Look::sensed_as),
             Look::new(Shape::Site, Glyph::Site).sensed_as("sites"),
         ],
         pace: Some(10.0),
@@ -26,6 +28,7 @@ pub fn backdrop(Settings { red, blue, .. }: &Settings) -> Backdrop {
             dials,
             alarms: alarms.map(|(thing, word)| (thing.into(), word.into())).into(),
             paces: vec![4.0, 1.0, 2.0, 8.0, 20.0],
+            identities: identities.map(|(list, word)| (list.into(), word.into())).into(),
         },
         ..Backdrop::of_flights()
     }
@@ -36,7 +39,7 @@ fn entity(id: u32, shape: Shape, side: usize, Motion { position, velocity }: Mot
     Entity {
         id,
         shape,
-        side: Some(side as u8),
+        side: (side != NEUTRAL).then_some(side as u8),
         x: position.x,
         y: position.y,
         altitude: position.z,
@@ -50,7 +53,7 @@ impl Air {
     pub fn add_entities(&self, entities: &mut Vec<Entity>) {
         entities.extend((0..).zip(&self.aircraft).filter(|(_, aircraft)| aircraft.is_alive).map(
             |(id, aircraft)| Entity {
-                target: aircraft.locked_target(),
+                target: aircraft.emission.map_or(aircraft.locked_target(), |(_, locks)| locks[0]),
                 missiles: ((id as usize) < self.seated).then_some(aircraft.missiles),
                 fuel: ((id as usize) < self.seated).then_some(aircraft.fuel),
                 outside: self.visitors.key_of(id),

@@ -4,14 +4,16 @@ use crate::aircraft::Aircraft;
 use crate::equipment::Equipment;
 use crate::formation::Formation;
 use crate::geometry::{Motion, ahead, bearing, compass};
+use crate::identity::Scrutiny;
 use crate::path::Path;
-use crate::settings::{PERIOD, Settings};
+use crate::routes::Route;
+use crate::settings::{NEUTRAL, PERIOD, Settings};
 use crate::site::Site;
 use crate::sweep::Sweep;
 use crate::track::Track;
 use crate::visitors::Visitors;
 use crate::weapon::Weapon;
-use sparrer_world::{Event, EventKind, Seed};
+use sparrer_world::{Event, EventKind, Group, Seed};
 use std::sync::Arc;
 
 /// Ids run through the aircraft, then the sites, then the weapons in the order of their launch.
@@ -21,8 +23,12 @@ pub(crate) struct Air {
     pub equipment: Equipment,
     pub tick: u64,
     pub aircraft: Vec<Aircraft>,
-    /// So many of them, from the first on, have seats. The others are visitors, or follow paths.
+    /// So many of them, from the first on, have seats. The neutrals come next. The others are visitors, or follow paths.
     pub seated: usize,
+    pub neutral_routes: Vec<Route>,
+    pub groups: Arc<[Group]>,
+    /// For each aircraft, by side. It is empty where contacts are known at once.
+    pub scrutiny: Vec<[Scrutiny; 2]>,
     pub visitors: Visitors,
     pub paths: Arc<[(usize, Path)]>,
     pub formations: Vec<Formation>,
@@ -31,15 +37,15 @@ pub(crate) struct Air {
     pub events: Vec<Event>,
     pub next_id: u32,
     pub next_report: f64,
-    /// Of each side's aircraft, and of its formations.
-    pub sweeps: [Sweep; 2],
+    /// Of each side's aircraft and of the neutrals; and of each side's formations.
+    pub sweeps: [Sweep; 3],
     pub formation_sweeps: [Sweep; 2],
     pub cone_cosine: f64,
     pub noise: Seed,
     pub luck: Seed,
     pub misjudgement: Seed,
     pub ticks_per_update: u64,
-    pub scores: [Score; 2],
+    pub scores: [Score; 3],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +58,7 @@ pub(crate) struct Score {
     pub wrecked: usize,
     pub aircraft_lost: usize,
     pub sites_lost: usize,
+    pub neutrals_destroyed: usize,
     /// Of visitors: those that no event tells of, since they fly at none of ours or their shooter is not known.
     pub untold_shots: usize,
     pub objective_s: f64,
@@ -88,6 +95,21 @@ impl Air {
         &self.sites[id as usize - self.aircraft.len()]
     }
 
+    /// Those that fly by our physics: the seats', and the neutrals.
+    pub fn flown_here(&self) -> usize {
+        self.seated + self.neutral_routes.len()
+    }
+
+    /// A visitor of our own side. Its fate is not in our score.
+    pub fn is_ally(&self, id: usize) -> bool {
+        id >= self.flown_here() && self.aircraft[id].side == 1 - self.visitors.side
+    }
+
+    /// Whether a radar may have contacts that are not hostile.
+    pub fn has_bystanders(&self) -> bool {
+        !self.scrutiny.is_empty() || !self.neutral_routes.is_empty() || self.visitors.has_bystanders
+    }
+
     /// Moves an aircraft that does not fly by our physics, and brings it in if it is not there.
     pub fn put(&mut self, id: usize, motion: Motion, heading: Option<f64>) {
         let (now, aircraft) = (self.time(), &mut self.aircraft[id]);
@@ -108,17 +130,19 @@ impl Air {
 
     /// False if it was gone already. A shooter sees its victim fall.
     pub fn destroy(&mut self, id: u32, by: u32) -> bool {
-        let time = self.time();
+        let (time, is_ally) = (self.time(), (id as usize) < self.aircraft.len() && self.is_ally(id as usize));
         let Some(victim) = self.aircraft.get_mut(id as usize) else {
             let site = &mut self.sites[id as usize - self.aircraft.len()];
             self.scores[site.side].sites_lost += usize::from(site.is_alive);
             return std::mem::take(&mut site.is_alive);
         };
-        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive);
+        self.scores[victim.side].aircraft_lost += usize::from(victim.is_alive && !is_ally);
+        let is_neutral = victim.side == NEUTRAL;
         let was_alive = std::mem::take(&mut victim.is_alive);
         let wreck = Track { id, time, motion: victim.motion, heading: victim.heading, is_gone: true };
         if let Some(shooter) = self.aircraft.get_mut(by as usize) {
             shooter.tracks.offer(wreck);
+            self.scores[shooter.side].neutrals_destroyed += usize::from(was_alive && is_neutral && by != id);
         }
         was_alive
     }

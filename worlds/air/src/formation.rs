@@ -2,6 +2,7 @@
 
 use crate::aircraft::Aircraft;
 use crate::geometry::Motion;
+use crate::routes::Route;
 use crate::track::Tracks;
 use glam::DVec3;
 use std::ops::Range;
@@ -32,6 +33,7 @@ pub(crate) struct Formation {
     pub members: Range<usize>,
     /// Both stations, home and the objective.
     pub places: [DVec3; 4],
+    pub route: Route,
     pub leader: Option<usize>,
     pub on_the_way: Picture,
     pub arrived: Picture,

@@ -207,7 +207,8 @@ impl OtherSide {
             let others = formation().filter(|other| other.body.id != body.id);
             others.for_each(|other| senses.thing(other.body.id, FRIEND, &as_friend(other)));
         });
-        senses.list(|_| {});
+        // Nothing is imagined of sites, or of contacts that are not hostile.
+        (0..4).for_each(|_| senses.list(|_| {}));
         leader.map(|leader| leader.body.id)
     }
 }

@@ -50,8 +50,13 @@ impl Keys for FighterKeys {
         commands.push(command("fly", &[heading + keyboard.turn(), speed]));
         commands.push(command("climb_to", &[altitude + keyboard.axis("dive", "climb") * ALTITUDE_LEAD]));
 
-        let ((hostiles, locks), earlier) = (list(&role, senses, "hostiles", "locked"), keyboard.target);
-        let has_lock = locks.get(keyboard.aim(&hostiles)).is_some_and(|locked| *locked != 0.0);
+        // A person can aim at any contact, and answers for it.
+        let lists =
+            ["hostiles", "unknowns", "neutrals", "allies"].map(|name| list(&role, senses, name, "locked"));
+        let (contacts, locks): (Vec<u32>, Vec<f64>) =
+            lists.into_iter().flat_map(|(ids, locks)| ids.into_iter().zip(locks)).unzip();
+        let earlier = keyboard.target;
+        let has_lock = locks.get(keyboard.aim(&contacts)).is_some_and(|locked| *locked != 0.0);
         // A shot with no lock begins one, and must be asked for again.
         let fires = keyboard.is_pressed("fire");
         self.is_locking =

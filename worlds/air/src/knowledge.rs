@@ -5,6 +5,7 @@ use crate::aircraft::Aircraft;
 use crate::fight::Air;
 use crate::formation::Formation;
 use crate::geometry::{Motion, NM, ground_range, quick_bearing};
+use crate::identity::Identity;
 use crate::perception::Perception;
 use crate::readings::{self, Contact, Friend, Own, Place, SiteView};
 use crate::settings::PERIOD;
@@ -161,7 +162,7 @@ impl Knowledge<'_> {
         let (own, rank) = (self.own, self.rank());
         let mut nearest = [(0.0, None); NEAREST_CONTACTS];
         let nearest = &mut nearest[..self.attention.min(NEAREST_CONTACTS)];
-        let contacts = self.find_nearest(nearest);
+        let contacts = self.find_nearest(Identity::Hostile, nearest);
         senses.read(
             readings::OWN,
             &Own {
@@ -194,12 +195,33 @@ impl Knowledge<'_> {
                 .for_each(|(id, friend)| senses.thing(id as u32, readings::FRIEND, &friend));
         });
         senses.wanted_list(|senses| self.sense_sites(senses));
+        for identity in [Identity::Unknown, Identity::Neutral, Identity::Friendly] {
+            senses.wanted_list(|senses| self.sense_bystanders(identity, senses));
+        }
     }
 
-    /// Fills `nearest` from the nearest on, and counts all contacts.
-    fn find_nearest<'t>(&'t self, nearest: &mut [(f64, Option<&'t Track>)]) -> usize {
+    fn sense_bystanders(&self, identity: Identity, senses: &mut Senses) {
+        if self.air.has_bystanders() {
+            let mut nearest = [(0.0, None); NEAREST_CONTACTS];
+            self.find_nearest(identity, &mut nearest[..self.attention.min(NEAREST_CONTACTS)]);
+            nearest.iter().map_while(|(_, track)| *track).for_each(|track| self.sense_contact(track, senses));
+        }
+    }
+
+    /// The link may tell it of its own formation, which is no contact.
+    fn tracks_of(&self, identity: Identity) -> impl Iterator<Item = &Track> {
+        let are_all_hostile = !self.air.has_bystanders();
+        self.tracks().filter(move |track| {
+            are_all_hostile
+                || (self.air.identity(self.own.side, track.id) == identity
+                    && !self.formation.members.contains(&(track.id as usize)))
+        })
+    }
+
+    /// Fills `nearest` from the nearest on, and counts all such contacts.
+    fn find_nearest<'t>(&'t self, identity: Identity, nearest: &mut [(f64, Option<&'t Track>)]) -> usize {
         let mut count = 0;
-        for track in self.tracks() {
+        for track in self.tracks_of(identity) {
             let squared = track.at(self.now).position.distance_squared(self.own.position());
             let mut place = count.min(nearest.len());
             while place > 0 && nearest[place - 1].0 > squared {
@@ -225,7 +247,7 @@ impl Knowledge<'_> {
         nearest().for_each(|track| self.sense_contact(track, senses));
         if count > self.attention {
             let beyond = self
-                .tracks()
+                .tracks_of(Identity::Hostile)
                 .filter(|track| self.supports(track.id) && nearest().all(|near| near.id != track.id));
             beyond.for_each(|track| self.sense_contact(track, senses));
         }

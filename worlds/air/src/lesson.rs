@@ -64,11 +64,13 @@ fn fly(
 ) -> Result<(), BadSetting> {
     let end = own.iter().map(|path| path.span()[1]).fold(0.0, f64::max);
     (settings.step_s, settings.duration_s) = (PERIOD, end);
+    settings.groups.clear();
     for (index, force) in [&mut settings.red, &mut settings.blue].into_iter().enumerate() {
         *force = Force {
             count: if index == side { own.len() } else { 0 },
             sites_nm: Vec::new(),
             skill: Vec::new(),
+            handicap: None,
             ..force.clone()
         };
     }

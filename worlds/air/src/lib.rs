@@ -11,9 +11,12 @@ mod flights;
 mod follow;
 mod formation;
 mod geometry;
+mod groups;
+mod identity;
 mod imagine;
 mod keys;
 mod knowledge;
+mod layout;
 mod lesson;
 mod link;
 mod maps;
@@ -26,6 +29,7 @@ mod perception;
 mod radar;
 mod readings;
 mod role;
+mod routes;
 mod scenario;
 mod score;
 mod settings;
@@ -46,7 +50,8 @@ pub use scenario::{AirScenario, Outside};
 pub use settings::{Level, SIDES, Settings, Skill};
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
-    Scenario "scenarios" "toml": "air", "duel", "contest", "strike", "patrol", "sweep", "escort", "recon";
+    Scenario "scenarios" "toml": "air", "duel", "contest", "strike", "patrol", "sweep", "escort", "recon",
+        "lesson-1", "lesson-2", "lesson-3", "lesson-4", "lesson-5";
     Brain "brains" "spar": "fighter", "fighter-paper", "fighter-rules", "ace", "ace-sketch", "pincer", "patrol", "sweep", "escort", "recon", "beliefs",
         "mind-reader", "state-machine", "network", "network-sketch", "network-3d", "network-3d-sketch";
     Experiment "experiments" "toml": "air", "air-grown", "air-league", "air-rivals", "beliefs", "network";

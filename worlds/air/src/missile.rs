@@ -21,6 +21,7 @@ impl Air {
         });
         let kind = if guidance == Guidance::Gliding { EventKind::Strike } else { EventKind::Shot };
         self.note(kind, shooter, target, Some(self.next_id));
+        self.give_away(shooter);
         self.next_id += 1;
     }
 

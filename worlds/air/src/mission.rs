@@ -20,7 +20,9 @@ impl Air {
             self.scores[aircraft.side].has_reported |= aircraft.looked_s >= mission.look_s && is_at(home);
         }
         // Those who are flown elsewhere hold it too. They have no formation to take its place from.
-        for outsider in self.aircraft[self.seated..].iter().filter(|aircraft| aircraft.is_alive) {
+        for outsider in
+            self.aircraft[self.seated..].iter().filter(|it| it.is_alive && it.side == self.visitors.side)
+        {
             let Point([east, north]) = self.settings.forces()[outsider.side].objective_nm;
             let way = outsider.position() - DVec3::new(east, north, 0.0) * NM;
             self.scores[outsider.side].held_s +=

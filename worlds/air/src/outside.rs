@@ -1,6 +1,7 @@
 //! An air scenario's whole file: the world's own settings, and the three tables that join it to others.
 
 use crate::flights::Flights;
+use crate::settings::NEUTRAL;
 use crate::{AirScenario, Outside, SIDES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -79,15 +80,27 @@ impl AirSettings {
         } else if outside.side == OutsideSide::Neither {
             AirScenario::new(self.world.clone())
         } else {
-            AirScenario::with_outside(self.world.clone(), side, Outside::Linked(self.dis.max_entities))
+            let mut world = self.world.clone();
+            if !self.dis.sends_neutrals {
+                world.empty_groups_of(NEUTRAL);
+            }
+            AirScenario::with_outside(world, side, Outside::Linked(self.dis.max_entities))
         };
         warnings.extend(document.idle_overrides(|key| {
             let (level, _) = key.strip_prefix("skill.")?.split_once('.')?;
+            if level == "worst" || !self.world.groups.is_empty() {
+                return None;
+            }
             let flies = |side| {
                 document.get(&format!("{side}.skill")).is_some_and(|it| it.to_string().contains(level))
             };
             (!SIDES.into_iter().any(flies)).then(|| format!("a pilot whose skill is `{level}`"))
         }));
+        for (index, side) in SIDES.into_iter().enumerate() {
+            let key = format!("{side}.count");
+            let is_replaced = document.is_override(&key) && self.world.groups_of(index).next().is_some();
+            warnings.extend(is_replaced.then(|| format!("`{key}` has no effect, because {side} has groups")));
+        }
         let mut made = made.map_err(|bad| document.refuse(bad))?;
         (made.origin, made.capture_rules) = (self.origin, self.capture_rules(document));
         Ok(made.simulator())

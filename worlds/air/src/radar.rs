@@ -3,6 +3,7 @@
 use crate::aircraft::Aircraft;
 use crate::fight::Air;
 use crate::geometry::{Motion, NM, ground_range, right_of};
+use crate::settings::NEUTRAL;
 use crate::track::Track;
 use crate::warning::{Lock, Warning, Warnings};
 
@@ -16,9 +17,10 @@ impl Air {
             aircraft.warnings = Warnings { threat: None, spike: None, paint, ..aircraft.warnings };
         }
         for id in 0..self.aircraft.len() {
-            if self.aircraft[id].is_alive {
+            if self.aircraft[id].is_alive && self.aircraft[id].side != NEUTRAL && !self.is_ally(id) {
                 self.scan(id);
                 self.keep_lock(id);
+                self.feel_locks_of(id);
             }
         }
     }
@@ -36,6 +38,9 @@ impl Air {
             return;
         }
         self.aircraft[id].next_scan += radar.scan_s;
+        if self.aircraft[id].emission.is_some_and(|(is_on, _)| !is_on) {
+            return;
+        }
         self.aircraft[id].tracks.expire(now - radar.coast_s);
         let (from, enemy) = (self.aircraft[id].position(), 1 - self.aircraft[id].side);
         for other in self.sweeps[enemy].near(from.y, radar.range_nm * NM) {
@@ -44,6 +49,31 @@ impl Air {
                 self.aircraft[id].tracks.offer(track);
                 self.aircraft[other].painted_from(from, now);
             }
+        }
+        if id < self.seated && self.has_bystanders() {
+            self.scan_bystanders(id);
+        }
+    }
+
+    /// Neutrals, and those of its own side that are not in its formation. They take no alarm.
+    fn scan_bystanders(&mut self, id: usize) {
+        let (own, range) = (&self.aircraft[id], self.settings.radar.range_nm * NM);
+        let near =
+            [NEUTRAL, own.side].into_iter().flat_map(|side| self.sweeps[side].near(own.position().y, range));
+        let strangers = near.filter(|other| !self.formations[own.formation].members.contains(other));
+        let seen = strangers.filter(|other| self.can_see(own, &self.aircraft[*other]));
+        for track in seen.map(|other| self.sighting(id, other)).collect::<Vec<_>>() {
+            self.aircraft[id].tracks.offer(track);
+        }
+    }
+
+    /// A visitor's locks are its owner's word, whatever our own radar could do in its place.
+    fn feel_locks_of(&mut self, id: usize) {
+        let Some((_, locks)) = self.aircraft[id].emission else { return };
+        let source = self.aircraft[id].position();
+        for target in locks.into_iter().flatten() {
+            let target = &mut self.aircraft[target as usize];
+            Warning::hear(&mut target.warnings.spike, source - target.motion.position);
         }
     }
 

@@ -22,9 +22,9 @@ const THINGS: [[&str; 3]; 9] = [
     ["objective", "place", "Where my mission leads"],
     ["nearest", "contact", "The first of `hostiles`"],
 ];
-/// The things and fields that a search takes only when it is asked to.
-const OPTIONAL: [&str; 3] = ["nearest", "known", "intent"];
-const LISTS: [[&str; 3]; 3] = [
+/// The things, fields and lists that a search does not take by itself.
+const OPTIONAL: [&str; 6] = ["nearest", "known", "intent", "unknowns", "neutrals", "allies"];
+const LISTS: [[&str; 3]; 6] = [
     [
         "hostiles",
         "contact",
@@ -32,6 +32,9 @@ const LISTS: [[&str; 3]; 3] = [
     ],
     ["friends", "friend", "The rest of my formation, as far as I know where they are"],
     ["sites", "site", "The hostile ground sites that I know of"],
+    ["unknowns", "contact", "The contacts that are not identified yet, nearest first"],
+    ["neutrals", "contact", "Those that are identified as neutral"],
+    ["allies", "contact", "Those that are identified as of my side, and are not in my formation"],
 ];
 
 pub fn fighter_role() -> Arc<Role> {
@@ -81,7 +84,12 @@ fn table() -> RoleTable {
             .chain(things)
             .collect(),
         lists: LISTS
-            .map(|[name, of, help]| ListRow { name: name.into(), of: of.into(), help: help.into() })
+            .map(|[name, of, help]| ListRow {
+                name: name.into(),
+                of: of.into(),
+                help: help.into(),
+                optional: OPTIONAL.contains(&name),
+            })
             .into(),
         actions: ACTIONS
             .iter()

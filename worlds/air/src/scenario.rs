@@ -1,25 +1,22 @@
-//! Checks the settings against each other, and lays out the start of a fight from a seed.
+//! Checks the settings against each other, and describes the world that they make.
 
-use crate::actions::slot_offset;
-use crate::aircraft::{Aircraft, Controls};
-use crate::fight::Air;
-use crate::formation::Formation;
-use crate::geometry::{FT, KT, Motion, NM, ahead, compass};
+use crate::aircraft::Aircraft;
+use crate::fight::{Air, Score};
+use crate::geometry::{NM, ahead};
+use crate::layout::position;
 use crate::path::{self, Path};
-use crate::perception::Perception;
 use crate::role::fighter_role;
-use crate::score::{Forces, METRICS, WON_BY_HOLDING};
-use crate::settings::{self, Force, PERIOD, Point, Settings, Start};
+use crate::settings::{self, Force, NEUTRAL, PERIOD, Point, Settings, Start};
 use crate::site::Site;
+use crate::sweep::Sweep;
 use crate::visitors::Visitors;
 use glam::DVec3;
-use rand::RngExt;
 use sparrer_files::{Error, Stop};
 use sparrer_interop::{Origin, dis::CaptureRules};
-use sparrer_world::stats::Bounds;
+
 use sparrer_world::{
-    ActionMap, Backdrop, BadSetting, Demonstrated, Insights, Keys, Mark, Metric, Radar, Rng, Seed, Senses,
-    Show, Side, Simulator, Stream, Summary,
+    ActionMap, Backdrop, BadSetting, Demonstrated, Group, Insights, Keys, Mark, Radar, Seed, Senses, Show,
+    Side, Simulator, Stream, Summary,
 };
 use std::sync::Arc;
 
@@ -29,6 +26,7 @@ pub struct AirScenario {
     pub(crate) origin: Origin,
     pub(crate) capture_rules: CaptureRules,
     sides: [Side; 2],
+    groups: Arc<[Group]>,
     /// The side that has no seats, if there is one, with how many aircraft and sites can visit it.
     outside: usize,
     room: [usize; 2],
@@ -49,10 +47,6 @@ const MOST_VISITING_SITES: usize = 64;
 /// They take about 500 MB.
 const MOST_TRACKS: usize = 4_000_000;
 
-fn position(Point([east, north]): Point, altitude_ft: f64) -> DVec3 {
-    DVec3::new(east * NM, north * NM, altitude_ft * FT)
-}
-
 impl Settings {
     /// How many tracks the radars and pilots would hold if the two fronts met as they start.
     fn tracks_at_contact(&self) -> f64 {
@@ -61,7 +55,7 @@ impl Settings {
             self.formation.size as f64 * (2.0 * reach / self.formation.front_spacing_nm.max(1e-9) + 1.0);
         let of_side = |own: &Force, other: &Force| {
             let copies =
-                |seat| self.skill.of(own.level(seat)).map_or(1.0, |skill| 2.0 + skill.late_updates());
+                |seat| own.skill_of(seat, None, &self.skill).map_or(1.0, |skill| 2.0 + skill.late_updates());
             (0..own.count).map(copies).sum::<f64>() * in_reach.min(other.count as f64)
         };
         of_side(&self.red, &self.blue) + of_side(&self.blue, &self.red)
@@ -104,7 +98,8 @@ impl Settings {
 }
 
 impl AirScenario {
-    pub fn new(settings: Settings) -> Result<Self, BadSetting> {
+    pub fn new(mut settings: Settings) -> Result<Self, BadSetting> {
+        settings.count_groups()?;
         settings.check()?;
         let (red, all) = (settings.red.count, settings.red.count + settings.blue.count);
         let sides = [("red", 0..red), ("blue", red..all)].map(|(name, seats)| Side {
@@ -113,6 +108,7 @@ impl AirScenario {
             ..Side::new(name, fighter_role(), seats)
         });
         Ok(AirScenario {
+            groups: settings.numbered_groups().into(),
             settings: Arc::new(settings),
             origin: Origin::default(),
             capture_rules: CaptureRules::default(),
@@ -124,8 +120,8 @@ impl AirScenario {
     }
 
     pub fn with_outside(mut settings: Settings, side: usize, outside: Outside) -> Result<Self, BadSetting> {
-        let (force, own) =
-            if side == 0 { (&mut settings.red, &settings.blue) } else { (&mut settings.blue, &settings.red) };
+        settings.empty_groups_of(side);
+        let force = if side == 0 { &mut settings.red } else { &mut settings.blue };
         force.count = 0;
         let (room, paths) = match outside {
             Outside::Linked(most) => {
@@ -139,46 +135,69 @@ impl AirScenario {
                 ([0; 2], paths)
             }
         };
-        let paths = (own.count..).zip(paths).collect();
-        Ok(AirScenario { outside: side, room, paths, ..AirScenario::new(settings)? })
+        let own = AirScenario::new(settings)?;
+        Ok(AirScenario { outside: side, room, paths: (own.aircraft_count()..).zip(paths).collect(), ..own })
     }
 
     /// With those that have no seats.
     fn aircraft_count(&self) -> usize {
-        self.sides[1].seats.end + self.room[0] + self.paths.len()
+        self.sides[1].seats.end + self.settings.neutrals() + self.room[0] + self.paths.len()
     }
 
     pub(crate) fn lay_out(&self, seed: Seed) -> Air {
-        let (mut rng, mut aircraft) = (seed.derive("start").rng(), Vec::new());
-        let formations = self.formations().enumerate().map(|(index, (formation, shift))| {
-            self.take_off(index, &formation, shift, &mut rng, &mut aircraft);
-            formation
+        let (settings, mut rng, mut aircraft) = (&self.settings, seed.derive("start").rng(), Vec::new());
+        let formations = settings.flights().into_iter().enumerate().map(|(index, flight)| {
+            settings.take_off(index, &flight, &mut rng, &mut aircraft);
+            flight.formation
         });
-        let formations = formations.collect();
+        let formations: Vec<_> = formations.collect();
         let (side, seated, mut sites) = (self.outside, aircraft.len(), self.sites().collect::<Vec<_>>());
+        let (neutrals, neutral_routes): (Vec<_>, _) = settings.neutral_aircraft().unzip();
+        aircraft.extend(neutrals);
+        let free_aircraft = aircraft.len()..aircraft.len() + self.room[0];
         aircraft.resize(self.aircraft_count(), Aircraft { side, ..Aircraft::default() });
         let first_free = aircraft.len() + sites.len();
         let free_sites = first_free..first_free + self.room[1];
+        let score = |side: usize| {
+            let own = aircraft.iter().filter(|own| own.side == side && own.is_alive).count();
+            Score {
+                strength: own + sites.iter().filter(|site| site.side == side).count(),
+                ..Score::default()
+            }
+        };
+        let scores = [0, 1, NEUTRAL].map(score);
         sites.extend(free_sites.clone().map(|id| Site { id: id as u32, side, ..Site::default() }));
-        let visitors = Visitors::new(side, seated..seated + self.room[0], free_sites);
-        Air::new(self.settings.clone(), seed, aircraft, formations, sites, visitors, self.paths.clone())
-    }
-
-    /// Each formation, with how far north of its side's middle it flies.
-    fn formations(&self) -> impl Iterator<Item = (Formation, DVec3)> {
-        let layout = &self.settings.formation;
-        self.settings.forces().into_iter().zip(&self.sides).enumerate().flat_map(
-            move |(side, (force, Side { seats, .. }))| {
-                let middle = (force.count.div_ceil(layout.size) as f64 - 1.0) / 2.0;
-                seats.clone().step_by(layout.size).enumerate().map(move |(index, first)| {
-                    let shift = DVec3::Y * (index as f64 - middle) * layout.front_spacing_nm * NM;
-                    let [a, b, home] = [force.station_a_nm, force.station_b_nm, force.home_nm]
-                        .map(|point| position(point, force.altitude_ft) + shift);
-                    let places = [a, b, home, position(force.objective_nm, force.altitude_ft)];
-                    (Formation::new(side, first..seats.end.min(first + layout.size), places), shift)
-                })
-            },
-        )
+        let identifies =
+            settings.identification.enabled.unwrap_or(settings.groups_of(NEUTRAL).next().is_some());
+        let air = Air {
+            settings: settings.clone(),
+            equipment: crate::equipment::of(settings),
+            tick: 0,
+            seated,
+            neutral_routes,
+            groups: self.groups.clone(),
+            scrutiny: vec![Default::default(); if identifies { aircraft.len() } else { 0 }],
+            visitors: Visitors::new(side, free_aircraft, free_sites),
+            paths: self.paths.clone(),
+            weapons: Vec::new(),
+            events: Vec::new(),
+            next_id: (aircraft.len() + sites.len()) as u32,
+            next_report: 0.0,
+            sweeps: [0, 1, NEUTRAL]
+                .map(|side| Sweep::of((0..aircraft.len()).filter(|id| aircraft[*id].side == side))),
+            formation_sweeps: [0, 1]
+                .map(|side| Sweep::of((0..formations.len()).filter(|id| formations[*id].side == side))),
+            cone_cosine: libm::cos(settings.radar.cone_deg.to_radians()),
+            noise: seed.derive("radar noise"),
+            luck: seed.derive("kills"),
+            misjudgement: seed.derive("skill"),
+            ticks_per_update: settings.ticks_per_update(),
+            scores,
+            aircraft,
+            formations,
+            sites,
+        };
+        air.begun()
     }
 
     fn sites(&self) -> impl Iterator<Item = Site> {
@@ -199,60 +218,14 @@ impl AirScenario {
         })
     }
 
-    fn take_off(
-        &self,
-        index: usize,
-        formation: &Formation,
-        shift: DVec3,
-        rng: &mut Rng,
-        aircraft: &mut Vec<Aircraft>,
-    ) {
-        let Settings { start, aircraft: limits, radar, .. } = &*self.settings;
-        let force = self.settings.forces()[formation.side];
-        let [east, north, up, turn] =
-            [start.spread_nm * NM, start.spread_nm * NM, start.spread_ft * FT, start.spread_deg]
-                .map(|most| most * (2.0 * rng.random::<f64>() - 1.0));
-        let lead = position(force.start_nm, force.altitude_ft) + shift + DVec3::new(east, north, up);
-        let (heading, speed) =
-            (compass((force.heading_deg + turn).to_radians()), limits.cruise_speed_kt * KT);
-        let (nose, altitude) = (ahead(heading), lead.z.clamp(0.0, limits.ceiling_ft * FT));
-        let first_seat = formation.members.start - self.sides[formation.side].seats.start;
-        let is_bomber = |rank: usize| first_seat + rank < force.bombers;
-        aircraft.extend((0..formation.members.len()).map(|rank| Aircraft {
-            side: formation.side,
-            formation: index,
-            is_alive: true,
-            motion: Motion {
-                position: lead.with_z(altitude)
-                    + slot_offset(rank, nose, self.settings.formation.spacing_nm * NM),
-                velocity: nose * speed,
-            },
-            heading,
-            nose,
-            speed,
-            controls: Controls { heading, speed, altitude },
-            fuel: 1.0,
-            is_bomber: is_bomber(rank),
-            missiles: if is_bomber(rank) { 0 } else { force.missiles },
-            bombs: if is_bomber(rank) || force.bombers == 0 { force.bombs } else { 0 },
-            perception: self.settings.skill.of(force.level(first_seat + rank)).map(Perception::new),
-            looked_s: 0.0,
-            in_flight: Vec::new(),
-            fired_at: None,
-            struck_at: None,
-            tracks: Default::default(),
-            next_scan: radar.scan_s * rng.random::<f64>(),
-            lock: None,
-            warnings: Default::default(),
-        }));
-    }
-
     pub fn simulator(self) -> Simulator {
         let scenario = Arc::new(self);
-        let starter = scenario.clone();
+        let (starter, mut visitors) = (scenario.clone(), [0; 2]);
+        visitors[scenario.outside] = scenario.room[0] + scenario.paths.len();
         Simulator {
             sides: scenario.sides.to_vec(),
-            own_metrics: scenario.metrics(),
+            groups: scenario.groups.to_vec(),
+            own_metrics: crate::score::metrics(&scenario.settings, visitors),
             counts_ticks: false,
             tick_length: scenario.settings.step_s,
             tick_limit: scenario.settings.tick_limit(),
@@ -263,37 +236,30 @@ impl AirScenario {
         }
     }
 
-    fn metrics(&self) -> Vec<Metric> {
-        let of_sides = self.sides.iter().enumerate().flat_map(|(side, Side { name, .. })| {
-            let visitors = if side == self.outside { self.room[0] + self.paths.len() } else { 0 };
-            let [own, other] = [side, 1 - side].map(|side| self.settings.forces()[side]);
-            let forces = Forces { aircraft: own.count + visitors, own, other };
-            METRICS.iter().map(move |metric| {
-                let bounds = Bounds::up_to((metric.most)(&forces));
-                let is_held = metric.name == "won" && self.settings.mission.hold;
-                let meaning = if is_held { WON_BY_HOLDING } else { metric.meaning };
-                Metric::new(format!("{name}.{}", metric.name), meaning.replace("SIDE", name), bounds)
-            })
-        });
-        let all = Bounds::up_to(self.aircraft_count() as f64);
-        let common = [
-            Metric::new("duration_s", "the length of the fight in seconds", Bounds::NOT_NEGATIVE),
-            Metric::new("losses", "the number of aircraft that both sides lost", all),
-        ];
-        common.into_iter().chain(of_sides).collect()
-    }
-
     fn backdrop(&self) -> Backdrop {
         let Settings { radar, site, mission, .. } = &*self.settings;
         let mark = |label: &str, side: usize, at: DVec3, ring| Mark {
             ring,
             ..Mark::point([at.x, at.y]).label(label).side(side)
         };
-        let places = self.formations().flat_map(|(formation, _)| {
-            ["a", "b", "home"]
-                .into_iter()
-                .zip(formation.places)
-                .map(move |(label, at)| mark(label, formation.side, at, None))
+        let (flights, mut places) = (self.settings.flights(), Vec::new());
+        for formation in flights.iter().map(|flight| &flight.formation) {
+            let labelled = ["a", "b", "home"].into_iter().zip(formation.places);
+            let usual = labelled.skip(if formation.route.places.is_empty() { 0 } else { 2 });
+            let marks = usual.map(|(label, at)| mark(label, formation.side, at, None));
+            places.extend(
+                marks.filter(|mark| self.groups.is_empty() || !places.contains(mark)).collect::<Vec<_>>(),
+            );
+        }
+        let routes =
+            self.settings.groups.iter().filter(|(_, group)| group.count > 0 && !group.route_nm.is_empty());
+        let routes = routes.map(|(name, group)| {
+            let points =
+                group.start_nm.iter().chain(&group.route_nm).map(|point| point.0.map(|part| part * NM));
+            Mark {
+                side: (group.side() != NEUTRAL).then_some(group.side() as u8),
+                ..Mark::line(points).label(name)
+            }
         });
         let sites = self
             .sites()
@@ -305,7 +271,7 @@ impl AirScenario {
         let radar = Radar { range: radar.range_nm * NM, half_angle: radar.cone_deg.to_radians() };
         Backdrop {
             radar: Some(radar),
-            marks: places.chain(sites).chain(held).collect(),
+            marks: places.into_iter().chain(routes).chain(sites).chain(held).collect(),
             ..crate::draw::backdrop(&self.settings)
         }
     }
@@ -340,6 +306,12 @@ impl Insights for AirScenario {
             ),
             false => ("The side that loses the smaller share of its strength wins.", Vec::new()),
         };
+        let neutrals = [side, 1 - side].map(|side| of(side, "neutrals_destroyed"));
+        let reason = if neutrals[0] > neutrals[1] || neutrals[0] < neutrals[1] {
+            "A side that destroys a neutral loses."
+        } else {
+            reason
+        };
         Some(Summary {
             title: ["Your side lost", "A draw", "Your side won"][(2.0 * of(side, "won")) as usize].into(),
             reason: Some(reason.into()),
@@ -364,12 +336,15 @@ impl Insights for AirScenario {
     fn head_on(&self, side: usize, contacts: usize, range: f64) -> Option<Senses> {
         let mut settings = Settings {
             start: Start { spread_nm: 0.0, spread_deg: 0.0, spread_ft: 0.0 },
+            groups: Default::default(),
+            identification: Default::default(),
             ..(*self.settings).clone()
         };
         let own = Force {
             count: 1,
             bombers: 0,
             skill: Vec::new(),
+            handicap: None,
             start_nm: settings.forces()[side].station_b_nm,
             ..settings.forces()[side].clone()
         };

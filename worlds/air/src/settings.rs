@@ -1,10 +1,14 @@
 //! Every constant of the air world, in the unit that its name ends with. All are round, invented numbers.
 
+use crate::groups::Group;
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 pub const SIDES: [&str; 2] = ["red", "blue"];
+/// The index that stands for no side.
+pub(crate) const NEUTRAL: usize = 2;
 /// The time between a fighter's updates, in seconds.
 pub(crate) const PERIOD: f64 = 0.5;
 
@@ -35,6 +39,9 @@ pub struct Settings {
     pub datalink: DataLink,
     pub skill: Skills,
     pub mission: Mission,
+    pub identification: Identification,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub groups: IndexMap<String, Group>,
 }
 
 impl Settings {
@@ -72,6 +79,9 @@ pub struct Force {
     #[default(vec![Level::Perfect])]
     #[schemars(length(min = 1, max = 20_000))]
     pub skill: Vec<Level>,
+    /// In place of any skill, its pilots have this share of the errors of `skill.worst`. The ladder of `adapt` sets it
+    #[schemars(range(min = 0, max = 1))]
+    pub handicap: Option<f64>,
     /// The altitude of the start, and of this side's places
     #[default(25_000.0)]
     #[schemars(range(min = 0, max = 100_000))]
@@ -101,9 +111,10 @@ pub struct Force {
 }
 
 impl Force {
-    /// Seats count from 0 within the side.
-    pub(crate) fn level(&self, seat: usize) -> Level {
-        self.skill.get(seat).or(self.skill.last()).copied().unwrap_or(Level::Perfect)
+    /// Seats count from 0 within the side. `own` is the level that the seat's group gives it.
+    pub(crate) fn skill_of(&self, seat: usize, own: Option<Level>, skills: &Skills) -> Option<Skill> {
+        let level = || own.or(self.skill.get(seat).or(self.skill.last()).copied());
+        self.handicap.map_or_else(|| skills.of(level()?), |handicap| skills.with_handicap(handicap))
     }
 
     /// The same force, coming from the other side of the origin.
@@ -378,19 +389,25 @@ pub struct Skill {
     /// It attends to so many of the nearest contacts, and to any that it supports
     #[schemars(range(min = 1, max = 16))]
     pub attention: usize,
+    /// It fumbles with the switches, so that each lock takes up to this much longer
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 600))]
+    pub fumble_s: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Skills {
-    #[default(Skill { reaction_s: 4.0, range_error: 0.3, angle_error_deg: 12.0, attention: 1 })]
+    #[default(Skill { reaction_s: 4.0, range_error: 0.3, angle_error_deg: 12.0, attention: 1, fumble_s: 0.0 })]
     pub novice: Skill,
-    #[default(Skill { reaction_s: 2.5, range_error: 0.2, angle_error_deg: 8.0, attention: 2 })]
+    #[default(Skill { reaction_s: 2.5, range_error: 0.2, angle_error_deg: 8.0, attention: 2, fumble_s: 0.0 })]
     pub trained: Skill,
-    #[default(Skill { reaction_s: 1.5, range_error: 0.1, angle_error_deg: 4.0, attention: 3 })]
+    #[default(Skill { reaction_s: 1.5, range_error: 0.1, angle_error_deg: 4.0, attention: 3, fumble_s: 0.0 })]
     pub veteran: Skill,
-    #[default(Skill { reaction_s: 0.5, range_error: 0.04, angle_error_deg: 2.0, attention: 6 })]
+    #[default(Skill { reaction_s: 0.5, range_error: 0.04, angle_error_deg: 2.0, attention: 6, fumble_s: 0.0 })]
     pub expert: Skill,
+    #[default(Skill { reaction_s: 15.0, range_error: 0.5, angle_error_deg: 15.0, attention: 1, fumble_s: 120.0 })]
+    pub worst: Skill,
 }
 
 impl Skills {
@@ -402,6 +419,18 @@ impl Skills {
             Level::Expert => Some(self.expert),
             Level::Perfect => None,
         }
+    }
+
+    /// The errors grow slowly at first, since a second matters more to a good pilot than to a poor one.
+    pub(crate) fn with_handicap(&self, handicap: f64) -> Option<Skill> {
+        let (worst, share) = (self.worst, handicap * handicap);
+        (handicap > 0.0).then(|| Skill {
+            reaction_s: share * worst.reaction_s,
+            range_error: handicap * worst.range_error,
+            angle_error_deg: handicap * worst.angle_error_deg,
+            attention: ((worst.attention as f64 / handicap).round() as usize).min(16),
+            fumble_s: share * handicap * worst.fumble_s,
+        })
     }
 }
 
@@ -420,4 +449,23 @@ pub struct Mission {
     pub plays_on: bool,
     /// Whether a fight is won by `SIDE.held_s`, not by losses. A side that has lost everything loses either way
     pub hold: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Identification {
+    /// Whether a contact is unknown at first. If left out, that is so where there are neutrals
+    pub enabled: Option<bool>,
+    /// A contact is identified when a radar has it within this range
+    #[default(20.0)]
+    #[schemars(range(min = 0, max = 500))]
+    pub range_nm: f64,
+    /// Or when the side has had it on radar for this long
+    #[default(30.0)]
+    #[schemars(range(min = 0, max = 86_400))]
+    pub watch_s: f64,
+    /// Or when a lock on it has been held for this long
+    #[default(6.0)]
+    #[schemars(range(min = 0, max = 86_400))]
+    pub lock_s: f64,
 }

@@ -1,4 +1,4 @@
-//! What a pilot of limited skill makes of its instruments: it notices late, and misjudges where contacts are.
+//! What a pilot of limited skill makes of its instruments: it notices late, misjudges where contacts are, and fumbles.
 //! Radars, missiles and the link are machines, and lose nothing by it.
 
 use crate::fight::Air;
@@ -12,6 +12,16 @@ use sparrer_world::Seed;
 const DRIFT_S: f64 = 30.0;
 
 impl Air {
+    /// How much later than it means to a pilot begins a lock now.
+    pub fn fumble(&self, id: usize) -> f64 {
+        let most = self.aircraft[id].perception.as_ref().map_or(0.0, |perception| perception.skill.fumble_s);
+        if most > 0.0 {
+            most * self.misjudgement.derive("fumble").at(id as u64).at(self.tick).fraction()
+        } else {
+            0.0
+        }
+    }
+
     pub fn run_perception(&mut self) {
         for id in 0..self.seated {
             let own = &mut self.aircraft[id];

@@ -17,6 +17,10 @@ impl Sweep {
         }
     }
 
+    pub fn remove(&mut self, id: usize) {
+        self.0.retain(|member| member.1 as usize != id);
+    }
+
     /// Reads each member's y again, and drops those that have none.
     pub fn refresh(&mut self, y_of: impl Fn(usize) -> Option<f64>) {
         self.0.retain_mut(|(y, id)| y_of(*id as usize).map(|new| *y = new).is_some());

@@ -24,6 +24,8 @@ pub(crate) struct Incoming {
 #[derive(Clone, Default)]
 pub(crate) struct Visitors {
     pub side: usize,
+    /// Whether any has come that is not hostile.
+    pub has_bystanders: bool,
     /// By id. One that has gone keeps its id until that is needed, so that it can come back as itself.
     pub known: BTreeMap<u32, Visitor>,
     pub ids: BTreeMap<u64, u32>,

@@ -2,11 +2,12 @@
 
 use crate::fight::Air;
 use crate::geometry::{Motion, NM};
+use crate::settings::NEUTRAL;
 use crate::visitors::{Incoming, Visitor};
 use crate::warning::Warning;
 use crate::weapon::{Guidance, Weapon};
 use glam::DVec3;
-use sparrer_world::{EventKind, OutsideUpdate, Shape, Sighting};
+use sparrer_world::{Allegiance, EventKind, Locks, OutsideUpdate, Shape, Sighting};
 
 /// A missile that nobody has said is fired at us is taken for ours if it points within 30 degrees of one.
 const AIMED_COSINE: f64 = 0.866;
@@ -32,6 +33,7 @@ impl Air {
                 self.see_missile(&sighting, None)
             }
             OutsideUpdate::Seen(sighting) => self.see(&sighting),
+            OutsideUpdate::Emits { key, is_on, locks } => self.hear_radar(key, is_on, locks),
             OutsideUpdate::Gone { key, is_destroyed } => self.lose(key, is_destroyed),
             OutsideUpdate::Shot { key, shooter, target, sighting } => {
                 self.see_shot(key, shooter, target, sighting)
@@ -52,6 +54,11 @@ impl Air {
                     .collect();
                 for victim in victims {
                     self.destroy(victim, victim);
+                    let is_neutral =
+                        self.aircraft.get(victim as usize).is_some_and(|victim| victim.side == NEUTRAL);
+                    let by_hostile = shooter.is_some_and(|shooter| !self.is_bystander(shooter));
+                    self.scores[self.visitors.side].neutrals_destroyed +=
+                        usize::from(is_neutral && by_hostile);
                     self.note(EventKind::Kill, shooter.unwrap_or(victim), victim, None);
                 }
             }
@@ -60,7 +67,8 @@ impl Air {
 
     /// Our living aircraft and sites.
     fn own(&self) -> impl Iterator<Item = (u32, Motion)> {
-        let aircraft = (0..).zip(&self.aircraft[..self.seated]).filter(|(_, aircraft)| aircraft.is_alive);
+        let aircraft =
+            (0..).zip(&self.aircraft[..self.flown_here()]).filter(|(_, aircraft)| aircraft.is_alive);
         let sites = self.sites.iter().filter(|site| site.is_alive && site.side != self.visitors.side);
         aircraft
             .map(|(id, aircraft)| (id, aircraft.motion))
@@ -71,10 +79,32 @@ impl Air {
         self.aircraft.get(id as usize).map_or_else(|| self.site(id).is_alive, |aircraft| aircraft.is_alive)
     }
 
+    fn is_bystander(&self, id: u32) -> bool {
+        self.aircraft.get(id as usize).is_some_and(|visitor| visitor.side != self.visitors.side)
+    }
+
+    fn hear_radar(&mut self, key: u64, is_on: bool, locks: Locks) {
+        let mut ours = locks.into_iter().flatten().filter(|id| (*id as usize) < self.flown_here());
+        let locks = std::array::from_fn(|_| ours.next());
+        if let Some(visitor) = self.visitors.ids.get(&key).and_then(|id| self.aircraft.get_mut(*id as usize))
+        {
+            visitor.emission = Some((is_on, locks));
+        }
+    }
+
+    /// One that changes its side is a new one.
     fn see(&mut self, sighting: &Sighting) {
+        let side = match sighting.allegiance {
+            Allegiance::Hostile => self.visitors.side,
+            _ if sighting.shape == Shape::Site => return,
+            Allegiance::Friendly => 1 - self.visitors.side,
+            Allegiance::Neutral => NEUTRAL,
+        };
+        let is_other_side = |id: u32| self.aircraft.get(id as usize).is_some_and(|known| known.side != side);
         let (key, is_site, first_site) =
             (sighting.key, sighting.shape == Shape::Site, self.aircraft.len() as u32);
-        if self.visitors.ids.get(&key).is_some_and(|id| (*id >= first_site) != is_site) {
+        if self.visitors.ids.get(&key).is_some_and(|id| (*id >= first_site) != is_site || is_other_side(*id))
+        {
             self.lose(key, false);
             self.visitors.ids.remove(&key);
         }
@@ -86,7 +116,13 @@ impl Air {
             let earlier = visitors.known.insert(id, Visitor { key, acceleration, hit_by: None });
             earlier.inspect(|earlier| visitors.ids.retain(|key, kept| (*key, *kept) != (earlier.key, id)));
             visitors.ids.insert(key, id);
-            self.scores[visitors.side].strength += 1;
+            visitors.has_bystanders |= side != visitors.side;
+            self.scores[side].strength += usize::from(side != 1 - visitors.side);
+            if let Some(aircraft) = self.aircraft.get_mut(id as usize) {
+                self.sweeps[aircraft.side].remove(id as usize);
+                (aircraft.side, aircraft.emission) = (side, None);
+                self.scrutiny.get_mut(id as usize).into_iter().for_each(|by| *by = Default::default());
+            }
         } else if !self.is_alive(id) {
             self.visitors.free[usize::from(is_site)].retain(|free| *free != id);
         }
@@ -143,12 +179,14 @@ impl Air {
                 acceleration: [0.0; 3],
                 heading: None,
                 age: 0.0,
+                allegiance: Allegiance::Hostile,
             }
         });
         sighting.or(from).inspect(|sighting| self.see_missile(&Sighting { key, ..*sighting }, Some(target)));
         let kind = if (target as usize) < self.aircraft.len() { EventKind::Shot } else { EventKind::Strike };
         let weapon = self.visitors.incoming.get(&key).map(|incoming| incoming.weapon.id);
         shooter.inspect(|shooter| self.note(kind, *shooter, target, weapon));
+        shooter.inspect(|shooter| self.give_away(*shooter));
     }
 
     /// With a target, this is its launch.

@@ -1,61 +1,23 @@
 //! Plays one fight. Weapons and aircraft move at every tick; radars, sites and the link work at every update.
 
 use crate::actions::ACTIONS;
-use crate::aircraft::Aircraft;
+
 use crate::fight::{Air, Score};
-use crate::formation::Formation;
-use crate::path::Path;
-use crate::score::METRICS;
-use crate::settings::Settings;
-use crate::site::Site;
-use crate::sweep::Sweep;
-use crate::visitors::Visitors;
+
+use crate::settings::NEUTRAL;
+
 use sparrer_world::{
-    Action, Command, Decision, Digest, Event, EventKind, Failure, OutsideUpdate, Phase, Picture, Seed,
-    Senses, Status, World,
+    Action, Command, Decision, Digest, Event, EventKind, Failure, OutsideUpdate, Phase, Picture, Senses,
+    Status, World,
 };
-use std::sync::Arc;
 
 impl Air {
-    pub fn new(
-        settings: Arc<Settings>,
-        seed: Seed,
-        aircraft: Vec<Aircraft>,
-        formations: Vec<Formation>,
-        sites: Vec<Site>,
-        visitors: Visitors,
-        paths: Arc<[(usize, Path)]>,
-    ) -> Air {
-        let mut air = Air {
-            seated: settings.red.count + settings.blue.count,
-            equipment: crate::equipment::of(&settings),
-            tick: 0,
-            weapons: Vec::new(),
-            events: Vec::new(),
-            next_id: (aircraft.len() + sites.len()) as u32,
-            next_report: 0.0,
-            sweeps: [0, 1].map(|side| Sweep::of((0..aircraft.len()).filter(|id| aircraft[*id].side == side))),
-            formation_sweeps: [0, 1]
-                .map(|side| Sweep::of((0..formations.len()).filter(|id| formations[*id].side == side))),
-            cone_cosine: libm::cos(settings.radar.cone_deg.to_radians()),
-            noise: seed.derive("radar noise"),
-            luck: seed.derive("kills"),
-            misjudgement: seed.derive("skill"),
-            ticks_per_update: settings.ticks_per_update(),
-            scores: settings
-                .forces()
-                .map(|force| Score { strength: force.count + force.sites_nm.len(), ..Score::default() }),
-            settings,
-            aircraft,
-            formations,
-            sites,
-            visitors,
-            paths,
-        };
-        air.scores[air.visitors.side].strength += air.paths.len();
-        air.follow_paths();
-        air.prepare_update();
-        air
+    /// Once all are in their places.
+    pub fn begun(mut self) -> Air {
+        self.scores[self.visitors.side].strength += self.paths.len();
+        self.follow_paths();
+        self.prepare_update();
+        self
     }
 
     /// For after the aircraft have been put somewhere else than where they started.
@@ -67,7 +29,7 @@ impl Air {
 
     pub fn run_tick(&mut self) {
         self.fly_weapons();
-        for id in 0..self.seated {
+        for id in 0..self.flown_here() {
             let aircraft = &mut self.aircraft[id];
             if aircraft.is_alive {
                 aircraft.fly(&self.settings.aircraft, self.settings.step_s);
@@ -90,10 +52,16 @@ impl Air {
 
     fn prepare_update(&mut self) {
         self.pass_leads();
+        if !self.groups.is_empty() {
+            self.follow_routes();
+        }
         for sweep in &mut self.sweeps {
             sweep.refresh(|id| self.aircraft[id].is_alive.then_some(self.aircraft[id].position().y));
         }
         self.run_sensors();
+        if !self.scrutiny.is_empty() {
+            self.run_identification();
+        }
         self.run_sites();
         self.report_weapons();
         self.warn_of_incoming();
@@ -105,7 +73,7 @@ impl Air {
     /// Where visitors can come, nothing is ever decided.
     fn is_decided(&self) -> bool {
         self.weapons.is_empty()
-            && self.scores.iter().any(Score::is_wiped_out)
+            && self.scores[..NEUTRAL].iter().any(Score::is_wiped_out)
             && !self.visitors.can_come()
             && !self.settings.mission.plays_on
     }
@@ -145,6 +113,10 @@ impl World for Air {
         }
     }
 
+    fn bring_in(&mut self, group: usize) {
+        self.bring_in_group(group);
+    }
+
     fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {
         let members = self.formations[self.aircraft[seat].formation].members.clone();
         Some(if self.settings.datalink.enabled { members } else { seat..seat + 1 })
@@ -156,11 +128,7 @@ impl World for Air {
     }
 
     fn measure(&mut self) -> Result<Vec<f64>, Failure> {
-        let losses = self.scores.iter().map(|score| score.aircraft_lost as f64).sum();
-        Ok([self.time(), losses]
-            .into_iter()
-            .chain((0..2).flat_map(|side| METRICS.map(|metric| (metric.read)(self, side))))
-            .collect())
+        Ok(crate::score::measure(self))
     }
 
     fn draw(&self, picture: &mut Picture) {

@@ -3,13 +3,14 @@
 use crate::worlds::sides_of;
 use sparrer_files::{Document, Error, Result, Source};
 use sparrer_lang::suggest;
+use sparrer_world::GROUPS;
 use std::path::Path;
 use std::sync::Arc;
 
 /// What it leaves out stays as the scenario has it: the side's tactic and params, and the seats with brains of their own.
 #[derive(Clone, Copy, Default)]
 pub struct Casting<'a> {
-    /// A side or a seat. With none, it is the first side.
+    /// A side, a seat or a group. With none, it is the first side.
     pub side: Option<&'a str>,
     pub brain: Option<&'a str>,
     pub tactic: Option<&'a str>,
@@ -29,10 +30,16 @@ impl<'a> Casting<'a> {
         let sides = sides_of(scenario)?;
         let side = self.side.unwrap_or(&sides[0]);
         let (name, seat) = side.split_once('.').unwrap_or((side, "1"));
-        if sides.iter().all(|side| side != name) || seat.parse::<usize>().is_err() {
+        let groups = scenario.get(GROUPS).and_then(toml::Value::as_table);
+        let groups: Vec<String> = groups.into_iter().flat_map(|groups| groups.keys().cloned()).collect();
+        let side = if sides.iter().any(|side| side == name) && seat.parse::<usize>().is_ok() {
+            side.into()
+        } else if groups.iter().any(|group| group == side) {
+            format!("{GROUPS}.{side}")
+        } else {
             let error = Error::new(format!("this scenario has no side or seat `{side}`"));
-            return Err(error.help(suggest(side, sides.iter().map(String::as_str))));
-        }
+            return Err(error.help(suggest(side, sides.iter().chain(&groups).map(String::as_str))));
+        };
         for (key, value) in [("brain", self.brain), ("tactic", self.tactic)] {
             value.into_iter().for_each(|value| scenario.set(&format!("{side}.{key}"), value.into(), source));
         }

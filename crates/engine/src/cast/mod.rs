@@ -21,7 +21,7 @@ use toml::Value;
 /// A brain's name that begins with one of these casts a player of the world's own.
 pub const BOT: &str = "bot:";
 pub const POLICY: &str = "python:";
-const KEYS: [&str; 3] = ["brain", "tactic", "param"];
+pub(crate) const KEYS: [&str; 3] = ["brain", "tactic", "param"];
 
 #[derive(Clone)]
 pub struct Seat {

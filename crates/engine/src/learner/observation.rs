@@ -36,7 +36,9 @@ pub fn observe(
         number(&|| field.name.clone(), field, readings.get(*slot));
     }
     let listed = Field { name: String::new(), ty: Type::Bool, range: None, bounds: None, is_optional: false };
-    for (index, (list, kind)) in role.lists.iter().enumerate() {
+    for (index, (list, kind)) in
+        role.lists.iter().enumerate().filter(|(index, _)| !role.table.lists[*index].optional)
+    {
         let kind = &role.kinds[usize::from(*kind)];
         let mut items =
             senses.map_or(&[][..], |senses| &readings[senses.lists[index].clone()]).chunks(kind.width());

@@ -11,23 +11,25 @@ use sparrer_interop::acmi::{Pilot, Writer};
 use sparrer_world::{SeatUpdate, Seed};
 
 /// An episode's frames as ACMI text.
-pub struct Debrief {
+pub struct AcmiText {
     pub writer: Writer,
     pilots: Vec<Pilot>,
 }
 
-impl Debrief {
-    pub fn new(setup: &Setup, seed: Seed) -> Debrief {
-        let pilots = setup.seats.iter().map(|seat| Pilot {
-            seat: seat.name.clone(),
-            brain: seat.source.stem(),
+impl AcmiText {
+    pub fn new(setup: &Setup, seed: Seed) -> AcmiText {
+        let pilots = setup.names_of_own().into_iter().enumerate().map(|(id, seat)| Pilot {
+            seat,
+            brain: setup.seats.get(id).map(|seat| seat.source.stem()).unwrap_or_default(),
             goal: String::new(),
         });
         let origin: Option<Origin> =
             setup.resolved.get("origin").and_then(|origin| origin.clone().try_into().ok());
-        let writer =
-            Writer::new(origin.unwrap_or_default().into(), &format!("{}, seed {}", setup.name, seed.0));
-        Debrief { writer, pilots: pilots.collect() }
+        let writer = Writer::new(
+            origin.unwrap_or_default().into(),
+            &format!("{}, seed {}", setup.mission.title.as_ref().unwrap_or(&setup.name), seed.0),
+        );
+        AcmiText { writer, pilots: pilots.collect() }
     }
 
     pub fn note(&mut self, update: &SeatUpdate) {
@@ -42,17 +44,17 @@ impl Debrief {
 
 pub struct File<'a> {
     file: Sink<'a>,
-    debrief: Debrief,
+    acmi: AcmiText,
 }
 
 impl<'a> File<'a> {
     pub fn new(mut file: Sink<'a>, setup: &Setup, seed: Seed) -> Result<Self> {
-        let mut debrief = Debrief::new(setup, seed);
+        let mut acmi = AcmiText::new(setup, seed);
         if file.is_live() {
-            debrief.writer.comment(LIVE);
+            acmi.writer.comment(LIVE);
         }
-        file.write(&sparrer_files::marked_as_utf_8(&debrief.writer.opening()))?;
-        Ok(File { file, debrief })
+        file.write(&sparrer_files::marked_as_utf_8(&acmi.writer.opening()))?;
+        Ok(File { file, acmi })
     }
 }
 
@@ -62,11 +64,11 @@ impl Recorder for File<'_> {
     }
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
-        self.debrief.note(update);
+        self.acmi.note(update);
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        self.file.write(self.debrief.text_of(frame).as_bytes())
+        self.file.write(self.acmi.text_of(frame).as_bytes())
     }
 
     fn finish(self: Box<Self>, _: &Played) -> Result<()> {

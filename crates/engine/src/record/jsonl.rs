@@ -1,5 +1,6 @@
 //! The full recording, as JSON lines: a header, a line for each update, and the result.
 
+use super::brief::Brief;
 use super::sink::Sink;
 use super::{Frame, Recorder, backdrop_of};
 use crate::live::{Edit, Script};
@@ -17,10 +18,17 @@ pub struct Writer<'a> {
     /// Of a live exercise, whose script is known only at its end.
     header: Option<Value>,
     changes: Vec<Edit>,
+    brief: Option<Brief>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(file: Sink<'a>, setup: &'a Setup, seed: Seed, script: &Script) -> Result<Self> {
+    pub(super) fn new(
+        file: Sink<'a>,
+        setup: &'a Setup,
+        seed: Seed,
+        script: &Script,
+        brief: Option<Brief>,
+    ) -> Result<Self> {
         let seats = setup.seats.iter().enumerate().map(|(id, seat)| {
             let names = seat.brain.params.iter().map(|param| param.name.clone());
             let params: Map<_, _> = names.zip(seat.params(&seat.brain).into_iter().map(Value::from)).collect();
@@ -50,8 +58,12 @@ impl<'a> Writer<'a> {
         if file.is_live() {
             header["live"] = true.into();
         }
+        if brief.is_some() {
+            header["brief"] = true.into();
+        }
         let live_header = file.is_live().then(|| header.clone());
-        let mut writer = Writer { file, setup, seats: Vec::new(), header: live_header, changes: Vec::new() };
+        let mut writer =
+            Writer { file, setup, seats: Vec::new(), header: live_header, changes: Vec::new(), brief };
         writer.write(&with_script(header, script))?;
         Ok(writer)
     }
@@ -75,6 +87,9 @@ impl Recorder for Writer<'_> {
 
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
         let seat = &self.setup.seats[update.seat];
+        if self.brief.as_mut().is_some_and(|brief| brief.takes(update, &seat.name)) {
+            return;
+        }
         let mut line = json!({ "seat": seat.name });
         if let Some((senses, decision)) = update.play {
             let command = |command: &Command| {
@@ -107,12 +122,16 @@ impl Recorder for Writer<'_> {
             self.changes.extend_from_slice(frame.changes);
         }
         line["seats"] = Value::Array(std::mem::take(&mut self.seats));
+        self.brief.iter_mut().for_each(|brief| brief.shorten(&mut line));
         self.write(&line)
     }
 
     fn finish(mut self: Box<Self>, played: &Played) -> Result<()> {
         let mut line = played.to_json(self.setup);
         line["kind"] = "result".into();
+        if !played.outcome.breaches.is_empty() {
+            line["breaches"] = json!(played.outcome.breaches);
+        }
         self.write(&line)?;
         let last_tick = Some(played.outcome.ticks).filter(|ticks| *ticks < self.setup.scenario.tick_limit);
         let script = Script { changes: self.changes, last_tick, ..Script::default() };

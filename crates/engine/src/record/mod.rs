@@ -1,6 +1,7 @@
 //! Recordings of one episode. The file's extension picks the format.
 
 mod acmi;
+mod brief;
 mod csv;
 mod growing_zip;
 mod header;
@@ -8,13 +9,15 @@ mod irreplaceable;
 mod jsonl;
 mod lines;
 mod page;
+mod playback;
 mod recall;
 mod replay;
 mod shipped;
 mod sink;
 mod stored;
 
-pub use acmi::Debrief;
+pub use acmi::AcmiText;
+pub use brief::rounded;
 pub use header::Header;
 pub use irreplaceable::check_replaceable;
 pub use lines::Lines;
@@ -29,7 +32,7 @@ use crate::runner::retrying;
 use crate::setup::Setup;
 use sink::{Sink, Warn};
 use sparrer_files::{self as files, AtomicFile, Error, GrowingFile, Result, Stop};
-use sparrer_world::{Event, OutsideUpdate, Picture, RunningWorld, SeatUpdate, Seed, Shape};
+use sparrer_world::{Event, OutsideUpdate, Picture, RunningWorld, SeatUpdate, Seed, Shape, Trace};
 use std::path::Path;
 
 /// Of a file that holds every update, reckoned from the time limit. A page leaves frames out instead.
@@ -59,6 +62,9 @@ pub trait Recorder {
     }
     /// Called for each seat's update, before the frame that it belongs to.
     fn seat(&mut self, tick: u64, update: &SeatUpdate);
+    /// In place of that, for a seat of which a brief recording holds only the changes of goal.
+    fn goal(&mut self, _seat: usize, _trace: &Trace) {}
+
     fn frame(&mut self, frame: &Frame) -> Result<()>;
     /// Called after each of the ticks that follow a frame.
     fn tick(&mut self, _world: &RunningWorld) {}
@@ -136,7 +142,7 @@ fn to_lines<'a>(
     script: &Script,
 ) -> Result<Box<dyn Recorder + 'a>> {
     Ok(match files::extension(path).as_str() {
-        "jsonl" => Box::new(jsonl::Writer::new(sink, setup, seed, script)?),
+        "jsonl" => Box::new(jsonl::Writer::new(sink, setup, seed, script, None)?),
         "csv" => Box::new(csv::Table::new(sink, setup)?),
         _ => Box::new(acmi::File::new(sink, setup, seed)?),
     })
@@ -161,4 +167,21 @@ pub fn save(
         recorders.into_iter().try_for_each(|recorder| recorder.finish(&played))?;
         Ok(played)
     })
+}
+
+/// As a `.jsonl`. A long game of a built-in world is kept in brief, since playing it again gives the rest.
+pub fn save_game(path: &Path, setup: &Setup, seed: Seed, script: &Script, stop: &Stop) -> Result<Played> {
+    let player = script.player.as_ref().filter(|_| !setup.is_registered());
+    let ticks = player
+        .map(|_| play_script(setup, seed, script, &mut [], stop))
+        .transpose()?
+        .map_or(0, |played| played.outcome.ticks);
+    let is_long =
+        || size_of_episode(setup, seed, ticks)[0] * setup.seats.len() as u64 > brief::MOST_UPDATES_IN_FULL;
+    let Some(player) = player.filter(|_| is_long()) else { return save(&[path], setup, seed, script, stop) };
+    check_path(path, setup)?;
+    let brief = brief::Brief::new(player.id, setup.seats.len());
+    let mut writer = Box::new(jsonl::Writer::new(Sink::whole(path)?, setup, seed, script, Some(brief))?);
+    let played = play_script(setup, seed, script, &mut [&mut *writer], stop)?;
+    writer.finish(&played).map(|()| played)
 }

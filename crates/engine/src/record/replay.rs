@@ -30,7 +30,8 @@ pub struct Packer {
 /// The world's own, with its name, and with what it leaves out filled in.
 pub fn backdrop_of(setup: &Setup) -> Backdrop {
     let world = setup.resolved.text("world").ok().flatten().unwrap_or_default().into();
-    Backdrop { world, ..setup.scenario.backdrop.clone() }.completed(&setup.scenario.sides()[0].role)
+    Backdrop { world, groups: setup.scenario.groups.clone(), ..setup.scenario.backdrop.clone() }
+        .completed(&setup.scenario.sides()[0].role)
 }
 
 impl Packer {
@@ -38,8 +39,13 @@ impl Packer {
         Packer { replay, stride, update: 0, roles, positions: None }
     }
 
+    /// For a page that is one file.
+    pub fn bounded(self) -> Packer {
+        Packer { positions: Some([0, MOST_POSITIONS]), ..self }
+    }
+
     pub(super) fn for_page(title: String, setup: &Setup) -> Packer {
-        Packer::within(MOST_POSITIONS, title, setup)
+        Packer::of(title, setup, 1).bounded()
     }
 
     /// It leaves every second frame out whenever it has more than so many positions.
@@ -72,7 +78,7 @@ impl Packer {
     }
 
     /// A seat that has just gone has no readings and commands.
-    pub fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&Senses, &[Command])>) {
+    fn add_update(&mut self, seat: usize, trace: &Trace, play: Option<(&Senses, &[Command])>) {
         self.replay.set_gone(seat, play.is_none());
         match play {
             Some(_) if !self.wants_trace(seat) => return self.replay.add_goal(seat, trace),
@@ -122,6 +128,11 @@ impl Recorder for Packer {
     fn seat(&mut self, _: u64, update: &SeatUpdate) {
         let play = update.play.map(|(senses, decision)| (senses, &decision.commands[..]));
         self.add_update(update.seat, &update.trace, play);
+    }
+
+    fn goal(&mut self, seat: usize, trace: &Trace) {
+        self.replay.set_gone(seat, false);
+        self.replay.add_goal(seat, trace);
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {

@@ -32,6 +32,9 @@ pub struct StoredFrame {
     pub edits: Vec<Value>,
     pub events: Vec<Event>,
     pub seats: Vec<StoredUpdate>,
+    /// Those of a brief recording.
+    #[serde(default)]
+    pub goals: Vec<StoredUpdate>,
 }
 
 /// A reader may take less of the trace.

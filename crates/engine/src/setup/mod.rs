@@ -1,10 +1,12 @@
 //! A scenario with its cast: all that an episode needs but the seed.
 
+mod variant;
 mod varied;
 
 use crate::cast::{self, Brains, Reach, Seat};
 use crate::cluster;
 use crate::hosted::{self, Guard};
+use crate::mission::{self, Mission};
 use crate::rules;
 use crate::vary::{Conditions, Vary, entry_of};
 use crate::worlds::{Built, sides_of, world_of};
@@ -14,8 +16,8 @@ use sparrer_files::library::Category;
 use sparrer_files::{self as files, Document, Error, Result, Source, VARY};
 use sparrer_lang::{Brain, Diagnostic};
 use sparrer_view::listed;
-use sparrer_world::TRACKS;
 use sparrer_world::{Controllers, Episode, Metric, Outcome, Seed, Simulator, Start, Starts};
+use sparrer_world::{GROUPS, TRACKS};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use varied::{Recast, Varied};
@@ -26,6 +28,7 @@ pub struct Setup {
     pub name: String,
     pub scenario: Arc<Simulator>,
     pub seats: Vec<Seat>,
+    pub mission: Arc<Mission>,
     /// Every setting, as a scenario file would hold it.
     pub resolved: Document,
     /// The same as TOML, with a path that holds from any folder.
@@ -164,14 +167,24 @@ impl Setup {
         own.remove(VARY);
         own.other_keys.push(VARY.into());
         let sides = sides_of(scenario)?;
-        let (asked, cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
+        let (asked, mut cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
+        let mut plan = mission::split_off(&mut own, &sides)?;
+        if own.get(GROUPS).is_some()
+            && !(world.schema)().has_table_or_key(GROUPS)
+            && sides.iter().all(|side| side != GROUPS)
+        {
+            return Err(own.error(GROUPS, format!("the world `{name}` has no groups")));
+        }
         let Built { mut simulator, settings, guard, mut warnings } = (world.build)(name, &own, &cast)?;
+        let mission = mission::stage(&mut simulator, &plan, &own, world.is_built_in, &mut warnings)?;
+        warnings.extend(mission::cast_groups(&mut cast, &mut plan, &simulator));
         rules::appoint_referee(&mut simulator, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();
         resolved.table.insert("world".into(), name.into());
         resolved.table.extend(settings);
         resolved.overlay(&cast);
         resolved.overlay(&asked);
+        resolved.overlay(&plan);
         let mut portable = resolved.clone();
         pin_paths(&mut portable, scenario)?;
         let tracks = portable.text(TRACKS)?.filter(|name| !name.is_empty()).map(PathBuf::from);
@@ -179,6 +192,7 @@ impl Setup {
             name: scenario.source.name.clone(),
             scenario: Arc::new(simulator),
             seats: Vec::new(),
+            mission: mission.into(),
             resolved,
             portable: portable.table.to_string().into(),
             guard,
@@ -383,7 +397,16 @@ impl Setup {
         settings.remove("world");
         cast::split_off(&mut settings, &sides);
         rules::split_off(&mut settings, &sides);
-        settings.read().expect("these settings were read before")
+        mission::split_off(&mut settings, &sides)
+            .and_then(|_| settings.read())
+            .expect("these settings were read before")
+    }
+
+    /// The seats' and then the neutrals', by their entities' ids.
+    pub fn names_of_own(&self) -> Vec<String> {
+        let neutrals = self.scenario.groups.iter().filter(|group| group.side.is_none());
+        let neutrals = neutrals.flat_map(|group| group.ids.clone().filter_map(|id| group.name_of(id)));
+        self.seats.iter().map(|seat| seat.name.clone()).chain(neutrals).collect()
     }
 
     pub fn metrics(&self) -> Vec<Metric> {

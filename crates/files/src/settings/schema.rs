@@ -45,11 +45,18 @@ impl Schema {
     }
 }
 
+/// What each entry takes, if this is a table of tables that the user names.
+fn entry_of(schema: &Json) -> Option<&Json> {
+    schema.get("additionalProperties").filter(|entry| entry.get("properties").is_some())
+}
+
 fn add_rows(path: &str, schema: &Json, default: &Json, rows: &mut Vec<Row>) {
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         let (key, default) = (join(path, name), default.get(name).unwrap_or(&property["default"]));
         if property.get("properties").is_some() {
             add_rows(&key, property, default, rows);
+        } else if let Some(entry) = entry_of(property) {
+            add_rows(&join(&key, "NAME"), entry, &Json::Null, rows);
         } else {
             let default = if default.is_null() { String::new() } else { default.to_string() };
             let help = property["description"].as_str().unwrap_or_default().replace('\n', " ");
@@ -74,7 +81,8 @@ fn for_editors(schema: &Json, default: &Json) -> Json {
                     (name.clone(), for_editors(property, default.get(name).unwrap_or(&property["default"])))
                 });
             plain["properties"] = Json::Object(properties.collect());
-            plain["additionalProperties"] = false.into();
+            plain["additionalProperties"] =
+                entry_of(schema).map_or(false.into(), |entry| for_editors(entry, &Json::Null));
             return plain;
         }
         "array" => {
@@ -137,9 +145,11 @@ impl Walk<'_> {
         let [low, high] = bounds(schema);
         let fits = match (type_of(schema), &mut *value) {
             ("object", Value::Table(table)) => {
-                return table.iter_mut().try_for_each(|(name, value)| match schema["properties"].get(name) {
-                    Some(property) => self.value(&join(key, name), property, value),
-                    None => Err(self.unknown(key, name, schema, value)),
+                return table.iter_mut().try_for_each(|(name, value)| {
+                    match schema["properties"].get(name).or(entry_of(schema)) {
+                        Some(property) => self.value(&join(key, name), property, value),
+                        None => Err(self.unknown(key, name, schema, value)),
+                    }
                 });
             }
             ("array", Value::Array(items)) => {

@@ -3,7 +3,7 @@
 use super::lines::{Line, Slip, id, properties, transform};
 use super::object::{describe, guess_classes, keep};
 use super::order::{Frame, Survey, reference};
-use crate::{Change, Class, Fault, Geodetic, Object, Summary, Watch};
+use crate::{Change, Class, Fault, Geodetic, Object, Summary, ToldShot, Watch};
 use std::collections::HashMap;
 
 /// Of all objects' properties.
@@ -140,6 +140,7 @@ impl<'a> Scene<'a> {
                     if let (Some("Destroyed"), Some(Ok(id))) = (fields.next(), fields.next().map(id)) {
                         self.take_out(id, |holder| holder.is_wreck = true);
                     }
+                    self.told_shot(value).map(|shot| self.summary.add_shot(shot));
                     break;
                 }
                 _ => {
@@ -152,6 +153,14 @@ impl<'a> Scene<'a> {
             }
         }
         read
+    }
+
+    fn told_shot(&self, event: &str) -> Option<ToldShot> {
+        let fields = event.strip_prefix("Timeout|")?;
+        let field = |key: &str| fields.split('|').find_map(|field| field.trim().strip_prefix(key));
+        let object = |key: &str| Some(self.holders.get(&id(field(key)?).ok()?)?.number);
+        let end = Some((self.frame.time, field("Outcome:")?.eq_ignore_ascii_case("kill")));
+        Some(ToldShot { shooter: object("SourceId:")?, target: object("TargetId:"), fired_at: None, end })
     }
 
     fn take_out(&mut self, id: u64, how: impl FnOnce(&mut Holder)) {

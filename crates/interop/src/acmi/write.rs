@@ -11,7 +11,7 @@ use std::io::Cursor;
 const GRAVITY: f64 = 9.81;
 const COLOURS: [&str; 2] = ["Red", "Blue"];
 
-/// The seat whose index is its aircraft's id.
+/// The seat, or the neutral, whose index is its aircraft's id.
 #[derive(Clone, Default)]
 pub struct Pilot {
     pub seat: String,
@@ -173,6 +173,7 @@ impl Writer {
         let (kind, name) = match entity.shape {
             Shape::Missile => ("Weapon+Missile", "Missile"),
             Shape::Site => ("Ground+AntiAircraft", "Site"),
+            _ if entity.side.is_none() => ("Air+FixedWing", "Transport"),
             _ => ("Air+FixedWing", "Fighter"),
         };
         let mut properties = vec![("Type", kind.to_string()), ("Name", name.into())];
@@ -180,6 +181,9 @@ impl Writer {
         properties.extend(
             colour.into_iter().flat_map(|colour| ["Color", "Coalition"].map(|key| (key, colour.to_string()))),
         );
+        if entity.side.is_none() {
+            properties.extend([("Color", "Green".into()), ("Coalition", "Neutrals".into())]);
+        }
         properties.extend(self.parents.get(&entity.id).map(|parent| ("Parent", id(*parent))));
         properties.extend(entity.outside.map(|key| ("CallSign", EntityId::from_key(key).to_string())));
         if let Some(Pilot { seat, brain, goal }) = pilot {

@@ -1,8 +1,9 @@
 //! One whole PDU to and from its bytes, through `dis-rs`.
 
-use super::{Burst, Control, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp};
+use super::{Beam, Burst, Control, Emission, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp};
 use dis_rs::BodyInfo;
 use dis_rs::detonation::model::{Detonation, DetonationDescriptor};
+use dis_rs::electromagnetic_emission::model as emission;
 use dis_rs::entity_state::model::{
     self as state, DrOtherParameters, DrParameters, EntityAppearance, EntityMarking,
 };
@@ -18,6 +19,8 @@ use glam::DVec3;
 
 const EXPENDABLE: EntityType = EntityType([EntityType::EXPENDABLE, 0, 0, 0, 0, 0, 0]);
 
+const EMISSION: u8 = 23;
+
 /// The bytes of a PDU of this type that we read, and where it says how many variable records follow them.
 pub(crate) fn layout(kind: u8) -> Option<(usize, Option<usize>)> {
     match kind {
@@ -26,6 +29,7 @@ pub(crate) fn layout(kind: u8) -> Option<(usize, Option<usize>)> {
         3 => Some((104, Some(101))),
         13 => Some((44, None)),
         14 => Some((40, None)),
+        EMISSION => Some((28, None)),
         67 => Some((72, Some(19))),
         _ => None,
     }
@@ -34,6 +38,8 @@ pub(crate) fn layout(kind: u8) -> Option<(usize, Option<usize>)> {
 /// `dis-rs` misreads some variable records, so it gets only the fixed part, with the header made to fit.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
     let (size, count_at) = layout(bytes[2])?;
+    // An emission is nothing but such records, and those it reads well.
+    let size = if bytes[2] == EMISSION { size.max(bytes.len()) } else { size };
     let mut fixed = bytes.get(..size)?.to_vec();
     fixed[8..10].copy_from_slice(&(size as u16).to_be_bytes());
     let variable_records = count_at.map_or(0, |at| std::mem::take(&mut fixed[at]));
@@ -90,6 +96,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Pdu> {
             range: vector(it.location_in_entity_coordinates).length(),
             result: it.detonation_result.into(),
         }),
+        PduBody::ElectromagneticEmission(it) => Pdu::Emission(heard_emission(it)),
         PduBody::StartResume(it) => {
             Pdu::Start(control(it.originating_id, it.receiving_id, it.real_world_time, 0, it.request_id))
         }
@@ -155,6 +162,7 @@ pub fn encode(pdu: &Pdu, version: u8, exercise: u8, timestamp: Timestamp) -> Vec
             detonation_result: it.result.into(),
             variable_parameters: Vec::new(),
         }),
+        Pdu::Emission(it) => PduBody::ElectromagneticEmission(sent_emission(it)),
         Pdu::Start(it) => PduBody::StartResume(StartResume {
             originating_id: it.from.into(),
             receiving_id: it.to.into(),
@@ -176,6 +184,66 @@ pub fn encode(pdu: &Pdu, version: u8, exercise: u8, timestamp: Timestamp) -> Vec
     let mut bytes = bytes::BytesMut::with_capacity(whole.pdu_length().into());
     whole.serialize(&mut bytes).expect("the buffer has the PDU's size");
     bytes.into()
+}
+
+fn heard_emission(it: emission::ElectromagneticEmission) -> Emission {
+    let beam = |beam: emission::Beam| Beam {
+        number: beam.number,
+        is_off: u8::from(beam.beam_status) & 1 == 1,
+        function: beam.beam_function.into(),
+        half_angle: beam.beam_data.azimuth_sweep.into(),
+        targets: beam.track_jam_data.into_iter().map(|target| target.entity_id.into()).collect(),
+    };
+    let radars = it
+        .emitter_systems
+        .into_iter()
+        .map(|radar| (radar.number, radar.beams.into_iter().map(beam).collect()));
+    Emission {
+        id: it.emitting_entity_id.into(),
+        event: it.event_id.into(),
+        is_change: u8::from(it.state_update_indicator) == 1,
+        radars: radars.collect(),
+    }
+}
+
+/// Its numbers are round and invented, and describe no real radar.
+fn sent_emission(it: &Emission) -> emission::ElectromagneticEmission {
+    const MULTI_FUNCTION: u8 = 1;
+    let beam = |beam: &Beam| emission::Beam {
+        number: beam.number,
+        parameter_data: emission::FundamentalParameterData {
+            frequency: 1e10,
+            frequency_range: 0.0,
+            effective_power: 100.0,
+            pulse_repetition_frequency: 1e4,
+            pulse_width: 1.0,
+        },
+        beam_data: model::BeamData {
+            azimuth_sweep: beam.half_angle as f32,
+            elevation_sweep: beam.half_angle.min(std::f64::consts::FRAC_PI_2) as f32,
+            ..Default::default()
+        },
+        beam_function: beam.function.into(),
+        beam_status: u8::from(beam.is_off).into(),
+        track_jam_data: beam
+            .targets
+            .iter()
+            .map(|id| emission::TrackJam::new().with_entity_id((*id).into()))
+            .collect(),
+        ..emission::Beam::new()
+    };
+    let radars = it.radars.iter().map(|(number, beams)| emission::EmitterSystem {
+        number: *number,
+        function: MULTI_FUNCTION.into(),
+        beams: beams.iter().map(beam).collect(),
+        ..Default::default()
+    });
+    emission::ElectromagneticEmission {
+        emitting_entity_id: it.id.into(),
+        event_id: it.event.into(),
+        state_update_indicator: u8::from(it.is_change).into(),
+        emitter_systems: radars.collect(),
+    }
 }
 
 fn printable(text: &str) -> String {

@@ -1,12 +1,14 @@
 //! Turns the PDUs that arrive, in whatever order and however often, into updates for a world.
 //! Times are those of the exercise, which stand still while it is frozen.
 
+use super::emissions::Radars;
 use super::framing::is_plausible;
 use super::heard::Heard;
 use super::{Burst, Control, Dropped, EntityId, EntityState, Identity, Pdu, Received, Timestamp};
 use crate::{Chart, Geodetic};
 use glam::DVec3;
-use sparrer_world::{OutsideUpdate, Shape, Sighting};
+use itertools::Itertools;
+use sparrer_world::{Allegiance, Locks, OutsideUpdate, Shape, Sighting};
 use std::collections::{BTreeMap, VecDeque};
 
 /// So many Fires and Detonations are remembered, to know one that comes again.
@@ -29,6 +31,8 @@ struct Known {
     is_fresh: bool,
     is_in_world: bool,
     is_mourned: bool,
+    /// Once it has sent an emission. With them is what the world was last told of them.
+    radars: Option<(Radars, Option<(bool, Locks)>)>,
 }
 
 pub struct Inbox {
@@ -69,6 +73,12 @@ impl Inbox {
             Pdu::EntityState(state) if state.id.is_at(address) => Err(Dropped::Own),
             Pdu::StateUpdate(update) if update.id.is_at(address) => Err(Dropped::Own),
             Pdu::Fire(burst) | Pdu::Detonation(burst) if burst.shooter.is_at(address) => Err(Dropped::Own),
+            Pdu::Emission(emission) if emission.id.is_at(address) => Err(Dropped::Own),
+            Pdu::Emission(emission) => {
+                let known = self.entities.get_mut(&emission.id).ok_or(Dropped::NoState)?;
+                known.radars.get_or_insert_default().0.hear(emission, now);
+                Ok(None)
+            }
             Pdu::EntityState(state) => self.take_state(Heard { state, timestamp, at: now }).map(|()| None),
             Pdu::StateUpdate(update) => {
                 let state =
@@ -86,11 +96,22 @@ impl Inbox {
         }
     }
 
-    /// What it is to our sensors, if anything. Friendly and neutral forces are nothing, and an unknown one is hostile.
+    /// A force that is not given is hostile.
+    fn allegiance_of(&self, state: &EntityState) -> Allegiance {
+        match state.force % 3 {
+            0 if state.force != 0 => Allegiance::Neutral,
+            force if force == self.identity.force => Allegiance::Friendly,
+            _ => Allegiance::Hostile,
+        }
+    }
+
+    /// What it is to our sensors, if anything. Of those that are not hostile, they see only aircraft.
     fn shape_of(&self, state: &EntityState) -> Option<Shape> {
         let (ty, site) = (state.ty.0, self.identity.type_of(Shape::Site).0);
         match state.ty {
-            _ if state.force != 0 && [0, self.identity.force].contains(&(state.force % 3)) => None,
+            ty if self.allegiance_of(state) != Allegiance::Hostile => {
+                ty.is_aircraft().then_some(Shape::Aircraft)
+            }
             _ if ty[..2] == site[..2] && ty[3] == site[3] => Some(Shape::Site),
             ty if ty.is_munition() => Some(Shape::Missile),
             ty => ty.is_aircraft().then_some(Shape::Aircraft),
@@ -99,15 +120,21 @@ impl Inbox {
 
     fn take_state(&mut self, heard: Heard) -> Result<(), Dropped> {
         let (settings, known) = (&self.identity.settings, self.entities.get(&heard.state.id));
+        // However busy the sky is, half of the room is kept for hostiles.
+        let is_hostile = self.allegiance_of(&heard.state) == Allegiance::Hostile;
+        let room = if is_hostile { settings.max_entities } else { settings.max_entities / 2 };
         match known {
             Some(known) if heard.is_stale_after(&known.heard, settings) => return Err(Dropped::Stale),
             None if self.shape_of(&heard.state).is_none() => return Ok(()),
-            None if self.entities.len() >= settings.max_entities => return Err(Dropped::TooMany),
+            None if self.entities.len() >= room => return Err(Dropped::TooMany),
             _ => {}
         }
-        let (is_in_world, is_mourned) =
-            known.map_or((false, false), |known| (known.is_in_world, known.is_mourned));
-        self.entities.insert(heard.state.id, Known { heard, is_fresh: true, is_in_world, is_mourned });
+        let id = heard.state.id;
+        let known = match self.entities.remove(&id) {
+            Some(known) => Known { heard, is_fresh: true, ..known },
+            None => Known { heard, is_fresh: true, is_in_world: false, is_mourned: false, radars: None },
+        };
+        self.entities.insert(id, known);
         Ok(())
     }
 
@@ -127,6 +154,7 @@ impl Inbox {
     /// All that has changed since the last call. `own` gives the world's id of one of our entities, by its number.
     pub fn updates(&mut self, now: f64, own: impl Fn(u16) -> Option<u32>) -> Vec<OutsideUpdate> {
         let (mut entities, mut updates) = (std::mem::take(&mut self.entities), Vec::new());
+        let ours = |id: EntityId| own(id.0[2]).filter(|_| id.is_at(self.identity.address));
         let settings = &self.identity.settings;
         // One that has gone is kept until its timeout, so that a late state cannot bring it back.
         entities.retain(|id, known| {
@@ -138,7 +166,8 @@ impl Inbox {
                 Some(shape) if known.is_fresh => {
                     let sighting =
                         self.sighting(id.key(), shape, state.position, state.course(), now - heard.at);
-                    updates.push(OutsideUpdate::Seen(Sighting { heading: self.heading(state), ..sighting }));
+                    let (heading, allegiance) = (self.heading(state), self.allegiance_of(state));
+                    updates.push(OutsideUpdate::Seen(Sighting { heading, allegiance, ..sighting }));
                 }
                 // A loss counts also for one that had timed out.
                 None if known.is_in_world || (is_destroyed && !known.is_mourned) => {
@@ -146,13 +175,20 @@ impl Inbox {
                 }
                 _ => {}
             }
+            if let Some((radars, told)) = known.radars.as_mut().filter(|_| shape.is_some()) {
+                // Emissions may come half as often as states.
+                let mut locks = radars.locks(now - 2.0 * settings.timeout_s).filter_map(ours).unique();
+                let (is_on, locks) = (radars.is_on(), std::array::from_fn(|_| locks.next()));
+                if told.replace((is_on, locks)) != Some((is_on, locks)) || !known.is_in_world {
+                    updates.push(OutsideUpdate::Emits { key: id.key(), is_on, locks });
+                }
+            }
             (known.is_fresh, known.is_in_world, known.is_mourned) = (false, shape.is_some(), is_destroyed);
             !is_silent
         });
         self.entities = entities;
         // Those that have gone come first, and make room.
         updates.sort_by_key(|update| !matches!(update, OutsideUpdate::Gone { .. }));
-        let ours = |id: EntityId| own(id.0[2]).filter(|_| id.is_at(self.identity.address));
         for (burst, heard, is_detonation) in std::mem::take(&mut self.bursts) {
             let key = if burst.munition == EntityId::NONE {
                 BY_EVENT | burst.event.key()
@@ -176,13 +212,19 @@ impl Inbox {
                     reach: settings.lethal_m,
                     age: now - heard,
                 });
-            } else if target.is_some() || self.entities.contains_key(&burst.shooter) {
+            } else if target.is_some() || self.is_hostile(burst.shooter) {
                 // A gun's rounds count as a shot, but nothing flies after its target to warn of.
                 let target = target.filter(|_| !burst.is_gunfire()).unwrap_or(NOBODY);
                 updates.push(OutsideUpdate::Shot { key, shooter, target, sighting });
             }
         }
         updates
+    }
+
+    fn is_hostile(&self, id: EntityId) -> bool {
+        self.entities
+            .get(&id)
+            .is_some_and(|known| self.allegiance_of(&known.heard.state) == Allegiance::Hostile)
     }
 
     fn sighting(&self, key: u64, shape: Shape, position: DVec3, course: [DVec3; 2], age: f64) -> Sighting {
@@ -199,6 +241,7 @@ impl Inbox {
             acceleration,
             heading: None,
             age: age.max(0.0),
+            allegiance: Allegiance::Hostile,
         }
     }
 

@@ -4,6 +4,7 @@
 mod capture;
 mod codec;
 mod detonation;
+mod emissions;
 mod framing;
 mod heard;
 mod inbox;
@@ -17,5 +18,7 @@ pub use codec::encode;
 pub use framing::{Dropped, Received, unpack};
 pub use inbox::{Inbox, Order};
 pub use outbox::Outbox;
-pub use pdu::{Burst, Control, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp};
+pub use pdu::{
+    Beam, Burst, Control, Emission, EntityId, EntityState, EntityType, Pdu, StateUpdate, Timestamp,
+};
 pub use settings::{Identity, Settings};

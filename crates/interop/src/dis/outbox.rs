@@ -1,6 +1,6 @@
-//! Turns each tick of a world into the PDUs that the others need: states on thresholds and heartbeats, Fires and Detonations.
+//! Turns each tick of a world into the PDUs that the others need: states on thresholds and heartbeats, emissions, Fires and Detonations.
 
-use super::{Burst, EntityId, EntityState, Identity, Pdu};
+use super::{Burst, Emission, EntityId, EntityState, Identity, Pdu};
 use crate::globe::euler_angles;
 use crate::{Chart, Geodetic};
 use glam::{DMat3, DQuat, DVec3};
@@ -27,7 +27,7 @@ struct Own {
 pub struct Outbox {
     identity: Identity,
     chart: Chart,
-    /// Of the seats, by their aircraft's ids.
+    /// Of the seats and the neutrals, by their aircraft's ids.
     markings: Vec<String>,
     entities: BTreeMap<u32, Own>,
     /// The Fire of each weapon in flight.
@@ -35,6 +35,10 @@ pub struct Outbox {
     /// The outside entities' ids, which last until the world gives their places to others.
     outside: BTreeMap<u32, EntityId>,
     events: u16,
+    /// How far an aircraft's radar sees to each side, if emissions are sent.
+    cone: Option<f64>,
+    /// The lock that each radar that is on last told of, and when.
+    radars: BTreeMap<u32, (Option<EntityId>, f64)>,
 }
 
 impl Outbox {
@@ -47,7 +51,13 @@ impl Outbox {
             shots: BTreeMap::new(),
             outside: BTreeMap::new(),
             events: 0,
+            cone: None,
+            radars: BTreeMap::new(),
         }
+    }
+
+    pub fn with_radars(self, cone: f64) -> Outbox {
+        Outbox { cone: Some(cone), ..self }
     }
 
     /// The world's id of the aircraft or site with this number.
@@ -77,13 +87,51 @@ impl Outbox {
         drawn.sort_unstable();
         gone.retain(|id| drawn.binary_search(id).is_err());
         let mut pdus: Vec<Pdu> = events.iter().filter_map(|event| self.burst(event, entities)).collect();
-        for (_, own) in self.entities.iter_mut().filter(|(id, _)| gone.contains(id)) {
-            let ending =
-                if own.state.ty.is_munition() { EntityState::DEACTIVATED } else { EntityState::DESTROYED };
+        for (id, own) in self.entities.iter_mut().filter(|(id, _)| gone.contains(id)) {
+            let has_left = own.state.force != self.identity.force
+                && !events.iter().any(|it| it.kind == EventKind::Kill && it.target == *id);
+            let ending = if own.state.ty.is_munition() || has_left {
+                EntityState::DEACTIVATED
+            } else {
+                EntityState::DESTROYED
+            };
             own.state = EntityState { appearance: ending, ..standing(&own.state) };
         }
         pdus.extend(self.states(now, false));
+        pdus.extend(self.emissions(now, entities));
         pdus
+    }
+
+    fn id_of_any(&self, id: u32) -> Option<EntityId> {
+        self.outside.get(&id).copied().or(self.entities.get(&id).map(|own| own.state.id))
+    }
+
+    /// When a lock is made or broken, at each heartbeat, and once more when its radar is gone.
+    fn emissions(&mut self, now: f64, entities: &[Entity]) -> Vec<Pdu> {
+        let Some(cone) = self.cone else { return Vec::new() };
+        let (mut gone, mut due) = (std::mem::take(&mut self.radars), Vec::new());
+        let has_radar =
+            |it: &&Entity| it.outside.is_none() && it.side.is_some() && it.shape != Shape::Missile;
+        for entity in entities.iter().filter(has_radar) {
+            let locked = entity.target.and_then(|target| self.id_of_any(target));
+            let is_fresh = |told: &(_, f64)| {
+                told.0 == locked && now - told.1 < self.identity.settings.heartbeat_s - 1e-6
+            };
+            let told = gone.remove(&entity.id).filter(is_fresh);
+            let cone = if entity.shape == Shape::Site { std::f64::consts::PI } else { cone };
+            due.extend(told.is_none().then_some((entity.id, Some(cone), locked)));
+            self.radars.insert(entity.id, told.unwrap_or((locked, now)));
+        }
+        let all = due.into_iter().chain(gone.into_keys().map(|id| (id, None, None)));
+        all.map(|(id, cone, locked)| {
+            Pdu::Emission(Emission::of_radar(self.id(id), self.next_event(), cone, locked))
+        })
+        .collect()
+    }
+
+    fn next_event(&mut self) -> EntityId {
+        self.events = self.events.wrapping_add(1);
+        self.id(u32::from(self.events.wrapping_sub(1)))
     }
 
     /// While it is frozen, only heartbeats go out.
@@ -117,10 +165,11 @@ impl Outbox {
             libm::remainder(entity.heading - before.heading, std::f64::consts::TAU) / dt
         });
         let attitude = self.attitude(entity, place, climb, turn);
+        let (force, ty) = self.identity.force_and_type_of(entity);
         let state = EntityState {
             id: self.id(entity.id),
-            force: self.identity.force,
-            ty: self.identity.type_of(entity.shape),
+            force,
+            ty,
             position: place.to_ecef(),
             velocity,
             orientation: euler_angles(attitude),
@@ -154,7 +203,8 @@ impl Outbox {
         let target =
             target.map(|target| self.chart.place(DVec3::new(target.x, target.y, target.altitude)).to_ecef());
         if !matches!(event.kind, EventKind::Shot | EventKind::Strike) {
-            let (fire, is_hit) = (self.shots.remove(&weapon)?, event.kind == EventKind::Hit);
+            let (fire, is_hit) =
+                (self.shots.remove(&weapon)?, matches!(event.kind, EventKind::Hit | EventKind::Kill));
             let ending = Burst { position: flying.position, velocity: flying.velocity, range: 0.0, ..fire };
             return Some(Pdu::Detonation(if is_hit {
                 Burst { position: target.unwrap_or(flying.position), result: Burst::IMPACT, ..ending }
@@ -163,18 +213,18 @@ impl Outbox {
                 Burst { target: EntityId::NONE, result: Burst::DUD, ..ending }
             }));
         }
-        self.events = self.events.wrapping_add(1);
         let fire = Burst {
             shooter: shooter.state.id,
-            target: self.outside.get(&event.target).copied().unwrap_or_default(),
+            target: self.id_of_any(event.target).unwrap_or_default(),
             munition: self.id(weapon),
-            event: self.id(u32::from(self.events.wrapping_sub(1))),
+            event: EntityId::NONE,
             position: flying.position,
             velocity: flying.velocity,
             ty: self.identity.type_of(Shape::Missile),
             range: target.map_or(0.0, |target| target.distance(flying.position)),
             result: 0,
         };
+        let fire = Burst { event: self.next_event(), ..fire };
         self.shots.insert(weapon, fire);
         Some(Pdu::Fire(fire))
     }

@@ -1,4 +1,4 @@
-//! The six PDUs that we use, with only the fields that we use. Vectors are ECEF.
+//! The seven PDUs that we use, with only the fields that we use. Vectors are ECEF.
 
 use crate::globe::rotation;
 use derive_more::Display;
@@ -94,6 +94,7 @@ pub enum Pdu {
     StateUpdate(StateUpdate),
     Fire(Burst),
     Detonation(Burst),
+    Emission(Emission),
     Start(Control),
     Stop(Control),
 }
@@ -187,6 +188,38 @@ pub struct Burst {
 impl Burst {
     pub const IMPACT: u8 = 1;
     pub const DUD: u8 = 6;
+}
+
+/// An Electromagnetic Emission: what an entity's radars do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Emission {
+    pub id: EntityId,
+    pub event: EntityId,
+    /// It tells only of the beams that have changed.
+    pub is_change: bool,
+    /// Each with its number. One that has no beam is off.
+    pub radars: Vec<(u8, Vec<Beam>)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Beam {
+    pub number: u8,
+    pub is_off: bool,
+    /// What it is for, by SISO-REF-010.
+    pub function: u8,
+    /// How far it sweeps to each side.
+    pub half_angle: f64,
+    pub targets: Vec<EntityId>,
+}
+
+impl Beam {
+    pub const SEARCH: u8 = 1;
+    pub const TRACKING: u8 = 4;
+
+    /// It tracks, guides or illuminates, alone or in shared time. A search may list targets too.
+    pub fn is_lock(&self) -> bool {
+        matches!(self.function, 4..=7 | 22..=24)
+    }
 }
 
 /// A Start/Resume or a Stop/Freeze.

@@ -4,7 +4,7 @@ use super::EntityType;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
-use sparrer_world::{BadSetting, Shape};
+use sparrer_world::{BadSetting, Entity, Shape};
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +33,9 @@ pub struct Settings {
     /// That of our ground sites. An outside entity of its kind, domain and category is a site to us
     #[default("1.1.0.28.0.0.0")]
     pub site_type: String,
+    /// That of our neutrals. The default is a commercial aircraft of no country
+    #[default("1.2.0.57.0.0.0")]
+    pub neutral_type: String,
     /// An entity's state is sent at least this often
     #[default(5.0)]
     #[schemars(range(min = 0.1, max = 3600))]
@@ -61,6 +64,9 @@ pub struct Settings {
     #[default(150.0)]
     #[schemars(range(min = 0, max = 100_000))]
     pub lethal_m: f64,
+    /// Whether it flies and sends the mission's neutrals. Where two links use one mission, only one should
+    #[default(true)]
+    pub sends_neutrals: bool,
     /// Whether it begins frozen, and waits for a Start/Resume
     pub wait_for_start: bool,
 }
@@ -73,7 +79,7 @@ pub struct Identity {
     pub address: [u16; 2],
     /// Blue is friendly, which is 1, and Red is opposing, which is 2.
     pub force: u8,
-    types: [EntityType; 3],
+    types: [EntityType; 4],
 }
 
 impl Identity {
@@ -87,6 +93,7 @@ impl Identity {
             read("aircraft_type", &settings.aircraft_type)?,
             read("missile_type", &settings.missile_type)?,
             read("site_type", &settings.site_type)?,
+            read("neutral_type", &settings.neutral_type)?,
         ];
         let application = if settings.application == 0 { side as u16 + 1 } else { settings.application };
         Ok(Identity {
@@ -95,6 +102,11 @@ impl Identity {
             force: 2 - side as u8,
             types,
         })
+    }
+
+    /// One that is on no side is a neutral.
+    pub(crate) fn force_and_type_of(&self, entity: &Entity) -> (u8, EntityType) {
+        entity.side.map_or((3, self.types[3]), |_| (self.force, self.type_of(entity.shape)))
     }
 
     pub(crate) fn type_of(&self, shape: Shape) -> EntityType {

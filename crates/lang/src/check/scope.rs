@@ -51,7 +51,8 @@ impl Checker<'_> {
         let times = limits::ITEMS.saturating_pow(locals.len().saturating_sub(self.first_item) as u32 + 1);
         let is_own =
             |(name, list): &(&str, u16)| self.brain.lists().rfind(|it| it.0 == *name) == Some((name, *list));
-        let sensed = self.brain.lists().take(self.brain.role.lists.len()).filter(is_own);
+        let rows = self.brain.lists().zip(&self.brain.role.table.lists);
+        let sensed = rows.filter(|(_, row)| !row.optional).map(|(list, _)| list).filter(is_own);
         let lists = sensed.filter(|_| largest.saturating_mul(times) <= ROOM).map(|(name, list)| {
             let (local, kind, mut leaves) = (locals.len() as u8, self.brain.list(list).kind, Vec::new());
             let code = vec![Node::Item { local, kind }];

@@ -1,13 +1,15 @@
-//! Dynamic scripting: a rule base learns between encounters, to win or to hold a win rate.
+//! An opponent that changes between encounters: a rule base by dynamic scripting, and any other brain along a ladder of variants.
 //! One adaptation serves `adapt`, the workbench's games and the link, and keeps all that it knows in one folder.
 
 mod adaptation;
-mod documents;
-mod settings;
-mod state;
-mod weights;
+mod ground;
+mod ladder;
+mod scripting;
+mod state_file;
 
-pub use adaptation::{Adaptation, Assignment};
-pub use settings::Table;
+pub use adaptation::{Adaptation, Saved};
+pub use ground::Assignment;
+pub use ladder::{Opponent, today};
+pub use scripting::Table;
 
-use settings::Settings;
+use ground::Ground;

@@ -1,10 +1,10 @@
-//! Lets a rule base learn over many encounters with one opponent.
+//! Lets a brain adapt over many encounters with one opponent.
 
 use super::answer::{Answer, Estimate};
 use super::host::Host;
 use super::sparring::Sparring;
 use super::staging::check_count;
-use crate::adapt::{Adaptation, Assignment};
+use crate::adapt::{Adaptation, Assignment, Opponent};
 use serde::{Deserialize, Serialize};
 use sparrer_engine::run::play;
 use sparrer_engine::setup::Setup;
@@ -29,7 +29,7 @@ pub struct Adapt {
     /// How many more encounters to play
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 200, value_parser = super::staging::up_to(MOST_ENCOUNTERS)))]
     pub encounters: usize,
-    /// Hold this win rate, from 0 to 1 [default: learn to win]
+    /// Hold this win rate, from 0 to 1. Any brain can; one with rules can also learn to win [default: learn to win]
     #[cfg_attr(feature = "clap", arg(long, value_name = "P", value_parser = win_rate))]
     pub target: Option<f64>,
     /// The folder of what it has learned. If that holds a state, it goes on from there [default: a new one under ./runs]
@@ -45,7 +45,14 @@ pub struct Adapted {
     pub target: Option<f64>,
     pub last_half: LastHalf,
     pub state: String,
-    pub learned: String,
+    /// A rule base's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub learned: Option<String>,
+    /// A ladder's, for each encounter of this run: the rung, and the trainee's level afterwards.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub opponents: Vec<Opponent>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<f64>,
     pub report: String,
     pub retries: u64,
 }
@@ -65,7 +72,7 @@ pub fn win_rate(text: &str) -> Result<f64, &'static str> {
 /// Opens it, and says what it found.
 pub fn open_adaptation(setup: &Setup, assignment: Assignment, host: &Host) -> Result<Adaptation> {
     let folder = assignment.folder.display().to_string();
-    let adaptation = Adaptation::open(setup, assignment)?;
+    let adaptation = Adaptation::open(setup, &assignment, &host.stop, &|text| host.listener.note(text))?;
     if adaptation.encounters() > 0 {
         host.listener.note(&format!(
             "going on from the {} in {folder}",
@@ -80,27 +87,45 @@ pub fn open_adaptation(setup: &Setup, assignment: Assignment, host: &Host) -> Re
     Ok(adaptation)
 }
 
+/// Where a mission names its trainee, and the request no side.
+fn opponent_of_trainee(request: &Adapt, setup: &Setup) -> Option<String> {
+    let Sparring { staging, against, side } = &request.sparring;
+    let trainee = setup
+        .mission
+        .trainee
+        .as_ref()
+        .filter(|_| side.is_none() && against.is_none() && staging.brain.is_empty())?;
+    let own = setup.seats.get(trainee.start)?.side;
+    setup
+        .seats
+        .iter()
+        .find(|seat| seat.side != own)
+        .map(|seat| setup.scenario.sides()[seat.side].name.clone())
+}
+
 pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
     let encounters = check_count("--encounters", request.encounters, MOST_ENCOUNTERS)?;
     let ((mut scenario, cast_by), seed) = (request.sparring.scenario()?, Seed(request.sparring.staging.seed));
     let (settings, setup) = (scenario.take_table("adapt"), Setup::new(&scenario)?);
+    let cast_by = opponent_of_trainee(request, &setup).unwrap_or(cast_by);
     let folder =
         request.out.clone().unwrap_or_else(|| files::free_run_folder(&format!("adapt-seed{}", seed.0)));
     let mut adaptation = open_adaptation(
         &setup,
-        Assignment { folder: folder.clone(), cast_by, target: request.target, settings },
+        Assignment { folder: folder.clone(), cast_by, target: request.target, settings, rated_in: None },
         host,
     )?;
 
     let (bar, mut won, mut saved_at) =
         (host.listener.meter(0, encounters, "encounters"), Vec::new(), Instant::now());
-    let mut breaching = 0;
+    let (mut breaching, mut rungs) = (0, Vec::new());
     let played: Result<()> = (0..encounters).try_for_each(|_| {
         let start = adaptation.next_start(seed);
         let setup = adaptation.cast(start)?;
         let played = play(&setup, start, &host.stop)?;
         won.push(adaptation.learn(&setup, &played)?);
         breaching += usize::from(adaptation.has_breach(&played));
+        rungs.extend(adaptation.last_rung().map(|(opponent, level)| (opponent.clone(), level)));
         bar.add(1);
         if saved_at.elapsed() > BETWEEN_SAVES {
             adaptation.save_state()?;
@@ -123,23 +148,32 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
     let missed = request.target.filter(is_missed).map(|target| {
         let kind = if summary.mean < target { "strong" } else { "weak" };
         format!(
-            "the target of {target} is not held; the rule base may have no scripts that are {kind} enough"
+            "the target of {target} is not held; {} that are {kind} enough",
+            if rungs.is_empty() {
+                "the rule base may have no scripts"
+            } else {
+                "the ladder may have no rungs"
+            }
         )
     });
     let breached = (breaching > 0).then(|| {
         format!("it broke the scenario's rules in {breaching} of {}", counted(won.len(), "encounter"))
     });
-    let [state, learned, report] = [&folder.join(Adaptation::STATE), &saved.learned, &saved.report]
-        .map(|path| path.display().to_string());
+    let [state, report] = [&saved.state, &saved.report].map(|path| path.display().to_string());
+    let learned = saved.learned.map(|path| path.display().to_string());
     let strength = if request.target.is_some() {
         ". It plays at full strength; only adapting holds a target"
     } else {
         ""
     };
+    let (opponents, levels): (Vec<_>, Vec<f64>) = rungs.into_iter().unzip();
+    let outcome = learned.iter().map(|learned| format!("The learned brain is {learned}{strength}"));
+    let outcome: String =
+        outcome.chain(levels.last().map(|level| format!("The trainee is at level {level} of 100"))).collect();
     let text = format!(
-        "{}{}, {} in all\n{}\nThe learned brain is {learned}{strength}\nOpen the report: {report}",
+        "{}{}, {} in all\n{}\n{outcome}\nOpen the report: {report}",
         counted(won.len(), "encounter"),
-        adaptation.opponent.as_ref().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
+        adaptation.opponent().map(|opponent| format!(" against {opponent}")).unwrap_or_default(),
         adaptation.encounters(),
         adaptation.sentence()
     );
@@ -151,6 +185,8 @@ pub fn adapt(request: &Adapt, host: &Host) -> Result<Answer<Adapted>> {
         last_half: LastHalf { won: (&summary).into(), draws, encounters: late.len() },
         state,
         learned,
+        opponents,
+        levels,
         report,
         retries: setup.retries(),
     };

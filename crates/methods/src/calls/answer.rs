@@ -71,3 +71,8 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>, first_number: usize) -
         .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
 }
+
+/// A user's text must not reach the terminal as anything but text.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

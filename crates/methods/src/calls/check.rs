@@ -1,6 +1,6 @@
 //! Loads a brain, a scenario or an experiment. It plays only to check a world against the contract.
 
-use super::answer::{Answer, table};
+use super::answer::{Answer, plain, table};
 use super::input::Input;
 use super::staging::{overridden, registered_setup};
 use crate::adapt;
@@ -14,6 +14,7 @@ use sparrer_files::library::{self, Category};
 use sparrer_files::{self as files, Document, Error, Result, Source};
 use sparrer_lang::{Role, suggest};
 use sparrer_view::listed;
+use sparrer_world::GROUPS;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -138,10 +139,30 @@ fn check_settings(source: &Arc<Source>, overrides: &Document, checks_world: bool
         sparrer_world::check_world((*setup.scenario).clone()).map_err(refuse)?;
     }
     let verdict = if checks_world { ", which meets the contract" } else { "" };
-    let casts = setup.seats.chunk_by(|one, other| one.cast_by == other.cast_by).map(|alike| {
-        vec![listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()), alike[0].source.name.clone()]
-    });
+    let casts = setup
+        .seats
+        .chunk_by(|one, other| (one.side, &one.source.name) == (other.side, &other.source.name))
+        .map(|alike| {
+            vec![
+                listed(&alike.iter().map(|seat| &seat.name).collect::<Vec<_>>()),
+                alike[0].source.name.clone(),
+            ]
+        });
     let text = format!("ok: {kind} in the world `{world}`{verdict}\n{}", table(casts, 2));
+    let groups = setup.scenario.groups.iter().map(|group| {
+        let own = group.ids.clone().filter_map(|id| setup.seats.get(id).filter(|_| group.side.is_some()));
+        let who = group.side.map_or(format!("{} neutral", group.ids.len()), |_| {
+            listed(&own.map(|seat| &seat.name).collect::<Vec<_>>())
+        });
+        let trigger = setup.resolved.text(&format!("{GROUPS}.{}.appears", group.name)).ok().flatten();
+        vec![
+            group.name.clone(),
+            who,
+            trigger.map_or("from the start".into(), |trigger| format!("appears when {}", plain(trigger))),
+        ]
+    });
+    let text =
+        if setup.scenario.groups.is_empty() { text } else { format!("{text}\ngroups\n{}", table(groups, 3)) };
     let drawn = setup.varied.as_ref().map(|varied| listed(&varied.vary.keys().collect::<Vec<_>>()));
     let text = text
         + &drawn

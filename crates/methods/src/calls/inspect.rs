@@ -69,9 +69,8 @@ fn answer(file: String, summary: Summary) -> Answer<Recording> {
     Answer::new(Recording { file, objects, duration_s, first_s, last_s, summary }, text, warnings)
 }
 
-/// A recording's text must not reach the terminal as anything but text.
 fn plain(text: &str) -> String {
-    text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    super::answer::plain(text).chars().take(60).collect()
 }
 
 fn in_words(name: &str, summary: &Summary) -> String {

@@ -5,6 +5,7 @@ pub mod adapt;
 mod answer;
 pub mod check;
 pub mod compare;
+pub mod debrief;
 pub mod evolve;
 pub mod explain;
 pub mod exploit;
@@ -50,7 +51,7 @@ pub enum Request {
     Evolve(evolve::Evolve),
     /// Search for the trick that beats a brain from the other side
     Exploit(exploit::Exploit),
-    /// Let a rule base learn between encounters, to win or to hold a win rate
+    /// Hold a win rate against a trainee with any brain, or let a rule base learn to win
     Adapt(adapt::Adapt),
     /// Find a set of opponents that fight differently, graded by win rate
     Roster(roster::Roster),
@@ -58,6 +59,8 @@ pub enum Request {
     Verify(verify::Verify),
     /// Sum up a recording: ours, ACMI or captured DIS
     Inspect(inspect::Inspect),
+    /// Take a recording apart: its verdict, its events, each shot, and why the opponent acted
+    Debrief(debrief::Debrief),
     /// Turn a tree that DEAP or ECJ printed into a brain
     Import(import::Import),
     /// Write a brain as one file, for a game to load
@@ -79,6 +82,7 @@ impl Request {
             Request::Roster(request) => roster::roster(request, host).map(Answer::untyped),
             Request::Verify(request) => verify::verify(request, host).map(Answer::untyped),
             Request::Inspect(request) => inspect::inspect(request, host).map(Answer::untyped),
+            Request::Debrief(request) => debrief::debrief(request, host).map(Answer::untyped),
             Request::Import(request) => import::import(request).map(Answer::untyped),
             Request::Export(request) => export::export(request).map(Answer::untyped),
         }

@@ -1,6 +1,6 @@
 //! Plays one episode, and records it.
 
-use super::answer::{Answer, Named, table};
+use super::answer::{Answer, Named, plain, table};
 use super::host::Host;
 use super::staging::Staging;
 use serde::{Deserialize, Serialize};
@@ -64,6 +64,9 @@ pub fn told(played: &Played, setup: &Setup, seed: Seed, records: &[PathBuf]) -> 
     );
     text.extend(
         (!setup.conditions.is_empty()).then(|| format!("drawn: {}\n", vary::in_words(&setup.conditions))),
+    );
+    text.extend(
+        setup.mission.verdict(&outcome.metrics).map(|verdict| format!("verdict: {}\n", plain(verdict))),
     );
     text.extend(records.iter().map(|path| format!("wrote {}\n", path.display())));
     let found = Ran {

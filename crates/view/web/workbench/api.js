@@ -15,6 +15,7 @@
  * @property {Entry[]} recordings
  * @property {Entry[]} searches
  * @property {string[]} trainees
+ * @property {string} report_token It opens only the pages that run in a sandbox.
  * @property {{game: number, seat: string, scenario: string, seed: number}[]} unfinished_games
  */
 

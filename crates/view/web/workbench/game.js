@@ -3,7 +3,7 @@
 import { Clock } from "sparrer/clock";
 import { element, isShown, update } from "sparrer/dom";
 import { hasContacts, isGrave, lengthText, listed } from "sparrer/known";
-import { nameOf, timeText, unpack } from "sparrer/replay";
+import { timeText, unpack } from "sparrer/replay";
 import { showStage } from "sparrer/stage";
 import { call } from "sparrer/workbench/api";
 import { mapFigure } from "sparrer/workbench/theatre";
@@ -15,7 +15,7 @@ import { button, hint, placard, section } from "sparrer/workbench/widgets";
 /** @typedef {{keys: Key[], paces: [string, string][]}} Controls A pace is updates in a second, with its name. The usual is first. */
 /**
  * @typedef {{game: number, holder: number | null, seat: string, side: number, shape?: string, seats: [string, number][], controls: Controls,
- *   period: number, backdrop: Replay["backdrop"], has_begun: boolean}} Started
+ *   period: number, backdrop: Replay["backdrop"], has_begun: boolean, title: string | null, briefing: string | null}} Started
  */
 
 /** @type {Record<string, string>} */
@@ -45,12 +45,13 @@ export class Game {
    * @param {HTMLElement} screen
    * @param {HTMLElement} instruments
    */
-  constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, has_begun: hasBegun }, pace, screen, instruments) {
+  constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, has_begun: hasBegun, title, briefing }, pace, screen, instruments) {
     const minds = seats.map(([name, side]) => ({ name, side, brain: "", goals: [], running: [], is_gone: [], detail: null }));
     this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], images: [], is_drawn: true });
     /** @type {Sight} */
     this.sight = { known: null, side, shape };
-    const figure = mapFigure(element("b", "", `You are ${seat}`));
+    this.briefing = briefing;
+    const figure = mapFigure(element("b", "", title ? `${title}: you are ${seat}` : `You are ${seat}`));
     screen.replaceChildren(figure, this.#cover);
     this.map = /** @type {HTMLElement} */ (figure.querySelector("canvas"));
     showStage(figure, this.replay, this.#clock, { sight: () => this.sight, ownsWheel: true, leavesArrows: true, until: this.#over.signal });
@@ -74,7 +75,7 @@ export class Game {
     this.#held.clear();
     const go = button(title === "Ready" ? "Go" : "Go on", () => this.#resume(), "primary");
     const ends = [title !== "Ready" && button("End and save", () => (this.#saves = true)), button("Discard", () => (title === "Ready" || confirm("Discard this game?")) && (this.#saves = false))];
-    this.#cover.replaceChildren(placard(title, element("div", "row", go, ends)));
+    this.#cover.replaceChildren(placard(title, title !== "End the game?" && this.briefing && element("p", "briefing", this.briefing), element("div", "row", go, ends)));
     this.#cover.hidden = false;
     (title === "End the game?" ? ends[0] || go : go).focus();
   }
@@ -141,8 +142,8 @@ function cockpit(replay, known, { side, target }) {
     const value = things[sensor.slice(0, dot)]?.[sensor.slice(dot + 1)];
     if (typeof value === "number") dials.push([label, Math.round(Number((value / size).toPrecision(3))) + unit]);
   }
-  const contacts = listed(replay, known, side).filter((item) => item.isContact).map(({ thing: contact }) => element("div", contact.id === target ? "contact chosen" : "contact",
-    element("b", "", nameOf(replay, contact.id)), `${degrees(contact.bearing)} · ${lengthText(backdrop, contact.range)}`,
+  const contacts = listed(replay, known, side).filter((item) => item.isContact).map(({ thing: contact, label }) => element("div", contact.id === target ? "contact chosen" : "contact",
+    element("b", "", label), `${degrees(contact.bearing)} · ${lengthText(backdrop, contact.range)}`,
     element("span", "tag", contact.supported ? "guiding" : contact.locked ? "locked" : "")));
   const { alarms } = backdrop.cockpit;
   const [thing, word] = alarms.find(([thing], rank) => isGrave(rank) && things[thing]?.known) ?? [];

@@ -1,8 +1,10 @@
-// Puts the workbench together: its four views, and what they share.
+// Puts the workbench together: its six views, and what they share.
 
 import { element, icon } from "sparrer/dom";
+import { missionView } from "sparrer/mission/view";
 import { CutOff, Refusal, connection, library } from "sparrer/workbench/api";
 import { blindView } from "sparrer/workbench/blind";
+import { courseView } from "sparrer/workbench/course";
 import { evolveView } from "sparrer/workbench/evolve";
 import { playView } from "sparrer/workbench/play";
 import { watchView } from "sparrer/workbench/watch";
@@ -11,7 +13,7 @@ import { button, describeFault, notices, notify, shortcuts, tabs } from "sparrer
 /** @import {Clock} from "sparrer/clock" */
 
 const KEYS = [
-  ["1 2 3 4", "Watch, Play, Evolve, Blind test"],
+  ["1 … 6", "Watch, Play, Evolve, Blind test, Course, Mission"],
   ["Space", "Play or pause"],
   [", .", "Step back or forward"],
   ["[ ]", "The previous or next agent"],
@@ -21,7 +23,8 @@ const KEYS = [
   ["← ↑ → ↓", "Pan, while the map has the focus"],
   ["+ - 0", "Zoom, or follow the action again"],
   ["Ctrl+Enter", "Reload the brain that you are editing"],
-  ["Ctrl+S", "Save it"],
+  ["Ctrl+S", "Save it, or the mission"],
+  ["Ctrl+Z", "Undo a change to the mission"],
   ["Tab", "The next control"],
 ];
 
@@ -44,15 +47,27 @@ const evolve = evolveView((opening) => {
   go("Watch");
   watch.setup.open(opening);
 });
-/** @type {Record<string, {element: HTMLElement, clock?: Clock}>} */
+const play = playView((name) => {
+  go("Watch");
+  watch.setup.openRecording(name);
+});
+/** @type {typeof play.begin} */
+const goPlay = (scenario, wish) => {
+  go("Play");
+  return play.begin(scenario, wish);
+};
+const mission = missionView(goPlay);
+/** @type {Record<string, {element: HTMLElement, clock?: Clock, wake?: () => void}>} One with `wake` asks for nothing until it is shown. */
 const views = {
   Watch: watch,
-  Play: playView((name) => {
-    go("Watch");
-    watch.setup.openRecording(name);
-  }),
+  Play: play,
   Evolve: evolve,
   "Blind test": blindView(() => go("Play")),
+  Course: courseView(goPlay, (scenario) => {
+    go("Mission");
+    mission.open(scenario);
+  }),
+  Mission: mission,
 };
 const names = Object.keys(views);
 /** @param {string} name */
@@ -67,7 +82,11 @@ function go(name) {
   library.refresh();
 }
 
-const followHash = () => nav.show(names.find((name) => hashOf(name) === location.hash) ?? (library.catalog.opening.search ? "Evolve" : "Watch"));
+function followHash() {
+  const name = names.find((name) => hashOf(name) === location.hash) ?? (library.catalog.opening.search ? "Evolve" : "Watch");
+  nav.show(name);
+  views[name].wake?.();
+}
 addEventListener("hashchange", followHash);
 addEventListener("focus", () => library.refresh());
 

@@ -4,9 +4,10 @@ import { element, update } from "sparrer/dom";
 import { Refusal, call, library } from "sparrer/workbench/api";
 import { forms, keepControls, ofThisTab } from "sparrer/workbench/drafts";
 import { Game } from "sparrer/workbench/game";
+import { pageFrame, pageLink } from "sparrer/workbench/pages";
 import { drawnNote, resultTable, warningList } from "sparrer/workbench/result";
 import { StagingForm } from "sparrer/workbench/staging";
-import { button, describeFault, faultBox, field, figure, hint, offer, placard, section, showResult, withCode } from "sparrer/workbench/widgets";
+import { button, describeFault, faultBox, field, figure, hint, notify, offer, placard, section, showResult, withCode } from "sparrer/workbench/widgets";
 
 /** @import {Result} from "sparrer/workbench/feed" */
 /** @import {Controls, Started} from "sparrer/workbench/game" */
@@ -24,7 +25,9 @@ export function playView(watchRecording) {
   const [screen, keyList, instruments] = [element("div", "screen"), element("div", "keys"), element("div")];
   /** @type {Controls | undefined} Of the game that is under way, which may have been set up in another tab. */
   let inPlay;
-  const adapting = adaptingForm(() => form.sides.filter((side) => side.seats.length > 0 && !side.seats.includes(seat.value)));
+  const adapting = adaptingForm(() => form.sides.filter((side) => side.seats.length > 0 && !side.seats.includes(seat.value)), () => form.sides[0]?.is_mission);
+  /** The one for which the seat was last chosen. */
+  let seatedIn = "";
   const showSeat = () => {
     adapting.show();
     const { keys = [], paces = [] } = inPlay ?? form.sides.find((side) => side.seats.includes(seat.value))?.controls ?? {};
@@ -36,7 +39,8 @@ export function playView(watchRecording) {
     await form.describe();
     // Where the number of seats is drawn, this seed may lack the chosen one. The player stays on that side.
     const seats = form.sides.flatMap((side) => side.seats);
-    offer(seat, seats, {}, seats.includes(seat.value) ? seat.value : `${seat.value.split(".")[0]}.1`);
+    if (seatedIn !== (seatedIn = form.value.scenario) && form.sides[0]?.trainees_seat) offer(seat, seats, {}, form.sides[0].trainees_seat);
+    else offer(seat, seats, {}, seats.includes(seat.value) ? seat.value : `${seat.value.split(".")[0]}.1`);
     showSeat();
   };
   const form = new StagingForm("play", () => {
@@ -53,8 +57,25 @@ export function playView(watchRecording) {
   };
   const start = () => busyWith(async () => {
     await listSeats();
-    await play(await call("game/start", { staging: form.value, seat: seat.value, adapt: adapting.value() }));
+    const wish = adapting.value();
+    if (wish.adapt) screen.replaceChildren(placard("Choosing your opponent…", hint("The first time in a scenario, a ladder of opponents is rated. That takes about a thousand fights.")));
+    const started = await call("game/start", { staging: form.value, seat: seat.value, ...wish }).catch((error) => {
+      if (wish.adapt) invite();
+      throw error;
+    });
+    await play(started);
   });
+
+  /** @type {(scenario: string, wish?: {trainee: string, aim: string}) => Promise<void>} Starts it with its own cast, unless a game is under way. */
+  const begin = async (scenario, wish) => {
+    if (settings.disabled) return notify("End the game that is under way first.", true);
+    form.show({ scenario, seed: 0, settings: "", sides: {} });
+    form.reseed();
+    forms.set(SCENARIO, scenario);
+    seatedIn = "";
+    if (wish) adapting.set(wish);
+    await start();
+  };
   /** @param {number} game */
   const resume = (game) => busyWith(async () => play(await call("game/resume", { game })));
 
@@ -72,7 +93,8 @@ export function playView(watchRecording) {
       ofThisTab.set("game", null);
       if (!saved) return invite();
       form.reseed();
-      showResult(screen, outcome(saved, [button("Watch the replay", () => watchRecording(saved.name), "primary"), button("Play again", start)]));
+      showResult(screen, outcome(saved, [button("Watch the replay", () => watchRecording(saved.name), "primary"), button("Play again", start), pageLink("debrief", saved.name, "Open the debrief in a tab")]));
+      screen.append(pageFrame("debrief", saved.name));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       showResult(screen, placard("The game was interrupted", hint(describeFault(error.faults[0])),
@@ -103,17 +125,21 @@ export function playView(watchRecording) {
   invite();
   faults.attempt(listSeats);
   if (gameBeforeReload) resume(gameBeforeReload);
-  return { element: element("main", "view play", left, element("div", "middle", faults.box, screen), right) };
+  return { element: element("main", "view play", left, element("div", "middle", faults.box, screen), right), begin };
 }
 
-/** @param {() => {has_rules: boolean}[]} opponents */
-function adaptingForm(opponents) {
-  const canAdapt = () => opponents().some((side) => side.has_rules);
+/**
+ * @param {() => {has_rules: boolean}[]} opponents
+ * @param {() => boolean} isMission Its results are the trainee's, also if nobody adapts.
+ */
+function adaptingForm(opponents, isMission) {
+  const adapts = () => opponents().length > 0 && aim.value !== "";
   const [aim, trainee, known] = [element("select"), element("input", { type: "text", value: "me", maxlength: 60, spellcheck: "false" }), element("div", { class: "chips trainees", role: "group", "aria-label": "Known trainees" })];
   const [aimField, who] = [field("Opponent adapts", aim), element("div", "", field("Trainee", trainee), known)];
-  const noRules = hint("An opponent whose brain has rules can adapt to you from game to game.");
   const show = () => {
-    [aimField.hidden, who.hidden, noRules.hidden] = [!canAdapt(), !canAdapt() || !aim.value, canAdapt() || opponents().length === 0];
+    [aimField.hidden, who.hidden] = [opponents().length === 0, !adapts() && !isMission()];
+    // Only a rule base can learn to win.
+    if (opponents().length > 0) offer(aim, AIMS.filter(([value]) => value !== "win" || opponents().some((side) => side.has_rules)));
     update(known, library.catalog.trainees.map((name) => element("button", { type: "button", class: "chip", value: name, "aria-pressed": String(name === trainee.value.trim()) }, name)));
   };
   offer(aim, AIMS);
@@ -121,8 +147,16 @@ function adaptingForm(opponents) {
   known.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && Object.assign(trainee, { value: target.value }).dispatchEvent(new Event("input")));
   for (const control of [aim, trainee]) control.addEventListener("input", show);
   library.watchers.push(show);
-  const value = () => (canAdapt() && aim.value ? { trainee: trainee.value, target: aim.value === "win" ? null : Number(aim.value) } : null);
-  return { element: element("div", "", aimField, who, noRules), show, value };
+  const value = () => ({
+    adapt: adapts() ? { trainee: trainee.value, target: aim.value === "win" ? null : Number(aim.value) } : null,
+    trainee: isMission() && trainee.value.trim() ? trainee.value : null,
+  });
+  /** @param {{trainee: string, aim: string}} wish */
+  const set = (wish) => {
+    [trainee.value, aim.value] = [wish.trainee, wish.aim];
+    aim.dispatchEvent(new Event("input"));
+  };
+  return { element: element("div", "", aimField, who), show, value, set };
 }
 
 /** @type {(saved: Saved, actions: HTMLElement[]) => HTMLElement} */

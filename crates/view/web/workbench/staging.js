@@ -5,7 +5,7 @@ import { call, library } from "sparrer/workbench/api";
 import { forms } from "sparrer/workbench/drafts";
 import { button, counted, field, hint, offer, offerFiles, section, withCode } from "sparrer/workbench/widgets";
 
-/** @typedef {{name: string, role: string, others: string[], controls: import("sparrer/workbench/game").Controls, has_rules: boolean, seats: string[], brain: string | null, tactic: string, tactics: string[], draws: {brain: boolean, tactic: boolean}}} Side Or a seat that is cast alone. */
+/** @typedef {{name: string, role: string, others: string[], controls: import("sparrer/workbench/game").Controls, has_rules: boolean, is_mission: boolean, trainees_seat: string | null, seats: string[], brain: string | null, tactic: string, tactics: string[], draws: {brain: boolean, tactic: boolean}}} Side Or a seat that is cast alone. */
 /** @typedef {Record<string, {brain?: string, tactic?: string}>} Choices What differs from the scenario, by side or seat. */
 /** @typedef {{scenario: string, seed: number, settings: string, sides: Choices}} Staging */
 

@@ -6,8 +6,8 @@ mod packets;
 
 use super::framing::{read, slices};
 use super::heard::Heard;
-use super::{Dropped, EntityId, EntityState, Pdu, Received, Settings};
-use crate::{Change, Class, Fault, Geodetic, Object, Summary, Watch};
+use super::{Burst, Dropped, EntityId, EntityState, Pdu, Received, Settings};
+use crate::{Change, Class, Fault, Geodetic, Object, Summary, ToldShot, Watch};
 use census::Census;
 use sparrer_files::decoded;
 use std::collections::BTreeMap;
@@ -102,7 +102,8 @@ pub fn read_capture(
     }
     summary.properties.extend([("exercise".into(), exercise.to_string()), ("exercises".into(), all)]);
     let (settings, entities) = (&rules.settings, BTreeMap::new());
-    let mut capture = Capture { summary, exercise, settings, entities, first_time: None, watch };
+    let mut capture =
+        Capture { summary, exercise, settings, entities, fires: BTreeMap::new(), first_time: None, watch };
     let mut add = |datagram: Datagram| match census.holds(&datagram) {
         true => capture.add(&datagram).map_err(|message| Ending::Fault(Fault::new(message))),
         false => Ok(()),
@@ -126,6 +127,8 @@ struct Capture<'a> {
     settings: &'a Settings,
     /// Each with its object's number, which an expendable lacks.
     entities: BTreeMap<EntityId, (Option<usize>, Heard)>,
+    /// Each shot in flight by its shooter, event and munition, with its place in the summary.
+    fires: BTreeMap<[EntityId; 3], usize>,
     first_time: Option<f64>,
     watch: Watch<'a>,
 }
@@ -184,6 +187,17 @@ impl Capture<'_> {
                 .get(&update.id)
                 .map(|(_, before)| update.applied_to(&before.state))
                 .ok_or(Dropped::NoState),
+            Pdu::Fire(burst) | Pdu::Detonation(burst) if burst.ty.is_expendable() => return Ok(()),
+            Pdu::Fire(burst) => {
+                self.note_fire(&burst, at);
+                return Ok(());
+            }
+            Pdu::Detonation(burst) => {
+                let place = self.fires.remove(&[burst.shooter, burst.event, burst.munition]);
+                let end = Some((at, burst.hits_its_target(self.settings.lethal_m)));
+                place.inspect(|place| self.summary.shots[*place].end = end);
+                return Ok(());
+            }
             _ => return Ok(()),
         };
         let is_stale = |heard: &Heard| {
@@ -198,6 +212,17 @@ impl Capture<'_> {
             Ok(heard) => self.update(heard)?,
         }
         Ok(())
+    }
+
+    /// A Fire that comes again within a second is the same one.
+    fn note_fire(&mut self, fire: &Burst, at: f64) {
+        let (key, number) = ([fire.shooter, fire.event, fire.munition], |id| self.entities.get(id)?.0);
+        let is_repeat =
+            self.fires.get(&key).is_some_and(|place| self.summary.shots[*place].fired_at > Some(at - 1.0));
+        if let Some(shooter) = number(&fire.shooter).filter(|_| !is_repeat) {
+            let shot = ToldShot { shooter, target: number(&fire.target), fired_at: Some(at), end: None };
+            self.fires.extend(self.summary.add_shot(shot).map(|place| (key, place)));
+        }
     }
 
     fn update(&mut self, heard: Heard) -> Result<(), String> {

@@ -1,7 +1,8 @@
 //! How a game ended for the player's side. Where the scenario gives that side a measure, the measure decides.
+//! Where a mission came to one of its ends, that gives the words.
 
 use sparrer_engine::rules::{BREACHES, SUCCESS};
-use sparrer_engine::run::Played;
+
 use sparrer_engine::setup::Setup;
 use sparrer_view::figure;
 use sparrer_world::Summary;
@@ -9,8 +10,13 @@ use sparrer_world::stats::Bounds;
 
 const MOST_FIGURES: usize = 4;
 
-pub fn verdict(setup: &Setup, side: usize, played: &Played, ended_early: bool) -> Summary {
-    let (names, values, own) = (setup.metric_names(), &played.outcome.metrics, &setup.scenario.sides()[side]);
+pub fn verdict(setup: &Setup, side: usize, values: &[f64], ended_early: bool) -> Summary {
+    let told = by_metrics(setup, side, values, ended_early);
+    Summary { reason: setup.mission.verdict(values).map(String::from).or(told.reason), ..told }
+}
+
+fn by_metrics(setup: &Setup, side: usize, values: &[f64], ended_early: bool) -> Summary {
+    let (names, own) = (setup.metric_names(), &setup.scenario.sides()[side]);
     let named =
         |name: &str| names.iter().position(|known| known == name).map_or(f64::NAN, |place| values[place]);
     let mut told = setup.scenario.insights.summary(side, &named).unwrap_or_else(|| {

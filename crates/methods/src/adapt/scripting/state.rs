@@ -2,13 +2,13 @@
 
 use super::Settings;
 use super::settings::Table;
+use crate::adapt::state_file;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use sparrer_files::{self as files, Document, Error, FORMAT, Result, Source};
+
+use sparrer_files::{Document, Error, FORMAT, Result, Source};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
-const MOST_BYTES: usize = 256 << 20;
 /// Earlier ones are counted, and then forgotten.
 const MOST_KEPT: usize = 10_000;
 
@@ -57,19 +57,7 @@ impl State {
     }
 
     pub fn load(path: &Path) -> Result<State> {
-        const MEND: &str = "nothing was changed; restore the file, or choose another folder to start afresh";
-        #[derive(Deserialize)]
-        struct Start {
-            format: Option<u64>,
-        }
-        const DAMAGED: &str = "this state is damaged";
-        let source = Source::named(&path.display().to_string(), &files::read_text(path, MOST_BYTES)?);
-        let Start { format } = source.read_json(DAMAGED).map_err(|error| error.help(MEND))?;
-        if let Some(format) = format.filter(|format| *format != u64::from(FORMAT)) {
-            let message = format!("this state has format {format}, but this release reads format {FORMAT}");
-            return Err(Error::about(path, message).help("a file from a later release needs a newer Sparrer"));
-        }
-        let state: State = source.read_json(DAMAGED).map_err(|error| error.help(MEND))?;
+        let state: State = state_file::load(path)?;
         let (mut names, is_weight) = (BTreeSet::new(), |weight: f64| (1e-9..=1e9).contains(&weight));
         let fault = if let Some(rule) =
             state.rules.iter().find(|rule| !is_weight(rule.weight) || !names.insert(&rule.name))
@@ -82,7 +70,7 @@ impl State {
         } else {
             return Ok(state);
         };
-        Err(Error::about(path, format!("{DAMAGED}: {fault}")).help(MEND))
+        Err(state_file::damaged(path, &fault))
     }
 
     /// Lays `[adapt]` over the settings that it has, and checks both.
@@ -141,17 +129,7 @@ impl State {
         self.encounters += 1;
     }
 
-    /// With a line for each rule and each encounter.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let Value::Object(fields) = json!(self) else { unreachable!("a state is an object") };
-        let fields =
-            fields.iter().map(|(key, value)| match value.as_array().filter(|items| !items.is_empty()) {
-                Some(items) => {
-                    let items: Vec<String> = items.iter().map(Value::to_string).collect();
-                    format!("\"{key}\": [\n    {}\n  ]", items.join(",\n    "))
-                }
-                None => format!("\"{key}\": {value}"),
-            });
-        files::write(path, &format!("{{\n  {}\n}}\n", fields.collect::<Vec<_>>().join(",\n  ")))
+        state_file::save(path, self)
     }
 }

@@ -1,0 +1,222 @@
+//! One trainee on the ladders: what is known of it in each scenario, whom it meets next, and all its encounters so far.
+
+use super::belief::Belief;
+use super::rating::{key_of, rate};
+use super::rungs::{Ladder, Opponent, Rung, margin_of};
+use crate::adapt::{Assignment, Ground, state_file};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use sparrer_engine::run::Played;
+use sparrer_engine::setup::Setup;
+use sparrer_files::{Error, FORMAT, Result, Stop};
+use sparrer_world::Seed;
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+pub const STATE: &str = "ladder.json";
+/// Earlier ones are counted, and then forgotten.
+const MOST_KEPT: usize = 10_000;
+const MOST_LADDERS: usize = 32;
+/// A rung is close enough if its rating is no further than this from the closest.
+const CLOSE: f64 = 0.2;
+/// So many first encounters make up for a run of defeats or wins, by so much of the win rate for each, and at most by so much.
+const SETTLING: usize = 10;
+const AMENDS: [f64; 2] = [0.1, 0.2];
+
+/// Those that this program has rated, since a class of trainees shares them.
+static RATED: Mutex<VecDeque<Ladder>> = Mutex::new(VecDeque::new());
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Standing {
+    pub ladder: Ladder,
+    pub belief: Belief,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Encounter {
+    pub day: String,
+    pub scenario: String,
+    /// Its ladder's key.
+    pub ladder: String,
+    pub against: Option<String>,
+    pub target: f64,
+    pub opponent: Opponent,
+    pub won: f64,
+    /// The trainee's afterwards, and the two between which it lies four times in five.
+    pub level: f64,
+    pub range: [f64; 2],
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Coach {
+    format: u32,
+    encounters: u64,
+    /// The one in use is the last.
+    standings: VecDeque<Standing>,
+    pub(super) history: VecDeque<Encounter>,
+}
+
+/// In UTC, as `2030-01-31`.
+pub fn today() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now().max(std::time::UNIX_EPOCH)).to_string()
+        [..10]
+        .into()
+}
+
+impl Coach {
+    /// With a warning for each setting that it has no use for.
+    pub fn load(assignment: &Assignment) -> Result<(Coach, Vec<String>)> {
+        let (path, settings) = (assignment.folder.join(STATE), &assignment.settings);
+        settings.read::<crate::adapt::Table>()?;
+        let coach = if path.exists() {
+            state_file::load(&path)?
+        } else {
+            Coach { format: FORMAT, ..Coach::default() }
+        };
+        if !coach.standings.iter().all(|standing| standing.ladder.is_sound() && standing.belief.is_sound()) {
+            return Err(state_file::damaged(&path, "a ladder's ratings do not fit together"));
+        } else if !(coach.history.len() as u64..1 << 53).contains(&coach.encounters) {
+            return Err(state_file::damaged(&path, "its count of encounters does not fit its history"));
+        }
+        Ok((coach, settings.idle_overrides(|_| Some("a brain that has rules".into()))))
+    }
+
+    /// Goes to the ladder of this scenario and brain, which it may have to rate first. Gives a warning if that has changed.
+    pub(in crate::adapt) fn take_up(
+        &mut self,
+        ground: &Ground,
+        rated_in: Option<&Setup>,
+        stop: &Stop,
+        note: &dyn Fn(&str),
+    ) -> Result<Option<String>> {
+        let setup = rated_in.unwrap_or(&ground.setup);
+        let (key, rated) =
+            (key_of(setup, ground.side), || RATED.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = self
+            .standings
+            .iter()
+            .position(|standing| standing.ladder.key == key)
+            .and_then(|place| self.standings.remove(place));
+        let (is_new, shared) = (known.is_none(), rated().iter().find(|ladder| ladder.key == key).cloned());
+        let mut standing = match (known, shared.filter(|_| !setup.is_registered())) {
+            (Some(known), _) => known,
+            (None, Some(ladder)) => Standing { belief: Belief::open(&ladder), ladder },
+            (None, None) => {
+                note("rating a ladder of opponents, once for this scenario");
+                let ladder = rate(setup, ground, stop)?;
+                rated().truncate(MOST_LADDERS - 1);
+                rated().push_front(ladder.clone());
+                Standing { belief: Belief::open(&ladder), ladder }
+            }
+        };
+        let elsewhere = self.history.back().filter(|last| last.ladder != key);
+        if let Some(rating) = elsewhere.and_then(|last| standing.ladder.rating_at(last.level)) {
+            standing.belief.carry_over(rating, if is_new { 0.0 } else { 0.5 });
+        }
+        let is_edited =
+            is_new && self.standings.iter().any(|other| other.ladder.scenario == standing.ladder.scenario);
+        self.standings.drain(..(self.standings.len() + 1).saturating_sub(MOST_LADDERS));
+        self.standings.push_back(standing);
+        Ok(is_edited.then(|| "the scenario or the brain has changed, so its ladder was rated anew".into()))
+    }
+
+    pub(super) fn standing(&self) -> &Standing {
+        self.standings.back().expect("a ladder was taken up")
+    }
+
+    pub fn encounters(&self) -> u64 {
+        self.encounters
+    }
+
+    pub fn brains(&self) -> &str {
+        &self.standing().ladder.brains
+    }
+
+    pub fn last(&self) -> Option<(&Opponent, f64)> {
+        self.history.back().map(|last| (&last.opponent, last.level))
+    }
+
+    fn on_this_ladder(&self) -> impl DoubleEndedIterator<Item = &Encounter> {
+        self.history.iter().filter(|past| past.ladder == self.standing().ladder.key)
+    }
+
+    pub(in crate::adapt) fn latest(&self, ground: &Ground) -> Vec<f64> {
+        let is_alike =
+            |past: &&Encounter| past.against == ground.opponent && Some(past.target) == ground.target;
+        let mut results = self.on_this_ladder().rev().take_while(is_alike).map(|past| past.won).collect_vec();
+        results.truncate(results.len().div_ceil(2));
+        results
+    }
+
+    /// Finding a new trainee's level costs a few lopsided fights, which the next ones make up for.
+    fn aim(&self, target: f64) -> f64 {
+        let first = self.on_this_ladder().take(SETTLING).map(|past| past.target - past.won).collect_vec();
+        let owed = if first.len() < SETTLING { first.iter().sum() } else { 0.0 };
+        (target + (AMENDS[0] * owed).clamp(-AMENDS[1], AMENDS[1])).clamp(0.02, 0.98)
+    }
+
+    /// The closest rung of each style; and of those that are close enough, any but that of the last encounter's style.
+    fn choose(&self, target: f64, start: Seed) -> Rung {
+        let Standing { ladder, belief } = self.standing();
+        let wanted = belief.match_for(&ladder.scale, self.aim(target), ladder.span());
+        let gap = |rung: &Rung| (ladder.rating(*rung) - wanted).abs();
+        let closest = |style| {
+            ladder
+                .handicaps()
+                .map(|handicap| Rung { style, handicap })
+                .min_by(|one, other| gap(one).total_cmp(&gap(other)))
+        };
+        let mut rungs = ladder.used_styles().filter_map(closest).collect_vec();
+        let least = rungs.iter().map(gap).fold(f64::MAX, f64::min);
+        rungs.retain(|rung| gap(rung) <= least + CLOSE);
+        let is_repeat = |rung: &Rung| {
+            self.history.back().is_some_and(|last| last.opponent.style == ladder.styles[rung.style].name)
+        };
+        if rungs.len() > 1 {
+            rungs.retain(|rung| !is_repeat(rung));
+        }
+        rungs[(start.derive("rung").fraction() * rungs.len() as f64) as usize]
+    }
+
+    pub(in crate::adapt) fn cast(&self, ground: &Ground, start: Seed) -> Result<Setup> {
+        let rung = self.choose(ground.target.expect("a ladder has a target"), start);
+        self.standing().ladder.stage(&*ground.setup.at(start)?, ground.side, rung, None)
+    }
+
+    pub(in crate::adapt) fn learn(
+        &mut self,
+        ground: &Ground,
+        setup: &Setup,
+        played: &Played,
+        won: f64,
+    ) -> Result<()> {
+        let Standing { ladder, belief } = self.standings.back_mut().expect("a ladder was taken up");
+        let rung = ladder
+            .rung_of(setup, ground.side)
+            .ok_or_else(|| Error::new("this opponent is not on the ladder"))?;
+        let opponent =
+            ladder.describe(rung, ground.side_name(), belief.expected(&ladder.scale, ladder.rating(rung)));
+        let grade = ladder.scale.grade(margin_of(setup, ground.side)(won, &played.outcome.metrics));
+        belief.learn(&ladder.scale, ladder.rating(rung), grade);
+        let [low, level, high] = [0.1, 0.5, 0.9].map(|share| ladder.level(belief.quantile(share)).round());
+        self.history.drain(..(self.history.len() + 1).saturating_sub(MOST_KEPT));
+        self.history.push_back(Encounter {
+            day: today(),
+            scenario: ladder.scenario.clone(),
+            ladder: ladder.key.clone(),
+            against: ground.opponent.clone(),
+            target: ground.target.expect("a ladder has a target"),
+            opponent,
+            won,
+            level,
+            range: [low, high],
+        });
+        self.encounters += 1;
+        Ok(())
+    }
+
+    pub(in crate::adapt) fn save_state(&self, ground: &Ground) -> Result<()> {
+        state_file::save(&ground.folder.path.join(STATE), self)
+    }
+}

@@ -1,0 +1,82 @@
+//! What a rule base leaves in its folder: the state, and from that the learned brain and a report.
+
+use super::state::Encounter;
+use super::{LEARNED, STATE, Scripting};
+use crate::adapt::Ground;
+use sparrer_files::{self as files, Result};
+use sparrer_view::{AdaptationReport, RuleRecord, counted};
+use std::path::PathBuf;
+
+impl Scripting {
+    pub fn save_state(&self, ground: &Ground) -> Result<()> {
+        self.state.save(&ground.folder.path.join(STATE))
+    }
+
+    /// Gives where it went.
+    pub fn save_learned(&self, ground: &Ground) -> Result<PathBuf> {
+        let heading = format!(
+            "{} with the weights that it has learned in {}, at full strength.",
+            self.seat.source.label(),
+            counted(self.state.encounters as usize, "encounter")
+        );
+        let text = files::sealed(&files::under_comments([heading], &self.text(None)));
+        // The rule base, its opponent or a file that either uses may be a brain that was learned here.
+        let inputs = inputs_in_folder(ground);
+        let is_input = |old: &str| old == self.seat.source.text || inputs.iter().any(|input| input == old);
+        ground.folder.renew(LEARNED, &text, |old| files::is_sealed(old) && !is_input(old))
+    }
+
+    /// The later half of the latest results against this opponent, at this target. The first half is spent on learning.
+    pub fn latest(&self, ground: &Ground) -> Vec<f64> {
+        let is_alike = |past: &&Encounter| past.against == ground.opponent && past.target == ground.target;
+        let mut results: Vec<f64> =
+            self.state.history.iter().rev().take_while(is_alike).map(|past| past.won).collect();
+        results.truncate(results.len().div_ceil(2));
+        results
+    }
+
+    /// As a sentence begins.
+    pub fn who(&self) -> String {
+        format!("{}, as {},", self.seat.source.label(), self.seat.cast_by)
+    }
+
+    pub fn report(&self, ground: &Ground, sentence: String) -> String {
+        let (state, ceiling) = (&self.state, self.ceiling(ground));
+        let rules = state.rules.iter().map(|rule| RuleRecord {
+            name: rule.name.clone(),
+            written: rule.written,
+            weight: rule.weight * self.scale(),
+            is_culled: ceiling.is_some_and(|ceiling| rule.weight > ceiling),
+            results: state
+                .history
+                .iter()
+                .filter(|past| past.ran.contains(&rule.name))
+                .map(|past| past.won)
+                .collect(),
+        });
+        let report = AdaptationReport {
+            title: format!(
+                "{} in {}, for {}",
+                self.seat.source.label(),
+                files::label(&ground.setup.name),
+                ground.folder.name()
+            ),
+            sentence,
+            latest: self.latest(ground),
+            encounters: state.encounters,
+            results: state.history.iter().map(|past| past.won).collect(),
+            targets: state.history.iter().map(|past| past.target).collect(),
+            culled: state.history.iter().map(|past| past.culled).collect(),
+            rules: rules.collect(),
+        };
+        report.page()
+    }
+}
+
+/// The texts of the files in its folder that the scenario was read from.
+fn inputs_in_folder(ground: &Ground) -> Vec<String> {
+    let folder = ground.folder.path.canonicalize().ok();
+    let inputs = ground.setup.inputs().into_iter().filter_map(|input| input.canonicalize().ok());
+    let here = inputs.filter(|input| input.parent() == folder.as_deref());
+    here.filter_map(|input| std::fs::read_to_string(input).ok()).collect()
+}

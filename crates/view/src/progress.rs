@@ -1,0 +1,169 @@
+//! A trainee's page: its level over the encounters and the days, and the ladder that its opponents come from.
+
+use crate::figure;
+use crate::figures::samples::{table, table_of};
+use crate::page::{card, page, tiles};
+use crate::plot::{Axis, Plot, colour, lines};
+use itertools::Itertools;
+use maud::{Markup, html};
+use sparrer_world::stats::mean;
+
+/// The encounters in each point of the curve of results.
+const WINDOW: usize = 10;
+const MOST_LISTED: usize = 30;
+
+/// One encounter, from the trainee's side.
+pub struct Bout {
+    pub day: String,
+    pub scenario: String,
+    pub style: String,
+    pub handicap: Option<f64>,
+    pub result: f64,
+    /// The win rate that the trainee was meant to have.
+    pub aim: f64,
+    /// Afterwards, with the two between which it likely lies.
+    pub level: f64,
+    pub range: [f64; 2],
+}
+
+pub struct StyleRecord {
+    pub name: String,
+    pub params: String,
+    /// Those of the trainees that its weakest and its strongest rung are even with.
+    pub levels: [f64; 2],
+    pub draws: f64,
+    pub is_used: bool,
+}
+
+pub struct ProgressReport {
+    pub trainee: String,
+    pub sentence: String,
+    pub encounters: u64,
+    /// The latest.
+    pub bouts: Vec<Bout>,
+    /// Whether a level is told by stand-ins, or else by the win rate against the brain as it is written.
+    pub has_levels: bool,
+    pub ladder: String,
+    pub styles: Vec<StyleRecord>,
+}
+
+fn record(bouts: &[Bout]) -> String {
+    let count = |holds: fn(f64) -> bool| bouts.iter().filter(|bout| holds(bout.result)).count();
+    format!(
+        "{} – {} – {}",
+        count(|result| result > 0.5),
+        count(|result| result == 0.5),
+        count(|result| result < 0.5)
+    )
+}
+
+impl ProgressReport {
+    fn days(&self) -> Markup {
+        let mut before = None;
+        let days = self.bouts.chunk_by(|one, next| one.day == next.day).map(|bouts| {
+            let last = &bouts[bouts.len() - 1];
+            let change = before.replace(last.level).map(|before: f64| format!("{:+}", last.level - before));
+            let scenarios = bouts.iter().map(|bout| &bout.scenario).unique().join(", ");
+            [
+                last.day.clone(),
+                scenarios,
+                bouts.len().to_string(),
+                record(bouts),
+                figure(last.level),
+                change.unwrap_or_default(),
+            ]
+        });
+        table(["Day (UTC)", "Played", "Encounters", "Won – drawn – lost", "Level at its end", "Change"], days)
+    }
+
+    fn latest(&self) -> Markup {
+        let numbered = self.bouts.iter().rev().zip((1..=self.encounters).rev()).take(MOST_LISTED).map(
+            |(bout, number)| {
+                let result = [(1.0, "won"), (0.5, "drawn"), (0.0, "lost")]
+                    .into_iter()
+                    .find(|(result, _)| *result == bout.result);
+                let (result, handicap) = (
+                    result.map_or(figure(bout.result), |(_, word)| word.into()),
+                    bout.handicap.map(|handicap| format!("{handicap:.2}")),
+                );
+                [
+                    number.to_string(),
+                    bout.day.clone(),
+                    bout.scenario.clone(),
+                    bout.style.clone(),
+                    handicap.unwrap_or_default(),
+                    result,
+                    figure(bout.level),
+                ]
+            },
+        );
+        table(
+            ["Encounter", "Day", "Scenario", "The opponent's style", "Its handicap", "Result", "Level"],
+            numbered,
+        )
+    }
+
+    pub fn page(&self) -> String {
+        let (bouts, first) = (&self.bouts, self.encounters as f64 - self.bouts.len() as f64 + 1.0);
+        let series = |value: &dyn Fn(usize) -> f64| {
+            (0..bouts.len()).map(|index| [first + index as f64, value(index)]).collect_vec()
+        };
+        let x = || Axis::counting("encounter", self.encounters as f64);
+        let plot = Plot::new(x(), Axis::over("level", [0.0, 100.0]));
+        let band = [
+            series(&|index| bouts[index].range[0]),
+            series(&|index| bouts[index].range[1]).into_iter().rev().collect(),
+        ]
+        .concat();
+        let level = html! {
+            path d={ (plot.path(&band)) "Z" } fill=(colour(0)) fill-opacity="0.15" {}
+            (plot.line(&series(&|index| bouts[index].level), colour(0)))
+        };
+        let recent = |index: usize| {
+            mean(
+                &bouts[(index + 1).saturating_sub(WINDOW)..=index]
+                    .iter()
+                    .map(|bout| bout.result)
+                    .collect_vec(),
+            )
+        };
+        let results = [("win rate", series(&recent)), ("aim", series(&|index| bouts[index].aim))];
+        let headline = bouts.last().map(|last| {
+            [
+                (format!("{} ({} to {})", last.level, last.range[0], last.range[1]), "level".into()),
+                (self.encounters.to_string(), "encounters".into()),
+                (record(bouts), "won – drawn – lost".into()),
+                (bouts.iter().map(|bout| &bout.day).dedup().count().to_string(), "days".into()),
+            ]
+        });
+        let meaning = match self.has_levels {
+            true => {
+                "100 is as good as the side's usual brain with no handicap, and 0 as that brain with the most."
+            }
+            false => "It is the win rate, in percent, against the opponent as that is written.",
+        };
+        let styles = html! { @for style in &self.styles { tr {
+            td { (style.name) }
+            td { (figure(style.levels[0].round())) " to " (figure(style.levels[1].round())) }
+            td { (format!("{:.2}", style.draws)) }
+            td { @if style.is_used { "yes" } @else { "no: it stalls or hangs back" } }
+            td.code { (style.params) }
+        } } };
+        let body = html! {
+            section.card.lead { p { (self.sentence) } }
+            @if let Some(headline) = headline { (tiles(&headline)) }
+            div.pair {
+                (card("Level", &format!("{meaning} The band holds it four times in five."), plot.draw("Level", level)))
+                (card("Results", &format!("The trainee's, over the last {WINDOW} encounters. A draw counts a half."), lines("Results", &Plot::new(x(), Axis::over("win rate", [0.0, 1.0])), &results)))
+            }
+            (card("Day by day", "", self.days()))
+            (card("The latest encounters", "", self.latest()))
+            (card("The ladder", &self.ladder, table_of(&["Style", "Even with the levels", "Draws", "In use", "Params"], styles)))
+        };
+        page(
+            &format!("Progress of {}", self.trainee),
+            "Each opponent is picked from a rated ladder, to be close to the trainee.",
+            body,
+        )
+    }
+}
