@@ -1,6 +1,6 @@
 """How well the ladder of `adapt --target` suits fresh trainees. All trainees are scripted stand-ins.
 
-    python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees 40] [STAND_IN ...]
+python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees 40] [STAND_IN ...]
 """
 
 import argparse
@@ -49,7 +49,19 @@ def sparrer(*words: object) -> Any:
 def adapt(folder: Path, stand_in: str, encounters: int, seed: int) -> Any:
     brain, skill = STAND_INS[stand_in]
     cast = ["--brain", f"red={given.brain}", "--against", brain, "--set", f"blue.skill={skill}"]
-    return sparrer("adapt", given.scenario, *cast, "--target", given.target, "--encounters", encounters, "--seed", seed, "--out", folder)
+    return sparrer(
+        "adapt",
+        given.scenario,
+        *cast,
+        "--target",
+        given.target,
+        "--encounters",
+        encounters,
+        "--seed",
+        seed,
+        "--out",
+        folder,
+    )
 
 
 def fresh(rated: Path, folder: Path) -> Path:
@@ -105,7 +117,9 @@ with tempfile.TemporaryDirectory() as desk:
     for name in given.stand_ins:
         before, _, after = name.partition("-")
         folders = [fresh(rated, Path(desk, f"{name}-{number}")) for number in range(given.trainees)]
-        runs = [adapt(folder, before, 20 if after else ENCOUNTERS, given.seed + it) for it, folder in enumerate(folders)]
+        runs = [
+            adapt(folder, before, 20 if after else ENCOUNTERS, given.seed + it) for it, folder in enumerate(folders)
+        ]
         if after:
             runs = [adapt(folder, after, 20, given.seed + it) for it, folder in enumerate(folders)]
         print(f"{name}: {improved(runs, after) if after else steady(runs, before)}", flush=True)

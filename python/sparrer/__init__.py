@@ -6,13 +6,13 @@ from functools import partial as _partial
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _core, _lookup, _worlds
-from ._api import check, check_world, compare, evolve, explain, exploit, imitate, import_tree, run
+from ._api import check, check_world, compare, debrief, evolve, explain, exploit, imitate, import_tree, run
 from ._arguments import Brain as _Brain
 from ._arguments import Settings as _Settings
 from ._class_world import Action, World
 from ._errors import SparrerError, SparrerWarning
 from ._policy import Policy
-from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
+from ._results import Check, Comparison, Debrief, Episode, Evolution, Explanation, Exploitation, Imitation
 from ._scores import Condition, League, Scores, Stalling, Trick
 from ._task import Progress
 
@@ -25,6 +25,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Condition",
+    "Debrief",
     "Episode",
     "Evolution",
     "Explanation",
@@ -42,6 +43,7 @@ __all__ = [
     "check",
     "check_world",
     "compare",
+    "debrief",
     "evolve",
     "explain",
     "exploit",

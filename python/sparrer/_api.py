@@ -16,7 +16,7 @@ from typing import Any
 
 from ._arguments import Answer, Brain, Call, Cast, OnProgress, Player, Settings, Tactic, assignments, send
 from ._errors import SparrerError, warn
-from ._results import Check, Comparison, Episode, Evolution, Explanation, Exploitation, Imitation
+from ._results import Check, Comparison, Debrief, Episode, Evolution, Explanation, Exploitation, Imitation
 
 File = str | os.PathLike[str]
 
@@ -170,6 +170,11 @@ def explain(
         request.update(others=call.cast(others), tactic=call.cast(tactic), set=list(assignments(settings)))
         request.update(runs=runs, metric=metric, seed=seed)
         return Explanation(*send("explain", request, progress, threads, executor, slots, wants_page=True))
+
+
+def debrief(recording: File, *, seat: str | None = None, out: File | None = None) -> Debrief:
+    """Takes a recording apart, and writes its page: ours, ACMI or captured DIS."""
+    return Debrief(*send("debrief", {"recording": recording, "seat": seat, "out": out}))
 
 
 def imitate(

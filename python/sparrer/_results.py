@@ -102,6 +102,16 @@ class _Reported(_Result):
         return self.report.read_text(encoding="utf-8")
 
 
+class Debrief(_Reported):
+    def __init__(self, data: dict[str, Any], text: str, page: str | None) -> None:
+        super().__init__(data, text, page)
+        self.verdict: dict[str, Any] = data["verdict"]
+        self.events: list[dict[str, Any]] = data["events"]
+        self.shots: list[dict[str, Any]] = data["shots"]
+        self.losses: list[dict[str, Any]] = data["losses"]
+        self.breaches: list[dict[str, Any]] = data["breaches"]
+
+
 class _Found(_Reported, os.PathLike[str]):
     """It can be given wherever a brain is wanted."""
 

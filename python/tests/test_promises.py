@@ -14,6 +14,7 @@ CALLS = {
     "check_world": "world * settings",
     "run": "scenario brain * tactic settings seed record trace",
     "compare": "scenario brains * runs side others tactic metric settings seed threads executor slots progress",
+    "debrief": "recording * seat out",
     "evolve": "experiment brain * out resume baseline first_population others settings seed threads executor slots progress",
     "explain": "brain scenario * runs side others tactic metric settings seed threads executor slots progress",
     "exploit": "scenario brain * out side start_from tactic settings seed threads executor slots progress",
@@ -28,6 +29,7 @@ ATTRIBUTES = {
     "Check": "data warnings kind role goals params tactics sensors_used holes",
     "Comparison": "data results values starts",
     "Condition": "setting value starts mean ci95 interval",
+    "Debrief": "data report verdict events shots losses breaches",
     "Episode": "data ticks timed_out metrics digest warnings trace conditions",
     "Evolution": "data champion report text best_fitness held_out stalling league",
     "Explanation": "data simplified sensors_used parts",
@@ -80,6 +82,7 @@ def test_results_have_what_they_had():
         sparrer.evolve(settings=QUICK_HUNT, progress=False),
         sparrer.explain("chaser", runs=1, settings={"tick_limit": 9}),
         sparrer.imitate(FIXTURES / "table.csv", FIXTURES / "table.spar", settings=tiny, progress=False),
+        sparrer.debrief(FIXTURES / "game.jsonl", out="debrief.html"),
         sparrer.SparrerError("wrong"),
     ]
     by_name = {type(sample).__name__: sample for sample in samples} | {"World": sparrer.World}

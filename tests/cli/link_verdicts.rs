@@ -16,7 +16,7 @@ rules.hold_fire = { on = "fire", holds = "false" }
 "#;
 
 /// A Blue aircraft so many nautical miles ahead of ours, and flying as that does.
-fn ahead_of(ours: &EntityState, number: u16, miles: f64) -> EntityState {
+pub fn ahead_of(ours: &EntityState, number: u16, miles: f64) -> EntityState {
     let position = ours.position + ours.attitude().x_axis * miles * 1852.0;
     EntityState {
         id: EntityId([1, 1, number]),
@@ -39,7 +39,7 @@ fn shot(shooter: &EntityState, target: EntityId, event: u16) -> Burst {
 }
 
 /// It hears these PDUs while it waits for its start, and then nothing more.
-fn fly(desk: &Desk, flags: &str, heard: impl Fn(&EntityState) -> Vec<Pdu>) -> (Value, String) {
+pub fn fly(desk: &Desk, flags: &str, heard: impl Fn(&EntityState) -> Vec<Pdu>) -> (Value, String) {
     let socket = peer();
     let link = Linked::start(desk, &socket, &format!("{flags} --speed 100"));
     let datagrams =

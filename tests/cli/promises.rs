@@ -9,7 +9,8 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 /// Keys of these objects are a user's own names, or a foreign file's.
-const OPEN_TABLES: [&str; 7] = ["properties", "counts", "dropped_by", "brains", "params", "scenario", "role"];
+const OPEN_TABLES: [&str; 8] =
+    ["settings", "properties", "counts", "dropped_by", "brains", "params", "scenario", "role"];
 
 #[derive(Default)]
 struct Names(BTreeSet<String>);
@@ -94,6 +95,9 @@ fn outputs(desk: &Desk, names: &mut Names) {
             "link duel --brain fighter-rules --adapt linked --set duration_s=1 --speed 50 --listen 127.0.0.1:0 --send {}",
             peer.local_addr().unwrap()
         ),
+        "debrief air.jsonl --seat red.1".into(),
+        "run lesson-4 --set duration_s=1".into(),
+        format!("adapt duel --brain fighter --target 0.5 --encounters 1 --out ladder {near}"),
         "inspect old/recording.acmi".into(),
         "inspect old/recording.acmi old/recording.jsonl".into(),
         "import tree.txt --role wolf --map old/import-map.txt".into(),
@@ -125,7 +129,7 @@ fn files(desk: &Desk, names: &mut Names) {
         let line: Value = serde_json::from_str(line).unwrap();
         names.add_keys(&format!("jsonl {}", line["kind"].as_str().unwrap()), "", &line);
     }
-    for folder in ["found", "runs/adapt-seed1", "runs/imitate-seed1"] {
+    for folder in ["found", "ladder", "runs/adapt-seed1", "runs/imitate-seed1"] {
         let files =
             desk.snapshot(folder).into_keys().filter(|name| !name.starts_with('.') && !name.contains('/'));
         names.add(&format!("file {folder}"), files);

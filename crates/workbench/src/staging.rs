@@ -116,6 +116,8 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
         let is_drawn = |level: &str, key: &str| drawn.contains(&format!("{level}.{key}"));
         let cast_by = usual.map_or(name, |seat| &seat.cast_by);
         let numbers = (1..=side.seats.len()).filter(|_| name == side.name);
+        let mission = &setup.mission;
+        let is_for_a_trainee = mission.title.is_some() || mission.trainee.is_some();
         json!({
             "name": name,
             "role": side.role.name(),
@@ -125,8 +127,8 @@ pub fn describe(bench: &Workbench, staging: Staging) -> Result<Value> {
             "brain": usual.map(|seat| &*seat.source.name)
                 .or((!side.seats.is_empty()).then(|| written("brain").unwrap_or(side.default_brain))),
             "has_rules": name == side.name && !is_drawn(name, "brain") && seats.iter().any(|seat| seat.brain.rules().next().is_some()),
-            "is_mission": setup.mission.title.is_some(),
-            "trainees_seat": setup.mission.trainee.as_ref().and_then(|seats| setup.seats.get(seats.start)).map(|seat| &seat.name),
+            "is_mission": mission.title.is_some(),
+            "trainees_seat": setup.seats.get(mission.trainees_seat(&setup.scenario)).filter(|_| is_for_a_trainee).map(|seat| &seat.name),
             "tactic": tactic,
             "draws": { "brain": is_drawn(cast_by, "brain"), "tactic": is_drawn(name, "tactic") },
             "tactics": tactics,

@@ -25,7 +25,7 @@ impl Air {
     pub fn run_perception(&mut self) {
         for id in 0..self.seated {
             let own = &mut self.aircraft[id];
-            let Some(mut perception) = own.perception.take().filter(|_| own.is_alive) else { continue };
+            let Some(mut perception) = own.perception.take_if(|_| own.is_alive) else { continue };
             let (from, skill) = (own.position(), perception.skill);
             let mut shown = std::mem::take(&mut perception.noticed);
             shown.warnings = own.warnings;

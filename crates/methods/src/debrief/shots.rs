@@ -65,7 +65,7 @@ impl Flight {
                 " {target} had turned away {} after the launch.",
                 words.duration(time - self.launch.time)
             ),
-            None => format!(" {target} never turned away."),
+            None => format!(" {target} had not turned away."),
         }
     }
 

@@ -79,7 +79,8 @@ impl Wording {
         let units = &self.backdrop.length_units;
         let unit = units.iter().find(|(_, size)| length >= size / 2.0).or(units.last());
         let (name, size) = unit.map_or(("", 1.0), |(name, size)| (name.as_str(), *size));
-        format!("{:.1} {name}", length / size).trim_end().into()
+        let decimals = usize::from(length / size < 100.0);
+        format!("{:.decimals$} {name}", length / size).trim_end().into()
     }
 
     pub fn duration(&self, time: f64) -> String {

@@ -22,7 +22,7 @@ function typed(text, kind) {
   try {
     return JSON.parse(`[${text}]`);
   } catch {
-    return text.split(",").map((item) => item.trim());
+    return text.split(",").map((item) => typed(item.trim(), "number") ?? "");
   }
 }
 
@@ -111,7 +111,7 @@ function worldField(path, value, { type, enum: own, items, description, default:
   const control = own || items?.enum
     ? choice(path, value, own ?? items?.enum ?? [], own ? undefined : "as its side", own ? "text" : "list")
     : box(path, value, types.includes("array") ? "list" : "number", { placeholder: hasUsual ? usual : "as usual" });
-  const label = key[0].toUpperCase() + key.slice(1).replace(/_(\w+)$/, ", $1");
+  const label = key[0].toUpperCase() + key.slice(1).replace(/_(\w+)$/, (_, unit) => (unit === "deg" ? ", °" : `, ${unit}`));
   return element("div", { "data-key": key, title: description }, field(label, control));
 }
 

@@ -57,7 +57,7 @@ export function courseView(play, edit) {
     progress.disabled = !hasReport;
   }));
 
-  offer(aim, DIFFICULTIES);
+  offer(aim, DIFFICULTIES, {}, DIFFICULTIES[0][0]);
   keepControls("course", { trainee, aim });
   showPage();
   trainee.addEventListener("input", refresh);

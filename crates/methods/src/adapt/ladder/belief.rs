@@ -9,9 +9,9 @@ const POINTS: usize = 101;
 /// The row goes so far past each end of the ladder.
 const BEYOND: f64 = 1.5;
 /// The standard deviation of the drift in one encounter.
-const DRIFT: f64 = 0.06;
+const DRIFT: f64 = 0.08;
 /// The chance of a leap before an encounter, its mean, and its standard deviation.
-const LEAP: [f64; 3] = [0.015, 1.0, 3.0];
+const LEAP: [f64; 3] = [0.006, 1.5, 2.5];
 /// The share of fights that go as they would for anybody.
 const FLUKES: f64 = 0.02;
 /// How far a trainee's rating is taken to be from the level that it has shown in another scenario.

@@ -19,9 +19,6 @@ const MOST_KEPT: usize = 10_000;
 const MOST_LADDERS: usize = 32;
 /// A rung is close enough if its rating is no further than this from the closest.
 const CLOSE: f64 = 0.2;
-/// So many first encounters make up for a run of defeats or wins, by so much of the win rate for each, and at most by so much.
-const SETTLING: usize = 10;
-const AMENDS: [f64; 2] = [0.1, 0.2];
 
 /// Those that this program has rated, since a class of trainees shares them.
 static RATED: Mutex<VecDeque<Ladder>> = Mutex::new(VecDeque::new());
@@ -137,29 +134,19 @@ impl Coach {
         self.history.back().map(|last| (&last.opponent, last.level))
     }
 
-    fn on_this_ladder(&self) -> impl DoubleEndedIterator<Item = &Encounter> {
-        self.history.iter().filter(|past| past.ladder == self.standing().ladder.key)
-    }
-
     pub(in crate::adapt) fn latest(&self, ground: &Ground) -> Vec<f64> {
         let is_alike =
             |past: &&Encounter| past.against == ground.opponent && Some(past.target) == ground.target;
-        let mut results = self.on_this_ladder().rev().take_while(is_alike).map(|past| past.won).collect_vec();
+        let here = self.history.iter().filter(|past| past.ladder == self.standing().ladder.key);
+        let mut results = here.rev().take_while(is_alike).map(|past| past.won).collect_vec();
         results.truncate(results.len().div_ceil(2));
         results
-    }
-
-    /// Finding a new trainee's level costs a few lopsided fights, which the next ones make up for.
-    fn aim(&self, target: f64) -> f64 {
-        let first = self.on_this_ladder().take(SETTLING).map(|past| past.target - past.won).collect_vec();
-        let owed = if first.len() < SETTLING { first.iter().sum() } else { 0.0 };
-        (target + (AMENDS[0] * owed).clamp(-AMENDS[1], AMENDS[1])).clamp(0.02, 0.98)
     }
 
     /// The closest rung of each style; and of those that are close enough, any but that of the last encounter's style.
     fn choose(&self, target: f64, start: Seed) -> Rung {
         let Standing { ladder, belief } = self.standing();
-        let wanted = belief.match_for(&ladder.scale, self.aim(target), ladder.span());
+        let wanted = belief.match_for(&ladder.scale, target, ladder.span());
         let gap = |rung: &Rung| (ladder.rating(*rung) - wanted).abs();
         let closest = |style| {
             ladder
