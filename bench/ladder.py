@@ -5,7 +5,6 @@ python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import tempfile
@@ -13,9 +12,10 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-SPARRER = Path(os.environ.get("SPARRER", "target/release/sparrer")).resolve()
-ROOKIE = str(Path(__file__).resolve().parent / "stand-ins/rookie.spar")
-# Each is a brain and its skill. The last two were kept out of all tuning.
+from programs import BENCH, SPARRER
+
+ROOKIE = str(BENCH / "stand-ins/rookie.spar")
+# Each is a brain and its skill. The last three were kept out of all tuning.
 STAND_INS = {
     "rookie": (ROOKIE, "novice"),
     "paper": ("fighter-paper", "perfect"),
@@ -23,6 +23,7 @@ STAND_INS = {
     "fighter": ("fighter", "perfect"),
     "machine": ("state-machine", "veteran"),
     "defensive": ("fighter@defensive", "trained"),
+    "ace": ("ace", "trained"),
 }
 # As in `paper-fighter`: the first improves into the second.
 IMPROVING = ["paper-fighter", "rookie-novice"]
@@ -34,9 +35,9 @@ parser.add_argument("--scenario", default="air")
 parser.add_argument("--brain", default="ace")
 parser.add_argument("--target", type=float, default=0.5)
 parser.add_argument("--trainees", type=int, default=40)
-parser.add_argument("--opponents", type=int, default=40, help="so many of the chosen ones are measured")
-parser.add_argument("--fights", type=int, default=100, help="each in so many fights")
-parser.add_argument("--seed", type=int, default=1000)
+parser.add_argument("--opponents", type=int, default=25, help="so many of the chosen ones are measured")
+parser.add_argument("--fights", type=int, default=80, help="each in so many fights")
+parser.add_argument("--seed", type=int, default=2000)
 parser.add_argument("--rated", type=Path, help="a folder in which to keep the rated ladder")
 given = parser.parse_args()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 BENCH = Path(__file__).resolve().parent
-SPARRER = BENCH.parent / "target" / "release" / "sparrer"
+SPARRER = Path(os.environ.get("SPARRER", BENCH.parent / "target" / "release" / "sparrer")).resolve()
 Row = tuple[str, str, str]
 
 

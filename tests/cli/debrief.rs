@@ -122,6 +122,23 @@ fn it_says_why_a_shot_hit_what_was_broken_and_why_the_opponent_fired() {
 }
 
 #[test]
+fn a_bare_acmi_gives_its_shots_and_losses_and_chaff_is_no_shot() {
+    let desk = Desk::new();
+    let text = "FileType=text/acmi/tacview\nFileVersion=2.2\n#0
+1,T=0|0|5000,Type=Air+FixedWing,Color=Red,Pilot=Hunter
+2,T=0.1|0|5000,Type=Air+FixedWing,Color=Blue,Pilot=Hare
+#1\n3,T=0.001|0|5000,Type=Weapon+Missile,Color=Red
+#9\n4,T=0.1|0.001|5000,Name=CHF,Color=Blue
+#10\n3,T=0.1|0|5000\n5,T=0.1|0|5000,Type=Misc+Explosion,Color=Blue
+#11\n-3\n-2\n#12\n1,T=0.01|0|5000\n";
+    desk.write("bare.acmi", text);
+    let debrief = desk.ok("debrief bare.acmi");
+    let shots = debrief["shots"].as_array().unwrap();
+    assert_eq!((shots.len(), &debrief["other_weapons"]), (1, &serde_json::json!([])), "{debrief}");
+    assert_eq!((&shots[0]["result"], &shots[0]["target"]), (&"kill".into(), &debrief["losses"][0]["name"]));
+}
+
+#[test]
 fn it_opens_old_recordings_and_replaces_nothing_of_the_users() {
     let desk = crate::stored::desk_with_fixtures();
     for old in ["recording.jsonl", "game.jsonl", "linked.jsonl", "recording.zip.acmi"] {

@@ -157,3 +157,18 @@ fn a_script_of_format_1_reads_as_it_was_written() {
         json!({ "player": header["player"], "changes": header["changes"], "last_tick": 3 })
     );
 }
+
+#[test]
+fn a_mission_and_a_trainees_ladder_and_results_of_format_1_go_on() {
+    let desk = desk_with_fixtures();
+    assert_eq!(desk.ok("run old/mission.toml")["verdict"], "It is over.");
+    desk.write("kim/ladder.json", desk.read("old/ladder.json"));
+    assert_eq!(
+        desk.ok("adapt old/mission.toml --side red --target 0.5 --encounters 1 --out kim")["encounters"],
+        3
+    );
+    desk.write("results/kim.json", desk.read("old/results.json"));
+    let course =
+        crate::ui_client::Ui::start(&desk, "").ok("course", json!({ "scenarios": [], "trainee": "kim" }));
+    assert_eq!(course["results"][0]["level"], 40.0);
+}

@@ -75,6 +75,14 @@ fn a_game_of_15_minutes_is_small_replays_exactly_and_is_the_trainees() {
     assert!(desk.read(name).len() < 5_000_000, "{}", desk.read(name).len());
     let debrief = desk.ok(&format!("debrief '{name}'"));
     assert_eq!((&debrief["trainee"], &debrief["notes"]), (&"blue.1".into(), &json!([])));
+
+    // Its stored frames are enough, should a later release play it differently.
+    desk.write(
+        "other.jsonl",
+        desk.read(name).replace(saved["result"]["digest"].as_str().unwrap(), "0123456789abcdef"),
+    );
+    let stored = desk.ok("debrief other.jsonl");
+    assert_eq!((&stored["events"], stored["notes"][0].is_string()), (&debrief["events"], true));
     assert_eq!(ui.get(&format!("/debrief/{name}")).status(), 200);
 
     drop(ui);

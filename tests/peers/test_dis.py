@@ -196,3 +196,5 @@ class Peers(unittest.TestCase):
                 for summary in json.loads(printed_by(SPARRER, "inspect", old, new, "--json"))["files"]:
                     self.assertEqual((summary["frames"], summary["duration_s"]), (len(sent), len(sent) - 1))
                     self.assertEqual([each["name"] for each in summary["list"][:2]], ["red.1", "red.2"])
+                shots = json.loads(printed_by(SPARRER, "debrief", new, "--json"))["shots"]
+                self.assertEqual(len(shots), sum(data[2] == 2 for data in sent))

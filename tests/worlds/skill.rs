@@ -4,7 +4,8 @@ use crate::fight::*;
 use sparrer_air::{Level, Settings, Skill};
 use sparrer_world::EventKind;
 
-const FLAWLESS: Skill = Skill { reaction_s: 0.0, range_error: 0.0, angle_error_deg: 0.0, attention: 16 };
+const FLAWLESS: Skill =
+    Skill { reaction_s: 0.0, range_error: 0.0, angle_error_deg: 0.0, attention: 16, fumble_s: 0.0 };
 
 fn with_red(mut settings: Settings, skill: Skill) -> Settings {
     (settings.red.skill, settings.skill.novice) = (vec![Level::Novice], skill);

@@ -30,16 +30,20 @@ impl Flown {
         self.summary.shots.iter().any(|shot| shot.fired_at.is_some())
     }
 
-    /// A gun's rounds are left out.
+    /// A gun's round, a decoy or an explosion is neither a shot nor a target.
+    fn is_trifle(&self, track: &Track) -> bool {
+        let object = &self.summary.objects[track.number];
+        match object.properties.get("Type") {
+            Some(tags) => {
+                ["Projectile", "Bullet", "Shell", "Misc", "Decoy"].iter().any(|tag| tags.contains(tag))
+            }
+            None => ["chf", "chaff", "flare"].iter().any(|name| object.name.eq_ignore_ascii_case(name)),
+        }
+    }
+
     fn weapons(&self) -> impl Iterator<Item = (u32, &Track)> {
-        let is_round = |track: &Track| {
-            let tags = self.summary.objects[track.number].properties.get("Type");
-            tags.is_some_and(|tags| ["Bullet", "Shell", "Projectile"].iter().any(|tag| tags.contains(tag)))
-        };
-        (0..)
-            .zip(&self.tracks)
-            .filter(move |(_, track)| track.class == Class::Weapon && !is_round(track))
-            .take(MOST_WEAPONS)
+        let is_weapon = |track: &Track| track.class == Class::Weapon && !self.is_trifle(track);
+        (0..).zip(&self.tracks).filter(move |(_, track)| is_weapon(track)).take(MOST_WEAPONS)
     }
 
     /// What had to be guessed, in words.
@@ -60,9 +64,9 @@ impl Flown {
     /// With its distance.
     fn nearest(&self, weapon: u32, time: f64, is_wanted: impl Fn(u32, &Track) -> bool) -> Option<(u32, f64)> {
         let own = self.entity(weapon, time)?;
-        let others = (0..)
-            .zip(&self.tracks)
-            .filter(|(id, track)| track.class != Class::Weapon && is_wanted(*id, track));
+        let others = (0..).zip(&self.tracks).filter(|(id, track)| {
+            track.class != Class::Weapon && is_wanted(*id, track) && !self.is_trifle(track)
+        });
         let there = |id| self.entity(id, time).or_else(|| self.entity(id, time - self.period));
         others
             .filter_map(|(id, _)| Some((id, distance(&own, &there(id)?))))

@@ -6,8 +6,8 @@ use super::scale::Scale;
 use serde::{Deserialize, Serialize};
 
 const POINTS: usize = 101;
-/// The row goes so far past each end of the ladder.
-const BEYOND: f64 = 1.5;
+/// The row goes so far below the ladder and above it. Few are worse than its lowest rung, but many may beat its highest.
+const BEYOND: [f64; 2] = [1.0, 3.0];
 /// The standard deviation of the drift in one encounter.
 const DRIFT: f64 = 0.08;
 /// The chance of a leap before an encounter, its mean, and its standard deviation.
@@ -31,7 +31,7 @@ impl Belief {
     /// Of somebody who may be anywhere on the ladder.
     pub fn open(ladder: &Ladder) -> Belief {
         let [low, high] = ladder.span();
-        Belief { ends: [low - BEYOND, high + BEYOND], chances: vec![1.0 / POINTS as f64; POINTS] }
+        Belief { ends: [low - BEYOND[0], high + BEYOND[1]], chances: vec![1.0 / POINTS as f64; POINTS] }
     }
 
     pub fn is_sound(&self) -> bool {

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 /// A rating is found at so many handicaps, and lies on a straight line between them.
 const KNOTS: usize = 6;
 const STEPS: usize = 300;
-/// How far, by the prior, a step between knots is from the one before it, and a style from the written one.
+/// How far, by the prior, a step between knots is from the one before it.
 const BEND: f64 = 1.0;
-const STYLE: f64 = 1.0;
 /// A handicap always costs something, and two grades never meet.
 const LEAST_STEP: f64 = 0.05;
 
@@ -68,7 +67,7 @@ impl Ratings {
     }
 
     /// Of the logarithm of their likelihood and prior.
-    fn slopes(&self, scale: &Scale, tallies: &[Tally], style_spread: f64) -> Vec<f64> {
+    fn slopes(&self, scale: &Scale, tallies: &[Tally], spreads: &[f64]) -> Vec<f64> {
         let bends = |costs: &[f64]| {
             let pull = |step: usize, other: Option<usize>| {
                 other.and_then(|other| costs.get(other)).map_or(0.0, |other| other - costs[step])
@@ -80,8 +79,12 @@ impl Ratings {
                 })
                 .collect()
         };
-        let styles =
-            self.styles.iter().map(|ends| ends.map(|end| -end / (style_spread * style_spread))).collect();
+        let styles = self
+            .styles
+            .iter()
+            .zip(spreads)
+            .map(|(ends, spread)| ends.map(|end| -end / (spread * spread)))
+            .collect();
         let mut slopes = Ratings {
             costs: bends(&self.costs),
             styles,
@@ -116,11 +119,11 @@ impl Ratings {
         slopes.numbers(&mut of_thresholds).map(|slope| *slope).collect()
     }
 
-    /// By Adam, with steps that shrink. Styles that are all there is to a ladder may lie further apart.
-    pub fn fit(&mut self, scale: &mut Scale, tallies: &[Tally], has_handicaps: bool) {
+    /// By Adam, with steps that shrink. `spreads` says how far, by the prior, each style is from the written one.
+    pub fn fit(&mut self, scale: &mut Scale, tallies: &[Tally], spreads: &[f64]) {
         let mut moments: Vec<[f64; 2]> = Vec::new();
         for step in 0..STEPS {
-            let slopes = self.slopes(scale, tallies, if has_handicaps { STYLE } else { 3.0 * STYLE });
+            let slopes = self.slopes(scale, tallies, spreads);
             let rate = 0.1 * (1.0 - step as f64 / STEPS as f64);
             moments.extend(slopes[moments.len()..].iter().map(|slope| [0.0, slope * slope]).collect_vec());
             for ((number, slope), [mean, square]) in
@@ -164,7 +167,7 @@ mod tests {
             },
         );
         let (tallies, mut found) = (tallies.collect_vec(), Ratings::new(2));
-        found.fit(&mut scale, &tallies, true);
+        found.fit(&mut scale, &tallies, &[1.0; 2]);
         for (style, handicap) in itertools::iproduct!(0..2, handicaps()) {
             let [found, truth] =
                 [&found, &truth].map(|it| it.of_variant(style, handicap) - it.of_stand_in(0.5));

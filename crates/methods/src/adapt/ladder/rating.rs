@@ -200,7 +200,8 @@ pub fn rate(setup: &Setup, ground: &Ground, stop: &Stop) -> Result<Ladder> {
             grades.map(move |(count, grade)| Tally { style, handicap, stand_in, grade, count: count as f64 })
         });
         let tallies = tallies.collect_vec();
-        ladder.ratings.fit(&mut ladder.scale, &tallies, ladder.has_handicaps);
+        let spreads = ladder.styles.iter().map(|style| style.spread(ladder.has_handicaps)).collect_vec();
+        ladder.ratings.fit(&mut ladder.scale, &tallies, &spreads);
         if round == 1 {
             sift(&mut ladder, &fights);
         }

@@ -11,7 +11,7 @@ use sparrer_files::Result;
 use sparrer_lang::Formula;
 
 /// Between no handicap and the most.
-const STEPS: u32 = 50;
+const STEPS: u32 = 100;
 /// The key under which a setup's conditions tell its style.
 const STYLE: &str = "adapt.style";
 

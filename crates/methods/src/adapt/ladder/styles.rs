@@ -15,6 +15,17 @@ pub struct Style {
     pub params: Vec<(String, String)>,
 }
 
+impl Style {
+    /// How far its rating is likely to be from that of the brain as it is written. Much of what a small variation seems to add is chance.
+    pub fn spread(&self, has_handicaps: bool) -> f64 {
+        match self.tactic {
+            _ if !has_handicaps => 3.0,
+            Some(_) => 1.0,
+            None => 0.25,
+        }
+    }
+}
+
 /// Beside a handicap they only need to differ. With none they are the whole ladder, and reach across each param's range.
 pub fn styles_of(seat: &Seat, has_handicaps: bool) -> Vec<Style> {
     let (count, reach) = if has_handicaps { (3, 0.1) } else { (12, 1.0) };
