@@ -1,6 +1,6 @@
 """How well the ladder of `adapt --target` suits fresh trainees. All trainees are scripted stand-ins.
 
-python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees 40] [STAND_IN ...]
+python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees 30] [STAND_IN ...]
 """
 
 import argparse
@@ -34,10 +34,10 @@ parser.add_argument("stand_ins", nargs="*", default=[*STAND_INS, *IMPROVING])
 parser.add_argument("--scenario", default="air")
 parser.add_argument("--brain", default="ace")
 parser.add_argument("--target", type=float, default=0.5)
-parser.add_argument("--trainees", type=int, default=40)
+parser.add_argument("--trainees", type=int, default=30)
 parser.add_argument("--opponents", type=int, default=25, help="so many of the chosen ones are measured")
-parser.add_argument("--fights", type=int, default=80, help="each in so many fights")
-parser.add_argument("--seed", type=int, default=2000)
+parser.add_argument("--fights", type=int, default=60, help="each in so many fights")
+parser.add_argument("--seed", type=int, default=4000)
 parser.add_argument("--rated", type=Path, help="a folder in which to keep the rated ladder")
 given = parser.parse_args()
 

@@ -96,7 +96,7 @@ fn outputs(desk: &Desk, names: &mut Names) {
             peer.local_addr().unwrap()
         ),
         "debrief air.jsonl --seat red.1".into(),
-        "run lesson-4 --set duration_s=1".into(),
+        "run old/mission.toml --set duration_s=1".into(),
         format!("adapt duel --brain fighter --target 0.5 --encounters 1 --out ladder {near}"),
         "inspect old/recording.acmi".into(),
         "inspect old/recording.acmi old/recording.jsonl".into(),

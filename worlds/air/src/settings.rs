@@ -114,7 +114,7 @@ impl Force {
     /// Seats count from 0 within the side. `own` is the level that the seat's group gives it.
     pub(crate) fn skill_of(&self, seat: usize, own: Option<Level>, skills: &Skills) -> Option<Skill> {
         let level = || own.or(self.skill.get(seat).or(self.skill.last()).copied());
-        self.handicap.map_or_else(|| skills.of(level()?), |handicap| skills.with_handicap(handicap))
+        self.handicap.map_or_else(|| skills.of(level()?), |handicap| skills.with_handicap(handicap, seat))
     }
 
     /// The same force, coming from the other side of the origin.
@@ -422,13 +422,15 @@ impl Skills {
     }
 
     /// The errors grow slowly at first, since a second matters more to a good pilot than to a poor one.
-    pub(crate) fn with_handicap(&self, handicap: f64) -> Option<Skill> {
+    /// Each seat loses a contact from its attention at another handicap, or the ladder would have a cliff there.
+    pub(crate) fn with_handicap(&self, handicap: f64, seat: usize) -> Option<Skill> {
+        let stagger = [0.625, 0.125, 0.875, 0.375][seat % 4];
         let (worst, share) = (self.worst, handicap * handicap);
         (handicap > 0.0).then(|| Skill {
             reaction_s: share * worst.reaction_s,
             range_error: handicap * worst.range_error,
             angle_error_deg: handicap * worst.angle_error_deg,
-            attention: ((worst.attention as f64 / handicap).round() as usize).min(16),
+            attention: ((worst.attention as f64 / handicap + stagger) as usize).min(16),
             fumble_s: share * handicap * worst.fumble_s,
         })
     }

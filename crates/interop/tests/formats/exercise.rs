@@ -1,11 +1,11 @@
 use crate::framing::aircraft;
 use glam::DVec3;
 use sparrer_interop::dis::{
-    Burst, Control, Dropped, EntityId, EntityState, EntityType, Identity, Inbox, Order, Outbox, Pdu,
-    Received, Settings, StateUpdate, Timestamp,
+    Beam, Burst, Control, Dropped, Emission, EntityId, EntityState, EntityType, Identity, Inbox, Order,
+    Outbox, Pdu, Received, Settings, StateUpdate, Timestamp, encode, unpack,
 };
 use sparrer_interop::{Chart, Origin};
-use sparrer_world::{Entity, Event, EventKind, OutsideUpdate, Shape};
+use sparrer_world::{Entity, Event, EventKind, OutsideUpdate, Seed, Shape};
 
 fn red() -> (Identity, Chart) {
     (
@@ -93,13 +93,14 @@ fn a_loss_is_told_once_and_a_late_state_cannot_undo_it() {
 }
 
 #[test]
-fn only_hostile_entities_count_and_only_up_to_the_limit() {
+fn entities_count_only_up_to_the_limit_of_which_half_is_kept_for_hostiles() {
     let (identity, chart) = red();
     let mut inbox = Inbox::new(identity, chart);
     let heard = [2, 3, 5, 6, 0, 1, 4, 1].into_iter().zip(1..).map(|(force, number)| {
         hear(&mut inbox, Pdu::EntityState(EntityState { force, ..aircraft(number) }), 0.0, 0.0)
     });
-    assert_eq!(heard.filter_map(Result::err).collect::<Vec<_>>(), [Dropped::TooMany]);
+    let kept: Vec<bool> = heard.map(|taken| taken != Err(Dropped::TooMany)).collect();
+    assert_eq!(kept, [true, false, false, false, true, true, false, false]);
     assert_eq!(inbox.updates(0.0, |_| None).len(), 3);
     assert_eq!(
         hear(&mut inbox, Pdu::EntityState(EntityState { id: EntityId([77, 1, 1]), ..aircraft(1) }), 0.0, 0.0),
@@ -236,4 +237,32 @@ fn an_update_moves_or_destroys_a_known_entity_and_a_static_one_keeps_its_velocit
         hear(&mut Inbox::new(identity, chart), Pdu::StateUpdate(update), 0.0, 0.0),
         Err(Dropped::NoState)
     );
+}
+
+#[test]
+fn an_emission_reads_back_and_no_damage_to_it_does_harm() {
+    let beam = |number| Beam {
+        number,
+        function: Beam::TRACKING,
+        targets: vec![EntityId([77, 1, 1])],
+        ..Beam::default()
+    };
+    let radars = vec![(1, vec![beam(1), beam(2)]), (2, Vec::new())];
+    let emission = Pdu::Emission(Emission { id: aircraft(1).id, radars, ..Emission::default() });
+    let (bytes, (identity, chart)) = (encode(&emission, 7, 1, Timestamp(0)), red());
+    assert_eq!(unpack(&bytes, Some(1)).next().unwrap().unwrap().pdu, emission);
+    let mut inbox = Inbox::new(identity, chart);
+    hear(&mut inbox, Pdu::EntityState(aircraft(1)), 0.0, 0.0).unwrap();
+    let mut refused = 0;
+    for case in 0..5000 {
+        let draw = |purpose, most: usize| (Seed(case).derive(purpose).fraction() * most as f64) as usize;
+        let mut damaged = bytes.clone();
+        damaged[draw("place", bytes.len())] = draw("byte", 256) as u8;
+        damaged.truncate(draw("length", 4 * bytes.len()));
+        for read in unpack(&damaged, Some(1)) {
+            refused += usize::from(read.map(|received| inbox.take(received, 0.0).is_ok()).ok() != Some(true));
+        }
+        assert!(inbox.updates(0.0, |_| None).len() <= 2);
+    }
+    assert!((500..4500).contains(&refused), "{refused}");
 }

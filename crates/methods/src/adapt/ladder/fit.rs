@@ -167,7 +167,8 @@ mod tests {
             },
         );
         let (tallies, mut found) = (tallies.collect_vec(), Ratings::new(2));
-        found.fit(&mut scale, &tallies, &[1.0; 2]);
+        // Once for each round of rating.
+        (0..4).for_each(|_| found.fit(&mut scale, &tallies, &[1.0; 2]));
         for (style, handicap) in itertools::iproduct!(0..2, handicaps()) {
             let [found, truth] =
                 [&found, &truth].map(|it| it.of_variant(style, handicap) - it.of_stand_in(0.5));
