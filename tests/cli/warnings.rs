@@ -85,7 +85,7 @@ fn habits_from_other_languages_get_help_that_leads_somewhere() {
         desk.write("b.spar", format!("role fighter\n{line}"));
         assert_says(&desk.error("check b.spar"), help);
     }
-    desk.write("s.toml", "world = \"air\"\ntitle = \"Lesson one\"");
+    desk.write("s.toml", "world = \"air\"\ncourse = \"Lesson one\"");
     assert!(!desk.error("run s.toml")["help"].as_str().unwrap().contains("did you mean"));
 }
 

@@ -307,7 +307,7 @@ impl Insights for AirScenario {
             false => ("The side that loses the smaller share of its strength wins.", Vec::new()),
         };
         let neutrals = [side, 1 - side].map(|side| of(side, "neutrals_destroyed"));
-        let reason = if neutrals[0] > neutrals[1] || neutrals[0] < neutrals[1] {
+        let reason = if (neutrals[0] - neutrals[1]).abs() > 0.0 {
             "A side that destroys a neutral loses."
         } else {
             reason

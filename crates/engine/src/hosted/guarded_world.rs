@@ -168,6 +168,10 @@ impl World for Guarded {
         self.world.get_mut().iter_mut().for_each(|world| world.admit(incoming));
     }
 
+    fn bring_in(&mut self, group: usize) {
+        self.world.get_mut().iter_mut().for_each(|world| world.bring_in(group));
+    }
+
     fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {
         self.peek(|world| world.team(seat))?
     }

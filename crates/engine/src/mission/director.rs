@@ -41,14 +41,9 @@ impl Directed {
         let mut directed = Directed { world, plot: plot.clone(), progress };
         (0..plot.groups.len())
             .filter(|group| plot.triggers[*group].is_none())
-            .for_each(|group| directed.admit_group(group));
+            .for_each(|group| directed.bring_in(group));
         directed.pull_triggers(false)?;
         Ok(Box::new(directed))
-    }
-
-    fn admit_group(&mut self, group: usize) {
-        self.progress.has_appeared[group] = true;
-        self.world.bring_in(group);
     }
 
     /// The world's own, and then the groups'.
@@ -91,7 +86,7 @@ impl Directed {
             );
             let holds = trigger.value(&values) != 0.0;
             if holds {
-                self.admit_group(group);
+                self.bring_in(group);
             }
             let is_due = || trigger.may_hold(&plot.prospects(&values, |seat| self.world.is_present(seat)));
             goes_on |= is_decided && is_wave && (holds || is_due());
@@ -100,7 +95,14 @@ impl Directed {
     }
 }
 
+// One that was left out would be lost to every mission.
+#[deny(clippy::missing_trait_methods)]
 impl World for Directed {
+    fn bring_in(&mut self, group: usize) {
+        self.progress.has_appeared[group] = true;
+        self.world.bring_in(group);
+    }
+
     fn step(&mut self, actions: &mut [Action]) -> Result<Phase, Failure> {
         let own = self.world.step(actions)?;
         self.progress.tick += 1;

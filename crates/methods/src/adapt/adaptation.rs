@@ -13,7 +13,7 @@ use sparrer_world::{Seed, Starts};
 use std::path::PathBuf;
 
 enum Method {
-    Rules(Scripting),
+    Rules(Box<Scripting>),
     Ladder(Coach),
 }
 
@@ -71,7 +71,7 @@ impl Adaptation {
             }
             Ok(match rule_base {
                 Some(seat) => Scripting::load(setup, seat, assignment)
-                    .map(|(rules, edits)| (Method::Rules(rules), edits))?,
+                    .map(|(rules, edits)| (Method::Rules(Box::new(rules)), edits))?,
                 None => Coach::load(assignment).map(|(coach, edits)| (Method::Ladder(coach), edits))?,
             })
         })?;
