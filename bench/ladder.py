@@ -1,6 +1,6 @@
 """How well the ladder of `adapt --target` suits fresh trainees. All trainees are scripted stand-ins.
 
-python bench/ladder.py [--scenario air] [--brain ace] [--target 0.5] [--trainees 30] [STAND_IN ...]
+python bench/ladder.py [--scenario air] [--brain fighter] [--target 0.5] [--trainees 30] [STAND_IN ...]
 """
 
 import argparse
@@ -26,13 +26,13 @@ STAND_INS = {
     "ace": ("ace", "trained"),
 }
 # As in `paper-fighter`: the first improves into the second.
-IMPROVING = ["paper-fighter", "rookie-novice"]
+IMPROVING = ["paper-fighter"]
 FIRST, SETTLED, ENCOUNTERS = 15, 10, 25
 
 parser = argparse.ArgumentParser()
 parser.add_argument("stand_ins", nargs="*", default=[*STAND_INS, *IMPROVING])
 parser.add_argument("--scenario", default="air")
-parser.add_argument("--brain", default="ace")
+parser.add_argument("--brain", default="fighter")
 parser.add_argument("--target", type=float, default=0.5)
 parser.add_argument("--trainees", type=int, default=30)
 parser.add_argument("--opponents", type=int, default=25, help="so many of the chosen ones are measured")
