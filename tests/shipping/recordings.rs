@@ -89,7 +89,7 @@ fn why_tells_what_a_model_foresaw_in_a_game() {
     let (mut agent, mut recorder) = (Agent::new(&brain, 1, 0, "red").unwrap(), Recorder::new());
     let (sensors, contact) = (vec![1.0; brain.names(Named::Sensors).len()], &brain.checked().role.lists[0]);
     let item = vec![1.0; brain.checked().role.kinds[usize::from(contact.1)].width()];
-    let senses = [sensors, vec![1.0], item, vec![0.0, 0.0]].concat();
+    let senses = [sensors, vec![1.0], item, vec![0.0; brain.checked().role.lists.len() - 1]].concat();
     agent.set_tracing(true);
     assert_ne!(agent.imagine(1, None, &senses).unwrap().len(), 0);
     agent.update(&senses).and_then(|()| recorder.add(&agent)).and_then(|()| recorder.end_frame(0.0)).unwrap();
