@@ -205,3 +205,40 @@ fn each_lesson_keeps_the_contract_and_ends_with_a_verdict() {
     }
     desk.ok("check lesson-5 --world");
 }
+
+#[test]
+fn running_away_wins_no_lesson() {
+    let desk = Desk::new();
+    desk.write("away.spar", "role fighter\ndo fly(270 deg, 500 kt)");
+    for lesson in 1..=5 {
+        assert_eq!(
+            metric(&desk.ok(&format!("run lesson-{lesson} --brain blue=away.spar")), "blue.won"),
+            0.0,
+            "{lesson}"
+        );
+    }
+}
+
+#[test]
+fn a_wave_that_waits_for_a_neutral_holds_the_fight_open_only_if_that_can_come() {
+    let desk = Desk::new();
+    let with = |jet: &str, wave: &str| {
+        run(
+            &desk,
+            &format!(
+                "{WAVE}appears = \"{wave}\"\n[groups.jet]\nside = \"neutral\"\nappears = \"{jet}\"\nspeed_kt = 700\nroute_nm = [[0, 0]]"
+            ),
+        )
+    };
+    assert!(metric(&with("pair.losses >= 1", "jet.appeared == 1"), "duration_s") < 200.0);
+    assert_eq!(metric(&with("time > 4 min", "jet.appeared == 1"), "wave.appeared"), 1.0);
+    assert_eq!(metric(&with("true", "jet.arrived == 1"), "wave.appeared"), 1.0);
+}
+
+#[test]
+fn an_ends_winner_comes_before_a_measure_in_the_debrief() {
+    let desk = Desk::new();
+    let end = "[ends.slow]\nwhen = \"time > 5 s\"\nverdict = \"Too slow.\"\nwinner = \"red\"\n";
+    run(&desk, &format!("{end}[blue]\nmeasure = \"blue.losses == 0\"\n"));
+    assert_eq!(desk.ok("debrief m.jsonl")["verdict"]["title"], "Your side lost");
+}

@@ -29,7 +29,7 @@ pub struct Group {
     /// Its pilots' skill, seat by seat; the last stands for the rest. If left out, its side's
     #[schemars(length(min = 1, max = 500))]
     pub skill: Option<Vec<Level>>,
-    /// Where it starts, as [east, north]. If left out, where its side does, or for neutrals where the route begins
+    /// Where it starts, as [east, north]. If left out, where its side does, or for neutrals where a route of several places begins
     pub start_nm: Option<Point>,
     /// The places that it flies to in turn. Fighters then patrol the last leg, and neutrals leave
     #[schemars(length(max = 100))]

@@ -156,7 +156,8 @@ impl Settings {
     pub(crate) fn neutral_aircraft(&self) -> impl Iterator<Item = (Aircraft, Route)> {
         self.groups_of(NEUTRAL).flat_map(|(index, group)| {
             let altitude_ft = group.altitude_ft.unwrap_or(NEUTRAL_ALTITUDE_FT.min(self.aircraft.ceiling_ft));
-            let start = group.start_nm.or(group.route_nm.first().copied()).unwrap_or(NEUTRAL_START);
+            let first_of_several = group.route_nm.first().filter(|_| group.route_nm.len() > 1);
+            let start = group.start_nm.or(first_of_several.copied()).unwrap_or(NEUTRAL_START);
             let (start, mut route) = (position(start, altitude_ft), group.route(altitude_ft, DVec3::ZERO));
             // One whose only place is its start flies straight on from there.
             route.drain(..route.iter().take_while(|place| ground_range(**place - start) <= NM).count());

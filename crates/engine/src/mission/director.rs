@@ -88,7 +88,11 @@ impl Directed {
             if holds {
                 self.bring_in(group);
             }
-            let is_due = || trigger.may_hold(&plot.prospects(&values, |seat| self.world.is_present(seat)));
+            let is_due = || {
+                trigger.may_hold(
+                    &plot.prospects(&values, &self.progress.has_appeared, |seat| self.world.is_present(seat)),
+                )
+            };
             goes_on |= is_decided && is_wave && (holds || is_due());
         }
         Ok(goes_on)

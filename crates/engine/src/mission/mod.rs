@@ -25,6 +25,8 @@ pub struct Mission {
     pub trainee: Option<Range<usize>>,
     /// Each with the place of its end's metric.
     verdicts: Vec<(usize, String)>,
+    /// The places of those ends that name a winner.
+    deciding: Vec<usize>,
 }
 
 impl Mission {
@@ -34,6 +36,11 @@ impl Mission {
             .iter()
             .find(|(place, _)| metrics.get(*place) == Some(&1.0))
             .map(|(_, verdict)| verdict.as_str())
+    }
+
+    /// Whether it came to an end that names a winner.
+    pub fn is_decided(&self, metrics: &[f64]) -> bool {
+        self.deciding.iter().any(|place| metrics.get(*place) == Some(&1.0))
     }
 
     /// The first seat of the trainee; or else of the second side, since the first is the one whose brain is worked on.

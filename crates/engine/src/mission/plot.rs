@@ -137,16 +137,31 @@ impl Plot {
         )
     }
 
-    /// What the values can yet become once nobody fights any more: only the time, and what comes with it to those who are left.
-    pub fn prospects(&self, values: &[f64], is_present: impl Fn(usize) -> bool) -> Vec<[f64; 2]> {
-        let of_metrics = self.metrics.iter().zip(&values[FIRST_NAMES.len()..]).map(|(metric, value)| {
-            let can_rise =
-                metric.is_timed && self.seats_of(metric).is_none_or(|mut seats| seats.any(&is_present));
-            [*value, if can_rise { metric.bounds.high.min(FAR) } else { *value }]
-        });
-        [[values[0], self.time_at(self.tick_limit.saturating_sub(1))], [1.0; 2]]
-            .into_iter()
-            .chain(of_metrics)
-            .collect()
+    /// What the values can yet become once nobody fights any more: only the time, and what comes with it to those who are left
+    /// or may still come.
+    pub fn prospects(
+        &self,
+        values: &[f64],
+        has_appeared: &[bool],
+        is_present: impl Fn(usize) -> bool,
+    ) -> Vec<[f64; 2]> {
+        let mut may_be_there = has_appeared.to_vec();
+        loop {
+            let of_metrics = self.metrics.iter().zip(&values[FIRST_NAMES.len()..]).map(|(metric, value)| {
+                let is_left = match self.seats_of(metric) {
+                    Some(mut seats) => seats.any(&is_present),
+                    None => self.group_of(metric).is_none_or(|group| may_be_there[group]),
+                };
+                [*value, if metric.is_timed && is_left { metric.bounds.high.min(FAR) } else { *value }]
+            });
+            let time = [values[0], self.time_at(self.tick_limit.saturating_sub(1))];
+            let ends: Vec<[f64; 2]> = [time, [1.0; 2]].into_iter().chain(of_metrics).collect();
+            let may_come =
+                |group: &usize| self.triggers[*group].as_ref().is_some_and(|it| it.may_hold(&ends));
+            match (0..self.groups.len()).filter(|group| !may_be_there[*group]).find(may_come) {
+                Some(group) => may_be_there[group] = true,
+                None => return ends,
+            }
+        }
     }
 }

@@ -149,7 +149,7 @@ pub(crate) fn stage(
     let [title, briefing, wanted] = TEXTS.map(|(key, most)| text(written, key, most));
     let trainee = wanted?.map(|name| trainee(written, &name, world)).transpose()?;
     let (mut mission, ends) = (
-        Mission { title: title?, briefing: briefing?, trainee, verdicts: Vec::new() },
+        Mission { title: title?, briefing: briefing?, trainee, ..Mission::default() },
         names_in(written, ENDS)?,
     );
     if world.groups.is_empty() && ends.is_empty() {
@@ -174,6 +174,7 @@ pub(crate) fn stage(
             return Err(written.error(&metric.name, "a group has a metric of this name"));
         }
         mission.verdicts.push((world.own_metrics.len(), verdict));
+        mission.deciding.extend((!end.results.is_empty()).then_some(world.own_metrics.len()));
         world.own_metrics.push(metric);
         plot.ends.push(end);
     }

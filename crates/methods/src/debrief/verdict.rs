@@ -1,5 +1,5 @@
 //! How a game ended for the player's side. Where the scenario gives that side a measure, the measure decides.
-//! Where a mission came to one of its ends, that gives the words.
+//! Where a mission came to one of its ends, that gives the words, and its winner comes before any measure.
 
 use sparrer_engine::rules::{BREACHES, SUCCESS};
 
@@ -33,6 +33,7 @@ fn by_metrics(setup: &Setup, side: usize, values: &[f64], ended_early: bool) -> 
         _ if ended_early => {
             ("Ended early".into(), "It was not played to its end, so it has no winner.".into())
         }
+        _ if setup.mission.is_decided(values) => return told,
         Some((text, place)) if setup.metrics()[place].bounds == Bounds::SHARE => {
             let (title, verb) =
                 if values[place] == 1.0 { ("succeeded", "met") } else { ("failed", "not met") };

@@ -1,5 +1,6 @@
 //! The calls of the mission editor. The page holds a scenario's text, and each change to it is made here, so that its comments stay.
 
+mod comments;
 mod plan;
 mod rewrite;
 

@@ -1,5 +1,6 @@
 //! Changes a mission's text key by key. All else in it stays as it was typed.
 
+use super::comments::{push_item, remove_item, remove_key};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use sparrer_files::{Error, Result};
@@ -30,16 +31,31 @@ fn value_of(json: &Json) -> Option<Value> {
     })
 }
 
+fn number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn is_same(one: &Value, other: &Value) -> bool {
+    match (one.as_array(), other.as_array()) {
+        (Some(one), Some(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
+        }
+        _ => (number(one), one.as_str(), one.as_bool()) == (number(other), other.as_str(), other.as_bool()),
+    }
+}
+
 /// A list is changed item by item, since each may have a comment. A number that is the same keeps its spelling.
 fn assign(old: &mut Value, new: Value) {
-    let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
     match (old, new) {
         (Value::Array(old), Value::Array(new)) => {
-            (new.len()..old.len()).rev().for_each(|index| drop(old.remove(index)));
+            while old.len() > new.len() {
+                let kept = old.iter().zip(&new).take_while(|(own, item)| is_same(own, item)).count();
+                remove_item(old, kept);
+            }
             for (index, item) in new.into_iter().enumerate() {
                 match old.get_mut(index) {
                     Some(own) => assign(own, item),
-                    None => old.push(item),
+                    None => push_item(old, item),
                 }
             }
         }
@@ -124,7 +140,7 @@ impl Change {
             (Some(new), ..) => rename(table, name, new)?,
             (None, Some(new), Some(old)) => assign(old, new),
             (None, Some(new), None) => drop(table.insert(name, Item::Value(new))),
-            (None, None, _) => drop(table.remove(name)),
+            (None, None, _) => remove_key(table, name),
         }
         self.rename
             .iter()
@@ -164,6 +180,21 @@ mod tests {
             renamed,
             expected.replace("'a.losses > 0 or aa.losses > 0'", "\"lead.losses > 0 or aa.losses > 0\"")
         );
+    }
+
+    #[test]
+    fn a_comment_stays_with_its_place_and_outlives_a_cleared_key() {
+        let route = "r = [\n  [1, 1], # one\n  # uphill\n  [2, 2], # two\n  [3, 3], # three\n]\n";
+        let with = |places: Json| after(route, json!({ "path": ["r"], "value": places }));
+        assert_eq!(with(json!([[2, 2], [3, 3]])), route.replace("  [1, 1], # one\n", ""));
+        assert_eq!(with(json!([[1, 1], [2, 2]])), route.replace("  [3, 3], # three\n", ""));
+        assert_eq!(
+            with(json!([[1, 1], [2, 2], [3, 3], [4, 4]])),
+            route.replace("three\n", "three\n  [4, 4],\n")
+        );
+        let cleared = |text: &str| after(text, json!({ "path": ["a"], "value": null }));
+        assert_eq!(cleared("b = 1 # own\n# above\na = 2 # beside\n"), "b = 1 # own\n# above\n# beside\n");
+        assert_eq!(cleared("# above\na = 2 # beside\nb = 1\n"), "# above\n# beside\nb = 1\n");
     }
 
     proptest! {

@@ -183,7 +183,7 @@ impl Coach {
             .rung_of(setup, ground.side)
             .ok_or_else(|| Error::new("this opponent is not on the ladder"))?;
         let opponent =
-            ladder.describe(rung, ground.side_name(), belief.expected(&ladder.scale, ladder.rating(rung)));
+            ladder.describe(rung, (setup, ground.side), belief.expected(&ladder.scale, ladder.rating(rung)));
         let grade = ladder.scale.grade(margin_of(setup, ground.side)(won, &played.outcome.metrics));
         belief.learn(&ladder.scale, ladder.rating(rung), grade);
         let [low, level, high] = [0.1, 0.5, 0.9].map(|share| ladder.level(belief.quantile(share)).round());
