@@ -66,17 +66,28 @@ def test_a_teacher_of_controls_is_copied_though_they_reach_their_limits():
     assert any("control(-6 * obs1 - 1.5 * obs2)" in text for text in texts), texts
 
 
+class Steep(gymnasium.Env):
+    """The best answer is a curve, and a miss costs only at its steep end."""
+
+    observation_space, action_space = gymnasium.spaces.Box(0, 1), gymnasium.spaces.Box(-5, 5)
+
+    def reset(self, seed=None, options=None):
+        super().reset(seed=seed)
+        self.left = list(self.np_random.random((11, 1), np.float32))
+        return self.left[-1], {}
+
+    def step(self, action):
+        (seen,) = self.left.pop()
+        return self.left[-1], -float(abs(action[0] - seen**6)) * (seen > 0.9), len(self.left) == 1, False, {}
+
+
 def test_a_pupil_that_is_too_small_to_copy_its_teacher_catches_up_in_play():
-    def swing(seen):
-        up, across, spin = seen
-        return np.array([-10 * across - 2 * spin if up > 0.8 else -spin * (spin * spin / 30 + up - 1.05)]).clip(-2, 2)
-
     def score(catch_up):
-        settings = {**FEW_TREES, "rounds": 2, "episodes": 4, "max_nodes": 12, "catch_up": catch_up}
-        world = lambda: gymnasium.make("Pendulum-v1", max_episode_steps=80)
-        return sparrer.imitate(teacher=swing, scenario=world, settings=settings, progress=False).held_out[0].mean
+        settings = {**FEW_TREES, "rounds": 2, "episodes": 8, "max_nodes": 5, "catch_up": catch_up}
+        found = sparrer.imitate(teacher=lambda seen: seen**6, scenario=Steep, settings=settings, progress=False)
+        return found.held_out[0].mean
 
-    assert score(20) > score(0)
+    assert score(40) > 0.7 * score(0)
 
 
 @pytest.mark.parametrize(
