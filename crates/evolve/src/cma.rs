@@ -94,6 +94,10 @@ impl Cma {
         Cma { rates, is_mirrored: true, ..usual }
     }
 
+    pub(crate) fn population(&self) -> usize {
+        self.weights.len()
+    }
+
     /// Its best guess. Under noise this is better than the best point that it has tried.
     pub fn mean(&self) -> &[f64] {
         &self.mean

@@ -20,4 +20,4 @@ pub use race::{Race, Standing, mean_of_worst};
 pub use revise::{Dials, Edit, Freedom, Observed, Reviser, Vocabulary, bare, compact, size, with_digits};
 pub use search::{Genome, Ranked, Search, genome_of};
 pub use settings::{Refusal, Settings};
-pub use sums::{Arrangement, Features, Kinds, Output, Pruning, Sums, Tuner};
+pub use sums::{Arrangement, Features, Kinds, Output, Pruning, Scout, Sums, Tuner};

@@ -49,7 +49,7 @@ fn fitted(role: &Arc<Role>, kinds: Kinds, terms: usize, teacher: impl Fn(&[f64])
     let whole = Sums::new(role, Arrangement::Sums).unwrap().filled(&features, kinds);
     let mut pruning = whole.fitted(&features, &wanted);
     while pruning.sums.terms() > terms {
-        assert!(pruning.drop_one(0.0, &mut ChaCha8Rng::seed_from_u64(0)).is_some());
+        assert!(pruning.drop_one(|| 1.0).is_some());
     }
     pruning.sums.fitted(&features, &wanted).sums.brain(&features, 3).unwrap()
 }
@@ -119,7 +119,10 @@ fn every_bred_sum_is_a_brain_and_pruning_only_shortens_it() {
         for _ in 0..150 {
             sums = sums.child(&empty.drawn(&features, 9, rng), &features, rng).widened(&features, 1, rng);
             let mut pruning = sums.pruning(&features);
-            assert!(sums.brain(&features, 2).is_some() && pruning.drop_one(1.0, rng).is_some());
+            assert!(
+                sums.brain(&features, 2).is_some()
+                    && pruning.drop_one(|| rng.random_range(0.4..2.7)).is_some()
+            );
             assert_eq!(pruning.sums.terms(), sums.terms() - 1);
             sums = pruning.sums;
         }

@@ -58,9 +58,15 @@ impl Brain {
 
     /// What it reads and what it makes of that, as in `speed_x_sum`.
     fn name_for(&self, code: &[Node], ty: Type) -> String {
-        let sensors = code.iter().filter_map(|node| match node {
-            Node::Sensor(slot) | Node::Thing(slot) => Some(self.role.sensor_at(*slot).name.replace('.', "_")),
-            _ => None,
+        let sensors = code.iter().enumerate().filter_map(|(place, node)| {
+            let (Node::Sensor(slot) | Node::Thing(slot)) = node else { return None };
+            let own = self.role.sensor_at(*slot).name.replace('.', "_");
+            Some(match code.get(place + 1) {
+                Some(&Node::Field { kind, index }) => {
+                    format!("{own}_{}", self.kinds[usize::from(kind)].fields[usize::from(index)].name)
+                }
+                _ => own,
+            })
         });
         let kind = match code[code.len() - 1] {
             _ if ty == Type::Bool => "test",
@@ -68,6 +74,7 @@ impl Brain {
             Node::Op(Op::Subtract) => "gap",
             Node::Op(Op::Multiply) => "product",
             Node::Op(Op::Divide) => "ratio",
+            Node::Op(Op::OrElse) => "if_known",
             Node::Op(op) if op != Op::Negate => op.function().name,
             _ => "part",
         };

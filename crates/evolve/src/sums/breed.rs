@@ -1,7 +1,7 @@
 //! Draws sums at random, and changes them a term at a time.
 
 use super::weights::Weights;
-use super::{Features, Kinds, Sums, Term};
+use super::{Features, Sums, Term};
 use crate::cma::normal;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
@@ -15,10 +15,6 @@ impl Sums {
             wider = wider.and(wider.new_term(features, rng).map(|term| Term { weight: 0.0, ..term }));
         }
         wider
-    }
-
-    fn and(&self, more: impl IntoIterator<Item = Term>) -> Sums {
-        self.with(self.terms.iter().copied().chain(more).collect())
     }
 
     fn new_term(&self, features: &Features, rng: &mut impl Rng) -> Option<Term> {
@@ -36,8 +32,7 @@ impl Sums {
     /// The plainest that a control can be: a heading if it is an angle, or else a constant.
     fn plainest(&self, sum: usize, features: &Features, rng: &mut impl Rng) -> Term {
         let ty = self.outputs()[sum].ty;
-        let headings = features.of(Kinds::Plain).filter(|it| ty == Type::ANGLE && features.is_heading(*it));
-        match headings.choose(rng) {
+        match features.headings().filter(|_| ty == Type::ANGLE).choose(rng) {
             Some(feature) => Term { sum, feature, weight: 1.0 },
             None => Term { sum, feature: Features::ONE, weight: normal(rng) * features.usual_size(ty) },
         }

@@ -17,7 +17,7 @@ const TOLD_BY_ANOTHER: f64 = 0.9;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kinds {
     Plain,
-    /// Their absolute values, sines and cosines, and the products of two.
+    /// Their absolute values, sines and cosines, and the gaps, turns and products of two.
     Curved,
     /// How each has changed since the last update.
     Remembered,
@@ -33,6 +33,8 @@ pub(super) enum Recipe {
     Product(usize, usize),
     /// The shortest turn from one heading to another.
     Turn(usize, usize),
+    /// How far one thing's field lies above the same of another.
+    Gap(usize, usize),
     Change(usize),
 }
 
@@ -51,6 +53,8 @@ pub(super) struct Feature {
     is_switch: bool,
     /// A sensed angle that goes all the way round, so that a share of it would jump where it wraps.
     is_heading: bool,
+    /// Half the farther end of its usual range.
+    stated_size: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -70,6 +74,7 @@ impl Feature {
             Recipe::Cos(slot) => libm::cos(known(now[slot])),
             Recipe::Product(one, other) => known(known(now[one]) * known(now[other])),
             Recipe::Turn(from, to) => angle::dist(known(now[from]), known(now[to])),
+            Recipe::Gap(from, to) => known(now[to]) - known(now[from]),
             Recipe::Change(slot) => {
                 observed.earlier.get(row).map_or(0.0, |then| known(now[slot] - then[slot]))
             }
@@ -79,7 +84,18 @@ impl Feature {
         let mean = values.iter().sum::<f64>() / count;
         let spread = (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
         let is_switch = values.iter().all(|value| *value == 0.0 || *value == 1.0);
-        Feature { recipe, text, ty, values, mean, spread, scale, is_switch, is_heading: false }
+        Feature {
+            recipe,
+            text,
+            ty,
+            values,
+            mean,
+            spread,
+            scale,
+            is_switch,
+            is_heading: false,
+            stated_size: None,
+        }
     }
 
     /// More than rounding does, and within what a weight can make up for.
@@ -122,7 +138,10 @@ impl Features {
             let ends = seen.values.iter().copied().chain(range.into_iter().flatten());
             let [least, most] = [f64::min, f64::max].map(|pick| ends.clone().fold(f64::NAN, pick));
             let is_heading = ty == Type::ANGLE && most - least > NEARLY_A_TURN;
-            Some((slot, Feature { is_heading, ..seen })).filter(|(_, it)| is_taken && it.varies())
+            let stated_size =
+                range.map(|[low, high]| low.abs().max(high.abs()) / 2.0).filter(|it| it.is_normal());
+            Some((slot, Feature { is_heading, stated_size, ..seen }))
+                .filter(|(_, it)| is_taken && it.varies())
         };
         let plain: Vec<(usize, Feature)> = role.columns().into_iter().filter_map(plain).collect();
         let amounts: Vec<&(usize, Feature)> = plain.iter().filter(|(_, it)| it.ty != Type::Bool).collect();
@@ -141,6 +160,13 @@ impl Features {
             let later = || amounts[place + 1..].iter().copied();
             for (to, other) in later().filter(|(_, other)| own.is_heading && other.is_heading) {
                 curved.push(new(Recipe::Turn(*slot, *to), format!("dist({text}, {})", other.text), *ty));
+            }
+            let field = |text: &str| text.rsplit_once('.').map(|(_, field)| field.to_owned());
+            let is_alike = |other: &Feature| {
+                other.ty == *ty && field(text).is_some() && field(text) == field(&other.text)
+            };
+            for (to, other) in later().filter(|(_, other)| !own.is_heading && is_alike(other)) {
+                curved.push(new(Recipe::Gap(*slot, *to), format!("({} - {text})", other.text), *ty));
             }
             let has_products = amounts.len() <= MOST_FACTORS && !own.is_heading;
             for (other_slot, other) in later().filter(|(_, other)| has_products && !other.is_heading) {
@@ -187,7 +213,13 @@ impl Features {
             let new = Feature::new(old.recipe, old.text.clone(), old.ty, old.scale, observed);
             let spread =
                 if old.recipe == Recipe::One { 1.0 } else { new.spread.clamp(0.02 * old.spread, 1e12) };
-            Feature { spread, is_switch: old.is_switch, is_heading: old.is_heading, ..new }
+            Feature {
+                spread,
+                is_switch: old.is_switch,
+                is_heading: old.is_heading,
+                stated_size: old.stated_size,
+                ..new
+            }
         };
         Features { role: self.role.clone(), all: self.all.iter().map(again).collect() }
     }
@@ -199,6 +231,10 @@ impl Features {
 
     pub(super) fn of(&self, kinds: Kinds) -> impl Iterator<Item = usize> {
         (0..self.all.len()).filter(move |feature| self.all[*feature].is(kinds))
+    }
+
+    pub(super) fn headings(&self) -> impl Iterator<Item = usize> {
+        self.of(Kinds::Plain).filter(|feature| self.is_heading(*feature))
     }
 
     /// Two in three are plain, and none is a heading.
@@ -236,12 +272,13 @@ impl Features {
         if feature == Self::ONE { 1.0 } else { libm::hypot(self.all[feature].mean, self.spread(feature)) }
     }
 
-    /// Of a value of this type. That of a quantity with a unit is taken from a sensor.
+    /// Of a value of this type. That of a quantity with a unit is taken from a sensor: from its usual range, if the role gives one.
     pub(super) fn usual_size(&self, ty: Type) -> f64 {
         if matches!(ty, Type::Bool | Type::NUMBER | Type::ANGLE) {
             return 1.0;
         }
         let unit = self.role.usual_unit(ty).map_or(1.0, |unit| self.role.units[usize::from(unit)].scale);
-        self.all.iter().position(|feature| feature.ty == ty).map_or(unit, |feature| self.size(feature))
+        let first = self.all.iter().position(|feature| feature.ty == ty);
+        first.map_or(unit, |feature| self.all[feature].stated_size.unwrap_or_else(|| self.size(feature)))
     }
 }

@@ -3,7 +3,6 @@
 
 use super::{Features, Sums, Term};
 use nalgebra::DMatrix;
-use rand::{Rng, RngExt};
 use sparrer_lang::Type;
 
 /// It keeps the weights finite where a teacher never errs.
@@ -192,14 +191,16 @@ fn inverse(hessian: DMatrix<f64>) -> DMatrix<f64> {
 }
 
 impl Pruning<'_> {
-    /// With some `chance`, a term that matters a little more may go instead. Gives its place, unless none is left.
-    pub fn drop_one(&mut self, chance: f64, rng: &mut impl Rng) -> Option<usize> {
+    /// Each term's harm is multiplied by its `luck`. Gives its place, unless none is left.
+    pub fn drop_one(&mut self, mut luck: impl FnMut() -> f64) -> Option<usize> {
         let (units, terms) = (self.sums.units(self.features), &mut self.sums.terms);
         let harms = terms.iter().zip(&units).enumerate().map(|(place, (term, unit))| {
             // A constant is half as much to read.
             let nodes = if term.feature == Features::ONE { 1.0 } else { 2.0 };
-            let luck = libm::exp(chance * rng.random_range(-1.0..1.0));
-            (luck * (term.weight / unit) * (term.weight / unit) / self.inverse[(place, place)] / nodes, place)
+            (
+                luck() * (term.weight / unit) * (term.weight / unit) / self.inverse[(place, place)] / nodes,
+                place,
+            )
         });
         let (_, gone) = harms.min_by(|one, other| one.0.total_cmp(&other.0))?;
         let (column, weight) = (self.inverse.column(gone).clone_owned(), terms[gone].weight / units[gone]);

@@ -1,9 +1,11 @@
 //! Brains whose every value is a weighted sum of a few senses. They can be tuned, pruned and fitted as vectors, and are then written as text.
 
+mod anchors;
 mod breed;
 mod features;
 mod fit;
 mod layout;
+mod scout;
 mod tuner;
 mod weights;
 mod write;
@@ -11,6 +13,7 @@ mod write;
 pub use features::{Features, Kinds};
 pub use fit::Pruning;
 pub use layout::{Arrangement, Output};
+pub use scout::Scout;
 pub use tuner::Tuner;
 
 use layout::Layout;
@@ -58,16 +61,40 @@ impl Sums {
         Sums { layout: self.layout.clone(), terms }
     }
 
+    /// A term that it has already keeps its weight.
+    fn and(&self, more: impl IntoIterator<Item = Term>) -> Sums {
+        self.with(self.terms.iter().copied().chain(more).collect())
+    }
+
     /// With no term in this sum.
     pub fn without(&self, sum: usize) -> Sums {
         self.with(self.terms.iter().filter(|term| term.sum != sum).copied().collect())
+    }
+
+    /// If this sum is a control's constant and no more: with each round value between a tenth of that and itself, the least first.
+    pub fn with_lesser_constant(&self, sum: usize) -> Vec<Sums> {
+        const ROUND: [f64; 8] = [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0];
+        let (role, ty) = (&self.layout.role, self.outputs()[sum].ty);
+        let is_alone = self.terms.iter().filter(|term| term.sum == sum).count() == 1;
+        let is_amount = is_alone && self.has_amounts() && !matches!(ty, Type::Bool | Type::ANGLE);
+        let (Some(place), Some(unit)) = (self.constant_of(sum).filter(|_| is_amount), role.usual_unit(ty))
+        else {
+            return Vec::new();
+        };
+        let (own, scale) = (self.terms[place], role.units[usize::from(unit)].scale);
+        let decade = scale * libm::exp10(libm::log10(own.weight.abs() / scale).floor());
+        let sizes = [0.1, 1.0].into_iter().flat_map(|share| ROUND.map(|round| share * round * decade));
+        let lesser = sizes.filter(|size| (own.weight.abs() / 10.0..own.weight.abs()).contains(size));
+        lesser
+            .map(|size| self.without(sum).and([Term { weight: size.copysign(own.weight), ..own }]))
+            .collect()
     }
 
     /// Each sum has each feature of these kinds. The new ones weigh nothing.
     pub fn filled(&self, features: &Features, kinds: Kinds) -> Sums {
         let new = (0..self.outputs().len())
             .flat_map(|sum| features.of(kinds).map(move |feature| Term { sum, feature, weight: 0.0 }));
-        self.with(self.terms.iter().copied().chain(new).collect())
+        self.and(new)
     }
 
     /// An angle may be reckoned from a heading, whose weight is then 1 and stays so.

@@ -1,14 +1,18 @@
 //! CMA-ES on the weights of sums. It can lose a term as it goes, and keeps what it has learned of the others.
 
+use super::anchors::Anchors;
 use super::weights::Weights;
 use super::{Features, Sums};
 use crate::Cma;
 use rand::Rng;
 
+/// What a control's weights lose in each generation. Once it is at its limits, play hardly tells their size, and they would drift up until it is brittle.
+const DECAY: f64 = 0.03;
+
 pub struct Tuner {
     weights: Weights,
     cma: Cma,
-    population: usize,
+    anchors: Anchors,
     /// Since it last lost a term.
     means: Vec<Vec<f64>>,
 }
@@ -22,29 +26,36 @@ impl Tuner {
     /// The sums need a term. `step` is a share of how far a term moves its sum.
     pub fn new(sums: &Sums, features: &Features, step: f64, pairs: usize) -> Tuner {
         let (cma, means) = (cma_for(sums, step, pairs), vec![vec![0.0; sums.terms()]]);
-        Tuner { weights: Weights::of(sums, features), cma, population: 2 * pairs, means }
+        Tuner { weights: Weights::of(sums, features), cma, anchors: Anchors::of(sums, features), means }
     }
 
     pub fn population(&self) -> usize {
-        self.population
+        self.cma.population()
     }
 
     /// Each two lie opposite each other. They keep some way from the mean, so that they feel the slope under the noise and
     /// across a choice's plateaus. That way is longest at a `boldness` of 1, and none at 0.
     pub fn ask(&mut self, boldness: f64, rng: &mut impl Rng) -> Vec<Sums> {
-        let share = if self.weights.origin.has_amounts() { 0.15 } else { 0.45 };
+        let share = if self.weights.origin.has_amounts() { 0.12 } else { 0.45 };
         self.cma.spread_at_least(boldness * share * self.weights.usual_at(self.cma.mean()));
-        self.cma.ask(rng).iter().map(|point| self.weights.at(point)).collect()
+        let mut generation: Vec<Sums> =
+            self.cma.ask(rng).iter().map(|point| self.weights.at(point)).collect();
+        self.anchors.draw(&mut generation, boldness, rng);
+        generation
     }
 
     /// Takes the places of those that were asked for, from the best to the worst.
     pub fn tell(&mut self, order: &[usize]) {
         self.cma.tell(order);
+        self.anchors.tell(order);
+        if self.weights.origin.has_amounts() {
+            self.weights.shrink(self.cma.mean(), DECAY);
+        }
         self.means.push(self.cma.mean().into());
     }
 
     pub fn latest(&self) -> Sums {
-        self.weights.at(self.cma.mean())
+        self.anchors.on(&self.weights.at(self.cma.mean()))
     }
 
     /// Each mean is fitted to its own few starts, and the mean of the late ones evens that out.
@@ -52,17 +63,18 @@ impl Tuner {
         const MOST: usize = 10;
         let late = &self.means[self.means.len() - self.means.len().div_ceil(2).min(MOST)..];
         let along = |axis| late.iter().map(|mean: &Vec<f64>| mean[axis]).sum::<f64>() / late.len() as f64;
-        self.weights.at(&(0..late[0].len()).map(along).collect::<Vec<_>>())
+        self.anchors.on(&self.weights.at(&(0..late[0].len()).map(along).collect::<Vec<_>>()))
     }
 
     /// The one that the others can best make up for. False if it is the last.
-    pub fn drop_term(&mut self, features: &Features, rng: &mut impl Rng) -> bool {
-        let mut pruning = self.latest().pruning(features);
-        let Some(gone) = pruning.drop_one(0.0, rng).filter(|_| pruning.sums.terms() > 0) else {
+    pub fn drop_term(&mut self, features: &Features) -> bool {
+        let mut pruning = self.weights.at(self.cma.mean()).pruning(features);
+        let Some(gone) = pruning.drop_one(|| 1.0).filter(|_| pruning.sums.terms() > 0) else {
             return false;
         };
         self.means = vec![vec![0.0; pruning.sums.terms()]];
-        let wider = std::mem::replace(&mut self.cma, cma_for(&pruning.sums, 1.0, self.population / 2));
+        let narrower = cma_for(&pruning.sums, 1.0, self.population() / 2);
+        let wider = std::mem::replace(&mut self.cma, narrower);
         self.cma.learn_from(&wider, gone);
         self.weights.origin = pruning.sums;
         self.weights.axes.remove(gone);

@@ -37,6 +37,22 @@ impl Weights {
         Weights { origin: sums.clone(), axes: sums.terms.iter().map(axis).collect() }
     }
 
+    /// A term that the sums lack, one such step from 0, and what its sum's constant then gets.
+    pub fn of_new_term(
+        sums: &Sums,
+        features: &Features,
+        (sum, feature): (usize, usize),
+        step: f64,
+    ) -> [Term; 2] {
+        let usual = features.usual_size(sums.outputs()[sum].ty);
+        let own = sums.sway(features, sum).unwrap_or(usual);
+        // A control that is best near 0 would hardly be moved.
+        let sway = if sums.has_amounts() { own.max(usual / 2.0) } else { own };
+        let centre = sums.constant_of(sum).map_or(0.0, |_| features.centre(feature));
+        let weight = step * sway / features.reach(feature, centre);
+        [Term { sum, feature, weight }, Term { sum, feature: Features::ONE, weight: -weight * centre }]
+    }
+
     pub fn at(&self, point: &[f64]) -> Sums {
         let mut moved = self.origin.clone();
         for (at, (offset, Axis { step, centre })) in point.iter().zip(&self.axes).enumerate() {
@@ -46,6 +62,15 @@ impl Weights {
             }
         }
         moved
+    }
+
+    /// Moves the origin so that, at this point, the weight of each sense loses this share.
+    pub fn shrink(&mut self, point: &[f64], share: f64) {
+        let back = self.origin.terms.iter().zip(&self.axes).zip(point).map(|((term, axis), offset)| {
+            let is_free = term.feature != Features::ONE && axis.step > 0.0;
+            if is_free { -share * (term.weight / axis.step + offset) } else { 0.0 }
+        });
+        self.origin = self.at(&back.collect::<Vec<_>>());
     }
 
     /// How far a usual weight of a sense lies from 0 there, in its steps.

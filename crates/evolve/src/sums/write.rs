@@ -4,7 +4,7 @@ use super::features::Recipe;
 use super::layout::PLACE;
 use super::{Features, Sums, Term};
 use rand::{Rng, RngExt};
-use sparrer_lang::{Brain, Type, formatted};
+use sparrer_lang::{Brain, Type, angle, formatted};
 
 /// A longer sum goes on several lines.
 const LONGEST_SUM: usize = 84;
@@ -123,6 +123,12 @@ impl Writer<'_> {
 
     /// It begins with its heading or else with a term that is added, if it has one, and ends with its constant.
     fn sum(&self, mut terms: Vec<Term>, ty: Type) -> String {
+        if ty == Type::ANGLE
+            && terms.iter().any(|term| term.weight == 1.0 && self.features.is_heading(term.feature))
+        {
+            let turns = terms.iter_mut().filter(|term| term.feature == Features::ONE);
+            turns.for_each(|term| term.weight = angle::dist(0.0, term.weight));
+        }
         terms.sort_by_key(|term| (term.feature == Features::ONE, !self.features.is_heading(term.feature)));
         let Some(first) = terms.iter().position(|term| term.weight > 0.0).or(terms.first().map(|_| 0)) else {
             return self.amount(0.0, ty);

@@ -72,6 +72,10 @@ impl Growth<'_> {
             Shape::Products => (Arrangement::Sums, Kinds::Curved, 2),
             Shape::Rules => (Arrangement::Rules, Kinds::Plain, 1),
             Shape::Memory => (Arrangement::Sums, Kinds::Remembered, 4),
+            Shape::Headings => {
+                let constants = Sums::new(role, Arrangement::Sums)?.of_constants(&self.features)?;
+                return self.of_sums(constants, shape).map(|first| self.tuned(first, FIRST_STEP));
+            }
             Shape::Sparse => {
                 let empty = Sums::new(role, Arrangement::Sums)?;
                 let drawn = (0..count).map(|_| empty.drawn(&self.features, most_terms, rng));

@@ -6,6 +6,7 @@ mod heats;
 mod lines;
 mod polish;
 mod refine;
+mod scouting;
 mod settings;
 mod tuning;
 

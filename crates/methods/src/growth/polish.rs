@@ -25,7 +25,7 @@ impl Growth<'_> {
         // A search that has ended early can test more.
         let plenty = if self.share() < 0.6 { 2.0 } else { 1.0 };
         self.cut_down(plenty * CUTTING)?;
-        let leader = self.leader.0.clone();
+        let leader = self.within_limits(self.leader.0.clone())?;
         let is_written = self.ground.has_open_goals;
         let exact = (leader.sums.is_none() && !is_written)
             .then(|| compact(&without_holes(&leader.brain)?.simplified()))
@@ -66,6 +66,29 @@ impl Growth<'_> {
             return Ok(());
         };
         self.contest(shorter, 1.5 * share).map(drop)
+    }
+
+    /// A control that is fixed beyond its limit gets the least round value that plays just the same.
+    fn within_limits(&mut self, mut leader: Candidate) -> Result<Candidate> {
+        const STARTS: usize = 2;
+        for sum in 0..leader.sums.as_ref().map_or(0, |sums| sums.outputs().len()) {
+            let lesser = leader.sums.iter().flat_map(|sums| sums.with_lesser_constant(sum));
+            let mut forms = lesser.filter_map(|sums| self.of_sums(sums, leader.shape)).collect_vec();
+            if forms.is_empty() || !self.affords(STARTS * (forms.len() + 1)) {
+                continue;
+            }
+            forms.push(leader);
+            let brains: Brains = forms.iter().map(|it| it.brain.clone()).collect();
+            let starts = (self.next_seed(), Starts::Validation, &[STARTS][..]);
+            let mut placed = self.revision.races.run(&brains, self.ground.arenas[1], starts, 1.0, 0)?;
+            placed.sort_by_key(|placed| placed.entrant);
+            let own = placed[placed.len() - 1].behaviour;
+            // Where the least does as well, the control had no part in those starts.
+            let has_part = placed[0].behaviour != own;
+            let alike = placed.iter().rev().take_while(|it| it.behaviour == own).count();
+            leader = forms.swap_remove(forms.len() - if has_part { alike } else { 1 });
+        }
+        Ok(leader)
     }
 
     /// The first that does about as well as the last, on the same starts.

@@ -4,12 +4,13 @@ use super::lines::Line;
 use super::{Candidate, Growth};
 use crate::revision::{Survey, Tuning};
 use itertools::Itertools;
-use sparrer_evolve::Cma;
+use sparrer_evolve::{Cma, Kinds};
 use sparrer_files::Result;
-use sparrer_world::Stream;
 
-/// The first step of CMA-ES in each turn. A brain that plays well bears only small ones.
-const STEPS: [f64; 2] = [0.25, 0.17];
+/// For each turn, the first step of CMA-ES, and the kinds of terms that sums may gain. A brain that plays well bears only small steps.
+const TURNS: [(f64, Kinds); 2] = [(0.25, Kinds::Plain), (0.17, Kinds::Curved)];
+/// The most of the budget that goes to trying other headings.
+const ANGLES: f64 = 0.15;
 /// The share of the budget that is spent when the last turn ends.
 const END: f64 = 0.86;
 /// Of a turn, for the contest that ends it.
@@ -20,17 +21,17 @@ const GENERATIONS: usize = 18;
 impl Growth<'_> {
     pub(super) fn refine(&mut self, mut line: Line) -> Result<()> {
         self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
-        let mut best = line.ranked[0].clone();
+        let mut best = self.reckoned_anew(line.ranked[0].clone(), ANGLES)?;
         // Sums that must lose terms need one long turn.
-        let turns = if self.fits(&best) { STEPS.len() } else { 1 };
-        for (turn, step) in STEPS.into_iter().enumerate().take(turns) {
+        let turns = if self.fits(&best) { TURNS.len() } else { 1 };
+        for (turn, (step, kinds)) in TURNS.into_iter().enumerate().take(turns) {
             let whole = (END - self.share()) / (turns - turn) as f64;
             let share = (1.0 - CONTEST) * whole;
             let mut found = if line.is_tuned() && !self.fits(&best) {
                 self.thin(&mut line, share)?;
                 line.finalists()
             } else if best.sums.is_some() && (line.is_tuned() || turn > 0) {
-                self.with_other_terms(&best, step, share)?
+                self.with_other_terms(&best, kinds, step, share)?
             } else {
                 self.bred_and_tuned(&mut line, step, share)?
             };
@@ -57,12 +58,19 @@ impl Growth<'_> {
     }
 
     /// New terms are tuned along with the old, and then those go that matter least.
-    fn with_other_terms(&mut self, best: &Candidate, step: f64, share: f64) -> Result<Vec<Candidate>> {
+    fn with_other_terms(
+        &mut self,
+        best: &Candidate,
+        kinds: Kinds,
+        step: f64,
+        share: f64,
+    ) -> Result<Vec<Candidate>> {
         self.look_again(best)?;
         let sums = best.sums.as_ref().expect("it is one of sums");
-        let (count, rng) = ((sums.terms() / 2).clamp(3, 12), &mut self.next_seed().rng());
-        let wide = self.of_sums(sums.widened(&self.features, count, rng), best.shape);
-        wide.map_or(Ok(Vec::new()), |wide| self.with_other_numbers(wide, step, share))
+        let until = self.share() + share;
+        let wide = self.widened(sums, kinds, share)?;
+        self.of_sums(wide, best.shape)
+            .map_or(Ok(Vec::new()), |wide| self.with_other_numbers(wide, step, until - self.share()))
     }
 
     /// The senses spread otherwise once a brain plays well.
@@ -79,14 +87,15 @@ impl Growth<'_> {
 
     /// In so many ways, each to at most so many nodes. The first way is the likeliest, and also goes further.
     pub(super) fn prunings(&mut self, whole: &Candidate, most: usize, ways: usize) -> Vec<Candidate> {
-        let (rng, mut found) = (&mut self.next_seed().rng(), Vec::new());
+        let (seed, mut draws, mut found) = (self.next_seed(), 0.., Vec::new());
         let Some(first) = whole.sums.as_ref().map(|sums| sums.pruning(&self.features)) else { return found };
         for way in 0..ways {
             let (mut pruning, chance) = (first.clone(), if way == 0 { 0.0 } else { 1.5 });
-            while pruning.nodes() > most && pruning.drop_one(chance, rng).is_some() {}
+            let mut luck = || libm::exp(chance * (2.0 * seed.at(draws.next().unwrap_or(0)).fraction() - 1.0));
+            while pruning.nodes() > most && pruning.drop_one(&mut luck).is_some() {}
             for _ in 0..if way == 0 { ways } else { 1 } {
                 found.extend(self.of_sums(pruning.sums.clone(), whole.shape));
-                (0..pruning.sums.terms().div_ceil(12)).for_each(|_| _ = pruning.drop_one(chance, rng));
+                (0..pruning.sums.terms().div_ceil(12)).for_each(|_| _ = pruning.drop_one(&mut luck));
             }
         }
         // A goal that never wins may have large weights all the same.

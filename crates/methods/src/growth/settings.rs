@@ -11,7 +11,7 @@ pub struct Settings {
     #[default(60)]
     #[schemars(range(min = 5, max = 2000))]
     pub max_nodes: usize,
-    /// The shapes that race, of `sums`, `products`, `rules`, `memory`, `sparse`, `goals` and `trees`. Empty means all that suit the role
+    /// The shapes that race, of `sums`, `products`, `rules`, `memory`, `headings`, `sparse`, `goals` and `trees`. Empty means all that suit the role
     pub shapes: Vec<Shape>,
 }
 
@@ -22,6 +22,7 @@ pub enum Shape {
     Products,
     Rules,
     Memory,
+    Headings,
     Sparse,
     Goals,
     Trees,
@@ -30,11 +31,12 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Shape; 7] = [
+    pub const ALL: [Shape; 8] = [
         Shape::Sums,
         Shape::Products,
         Shape::Rules,
         Shape::Memory,
+        Shape::Headings,
         Shape::Sparse,
         Shape::Goals,
         Shape::Trees,
@@ -47,6 +49,7 @@ impl Shape {
             Shape::Products => ["products", "weighted sums of the senses and their products"],
             Shape::Rules => ["rules", "a few rules, each with a weighted sum as its condition"],
             Shape::Memory => ["memory", "weighted sums of the senses and of how they change"],
+            Shape::Headings => ["headings", "angles that are reckoned from headings that it senses"],
             Shape::Sparse => ["sparse", "sums that are bred term by term"],
             Shape::Goals => ["goals", "goals that are bred with their conditions and steps"],
             Shape::Trees => ["trees", "free expressions"],

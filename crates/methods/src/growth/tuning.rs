@@ -6,11 +6,13 @@ use crate::revision::{Climb, GROUP};
 use itertools::Itertools;
 use sparrer_evolve::{Cma, Tuner};
 use sparrer_files::Result;
-use sparrer_world::Stream;
 
 /// A tuning goes in so many stages, and has lost its spare terms after the first few.
 const STAGES: usize = 12;
 const THINNING: usize = 7;
+/// After these stages it may take the lead, in a contest of this share of the budget.
+const GLANCES: [usize; 2] = [4, 8];
+const GLANCE: f64 = 0.002;
 /// A whole budget would be split into about so many generations, with as many starts in each as it can then pay for.
 const GENERATIONS: f64 = 130.0;
 
@@ -20,17 +22,18 @@ impl Growth<'_> {
         let sums = first.sums.as_ref().expect("it is one of sums");
         // Several times the usual if that can be paid for, since costs are noisy and have many hollows.
         let population = (7 * Cma::usual_population(sums.terms()) / 2).min(self.episodes_in(1.0).isqrt() / 2);
-        let mut climb = Box::new(Climb::new(sums, &self.features, step, population.div_ceil(GROUP).max(1)));
-        climb.starts = self.ground.method.training.starts[0].div_ceil(2);
+        let (groups, starts) =
+            (population.div_ceil(GROUP).max(1), self.ground.method.training.starts[0].div_ceil(2));
+        let climb = Box::new(Climb::new(sums, &self.features, step, groups, starts));
         Line { shape: first.shape, climb: Some(climb), ranked: vec![first] }
     }
 
     /// It grows less bold as the budget runs out.
     pub(super) fn tune(&mut self, climb: &mut Climb) -> Result<()> {
-        let (boldness, seed) = (1.05 - self.share(), self.next_seed());
-        let on = (&mut self.revision.races, self.ground.arenas[0]);
-        let (brains, placed) = climb.add_generation(on, &self.features, boldness, seed)?;
-        self.note(&placed, &brains.iter().collect_vec(), 0.0).map(drop)
+        let (boldness, seed, arena) = (1.05 - self.share(), self.next_seed(), self.ground.arenas[0]);
+        let played =
+            climb.add_generation((&mut self.revision.races, arena), &self.features, boldness, seed)?;
+        self.note(&played.placed, &played.brains.iter().collect_vec(), 0.0).map(drop)
     }
 
     /// Tunes a line for this share of the budget, with more starts as it goes. Until it fits, terms go a few at a time, so that
@@ -45,14 +48,18 @@ impl Growth<'_> {
             };
             if let Some(whole) = too_large(self, &climb.tuner) {
                 self.look_again(&whole)?;
-                let rng = &mut self.next_seed().rng();
-                while too_large(self, &climb.tuner).is_some() && climb.tuner.drop_term(&self.features, rng) {}
+                while too_large(self, &climb.tuner).is_some() && climb.tuner.drop_term(&self.features) {}
                 line.ranked = vec![self.of_sums(climb.tuner.latest(), line.shape).unwrap_or(whole)];
             }
             let generations = (GENERATIONS * share * (1.5 - stage as f64 / STAGES as f64)).ceil() as usize;
             climb.starts =
                 (self.episodes_in(share) / (generations * climb.tuner.population()).max(1)).clamp(1, 40);
             self.run(line, began + share * stage as f64 / STAGES as f64, false)?;
+            // Or else the leader would be a far worse brain until the end.
+            if excess > 0 && GLANCES.contains(&stage) {
+                let fitting = self.prunings(&line.ranked[0], self.most_nodes, 1);
+                self.contest(fitting, GLANCE)?;
+            }
         }
         Ok(())
     }

@@ -69,7 +69,7 @@ impl Course<'_> {
                 .sum()
         };
         let (teachers, mut best) = (cost(taught)?, (cost(&stage.with(&pupil.brain))?, pupil));
-        let (mut climb, mut races) = (Climb::new(&sums, &features, STEP, GROUPS), self.races());
+        let (mut climb, mut races) = (Climb::new(&sums, &features, STEP, GROUPS, 1), self.races());
         for generation in 1..=most {
             if best.0 <= teachers {
                 break;

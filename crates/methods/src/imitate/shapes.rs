@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Output, Sums};
 use sparrer_files::Stop;
 use sparrer_lang::Brain;
-use sparrer_world::Stream;
 use std::sync::Arc;
 
 /// A fit takes time in these situations, and in the square of its terms.
@@ -99,7 +98,7 @@ impl Lesson<'_> {
         stop: &Stop,
     ) -> Vec<Sums> {
         let (mut pruning, mut fitted_at) = (whole.fitted(features, wanted), whole.terms());
-        let (mut sizes, mut most, rng) = (Vec::new(), 2 * limit, &mut self.seed.rng());
+        let (mut sizes, mut most) = (Vec::new(), 2 * limit);
         while pruning.sums.terms() > 0 && !stop.is_set() {
             let (terms, nodes) = (pruning.sums.terms(), pruning.nodes());
             if terms < fitted_at && (nodes <= most || terms as f64 <= SHRINKING * fitted_at as f64) {
@@ -111,7 +110,7 @@ impl Lesson<'_> {
                 most = (SHRINKING * nodes as f64) as usize;
                 most = if nodes > limit { most.max(limit) } else { most };
             }
-            pruning.drop_one(0.0, rng);
+            pruning.drop_one(|| 1.0);
         }
         sizes
     }

@@ -9,7 +9,7 @@ mod weights;
 
 pub use observe::{Survey, observe};
 pub use races::{Journal, Placed, Races};
-pub use weights::{Climb, GROUP};
+pub use weights::{Climb, GROUP, Grouped};
 
 use crate::search::{Arena, Played};
 use rayon::prelude::*;

@@ -1,4 +1,4 @@
-//! Tunes the weights of sums in play, a generation at a time.
+//! Plays sums in groups that share their starts, and tunes their weights so, a generation at a time.
 
 use super::{Brains, Placed, Races};
 use crate::search::{Arena, Spent};
@@ -6,6 +6,7 @@ use itertools::Itertools;
 use sparrer_evolve::{Features, Sums, Tuner};
 use sparrer_files::Result;
 use sparrer_world::{Seed, Starts, Stream};
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// So many brains share their starts. A whole generation on the same ones would be fitted to those few.
@@ -23,30 +24,31 @@ pub struct Climb {
 /// Breaches and then cost, each against the brain's group.
 type Fault = [f64; 2];
 
-impl Climb {
-    pub fn new(sums: &Sums, features: &Features, step: f64, groups: usize) -> Climb {
-        Climb { tuner: Tuner::new(sums, features, step, groups * GROUP / 2), starts: 1, telling: Vec::new() }
-    }
+/// How some sums did.
+pub struct Grouped {
+    /// In their own order.
+    faults: Vec<Fault>,
+    /// The lowest cost comes first. Sums that cannot be written are left out.
+    pub brains: Brains,
+    pub placed: Vec<Placed>,
+}
 
-    /// Gives its brains with their results, the lowest cost first.
-    pub fn add_generation(
-        &mut self,
+impl Grouped {
+    /// Each group plays so many starts of its own seed.
+    pub fn play(
+        asked: &[Sums],
         (races, arena): (&mut Races, &dyn Arena),
         features: &Features,
-        boldness: f64,
-        seed: Seed,
-    ) -> Result<(Brains, Vec<Placed>)> {
-        let asked = self.tuner.ask(boldness, &mut seed.rng());
+        (seeds, starts): (&[Seed], usize),
+    ) -> Result<Grouped> {
         let (mut faults, mut all, mut spent) =
             (vec![[f64::INFINITY; 2]; asked.len()], Vec::new(), Spent::default());
-        let fresh = (0..).map(|group| seed.at(group));
-        let seeds = self.telling.drain(..).chain(fresh).take(asked.len() / GROUP).collect_vec();
-        for (first, seed) in (0..).step_by(GROUP).zip(&seeds) {
+        for (first, seed) in (0..).step_by(GROUP).zip(seeds) {
             let valid =
                 (first..first + GROUP).filter_map(|place| Some((place, asked[place].brain(features, 3)?)));
             let (places, brains): (Vec<usize>, Brains) =
                 valid.map(|(place, it)| (place, Arc::new(it))).unzip();
-            let placed = races.run(&brains, arena, (*seed, Starts::Training, &[self.starts]), 1.0, 0)?;
+            let placed = races.run(&brains, arena, (*seed, Starts::Training, &[starts]), 1.0, 0)?;
             let known = placed.iter().filter(|it| it.cost.is_finite()).collect_vec();
             for own in &known {
                 let above = |of: fn(&Placed) -> f64| known.iter().map(|other| of(own) - of(other)).sum();
@@ -56,16 +58,41 @@ impl Climb {
             all.extend(placed.into_iter().map(|placed| (brains[placed.entrant].clone(), placed)));
         }
         races.last = spent;
-        self.telling = telling(&faults, seeds);
+        let (brains, placed) =
+            all.into_iter().sorted_by(|one, other| one.1.cost.total_cmp(&other.1.cost)).unzip();
+        Ok(Grouped { faults, brains, placed })
+    }
+
+    /// Of those that were asked for at these places. The better is the lesser.
+    pub fn compare(&self, one: usize, other: usize) -> Ordering {
+        let (one, other) = (self.faults[one], self.faults[other]);
+        one[0].total_cmp(&other[0]).then(one[1].total_cmp(&other[1]))
+    }
+}
+
+impl Climb {
+    pub fn new(sums: &Sums, features: &Features, step: f64, groups: usize, starts: usize) -> Climb {
+        Climb { tuner: Tuner::new(sums, features, step, groups * GROUP / 2), starts, telling: Vec::new() }
+    }
+
+    pub fn add_generation(
+        &mut self,
+        on: (&mut Races, &dyn Arena),
+        features: &Features,
+        boldness: f64,
+        seed: Seed,
+    ) -> Result<Grouped> {
+        let asked = self.tuner.ask(boldness, &mut seed.rng());
+        let fresh = (0..).map(|group| seed.at(group));
+        let seeds = self.telling.drain(..).chain(fresh).take(asked.len() / GROUP).collect_vec();
+        let played = Grouped::play(&asked, on, features, (&seeds, self.starts))?;
+        self.telling = telling(&played.faults, seeds);
         // Where all do alike, their order tells nothing.
-        if !faults.iter().all_equal() {
-            let by =
-                |one: &Fault, other: &Fault| one[0].total_cmp(&other[0]).then(one[1].total_cmp(&other[1]));
-            self.tuner.tell(
-                &(0..faults.len()).sorted_by(|one, other| by(&faults[*one], &faults[*other])).collect_vec(),
-            );
+        if !played.faults.iter().all_equal() {
+            self.tuner
+                .tell(&(0..asked.len()).sorted_by(|one, other| played.compare(*one, *other)).collect_vec());
         }
-        Ok(all.into_iter().sorted_by(|one, other| one.1.cost.total_cmp(&other.1.cost)).unzip())
+        Ok(played)
     }
 }
 
