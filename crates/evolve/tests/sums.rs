@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Sums, Tuner};
+use sparrer_evolve::{Arrangement, Features, Kinds, Observed, Scout, Sums, Tuner};
 use sparrer_lang::{Brain, Role};
 use std::sync::Arc;
 
@@ -144,11 +144,9 @@ fn a_tuner_keeps_the_terms_that_matter_while_it_loses_the_others() {
     for generation in 0..60 {
         let errors: Vec<f64> =
             tuner.ask(0.1, rng).iter().map(|it| error(it) + 0.01 * rng.random::<f64>()).collect();
-        let mut order: Vec<usize> = (0..errors.len()).collect();
-        order.sort_by(|one, other| errors[*one].total_cmp(&errors[*other]));
-        tuner.tell(&order);
+        tuner.tell(&order_of(&errors));
         if [20, 25, 30, 35].contains(&generation) {
-            assert!(tuner.drop_term(&features, rng));
+            assert!(tuner.drop_term(&features));
         }
     }
     assert!(
@@ -156,7 +154,7 @@ fn a_tuner_keeps_the_terms_that_matter_while_it_loses_the_others() {
         "{}",
         error(&tuner.steadiest())
     );
-    assert_eq!([tuner.drop_term(&features, rng), tuner.drop_term(&features, rng)], [true, false]);
+    assert_eq!([tuner.drop_term(&features), tuner.drop_term(&features)], [true, false]);
 }
 
 #[test]
@@ -169,7 +167,7 @@ fn a_bred_angle_never_jumps_where_a_heading_wraps() {
     for _ in 0..100 {
         let child = empty.drawn(&features, 5, rng).child(&empty.drawn(&features, 5, rng), &features, rng);
         let mut tuner = Tuner::new(&child.widened(&features, 2, rng), &features, 0.5, 4);
-        tuner.drop_term(&features, rng);
+        tuner.drop_term(&features);
         let brain = tuner.ask(1.0, rng)[0].brain(&features, 3).unwrap();
         let [low, high] = [0.0, std::f64::consts::TAU]
             .map(|tilt| argument(&brain, &[0.0, 1.0, 0.5, 70.0, 3.0, tilt, 4.0, 1.0]));
@@ -177,4 +175,113 @@ fn a_bred_angle_never_jumps_where_a_heading_wraps() {
         anchored += usize::from(high - low > 6.0);
     }
     assert!(anchored > 60, "{anchored}");
+}
+
+/// The places of these, from the least to the most.
+fn order_of(costs: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..costs.len()).collect();
+    order.sort_by(|one, other| costs[*one].total_cmp(&costs[*other]));
+    order
+}
+
+/// It senses two things, each with a place and a heading.
+fn among_things(ty: &str) -> (Arc<Role>, Features, Vec<Vec<f64>>) {
+    let table = format!(
+        r#"{{"format": 1, "name": "dog", "period": 1,
+        "units": [{{"name": "m", "type": "length", "scale": 1}}, {{"name": "s", "type": "duration", "scale": 1}}],
+        "sensors": [{{"name": "self.x", "type": "length"}}, {{"name": "self.way", "type": "angle"}},
+            {{"name": "ball.x", "type": "length"}}, {{"name": "ball.way", "type": "angle"}}],
+        "actions": [{{"name": "go", "arguments": [{{"name": "value", "type": "{ty}"}}]}}]}}"#
+    );
+    let (role, mut rng) =
+        (Role::new(serde_json::from_str(&table).unwrap()).unwrap(), ChaCha8Rng::seed_from_u64(5));
+    let row = |_| {
+        [0.0, 1.0, 0.5]
+            .into_iter()
+            .chain([9.0, 3.1, 9.0, 3.1].map(|it| it * rng.random_range(-1.0..1.0)))
+            .collect()
+    };
+    let (role, readings): (_, Vec<Vec<f64>>) = (Arc::new(role), (0..60).map(row).collect());
+    let seen = Observed { earlier: readings.clone(), readings: readings.clone(), items: Vec::new() };
+    (role.clone(), Features::new(&role, &seen, |_, _| true), readings)
+}
+
+#[test]
+fn a_tuner_finds_the_heading_that_an_angle_starts_from_and_writes_the_shortest_turn() {
+    let ((role, features, readings), rng) = (among_things("angle"), &mut ChaCha8Rng::seed_from_u64(6));
+    let error = |sums: &Sums| {
+        let brain = sums.brain(&features, 3).unwrap();
+        readings
+            .iter()
+            .map(|it| sparrer_lang::angle::dist(argument(&brain, it), it[6] + 0.7).abs())
+            .sum::<f64>()
+    };
+    let constants = Sums::new(&role, Arrangement::Sums).unwrap().of_constants(&features).unwrap();
+    let mut tuner = Tuner::new(&constants, &features, 0.3, 8);
+    for _ in 0..30 {
+        let errors: Vec<f64> = tuner.ask(1.0, rng).iter().map(error).collect();
+        tuner.tell(&order_of(&errors));
+    }
+    let found = tuner.steadiest();
+    assert_eq!(&*found.brain(&features, 2).unwrap().text, "role dog\n\ndo go(ball.way + 40 deg)\n");
+    assert_eq!(found.reckoned_anew(&features, 0).len(), 16);
+
+    let mut wild = Tuner::new(&constants, &features, 30.0, 8);
+    for sums in wild.ask(1.0, rng) {
+        assert!(argument(&sums.brain(&features, 3).unwrap(), &[0.0; 7]).abs() < 3.15);
+    }
+    let (role, features, _) = among_things("length");
+    assert!(Sums::new(&role, Arrangement::Sums).unwrap().of_constants(&features).is_none());
+}
+
+#[test]
+fn a_scout_finds_the_gap_that_pays_under_noise() {
+    let ((role, features, readings), rng) = (among_things("length"), &mut ChaCha8Rng::seed_from_u64(7));
+    let mut scout = Scout::new(&Sums::new(&role, Arrangement::Sums).unwrap(), &features, Kinds::Curved, 0.5);
+    for left in [6, 1] {
+        let asked = scout.ask(600, rng);
+        let winners = asked.chunks(2).map(|pair| {
+            let seen = &readings[rng.random_range(0..readings.len())];
+            let [one, other] = [0, 1].map(|at| {
+                (argument(&pair[at].brain(&features, 3).unwrap(), seen) - (seen[3] - seen[5])).abs()
+            });
+            (other - one + rng.random_range(-1.0..1.0)).signum()
+        });
+        scout.tell(winners);
+        scout.keep(left);
+    }
+    let text = scout.found().brain(&features, 2).unwrap().text;
+    assert!(text.contains("go(-0.") && text.ends_with(" * (ball.x - self.x))\n"), "{text}");
+}
+
+#[test]
+fn weights_of_a_control_that_play_tells_nothing_about_fade() {
+    let (role, seen, rng) = (control("number"), observed(true), &mut ChaCha8Rng::seed_from_u64(8));
+    let features = Features::new(&role, &seen, |_, _| true);
+    let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, Kinds::Plain);
+    let large = whole.fitted(&features, &[seen.readings.iter().map(|it| it[3]).collect()]).sums;
+    let mut tuner = Tuner::new(&large, &features, 0.1, 8);
+    for _ in 0..60 {
+        let luck: Vec<f64> = tuner.ask(1.0, rng).iter().map(|_| rng.random()).collect();
+        tuner.tell(&order_of(&luck));
+    }
+    let brain = tuner.latest().brain(&features, 3).unwrap();
+    let at = |x: f64| argument(&brain, &[0.0, 1.0, 0.5, x, 0.0, 0.0, 4.0, 0.0]);
+    assert!((at(1.0) - at(0.0)).abs() < 0.3, "{}", brain.text);
+}
+
+#[test]
+fn a_lone_constant_has_lesser_round_values() {
+    let (role, seen) = (control("speed"), observed(true));
+    let features = Features::new(&role, &seen, |_, _| true);
+    let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, Kinds::Plain);
+    let mut pruning = whole.fitted(&features, &[vec![-37.0 * 0.2777; seen.readings.len()]]);
+    assert!(pruning.sums.with_lesser_constant(0).is_empty());
+    while pruning.sums.terms() > 1 {
+        pruning.drop_one(|| 1.0);
+    }
+    let lesser = pruning.sums.with_lesser_constant(0);
+    let speeds =
+        lesser.iter().map(|sums| (argument(&sums.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777).round());
+    assert_eq!(speeds.collect::<Vec<_>>(), [-4.0, -5.0, -6.0, -8.0, -10.0, -15.0, -20.0, -30.0]);
 }

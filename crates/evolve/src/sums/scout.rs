@@ -66,7 +66,7 @@ impl Scout {
         sums
     }
 
-    /// So many pairs, one after the other.
+    /// So many pairs, one after the other. A term must still be in.
     pub fn ask(&mut self, pairs: usize, rng: &mut impl Rng) -> Vec<Sums> {
         let bundle = (self.terms() / 8).clamp(1, BUNDLE);
         self.asked.clear();

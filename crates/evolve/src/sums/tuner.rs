@@ -6,8 +6,8 @@ use super::{Features, Sums};
 use crate::Cma;
 use rand::Rng;
 
-/// What a control's weights lose in each generation. Once it is at its limits, play hardly tells their size, and they would drift up until it is brittle.
-const DECAY: f64 = 0.03;
+/// What a control's weights lose in a generation of full boldness. Once it is at its limits, play hardly tells their size, and they would drift up until it is brittle.
+const DECAY: f64 = 0.05;
 
 pub struct Tuner {
     weights: Weights,
@@ -36,6 +36,9 @@ impl Tuner {
     /// Each two lie opposite each other. They keep some way from the mean, so that they feel the slope under the noise and
     /// across a choice's plateaus. That way is longest at a `boldness` of 1, and none at 0.
     pub fn ask(&mut self, boldness: f64, rng: &mut impl Rng) -> Vec<Sums> {
+        if self.weights.origin.has_amounts() {
+            self.weights.shrink(self.cma.mean(), boldness * DECAY);
+        }
         let share = if self.weights.origin.has_amounts() { 0.12 } else { 0.45 };
         self.cma.spread_at_least(boldness * share * self.weights.usual_at(self.cma.mean()));
         let mut generation: Vec<Sums> =
@@ -48,9 +51,6 @@ impl Tuner {
     pub fn tell(&mut self, order: &[usize]) {
         self.cma.tell(order);
         self.anchors.tell(order);
-        if self.weights.origin.has_amounts() {
-            self.weights.shrink(self.cma.mean(), DECAY);
-        }
         self.means.push(self.cma.mean().into());
     }
 

@@ -20,17 +20,17 @@ const GROUPS: usize = 4;
 impl Growth<'_> {
     /// `share` is that of the whole turn.
     pub(super) fn widened(&mut self, sums: &Sums, kinds: Kinds, share: f64) -> Result<Sums> {
-        if Scout::new(sums, &self.features, Kinds::Curved, STEP).terms() <= FEW {
+        let [usual, widest] =
+            [kinds, Kinds::Curved].map(|kinds| Scout::new(sums, &self.features, kinds, STEP));
+        if widest.terms() <= FEW {
             let (count, rng) = ((sums.terms() / 2).clamp(3, 12), &mut self.next_seed().rng());
             return Ok(sums.widened(&self.features, count, rng));
         }
-        let mut scout = Scout::new(sums, &self.features, kinds, STEP);
-        let (began, rounds) = (self.share(), (scout.terms() / GAINED).max(2).ilog2());
+        let mut scout = if usual.terms() >= 2 * GAINED { usual } else { widest };
+        let (began, rounds) = (self.share(), (scout.terms() / GAINED).ilog2());
         for round in 1..=rounds {
             let until = began + SHARE * share * f64::from(round) / f64::from(rounds);
-            while self.share() < until && self.affords(GROUPS * GROUP) {
-                self.try_terms(&mut scout)?;
-            }
+            while self.share() < until && self.affords(GROUPS * GROUP) && self.try_terms(&mut scout)? {}
             scout.keep(GAINED << (rounds - round));
         }
         Ok(scout.found())
@@ -38,7 +38,7 @@ impl Growth<'_> {
 
     /// Each angle in turn races against every fresh beginning. The first heading that paid need not be the best, once the other controls are right.
     pub(super) fn reckoned_anew(&mut self, mut best: Candidate, share: f64) -> Result<Candidate> {
-        let outputs = best.sums.as_ref().map_or(0, |sums| sums.outputs().len());
+        let outputs = best.sums.as_ref().filter(|_| self.fits(&best)).map_or(0, |sums| sums.outputs().len());
         for sum in 0..outputs {
             let ways = best.sums.iter().flat_map(|sums| sums.reckoned_anew(&self.features, sum));
             let ways = ways.filter_map(|sums| self.of_sums(sums, best.shape)).collect_vec();
@@ -49,12 +49,13 @@ impl Growth<'_> {
         Ok(best)
     }
 
-    fn try_terms(&mut self, scout: &mut Scout) -> Result<()> {
+    /// False if none of its brains could be written.
+    fn try_terms(&mut self, scout: &mut Scout) -> Result<bool> {
         let (seed, arena) = (self.next_seed(), self.ground.arenas[0]);
         let asked = scout.ask(GROUPS * GROUP / 2, &mut seed.rng());
         let seeds = (0..GROUPS as u64).map(|group| seed.at(group)).collect_vec();
         let played = Grouped::play(&asked, (&mut self.revision.races, arena), &self.features, (&seeds, 1))?;
         scout.tell((0..asked.len()).tuples().map(|(one, other)| f64::from(played.compare(other, one) as i8)));
-        self.note(&played.placed, &played.brains.iter().collect_vec(), 0.0).map(drop)
+        self.note(&played.placed, &played.brains.iter().collect_vec(), 0.0).map(|costs| !costs.is_empty())
     }
 }
