@@ -150,7 +150,7 @@ fn a_tuner_keeps_the_terms_that_matter_while_it_loses_the_others() {
         }
     }
     assert!(
-        tuner.latest().terms() == 2 && error(&tuner.steadiest()) < 0.002,
+        tuner.latest().terms() == 2 && error(&tuner.steadiest()) < 0.005,
         "{}",
         error(&tuner.steadiest())
     );

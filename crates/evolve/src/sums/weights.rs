@@ -1,10 +1,13 @@
 //! The weights of sums as a point. The origin is where they stand, and 1 moves a sum about as far as one of its terms does.
 
 use super::{Features, Sums, Term};
+use sparrer_lang::Type;
 
 /// Shares of that for a constant. A large one would settle a choice for good.
 const CONSTANT_OF_A_CONTROL: f64 = 0.6;
 const CONSTANT_OF_A_CHOICE: f64 = 0.15;
+/// One that is all of its control begins so many times as boldly: a control near 0 may do too little to be noticed.
+const LONE_CONSTANT: f64 = 5.0;
 
 pub(super) struct Weights {
     pub origin: Sums,
@@ -23,6 +26,9 @@ impl Weights {
         let axis = |term: &Term| {
             let terms = sums.terms.iter().filter(|other| other.sum == term.sum).count() as f64;
             let usual = 2.0 * features.usual_size(sums.outputs()[term.sum].ty) / terms.sqrt();
+            let is_lone =
+                terms == 1.0 && term.feature == Features::ONE && sums.outputs()[term.sum].ty != Type::ANGLE;
+            let usual = if is_lone { LONE_CONSTANT * usual } else { usual };
             let centre = sums.constant_of(term.sum).map_or(0.0, |_| features.centre(term.feature));
             let size = features.reach(term.feature, centre);
             let (share, own) = match term.feature {
