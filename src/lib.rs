@@ -24,6 +24,7 @@ pub use sparrer_world::{
     Axes, Backdrop, Cockpit, Dial, Entity, Event, EventKind, Glyph, Look, Mark, Outline, Picture, Radar,
     Shape,
 };
+pub use sparrer_world::{Control, Insights, Key, Keys, Player, Reading, Summary};
 
 /// For the Python package alone. None of this is promised to stay.
 #[doc(hidden)]

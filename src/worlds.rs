@@ -3,7 +3,7 @@
 use sparrer_engine::hosted::{how_to_get, register_programs, stock_file};
 use sparrer_engine::worlds::{self, WorldKind};
 use sparrer_files::library::{LIBRARY, Library};
-use {sparrer_air as air, sparrer_hunt as hunt};
+use {sparrer_air as air, sparrer_ground as ground, sparrer_hunt as hunt};
 
 /// For the help of the command that each begins with.
 pub const EXAMPLES: &[&str] = &[
@@ -32,6 +32,7 @@ pub const EXAMPLES: &[&str] = &[
 pub fn install() {
     LIBRARY.get_or_init(|| {
         worlds::add(WorldKind::built_in("hunt", hunt::roles, hunt::LIBRARY, hunt::simulator));
+        worlds::add(WorldKind::described("ground", ground::LIBRARY, ground::simulator));
         worlds::add(WorldKind::built_in("air", air::roles, air::LIBRARY, air::AirSettings::simulator));
         register_programs();
         let files = worlds::built_in().iter().flat_map(|world| world.library).collect();

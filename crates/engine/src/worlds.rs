@@ -5,7 +5,7 @@ use sparrer_files::library::BuiltIn;
 use sparrer_files::{Document, Error, FileScope, Result, Schema};
 use sparrer_lang::{Diagnostic, Role, suggest};
 use sparrer_world::{Side, Simulator};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub struct Built {
     pub simulator: Simulator,
@@ -36,9 +36,12 @@ impl WorldKind {
     /// `make` takes the settings, which it may fill in; their document; the cast; and the warnings.
     pub fn built_in<Settings>(
         name: &'static str,
-        roles: fn() -> Roles,
+        roles: impl Fn() -> Roles + Send + Sync + 'static,
         library: &'static [BuiltIn],
-        make: fn(&mut Settings, &Document, &Document, &mut Vec<String>) -> Result<Simulator>,
+        make: impl Fn(&mut Settings, &Document, &Document, &mut Vec<String>) -> Result<Simulator>
+        + Send
+        + Sync
+        + 'static,
     ) -> WorldKind
     where
         Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default + 'static,
@@ -51,6 +54,31 @@ impl WorldKind {
         };
         let (roles, schema) = (Box::new(move |_: &str, _: &_| Ok(roles())), Schema::of::<Settings>);
         WorldKind { name, is_built_in: true, roles, schema, library, build: Box::new(build) }
+    }
+
+    /// One that says what its sides are only as a user's world does, in its [`Simulator`].
+    pub fn described<Settings>(
+        name: &'static str,
+        library: &'static [BuiltIn],
+        make: fn(&mut Settings, &Document, &mut Vec<String>) -> Result<Simulator>,
+    ) -> WorldKind
+    where
+        Settings: serde::de::DeserializeOwned + serde::Serialize + schemars::JsonSchema + Default + 'static,
+    {
+        let known = OnceLock::<Roles>::new();
+        let usual = move || {
+            let usual = make(&mut Settings::default(), &Document::empty(), &mut Vec::new());
+            usual
+                .expect("its defaults are valid")
+                .sides
+                .into_iter()
+                .map(|side| (side.name, side.role))
+                .collect()
+        };
+        let roles = move || known.get_or_init(usual).clone();
+        WorldKind::built_in(name, roles, library, move |own, document, _, warnings| {
+            make(own, document, warnings)
+        })
     }
 
     /// With no variant and no option. A world that cannot be made so has none.
@@ -181,7 +209,7 @@ pub fn home_of(role: &Role) -> (Arc<WorldKind>, String) {
     (world, side)
 }
 
-/// Of a side or seat of any built-in world, such as `SIDE.2`.
-pub fn role_of(seat: &str) -> Option<Arc<Role>> {
-    sides().find(|(_, side, _)| seat.split('.').next() == Some(side)).map(|(_, _, role)| role)
+/// Those that a side or seat, such as `SIDE.2`, has in the built-in worlds.
+pub fn roles_of(seat: &str) -> Vec<Arc<Role>> {
+    sides().filter(|(_, side, _)| seat.split('.').next() == Some(side)).map(|(_, _, role)| role).collect()
 }

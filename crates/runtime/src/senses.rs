@@ -15,6 +15,7 @@ pub struct Reading<T> {
 }
 
 impl<T> Reading<T> {
+    #[doc(hidden)]
     pub fn rows(table: &[Reading<T>]) -> Vec<SensorRow> {
         table.iter().map(|row| SensorRow::new(row.name, row.ty, row.range, row.help)).collect()
     }
@@ -40,6 +41,33 @@ pub struct Senses {
     pub is_by_name: bool,
 }
 
+/// The fast way to sense, in place of [`Senses::set`] and [`Senses::add`]: each sensor and then each list, in the order of the role's table.
+impl Senses {
+    /// The next sensors, one for each row.
+    #[inline(always)]
+    pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
+        self.readings.extend(table.iter().map(|row| (row.read)(source)));
+    }
+
+    /// The next sensor, which names a thing; or the next item of a list.
+    #[inline(always)]
+    pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
+        self.readings.push(f64::from(id));
+        self.read(fields, source);
+    }
+
+    /// A thing that is not known: its bools are false, and all else is NaN.
+    pub fn unknown<T>(&mut self, fields: &[Reading<T>]) {
+        self.readings.push(f64::NAN);
+        self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
+    }
+
+    /// Makes the next list of the things that `items` writes. That is not called if nobody would read them, so it must change nothing.
+    pub fn wanted_list(&mut self, items: impl FnOnce(&mut Senses)) {
+        if self.wants_next_list() { self.list(items) } else { self.list(|_| {}) }
+    }
+}
+
 #[doc(hidden)]
 impl Senses {
     /// Empties the readings, and writes the three that every role has.
@@ -56,11 +84,6 @@ impl Senses {
         self.begin(update as f64 * period, period, random.at(update << 24 | seat as u64).fraction());
     }
 
-    #[inline(always)]
-    pub fn read<T>(&mut self, table: &[Reading<T>], source: &T) {
-        self.readings.extend(table.iter().map(|row| (row.read)(source)));
-    }
-
     /// As [`Senses::read`], but leaves NaN in the unread slots. It is for named sensors within the first 128.
     #[inline(always)]
     pub fn read_wanted<T>(&mut self, table: &[Reading<T>], source: &T) {
@@ -71,23 +94,11 @@ impl Senses {
         self.readings.extend(table.iter().enumerate().map(value));
     }
 
-    #[inline(always)]
-    pub fn thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
-        self.readings.push(f64::from(id));
-        self.read(fields, source);
-    }
-
     /// As [`Senses::thing`], for one that has a name.
     #[inline(always)]
     pub fn named_thing<T>(&mut self, id: u32, fields: &[Reading<T>], source: &T) {
         self.readings.push(f64::from(id));
         self.read_wanted(fields, source);
-    }
-
-    /// A thing that is not known: its bools are false, and all else is NaN.
-    pub fn unknown<T>(&mut self, fields: &[Reading<T>]) {
-        self.readings.push(f64::NAN);
-        self.readings.extend(fields.iter().map(|row| if row.ty == "bool" { 0.0 } else { f64::NAN }));
     }
 
     /// The kind of each thing, and where it starts in the readings. The listed ones come before the named ones.
@@ -113,11 +124,6 @@ impl Senses {
 
     pub fn wants_next_list(&self) -> bool {
         !self.unread.has_list(self.lists.len())
-    }
-
-    /// As [`Senses::list`], but leaves an unread one empty.
-    pub fn wanted_list(&mut self, items: impl FnOnce(&mut Senses)) {
-        if self.wants_next_list() { self.list(items) } else { self.list(|_| {}) }
     }
 
     /// Makes the next list of the things that `items` writes.

@@ -163,6 +163,8 @@ pub struct Replay {
     pub(crate) goals: Vec<String>,
     pub(crate) events: Series<Event>,
     marks: Series<Vec<Mark>>,
+    /// A piece has it only if it has the first frame.
+    scenery: Arc<[Mark]>,
     /// What a world that draws nothing has rendered.
     images: Series<Option<Arc<str>>>,
     /// Whether any frame has an entity or a mark.
@@ -232,6 +234,7 @@ impl Replay {
             goals: self.goals.clone(),
             events: self.events.piece(&frames),
             marks: self.marks.piece(&frames),
+            scenery: if frames.contains(&0) { self.scenery.clone() } else { Arc::default() },
             images: self.images.piece(&frames),
             is_drawn: self.is_drawn,
         }
@@ -349,13 +352,16 @@ impl Replay {
     }
 
     /// Gives about how many positions it adds.
-    pub fn add_frame(&mut self, time: f64, Picture { entities, marks, image }: &Picture) -> usize {
+    pub fn add_frame(&mut self, time: f64, Picture { entities, marks, scenery, image }: &Picture) -> usize {
         let (frame, changes) = (self.times.len(), self.marks.0.len());
         self.times.push(time);
         if self.tracks.is_empty() {
             self.quantum = self.quantum_for(entities);
         }
-        self.is_drawn |= !entities.is_empty() || !marks.is_empty();
+        if frame == 0 {
+            self.scenery = scenery.clone();
+        }
+        self.is_drawn |= !entities.is_empty() || !marks.is_empty() || !scenery.is_empty();
         self.marks.set(frame, marks.clone());
         let marked = self.marks.0.len().saturating_sub(changes) * marks.len() * MARK_WEIGHT;
         let images = self.images.0.len();

@@ -33,6 +33,6 @@ export const lookOf = ({ looks }, shape, hasHeading) =>
 /** @type {(scene: Scene, look: Look, side: number | null, at: Point, heading: number, colour: string, size?: number) => void} */
 export function paintGlyph({ pen, scale, angleOf }, { glyph, radius }, side, at, heading, colour, size = 1) {
   const outline = outlinesOf(side)[glyph];
-  if (outline) symbol(pen, at, glyph === "site" ? 0 : angleOf(heading), outline, colour, size);
+  if (outline) symbol(pen, at, glyph === "site" ? 0 : angleOf(heading), outline, colour, radius ? Math.max(0.6, Math.min(1.5, (radius * scale) / 10)) : size);
   else circle(pen, at, radius ? Math.max(2.4, radius * scale) : 5 * size, colour, glyph === "ring" ? 1.5 : 0);
 }

@@ -4,7 +4,7 @@
 import { circle, extent, line, roundStep, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
 import { aroundBoard, keepInView, padded } from "sparrer/map";
-import { paintChosen, paintGround, paintSector, tag } from "sparrer/marks";
+import { paintChosen, paintGround, paintScenery, paintSector, tag } from "sparrer/marks";
 import { nameOf, stepAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
@@ -82,6 +82,7 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
   const { pen, onScreen, scale, replay, time } = scene;
   const { backdrop } = replay;
   paintGround(scene, !isAdrift(known));
+  if (!isAdrift(known)) paintScenery(scene);
   if (!known) return "nothing is sensed";
   const { self = {}, ...others } = known.things;
   const [items, ownLook] = [listed(replay, known, side), lookOf(backdrop, shape, "heading" in self)];

@@ -106,8 +106,9 @@ export function paintMap(scene) {
     if (radar) paintSector(scene, at, { ...radar, radius: radar.range, heading: headingOf(track) }, colour, track.id !== seat);
   }
   for (const shown of all.filter(({ look, track }) => look.is_plain && track.first <= frame).reverse()) {
-    if (!isPresent(shown.track, frame)) circle(pen, shown.at, 1.6, "#d9534f99");
-    else paint(shown);
+    if (isPresent(shown.track, frame)) paint(shown);
+    // A bystander that goes has only left, unless an event says otherwise.
+    else if (!shown.look.is_neutral) circle(pen, shown.at, 1.6, "#d9534f99");
     if (shown.track.id === seat) circle(pen, shown.at, 9, "#ffffffbb", 1.2);
   }
   sites.forEach((site) => paint(site));

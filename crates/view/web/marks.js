@@ -58,27 +58,40 @@ export function reachOf({ x, y, outline }) {
 function marksAt({ marks }, frame) {
   const index = lastWhere(marks.length, (index) => marks[index][0] <= frame);
   const [[, now = []] = [], [nextFrame, next = []] = []] = [marks[index], marks[index + 1]];
-  if (nextFrame !== Math.ceil(frame) || next.length !== now.length) return now;
+  const hasIds = now.some((mark) => mark.id !== undefined);
+  if (nextFrame !== Math.ceil(frame) || (!hasIds && next.length !== now.length)) return now;
+  const byId = new Map(next.filter((mark) => mark.id !== undefined).map((mark) => [mark.id, mark]));
   /** @type {(from: any, to: any) => any} */
   const between = (from, to) => {
     if (Array.isArray(from)) return from.map((part, index) => between(part, to?.[index]));
     return typeof to === "number" ? from + (to - from) * (frame % 1) : from;
   };
   return now.map((mark, index) => {
-    const [{ outline }, later] = [mark, next[index]];
+    const [{ outline }, later] = [mark, hasIds ? byId.get(mark.id) : next[index]];
+    if (!later) return mark;
     const moved = { ...outline, line: between(outline?.line, later.outline?.line), polygon: between(outline?.polygon, later.outline?.polygon) };
     return { ...mark, x: between(mark.x, later.x), y: between(mark.y, later.y), outline: outline && moved };
   });
 }
 
+/** @param {Scene} scene It is what everybody knows. */
+export const paintScenery = (scene) => paintEach(scene, scene.replay.scenery ?? [], true);
+
+/** @type {(scene: Scene, hasRoom: boolean) => void} */
+export function paintMarks(scene, hasRoom) {
+  paintScenery(scene);
+  paintEach(scene, [...(scene.replay.backdrop.marks ?? []), ...marksAt(scene.replay, scene.frame)], hasRoom);
+}
+
 /**
  * @param {Scene} scene
+ * @param {Mark[]} marks
  * @param {boolean} hasRoom Whether points are shown.
  */
-export function paintMarks(scene, hasRoom) {
+function paintEach(scene, marks, hasRoom) {
   const { pen, replay, frame, onScreen } = scene;
-  for (const { label = "", side, x, y, outline, ring } of [...(replay.backdrop.marks ?? []), ...marksAt(replay, frame)]) {
-    const [at, colour] = [onScreen([x, y]), side === undefined ? "#c5d0dc" : sideColour(replay.backdrop, side)];
+  for (const { label = "", side, x, y, outline, ring, colour: own, is_solid: isSolid } of marks) {
+    const [at, colour] = [onScreen([x, y]), own ?? (side === undefined ? "#c5d0dc" : sideColour(replay.backdrop, side))];
     const [owner, corners] = [ring && replay.byId.get(ring[0]), outline?.line ?? outline?.polygon];
     if (ring) {
       if (!owner || !isPresent(owner, frame)) continue;
@@ -86,10 +99,10 @@ export function paintMarks(scene, hasRoom) {
       text(pen, nameOf(replay, owner.id), [at[0], at[1] + 19], colour, "center");
     } else if (outline) {
       if (outline.sector) paintSector(scene, at, outline.sector, colour);
-      if (corners) line(pen, [...corners, ...(outline.polygon ?? []).slice(0, 1)].map(onScreen), `${colour}99`, 1.5);
-      pen.fillStyle = `${colour}22`;
-      if (outline.polygon) pen.fill();
-      text(pen, label, [at[0], at[1] + (outline.line ? -6 : 4)], `${colour}bb`, "center");
+      if (corners) line(pen, [...corners, ...(outline.polygon ?? []).slice(0, 1)].map(onScreen), isSolid ? colour : `${colour}${own && outline.polygon ? "22" : "99"}`, isSolid && outline.polygon ? 0.6 : 1.5);
+      pen.fillStyle = isSolid ? colour : `${colour}${own ? "14" : "22"}`;
+      if (outline.polygon || (isSolid && outline.sector)) pen.fill();
+      if (label) text(pen, label, [at[0], at[1] + (outline.line ? -6 : 4)], `${colour}bb`, "center");
     } else if (hasRoom) {
       symbol(pen, at, 0, outlinesOf(side).point, `${colour}88`);
       text(pen, label, [at[0], at[1] + 15], `${colour}88`, "center");

@@ -10,9 +10,9 @@
 /** @typedef {{time: number, kind: string, actor: number, target: number}} WorldEvent */
 /** @typedef {[number, number]} Pair */
 /** @typedef {{line?: Pair[], polygon?: Pair[], sector?: {radius: number, heading: number, half_angle: number}}} Outline */
-/** @typedef {{label?: string, side?: number, x: number, y: number, outline?: Outline, ring?: Pair}} Mark */
+/** @typedef {{label?: string, side?: number, x: number, y: number, outline?: Outline, ring?: Pair, colour?: string, is_solid?: boolean, id?: number}} Mark */
 /**
- * @typedef {{shape: string, glyph: string, colour?: string | null, radius?: number | null, is_plain?: boolean,
+ * @typedef {{shape: string, glyph: string, colour?: string | null, radius?: number | null, is_plain?: boolean, is_neutral?: boolean,
  *   counted_as?: string | null, standing?: string[] | null, sensed_as: string[]}} Look
  */
 /**
@@ -61,6 +61,7 @@
  * @property {string[]} goals
  * @property {Series<WorldEvent>} events
  * @property {Series<Mark[]>} marks
+ * @property {Mark[]} [scenery]
  * @property {Series<string | null>} images
  * @property {boolean} is_drawn
  */
@@ -68,7 +69,7 @@
 
 export const LOSSES = ["kill", "out_of_fuel"];
 /** The first two are launches. Any kind that is in neither list is a world's own word. */
-export const WEAPON_EVENTS = ["shot", "strike", "hit", "outrun", "unsupported", "miss"];
+export const WEAPON_EVENTS = ["shot", "strike", "hit", "outrun", "unsupported", "miss", "hit_cover"];
 const TRACK_SERIES = /** @type {const} */ (["heading", "altitude", "speed", "fuel", "target", "missiles", "seeking"]);
 const DETAIL_SERIES = /** @type {const} */ (["tree", "suspended", "sent", "received"]);
 
@@ -103,6 +104,7 @@ export function splice(replay, from, piece) {
   replace(replay.times, from, piece.times);
   join(replay.events, piece.events);
   join(replay.marks, piece.marks);
+  if (from === 0) replay.scenery = piece.scenery;
   join(replay.images, piece.images);
   replay.tracks = replay.tracks.filter((track) => track.first < from);
   for (const track of replay.tracks) {

@@ -206,14 +206,8 @@ impl Game {
         let (seat, mut backdrop) = (&self.setup.seats[self.seat], record::backdrop_of(&self.setup));
         // They hold the other side's sites and stations.
         backdrop.marks.clear();
-        let own = self
-            .scripted
-            .episode
-            .world()
-            .picture()
-            .entities
-            .into_iter()
-            .find(|it| it.id as usize == self.seat);
+        let picture = self.scripted.episode.world().picture();
+        let own = picture.entities.iter().find(|it| it.id as usize == self.seat);
         json!({
             "seat": seat.name,
             "side": seat.side,
@@ -222,6 +216,7 @@ impl Game {
             "controls": super::staging::controls(&self.setup, seat.side),
             "period": seat.brain.role.table.period,
             "backdrop": backdrop,
+            "scenery": picture.scenery,
             "has_begun": self.tick() > 0,
             "title": self.setup.mission.title,
             "briefing": self.setup.mission.briefing,

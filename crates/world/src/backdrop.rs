@@ -153,10 +153,13 @@ pub struct Look {
     pub glyph: Glyph,
     /// As `#rrggbb`, in place of its side's.
     pub colour: Option<String>,
-    /// Of a dot or a ring, in the world's lengths.
+    /// Of a dot or a ring, in the world's lengths. Any other glyph is about so large, within what can be seen.
     pub radius: Option<f64>,
     /// It shows only where it is, with no label or trail, and leaves a speck when it goes. That suits a crowd.
     pub is_plain: bool,
+    /// It is a bystander, though it may have a side and a brain. A debrief counts a shot at it as a breach.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_neutral: bool,
     /// What their number is called, as `living runners`. The map then tells it, and pages plot it over time.
     pub counted_as: Option<String>,
     /// What its path is called. Pages then plot it from start to end.
@@ -182,6 +185,10 @@ impl Look {
 
     pub fn plain(self) -> Look {
         Look { is_plain: true, ..self }
+    }
+
+    pub fn neutral(self) -> Look {
+        Look { is_neutral: true, ..self }
     }
 
     pub fn counted_as(self, name: &str) -> Look {

@@ -89,7 +89,12 @@ fn play(simulator: &Arc<Simulator>, start: Start, copied_at: &[u64]) -> Checked<
         let at = |fault| format!("before step {}: {fault}", update + 1);
         let picture = if update < 3 { world.picture_or_image() } else { world.picture() };
         check_marks(simulator, &picture, world.events(), &events).map_err(at)?;
-        let shown = (&picture.entities, &picture.marks, &world.events()[events.len()..]);
+        let shown = (
+            &picture.entities,
+            &picture.marks,
+            (update == 0).then_some(&picture.scenery),
+            &world.events()[events.len()..],
+        );
         drawn.word(Digest::of_text(&format!("{shown:?}")).0);
         events = world.events().into();
         if world.is_over() {
@@ -166,7 +171,7 @@ fn check_marks(simulator: &Simulator, picture: &Picture, events: &[Event], earli
             format!("the entity {id} has the id of a seat, but not that seat's side")
         })?;
     }
-    for mark in picture.marks.iter().chain(&simulator.backdrop.marks) {
+    for mark in picture.marks.iter().chain(&*picture.scenery).chain(&simulator.backdrop.marks) {
         let outline = match &mark.outline {
             Outline::Point => 0.0,
             Outline::Line(points) | Outline::Polygon(points) => points.as_flattened().iter().sum(),

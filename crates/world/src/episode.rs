@@ -240,8 +240,10 @@ impl Episode {
                     seat.kept_statuses.take().or_else(|| Some(seat.statuses(&self.world, index).collect()));
                 continue;
             }
+            // A digest of the senses must not depend on who watches.
+            let needs_all = watcher.is_some() || self.world.digests_senses;
             self.scratch.senses.unread =
-                if watcher.is_some() { Default::default() } else { self.seats[index].controller.unread() };
+                if needs_all { Default::default() } else { self.seats[index].controller.unread() };
             perceive(&mut self.world, &self.seats, &mut self.post, index, &mut self.scratch);
             if self.world.fault().is_some() {
                 return;

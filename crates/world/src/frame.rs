@@ -10,6 +10,9 @@ use std::sync::{Mutex, PoisonError};
 pub struct Picture {
     pub entities: Vec<Entity>,
     pub marks: Vec<Mark>,
+    /// What differs between episodes but stays still in one, as the walls of a generated map do. Only the first picture's is kept.
+    /// It lies under all else, and a player sees it too.
+    pub scenery: std::sync::Arc<[Mark]>,
     /// What a world that draws neither has rendered.
     #[doc(hidden)]
     pub image: Option<std::sync::Arc<str>>,
@@ -130,6 +133,15 @@ pub struct Mark {
     /// The entity that stands here, and the radius of a ring that is drawn while it lasts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ring: Option<(u32, f64)>,
+    /// As `#rrggbb`, in place of its side's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
+    /// It hides what lies under it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_solid: bool,
+    /// Between two pictures it moves towards the mark with the same id. Where no mark has one, their order pairs them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -181,6 +193,18 @@ impl Mark {
     pub fn side(self, side: usize) -> Mark {
         Mark { side: Some(side as u8), ..self }
     }
+
+    pub fn colour(self, colour: &str) -> Mark {
+        Mark { colour: Some(colour.into()), ..self }
+    }
+
+    pub fn solid(self) -> Mark {
+        Mark { is_solid: true, ..self }
+    }
+
+    pub fn id(self, id: usize) -> Mark {
+        Mark { id: Some(id as u32), ..self }
+    }
 }
 
 /// What happened: one of these, or any word, as in `"tag".into()`.
@@ -191,7 +215,7 @@ pub enum EventKind {
     Strike,
     /// The target is gone, and a cross stays where it was.
     Kill,
-    /// A weapon reached an outside entity, whose owner decides what comes of that.
+    /// A weapon reached an entity that lives on, or an outside one, whose owner decides what comes of that.
     Hit,
     /// A missile ran out of speed.
     Outrun,
@@ -200,6 +224,8 @@ pub enum EventKind {
     /// A missile passed its target, or the target was already gone.
     Miss,
     OutOfFuel,
+    /// The target's cover stopped a shot.
+    HitCover,
     #[serde(untagged)]
     Named(Name),
 }
@@ -218,6 +244,7 @@ pub struct Event {
     /// Entity ids: who did it, and to whom.
     pub actor: u32,
     pub target: u32,
+    /// The same number in a shot and in what comes of it. It is that of the weapon's entity, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weapon: Option<u32>,
 }

@@ -24,17 +24,21 @@ pub struct Summary {
     pub figures: Vec<(String, f64)>,
 }
 
+/// What a world may tell the tools that play it. Each of them does without. A side is given by its index.
 pub trait Insights: Send + Sync {
     /// What a lone seat of a side would sense of so many contacts that come straight at it, if the world has contacts.
+    #[doc(hidden)]
     fn head_on(&self, _side: usize, _contacts: usize, _range: f64) -> Option<Senses> {
         None
     }
 
+    #[doc(hidden)]
     fn maps(&self, _side: usize) -> Vec<ActionMap> {
         Vec::new()
     }
 
     /// Where a side has only a few real actions: which one a command comes to, if these readings tell.
+    #[doc(hidden)]
     fn real_action(&self, _side: usize, _readings: &[f64], _command: &Command) -> Option<&'static str> {
         None
     }
@@ -56,6 +60,7 @@ pub trait Insights: Send + Sync {
 
     /// Shows what those on the paths of an ACMI or DIS file would have sensed, and what they seem to have wanted.
     /// `wanted` picks them by colour, force, name or id.
+    #[doc(hidden)]
     fn demonstrate(
         &self,
         _file: &Path,
@@ -67,6 +72,7 @@ pub trait Insights: Send + Sync {
     }
 
     /// Its worlds must then copy themselves, act at once, and sense faultlessly.
+    #[doc(hidden)]
     fn sharing(&self) -> Option<Sharing> {
         None
     }

@@ -26,7 +26,7 @@ pub use episode::{Controllers, Episode, SeatUpdate, all_metrics};
 pub use frame::{Entity, Event, EventKind, Mark, Name, Outline, Picture, Shape};
 pub use group::{GROUPS, Group};
 pub use insights::{Demonstrated, Insights, Sharing, Show, Summary};
-pub use keys::{Control, Key, Keyboard, Keys, Pilot};
+pub use keys::{Control, Key, Keyboard, Keys, Pilot, Player};
 pub use map::{ActionMap, MapAxis};
 pub use outcome::{Breach, Metric, Outcome};
 pub use outside::{Allegiance, Locks, OutsideUpdate, Sighting, TRACKS};

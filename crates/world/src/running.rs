@@ -51,7 +51,7 @@ pub struct RunningWorld {
     /// The world's own metrics, if they were measured since the last step.
     measured: Option<Vec<f64>>,
     pub(crate) digest: Option<Digest>,
-    digests_senses: bool,
+    pub(crate) digests_senses: bool,
     history: Option<(Start, Vec<Call>)>,
 }
 
@@ -316,7 +316,7 @@ impl RunningWorld {
     /// With what it renders, if it draws nothing.
     pub fn picture_or_image(&self) -> Picture {
         let picture = self.picture();
-        let is_blank = picture.entities.is_empty() && picture.marks.is_empty();
+        let is_blank = picture.entities.is_empty() && picture.marks.is_empty() && picture.scenery.is_empty();
         Picture { image: is_blank.then(|| self.world.render()).flatten(), ..picture }
     }
 

@@ -84,6 +84,8 @@ pub struct Simulator {
     /// Each of them is out of the world until [`World::bring_in`] is called for it.
     #[doc(hidden)]
     pub groups: Vec<Group>,
+    #[doc(hidden)]
+    pub is_open_to_missions: bool,
     /// Those of [`World::measure`].
     #[doc(hidden)]
     pub own_metrics: Vec<Metric>,
@@ -138,6 +140,7 @@ impl Simulator {
             batch,
             sides: Vec::new(),
             groups: Vec::new(),
+            is_open_to_missions: false,
             own_metrics: Vec::new(),
             counts_ticks: true,
             tick_length: 1.0,
@@ -165,6 +168,49 @@ impl Simulator {
     pub fn metric(mut self, name: &str) -> Simulator {
         self.own_metrics.push(Metric::new(name, "", Bounds::NONE));
         self
+    }
+
+    /// Says what the metric that was added last means, in words that read after "NAME is", and what it never leaves.
+    /// Intervals, and the check of a mission's conditions, go by those bounds.
+    pub fn meaning(mut self, meaning: &str, [low, high]: [f64; 2]) -> Simulator {
+        if let Some(metric) = self.own_metrics.last_mut() {
+            (metric.meaning, metric.bounds) = (meaning.into(), Bounds { low, high });
+        }
+        self
+    }
+
+    /// Says that the metric that was added last can rise while nobody fights, as a clock does. A group that waits for it then holds an episode open.
+    pub fn timed(mut self) -> Simulator {
+        self.own_metrics.last_mut().into_iter().for_each(|metric| metric.is_timed = true);
+        self
+    }
+
+    /// Names the built-in brain, or the file, that plays the side that was added last, unless a scenario casts another.
+    pub fn usual_brain(mut self, brain: &'static str) -> Simulator {
+        self.sides.last_mut().into_iter().for_each(|side| side.default_brain = brain);
+        self
+    }
+
+    /// Times an episode out after so many steps.
+    pub fn tick_limit(self, tick_limit: u64) -> Simulator {
+        Simulator { tick_limit, ..self }
+    }
+
+    /// Promises that [`World::measure`] may be called after any step, so that a scenario can have ends of its own.
+    pub fn open_to_missions(self) -> Simulator {
+        Simulator { is_open_to_missions: true, ..self }
+    }
+
+    /// Adds a mission's group, which is out of the world until [`World::bring_in`] is called for it, and opens the world to missions.
+    /// `ids` are seats of the side with this index. With no side, they are entities that no brain plays.
+    pub fn group(mut self, name: &str, side: Option<usize>, ids: Range<usize>) -> Simulator {
+        self.groups.push(Group { name: name.into(), side, ids });
+        self.open_to_missions()
+    }
+
+    /// Gives it keys of its own, a reward for learners, or words for the end of a game.
+    pub fn with_insights(self, insights: impl Insights + 'static) -> Simulator {
+        Simulator { insights: Arc::new(insights), ..self }
     }
 
     /// Judges the brains of the side that was added last by this metric, unless another is asked for. Higher is better.
@@ -229,6 +275,16 @@ impl Simulator {
         if self.seats() == 0 || self.seats() > Self::MOST_SEATS || self.sides.len() > Self::MOST_SIDES {
             let (sides, seats) = (Self::MOST_SIDES, Self::MOST_SEATS);
             return Err(format!("it must have 1 to {sides} sides, and 1 to {seats} seats").into());
+        }
+        for Group { name, side, ids } in &self.groups {
+            let room =
+                side.map_or(Some(self.seats()..usize::MAX), |side| Some(self.sides.get(side)?.seats.clone()));
+            if room.is_none_or(|room| !ids.is_empty() && (ids.start < room.start || ids.end > room.end)) {
+                return Err(format!(
+                    "the group `{name}` must have seats of its side, or no side and no seats"
+                )
+                .into());
+            }
         }
         let metrics: Vec<String> = self.metrics().into_iter().map(|metric| metric.name).collect();
         for (index, Side { name, role, metric, .. }) in self.sides.iter().enumerate() {

@@ -14,7 +14,8 @@ pub trait World: Send + 'static {
     /// Takes the actions that the brains issue now, by seat and in written order, and moves on by the roles' period.
     fn step(&mut self, actions: &mut [Action]) -> Result<Phase, Failure>;
 
-    /// One value for each metric, in the order in which the [`Simulator`](crate::Simulator) names them. It is called once, at the end.
+    /// One value for each metric, in the order in which the [`Simulator`](crate::Simulator) names them. It is called once, at the end,
+    /// unless the world is [open to missions](crate::Simulator::open_to_missions).
     fn measure(&mut self) -> Result<Vec<f64>, Failure>;
 
     /// False while a seat is out of the episode. One that comes back has kept its memories.
@@ -37,6 +38,15 @@ pub trait World: Send + 'static {
 
     /// One that goes on exactly as this one. Without it, a fork plays the episode again from its seed.
     fn copy(&self) -> Option<Box<dyn World>> {
+        None
+    }
+
+    /// Brings in the [group](crate::Simulator::group) with this index: before the first step, or between two.
+    /// A world with groups goes on stepping after it has said that it has ended, since a group that is due may change that.
+    fn bring_in(&mut self, _group: usize) {}
+
+    /// The seats that can exchange orders with this one, if not those of its whole side. The first that is present leads.
+    fn team(&self, _seat: usize) -> Option<std::ops::Range<usize>> {
         None
     }
 
@@ -89,17 +99,6 @@ pub trait World: Send + 'static {
     /// Takes in what has been heard of outside entities, if it has room for any.
     #[doc(hidden)]
     fn admit(&mut self, _incoming: &[OutsideUpdate]) {}
-
-    /// Brings in the group with this index: before the first step, or between two. A world with groups can be measured at any time,
-    /// and goes on stepping after it has said that it has ended, since a group that is due may change that.
-    #[doc(hidden)]
-    fn bring_in(&mut self, _group: usize) {}
-
-    /// The seats that can exchange orders with this one, if not those of its whole side. The first that is present leads.
-    #[doc(hidden)]
-    fn team(&self, _seat: usize) -> Option<std::ops::Range<usize>> {
-        None
-    }
 }
 
 #[doc(hidden)]

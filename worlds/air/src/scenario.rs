@@ -226,6 +226,7 @@ impl AirScenario {
             sides: scenario.sides.to_vec(),
             groups: scenario.groups.to_vec(),
             own_metrics: crate::score::metrics(&scenario.settings, visitors),
+            is_open_to_missions: true,
             counts_ticks: false,
             tick_length: scenario.settings.step_s,
             tick_limit: scenario.settings.tick_limit(),

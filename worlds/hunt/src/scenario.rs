@@ -104,6 +104,7 @@ impl HuntScenario {
         let starter = scenario.clone();
         Simulator {
             sides: sides.to_vec(),
+            is_open_to_missions: true,
             own_metrics: vec![
                 Metric::new("ticks", "the number of steps that the hunt took", Bounds::NOT_NEGATIVE),
                 Metric::new("sheep_left", "the number of sheep alive at the end", herd(settings.sheep.count)),

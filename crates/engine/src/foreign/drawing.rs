@@ -15,6 +15,8 @@ pub struct Drawing {
     entities: Vec<DrawnEntity>,
     #[serde(default)]
     marks: Vec<DrawnMark>,
+    #[serde(default)]
+    scenery: Vec<DrawnMark>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +46,10 @@ struct DrawnMark {
     #[serde(default)]
     label: String,
     side: Option<String>,
+    colour: Option<String>,
+    #[serde(default)]
+    is_solid: bool,
+    id: Option<u32>,
 }
 
 /// An event, which gets its time from the step that tells of it.
@@ -88,6 +94,20 @@ fn side_named(name: Option<String>, sides: &[Side]) -> Result<Option<u8>, Failur
     Ok(name.map(place).transpose()?.map(|place| place as u8))
 }
 
+fn check_colours<'a>(colours: impl IntoIterator<Item = &'a String>) -> Result<(), Failure> {
+    let is_colour = |text: &&String| {
+        text.len() == 7 && text.starts_with('#') && text[1..].bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    match colours.into_iter().find(|colour| !is_colour(colour)) {
+        Some(wrong) => Err(format!("a colour is written as `#rrggbb`, which `{wrong}` is not").into()),
+        None => Ok(()),
+    }
+}
+
+fn marks_of(drawn: Vec<DrawnMark>, sides: &[Side]) -> Result<Vec<Mark>, Failure> {
+    drawn.into_iter().map(|mark| mark.into_mark(sides)).collect()
+}
+
 impl DrawnMark {
     fn into_mark(self, sides: &[Side]) -> Result<Mark, Failure> {
         let mark = match (self.point, self.line, self.polygon, self.circle, self.sector, self.radius, self.heading.zip(self.half_angle)) {
@@ -98,7 +118,9 @@ impl DrawnMark {
             (None, None, None, None, Some(at), Some(radius @ 0.0..), Some((heading, half))) => Mark::sector(at, radius, heading, half),
             _ => return Err("a mark is one `point`, `line`, `polygon`, `circle` with a `radius`, or `sector` with `radius`, `heading` and `half_angle`".into()),
         };
-        Ok(Mark { label: self.label, side: side_named(self.side, sides)?, ..mark })
+        check_colours(&self.colour)?;
+        let DrawnMark { label, colour, is_solid, id, .. } = self;
+        Ok(Mark { label, side: side_named(self.side, sides)?, colour, is_solid, id, ..mark })
     }
 }
 
@@ -116,11 +138,8 @@ impl Drawing {
             });
         Ok(Picture {
             entities: entities.collect::<Result<_, Failure>>()?,
-            marks: self
-                .marks
-                .into_iter()
-                .map(|mark| mark.into_mark(&game.sides))
-                .collect::<Result<_, _>>()?,
+            marks: marks_of(self.marks, &game.sides)?,
+            scenery: marks_of(self.scenery, &game.sides)?.into(),
             image: None,
         })
     }
@@ -155,14 +174,7 @@ impl Happening {
 impl Scenery {
     pub(super) fn into_backdrop(self, sides: &[Side]) -> Result<Backdrop, Failure> {
         let Scenery { board, axes, marks, looks, colours, caption, room, pace, trail } = self;
-        let is_colour = |text: &&String| {
-            text.len() == 7 && text.starts_with('#') && text[1..].bytes().all(|byte| byte.is_ascii_hexdigit())
-        };
-        if let Some(wrong) =
-            colours.iter().chain(looks.iter().flat_map(|look| &look.colour)).find(|colour| !is_colour(colour))
-        {
-            return Err(format!("a colour is written as `#rrggbb`, which `{wrong}` is not").into());
-        }
+        check_colours(colours.iter().chain(looks.iter().flat_map(|look| &look.colour)))?;
         if [room, pace, trail].iter().flatten().any(|value| *value < 0.0) || pace == Some(0.0) {
             return Err("a backdrop's `pace` must be above 0, and its `room` and `trail` at least 0".into());
         }
@@ -171,7 +183,7 @@ impl Scenery {
             Convention::Screen => Axes::SCREEN,
             Convention::Compass => Axes::COMPASS,
         };
-        let marks = marks.into_iter().map(|mark| mark.into_mark(sides)).collect::<Result<_, _>>()?;
+        let marks = marks_of(marks, sides)?;
         let ground = board.map(|[from, to]| Backdrop::board(from, to)).unwrap_or_default();
         Ok(Backdrop { axes, marks, looks, colours, caption, room, pace, trail, ..ground })
     }

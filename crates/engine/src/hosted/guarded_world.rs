@@ -169,7 +169,12 @@ impl World for Guarded {
     }
 
     fn bring_in(&mut self, group: usize) {
-        self.world.get_mut().iter_mut().for_each(|world| world.bring_in(group));
+        if let Ok(events) = self.call(move |world| {
+            world.bring_in(group);
+            world.events().into()
+        }) {
+            self.events = events;
+        }
     }
 
     fn team(&self, seat: usize) -> Option<std::ops::Range<usize>> {

@@ -2,15 +2,15 @@
 
 use super::guarded_world::guard_worlds;
 use super::{Guard, Options, code};
-use crate::foreign;
 use crate::worlds::{self, Built, Roles, WorldKind};
+use crate::{foreign, mission};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 use sparrer_files::library::Category;
 use sparrer_files::{Document, Result, Schema, Stop};
 use sparrer_lang::Diagnostic;
-use sparrer_world::{Failure, Simulator};
+use sparrer_world::{Failure, GROUPS, Simulator};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -89,10 +89,28 @@ pub fn register_programs() {
     });
 }
 
-fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
+fn options_of(world: &str, document: &Document) -> Result<Options> {
+    let read = |variant, table: &str, given: &toml::Table, others: &[&str]| {
+        let own = given.iter().filter(|(name, _)| !others.contains(&name.as_str()));
+        Options::new(
+            variant,
+            table,
+            own.map(|(name, value)| (name.clone(), serde_json::json!(value))).collect(),
+        )
+    };
     let given = document.clone().split_off("options")?.table;
-    let values = given.into_iter().map(|(name, value)| (name, serde_json::json!(value)));
-    let (make, mut options) = (make.clone(), Options::new(world.split_once(':').unzip().1, values.collect()));
+    let mut options = read(world.split_once(':').unzip().1, "options", &given, &[]);
+    let groups = document.get(GROUPS).and_then(toml::Value::as_table).into_iter().flatten();
+    let groups = groups.filter_map(|(name, group)| {
+        let group = group.as_table().filter(|group| group.contains_key("side"))?;
+        Some((name.clone(), read(None, &format!("{GROUPS}.{name}"), group, &mission::GROUP_KEYS)))
+    });
+    options.groups = groups.collect();
+    Ok(options)
+}
+
+fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
+    let (make, mut options) = (make.clone(), options_of(world, document)?);
     options.folder = code::folder_of(document)?;
     if options.folder.is_none() && document.get(code::FOLDER).is_some() {
         return Err(document.error(code::FOLDER, "only a `program:` takes this"));
@@ -102,7 +120,7 @@ fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
         let option = cause
             .strip_prefix('`')
             .and_then(|rest| rest.split_once('`'))
-            .filter(|(key, _)| key.starts_with("options."));
+            .filter(|(key, _)| key.starts_with("options.") || key.starts_with("groups."));
         let key = option.map(|(key, _)| key).filter(|key| document.get(key).is_some());
         key.map_or_else(
             || document.error("world", format!("cannot make `{world}`: {cause}")),
@@ -128,8 +146,11 @@ fn made(make: &Maker, world: &str, document: &Document) -> Result<Simulator> {
     let made = guard.run(&Stop::default(), move || make(&options).map(|made| (made, options)));
     let (simulator, options) = made.map_err(Failure::from).flatten().map_err(refuse)?;
     Guard::new(Duration::MAX, 0, simulator.interpreter.clone()).note_helper();
-    if let Some((name, help)) = options.unasked() {
-        return Err(document.error(&format!("options.{name}"), "this world has no such option").help(help));
+    if !options.groups.is_empty() && simulator.groups.is_empty() {
+        return Err(document.error(GROUPS, format!("the world `{world}` has no groups")));
+    }
+    if let Some((key, help)) = options.unasked() {
+        return Err(document.error(&key, "this world has no such option").help(help));
     }
     simulator.check().map_err(refuse).map(|()| simulator)
 }
@@ -147,7 +168,11 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
         }
         own.remove(&side.name);
     }
-    let settings: Settings = own.read()?;
+    let groups = own.remove(GROUPS);
+    let mut settings: Settings = own.read()?;
+    if own.get("tick_limit").is_none() {
+        settings.tick_limit = simulator.tick_limit;
+    }
     let timeout = Duration::from_secs_f64(settings.timeout_s);
     let guard = Guard::new(timeout, settings.retries, simulator.interpreter.clone());
     simulator.tick_limit = settings.tick_limit;
@@ -156,6 +181,7 @@ fn build(mut simulator: Simulator, document: &Document) -> Result<Built> {
     let mut resolved = toml::Table::try_from(&settings).expect("settings are a table");
     resolved.remove(Simulator::LONE_SIDE);
     resolved.insert("options".into(), options.into());
+    resolved.extend(groups.map(|groups| (GROUPS.into(), groups)));
     Ok(Built { simulator, settings: resolved, guard: Some(guard), warnings: Vec::new() })
 }
 

@@ -1,7 +1,7 @@
 //! Reads and checks a mission's own keys, and lays the mission over its world.
 
 use super::plot::{End, Plot};
-use super::{ENDS, Mission, director, measures};
+use super::{ENDS, GROUP_KEYS, Mission, director, measures};
 use crate::cast;
 use sparrer_files::{Document, Result};
 use sparrer_lang::{Diagnostic, Formula, Role, suggest, words};
@@ -60,7 +60,7 @@ pub(crate) fn split_off(scenario: &mut Document, sides: &[impl AsRef<str>]) -> R
                 false => scenario.error(&group, "a group needs a `side`"),
             });
         }
-        keys.extend(["appears"].into_iter().chain(cast::KEYS).map(|key| format!("{group}.{key}")));
+        keys.extend(GROUP_KEYS.map(|key| format!("{group}.{key}")));
     }
     let mut written = Document::empty();
     written.source = scenario.source.clone();
@@ -138,12 +138,11 @@ fn trainee(written: &Document, name: &str, world: &Simulator) -> Result<Range<us
     })
 }
 
-/// `written` is what [`split_off`] took from `settings`. A world of one's own is measured only once it has ended.
+/// `written` is what [`split_off`] took from `settings`.
 pub(crate) fn stage(
     world: &mut Simulator,
     written: &Document,
     settings: &Document,
-    is_built_in: bool,
     warnings: &mut Vec<String>,
 ) -> Result<Mission> {
     let [title, briefing, wanted] = TEXTS.map(|(key, most)| text(written, key, most));
@@ -154,8 +153,10 @@ pub(crate) fn stage(
     );
     if world.groups.is_empty() && ends.is_empty() {
         return Ok(mission);
-    } else if !is_built_in {
-        return Err(written.error(ENDS, "a world of your own ends its episodes itself"));
+    } else if !world.is_open_to_missions {
+        return Err(written
+            .error(ENDS, "this world ends its episodes itself")
+            .help("in Rust, a world takes ends with `Simulator::open_to_missions`"));
     }
     let measures = measures::add_to(world, settings)?;
     let mut plot = Plot::over(world, measures);

@@ -110,6 +110,9 @@ impl Recorder for Writer<'_> {
         if !picture.marks.is_empty() {
             line["marks"] = json!(picture.marks);
         }
+        if tick == 0 && !picture.scenery.is_empty() {
+            line["scenery"] = json!(picture.scenery);
+        }
         if let Some(image) = &picture.image {
             line["image"] = json!(image);
         }

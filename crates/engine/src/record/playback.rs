@@ -53,7 +53,12 @@ impl Stored {
             for change in frame.goals {
                 recorder.goal(id_of(&change.seat)?, &change.trace);
             }
-            let picture = &Picture { entities: frame.entities, marks: frame.marks, image: frame.image };
+            let picture = &Picture {
+                entities: frame.entities,
+                marks: frame.marks,
+                scenery: frame.scenery,
+                image: frame.image,
+            };
             let (tick, time, events, is_last) =
                 (frame.tick, frame.time, &frame.events, index + 1 == self.frames());
             recorder.frame(&Frame { tick, time, picture, events, incoming: &[], changes: &[], is_last })?;

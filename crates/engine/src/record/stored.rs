@@ -26,6 +26,9 @@ pub struct StoredFrame {
     pub entities: Vec<Entity>,
     #[serde(default)]
     pub marks: Vec<sparrer_world::Mark>,
+    /// Only the first frame has it.
+    #[serde(default)]
+    pub scenery: Arc<[sparrer_world::Mark]>,
     pub image: Option<Arc<str>>,
     /// Those of a live exercise.
     #[serde(default)]

@@ -169,14 +169,12 @@ impl Setup {
         let sides = sides_of(scenario)?;
         let (asked, mut cast) = (rules::split_off(&mut own, &sides), cast::split_off(&mut own, &sides));
         let mut plan = mission::split_off(&mut own, &sides)?;
-        if own.get(GROUPS).is_some()
-            && !(world.schema)().has_table_or_key(GROUPS)
-            && sides.iter().all(|side| side != GROUPS)
-        {
+        let has_groups = own.get(GROUPS).is_some() && sides.iter().all(|side| side != GROUPS);
+        if has_groups && world.is_built_in && !(world.schema)().has_table_or_key(GROUPS) {
             return Err(own.error(GROUPS, format!("the world `{name}` has no groups")));
         }
         let Built { mut simulator, settings, guard, mut warnings } = (world.build)(name, &own, &cast)?;
-        let mission = mission::stage(&mut simulator, &plan, &own, world.is_built_in, &mut warnings)?;
+        let mission = mission::stage(&mut simulator, &plan, &own, &mut warnings)?;
         warnings.extend(mission::cast_groups(&mut cast, &mut plan, &simulator));
         rules::appoint_referee(&mut simulator, &asked, &own, &mut warnings)?;
         let mut resolved = Document::empty();

@@ -144,6 +144,7 @@ impl Writer {
             EventKind::Kill if actor == target => String::new(),
             EventKind::Kill => result("Kill", "destroyed"),
             EventKind::Miss => result("Miss", "missed"),
+            EventKind::HitCover => result("Miss", "hit cover"),
             EventKind::Outrun => result("Miss", "outrun"),
             EventKind::Unsupported => result("Miss", "lost its support"),
         }

@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// Of the trainee's, and of the opponents'.
 const MOST_TURNING_POINTS: usize = 200;
+/// In seconds of play at the usual pace.
+const PAUSE_IN_FIRE: f64 = 5.0;
 
 pub(super) struct Trainee {
     pub seat: usize,
@@ -141,9 +143,21 @@ impl Log {
         });
     }
 
+    /// Whether its shooter's last shot, a moment ago, was at the same target and ended at once. The timeline tells of such a run of fire only once.
+    fn goes_on(&self, shot: &Event) -> bool {
+        let last = self.flights.iter().rfind(|flight| flight.launch.actor == shot.actor);
+        let pause = PAUSE_IN_FIRE * self.words.backdrop.pace.unwrap_or(1.0);
+        last.is_some_and(|Flight { launch, shot: told, .. }| {
+            launch.target == shot.target && told.ended == Some(launch.time) && shot.time - launch.time < pause
+        })
+    }
+
     fn launch(&mut self, event: &Event) {
         let both = [event.actor, event.target].map(|id| self.entity(id));
         let flight = Flight::begin(*event, both, &self.words);
+        if self.goes_on(event) {
+            return self.flights.push(flight);
+        }
         let (shooter, target) = (&flight.shot.shooter, flight.shot.target.as_deref().unwrap_or("something"));
         let from =
             flight.shot.range.map(|range| format!(" from {}", self.words.length(range))).unwrap_or_default();
@@ -166,6 +180,9 @@ impl Log {
         flight.end(event, [&self.last, &self.now], &self.words);
         let (shooter, target) =
             (flight.shot.shooter.clone(), flight.shot.target.clone().unwrap_or("its target".into()));
+        if flight.launch.time == event.time && self.words.neutrals.is_none() {
+            return self.land_at_once(event, shooter);
+        }
         match event.kind {
             EventKind::Kill => {}
             EventKind::Hit => self.tell(event.time, "hit", event.actor, format!("{shooter} hits {target}")),
@@ -176,10 +193,32 @@ impl Log {
         }
     }
 
+    /// Of such shots, only those that hit are worth a line.
+    fn land_at_once(&mut self, event: &Event, who: String) {
+        let (victim, name) = (self.entity(event.target), self.name(event.target));
+        if event.kind == EventKind::Hit {
+            self.tell(event.time, "hit", event.actor, format!("{who} hits {name}"));
+        }
+        let is_harm = matches!(event.kind, EventKind::Hit | EventKind::Kill);
+        if is_harm && victim.is_some_and(|victim| self.words.is_neutral(&victim)) {
+            let (rule, text) = ("neutral".into(), format!("{who} hit {name}, a neutral"));
+            self.debrief.breaches.push(BrokenRule {
+                time: event.time,
+                rule,
+                who,
+                text,
+                seat: event.actor as usize,
+            });
+        }
+    }
+
     fn lose(&mut self, event: &Event) {
         let (victim, name) = (self.entity(event.target), self.name(event.target));
         let by = (event.actor != event.target).then(|| self.name(event.actor));
         let fate = match &by {
+            Some(by) if matches!(victim, Some(Entity { shape: Shape::Named(_), .. })) => {
+                format!("is brought down by {by}")
+            }
             Some(by) => format!("is destroyed by {by}"),
             None if event.kind == EventKind::OutOfFuel => "runs out of fuel".into(),
             None => "is lost".into(),

@@ -80,7 +80,20 @@ impl Flight {
         let short = short
             .map(|(weapon, target)| format!(", {} short", words.length(range(&weapon, &target))))
             .unwrap_or_default();
+        let is_at_once = event.time == self.launch.time && words.neutrals.is_none();
         (self.shot.result, self.shot.why) = match event.kind {
+            EventKind::HitCover => (ShotResult::Miss, format!("The cover of {target} stopped it.")),
+            EventKind::Kill | EventKind::Hit if is_at_once => {
+                let (result, verb) = if event.kind == EventKind::Kill {
+                    (ShotResult::Kill, "brought down")
+                } else {
+                    (ShotResult::Hit, "wounded")
+                };
+                let victim = words.name(event.target, last.entity(event.target).map(|victim| victim.shape));
+                let way = if event.target == self.launch.target { "" } else { ", who was in the way" };
+                (result, format!("It {verb} {victim}{way}."))
+            }
+            EventKind::Miss if is_at_once => (ShotResult::Miss, "It went wide.".into()),
             EventKind::Kill => (ShotResult::Kill, format!("It reached {target} after {flown}.{defence}")),
             EventKind::Hit => (
                 ShotResult::Hit,

@@ -70,7 +70,11 @@ impl Sight {
         let (senses, own) = (moment.senses.as_ref()?, moment.entity(self.track.seat as u32)?);
         let mut others: Vec<&Entity> =
             moment.entities.iter().filter(|it| it.side != own.side && it.shape != Shape::Missile).collect();
-        others.sort_by(|one, other| range(&own, one).total_cmp(&range(&own, other)));
+        // A crowd must not push the opponents off the list.
+        let is_plain = |it: &Entity| words.backdrop.look_of(it.shape).is_some_and(|look| look.is_plain);
+        others.sort_by(|one, other| {
+            is_plain(one).cmp(&is_plain(other)).then(range(&own, one).total_cmp(&range(&own, other)))
+        });
         let others = others.into_iter().take(MOST_OTHERS).map(|other| {
             let (seen_in, seen_range) = self.find(senses, other, words).unzip();
             let (name, side) = (words.name_of(other), words.side_of(other));

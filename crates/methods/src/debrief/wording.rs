@@ -59,7 +59,8 @@ impl Wording {
     }
 
     pub fn is_neutral(&self, entity: &Entity) -> bool {
-        self.neutrals.as_ref().map_or(entity.side.is_none(), |neutrals| neutrals.contains(&entity.id))
+        let is_bystander = self.backdrop.look_of(entity.shape).is_some_and(|look| look.is_neutral);
+        self.neutrals.as_ref().map_or(entity.side.is_none() || is_bystander, |all| all.contains(&entity.id))
     }
 
     pub fn side_of(&self, entity: &Entity) -> String {

@@ -64,7 +64,7 @@ pub struct Shot {
 #[serde(rename_all = "snake_case")]
 pub enum ShotResult {
     Kill,
-    /// Its target's owner reported no loss.
+    /// Its target lived on, or that one's owner reported no loss.
     Hit,
     Outrun,
     Unsupported,

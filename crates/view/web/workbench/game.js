@@ -15,7 +15,7 @@ import { button, hint, placard, section } from "sparrer/workbench/widgets";
 /** @typedef {{keys: Key[], paces: [string, string][]}} Controls A pace is updates in a second, with its name. The usual is first. */
 /**
  * @typedef {{game: number, holder: number | null, seat: string, side: number, shape?: string, seats: [string, number][], controls: Controls,
- *   period: number, backdrop: Replay["backdrop"], has_begun: boolean, title: string | null, briefing: string | null}} Started
+ *   period: number, backdrop: Replay["backdrop"], scenery: Replay["scenery"], has_begun: boolean, title: string | null, briefing: string | null}} Started
  */
 
 /** @type {Record<string, string>} */
@@ -45,9 +45,9 @@ export class Game {
    * @param {HTMLElement} screen
    * @param {HTMLElement} instruments
    */
-  constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, has_begun: hasBegun, title, briefing }, pace, screen, instruments) {
+  constructor({ game, holder, seat, side, shape, seats, controls: { keys }, period, backdrop, scenery, has_begun: hasBegun, title, briefing }, pace, screen, instruments) {
     const minds = seats.map(([name, side]) => ({ name, side, brain: "", goals: [], running: [], is_gone: [], detail: null }));
-    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], images: [], is_drawn: true });
+    this.replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds, goals: [], events: [], marks: [], scenery, images: [], is_drawn: true });
     /** @type {Sight} */
     this.sight = { known: null, side, shape };
     this.briefing = briefing;

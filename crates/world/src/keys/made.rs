@@ -1,6 +1,6 @@
 //! Keys that are made from a role's actions. An action is issued while its key is held, and other keys give its arguments.
 
-use super::{Control, Key, Keyboard, Keys};
+use super::{Control, Key, Keyboard, Keys, Player};
 use crate::{Axes, Command, Senses};
 use itertools::Itertools;
 use sparrer_lang::{Binding, Role, Type};
@@ -121,7 +121,7 @@ impl Keys for Made {
         controls
     }
 
-    fn command(&mut self, keyboard: &mut Keyboard, senses: &Senses, commands: &mut Vec<Command>) {
+    fn command(&mut self, Player { keyboard, senses, commands, .. }: &mut Player) {
         let things = self.things(senses);
         let target = things.get(keyboard.aim(&things.iter().map(|thing| thing.1).collect::<Vec<_>>()));
         let mut held = self.buttons().filter(|(_, key)| keyboard.is_down(key)).map(|button| button.0);

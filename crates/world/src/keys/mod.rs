@@ -2,11 +2,18 @@
 //! It reads only that seat's sensors, and gives the commands that a brain could give, so that a brain can learn from it.
 
 mod made;
+mod player;
 
-use crate::{Command, Controller, Decision, Senses, Simulator, Situation, Tally, Trace};
+pub use player::Player;
+
+use crate::{Controller, Decision, Simulator, Situation, Tally, Trace};
 use serde::Serialize;
+use sparrer_lang::Role;
+use std::sync::Arc;
 
+/// One that a player presses.
 #[derive(Clone, Serialize)]
+#[non_exhaustive]
 pub struct Key {
     /// As recordings have it.
     pub name: &'static str,
@@ -34,16 +41,18 @@ pub enum Control {
     Axis([Key; 2]),
     /// None of them, or one.
     Buttons(Vec<Key>),
-    /// For [`Keyboard::aim`].
+    /// For [`Player::aim`].
     Target,
 }
 
 impl Control {
     /// For [`Keyboard::turn`].
+    #[doc(hidden)]
     pub fn turning() -> Control {
         Control::Axis([Key::held("left", "← A", "turn left"), Key::held("right", "→ D", "turn right")])
     }
 
+    #[doc(hidden)]
     pub fn keys(&self) -> Vec<Key> {
         match self {
             Control::Axis(keys) => keys.to_vec(),
@@ -95,10 +104,11 @@ impl Keyboard {
     }
 }
 
-/// What the keys do for one seat.
+/// What the keys do for one seat. It must be `Clone`.
 pub trait Keys: Send + dyn_clone::DynClone {
     fn controls(&self) -> Vec<Control>;
-    fn command(&mut self, keyboard: &mut Keyboard, senses: &Senses, commands: &mut Vec<Command>);
+    /// Issues the actions of one update.
+    fn command(&mut self, player: &mut Player);
 }
 
 dyn_clone::clone_trait_object!(Keys);
@@ -107,15 +117,17 @@ dyn_clone::clone_trait_object!(Keys);
 pub struct Pilot {
     pub keyboard: Keyboard,
     pub keys: Box<dyn Keys>,
+    role: Arc<Role>,
     tally: Tally,
 }
 
 impl Pilot {
     /// With the world's own keys for this side, or else with keys that are made from its role's actions.
     pub fn new(simulator: &Simulator, side: usize) -> Pilot {
-        let made = || Box::new(made::Made::new(&simulator.sides[side].role, simulator.backdrop.axes)) as _;
+        let role = simulator.sides[side].role.clone();
+        let made = || Box::new(made::Made::new(&role, simulator.backdrop.axes)) as _;
         let keys = simulator.insights.keys(side).unwrap_or_else(made);
-        Pilot { keyboard: Keyboard::default(), keys, tally: Tally::default() }
+        Pilot { keyboard: Keyboard::default(), keys, role, tally: Tally::default() }
     }
 
     pub fn all_keys(&self) -> Vec<Key> {
@@ -125,7 +137,8 @@ impl Pilot {
 
 impl Controller for Pilot {
     fn update(&mut self, situation: Situation, decision: &mut Decision, _: Option<&mut Trace>) {
-        self.keys.command(&mut self.keyboard, situation.senses, &mut decision.commands);
+        let (keyboard, commands) = (&mut self.keyboard, &mut decision.commands);
+        self.keys.command(&mut Player { keyboard, senses: situation.senses, role: &self.role, commands });
         self.keyboard.earlier.clone_from(&self.keyboard.down);
     }
 

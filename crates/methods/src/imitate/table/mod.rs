@@ -97,11 +97,11 @@ fn wanted_seat<'a>(
     let seat =
         reader.heading.cells(row).find(|cell| cell.1.meaning == Meaning::Seat).map_or("", |cell| cell.0);
     // A world of one's own may name its sides as a built-in one does.
-    let role = is_built_in.then(|| worlds::role_of(seat)).flatten();
-    if role.as_ref().is_some_and(|role| role.name() != reader.sketch.role.name()) {
+    let roles = if is_built_in { worlds::roles_of(seat) } else { Vec::new() };
+    if !roles.is_empty() && roles.iter().all(|role| role.name() != reader.sketch.role.name()) {
         return None;
     }
-    if role.is_some() || (reader.heading.is_ours && !seat.is_empty()) {
+    if !roles.is_empty() || (reader.heading.is_ours && !seat.is_empty()) {
         side.get_or_insert_with(|| seat.split('.').next().unwrap_or(seat).into());
     }
     (seat.is_empty() || is_wanted(seat, side.as_deref())).then_some(seat)
