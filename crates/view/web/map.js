@@ -136,7 +136,8 @@ function standing(replay, present) {
     return (count ? some : none).replace("{count}", count).replace("{time}", timeText(replay, replay.duration));
   });
   const agents = present.filter(({ track }) => isAgent(replay, track));
-  return (counts.length > 0 ? counts : replay.sides.map((name, side) => `${name} ${agents.filter(({ track }) => track.side === side).length}`)).join(" · ");
+  const sides = [...replay.sides.entries()].filter(([side]) => replay.sides.length <= 2 || replay.minds.some((mind) => mind.side === side));
+  return (counts.length > 0 ? counts : sides.map(([side, name]) => `${name} ${agents.filter(({ track }) => track.side === side).length}`)).join(" · ");
 }
 
 /** @type {(scene: Scene, shown: Shown) => void} */

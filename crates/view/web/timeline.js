@@ -18,6 +18,8 @@ import { LOSSES, WEAPON_EVENTS, timeText } from "sparrer/replay";
 export const LEFT = 72;
 const RIGHT = 22;
 const AXIS = 20;
+/** With more events than this for each seat, shots are shown at least so many pixels apart. */
+const [MANY_EVENTS, SHOTS_APART] = [20, 36];
 const MOST_HEIGHT = 4000;
 const FLAG = new Path2D("M0 -5L5 0L0 5L-5 0Z");
 const SHOT = new Path2D("M0 -5L5 4H-5Z");
@@ -121,8 +123,13 @@ export function showTimeline(canvas, replay, clock, rowHeight, extras = {}) {
  */
 function paintEvents({ pen, xOf }, replay, row) {
   pen.font = "bold 15px system-ui, sans-serif";
+  /** @type {Map<number, number>} Where each seat's last shot is shown. A run of fire must not hide its goals. */
+  const lastShots = new Map();
+  const isRapid = replay.events.length > MANY_EVENTS * replay.minds.length;
   for (const [, { time, kind, actor, target }] of replay.events) {
     const [x, isBySeat] = [xOf(time), actor < replay.minds.length];
+    if (kind === "shot" && isRapid && x - (lastShots.get(actor) ?? -Infinity) < SHOTS_APART) continue;
+    if (kind === "shot") lastShots.set(actor, x);
     const sign = kind === "shot" || kind === "strike" ? SHOT : !LOSSES.includes(kind) && !WEAPON_EVENTS.includes(kind) && FLAG;
     if (isBySeat && sign) {
       symbol(pen, [x, (actor + 0.5) * row], 0, sign, "#1b2430", 1.3);

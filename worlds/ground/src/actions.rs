@@ -15,6 +15,8 @@ const STRIDES: u32 = 2;
 const FASTEST_TURN: f64 = FRAC_PI_3;
 /// A burst leaves only if its shooter faced its target to within this, and so had all of its line in sight.
 const ON_AIM: f64 = FRAC_PI_6;
+/// In metres a second.
+const ROUNDS_A_BEND: f64 = 0.9;
 const ARMS_LENGTH_M: f64 = 1.1;
 /// Those who gather at an errand stand so far from its middle.
 const CIRCLE_M: f64 = 0.9;
@@ -257,12 +259,16 @@ impl Ground {
             (None, None) => (Point::ZERO, 0.0),
         };
         let looks_back = || will.face.is_some_and(|face| turn(face, bearing(way)).abs() > FRAC_PI_2);
-        let fastest = match person.crouch {
+        let fastest: f64 = match person.crouch {
             _ if way == Point::ZERO => 0.0,
             1.. => CREEP,
             _ if will.fires || is_pinned || (will.speed > JOG && looks_back()) => JOG,
             _ => SPRINT,
         };
+        // It slows for a bend that it cannot cut, or it would run past a narrow gap.
+        let bend = person.journey.as_ref().filter(|_| will.way.is_none()).map(|journey| journey.next().0);
+        let fastest =
+            bend.map_or(fastest, |bend| fastest.min(ROUNDS_A_BEND + 2.0 * bend.distance(person.at)));
         let rank = if person.stride.speed > 0.0 { person.stride.rank } else { (self.tick, seat) };
         person.stride = Stride { way, speed: will.speed.clamp(0.0, fastest), left, rank };
     }

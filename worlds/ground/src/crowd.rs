@@ -1,17 +1,18 @@
 //! Moves bodies among each other and the walls. No move ever ends in another body, or passes through one.
 //!
 //! Speed follows the free room ahead, as in the collision-free speed model of Tordeux, Chraibi and Seyfried (2016). That model can jam
-//! for good where two streams meet in a door, so here one who is held up asks the other to give way, by a rank that never changes on a walk.
+//! for good where two streams meet in a door, so here one who is held up asks the other to give way, by who set out first.
 
 use crate::buckets::Buckets;
 use crate::geometry::Point;
 use crate::map::{BODY, Grid};
 use crate::person::{Person, Stride};
+use crate::settings::PERIOD;
 
 const TOUCH: f64 = 2.0 * BODY;
 const NOTICED_M: f64 = 2.0;
 /// The time that a walker keeps to the one ahead. It sets the flow through a door.
-const HEADWAY_S: f64 = 0.8;
+const HEADWAY_S: f64 = 0.92;
 /// In metres a second, each second.
 const ACCELERATION: f64 = 5.0;
 /// It begins to slide round another body at this gap.
@@ -19,9 +20,18 @@ const ELBOW_M: f64 = 0.25;
 /// It steps aside for one who is within this of its line.
 const LANE_M: f64 = 0.65;
 const YIELDING_SPEED: f64 = 0.9;
-/// How long it is held up before it asks one who stands, one who comes its way, and anybody.
-const PATIENCE_S: [f64; 3] = [0.2, 0.7, 3.0];
-const YIELDS_FOR_S: f64 = 0.5;
+/// In metres a second: slower than this, it is held up.
+const CRAWL: f64 = 0.3;
+/// How long it is held up before it asks one who comes its way, one who crosses it, and one who goes the same way.
+const PATIENCE_S: [f64; 3] = [0.1, 0.7, 3.0];
+/// One who comes its way is asked from so far off.
+const ASKS_FROM_M: f64 = 1.3;
+/// The tangent of the sharpest swerve, and how much floor that needs.
+const MOST_SWERVE: f64 = 0.8;
+const SWERVE_M: f64 = 0.6;
+const GIVES_UP_S: f64 = 10.0;
+/// To let somebody by, and to let one into its own stream.
+const YIELDS_FOR_S: [f64; 2] = [0.9, 0.4];
 
 #[derive(Clone)]
 pub struct Crowd {
@@ -61,10 +71,15 @@ impl Crowd {
             let to = self.stride_of(&people[id], people, grid, dt);
             let person = &mut people[id];
             (person.at, person.velocity) = (to, (to - at) / dt);
-            let is_held_up = wish.speed > 0.0 && person.velocity.dot(wish.way) < (0.2 * wish.speed).min(0.1);
-            person.stalled_s = if is_held_up { person.stalled_s + dt } else { 0.0 };
-            if is_held_up {
-                self.ask_for_room(id, people, now);
+            let is_held_up =
+                wish.speed > 0.0 && person.velocity.dot(wish.way) < (0.3 * wish.speed).min(CRAWL);
+            person.stalled_s =
+                if is_held_up { person.stalled_s + dt } else { (person.stalled_s - dt).max(0.0) };
+            if person.stalled_s > GIVES_UP_S {
+                // Whoever it waits for may be in a dead end, and must come out first.
+                (person.stride.rank.0, person.stalled_s) = ((now / PERIOD) as u64, dt);
+            } else if is_held_up {
+                self.ask_for_room(id, people, grid, now);
             }
         }
         self.note(people);
@@ -72,7 +87,7 @@ impl Crowd {
 
     fn stride_of(&self, own: &Person, people: &[Person], grid: &Grid, dt: f64) -> Point {
         let (wish, others) = (wish_of(own), || self.neighbours.iter().map(|id| &people[*id]));
-        let wanted = steer(own, wish, others()) * wish.speed.min(wish.left / (2.0 * dt));
+        let wanted = steer(own, wish, grid, others()) * wish.speed.min(wish.left / (2.0 * dt));
         let velocity = own.velocity.move_towards(
             wanted,
             ACCELERATION
@@ -84,40 +99,46 @@ impl Crowd {
         };
         let room = others().map(|other| room_before(other.at - own.at, way)).fold(NOTICED_M, f64::min);
         // With a few metres ahead it may run.
-        let allowed = room / HEADWAY_S + 3.0 * (room - 1.0).max(0.0);
+        let allowed = room / HEADWAY_S + 5.0 * (room - 1.2).max(0.0);
         let to = grid.slide(own.at, way * velocity.length().min(allowed) * dt);
         let is_free = |to: &Point| others().all(|other| other.at.distance_squared(*to) >= TOUCH * TOUCH);
         Some(to).filter(is_free).unwrap_or(own.at)
     }
 
-    fn ask_for_room(&self, id: usize, people: &mut [Person], now: f64) {
+    fn ask_for_room(&self, id: usize, people: &mut [Person], grid: &Grid, now: f64) {
         let (wish, at, stalled_s) = (wish_of(&people[id]), people[id].at, people[id].stalled_s);
+        let is_yielding = people[id].giving_way.is_some();
         for &other in &self.neighbours {
             let other = &mut people[other];
             let (off, theirs) = (other.at - at, wish_of(other));
+            let comes_this_way = theirs.way.dot(wish.way) < -0.2;
             let patience = match theirs.speed == 0.0 {
-                true => PATIENCE_S[0],
-                false if theirs.rank < wish.rank => continue,
-                // It gives way to the same walker already, or is that walker.
-                false if theirs.rank == wish.rank && other.giving_way.is_none() => continue,
-                false if theirs.rank == wish.rank || theirs.way.dot(wish.way) < -0.2 => PATIENCE_S[1],
-                false if theirs.way.dot(off) < 0.0 && off.dot(wish.way) < -off.dot(theirs.way) => {
-                    PATIENCE_S[1]
-                }
+                true => 0.0,
+                false if theirs.rank <= wish.rank => continue,
+                false if comes_this_way || is_yielding => PATIENCE_S[0],
+                false if theirs.way.dot(off) < 0.0 => PATIENCE_S[1],
                 false => PATIENCE_S[2],
             };
-            if stalled_s >= patience && off.dot(wish.way) > 0.0 && off.length() < TOUCH + ELBOW_M {
-                let aside = wish.way.perp() * wish.way.perp_dot(off).signum();
-                let asked = Stride {
-                    way: (0.6 * wish.way + 0.8 * aside),
-                    speed: YIELDING_SPEED,
-                    left: 1.0,
-                    rank: wish.rank,
-                };
-                other.giving_way = Some((asked, now + YIELDS_FOR_S));
+            let reach = if comes_this_way { ASKS_FROM_M } else { TOUCH + ELBOW_M };
+            let is_in_the_way =
+                off.dot(wish.way) > 0.0 && off.length() < reach && wish.way.perp_dot(off).abs() < LANE_M;
+            if stalled_s >= patience && is_in_the_way {
+                let way = way_out(grid, other.at, off, wish.way);
+                let asked = Stride { way, speed: YIELDING_SPEED, left: 1.0, rank: wish.rank };
+                other.giving_way = Some((asked, now + YIELDS_FOR_S[usize::from(patience >= PATIENCE_S[1])]));
             }
         }
     }
+}
+
+/// For one who is at this offset from a walker, and in its way: aside if the walls allow that, and else on ahead or round a bend.
+fn way_out(grid: &Grid, at: Point, off: Point, theirs: Point) -> Point {
+    let aside = theirs.perp() * theirs.perp_dot(off).signum();
+    let ways = [[0.6, 0.8], [0.0, 1.0], [0.6, -0.8], [1.0, 0.0], [0.0, -1.0]]
+        .map(|[on, off]| on * theirs + off * aside);
+    let moves = ways.map(|way| grid.slide(at, way * 0.6) - at);
+    let is_good = |moved: &Point| moved.length() > 0.3 && moved.dot(off) > 0.0;
+    moves.into_iter().find(is_good).map_or(ways[0], Point::normalize)
 }
 
 /// How far a body can go this way before it touches one at this offset.
@@ -131,7 +152,12 @@ fn room_before(off: Point, way: Point) -> f64 {
 }
 
 /// The way to take. It is shorter than 1 where it runs into somebody.
-fn steer<'a>(own: &Person, wish: Stride, others: impl Iterator<Item = &'a Person> + Clone) -> Point {
+fn steer<'a>(
+    own: &Person,
+    wish: Stride,
+    grid: &Grid,
+    others: impl Iterator<Item = &'a Person> + Clone,
+) -> Point {
     let swerves = others.clone().map(|other| {
         let off = other.at - own.at;
         let (ahead, aside) = (off.dot(wish.way), wish.way.perp_dot(off));
@@ -143,7 +169,9 @@ fn steer<'a>(own: &Person, wish: Stride, others: impl Iterator<Item = &'a Person
         let hand = if aside > 0.03 { -1.0 } else { 1.0 };
         hand * closing * (1.0 - aside.abs() / LANE_M) * (1.0 - ahead / (NOTICED_M + TOUCH)).max(0.0)
     });
-    let way = (wish.way + wish.way.perp() * swerves.sum::<f64>().clamp(-0.8, 0.8)).normalize_or_zero();
+    let swerve = swerves.sum::<f64>().clamp(-MOST_SWERVE, MOST_SWERVE);
+    let way = (wish.way + wish.way.perp() * swerve).normalize_or_zero();
+    let way = if swerve == 0.0 || grid.is_walkable(own.at, own.at + way * SWERVE_M) { way } else { wish.way };
     others.fold(way, |way, other| {
         let off = other.at - own.at;
         if off.length_squared() >= (TOUCH + ELBOW_M) * (TOUCH + ELBOW_M) {

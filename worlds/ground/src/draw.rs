@@ -20,7 +20,7 @@ const CONE_DRAWN_M: f64 = 22.0;
 
 pub fn backdrop(extent: Point) -> Backdrop {
     let soldier = Look::new("soldier", Glyph::Arrow)
-        .radius(0.7)
+        .radius(0.9)
         .sensed_as("opponents")
         .sensed_as("mates")
         .sensed_as("soldiers");
@@ -51,8 +51,9 @@ pub fn backdrop(extent: Point) -> Backdrop {
         colours: COLOURS.map(String::from).into(),
         pace: Some(2.0),
         trail: Some(3.0),
-        room: Some(1.0),
-        caption: "grey: wall · brown: door · blue: window · sand: low cover · yellow ring: pinned · dark disc: crouched".into(),
+        room: Some(3.0),
+        caption: "brown: door · blue: window · sand: cover · yellow ring: pinned · dark disc: crouched"
+            .into(),
         cockpit: Cockpit {
             dials: dials.map(|(label, sensor, unit, size)| Dial::new(label, sensor, (unit, size))).into(),
             alarms: vec![("threat".into(), "under fire".into()), ("danger".into(), "danger".into())],
@@ -78,14 +79,14 @@ fn patch(area: Area, colour: &str) -> Mark {
     outline(area.corners()).colour(colour).solid()
 }
 
-fn scenery(map: &Map, has_civilians: bool, shows_objective: bool) -> Arc<[Mark]> {
+fn scenery(map: &Map, [has_soldiers, has_civilians]: [bool; 2], shows_objective: bool) -> Arc<[Mark]> {
     let places = map.places.iter().filter_map(|place| {
         let mark = outline(place.area.corners());
         match place.purpose {
             Purpose::Objective if shows_objective => Some(mark.label("objective")),
             Purpose::Exit if has_civilians => Some(patch(place.area, "#4fbf7a")),
             Purpose::Shelter if has_civilians => Some(mark.colour("#9fd6a8").label("shelter")),
-            Purpose::Ammo => Some(mark.colour("#d9c58b")),
+            Purpose::Ammo if has_soldiers => Some(mark.colour("#d9c58b")),
             _ => None,
         }
     });
@@ -107,7 +108,9 @@ impl Ground {
         picture.scenery = self
             .map
             .scenery
-            .get_or_init(|| scenery(&self.map, !self.civilians.is_empty(), shows_objective))
+            .get_or_init(|| {
+                scenery(&self.map, [!self.soldiers.is_empty(), !self.civilians.is_empty()], shows_objective)
+            })
             .clone();
         let marks = &mut picture.marks;
         marks.extend(self.doors.open.iter().map(|door| patch(self.map.doors[*door].area(), FLOOR)));

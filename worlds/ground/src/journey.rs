@@ -6,6 +6,8 @@ use crate::map::Map;
 /// Further off, a bend makes too little difference to be worth a look.
 const LOOKS_AHEAD_M: f64 = 14.0;
 const CLOSE_ENOUGH_M: f64 = 0.12;
+/// So near to a bend, it goes on if it can brush past the corner.
+const BESIDE_M: f64 = 0.35;
 /// A goal that has moved by less keeps its path.
 const DRIFT_M: f64 = 2.0;
 
@@ -57,6 +59,7 @@ impl Journey {
         let before = self.points.len();
         while let [.., next, current] = self.points[..]
             && (at.distance(current) < CLOSE_ENOUGH_M
+                || (at.distance(current) < BESIDE_M && map.grid.is_open(at, next))
                 || (at.distance(current) < LOOKS_AHEAD_M && map.grid.is_walkable(at, next)))
         {
             self.points.pop();

@@ -29,4 +29,5 @@ pub use scenario::simulator;
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
     Scenario "scenarios" "toml": "ground", "squad", "town-patrol", "evacuation", "checkpoint";
     Brain "brains" "spar": "squad", "rusher", "sentry", "civilian";
+    Experiment "experiments" "toml": "squad-league";
 };

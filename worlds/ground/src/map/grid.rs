@@ -142,7 +142,10 @@ impl Grid {
             for x in 0..self.size.x {
                 let first = (y as usize + 1) * stride + x as usize + 1;
                 let Some(kind) = left[first] else { continue };
-                let room = (self.size - IVec2::new(x, y)).min(IVec2::splat(longest)).to_array().map(|cells| cells as usize);
+                let room = (self.size - IVec2::new(x, y))
+                    .min(IVec2::splat(longest))
+                    .to_array()
+                    .map(|cells| cells as usize);
                 let run = |row: usize, most: usize| {
                     left[first + row * stride..][..most]
                         .iter()

@@ -43,8 +43,8 @@ pub struct Map {
     pub spots: Vec<Spot>,
     pub near_spots: Buckets,
     pub doors: Vec<Block>,
-    /// The doors by their indices, and then the places with ammunition, by theirs after those.
-    pub objects: Buckets,
+    pub near_doors: Buckets,
+    pub supplies: Directory,
     pub errands: Directory,
     pub exits: Directory,
     pub shelters: Directory,
@@ -76,14 +76,14 @@ impl Map {
             nearest_by_room: OnceLock::new(),
             purpose,
         };
-        let crates = centres(Purpose::Ammo).map(|(index, at)| (doors.len() + index, at));
         Map {
             near_spots: Buckets::of(extent, BUCKET_M, spots.iter().map(|spot| spot.at).enumerate()),
-            objects: Buckets::of(
+            near_doors: Buckets::of(
                 extent,
                 BUCKET_M,
-                doors.iter().map(|door| door.area().centre()).enumerate().chain(crates),
+                doors.iter().map(|door| door.area().centre()).enumerate(),
             ),
+            supplies: directory(Purpose::Ammo),
             errands: directory(Purpose::Errand),
             exits: directory(Purpose::Exit),
             shelters: directory(Purpose::Shelter),

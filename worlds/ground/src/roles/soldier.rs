@@ -12,8 +12,8 @@ use sparrer_world::{Reading, Senses};
 use std::f64::consts::PI;
 
 const MOST_LISTED: usize = 12;
-const MOST_OBJECTS: usize = 6;
-const OBJECTS_WITHIN_M: f64 = 500.0;
+const MOST_DOORS: usize = 4;
+const DOORS_WITHIN_M: f64 = 12.0;
 
 /// What a soldier knows of itself, and its mates of it.
 #[derive(Clone, Copy)]
@@ -145,7 +145,7 @@ const LISTS: [Named; 5] = [
     ],
     ["civilians", "person", "The same for civilians, whom I remember for three seconds"],
     ["cover", "cover", "The 12 nearest spots of low cover within 24 m, and the one that I make for"],
-    ["objects", "object", "The 6 nearest doors and places with ammunition"],
+    ["objects", "object", "The 4 nearest doors within 12 m, and the nearest place with ammunition"],
 ];
 const ACTIONS: [Act; 4] = [
     (
@@ -249,7 +249,9 @@ fn cover(ground: &Ground, seat: usize, senses: &mut Senses) {
 fn objects(ground: &Ground, seat: usize, senses: &mut Senses) {
     let (map, own) = (&ground.map, &ground.people[seat]);
     let eye = crate::perception::Eye::new(&ground.grid, own, &ground.settings().senses);
-    for id in map.objects.nearest(own.at, MOST_OBJECTS, OBJECTS_WITHIN_M) {
+    let supply =
+        map.supplies.buckets.nearest(own.at, 1, f64::MAX).into_iter().map(|place| map.doors.len() + place);
+    for id in map.near_doors.nearest(own.at, MOST_DOORS, DOORS_WITHIN_M).into_iter().chain(supply) {
         let door = map.doors.get(id);
         let at: Point =
             door.map_or_else(|| map.places[id - map.doors.len()].area, |door| door.area()).centre();

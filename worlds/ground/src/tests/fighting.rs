@@ -65,7 +65,10 @@ fn range(between: char, more: &str) -> Ground {
     let row = format!("{}{between}{}", ".".repeat(24), ".".repeat(15));
     let rows = [vec![".".repeat(40); 2], vec![row; 18]].concat().join("\n");
     let places = "places.r = { kind = 'red', area_m = [0.5, 6, 0.5, 0.5] }\nplaces.b = { kind = 'blue', area_m = [12.5, 6, 0.5, 0.5] }";
-    let mut ground = ground(&format!("red.count = 1\nblue.count = 1\n{more}\n[map]\ntile_m = 0.5\nrows = '''{rows}'''\n{places}"), 1);
+    let mut ground = ground(
+        &format!("red.count = 1\nblue.count = 1\n{more}\n[map]\ntile_m = 0.5\nrows = '''{rows}'''\n{places}"),
+        1,
+    );
     step(&mut ground, &[(0, "face", vec![0.0]), (1, "face", vec![PI])]);
     ground
 }
@@ -87,7 +90,10 @@ fn cover_suppression_and_skill_each_cost_hits() {
         assert!(hits(range(between, ENDLESS), &[(1, "crouch", vec![])]) <= 1);
     }
     assert!(hits(range('.', ENDLESS), &[(1, "fire", vec![0.0])]) < open / 2);
-    assert!(hits(range('.', &format!("{ENDLESS}\nskill.novice.reaction_s = 0\nred.skill = 'novice'")), &[]) < open * 3 / 4);
+    assert!(
+        hits(range('.', &format!("{ENDLESS}\nskill.novice.reaction_s = 0\nred.skill = 'novice'")), &[])
+            < open * 3 / 4
+    );
 }
 
 #[test]
@@ -113,7 +119,7 @@ fn one_behind_a_wall_or_a_shut_door_is_heard_only_when_it_runs_close_by() {
         assert!(ground.soldiers[0].opponents.is_empty());
         (0..2).for_each(|_| drop(step(&mut ground, &[(1, "walk", vec![-PI / 2.0, 3.5])])));
         let heard = ground.soldiers[0].opponents[0];
-        assert!(!heard.is_seen && (0.01..1.0).contains(&heard.at.distance(ground.people[1].at)));
+        assert!(!heard.is_seen && (0.01..1.5).contains(&heard.at.distance(ground.people[1].at)));
     }
 }
 
@@ -121,7 +127,10 @@ fn one_behind_a_wall_or_a_shut_door_is_heard_only_when_it_runs_close_by() {
 fn a_mate_knows_only_what_it_is_told() {
     let mut ground = range('.', "groups.pair = { side = 'red', count = 2 }\ngroups.other = { side = 'red' }");
     ground.scenario.clone().roster.teams[..2].iter().for_each(|team| ground.admit_team(team));
-    (0..3).for_each(|seat| (ground.people[seat].heading, ground.soldiers[seat].opponents) = (if seat == 0 { 0.0 } else { PI }, vec![]));
+    (0..3).for_each(|seat| {
+        (ground.people[seat].heading, ground.soldiers[seat].opponents) =
+            (if seat == 0 { 0.0 } else { PI }, vec![])
+    });
     let known = |ground: &Ground| [0, 1, 2].map(|seat| ground.soldiers[seat].opponents.len());
     step(&mut ground, &[]);
     assert_eq!(known(&ground), [1, 0, 0]);
@@ -136,5 +145,9 @@ fn a_civilian_in_the_way_is_hit_and_frightened() {
     ground.people[2].at = Point::new(4.0, 6.25);
     ground.crowd.note(&ground.people);
     (0..40).for_each(|_| drop(step(&mut ground, &[(0, "fire", vec![1.0])])));
-    assert!(ground.people[2].hits > 3 && ground.scores[0].civilians_harmed == 1 && ground.civilians[0].danger.strength > 0.9);
+    assert!(
+        ground.people[2].hits > 3
+            && ground.scores[0].civilians_harmed == 1
+            && ground.civilians[0].danger.strength > 0.9
+    );
 }

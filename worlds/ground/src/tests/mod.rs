@@ -45,5 +45,11 @@ fn crosses(grid: &Grid, from: Point, to: Point, blocks: impl Fn(Cell) -> bool) -
 }
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config { cases, rng_seed: proptest::test_runner::RngSeed::Fixed(23), failure_persistence: None, max_shrink_iters: 0, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(23),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
 }
