@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 # A part uses only those of earlier floors. Each world stands on the floor `WORLD`.
@@ -28,7 +28,11 @@ LIST_OF_WORLDS = Path("src/worlds.rs")
 MOST_LINES_IN_SRC = 5000
 MOST_MODULES_IN_A_CYCLE = 5
 # With the worlds' own names, these are the words that give one away.
-WORDS_OF_WORLDS = ["wolf", "sheep", "herd", "fighter"]
+WORDS_OF_WORLDS = ["wolf", "sheep", "herd", "fighter", "soldiers?", "civilians?", "squad"]
+# It uses only what a user's world can. Its name is a common word, so that gives it away only as a text or a crate.
+PROOF_OF_CONTRACT = "ground"
+# Hidden members of the contract whose names public ones have too.
+ALSO_PUBLIC = {"seat", "status", "tick_limit"}
 # ACMI's own tags are capitalised, and are not ours to rename.
 FORMAT_TAG = re.compile(r'"[^"\n]*\b(Air|Fighter)\b[^"\n]*"')
 
@@ -84,7 +88,8 @@ def cycle_faults(folder: Path) -> Iterator[str]:
 
 
 def naming_faults(worlds: list[str]) -> Iterator[str]:
-    word = re.compile(rf"(?<![a-z])({'|'.join(worlds + WORDS_OF_WORLDS)})(?![a-z])", re.IGNORECASE)
+    names = [f'["`]{name}["`]|sparrer_{name}' if name == PROOF_OF_CONTRACT else name for name in worlds]
+    word = re.compile(rf"(?<![a-z])({'|'.join(names + WORDS_OF_WORLDS)})(?![a-z])", re.IGNORECASE)
     folders = ["src", "crates", "python/src", ":!crates/link", ":!*/tests/*"]
     for path in map(Path, subprocess.check_output(["git", "ls-files", *folders], text=True).splitlines()):
         if path.suffix in (".rs", ".js") and path != LIST_OF_WORLDS:
@@ -93,12 +98,34 @@ def naming_faults(worlds: list[str]) -> Iterator[str]:
                     yield f"{path}:{number} names a built-in world, with `{found[0]}`"
 
 
+def contract_faults() -> Iterator[str]:
+    def code_of(paths: Iterable[Path]) -> str:
+        return re.sub(r"//.*", "", "\n".join(source_of(path) for path in paths if "tests" not in path.parts))
+
+    def names_from(crates: str, code: str) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(re.findall(rf"sparrer_(?:{crates})::(\{{[^}}]*\}}|\w+)", code))))
+
+    own = code_of(Path(WORLD, PROOF_OF_CONTRACT, "src").rglob("*.rs"))
+    exported = names_from("world|lang", source_of(Path("src/lib.rs")).split("#[doc(hidden)]")[0])
+    for name in sorted(names_from("world|lang|runtime", own) - exported):
+        yield f"{PROOF_OF_CONTRACT} uses `{name}`, which `sparrer` does not export"
+    contract = code_of([*Path("crates/world/src").rglob("*.rs"), *Path("crates/runtime/src").glob("*.rs")])
+    hidden = re.findall(r"#\[doc\(hidden\)\]\s*(?:pub )?(?:fn )?(\w+)[(:]", contract)
+    for block in re.findall(r"#\[doc\(hidden\)\]\nimpl.*?\n}", contract, re.DOTALL):
+        hidden += re.findall(r"pub fn (\w+)", block)
+    for name in sorted(set(hidden) - ALSO_PUBLIC):
+        is_its_own = re.search(rf"(pub |fn |let |^ +){name}[(:]", own, re.MULTILINE)
+        if re.search(rf"\.{name}\b", own) and not is_its_own:
+            yield f"{PROOF_OF_CONTRACT} uses `{name}`, which the contract hides"
+
+
 def faults() -> Iterator[str]:
     worlds = [folder.name for folder in Path(WORLD).iterdir()]
     yield from crate_faults(worlds)
     for folder in [Path("src"), *Path().glob("crates/*/src"), *Path(WORLD).glob("*/src")]:
         yield from cycle_faults(folder)
     yield from naming_faults(worlds)
+    yield from contract_faults()
     if (lines := sum(len(path.read_text().splitlines()) for path in Path("src").rglob("*.rs"))) > MOST_LINES_IN_SRC:
         yield f"src has {lines} lines, and may have {MOST_LINES_IN_SRC}"
 

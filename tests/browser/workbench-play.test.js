@@ -251,3 +251,31 @@ scene("blind test: only a clip that was shown takes a guess", () => "small.toml"
   const people = await page.locator(".clips tbody th", { hasText: "a person" }).count();
   assert.equal(await page.locator(".clips tbody tr").count(), 2 * people);
 });
+
+const yard = (/** @type {Desk} */ desk) => {
+  const places = 'places.a = { kind = "red", area_m = [1, 2, 1, 1] }\nplaces.b = { kind = "blue", area_m = [9, 2, 1, 1] }';
+  const rows = ["............", "....####....", "............", "............"].join("\n");
+  desk.write("yard.toml", `world = "ground"\nred.count = 1\nblue = { count = 1, brain = "idle" }\nweapon.hits = 1000\n[map]\nrows = """${rows}"""\n${places}\n`);
+  return "yard.toml";
+};
+scene("play: a soldier sees the walls, walks and fires, and the game replays exactly", yard, async (tools) => {
+  const { page, desk, control, press, tab, sees, endsAs } = tools;
+  await tab("Play");
+  const game = await playGame(tools, async () => {
+    await sees(".contact", "blue.1");
+    const showsWall = await control("Map").evaluate((canvas) => {
+      const { width, height } = /** @type {HTMLCanvasElement} */ (canvas);
+      const pixels = /** @type {HTMLCanvasElement} */ (canvas).getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
+      return new Uint32Array(Uint8Array.from(pixels).buffer).includes(0xffbfb4aa);
+    });
+    assert.ok(showsWall);
+    await page.keyboard.down("Space");
+    await page.locator("[data-dial=bursts]", { hasNotText: "12" }).waitFor();
+    await page.keyboard.up("Space");
+    await turn(page, "ArrowDown");
+  });
+  const result = JSON.parse(desk.read(game).trim().split("\n").at(-1) ?? "");
+  assert.ok(result.metrics["red.shots"] >= 1);
+  await press("Watch the replay");
+  await endsAs(result.digest);
+});

@@ -14,6 +14,7 @@ mod explain;
 mod exploit;
 mod fmt;
 mod forms;
+mod ground;
 mod growth;
 mod imitate;
 mod import;

@@ -9,6 +9,7 @@ mod hunt;
 mod keys;
 mod minds;
 mod own;
+mod own_missions;
 mod sheep;
 mod skill;
 mod unread;

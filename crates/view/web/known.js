@@ -1,5 +1,5 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
-// A sensed thing has a place if it has `x` and `y`, `dx` and `dy`, or `bearing` and `range`. The backdrop's looks say what shape it is.
+// A sensed thing has a place if it has `x` and `y`, `dx` and `dy`, or `bearing` and `range`. It moves along its `course`, or else its `heading`. The backdrop's looks say what shape it is.
 
 import { circle, extent, line, roundStep, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
@@ -36,10 +36,10 @@ const ahead = (backdrop, from, heading, length) => /** @type {Point} */ (stepAt(
  * Where a thing is if it has gone straight on since it was sensed, which smooths the picture between updates.
  * @type {(backdrop: Backdrop, thing: Thing, known: Known, time: number) => Point | undefined}
  */
-function reckon(backdrop, { x, y, dx, dy, bearing, range, heading, speed }, known, time) {
+function reckon(backdrop, { x, y, dx, dy, bearing, range, heading, course, speed }, known, time) {
   const { x: ownX = 0, y: ownY = 0 } = known.things.self ?? {};
   if (typeof x === "number" && typeof y === "number") {
-    return ahead(backdrop, [x, y], heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
+    return ahead(backdrop, [x, y], course ?? heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
   }
   if (typeof dx === "number" && typeof dy === "number") return [ownX + dx, ownY + dy];
   return typeof bearing === "number" && typeof range === "number" ? ahead(backdrop, [ownX, ownY], bearing, range) : undefined;
@@ -101,7 +101,7 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
     const [at, colour] = [onScreen(place), look?.colour ?? (look ? DIM : `${DIM}99`)];
     if (look) line(pen, [own, at], `${colour}33`);
     if (look && thing.spread) circle(pen, at, thing.spread * scale, `${colour}22`);
-    if (thing.speed) line(pen, [at, onScreen(ahead(backdrop, place, thing.heading, (thing.speed * (backdrop.pace ?? 0)) / 5))], colour, 1.5);
+    if (thing.speed) line(pen, [at, onScreen(ahead(backdrop, place, thing.course ?? thing.heading, (thing.speed * (backdrop.pace ?? 0)) / 5))], colour, 1.5);
     paintGlyph(scene, look && (look.is_plain || "heading" in thing) ? look : { ...ownLook, glyph: "ring", radius: null }, null, at, thing.heading, colour, look ? 1 : 0.6);
     text(pen, name, [at[0], at[1] + (look?.glyph === "ring" ? -10 : 17)], colour, "center");
   }

@@ -28,6 +28,6 @@ pub use scenario::simulator;
 
 pub const LIBRARY: &[sparrer_files::library::BuiltIn] = sparrer_files::library! {
     Scenario "scenarios" "toml": "ground", "squad", "town-patrol", "evacuation", "checkpoint";
-    Brain "brains" "spar": "squad", "rusher", "sentry", "civilian";
+    Brain "brains" "spar": "squad", "commando", "rusher", "sentry", "civilian";
     Experiment "experiments" "toml": "squad-league";
 };

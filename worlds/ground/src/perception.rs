@@ -176,7 +176,7 @@ impl Ground {
             time: now,
             at,
             heading: f64::NAN,
-            speed: 0.0,
+            velocity: Point::ZERO,
             is_crouched: false,
             is_seen: false,
             line,

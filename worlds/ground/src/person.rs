@@ -95,7 +95,7 @@ pub struct Contact {
     pub time: f64,
     pub at: Point,
     pub heading: f64,
-    pub speed: f64,
+    pub velocity: Point,
     pub is_crouched: bool,
     pub is_seen: bool,
     /// From the one who knows it to where it is believed to be.
@@ -105,16 +105,7 @@ pub struct Contact {
 impl Contact {
     pub fn of(id: usize, person: &Person, time: f64, line: Option<Line>) -> Contact {
         let Person { at, heading, velocity, crouch, .. } = *person;
-        Contact {
-            id,
-            time,
-            at,
-            heading,
-            speed: velocity.length(),
-            is_crouched: crouch > 0,
-            is_seen: true,
-            line,
-        }
+        Contact { id, time, at, heading, velocity, is_crouched: crouch > 0, is_seen: true, line }
     }
 }
 

@@ -22,6 +22,8 @@ use toml::Value;
 pub const BOT: &str = "bot:";
 pub const POLICY: &str = "python:";
 pub(crate) const KEYS: [&str; 3] = ["brain", "tactic", "param"];
+/// The keys of a mission's group that are not its world's to read.
+pub(crate) const GROUP_KEYS: [&str; 4] = ["appears", KEYS[0], KEYS[1], KEYS[2]];
 
 #[derive(Clone)]
 pub struct Seat {

@@ -3,7 +3,7 @@
 use super::guarded_world::guard_worlds;
 use super::{Guard, Options, code};
 use crate::worlds::{self, Built, Roles, WorldKind};
-use crate::{foreign, mission};
+use crate::{cast, foreign};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -103,7 +103,7 @@ fn options_of(world: &str, document: &Document) -> Result<Options> {
     let groups = document.get(GROUPS).and_then(toml::Value::as_table).into_iter().flatten();
     let groups = groups.filter_map(|(name, group)| {
         let group = group.as_table().filter(|group| group.contains_key("side"))?;
-        Some((name.clone(), read(None, &format!("{GROUPS}.{name}"), group, &mission::GROUP_KEYS)))
+        Some((name.clone(), read(None, &format!("{GROUPS}.{name}"), group, &cast::GROUP_KEYS)))
     });
     options.groups = groups.collect();
     Ok(options)

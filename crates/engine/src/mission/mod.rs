@@ -16,12 +16,6 @@ use std::ops::Range;
 /// The table that holds a table for each end.
 pub const ENDS: &str = "ends";
 
-/// Those of a group that are not its world's to read.
-pub(crate) const GROUP_KEYS: [&str; 4] = {
-    let [brain, tactic, param] = crate::cast::KEYS;
-    ["appears", brain, tactic, param]
-};
-
 /// What a mission says to people.
 #[derive(Clone, Default)]
 pub struct Mission {

@@ -1,7 +1,7 @@
 //! Reads and checks a mission's own keys, and lays the mission over its world.
 
 use super::plot::{End, Plot};
-use super::{ENDS, GROUP_KEYS, Mission, director, measures};
+use super::{ENDS, Mission, director, measures};
 use crate::cast;
 use sparrer_files::{Document, Result};
 use sparrer_lang::{Diagnostic, Formula, Role, suggest, words};
@@ -60,7 +60,7 @@ pub(crate) fn split_off(scenario: &mut Document, sides: &[impl AsRef<str>]) -> R
                 false => scenario.error(&group, "a group needs a `side`"),
             });
         }
-        keys.extend(GROUP_KEYS.map(|key| format!("{group}.{key}")));
+        keys.extend(cast::GROUP_KEYS.map(|key| format!("{group}.{key}")));
     }
     let mut written = Document::empty();
     written.source = scenario.source.clone();

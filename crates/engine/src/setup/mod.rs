@@ -8,7 +8,7 @@ use crate::cluster;
 use crate::hosted::{self, Guard};
 use crate::mission::{self, Mission};
 use crate::rules;
-use crate::vary::{Conditions, Vary, entry_of};
+use crate::vary::{Conditions, MAP_FILE, Vary, entry_of};
 use crate::worlds::{Built, sides_of, world_of};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -21,6 +21,9 @@ use sparrer_world::{GROUPS, TRACKS};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use varied::{Recast, Varied};
+
+/// The settings for which `[vary]` may list files.
+const DRAWN_FILES: [&str; 2] = [TRACKS, MAP_FILE];
 
 #[derive(Clone)]
 pub struct Setup {
@@ -84,10 +87,11 @@ pub fn pin_paths(resolved: &mut Document, written: &Document) -> Result<()> {
     if let Some(name) = written.text(TRACKS)?.filter(|name| !name.is_empty()) {
         resolved.set(TRACKS, pinned(TRACKS, name)?, &written.source);
     }
-    let key = format!("{}.of", entry_of(TRACKS));
-    if let Some(names) = resolved.get(&key).and_then(toml::Value::as_array) {
-        let paths = names.iter().map(|name| pinned(&key, name.as_str().unwrap_or_default()));
-        resolved.set(&key, paths.collect::<Result<Vec<_>>>()?.into(), &written.source);
+    for key in DRAWN_FILES.map(|key| format!("{}.of", entry_of(key))) {
+        if let Some(names) = resolved.get(&key).and_then(toml::Value::as_array) {
+            let paths = names.iter().map(|name| pinned(&key, name.as_str().unwrap_or_default()));
+            resolved.set(&key, paths.collect::<Result<Vec<_>>>()?.into(), &written.source);
+        }
     }
     Ok(())
 }
@@ -213,8 +217,10 @@ impl Setup {
         let mut sources: Vec<_> = self.seats.iter().map(|seat| seat.source.clone()).chain(pools).collect();
         sources.dedup_by(|one, other| Arc::ptr_eq(one, other));
         let drawn = self.varied.iter().flat_map(|varied| {
-            let locate = |name| varied.vary.table.locate(&entry_of(TRACKS), name).ok();
-            varied.vary.listed(TRACKS).into_iter().filter_map(locate)
+            DRAWN_FILES.into_iter().flat_map(|key| {
+                let locate = |name| varied.vary.table.locate(&entry_of(key), name).ok();
+                varied.vary.listed(key).into_iter().filter_map(locate).collect::<Vec<_>>()
+            })
         });
         self.file
             .iter()

@@ -24,6 +24,9 @@ pub struct Vary {
     followers: Vec<(String, String)>,
 }
 
+/// A world reads the file that this setting names into the rest of the table `map`, so that its settings stand alone.
+pub const MAP_FILE: &str = "map.file";
+
 /// The key in the table that varies a setting.
 pub fn entry_of(key: &str) -> String {
     format!("{VARY}.{key}")
@@ -105,7 +108,8 @@ impl Vary {
     /// The settings of one start become those of the whole scenario again.
     pub(crate) fn restore(&self, resolved: &mut Document) {
         let tactics = self.keys().filter_map(|key| Some(format!("{}.tactic", key.strip_suffix(".brain")?)));
-        for key in self.keys().cloned().chain(tactics) {
+        let map = self.keys().any(|key| key == MAP_FILE).then(|| "map".into());
+        for key in self.keys().cloned().chain(tactics).chain(map) {
             resolved.remove(&key);
             resolved.copy(&key, &self.written, &key);
         }

@@ -29,8 +29,19 @@ type Act = (&'static str, &'static [[&'static str; 2]], &'static str, &'static s
 const MAY_FAIL: &str = "completed_or_failed";
 const SPEED: [&str; 2] = ["speed", "speed"];
 /// A search takes these only when it is asked to, since a brain should act alike anywhere on any map.
-const OPTIONAL: [&str; 9] =
-    ["x", "y", "self.x", "self.y", "weapon.magazine", "weapon.range", "civilians", "objects", "post"];
+const OPTIONAL: [&str; 11] = [
+    "x",
+    "y",
+    "course",
+    "self.course",
+    "self.x",
+    "self.y",
+    "weapon.magazine",
+    "weapon.range",
+    "civilians",
+    "objects",
+    "post",
+];
 
 const MOVES: [Act; 6] = [
     (

@@ -3,7 +3,7 @@
 use super::things::{self, Lie, NOISE, PLACE, located, readings};
 use super::{Act, MAY_FAIL, Named, SPEED, Table, rows};
 use crate::combat::HIT_WITHIN_M;
-use crate::geometry::{Point, turn};
+use crate::geometry::{Point, bearing, turn};
 use crate::map::{Cell, Spot};
 use crate::person::{Contact, Prospect};
 use crate::settings::Task;
@@ -20,7 +20,7 @@ const DOORS_WITHIN_M: f64 = 12.0;
 struct State {
     lie: Lie,
     heading: f64,
-    speed: f64,
+    velocity: Point,
     health: f64,
     rounds: u32,
     is_reloading: bool,
@@ -48,7 +48,8 @@ const OWN: &[Reading<Own>] = readings! {
     "self.x" length [0, 84] "Right of the map's left edge" |it| it.state.lie.at.x;
     "self.y" length [0, 56] "Down from its top" |it| it.state.lie.at.y;
     "self.heading" angle "Where I face, from x towards y" |it| it.state.heading;
-    "self.speed" speed [0, 3.5] "Above 2 mps I run, and cannot fire" |it| it.state.speed;
+    "self.speed" speed [0, 3.5] "Above 2 mps I run, and cannot fire" |it| it.state.velocity.length();
+    "self.course" angle "The direction in which I move" |it| bearing(it.state.velocity);
     "self.health" number [0, 1] "The share of the hits that I can still take" |it| it.state.health;
     "self.rounds" number [0, 12] "The bursts in my magazine" |it| it.state.rounds.into();
     "self.spare" number [0, 120] "The bursts that I carry beside those" |it| it.spare.into();
@@ -70,7 +71,8 @@ const OWN: &[Reading<Own>] = readings! {
 
 const MATE: &[Reading<State>] = located! {
     "heading" angle "Where it faces" |it| it.heading;
-    "speed" speed [0, 3.5] "How fast it goes" |it| it.speed;
+    "speed" speed [0, 3.5] "How fast it goes" |it| it.velocity.length();
+    "course" angle "The direction in which it moves" |it| bearing(it.velocity);
     "health" number [0, 1] "As my own" |it| it.health;
     "pinned" bool "As my own" |it| it.is_pinned.into();
     "reloading" bool "As my own" |it| it.is_reloading.into();
@@ -87,7 +89,8 @@ struct Known {
 
 const PERSON: &[Reading<Known>] = located! {
     "heading" angle "Where it faced. NaN if it was only heard" |it| it.contact.heading;
-    "speed" speed [0, 3.5] "How fast it goes, while I see it" |it| if it.contact.is_seen { it.contact.speed } else { 0.0 };
+    "speed" speed [0, 3.5] "How fast it goes, while I see it" |it| if it.contact.is_seen { it.contact.velocity.length() } else { 0.0 };
+    "course" angle "The direction in which it moved" |it| bearing(it.contact.velocity);
     "seen" bool "Whether I see it now. Otherwise all this is as it was last seen, heard or reported" |it| it.contact.is_seen.into();
     "age" duration [0, 20] "How long ago that was" |it| it.age;
     "crouched" bool "Whether it was down" |it| it.contact.is_crouched.into();
@@ -194,7 +197,7 @@ fn state(ground: &Ground, seat: usize, lie: Lie) -> State {
     State {
         lie,
         heading: person.heading,
-        speed: person.velocity.length(),
+        velocity: person.velocity,
         health: 1.0 - f64::from(person.hits) / f64::from(ground.settings().weapon.hits),
         rounds: soldier.rounds,
         is_reloading: soldier.reloaded_at.is_some(),

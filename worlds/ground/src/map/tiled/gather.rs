@@ -231,10 +231,14 @@ impl<'a> Gatherer<'a> {
         let meaning = meaning_of(class).or(of_tile).or(by_layer).filter(|_| object.text.is_null());
         let mut shape = Shape::of(&object, alignment);
         shape.points.iter_mut().for_each(|point| *point += offset);
+        if !class.is_empty()
+            && meaning_of(class).is_none()
+            && (meaning.is_none() || meaning == Some(Meaning::Place(Purpose::Place)))
+        {
+            self.left_out.push(format!("{origin}, of the class `{class}`"));
+        }
         match meaning {
-            None => {
-                self.left_out.extend((!class.is_empty()).then(|| format!("{origin}, of the class `{class}`")))
-            }
+            None => {}
             Some(Meaning::Cell(Cell::Floor)) => {}
             Some(_) if shape.points.is_empty() => return Err(self.refuse(&origin, "it has no points")),
             Some(Meaning::Cell(_)) if shape.bounds().size() == Point::ZERO => {

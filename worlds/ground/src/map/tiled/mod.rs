@@ -61,7 +61,7 @@ pub fn read(name: &str, locate: Locate, tile_m: Option<f64>, warnings: &mut Vec<
         return Err(refuse(format!("nothing in this map is a wall or a place: {found}")).help(help));
     } else if !left_out.is_empty() {
         warnings.push(format!(
-            "{name}: taken as mere pictures: {}. {}",
+            "{name}: these mean nothing here: {}. {}",
             listed(&left_out),
             help.replacen('a', "A", 1)
         ));
