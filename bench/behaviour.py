@@ -153,9 +153,9 @@ def tricks() -> Table:
         yield [f"`{trick.name}`", *map(estimate, scores)]
 
 
-def league() -> Table:
+def league(experiment: str = "air-league") -> Table:
     yield ["Round", "Its own trick", "The best trick"]
-    found = sparrer("evolve air-league")["league"]
+    found = sparrer(f"evolve {experiment}")["league"]
     for number, played in enumerate(found["rounds"], 1):
         yield [str(number), estimate(played["trick"]), estimate(played["best_trick"])]
     yield ["A fresh exploit", estimate({**found["exploit"], "mean": found["exploit"]["score"]}), ""]
@@ -255,6 +255,45 @@ def breaches() -> Table:
     yield [str(found["runs"]), str(round(found["rate"] * found["runs"])), estimate(percent, 1)]
 
 
+def squads() -> Table:
+    yield ["Red", "Blue", "`red.won`", "Draws", "Timeouts"]
+    pairs = [("squad", "squad"), ("commando", "commando"), ("idle", "squad"), ("squad", "rusher")]
+    for red, blue in [*pairs, ("commando", "rusher"), ("commando", "squad")]:
+        (found,) = fights(f"squad {red} --brain blue={blue}", 1000 if red == blue else 400)["results"]
+        yield [f"`{red}`", f"`{blue}`", estimate(found), str(found["values"].count(0.5)), str(found["timeouts"])]
+
+
+def patrols() -> Table:
+    yield ["Red", "`red.won`", "Patrols in which it harmed a civilian"]
+    for found in fights("town-patrol squad commando rusher --metric red.civilians_harmed", 150)["results"]:
+        harmful = sum(value > 0 for value in found["values"])
+        yield [f"`{found['brain']}`", estimate(found["metrics"]["red.won"]), f"{harmful} of {len(found['values'])}"]
+
+
+def squad_league() -> Table:
+    yield from league("squad-league")
+
+
+def doors() -> Table:
+    """A hundred leave a hall. The flow is that between the tenth and the ninetieth."""
+    yield ["Door", "Walking", "Hurrying"]
+    for width in (1, 1.5, 2, 3):
+        gap = range(int(10 - width), int(10 + width))
+        rows = "\n".join("." * 20 + ("+" if y in gap else "#") + "." * 8 for y in range(20))
+        places = "in = { kind = 'civilians', area_m = [1, 0, 7, 10] }\nout = { kind = 'exit', area_m = [13, 0, 1.5, 10] }"
+        Path("hall.toml").write_text(
+            "world = 'ground'\nred.count = 0\nblue.count = 0\ncivilians.count = 100\nends.out.verdict = 'Out'\n"
+            f"[map]\ntile_m = 0.5\nrows = '''{rows}'''\n[map.places]\n{places}"
+        )
+        flows = []
+        for hurry in (1, 1.7):
+            Path("out.spar").write_text(f"role civilian\ndo sequence {{ go_to(exit, {hurry} * self.pace); leave() }}")
+            command = "hall.toml out.spar --side civilians --metric duration_s --set ends.out.when=civilians.escaped>="
+            first, last = (fights(f"{command}{count}", 20)["results"][0]["mean"] for count in (10, 90))
+            flows.append(80 / (last - first))
+        yield [f"{width} m", *(f"{flow / width:.2f} ({flow:.2f} a second)" for flow in flows)]
+
+
 def print_table(rows: Iterable[list[str]]) -> None:
     for index, row in enumerate(rows):
         print("|", " | ".join(row), "|", flush=True)
@@ -281,7 +320,8 @@ AIR = [
     roster,
     breaches,
 ]
-PARTS: dict[str, Callable[[], Table]] = {part.__name__: part for part in HUNT + AIR}
+ON_FOOT = [squads, patrols, squad_league, doors]
+PARTS: dict[str, Callable[[], Table]] = {part.__name__: part for part in HUNT + AIR + ON_FOOT}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(PARTS)

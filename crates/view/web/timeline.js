@@ -18,8 +18,8 @@ import { LOSSES, WEAPON_EVENTS, timeText } from "sparrer/replay";
 export const LEFT = 72;
 const RIGHT = 22;
 const AXIS = 20;
-/** With more events than this for each seat, shots are shown at least so many pixels apart. */
-const [MANY_EVENTS, SHOTS_APART] = [20, 36];
+/** With more than this for each who fires, shots are shown at least so many pixels apart. */
+const [MANY_SHOTS, SHOTS_APART] = [8, 36];
 const MOST_HEIGHT = 4000;
 const FLAG = new Path2D("M0 -5L5 0L0 5L-5 0Z");
 const SHOT = new Path2D("M0 -5L5 4H-5Z");
@@ -125,7 +125,8 @@ function paintEvents({ pen, xOf }, replay, row) {
   pen.font = "bold 15px system-ui, sans-serif";
   /** @type {Map<number, number>} Where each seat's last shot is shown. A run of fire must not hide its goals. */
   const lastShots = new Map();
-  const isRapid = replay.events.length > MANY_EVENTS * replay.minds.length;
+  const shooters = replay.events.filter(([, { kind }]) => kind === "shot").map(([, { actor }]) => actor);
+  const isRapid = shooters.length > MANY_SHOTS * new Set(shooters).size;
   for (const [, { time, kind, actor, target }] of replay.events) {
     const [x, isBySeat] = [xOf(time), actor < replay.minds.length];
     if (kind === "shot" && isRapid && x - (lastShots.get(actor) ?? -Infinity) < SHOTS_APART) continue;

@@ -5,7 +5,7 @@ use crate::geometry::{Area, Point, ahead, bearing, turn};
 use crate::journey::{Goal, Journey};
 use crate::person::{CREEP, Contact, FULL_CROUCH, JOG, Presence, SPRINT, Stride};
 use crate::settings::{CIVILIANS, PERIOD, Purpose};
-use crate::state::{Ground, POST};
+use crate::state::{FIRST_THING, Ground, POST};
 use sparrer_world::{Action, ActionStatus as Status};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_6, TAU};
 
@@ -99,7 +99,8 @@ impl Ground {
 
     /// For each action that leads somewhere. `None` if nothing is there, or no way to it.
     fn set_out(&mut self, seat: usize, action: &str, given: &[f64]) -> Option<Status> {
-        let (id, from) = (given[0] as usize, self.people[seat].at);
+        let first = if action == "approach" { 0 } else { FIRST_THING };
+        let (id, from) = ((given[0] as usize).wrapping_sub(first as usize), self.people[seat].at);
         let goal = match action {
             "go_to" => Goal::Place(id as u32, self.area_of(seat, id as u32)?),
             "take_cover" => Goal::Point(self.map.spots.get(id)?.at),

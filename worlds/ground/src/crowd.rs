@@ -11,8 +11,6 @@ use crate::settings::PERIOD;
 
 const TOUCH: f64 = 2.0 * BODY;
 const NOTICED_M: f64 = 2.0;
-/// The time that a walker keeps to the one ahead. It sets the flow through a door.
-const HEADWAY_S: f64 = 0.92;
 /// In metres a second, each second.
 const ACCELERATION: f64 = 5.0;
 /// It begins to slide round another body at this gap.
@@ -99,7 +97,7 @@ impl Crowd {
         };
         let room = others().map(|other| room_before(other.at - own.at, way)).fold(NOTICED_M, f64::min);
         // With a few metres ahead it may run.
-        let allowed = room / HEADWAY_S + 5.0 * (room - 1.2).max(0.0);
+        let allowed = room / own.headway_s + 5.0 * (room - 1.2).max(0.0);
         let to = grid.slide(own.at, way * velocity.length().min(allowed) * dt);
         let is_free = |to: &Point| others().all(|other| other.at.distance_squared(*to) >= TOUCH * TOUCH);
         Some(to).filter(is_free).unwrap_or(own.at)

@@ -46,6 +46,8 @@ pub struct Person {
     pub heading: f64,
     pub crouch: u8,
     pub hits: u32,
+    /// The time that it keeps to the one ahead.
+    pub headway_s: f64,
     pub start: Point,
     pub journey: Option<Journey>,
     pub stride: Stride,

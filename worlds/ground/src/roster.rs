@@ -52,9 +52,7 @@ impl Roster {
                 let refuse = |part: &str, message: &str| {
                     Err(BadSetting { key: format!("{key}.{part}"), message: message.into() })
                 };
-                if group.start.is_some() && group.start_m.is_some() {
-                    return refuse("start", "`start_m` says where it starts too");
-                } else if side == CIVILIANS && (group.skill.is_some() || !group.route_m.is_empty()) {
+                if side == CIVILIANS && (group.skill.is_some() || !group.route_m.is_empty()) {
                     return refuse(
                         if group.skill.is_some() { "skill" } else { "route_m" },
                         "only soldiers have this",

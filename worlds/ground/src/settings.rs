@@ -71,6 +71,10 @@ pub struct Civilians {
     #[default(0.26)]
     #[schemars(range(min = 0, max = 0.5))]
     pub pace_spread_mps: f64,
+    /// The time that each keeps to the one ahead. It sets the flow through a door
+    #[default(0.78)]
+    #[schemars(range(min = 0.3, max = 2))]
+    pub headway_s: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -326,7 +330,7 @@ pub struct Group {
     pub skill: Option<Level>,
     /// The name or the kind of the place where it starts, in place of its side's
     pub start: Option<String>,
-    /// Or the point round which it starts, as [right, down]
+    /// In place of either, the point round which it starts, as [right, down]
     pub start_m: Option<Position>,
     /// The points that are its soldiers' `objective` in turn
     #[schemars(length(max = 1000))]

@@ -14,6 +14,7 @@ use sparrer_world::Failure;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+const SOLDIERS_HEADWAY_S: f64 = 0.92;
 const MOST_TRIES: usize = 20_000;
 /// Soldiers who draw among several places keep so far from the other side's start, if they can.
 const APART_M: f64 = 25.0;
@@ -90,7 +91,10 @@ impl Ground {
             for (seat, at) in team.seats.clone().zip(stand(team, &map, &mut is_taken, &mut rng)?) {
                 let toward = bearing(*route.first().unwrap_or(&middle) - at);
                 let heading = if team.side == CIVILIANS { rng.random_range(-PI..PI) } else { toward };
+                let headway_s =
+                    if team.side == CIVILIANS { settings.civilians.headway_s } else { SOLDIERS_HEADWAY_S };
                 people.push(Person {
+                    headway_s,
                     side: team.side,
                     team: index,
                     at,

@@ -11,6 +11,8 @@ use rand_chacha::ChaCha8Rng;
 use sparrer_world::{Event, EventKind};
 use std::sync::Arc;
 
+/// Brains know places, cover and objects by their indices after this, so that no page takes one for a seat.
+pub const FIRST_THING: u32 = 100_000;
 /// The ids of places that are not the map's. Those of a route's points follow the last.
 pub const POST: u32 = 1 << 20;
 const MIDDLE: u32 = POST + 1;

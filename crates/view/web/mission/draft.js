@@ -9,7 +9,8 @@ import { drafts } from "sparrer/workbench/drafts";
 /** @typedef {{path: string[], value?: unknown, rename?: string}} Change A value of null removes the key. */
 /** @typedef {{type?: string | string[], enum?: string[], items?: Field, description?: string, default?: unknown}} Field */
 /** @typedef {{fields: Record<string, Field>, start: string, route: string, unit: number, sides: {name: string, role: string, start: unknown}[], backdrop: Backdrop}} World */
-/** @typedef {{settings: Record<string, any> | null, faults: Fault[], world: World | null, backdrop: Backdrop | null, tactics: Record<string, string[]>, metrics: string[]}} Plan As `mission/plan.rs` describes it. */
+/** @typedef {{settings: Record<string, any> | null, faults: Fault[], world: World | null, backdrop: Backdrop | null, tactics: Record<string, string[]>, metrics: string[],
+ *   scenery?: import("sparrer/replay").Mark[], starts?: Record<string, [number, number]>}} Plan As `mission/plan.rs` describes it. */
 /** @typedef {{name: string, version: string | null, text: string}} File A version of null is one that has never been saved. */
 
 const KEY = "mission";

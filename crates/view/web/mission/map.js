@@ -4,7 +4,7 @@ import { line } from "sparrer/canvas";
 import { Clock } from "sparrer/clock";
 import { element, update } from "sparrer/dom";
 import { lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
-import { padded } from "sparrer/map";
+import { aroundBoard, padded } from "sparrer/map";
 import { paintGround, paintMarks, paintSector, tag } from "sparrer/marks";
 import { unpack } from "sparrer/replay";
 import { newCamera, showStage } from "sparrer/stage";
@@ -32,7 +32,7 @@ function groupsOf({ groups, plan }, { start, route, sides }) {
     const [places, usual] = [Array.isArray(group[route]) ? group[route].filter(isPlace) : [], sides[side]?.start];
     const before = groups.slice(0, index).filter(([, other]) => other.side === group.side).length;
     /** @type {Point} */
-    const fallback = isPlace(usual) ? [usual[0], usual[1] + ABREAST * before] : (places[0] ?? [0, -ABREAST * (4 + before)]);
+    const fallback = plan.starts?.[name] ?? (isPlace(usual) ? [usual[0], usual[1] + ABREAST * before] : (places[0] ?? [0, -ABREAST * (4 + before)]));
     const faults = plan.faults.filter(({ key }) => `${key}.`.startsWith(`groups.${name}.`));
     return { name, side: side < 0 ? null : side, count: group.count ?? 1, appears: group.appears,  points: [isPlace(group[start]) ? group[start] : fallback, ...places], faults };
   });
@@ -82,7 +82,7 @@ export class MissionMap {
       const [handle, way] = [handleOf(event), ARROWS[event.key]];
       const points = this.#groups.find(({ name }) => name === handle?.group)?.points;
       if (!handle || !points) return;
-      if (way) this.#move(handle, /** @type {Point} */ (points[handle.index].map((part, axis) => Number((part + way[axis] * (event.shiftKey ? 10 : 1)).toFixed(6)))));
+      if (way) this.#move(handle, /** @type {Point} */ (points[handle.index].map((part, axis) => Number((part + way[axis] * (axis === 1 && this.#stage?.replay.backdrop.axes.y_is_down ? -1 : 1) * (event.shiftKey ? 10 : 1)).toFixed(6)))));
       else if (["Delete", "Backspace"].includes(event.key) && handle.index > 0) points.splice(handle.index, 1);
       else return;
       event.preventDefault();
@@ -101,7 +101,8 @@ export class MissionMap {
     if (world && this.#stage) {
       if (!this.#drag) this.#groups = groupsOf(this.draft, world);
       // The routes are drawn from the handles.
-      this.#stage.replay.backdrop = { ...world.backdrop, marks: backdrop?.marks?.filter(({ outline }) => !outline?.line).map(({ ring, ...mark }) => (ring ? { ...mark, outline: { sector: { radius: Math.max(ring[1], world.unit), heading: 0, half_angle: Math.PI } } } : mark)) };
+      this.#stage.replay.scenery = this.draft.plan.scenery;
+      this.#stage.replay.backdrop = { ...world.backdrop, board: (backdrop ?? world.backdrop).board, marks: backdrop?.marks?.filter(({ outline }) => !outline?.line).map(({ ring, ...mark }) => (ring ? { ...mark, outline: { sector: { radius: Math.max(ring[1], world.unit), heading: 0, half_angle: Math.PI } } } : mark)) };
     }
     this.element.classList.toggle("placing", Boolean(this.onPlace));
     const elsewhere = faults.filter((fault) => !this.#groups.some((group) => group.faults.includes(fault)));
@@ -118,7 +119,7 @@ export class MissionMap {
     this.#stage = { canvas, replay };
     figure.append(this.#handles);
     this.element.append(figure);
-    const inView = () => padded(this.#groups.flatMap(({ points }) => points.map((point) => this.#inWorld(point))), 2 * (backdrop.room ?? 1));
+    const inView = () => [...aroundBoard(replay), ...padded(this.#groups.flatMap(({ points }) => points.map((point) => this.#inWorld(point))), 2 * (replay.backdrop.room ?? 1))];
     showStage(figure, replay, this.#clock, { camera: this.#camera, ownsWheel: true, painter: { inView, paint: (scene) => this.#paint(scene) } });
     let from = [0, 0];
     canvas.addEventListener("pointerdown", ({ clientX, clientY }) => (from = [clientX, clientY]));

@@ -7,7 +7,7 @@ use sparrer_engine::record::backdrop_of;
 use sparrer_engine::setup::Setup;
 use sparrer_engine::worlds::{WorldKind, world_of};
 use sparrer_files::{Document, Error, Source, leaves};
-use sparrer_world::{Backdrop, GROUPS};
+use sparrer_world::{Backdrop, GROUPS, Mark, Seed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -22,6 +22,9 @@ pub struct Plan {
     backdrop: Option<Backdrop>,
     tactics: BTreeMap<String, Vec<String>>,
     metrics: Vec<String>,
+    /// Where a world has scenery: that of its first seed, and where each group starts in that.
+    scenery: Arc<[Mark]>,
+    starts: BTreeMap<String, [f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +93,21 @@ impl Plan {
         self.tactics = tactics.collect();
         self.metrics = setup.scenario.own_metrics.iter().map(|metric| metric.name.clone()).collect();
         self.backdrop = Some(backdrop_of(setup));
+        self.add_scenery(setup);
+    }
+
+    fn add_scenery(&mut self, setup: &Setup) -> Option<()> {
+        let unit = self.world.as_ref()?.unit;
+        let mut world = setup.scenario.start(&Seed(1).into()).ok()?;
+        self.scenery = Some(world.picture().scenery).filter(|scenery| !scenery.is_empty())?;
+        for (index, group) in setup.scenario.groups.iter().enumerate().filter(|(_, it)| !it.ids.is_empty()) {
+            if group.side.is_some() && !world.is_present(group.ids.start) {
+                world.bring_in(index);
+            }
+            let first = world.picture().entities.into_iter().find(|it| it.id as usize == group.ids.start);
+            self.starts.extend(first.map(|first| (group.name.clone(), [first.x / unit, first.y / unit])));
+        }
+        Some(())
     }
 
     /// A table's own line counts too, so that a group that lacks a key is found.

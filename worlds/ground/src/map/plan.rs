@@ -6,6 +6,7 @@ use crate::settings::{LONGEST_SIDE_M, Purpose};
 use glam::IVec2;
 use itertools::Itertools;
 
+pub const MOST_PLACES: usize = 5000;
 const LETTERS: [(char, Cell); 5] =
     [('.', Cell::Floor), ('#', Cell::Wall), ('+', Cell::Door), ('=', Cell::Window), ('o', Cell::Cover)];
 

@@ -1,7 +1,7 @@
 //! Where a scenario's maps come from: one that is drawn, or a new one from each seed.
 
 use super::generate::generate;
-use super::plan::{self, Place, Plan};
+use super::plan::{self, MOST_PLACES, Place, Plan};
 use super::{CELL, Map, tiled};
 use crate::geometry::{Area, Point};
 use crate::settings::{MapSettings, PlaceSettings, Position};
@@ -9,8 +9,6 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use sparrer_files::{Document, Result};
 use std::sync::Arc;
-
-const MOST_PLACES: usize = 5000;
 
 pub enum MapSource {
     Fixed(Arc<Map>),

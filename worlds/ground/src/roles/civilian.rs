@@ -3,7 +3,7 @@
 use super::things::{self, Lie, NOISE, PLACE, located, readings};
 use super::{Act, MAY_FAIL, Named, Table, rows};
 use crate::perception::Eye;
-use crate::state::{Ground, POST};
+use crate::state::{FIRST_THING, Ground, POST};
 use sparrer_world::{Reading, Senses};
 use std::ops::Range;
 
@@ -117,8 +117,8 @@ pub fn sense(ground: &Ground, senses: &mut Senses) {
     for among in [&map.exits, &map.shelters] {
         place(senses, map.nearest_on_foot(among, own.at).map(|index| index as u32));
     }
-    things::noise(senses, 0, civilian.danger, own.at, now);
-    things::noise(senses, 1, civilian.shout, own.at, now);
+    things::noise(senses, FIRST_THING, civilian.danger, own.at, now);
+    things::noise(senses, FIRST_THING + 1, civilian.shout, own.at, now);
     senses.wanted_list(|senses| {
         let near = ground.crowd.buckets.nearest(own.at, 2 * MOST_LISTED, NEIGHBOURS_WITHIN_M);
         seen(senses, &mut near.into_iter(), first..usize::MAX);

@@ -29,7 +29,7 @@ type Act = (&'static str, &'static [[&'static str; 2]], &'static str, &'static s
 const MAY_FAIL: &str = "completed_or_failed";
 const SPEED: [&str; 2] = ["speed", "speed"];
 /// A search takes these only when it is asked to, since a brain should act alike anywhere on any map.
-const OPTIONAL: [&str; 11] = [
+const OPTIONAL: [&str; 12] = [
     "x",
     "y",
     "course",
@@ -37,7 +37,8 @@ const OPTIONAL: [&str; 11] = [
     "self.x",
     "self.y",
     "weapon.magazine",
-    "weapon.range",
+    "sight.range",
+    "sight.cone",
     "civilians",
     "objects",
     "post",

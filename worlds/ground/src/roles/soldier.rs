@@ -7,7 +7,7 @@ use crate::geometry::{Point, bearing, turn};
 use crate::map::{Cell, Spot};
 use crate::person::{Contact, Prospect};
 use crate::settings::Task;
-use crate::state::{Ground, POST};
+use crate::state::{FIRST_THING, Ground, POST};
 use sparrer_world::{Reading, Senses};
 use std::f64::consts::PI;
 
@@ -38,6 +38,7 @@ struct Own {
     is_in_cover: bool,
     magazine: u32,
     range: f64,
+    cone: f64,
     task: Task,
     held_s: [f64; 2],
     hold_s: f64,
@@ -61,7 +62,8 @@ const OWN: &[Reading<Own>] = readings! {
     "self.in_cover" bool "Whether I am at the spot of cover that I last made for" |it| it.is_in_cover.into();
     "self.number" number [1, 4] "My place among those who are left of my team. 1 leads" |it| it.state.number as f64;
     "weapon.magazine" number [1, 30] "The bursts in a full magazine" |it| it.magazine.into();
-    "weapon.range" length [0, 50] "How far I see, and a burst flies" |it| it.range;
+    "sight.range" length [0, 50] "How far I see, and a burst flies" |it| it.range;
+    "sight.cone" angle "How far I see to each side of my heading" |it| it.cone;
     "mission.hold" bool "Whether the objective is to be held" |it| (it.task == Task::Hold).into();
     "mission.ours" duration [0, 45] "How long my side has held it" |it| it.held_s[0];
     "mission.theirs" duration [0, 45] "How long the other side has. Both sides know the score" |it| it.held_s[1];
@@ -222,6 +224,7 @@ fn own(ground: &Ground, seat: usize) -> Own {
         is_in_cover: soldier.claim.is_some_and(|spot| ground.map.spots[spot].at.distance(person.at) < 0.7),
         magazine: settings.weapon.magazine,
         range: settings.senses.sight_m,
+        cone: settings.senses.cone_deg.to_radians(),
         task: settings.mission.task,
         held_s: [person.side, 1 - person.side].map(|side| ground.scores[side].held_s),
         hold_s: settings.mission.hold_s,
@@ -245,7 +248,7 @@ fn cover(ground: &Ground, seat: usize, senses: &mut Senses) {
             spot,
             prospect,
         };
-        senses.thing(prospect.spot as u32, COVER, &cover);
+        senses.thing(FIRST_THING + prospect.spot as u32, COVER, &cover);
     }
 }
 
@@ -261,7 +264,7 @@ fn objects(ground: &Ground, seat: usize, senses: &mut Senses) {
         let is_open =
             door.is_some_and(|door| ground.grid.get(door.low) == Cell::OpenDoor) && eye.sees_point(at);
         senses.thing(
-            id as u32,
+            FIRST_THING + id as u32,
             OBJECT,
             &Object { lie: Lie::of(at, own.at), is_door: door.is_some(), is_open },
         );
@@ -300,7 +303,7 @@ pub fn sense(ground: &Ground, senses: &mut Senses) {
         Some(nearest) => person(senses, nearest),
         None => senses.unknown(PERSON),
     }
-    things::noise(senses, 0, soldier.threat, from, now);
+    things::noise(senses, FIRST_THING, soldier.threat, from, now);
     senses.wanted_list(|senses| {
         let mut mates: Vec<usize> = ground.mates(seat).collect();
         mates.sort_by_key(|id| ground.people[*id].at.distance_squared(from).to_bits());

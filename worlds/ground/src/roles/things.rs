@@ -2,6 +2,7 @@
 
 use crate::geometry::{Area, Point, bearing};
 use crate::person::Noise;
+use crate::state::FIRST_THING;
 use sparrer_world::{Reading, Senses};
 
 /// A table of readers, with a line for each: its name, its type, its usual range if it has one, its help, and how it is read.
@@ -62,7 +63,7 @@ pub const PLACE: &[Reading<Placed>] = located! {
 
 pub fn place(senses: &mut Senses, id: u32, area: Area, from: Point, whim: f64) {
     senses.thing(
-        id,
+        FIRST_THING + id,
         PLACE,
         &Placed { lie: Lie::of(area.centre(), from), area, is_inside: area.contains(from), whim },
     );

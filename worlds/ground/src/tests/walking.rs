@@ -3,7 +3,7 @@ use crate::geometry::Point;
 use crate::map::{BODY, Block, cell_at, centre_of};
 use crate::settings::PERIOD;
 use crate::start::stream;
-use crate::state::Ground;
+use crate::state::{FIRST_THING, Ground};
 use itertools::Itertools;
 use proptest::prelude::*;
 use rand::RngExt;
@@ -125,7 +125,7 @@ fn flow(door_m: f64, hurry: f64, seed: u64) -> f64 {
     while times.len() < 90 && ground.time() < 300.0 {
         let order = |seat: usize| match ground.people[seat].at.x > 19.0 {
             true => (seat, "leave", vec![]),
-            false => (seat, "go_to", vec![1.0, hurry * ground.civilians[seat].pace]),
+            false => (seat, "go_to", vec![f64::from(FIRST_THING + 1), hurry * ground.civilians[seat].pace]),
         };
         let orders = (0..100).map(order).collect_vec();
         step(&mut ground, &orders);

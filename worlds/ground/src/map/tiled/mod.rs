@@ -8,7 +8,7 @@ mod tests;
 mod tiles;
 
 use super::Map;
-use super::plan::{Place, Plan, empty_grid, rank};
+use super::plan::{MOST_PLACES, Place, Plan, empty_grid, rank};
 use crate::geometry::{Area, Point};
 use crate::settings::Purpose;
 use gather::{Drawn, Gatherer, Locate, Meaning, WORDS};
@@ -20,7 +20,6 @@ use std::rc::Rc;
 
 /// In steps of painting, which take a second or so.
 const MOST_WORK: f64 = 5e7;
-const MOST_PLACES: usize = 5000;
 const MOST_LISTED: usize = 8;
 
 fn tile_property(properties: &Value) -> Result<Option<f64>, String> {
