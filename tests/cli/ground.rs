@@ -135,6 +135,7 @@ fn a_scenario_that_cannot_be_played_says_why() {
         ("red.start = 'church'".into(), "no place `church`"),
         ("groups.far = { side = 'red', start_m = [200, 3] }".into(), "`groups.far.start_m`: it lies off"),
         ("civilians.count = 20000".into(), "has room for"),
+        ("map.file = ''".into(), "names no file"),
         ("map.file = 'none.tmx'".into(), "cannot read it"),
     ] {
         desk.write("bad.toml", format!("world = 'ground'\n{settings}"));

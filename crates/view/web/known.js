@@ -87,7 +87,7 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
   const { self = {}, ...others } = known.things;
   const [items, ownLook] = [listed(replay, known, side), lookOf(backdrop, shape, "heading" in self)];
   const [own, ownColour] = [onScreen(reckon(backdrop, self, known, time) ?? [0, 0]), ownLook.colour ?? sideColour(backdrop, side)];
-  if (others.sight?.cone) paintSector(scene, own, { radius: others.sight.range, half_angle: others.sight.cone, heading: self.heading }, ownColour, true);
+  if (others.sight?.cone) paintSector(scene, own, { radius: others.sight.range, half_angle: others.sight.cone, heading: self.heading }, ownColour);
   if (backdrop.radar) {
     paintSector(scene, own, { ...backdrop.radar, radius: backdrop.radar.range, heading: self.heading }, ownColour);
     for (const range of [backdrop.radar.range / 3, backdrop.radar.range / 1.5]) {

@@ -69,7 +69,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// Generated maps all have the same kinds of places, so one of them stands for all.
+    /// One generated map stands for all.
     fn check(&self, map: &Map, document: &Document) -> Result<()> {
         let Scenario { settings, roster, .. } = self;
         let how = |kind: &str| {

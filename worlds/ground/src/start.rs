@@ -51,7 +51,9 @@ pub fn route_of<'a>(team: &'a Team, map: &'a Map, settings: &Settings) -> &'a [P
 
 /// Each on a cell of its own. A place that is full spills over.
 fn stand(team: &Team, map: &Map, is_taken: &mut [bool], rng: &mut ChaCha8Rng) -> Result<Vec<Point>, Failure> {
-    let areas = start_areas(team, map);
+    // A generated map may happen to have no house, and so no shelter to start in.
+    let areas = Some(start_areas(team, map)).filter(|areas| !areas.is_empty());
+    let areas = areas.unwrap_or(vec![map.grid.whole().area()]);
     let sizes = areas.iter().scan(0.0, |sum, area| {
         *sum += area.size().element_product();
         Some(*sum)

@@ -50,7 +50,7 @@ export class MissionMap {
   #notes = element("div", { class: "map-faults", role: "alert" });
   /** @type {Shown[]} */
   #groups = [];
-  /** @type {{canvas: HTMLCanvasElement, replay: import("sparrer/replay").Replay} | undefined} */
+  /** @type {{canvas: HTMLCanvasElement, replay: import("sparrer/replay").Replay, over: AbortController} | undefined} */
   #stage;
   /** @type {{group: string, index: number, hasMoved: boolean} | undefined} */
   #drag;
@@ -97,7 +97,8 @@ export class MissionMap {
 
   show() {
     const { world, backdrop, faults } = this.draft.plan;
-    if (world && !this.#stage) this.#begin(world);
+    // A stage keeps the axes with which it began.
+    if (world && this.#stage?.replay.backdrop.axes.y_is_down !== world.backdrop.axes.y_is_down) this.#begin(world);
     if (world && this.#stage) {
       if (!this.#drag) this.#groups = groupsOf(this.draft, world);
       // The routes are drawn from the handles.
@@ -116,11 +117,13 @@ export class MissionMap {
     const figure = mapFigure(element("b", "", "Drag a group or a place of its route"));
     const replay = unpack({ title: "", backdrop, sides: [], quantum: 1, times: [0], tracks: [], minds: [], goals: [], events: [], marks: [], images: [], is_drawn: true });
     const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
-    this.#stage = { canvas, replay };
+    this.#stage?.over.abort();
+    this.#stage?.canvas.closest("figure")?.remove();
+    this.#stage = { canvas, replay, over: new AbortController() };
     figure.append(this.#handles);
     this.element.append(figure);
     const inView = () => [...aroundBoard(replay), ...padded(this.#groups.flatMap(({ points }) => points.map((point) => this.#inWorld(point))), 2 * (replay.backdrop.room ?? 1))];
-    showStage(figure, replay, this.#clock, { camera: this.#camera, ownsWheel: true, painter: { inView, paint: (scene) => this.#paint(scene) } });
+    showStage(figure, replay, this.#clock, { camera: this.#camera, ownsWheel: true, until: this.#stage.over.signal, painter: { inView, paint: (scene) => this.#paint(scene) } });
     let from = [0, 0];
     canvas.addEventListener("pointerdown", ({ clientX, clientY }) => (from = [clientX, clientY]));
     canvas.addEventListener("click", (event) => {

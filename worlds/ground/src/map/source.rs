@@ -17,7 +17,9 @@ pub enum MapSource {
 
 fn with_own(mut plan: Plan, settings: &MapSettings, places: &[Place]) -> Arc<Map> {
     plan.places.retain(|usual| places.iter().all(|own| own.purpose != usual.purpose));
-    plan.places.extend_from_slice(places);
+    let extent = plan.grid.extent();
+    let clipped = |Area { low, high }| Area { low, high: high.min(extent).max(low) };
+    plan.places.extend(places.iter().map(|place| Place { area: clipped(place.area), ..place.clone() }));
     if !settings.route_m.is_empty() {
         plan.route = settings.route_m.iter().map(|point| point.0.into()).collect();
     }
@@ -51,7 +53,11 @@ impl MapSource {
             _ => None,
         }));
         if let Some(file) = settings.file.take() {
-            if settings.rows.is_some() {
+            if file.trim().is_empty() {
+                return Err(document
+                    .error("map.file", "it names no file")
+                    .help("leave it out for a generated map"));
+            } else if settings.rows.is_some() {
                 return Err(document
                     .error("map.file", "the map is given as `map.rows` too")
                     .help("leave one of them out"));
