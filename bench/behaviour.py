@@ -280,7 +280,9 @@ def doors() -> Table:
     for width in (1, 1.5, 2, 3):
         gap = range(int(10 - width), int(10 + width))
         rows = "\n".join("." * 20 + ("+" if y in gap else "#") + "." * 8 for y in range(20))
-        places = "in = { kind = 'civilians', area_m = [1, 0, 7, 10] }\nout = { kind = 'exit', area_m = [13, 0, 1.5, 10] }"
+        places = (
+            "in = { kind = 'civilians', area_m = [1, 0, 7, 10] }\nout = { kind = 'exit', area_m = [13, 0, 1.5, 10] }"
+        )
         Path("hall.toml").write_text(
             "world = 'ground'\nred.count = 0\nblue.count = 0\ncivilians.count = 100\nends.out.verdict = 'Out'\n"
             f"[map]\ntile_m = 0.5\nrows = '''{rows}'''\n[map.places]\n{places}"

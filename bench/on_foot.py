@@ -37,7 +37,10 @@ def fights(folder: str) -> Iterator[Row]:
 def crowds(_: str) -> Iterator[Row]:
     sizes = [(500, 120, 80), (5000, 380, 253)]
     (short, small), (long, large) = least(
-        *(f"{CROWD} --set=civilians.count={count} --set=map.width_m={x} --set=map.height_m={y}" for count, x, y in sizes)
+        *(
+            f"{CROWD} --set=civilians.count={count} --set=map.width_m={x} --set=map.height_m={y}"
+            for count, x, y in sizes
+        )
     )
     yield "500 civilians", f"{2 * CROWD_S / short:.0f} times real time", f"{short / 2:.2f} s for {CROWD_S} s"
     yield (
