@@ -3,6 +3,8 @@
 use crate::geometry::Point;
 
 const NONE: u32 = u32::MAX;
+/// A look for the nearest seldom finds enough within less.
+const FIRST_TRY_M: f64 = 6.0;
 
 #[derive(Clone)]
 pub struct Buckets {
@@ -78,7 +80,7 @@ impl Buckets {
     pub fn nearest(&self, centre: Point, most: usize, reach: f64) -> Vec<usize> {
         let (mut found, mut tried) = (Vec::with_capacity(4 * most), 0.0);
         while found.len() < most.min(self.items.len()) && tried < reach {
-            tried = (2.0 * tried).max(1.5 * self.side).min(reach);
+            tried = (2.0 * tried).max(FIRST_TRY_M).max(1.5 * self.side).min(reach);
             found.clear();
             self.each_within(centre, tried, |id, square| found.push((square.to_bits(), id)));
         }

@@ -15,6 +15,7 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 const SOLDIERS_HEADWAY_S: f64 = 0.92;
+const BAND_M: f64 = 30.0;
 const MOST_TRIES: usize = 20_000;
 /// Soldiers who draw among several places keep so far from the other side's start, if they can.
 const APART_M: f64 = 25.0;
@@ -90,7 +91,12 @@ impl Ground {
         for (index, team) in roster.teams.iter().enumerate() {
             let route: Vec<Point> =
                 route_of(team, &map, settings).iter().filter_map(|at| map.standing_room(*at)).collect();
-            for (seat, at) in team.seats.clone().zip(stand(team, &map, &mut is_taken, &mut rng)?) {
+            let mut places = stand(team, &map, &mut is_taken, &mut rng)?;
+            if team.side == CIVILIANS {
+                // Neighbours then lie near each other in memory too, which a large crowd needs to stay in the cache.
+                places.sort_by_key(|at| ((at.y / BAND_M) as u32, at.x.to_bits()));
+            }
+            for (seat, at) in team.seats.clone().zip(places) {
                 let toward = bearing(*route.first().unwrap_or(&middle) - at);
                 let heading = if team.side == CIVILIANS { rng.random_range(-PI..PI) } else { toward };
                 let headway_s =
