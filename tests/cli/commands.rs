@@ -2,9 +2,12 @@ use crate::desk::*;
 
 #[test]
 fn the_same_seed_gives_the_same_bits_on_every_machine() {
-    let digests = ["hunt", "air", "strike"]
+    let digests = ["hunt", "air", "strike", "squad", "town-patrol"]
         .map(|scenario| Desk::new().ok(&format!("run {scenario} --seed 1"))["digest"].clone());
-    assert_eq!(digests, ["606c4270be2e125b", "0f669f1bf273c06d", "bb2fc6717d4c8b7f"]);
+    assert_eq!(
+        digests,
+        ["606c4270be2e125b", "0f669f1bf273c06d", "bb2fc6717d4c8b7f", "fffb8700d205de69", "1a502c8fd84f6384"]
+    );
 }
 
 #[test]

@@ -136,11 +136,20 @@ impl Ratings {
                 .iter_mut()
                 .chain(&mut self.stand_in_costs)
                 .for_each(|cost| *cost = cost.max(LEAST_STEP));
-            for above in 1..scale.thresholds.len() {
-                scale.thresholds[above] =
-                    scale.thresholds[above].max(scale.thresholds[above - 1] + LEAST_STEP);
+            if !scale.thresholds.is_sorted_by(|lower, upper| lower + LEAST_STEP <= *upper) {
+                self.part(&mut scale.thresholds);
             }
         }
+    }
+
+    /// Pushing them apart only raises them, which a rare grade does at every step. So they are centred again, and the stand-in moves with them.
+    fn part(&mut self, thresholds: &mut [f64]) {
+        for above in 1..thresholds.len() {
+            thresholds[above] = thresholds[above].max(thresholds[above - 1] + LEAST_STEP);
+        }
+        let middle = sparrer_world::stats::mean(thresholds);
+        thresholds.iter_mut().for_each(|threshold| *threshold -= middle);
+        self.stand_in += middle;
     }
 }
 
@@ -174,5 +183,22 @@ mod tests {
                 [&found, &truth].map(|it| it.of_variant(style, handicap) - it.of_stand_in(0.5));
             assert!((found - truth).abs() < 0.2, "{found} for {truth}, in style {style} at {handicap}");
         }
+    }
+
+    #[test]
+    fn one_draw_among_many_fights_does_not_carry_the_scale_off() {
+        let results = (0..900).map(|fight| (f64::from(fight % 2), f64::from(fight % 7))).chain([(0.5, 0.0)]);
+        let marks = results.map(|(won, margin)| Mark { won, margin }).collect_vec();
+        let (mut scale, mut ratings) = (Scale::of(&marks), Ratings::new(1));
+        let tally =
+            |(count, grade)| Tally { style: 0, handicap: 0.0, stand_in: 0.0, grade, count: count as f64 };
+        let tallies =
+            marks.iter().map(|mark| scale.grade(*mark)).sorted().dedup_with_count().map(tally).collect_vec();
+        ratings.fit(&mut scale, &tallies, &[1.0]);
+        assert!(
+            ratings.of_stand_in(0.0).abs() < 0.5 && (scale.expected(0.0) - 0.5).abs() < 0.1,
+            "{}",
+            ratings.stand_in
+        );
     }
 }
