@@ -266,7 +266,8 @@ scene("play: a soldier sees the walls, walks and fires, and the game replays exa
     const showsWall = await control("Map").evaluate((canvas) => {
       const { width, height } = /** @type {HTMLCanvasElement} */ (canvas);
       const pixels = /** @type {HTMLCanvasElement} */ (canvas).getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
-      return new Uint32Array(Uint8Array.from(pixels).buffer).includes(0xffbfb4aa);
+      const isPale = (/** @type {number} */ pixel) => [0, 8, 16].every((shift) => Math.abs(((pixel >>> shift) & 255) - 180) < 20);
+      return new Uint32Array(Uint8Array.from(pixels).buffer).filter(isPale).length > (width * height) / 200;
     });
     assert.ok(showsWall);
     await page.keyboard.down("Space");

@@ -32,7 +32,7 @@ export function courseView(play, edit) {
     viewer.replaceChildren(...(kind ? [element("div", "bar tools", button("Back to the lessons", () => showPage()), pageLink(kind, name, "Open in a tab")), pageFrame(kind, name)] : []));
   };
 
-  /** @type {(mission: Mission, results: GameResult[], number?: number) => HTMLElement} */
+  /** @type {(mission: Mission, results: GameResult[], number?: number) => HTMLElement} A built-in one has a number, which is 0 outside the course. */
   const card = ({ name, title, briefing }, results, number) => {
     const games = results.filter(({ scenario }) => scenario === name);
     const wins = games.filter(({ won }) => wordFor(won) === "won").length;
@@ -41,7 +41,7 @@ export function courseView(play, edit) {
         element("button", { type: "button", class: "small", "data-debrief": recording }, "Debrief")));
     return element("article", { class: "lesson", "data-key": name, "aria-label": title },
       element("div", "row", element("h2", "", number ? `${number}. ${title}` : title), element("span", wins ? "tag live" : "tag", games.length ? `${wins} won of ${counted(games.length, "game")}` : "not played yet"),
-        element("button", { type: "button", class: "plain", "data-edit": name }, number ? "Edit a copy" : "Edit"), element("button", { type: "button", class: "primary", "data-play": name }, "Play")),
+        element("button", { type: "button", class: "plain", "data-edit": name }, number === undefined ? "Edit" : "Edit a copy"), element("button", { type: "button", class: "primary", "data-play": name }, "Play")),
       hint(briefing?.split("\n\n")[0]), element("ul", "", rows));
   };
 
@@ -52,7 +52,9 @@ export function courseView(play, edit) {
     /** @type {{missions: Mission[], results: GameResult[], has_report: boolean}} */
     const { missions, results, has_report: hasReport } = await call("course", { scenarios: scenarios.map(({ name }) => name), trainee: trainee.value });
     const [builtIn, own] = [true, false].map((wanted) => missions.filter((mission) => scenarios.some(({ name, is_built_in: is }) => name === mission.name && Boolean(is) === wanted)));
-    update(lessons, section("The course", builtIn.map((lesson, index) => card(lesson, results, index + 1))),
+    const [course, more] = [true, false].map((wanted) => builtIn.filter(({ name }) => name.startsWith("lesson-") === wanted));
+    update(lessons, section("The course", course.map((lesson, index) => card(lesson, results, index + 1))),
+      section("More built-in missions", more.map((mission) => card(mission, results, 0))),
       section("Missions in this folder", own.length > 0 ? own.map((mission) => card(mission, results)) : hint("None yet. Make one under Mission.")));
     progress.disabled = !hasReport;
   }));
