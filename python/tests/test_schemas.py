@@ -24,7 +24,8 @@ def validator(name):
 
 def faults(text):
     file = tomllib.loads(text)
-    name = "experiment" if "scenario" in file else file["world"] if file["world"] in ("hunt", "air") else "own-world"
+    built_in = ("hunt", "ground", "air")
+    name = "experiment" if "scenario" in file else file["world"] if file["world"] in built_in else "own-world"
     return [error.message for error in validator(name).iter_errors(file)]
 
 
