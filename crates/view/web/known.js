@@ -1,10 +1,10 @@
 // Paints only what one agent knows, from its sensors. Nothing here reads the world's truth.
-// A sensed thing has a place if it has `x` and `y`, `dx` and `dy`, or `bearing` and `range`. The backdrop's looks say what shape it is.
+// A sensed thing has a place if it has `x` and `y`, `dx` and `dy`, or `bearing` and `range`. It moves along its `course`, or else its `heading`. The backdrop's looks say what shape it is.
 
 import { circle, extent, line, roundStep, text } from "sparrer/canvas";
 import { DIM, lookOf, paintGlyph, sideColour } from "sparrer/glyphs";
 import { aroundBoard, keepInView, padded } from "sparrer/map";
-import { paintChosen, paintGround, paintSector, tag } from "sparrer/marks";
+import { paintChosen, paintGround, paintScenery, paintSector, tag } from "sparrer/marks";
 import { nameOf, stepAt } from "sparrer/replay";
 
 /** @import {Point} from "sparrer/canvas" */
@@ -36,10 +36,10 @@ const ahead = (backdrop, from, heading, length) => /** @type {Point} */ (stepAt(
  * Where a thing is if it has gone straight on since it was sensed, which smooths the picture between updates.
  * @type {(backdrop: Backdrop, thing: Thing, known: Known, time: number) => Point | undefined}
  */
-function reckon(backdrop, { x, y, dx, dy, bearing, range, heading, speed }, known, time) {
+function reckon(backdrop, { x, y, dx, dy, bearing, range, heading, course, speed }, known, time) {
   const { x: ownX = 0, y: ownY = 0 } = known.things.self ?? {};
   if (typeof x === "number" && typeof y === "number") {
-    return ahead(backdrop, [x, y], heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
+    return ahead(backdrop, [x, y], course ?? heading ?? 0, (speed ?? 0) * Math.max(0, Math.min(time - known.time, (backdrop.pace ?? 0) / 10)));
   }
   if (typeof dx === "number" && typeof dy === "number") return [ownX + dx, ownY + dy];
   return typeof bearing === "number" && typeof range === "number" ? ahead(backdrop, [ownX, ownY], bearing, range) : undefined;
@@ -82,10 +82,12 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
   const { pen, onScreen, scale, replay, time } = scene;
   const { backdrop } = replay;
   paintGround(scene, !isAdrift(known));
+  if (!isAdrift(known)) paintScenery(scene);
   if (!known) return "nothing is sensed";
   const { self = {}, ...others } = known.things;
   const [items, ownLook] = [listed(replay, known, side), lookOf(backdrop, shape, "heading" in self)];
   const [own, ownColour] = [onScreen(reckon(backdrop, self, known, time) ?? [0, 0]), ownLook.colour ?? sideColour(backdrop, side)];
+  if (others.sight?.cone) paintSector(scene, own, { radius: others.sight.range, half_angle: others.sight.cone, heading: self.heading }, ownColour);
   if (backdrop.radar) {
     paintSector(scene, own, { ...backdrop.radar, radius: backdrop.radar.range, heading: self.heading }, ownColour);
     for (const range of [backdrop.radar.range / 3, backdrop.radar.range / 1.5]) {
@@ -100,7 +102,7 @@ export function paintKnown(scene, { known, side, shape = "", target }) {
     const [at, colour] = [onScreen(place), look?.colour ?? (look ? DIM : `${DIM}99`)];
     if (look) line(pen, [own, at], `${colour}33`);
     if (look && thing.spread) circle(pen, at, thing.spread * scale, `${colour}22`);
-    if (thing.speed) line(pen, [at, onScreen(ahead(backdrop, place, thing.heading, (thing.speed * (backdrop.pace ?? 0)) / 5))], colour, 1.5);
+    if (thing.speed) line(pen, [at, onScreen(ahead(backdrop, place, thing.course ?? thing.heading, (thing.speed * (backdrop.pace ?? 0)) / 5))], colour, 1.5);
     paintGlyph(scene, look && (look.is_plain || "heading" in thing) ? look : { ...ownLook, glyph: "ring", radius: null }, null, at, thing.heading, colour, look ? 1 : 0.6);
     text(pen, name, [at[0], at[1] + (look?.glyph === "ring" ? -10 : 17)], colour, "center");
   }
