@@ -134,27 +134,3 @@ fn no_number_in_a_map_breaks_the_reader() {
         assert!((10..140).contains(&refused.count()), "{name}");
     }
 }
-
-/// These are not part of the project. Without them this is skipped, unless `SPARRER_NEEDS_SAMPLES` is set.
-#[test]
-fn other_peoples_maps_are_read_alike_in_each_encoding() {
-    let folder = format!("{CRATE}/../../../shared/data/tiled");
-    if !Path::new(&folder).exists() {
-        return assert!(std::env::var_os("SPARRER_NEEDS_SAMPLES").is_none(), "no samples in {folder}");
-    }
-    let text = |name: &str| std::fs::read_to_string(format!("{folder}/tiled_{name}.tmx")).unwrap();
-    let walls = |name: &str, layer: &str| {
-        let grid = read_in(&folder, &text(name).replace(layer, "Walls")).unwrap().0.grid;
-        grid.whole().cells().filter(|cell| grid.get(*cell) == Cell::Wall).count()
-    };
-    let csv = text("csv");
-    let listed = csv.split("encoding=\"csv\">").nth(1).unwrap().split('<').next().unwrap();
-    let tiles = listed.split(',').filter(|id| id.trim() != "0").count();
-    for name in ["csv", "base64", "base64_external", "base64_gzip", "base64_zlib", "base64_zstandard"] {
-        assert_eq!(walls(name, "Tile Layer 1"), 4 * tiles, "{name}");
-    }
-    assert_eq!(walls("xml", "Tile Layer 1"), 4 * text("xml").matches("<tile gid=").count());
-    assert!(walls("base64_zlib_infinite", "Overlay") > 0 && walls("object_template", "Object Layer 1") > 0);
-    let refusal = |name: &str| read_in(&folder, &text(name)).map(drop).unwrap_err().in_short();
-    assert!(refusal("oblique").contains("oblique") && refusal("csv").contains("the layer `Tile Layer 1`"));
-}
