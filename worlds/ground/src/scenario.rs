@@ -181,6 +181,12 @@ impl Insights for Told {
             _ if of(side, "civilians_harmed") != of(other, "civilians_harmed") => {
                 "The side that harms more civilians loses."
             }
+            Task::Hold
+                if of(side, "won") != 0.5
+                    && (of(side, "won") == 1.0) != (of(side, "held_s") > of(other, "held_s")) =>
+            {
+                "A side that has lost all of its soldiers loses, however long it held the objective."
+            }
             Task::Fight => "The side that loses the smaller share of its soldiers wins.",
             Task::Hold => {
                 "The side that holds the objective for longer wins, unless it loses all of its soldiers."

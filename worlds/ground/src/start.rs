@@ -7,7 +7,7 @@ use crate::map::{BODY, CELL, Map, cell_at, centre_of};
 use crate::person::{Civilian, NEVER, Noise, Person, Presence, Soldier};
 use crate::roster::{Origin, Team};
 use crate::settings::{CIVILIANS, Purpose, SIDES, Settings, Task};
-use crate::state::{Ground, Progress, Scenario};
+use crate::state::{Ground, Progress, Scenario, WAYPOINT_M};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sparrer_world::Failure;
@@ -30,7 +30,9 @@ pub fn stream(seed: u64, purpose: u64) -> ChaCha8Rng {
 /// Where the members of a team may start. It is empty if the map lacks that place.
 pub fn start_areas(team: &Team, map: &Map) -> Vec<Area> {
     let areas = match &team.origin {
-        Origin::Around(point) => return vec![Area::around(*point, 1.5)],
+        Origin::Around(point) => {
+            return vec![map.grid.room_around(map.standing_room(*point).unwrap_or(*point), 1.5)];
+        }
         Origin::Called(word, _) => map.areas_called(word),
         Origin::Usual => map.areas_called(SIDES[team.side]),
     };
@@ -125,7 +127,8 @@ impl Ground {
                     claim: None,
                 }));
             }
-            progress.push(Progress { route, ..Progress::default() });
+            let rooms = route.iter().map(|point| map.grid.room_around(*point, WAYPOINT_M)).collect();
+            progress.push(Progress { route, rooms, ..Progress::default() });
         }
         let civilians = roster.sides[CIVILIANS].clone().map(|_| {
             // The sum of three even draws is near enough to normal, and has no tail.

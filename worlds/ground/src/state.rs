@@ -17,7 +17,7 @@ pub const FIRST_THING: u32 = 100_000;
 pub const POST: u32 = 1 << 20;
 const MIDDLE: u32 = POST + 1;
 const FIRST_OF_ROUTE: u32 = POST + 2;
-const WAYPOINT_M: f64 = 2.5;
+pub const WAYPOINT_M: f64 = 2.5;
 
 /// What all episodes of a scenario share.
 pub struct Scenario {
@@ -38,6 +38,8 @@ pub struct Score {
 #[derive(Clone, Default)]
 pub struct Progress {
     pub route: Vec<Point>,
+    /// In which each of them counts as reached.
+    pub rooms: Vec<Area>,
     /// How many of its points somebody has reached.
     pub reached: usize,
     /// How many were left when the last was reached.
@@ -132,8 +134,7 @@ impl Ground {
             POST => Some(Area::around(person.start, 1.0)),
             MIDDLE => Some(Area::around(self.grid.extent() / 2.0, WAYPOINT_M)),
             FIRST_OF_ROUTE.. => {
-                let point = self.progress[person.team].route.get((place - FIRST_OF_ROUTE) as usize);
-                point.map(|point| Area::around(*point, WAYPOINT_M))
+                self.progress[person.team].rooms.get((place - FIRST_OF_ROUTE) as usize).copied()
             }
             _ => self.map.places.get(place as usize).map(|place| place.area),
         }

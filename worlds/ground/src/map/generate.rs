@@ -61,7 +61,7 @@ impl Builder {
     }
 
     fn name(&mut self, purpose: Purpose, area: Area) {
-        self.plan.places.push(Place::new(String::new(), purpose, area));
+        self.plan.places.push(Place::new(String::new(), purpose, area, &self.plan.grid));
     }
 
     fn name_both(&mut self, purpose: Purpose, block: Block) {

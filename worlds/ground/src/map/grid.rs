@@ -125,6 +125,22 @@ impl Grid {
         Block { low, high: block.high.clamp(low, self.size) }
     }
 
+    /// What lies within this reach of a point along both axes, as far as the walls and windows round it.
+    pub fn room_around(&self, point: Point, reach: f64) -> Area {
+        let (square, mut room) = (Area::around(point, reach), Block::new(cell_at(point), IVec2::ONE));
+        let is_shut = |cell: IVec2| matches!(self.get(cell), Cell::Wall | Cell::Window);
+        for _ in 0..(reach / CELL).ceil() as usize {
+            for way in [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y] {
+                let wider = Block { low: room.low.min(room.low + way), high: room.high.max(room.high + way) };
+                let is_new = |cell: &IVec2| cell.cmplt(room.low).any() || cell.cmpge(room.high).any();
+                if !wider.cells().filter(is_new).any(is_shut) {
+                    room = wider;
+                }
+            }
+        }
+        Area { low: square.low.max(room.area().low), high: square.high.min(room.area().high) }
+    }
+
     pub fn fill(&mut self, block: Block, with: Cell) {
         let Block { low, high } = self.clip(block);
         for y in low.y..high.y {

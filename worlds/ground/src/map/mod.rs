@@ -54,12 +54,10 @@ pub struct Map {
 impl Map {
     pub fn new(Plan { grid, places, route }: Plan) -> Map {
         let (mesh, extent) = (Mesh::new(&grid), grid.extent());
-        let is_start =
-            |place: &&Place| matches!(place.purpose, Purpose::Red | Purpose::Blue | Purpose::Civilians);
         let largest =
             |regions: &mut dyn Iterator<Item = usize>| regions.max_by_key(|region| mesh.regions[*region]);
         let under = |place: &Place| grid.clip(plan::cells_under(place.area)).cells();
-        let of_start = places.iter().find(is_start).into_iter().flat_map(under);
+        let of_start = places.iter().find(|place| place.is_start()).into_iter().flat_map(under);
         let region = largest(&mut of_start.filter_map(|cell| mesh.region_at(&grid, centre_of(cell))))
             .or_else(|| largest(&mut (0..mesh.regions.len())))
             .unwrap_or_default();
@@ -102,6 +100,12 @@ impl Map {
         self.places.iter().find(|place| place.purpose == purpose)
     }
 
+    /// For a message: which start all reach is measured from.
+    fn whence(&self) -> String {
+        let first = self.places.iter().find(|place| place.is_start());
+        first.map(|place| format!(" from the start `{}`", place.name)).unwrap_or_default()
+    }
+
     /// By a name, or else by a kind.
     pub fn areas_called(&self, word: &str) -> Vec<Area> {
         let areas = |is_it: &dyn Fn(&Place) -> bool| -> Vec<Area> {
@@ -127,7 +131,10 @@ impl Map {
         Some(wanted).filter(|wanted| self.is_reachable(*wanted)).or_else(|| {
             let centres = self.grid.clip(plan::cells_under(area)).cells().map(centre_of);
             let usable = centres.filter(|at| area.contains(*at) && self.is_reachable(*at));
-            usable.min_by_key(|at| at.distance_squared(wanted).to_bits())
+            // A walker stops a little short, and would then not be inside.
+            usable.min_by_key(|at| {
+                (!area.grown(-CELL / 3.0).contains(*at), at.distance_squared(wanted).to_bits())
+            })
         })
     }
 

@@ -25,16 +25,24 @@ impl Purpose {
 }
 
 impl Place {
-    /// One that is drawn as a point gets the room that its kind needs.
-    pub fn new(name: String, purpose: Purpose, area: Area) -> Place {
+    /// One that is drawn as a point gets the room that its kind needs, on its own side of the walls.
+    pub fn new(name: String, purpose: Purpose, area: Area, grid: &Grid) -> Place {
         let reach = match purpose {
             Purpose::Objective => 5.0,
             Purpose::Ammo | Purpose::Exit | Purpose::Alarm => 1.0,
             _ => 2.0,
         };
-        let is_point = area.size() == Point::ZERO;
-        let least = Area::around(area.centre(), if is_point { reach } else { CELL / 2.0 });
+        let is_point = area.size() == Point::ZERO && grid.whole().area().contains(area.low);
+        let least = if is_point {
+            grid.room_around(area.low, reach)
+        } else {
+            Area::around(area.centre(), CELL / 2.0)
+        };
         Place { name, purpose, area: Area { low: area.low.min(least.low), high: area.high.max(least.high) } }
+    }
+
+    pub fn is_start(&self) -> bool {
+        matches!(self.purpose, Purpose::Red | Purpose::Blue | Purpose::Civilians)
     }
 }
 

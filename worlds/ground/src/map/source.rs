@@ -19,7 +19,8 @@ fn with_own(mut plan: Plan, settings: &MapSettings, places: &[Place]) -> Arc<Map
     plan.places.retain(|usual| places.iter().all(|own| own.purpose != usual.purpose));
     let extent = plan.grid.extent();
     let clipped = |Area { low, high }| Area { low, high: high.min(extent).max(low) };
-    plan.places.extend(places.iter().map(|place| Place { area: clipped(place.area), ..place.clone() }));
+    let own = places.iter().map(|it| Place::new(it.name.clone(), it.purpose, it.area, &plan.grid));
+    plan.places.extend(own.map(|place| Place { area: clipped(place.area), ..place }));
     if !settings.route_m.is_empty() {
         plan.route = settings.route_m.iter().map(|point| point.0.into()).collect();
     }
@@ -75,7 +76,7 @@ impl MapSource {
             let lacking = || document.error(&format!("map.places.{name}"), "a place needs an `area_m`");
             let [left, top, width, height] = place.area_m.ok_or_else(lacking)?;
             let area = Area { low: Point::new(left, top), high: Point::new(left + width, top + height) };
-            Ok(Place::new(name.clone(), place.kind, area))
+            Ok(Place { name: name.clone(), purpose: place.kind, area })
         });
         let places = places.collect::<Result<Vec<_>>>()?;
         let fixed = match (grid, settings.seed) {
@@ -84,12 +85,13 @@ impl MapSource {
             (None, None) => return Ok(MapSource::Generated(settings.clone().into(), places)),
         };
         let map = with_own(fixed, settings, &places);
-        match places
+        match map
+            .places
             .iter()
             .find(|place| is_drawn && map.reachable_in(place.area, place.area.centre()).is_none())
         {
             Some(Place { name, .. }) => Err(document
-                .error(&format!("map.places.{name}"), "nobody can reach this place")
+                .error(&format!("map.places.{name}"), format!("nobody can reach this place{}", map.whence()))
                 .help("it must have floor, and a way to the starts that is at least half a metre wide")),
             None => Ok(MapSource::Fixed(map)),
         }

@@ -38,7 +38,7 @@ const OPTIONAL: [&str; 12] = [
     "self.y",
     "weapon.magazine",
     "sight.range",
-    "sight.cone",
+    "sight.arc",
     "civilians",
     "objects",
     "post",

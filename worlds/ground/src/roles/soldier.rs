@@ -63,7 +63,7 @@ const OWN: &[Reading<Own>] = readings! {
     "self.number" number [1, 4] "My place among those who are left of my team. 1 leads" |it| it.state.number as f64;
     "weapon.magazine" number [1, 30] "The bursts in a full magazine" |it| it.magazine.into();
     "sight.range" length [0, 50] "How far I see, and a burst flies" |it| it.range;
-    "sight.cone" angle "How far I see to each side of my heading" |it| it.cone;
+    "sight.arc" angle "How far I see to each side of my heading" |it| it.cone;
     "mission.hold" bool "Whether the objective is to be held" |it| (it.task == Task::Hold).into();
     "mission.ours" duration [0, 45] "How long my side has held it" |it| it.held_s[0];
     "mission.theirs" duration [0, 45] "How long the other side has. Both sides know the score" |it| it.held_s[1];

@@ -170,3 +170,18 @@ fn people_walk_freely_at_their_own_pace() {
     let speed = walked / 200.0 / 10.0;
     assert!((1.25..1.4).contains(&speed), "{speed}");
 }
+
+#[test]
+fn the_room_of_a_point_ends_at_a_wall() {
+    let rows = format!("{}..........", "..#.......\\n".repeat(9));
+    let settings = format!(
+        "red.count = 3\nblue.count = 0\nmission.task = 'patrol'\n[map]\nrows = \"{rows}\"\nroute_m = [[3.5, 2.5]]
+        places.here = {{ kind = 'red', area_m = [1.6, 2.5, 0, 0] }}\nplaces.there = {{ kind = 'objective', area_m = [3.5, 2.5, 0, 0] }}"
+    );
+    for seed in 0..10 {
+        let mut ground = ground(&settings, seed);
+        step(&mut ground, &[]);
+        assert!(ground.people.iter().all(|person| person.at.x < 2.0));
+        assert!(!ground.occupies(0) && ground.progress[0].reached == 0);
+    }
+}

@@ -231,11 +231,10 @@ impl<'a> Gatherer<'a> {
         let meaning = meaning_of(class).or(of_tile).or(by_layer).filter(|_| object.text.is_null());
         let mut shape = Shape::of(&object, alignment);
         shape.points.iter_mut().for_each(|point| *point += offset);
-        if !class.is_empty()
-            && meaning_of(class).is_none()
-            && (meaning.is_none() || meaning == Some(Meaning::Place(Purpose::Place)))
-        {
-            self.left_out.push(format!("{origin}, of the class `{class}`"));
+        if !class.is_empty() && meaning_of(class).is_none() {
+            self.left_out.push(format!("the class `{class}` of {origin}"));
+        } else if meaning.is_none() && object.text.is_null() {
+            self.left_out.push(origin.clone());
         }
         match meaning {
             None => {}

@@ -82,7 +82,8 @@ pub fn read(name: &str, locate: Locate, tile_m: Option<f64>, warnings: &mut Vec<
 }
 
 fn lay_out(mut plan: Plan, mut drawn: Vec<Drawn>) -> Result<Plan, String> {
-    drawn.sort_by_key(|it| if let Meaning::Cell(cell) = it.meaning { rank(cell) } else { None });
+    // Places come last, since a point's room ends at the walls.
+    drawn.sort_by_key(|it| if let Meaning::Cell(cell) = it.meaning { rank(cell) } else { Some(usize::MAX) });
     let (whole, mut work, mut places) = (plan.grid.whole().area(), 0.0, Vec::<(Place, Rc<str>, bool)>::new());
     for Drawn { meaning, shape, name, origin } in drawn {
         let (bounds, refuse) = (shape.bounds(), |cause: &str| Err(format!("{origin}: {cause}")));
@@ -115,21 +116,21 @@ fn lay_out(mut plan: Plan, mut drawn: Vec<Drawn>) -> Result<Plan, String> {
             }
             Meaning::Place(purpose) => {
                 let is_tiles = name.is_none();
-                let place = Place::new(name.unwrap_or_default(), purpose, bounds);
+                let place = Place::new(name.unwrap_or_default(), purpose, bounds, &plan.grid);
                 let area =
                     Area { low: whole.nearest_to(place.area.low), high: whole.nearest_to(place.area.high) };
                 if area.size().min_element() <= 0.0 {
                     return refuse("it lies outside the map");
                 }
-                // Rows of tiles that lie on top of each other are one place.
+                // Rows of tiles that lie on top of each other, and are as wide, are one place.
                 let goes_on = |(above, _, of_tiles): &&mut (Place, _, bool)| {
                     let (over, meets) = (above.area, |one: f64, other: f64| (one - other).abs() < 1e-6);
                     is_tiles
                         && *of_tiles
                         && above.purpose == purpose
                         && meets(over.high.y, area.low.y)
-                        && over.low.x < area.high.x
-                        && area.low.x < over.high.x
+                        && meets(over.low.x, area.low.x)
+                        && meets(over.high.x, area.high.x)
                 };
                 match places.iter_mut().find(goes_on) {
                     Some((above, ..)) => {
@@ -141,7 +142,7 @@ fn lay_out(mut plan: Plan, mut drawn: Vec<Drawn>) -> Result<Plan, String> {
         }
     }
     if let Some((_, origin, _)) = places.iter().filter(|it| it.0.purpose == Purpose::Objective).nth(1) {
-        return Err(format!("{origin}: a map has one objective at most"));
+        return Err(format!("{origin}: a map has one objective at most, which is a rectangle"));
     }
     let mut taken = BTreeSet::new();
     plan.places = places
@@ -151,7 +152,8 @@ fn lay_out(mut plan: Plan, mut drawn: Vec<Drawn>) -> Result<Plan, String> {
     let map = Map::new(plan.clone());
     match places.iter().find(|(place, ..)| map.reachable_in(place.area, place.area.centre()).is_none()) {
         Some((_, origin, _)) => Err(format!(
-            "{origin}: nobody can reach it. It needs floor, and a way to the first start through doors or gaps of a metre"
+            "{origin}: nobody can reach it{}. It needs floor, and a way there through doors or gaps of a metre",
+            map.whence()
         )),
         None => Ok(plan),
     }

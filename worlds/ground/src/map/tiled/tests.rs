@@ -113,7 +113,20 @@ fn what_is_left_out_is_named() {
     let (_, warnings) = edited("name=\"Walls\"", "name=\"Wals\"").unwrap();
     assert!(warnings[0].contains("the layer `Wals`"), "{warnings:?}");
     let (_, warnings) = edited("type=\"exit\"", "type=\"exot\"").unwrap();
-    assert!(warnings[0].contains("`gate` in the layer `Places`, of the class `exot`"), "{warnings:?}");
+    assert!(warnings[0].contains("the class `exot` of the object 13 `gate`"), "{warnings:?}");
+    let stray = r#"<objectgroup name="Things"><object name="ammo" x="99" y="99"/><object name="north" x="9" y="9"/></objectgroup></map>"#;
+    assert!(edited("</map>", stray).unwrap().1[0].contains("`north` in the layer `Things`"));
+}
+
+#[test]
+fn exits_along_two_edges_do_not_take_in_what_lies_between() {
+    let map = r#"<map orientation="orthogonal" width="3" height="3" tilewidth="16" tileheight="16">
+        <layer name="Exits" width="3" height="3"><data encoding="csv">1,0,0,1,0,0,1,1,1</data></layer></map>"#;
+    let places = read_in(DEPOT, map).unwrap().0.places;
+    assert_eq!(
+        places.iter().map(|it| it.area.size().to_array()).collect::<Vec<_>>(),
+        [[1.0, 2.0], [3.0, 1.0]]
+    );
 }
 
 #[test]
