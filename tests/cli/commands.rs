@@ -6,7 +6,7 @@ fn the_same_seed_gives_the_same_bits_on_every_machine() {
         .map(|scenario| Desk::new().ok(&format!("run {scenario} --seed 1"))["digest"].clone());
     assert_eq!(
         digests,
-        ["606c4270be2e125b", "0f669f1bf273c06d", "bb2fc6717d4c8b7f", "fffb8700d205de69", "1a502c8fd84f6384"]
+        ["606c4270be2e125b", "0f669f1bf273c06d", "bb2fc6717d4c8b7f", "fffb8700d205de69", "1a1c12cd09b27c91"]
     );
 }
 

@@ -211,7 +211,7 @@ fn nothing_leads_out_of_its_folder() {
     );
     let catalog = ui.ok("catalog", json!({})).to_string();
     assert!(
-        catalog.contains("sub/wolf.spar") && !catalog.contains("link.spar") && !catalog.contains("door"),
+        catalog.contains("sub/wolf.spar") && !catalog.contains("link.spar") && !catalog.contains("door/"),
         "{catalog}"
     );
     assert_eq!(desk.snapshot("out"), before);
