@@ -1,7 +1,7 @@
 //! Makes the leader read as if someone had written it, and finds its shorter forms. Whatever could change its play is tested.
 
 use super::{Candidate, Growth};
-use crate::revision::{Brains, without_holes};
+use crate::revision::{Brains, Placed, without_holes};
 use itertools::Itertools;
 use sparrer_evolve::{compact, with_digits};
 use sparrer_files::Result;
@@ -79,9 +79,7 @@ impl Growth<'_> {
             }
             forms.push(leader);
             let brains: Brains = forms.iter().map(|it| it.brain.clone()).collect();
-            let starts = (self.next_seed(), Starts::Validation, &[STARTS][..]);
-            let mut placed = self.revision.races.run(&brains, self.ground.arenas[1], starts, 1.0, 0)?;
-            placed.sort_by_key(|placed| placed.entrant);
+            let placed = self.side_by_side(&brains, STARTS)?;
             let own = placed[placed.len() - 1].behaviour;
             // Where the least does as well, the control had no part in those starts.
             let has_part = placed[0].behaviour != own;
@@ -91,15 +89,21 @@ impl Growth<'_> {
         Ok(leader)
     }
 
+    /// How each does on the same validation starts, in their own order.
+    fn side_by_side(&mut self, forms: &Brains, starts: usize) -> Result<Vec<Placed>> {
+        let starts = (self.next_seed(), Starts::Validation, &[starts][..]);
+        let mut placed = self.revision.races.run(forms, self.ground.arenas[1], starts, 1.0, 0)?;
+        placed.sort_by_key(|placed| placed.entrant);
+        Ok(placed)
+    }
+
     /// The first that does about as well as the last, on the same starts.
     fn first_as_good(&mut self, forms: Brains, share: f64) -> Result<Option<Arc<Brain>>> {
         let starts = (self.episodes_in(share) / forms.len().max(1)).clamp(1, 300);
         if forms.len() < 2 || !self.affords(starts * forms.len()) {
             return Ok(None);
         }
-        let starts = (self.next_seed(), Starts::Validation, &[starts][..]);
-        let mut placed = self.revision.races.run(&forms, self.ground.arenas[1], starts, 1.0, 0)?;
-        placed.sort_by_key(|placed| placed.entrant);
+        let placed = self.side_by_side(&forms, starts)?;
         let last = &placed[placed.len() - 1];
         let most = last.cost + FOR_NEATNESS * self.gain();
         Ok(placed
