@@ -8,8 +8,10 @@ use super::{Growth, Shape};
 use crate::revision::Placed;
 use sparrer_files::Result;
 
-/// The toll for a tick, over what a tick earns with no brain. It is above 1, since standing earns a little more than toppling.
-const TOLL: f64 = 1.25;
+/// The toll for a tick, over what the leader earns in one.
+const TOLL: f64 = 1.2;
+/// A leader that earns at most so many times as fast as no brain only stands. Toppling backwards earns less than standing.
+const STANDS: f64 = 1.75;
 /// Shares of the budget: for that heat, and those between which the toll fades.
 const HEAT: f64 = 0.15;
 const FADING: [f64; 2] = [0.55, 0.8];
@@ -22,14 +24,15 @@ const PROMISING: f64 = 0.5;
 pub(super) struct Lasting {
     /// How a brain that does nothing fared, if that was a gain and the heat is yet to come.
     idle: Option<Placed>,
-    /// Until a brain has gained more than that, and faster, lasting seems to be the whole game.
-    is_outdone: bool,
+    /// The most that a tick has earned a brain which gained more than that. Until it passes the toll, lasting seems to be the whole game.
+    best_pace: f64,
     /// In full, while it is taken.
     toll: f64,
 }
 
-fn toll_for(idle: &Placed) -> f64 {
-    TOLL * -idle.cost / idle.ticks
+/// What it gains in a tick.
+fn pace(placed: &Placed) -> f64 {
+    -placed.cost / placed.ticks
 }
 
 impl Lasting {
@@ -39,7 +42,8 @@ impl Lasting {
 
     pub fn note(&mut self, placed: &[Placed]) {
         let Some(idle) = &self.idle else { return };
-        self.is_outdone |= placed.iter().any(|it| it.cost < idle.cost && it.cost_with(toll_for(idle)) < 0.0);
+        let better = placed.iter().filter(|it| it.cost < idle.cost);
+        self.best_pace = better.map(pace).fold(self.best_pace, f64::max);
     }
 
     /// When so much of the budget is spent.
@@ -49,8 +53,9 @@ impl Lasting {
 
     /// The toll, the first time that the best brain does no more than last.
     fn take_toll(&mut self, best: &Placed) -> Option<f64> {
-        let is_stuck = |idle: &mut Placed| best.timeouts >= LASTS && best.cost_with(toll_for(idle)) > 0.0;
-        self.idle.take_if(|idle| self.is_outdone && is_stuck(idle)).as_ref().map(toll_for)
+        let toll = TOLL * pace(best);
+        let is_stuck = |idle: &mut Placed| best.timeouts >= LASTS && pace(best) <= STANDS * pace(idle);
+        self.idle.take_if(|idle| toll > 0.0 && self.best_pace > toll && is_stuck(idle)).map(|_| toll)
     }
 }
 
@@ -91,9 +96,15 @@ mod tests {
     #[test]
     fn the_toll_comes_once_and_only_for_a_leader_that_does_no_more_than_last() {
         let mut lasting = after(placed(150.0, 150.0), placed(230.0, 110.0));
-        let leaders = [(400.0, 400.0), (2500.0, 1000.0), (1020.0, 1000.0), (1020.0, 1000.0)];
+        let leaders = [(400.0, 400.0), (2500.0, 1000.0), (1000.0, 1000.0), (1000.0, 1000.0)];
         let tolls = leaders.map(|(reward, ticks)| lasting.take_toll(&placed(reward, ticks)));
-        assert_eq!(tolls, [None, None, Some(1.25), None]);
+        assert_eq!(tolls, [None, None, Some(1.2), None]);
+    }
+
+    #[test]
+    fn a_leader_only_stands_although_toppling_earns_less() {
+        let mut lasting = after(placed(88.0, 120.0), placed(280.0, 160.0));
+        assert_eq!(lasting.take_toll(&placed(1000.0, 1000.0)), Some(1.2));
     }
 
     #[test]
