@@ -11,6 +11,8 @@ import numpy as np
 from deap import algorithms, base, creator, gp, tools
 
 Act = Callable[[Any], Any]
+#: Takes brains, each a list of trees, and a count of starts. Gives the brains' rewards, and the steps that they took.
+Play = Callable[[list[Any], int], tuple[list[float], int]]
 MOST_NODES = 60
 POPULATION, STARTS = 100, 3
 #: The best of the last generations play this share of the steps, to pick the champion.
@@ -74,36 +76,44 @@ def toolbox(primitives: Any, count: int) -> Any:
     return box
 
 
+def search(primitives: Any, count: int, steps: int, play: Play) -> Any:
+    """The best brain of so many trees."""
+
+    def new() -> Any:
+        return creator.Trees(gp.PrimitiveTree(gp.genHalfAndHalf(primitives, 1, 2)) for _ in range(count))
+
+    box, population, bests, spent = toolbox(primitives, count), [new() for _ in range(POPULATION)], [], 0
+    while spent < (1 - FINAL_SHARE) * steps:
+        rewards, taken = play(population, STARTS)
+        spent += taken
+        for trees, reward in zip(population, rewards, strict=True):
+            trees.fitness.values = (reward,)
+        bests += tools.selBest(population, 1)
+        population = algorithms.varAnd(tools.selTournament(population, POPULATION, 3), box, 0.5, 0.1)
+    finalists, end = bests[-FINALISTS:], spent + FINAL_SHARE * steps
+    totals = np.zeros(len(finalists))
+    while spent < end:
+        rewards, taken = play(finalists, 1)
+        totals, spent = totals + rewards, spent + taken
+    return finalists[int(totals.argmax())]
+
+
 def evolve_trees(task: str, seed: int, steps: int) -> Act:
     random.seed(seed)
     env: Any = gymnasium.make(task)
-    space, primitives, spent = env.action_space, primitives_for(env.observation_space.shape[0]), 0
+    space, primitives = env.action_space, primitives_for(env.observation_space.shape[0])
     count = int(space.n) - 1 if isinstance(space, gymnasium.spaces.Discrete) else space.shape[0]
 
-    def rewards(population: list[Any], starts: int) -> list[float]:
-        nonlocal spent
-        seeds, totals = [random.randrange(1 << 20, 1 << 40) for _ in range(starts)], []
+    def play(population: list[Any], starts: int) -> tuple[list[float], int]:
+        seeds, totals, taken = [random.randrange(1 << 20, 1 << 40) for _ in range(starts)], [], 0
         for trees in population:
             act, total = policy(trees, primitives, space), 0.0
             for start in seeds:
                 (seen, _), is_over = env.reset(seed=start), False
                 while not is_over:
                     seen, reward, terminated, truncated, _ = env.step(act(seen))
-                    total, is_over, spent = total + float(reward), terminated or truncated, spent + 1
+                    total, is_over, taken = total + float(reward), terminated or truncated, taken + 1
             totals.append(total)
-        return totals
+        return totals, taken
 
-    def new() -> Any:
-        return creator.Trees(gp.PrimitiveTree(gp.genHalfAndHalf(primitives, 1, 2)) for _ in range(count))
-
-    box, population, bests = toolbox(primitives, count), [new() for _ in range(POPULATION)], []
-    while spent < (1 - FINAL_SHARE) * steps:
-        for trees, total in zip(population, rewards(population, STARTS), strict=True):
-            trees.fitness.values = (total,)
-        bests += tools.selBest(population, 1)
-        population = algorithms.varAnd(tools.selTournament(population, POPULATION, 3), box, 0.5, 0.1)
-    finalists, end = bests[-FINALISTS:], spent + FINAL_SHARE * steps
-    totals = np.zeros(len(finalists))
-    while spent < end:
-        totals += rewards(finalists, 1)
-    return policy(finalists[int(totals.argmax())], primitives, space)
+    return policy(search(primitives, count, steps, play), primitives, space)

@@ -111,6 +111,7 @@ final class Battle extends BattleAdaptor {
         for (int seat = 0; seat < 2; seat++) {
             double all = scores[0] + scores[1];
             metrics.put(SIDES[seat] + ".score", scores[seat]);
+            metrics.put(SIDES[seat] + ".energy", snapshot.getRobots()[seat].getEnergy());
             metrics.put(SIDES[seat] + ".share", all > 0 ? scores[seat] / all : 0.5);
             metrics.put(SIDES[seat] + ".won", 0.5 + (wins[seat] - wins[1 - seat]) / (2 * rounds));
         }

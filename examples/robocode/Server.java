@@ -57,6 +57,7 @@ public final class Server {
             metrics.add(Map.of("name", side + ".share", "meaning", "its share of both robots' scores", "bounds", List.of(0, 1)));
             metrics.add(Map.of("name", side + ".won", "meaning", "the share of rounds that it won, where a draw is a half", "bounds", List.of(0, 1)));
             metrics.add(Map.of("name", side + ".score", "meaning", "its score, by Robocode's rules"));
+            metrics.add(Map.of("name", side + ".energy", "meaning", "what it has left after the last round"));
         }
         Object looks = List.of(Map.of("shape", "tank", "glyph", "arrow", "sensed_as", List.of("enemy")), Map.of("shape", "bullet", "glyph", "missile"));
         Object board = List.of(List.of(0, 0), List.of(Arena.WIDTH, Arena.HEIGHT));

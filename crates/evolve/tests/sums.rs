@@ -226,6 +226,9 @@ fn a_tuner_finds_the_heading_that_an_angle_starts_from_and_writes_the_shortest_t
     let found = tuner.steadiest();
     assert_eq!(&*found.brain(&features, 2).unwrap().text, "role dog\n\ndo go(ball.way + 40 deg)\n");
     assert_eq!(found.reckoned_anew(&features, 0).len(), 16);
+    let wider = found.filled(&features, FeatureSet::Plain);
+    let terms = wider.reckoned_anew(&features, 0).into_iter().map(|sums| sums.terms());
+    assert_eq!(terms.filter(|terms| *terms == wider.terms()).count(), 8, "its own heading keeps its terms");
 
     let mut wild = Tuner::new(&constants, &features, 30.0, 8);
     for sums in wild.ask(1.0, rng) {
@@ -252,8 +255,11 @@ fn a_scout_finds_the_gap_that_pays_under_noise() {
         scout.tell(winners);
         scout.keep(left);
     }
-    let text = scout.found().brain(&features, 2).unwrap().text;
-    assert!(text.contains("go(-0.") && text.ends_with(" * (ball.x - self.x))\n"), "{text}");
+    let found = scout.found();
+    assert_eq!(found.len(), 2);
+    for text in found.iter().map(|sums| sums.brain(&features, 2).unwrap().text) {
+        assert!(text.contains("go(-0.") && text.ends_with(" * (ball.x - self.x))\n"), "{text}");
+    }
 }
 
 #[test]
@@ -279,11 +285,14 @@ fn a_lone_constant_has_lesser_round_values() {
     let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, FeatureSet::Plain);
     let mut pruning = whole.fitted(&features, &[vec![-37.0 * 0.2777; seen.readings.len()]]);
     assert!(pruning.sums.with_lesser_constant(0).is_empty());
+    let steady = pruning.sums.with_steady(&features, 0).unwrap();
+    assert_eq!((argument(&steady.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777).round(), -37.0);
+    assert!(steady.terms() == 1 && steady.with_steady(&features, 0).is_none());
     while pruning.sums.terms() > 1 {
         pruning.drop_one(|| 1.0);
     }
     let lesser = pruning.sums.with_lesser_constant(0);
-    let speeds =
-        lesser.iter().map(|sums| (argument(&sums.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777).round());
-    assert_eq!(speeds.collect::<Vec<_>>(), [-4.0, -5.0, -6.0, -8.0, -10.0, -15.0, -20.0, -30.0]);
+    let speed = |sums: &Sums| argument(&sums.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777;
+    let tenths: Vec<_> = lesser.iter().map(|sums| (-10.0 * speed(sums)).round() as i32).collect();
+    assert_eq!(tenths, [4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200, 300]);
 }

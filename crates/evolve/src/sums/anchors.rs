@@ -35,12 +35,16 @@ impl Sums {
     }
 
     /// With this sum begun afresh in each way, if it is an angle: from each heading, and turned by each eighth of a circle.
+    /// From the heading that it has, it keeps its other terms.
     pub fn reckoned_anew(&self, features: &Features, sum: usize) -> Vec<Sums> {
         let headings = features.headings().filter(|_| self.outputs()[sum].ty == Type::ANGLE);
         let ways = headings.flat_map(|feature| (-3..=4).map(move |eighths| (feature, f64::from(eighths))));
         let anew = |(feature, eighths): (usize, f64)| {
             let turn = Term { sum, feature: Features::ONE, weight: eighths * FRAC_PI_4 };
-            self.without(sum).and([Term { sum, feature, weight: 1.0 }, turn])
+            let is_own = |term: &Term| (term.sum, term.feature, term.weight) == (sum, feature, 1.0);
+            let keeps = self.terms.iter().any(is_own);
+            let kept = self.terms.iter().copied().filter(|term| term.sum != sum || keeps);
+            self.with([Term { sum, feature, weight: 1.0 }, turn].into_iter().chain(kept).collect())
         };
         ways.map(anew).collect()
     }

@@ -262,6 +262,10 @@ impl Features {
         if own.is_switch { 1.0 } else { libm::hypot(own.mean - from, own.spread) }
     }
 
+    pub(super) fn mean(&self, feature: usize) -> f64 {
+        self.all[feature].mean
+    }
+
     /// The constant's is 1.
     pub(super) fn spread(&self, feature: usize) -> f64 {
         self.all[feature].spread

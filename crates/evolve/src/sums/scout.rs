@@ -8,6 +8,8 @@ use rand::{Rng, RngExt};
 
 /// The most that a pair tries at once.
 const BUNDLE: usize = 4;
+/// A term that is taken alone weighs this share of what it was tried with.
+const ALONE: f64 = 0.9;
 
 pub struct Scout {
     sums: Sums,
@@ -107,8 +109,11 @@ impl Scout {
         self.queue.clear();
     }
 
-    /// With those that are still in, each weighed by how surely it helps.
-    pub fn found(&self) -> Sums {
-        self.with(self.trials.iter().map(|it| it.lead / (it.decided + 1.0)).enumerate())
+    /// With all that are still in, each weighed by how surely it helps, and then with each alone.
+    /// A sign may have won only because the other does harm, so not all of them need pay.
+    pub fn found(&self) -> Vec<Sums> {
+        let all = self.with(self.trials.iter().map(|it| it.lead / (it.decided + 1.0)).enumerate());
+        let alone = self.trials.iter().enumerate().map(|(place, it)| (place, ALONE.copysign(it.lead)));
+        [all].into_iter().chain(alone.map(|term| self.with([term].into_iter()))).collect()
     }
 }

@@ -43,7 +43,7 @@ impl Weights {
         Weights { origin: sums.clone(), axes: sums.terms.iter().map(axis).collect() }
     }
 
-    /// A term that the sums lack, one such step from 0, and what its sum's constant then gets.
+    /// A term that the sums lack, one such step from 0, and what its sum's constant then gets, so that the sum keeps its mean.
     pub fn of_new_term(
         sums: &Sums,
         features: &Features,
@@ -54,7 +54,7 @@ impl Weights {
         let own = sums.sway(features, sum).unwrap_or(usual);
         // A control that is best near 0 would hardly be moved.
         let sway = if sums.has_amounts() { own.max(usual / 2.0) } else { own };
-        let centre = sums.constant_of(sum).map_or(0.0, |_| features.centre(feature));
+        let centre = sums.constant_of(sum).map_or(0.0, |_| features.mean(feature));
         let weight = step * sway / features.reach(feature, centre);
         [Term { sum, feature, weight }, Term { sum, feature: Features::ONE, weight: -weight * centre }]
     }
@@ -77,9 +77,13 @@ impl Weights {
         })
     }
 
-    /// Moves the origin so that, at this point, the weight of each sense loses this share.
+    /// Moves the origin so that, at this point, the weight of each sense loses this share. An angle has no limits, and keeps its own.
     pub fn shrink(&mut self, point: &[f64], share: f64) {
-        let back = self.in_steps(point).map(|weight| weight.map_or(0.0, |weight| -share * weight));
+        let is_angle = self.origin.terms.iter().map(|term| self.origin.outputs()[term.sum].ty == Type::ANGLE);
+        let back = self
+            .in_steps(point)
+            .zip(is_angle)
+            .map(|(weight, is_angle)| weight.filter(|_| !is_angle).map_or(0.0, |weight| -share * weight));
         self.origin = self.at(&back.collect::<Vec<_>>());
     }
 

@@ -13,6 +13,8 @@ use sparrer_view::ShapeResult;
 /// Shares of the budget: for each heat, and for the contest that ends it.
 const HEATS: [f64; 3] = [0.15, 0.12, 0.11];
 pub(super) const CONTEST: f64 = 0.012;
+/// A shape that has no rival takes this share of each heat.
+const ALONE: f64 = 0.5;
 /// For each shape's first best, so that there is a leader early on.
 const GLANCE: f64 = 0.001;
 
@@ -38,10 +40,11 @@ impl Growth<'_> {
         if is_from_nothing && lengths_differ && is_wanted(&Shape::Sums) {
             self.lasting = Lasting::after(first);
         }
+        let haste = if is_from_nothing && lines.len() == 1 { ALONE } else { 1.0 };
         let mut results = Vec::new();
         for (heat, share) in HEATS.into_iter().enumerate() {
             let parts = |line: &Line| if line.is_tuned() { 2.0 } else { 1.0 };
-            let (mut until, part) = (self.share(), share / lines.iter().map(parts).sum::<f64>());
+            let (mut until, part) = (self.share(), haste * share / lines.iter().map(parts).sum::<f64>());
             for line in &mut lines {
                 until += part * parts(line);
                 self.stage = format!("heat {}, shape `{}`", heat + 1, line.shape.in_words()[0]);

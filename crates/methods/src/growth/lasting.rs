@@ -8,8 +8,10 @@ use super::{Growth, Shape};
 use crate::revision::Placed;
 use sparrer_files::Result;
 
-/// The toll for a tick, over what the leader earns in one.
-const TOLL: f64 = 1.2;
+/// The toll for a tick, over what the leader earns in one. Above 1, a brain would learn to end its episodes at once.
+const TOLL: f64 = 0.97;
+/// A brain that earns so many times as fast as that leader does more than last.
+const FASTER: f64 = 1.2;
 /// A leader that earns at most so many times as fast as no brain only stands. Toppling backwards earns less than standing.
 const STANDS: f64 = 1.75;
 /// Shares of the budget: for that heat, and those between which the toll fades.
@@ -18,13 +20,13 @@ const FADING: [f64; 2] = [0.55, 0.8];
 /// A brain has learned to last if time runs out in this share of its episodes.
 const LASTS: f64 = 0.75;
 /// The fresh sums go on only if they gain this share of what the leader does. Less is a quick prize, and no way to move.
-const PROMISING: f64 = 0.5;
+const PROMISING: f64 = 0.2;
 
 #[derive(Default)]
 pub(super) struct Lasting {
     /// How a brain that does nothing fared, if that was a gain and the heat is yet to come.
     idle: Option<Placed>,
-    /// The most that a tick has earned a brain which gained more than that. Until it passes the toll, lasting seems to be the whole game.
+    /// The most that a tick has earned a brain which gained more than that. Until it passes the leader's, lasting seems to be the whole game.
     best_pace: f64,
     /// In full, while it is taken.
     toll: f64,
@@ -55,7 +57,9 @@ impl Lasting {
     fn take_toll(&mut self, best: &Placed) -> Option<f64> {
         let toll = TOLL * pace(best);
         let is_stuck = |idle: &mut Placed| best.timeouts >= LASTS && pace(best) <= STANDS * pace(idle);
-        self.idle.take_if(|idle| toll > 0.0 && self.best_pace > toll && is_stuck(idle)).map(|_| toll)
+        self.idle
+            .take_if(|idle| toll > 0.0 && self.best_pace > FASTER * pace(best) && is_stuck(idle))
+            .map(|_| toll)
     }
 }
 
@@ -72,7 +76,9 @@ impl Growth<'_> {
         let (mut ranked, stander) = (self.contest(entrants.clone(), CONTEST)?, &last[0].1);
         ranked.retain(|(it, _)| entrants.iter().any(|own| own.brain.text == it.brain.text));
         let moves = ranked.first().is_some_and(|(_, it)| {
-            it.cost_with(toll) < 0.0 && it.cost < PROMISING * stander.cost && it.breaches <= stander.breaches
+            pace(it) > FASTER * pace(stander)
+                && it.cost < PROMISING * stander.cost
+                && it.breaches <= stander.breaches
         });
         self.lasting.toll = if moves { toll } else { 0.0 };
         Ok(moves.then_some((line, ranked)))
@@ -98,13 +104,20 @@ mod tests {
         let mut lasting = after(placed(150.0, 150.0), placed(230.0, 110.0));
         let leaders = [(400.0, 400.0), (2500.0, 1000.0), (1000.0, 1000.0), (1000.0, 1000.0)];
         let tolls = leaders.map(|(reward, ticks)| lasting.take_toll(&placed(reward, ticks)));
-        assert_eq!(tolls, [None, None, Some(1.2), None]);
+        assert_eq!(tolls, [None, None, Some(TOLL), None]);
     }
 
     #[test]
     fn a_leader_only_stands_although_toppling_earns_less() {
         let mut lasting = after(placed(88.0, 120.0), placed(280.0, 160.0));
-        assert_eq!(lasting.take_toll(&placed(1000.0, 1000.0)), Some(1.2));
+        assert_eq!(lasting.take_toll(&placed(1000.0, 1000.0)), Some(TOLL));
+    }
+
+    #[test]
+    fn under_the_toll_moving_beats_standing_and_standing_beats_falling_at_once() {
+        let (mover, stander, faller) = (placed(280.0, 160.0), placed(1000.0, 1000.0), placed(-3.0, 7.0));
+        let toll = after(placed(88.0, 120.0), mover).take_toll(&stander).unwrap();
+        assert!([mover, stander, faller].map(|it| it.cost_with(toll)).is_sorted());
     }
 
     #[test]

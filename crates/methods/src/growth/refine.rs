@@ -9,8 +9,8 @@ use sparrer_files::Result;
 
 /// For each turn, the first step of CMA-ES, and the kinds of terms that sums may gain. A brain that plays well bears only small steps.
 const TURNS: [(f64, FeatureSet); 2] = [(0.25, FeatureSet::Plain), (0.17, FeatureSet::Curved)];
-/// The most of the budget that goes to trying other headings.
-const ANGLES: f64 = 0.15;
+/// The most of the budget that goes to trying other headings, before each turn.
+const ANGLES: [f64; 2] = [0.1, 0.08];
 /// The share of the budget that is spent when the last turn ends.
 const END: f64 = 0.86;
 /// Of a turn, for the contest that ends it.
@@ -21,10 +21,13 @@ const GENERATIONS: usize = 18;
 impl Growth<'_> {
     pub(super) fn refine(&mut self, mut line: Line) -> Result<()> {
         self.stage = format!("refining the shape `{}`", line.shape.in_words()[0]);
-        let mut best = self.reckoned_anew(line.ranked[0].clone(), ANGLES)?;
+        let mut best = self.reckoned_anew(line.ranked[0].clone(), ANGLES[0])?;
         // Sums that must lose terms need one long turn.
         let turns = if self.fits(&best) { TURNS.len() } else { 1 };
         for (turn, (step, kinds)) in TURNS.into_iter().enumerate().take(turns) {
+            if turn > 0 {
+                best = self.reckoned_anew(best, ANGLES[1])?;
+            }
             let whole = (END - self.share()) / (turns - turn) as f64;
             let share = (1.0 - CONTEST) * whole;
             let mut found = if line.is_tuned() && !self.fits(&best) {
@@ -66,9 +69,8 @@ impl Growth<'_> {
         share: f64,
     ) -> Result<Vec<Candidate>> {
         self.look_again(best)?;
-        let sums = best.sums.as_ref().expect("it is one of sums");
         let until = self.share() + share;
-        let wide = self.widened(sums, kinds, share)?;
+        let wide = self.widened(best, kinds, share)?;
         self.of_sums(wide, best.shape)
             .map_or(Ok(Vec::new()), |wide| self.with_other_numbers(wide, step, until - self.share()))
     }

@@ -9,8 +9,10 @@ use sparrer_world::Stream;
 
 /// Where there are no more terms than this to pick from, a few at random are as good, and cost nothing.
 const FEW: usize = 60;
-/// Of a turn's budget, and of how far a term moves its sum.
-const SHARE: f64 = 0.45;
+/// Shares of a turn's budget: for trying terms, and for picking among the last few.
+const TRYING: f64 = 0.55;
+const PICKING: f64 = 0.14;
+/// A share of how far a term moves its sum.
 const STEP: f64 = 0.5;
 /// After each round, half of the terms drop out, until so many are left.
 const GAINED: usize = 4;
@@ -19,7 +21,8 @@ const GROUPS: usize = 4;
 
 impl Growth<'_> {
     /// `share` is that of the whole turn.
-    pub(super) fn widened(&mut self, sums: &Sums, kinds: FeatureSet, share: f64) -> Result<Sums> {
+    pub(super) fn widened(&mut self, best: &Candidate, kinds: FeatureSet, share: f64) -> Result<Sums> {
+        let (sums, shape) = (best.sums.as_ref().expect("it is one of sums"), best.shape);
         let [usual, widest] =
             [kinds, FeatureSet::Curved].map(|kinds| sums.lacking(&self.features, kinds).count());
         if widest <= FEW {
@@ -30,11 +33,13 @@ impl Growth<'_> {
         let mut scout = Scout::new(sums, &self.features, kinds, STEP);
         let (began, rounds) = (self.share(), (scout.terms() / GAINED).ilog2());
         for round in 1..=rounds {
-            let until = began + SHARE * share * f64::from(round) / f64::from(rounds);
+            let until = began + TRYING * share * f64::from(round) / f64::from(rounds);
             while self.share() < until && self.affords(GROUPS * GROUP) && self.try_terms(&mut scout)? {}
             scout.keep(GAINED << (rounds - round));
         }
-        Ok(scout.found())
+        let found = scout.found().into_iter().filter_map(|sums| self.of_sums(sums, shape)).collect();
+        let ranked = self.rank(found, PICKING * share)?;
+        Ok(ranked.into_iter().find_map(|(best, _)| best.sums).unwrap_or_else(|| sums.clone()))
     }
 
     /// Each angle in turn races against every fresh beginning. The first heading that paid need not be the best, once the other controls are right.
@@ -44,7 +49,12 @@ impl Growth<'_> {
             let ways = best.sums.iter().flat_map(|sums| sums.reckoned_anew(&self.features, sum));
             let ways = ways.filter_map(|sums| self.of_sums(sums, best.shape)).collect_vec();
             if !ways.is_empty() {
-                best = self.rank([vec![best], ways].concat(), share / outputs as f64)?.swap_remove(0).0;
+                let share = share / outputs as f64;
+                let (rival, _) = self.rank([vec![best.clone()], ways].concat(), share)?.swap_remove(0);
+                // The first of so many may owe its place to luck.
+                if rival.brain.text != best.brain.text {
+                    best = self.rank(vec![best, rival], share / 2.0)?.swap_remove(0).0;
+                }
             }
         }
         Ok(best)
