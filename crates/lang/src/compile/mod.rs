@@ -219,11 +219,8 @@ impl<'a> Compiler<'a> {
     /// The register of this value, which is worked out unless it is known.
     fn emit(&mut self, opcode: Opcode, tag: u16, given: &[u32]) -> Register {
         let operands = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
-        let mut recent = self.draft.known.iter().rev().take(LOOK_BACK);
-        if let Some(same) = recent.find(|it| (it.opcode, it.tag, it.operands) == (opcode, tag, operands)) {
-            return same.result;
-        }
-        if let Some(result) = self.before_items(opcode, tag, operands, given.len()) {
+        let known = recent_result(&self.draft.known, opcode, tag, operands);
+        if let Some(result) = known.or_else(|| self.before_items(opcode, tag, operands, given.len())) {
             return result;
         }
         let place = self.scratch_in_use + self.draft.known.len();
@@ -274,4 +271,10 @@ impl Brain {
             _ => self.eval(code, &[]),
         }
     }
+}
+
+/// Of a late one of these that does the same.
+fn recent_result(known: &[Instruction], opcode: Opcode, tag: u16, operands: [u32; 3]) -> Option<Register> {
+    let mut recent = known.iter().rev().take(LOOK_BACK);
+    recent.find(|it| (it.opcode, it.tag, it.operands) == (opcode, tag, operands)).map(|same| same.result)
 }

@@ -1,6 +1,6 @@
 //! Compiles the conditions and desires of all goals into one routine, which goes over each list once for all of its goals.
 
-use super::{Compiler, LOOK_BACK, OUT};
+use super::{Compiler, OUT, recent_result};
 use crate::eval::{Instruction, Opcode, Register, Routine};
 use crate::{Goal, ListOf, Source};
 
@@ -93,9 +93,8 @@ impl Compiler<'_> {
         given: usize,
     ) -> Option<Register> {
         let ItemLoop { before, is_likely_to_run, .. } = self.draft.item_loop.as_ref()?;
-        let mut recent = before.iter().rev().take(LOOK_BACK);
-        if let Some(same) = recent.find(|it| (it.opcode, it.tag, it.operands) == (opcode, tag, operands)) {
-            return Some(same.result);
+        if let Some(result) = recent_result(before, opcode, tag, operands) {
+            return Some(result);
         }
         let read = &operands[..if opcode == Opcode::Field { 1 } else { given }];
         if !is_likely_to_run || opcode == Opcode::Call || read.iter().any(|it| self.varies_by_item(*it)) {
