@@ -1,4 +1,4 @@
-"""DEAP on a Gymnasium environment, with the settings of its own example of symbolic regression. It has a tree for each control, or for each choice but the first."""
+"""DEAP on a Gymnasium environment, with the variation and selection of its own example of symbolic regression. It has a tree for each control, or for each choice but the first."""
 
 import math
 import operator

@@ -51,6 +51,8 @@ class Game:
     tests: list[dict[str, Any]]
     training: dict[str, Any] = field(default_factory=dict)
     ticks: Callable[[Means], float] = lambda means: means["ticks"]
+    #: Whether the reward of mean metrics is the mean reward.
+    is_linear: bool = True
 
 
 def over(size: str, names: str, thing: str = "") -> list[str]:
@@ -100,7 +102,7 @@ GAMES = {
         + ["gun.heat", "enemy.age / 8 turn"],
         "do parallel { drive($ * 8 px_per_turn); face($ * 1 rad); aim($ * 1 rad); look($ * 1 rad); fire($) }",
         10_000_000,
-        lambda it: it["red.score"] + max(0, 2 * it["red.won"] - 1) * (it["red.energy"] + (500 - it["ticks"]) / 3),
+        lambda it: it["red.score"] + (it["red.won"] > 0.5) * (it["red.energy"] + (500 - it["ticks"]) / 3),
         [
             {
                 "settings": {"vary": {"blue.brain": {"of": [f"bot:{name}" for name in SAMPLES]}}},
@@ -109,6 +111,7 @@ GAMES = {
             }
         ],
         {"tick_limit": 500},
+        is_linear=False,
     ),
     "volley": Game(
         ROOT / "examples/volley/volley.toml",
@@ -166,22 +169,22 @@ def brain(game: Game, trees: Any) -> str:
 
 
 def champion(game: Game, seed: int) -> str:
+    def means_of(brains: list[str], runs: int) -> list[Means]:
+        seed = random.randrange(1 << 20, 1 << 40)
+        played = sparrer.compare(
+            game.scenario, brains, side=game.side, runs=runs, settings=game.training, seed=seed, threads=1
+        )
+        return [{name: it["mean"] for name, it in result["metrics"].items()} for result in played.data["results"]]
+
     def play(population: list[Any], starts: int) -> tuple[list[float], int]:
         brains = [brain(game, trees) for trees in population]
         # Copies cost it no steps.
-        distinct = list(dict.fromkeys(brains))
-        played = sparrer.compare(
-            game.scenario,
-            distinct,
-            side=game.side,
-            runs=starts,
-            settings=game.training,
-            seed=random.randrange(1 << 20, 1 << 40),
-            threads=1,
-        )
-        means = [{name: it["mean"] for name, it in result["metrics"].items()} for result in played.data["results"]]
-        rewards = dict(zip(distinct, map(game.reward, means), strict=True))
-        return [rewards[text] for text in brains], round(starts * sum(map(game.ticks, means)))
+        rewards, taken = dict.fromkeys(brains, 0.0), 0.0
+        for runs in [starts] if game.is_linear else [1] * starts:
+            for text, means in zip(rewards, means_of(list(rewards), runs), strict=True):
+                rewards[text] += game.reward(means)
+                taken += runs * game.ticks(means)
+        return [rewards[text] for text in brains], round(taken)
 
     random.seed(seed)
     return brain(game, search(primitives_for(len(game.senses)), game.form.count("$"), game.steps, play))

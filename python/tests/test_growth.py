@@ -137,3 +137,31 @@ def test_a_quick_prize_does_not_lure_a_search_away_from_lasting():
     stages, settings = set(), {**BRIEF, "budget.steps": 120_000}
     found = sparrer.evolve(Plank, settings=settings, threads=1, progress=lambda it: stages.add(it.message))
     assert found.held_out[0].mean > 190 and any("extra heat" in stage for stage in stages)
+
+
+class Icy(gymnasium.Env):
+    """Full power pays, but on one start in ten it costs dearly."""
+
+    observation_space = gymnasium.spaces.Box(0, 1, (1,), np.float64)
+    action_space = gymnasium.spaces.Box(-1, 1, (1,), np.float64)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.grip = self.np_random.uniform(0.8, 1) if self.np_random.random() > 0.1 else 0.0
+        return np.array([self.grip]), {}
+
+    def step(self, action):
+        power = float(np.clip(action[0], -1, 1))
+        return np.array([self.grip]), power if self.grip else -10 * power**2, True, False, {}
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_control_that_matters_on_rare_starts_is_not_tidied_into_a_constant(seed):
+    settings = {
+        "budget.steps": 5000,
+        "growth.shapes": ["sums"],
+        "test.starts": 200,
+        "report": {"front": 0, "starts": 1},
+    }
+    found = sparrer.evolve(Icy(), settings=settings, seed=seed, progress=False)
+    assert found.held_out[0].mean > 0.7, found.text

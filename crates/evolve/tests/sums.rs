@@ -279,20 +279,32 @@ fn weights_of_a_control_that_play_tells_nothing_about_fade() {
 }
 
 #[test]
-fn a_lone_constant_has_lesser_round_values() {
-    let (role, seen) = (control("speed"), observed(true));
+fn a_control_has_round_constants_up_to_its_mean() {
+    let (role, seen) = (control("number"), observed(true));
     let features = Features::new(&role, &seen, |_, _| true);
     let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, FeatureSet::Plain);
-    let mut pruning = whole.fitted(&features, &[vec![-37.0 * 0.2777; seen.readings.len()]]);
-    assert!(pruning.sums.with_lesser_constant(0).is_empty());
-    let steady = pruning.sums.with_steady(&features, 0).unwrap();
-    assert_eq!((argument(&steady.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777).round(), -37.0);
-    assert!(steady.terms() == 1 && steady.with_steady(&features, 0).is_none());
+    let values = |sums: &Sums| -> Vec<f64> {
+        let value = |sums: &Sums| argument(&sums.brain(&features, 3).unwrap(), &[0.0; 8]);
+        sums.with_constants(&features, 0).iter().map(value).collect()
+    };
+    let mut pruning = whole.fitted(&features, &[vec![-3.7e6; seen.readings.len()]]);
+    assert!(values(&pruning.sums).ends_with(&[-2e6, -3e6, -3.7e6]));
     while pruning.sums.terms() > 1 {
         pruning.drop_one(|| 1.0);
     }
-    let lesser = pruning.sums.with_lesser_constant(0);
-    let speed = |sums: &Sums| argument(&sums.brain(&features, 3).unwrap(), &[0.0; 8]) / 0.2777;
-    let tenths: Vec<_> = lesser.iter().map(|sums| (-10.0 * speed(sums)).round() as i32).collect();
-    assert_eq!(tenths, [4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200, 300]);
+    let lesser = values(&pruning.sums);
+    assert!(lesser.starts_with(&[-0.1, -0.15, -0.2]) && lesser.ends_with(&[-2e6, -3e6]), "{lesser:?}");
+}
+
+#[test]
+fn a_control_that_only_switches_is_tamed_and_still_switches() {
+    let (role, seen) = (control("number"), observed(true));
+    let features = Features::new(&role, &seen, |_, _| true);
+    let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, FeatureSet::Plain);
+    let times =
+        |factor: f64| whole.fitted(&features, &[seen.readings.iter().map(|it| factor * it[3]).collect()]);
+    assert!(times(2.0).sums.with_tamer_switch(&features, 0).is_none());
+    let brain = times(2e10).sums.with_tamer_switch(&features, 0).unwrap().brain(&features, 3).unwrap();
+    let slope = argument(&brain, &[0.0, 1.0, 0.5, 1.0, 0.0, 0.0, 4.0, 0.0]);
+    assert!((10.0..10_000.0).contains(&slope), "{}", brain.text);
 }

@@ -5,6 +5,7 @@ mod breed;
 mod features;
 mod fit;
 mod layout;
+mod limits;
 mod scout;
 mod tuner;
 mod weights;
@@ -69,38 +70,6 @@ impl Sums {
     /// With no term in this sum.
     pub fn without(&self, sum: usize) -> Sums {
         self.with(self.terms.iter().filter(|term| term.sum != sum).copied().collect())
-    }
-
-    /// Whether this sum sets a control that may have limits.
-    fn is_amount(&self, sum: usize) -> bool {
-        self.has_amounts() && !matches!(self.outputs()[sum].ty, Type::Bool | Type::ANGLE)
-    }
-
-    /// If this sum is a control that varies: with its mean in its place.
-    pub fn with_steady(&self, features: &Features, sum: usize) -> Option<Sums> {
-        let own = || self.terms.iter().filter(|term| term.sum == sum);
-        let weight = own().map(|term| term.weight * features.mean(term.feature)).sum();
-        (self.is_amount(sum) && own().any(|term| term.feature != Features::ONE))
-            .then(|| self.without(sum).and([Term { sum, feature: Features::ONE, weight }]))
-    }
-
-    /// If this sum is a control's constant and no more: with each round value between a hundredth of that and itself, the least first.
-    pub fn with_lesser_constant(&self, sum: usize) -> Vec<Sums> {
-        const ROUND: [f64; 8] = [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0];
-        let (role, ty) = (&self.layout.role, self.outputs()[sum].ty);
-        let is_alone = self.terms.iter().filter(|term| term.sum == sum).count() == 1;
-        let is_amount = is_alone && self.is_amount(sum);
-        let (Some(place), Some(unit)) = (self.constant_of(sum).filter(|_| is_amount), role.usual_unit(ty))
-        else {
-            return Vec::new();
-        };
-        let (own, scale) = (self.terms[place], role.units[usize::from(unit)].scale);
-        let decade = scale * libm::exp10(libm::log10(own.weight.abs() / scale).floor());
-        let sizes = [0.01, 0.1, 1.0].into_iter().flat_map(|share| ROUND.map(|round| share * round * decade));
-        let lesser = sizes.filter(|size| (own.weight.abs() / 100.0..own.weight.abs()).contains(size));
-        lesser
-            .map(|size| self.without(sum).and([Term { weight: size.copysign(own.weight), ..own }]))
-            .collect()
     }
 
     /// Each sum has each feature of these kinds. The new ones weigh nothing.

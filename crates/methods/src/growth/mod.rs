@@ -4,6 +4,7 @@
 mod contest;
 mod heats;
 mod lasting;
+mod limits;
 mod lines;
 mod polish;
 mod refine;

@@ -16,8 +16,6 @@ const TESTING: f64 = 0.018;
 const SHORTER_FORMS: f64 = 0.012;
 /// Of that tuning.
 const LAST_STEP: f64 = 0.12;
-/// Show where a control has its limit.
-const LIMIT_STARTS: usize = 4;
 /// A neater form may lose this share of all that the search has gained.
 const FOR_NEATNESS: f64 = 0.002;
 
@@ -70,41 +68,8 @@ impl Growth<'_> {
         self.contest(shorter, 1.5 * share).map(drop)
     }
 
-    /// A control that stays beyond its limit gets the least round value that plays just the same.
-    fn within_limits(&mut self, mut leader: Candidate) -> Result<Candidate> {
-        for sum in 0..leader.sums.as_ref().map_or(0, |sums| sums.outputs().len()) {
-            let Some(sums) = &leader.sums else { break };
-            let steady = sums.with_steady(&self.features, sum);
-            let lesser = steady.as_ref().unwrap_or(sums).with_lesser_constant(sum);
-            let forms = lesser.into_iter().chain(steady).filter_map(|sums| self.of_sums(sums, leader.shape));
-            let forms = forms.collect_vec();
-            // Most controls matter, which one start shows of the last form.
-            if let Some(last) = forms.last()
-                && self.count_alike(std::slice::from_ref(last), &leader, 1)? == 1
-            {
-                let alike = self.count_alike(&forms, &leader, LIMIT_STARTS)?;
-                // Where the least does as well, the control had no part in those starts.
-                if (1..forms.len()).contains(&alike) {
-                    leader = forms[forms.len() - alike].clone();
-                }
-            }
-        }
-        Ok(leader)
-    }
-
-    /// How many of the last forms play just as the leader does.
-    fn count_alike(&mut self, forms: &[Candidate], leader: &Candidate, starts: usize) -> Result<usize> {
-        if !self.affords(starts * (forms.len() + 1)) {
-            return Ok(0);
-        }
-        let brains: Brains = forms.iter().chain([leader]).map(|it| it.brain.clone()).collect();
-        let placed = self.side_by_side(&brains, starts)?;
-        let own = placed[forms.len()].behaviour;
-        Ok(placed[..forms.len()].iter().rev().take_while(|it| it.behaviour == own).count())
-    }
-
     /// How each does on the same validation starts, in their own order.
-    fn side_by_side(&mut self, forms: &Brains, starts: usize) -> Result<Vec<Placed>> {
+    pub(super) fn side_by_side(&mut self, forms: &Brains, starts: usize) -> Result<Vec<Placed>> {
         let starts = (self.next_seed(), Starts::Validation, &[starts][..]);
         let mut placed = self.revision.races.run(forms, self.task.arenas[1], starts, 1.0, 0)?;
         placed.sort_by_key(|placed| placed.entrant);
