@@ -12,13 +12,14 @@ const MANY_STARTS: [usize; 2] = [60, 300];
 
 impl Growth<'_> {
     pub(super) fn within_limits(&mut self, mut leader: Candidate) -> Result<Candidate> {
-        for sum in 0..leader.sums.as_ref().map_or(0, |sums| sums.outputs().len()) {
+        let outputs = leader.sums.as_ref().map_or(0, |sums| sums.outputs().len());
+        for sum in 0..outputs {
             let Some(sums) = leader.sums.clone() else { break };
             let constants = sums.with_constants(&self.features, sum).into_iter();
             let constants = constants.filter_map(|sums| self.of_sums(sums, leader.shape)).collect_vec();
             let switch = sums.with_tamer_switch(&self.features, sum);
             let switch = switch.and_then(|sums| self.of_sums(sums, leader.shape));
-            let starts = (self.episodes_in(CONFIRMING) / 2).clamp(MANY_STARTS[0], MANY_STARTS[1]);
+            let starts = (self.episodes_in(CONFIRMING) / (2 * outputs)).clamp(MANY_STARTS[0], MANY_STARTS[1]);
             for plainer in self.least_alike(&constants, &leader)?.cloned().into_iter().chain(switch) {
                 if self.is_alike(&plainer, &leader, starts)? {
                     leader = plainer;

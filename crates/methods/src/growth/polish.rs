@@ -105,7 +105,8 @@ impl Growth<'_> {
             let ranked = if prunings.is_empty() {
                 Vec::new()
             } else {
-                self.rank(prunings, SHORTER_FORMS / count as f64)?
+                // A pruned brain's episodes may be far longer than any lately.
+                self.rank(prunings, (SHORTER_FORMS / count as f64).min((1.0 - self.share()) / 5.0))?
             };
             let Some((best, _)) = ranked.into_iter().next() else { break };
             forms.push(best.brain.clone());
