@@ -302,9 +302,9 @@ fn a_control_that_only_switches_is_tamed_and_still_switches() {
     let features = Features::new(&role, &seen, |_, _| true);
     let whole = Sums::new(&role, Arrangement::Sums).unwrap().filled(&features, FeatureSet::Plain);
     let times =
-        |factor: f64| whole.fitted(&features, &[seen.readings.iter().map(|it| factor * it[3]).collect()]);
+        |factor: f64| whole.fitted(&features, &[seen.readings.iter().map(|it| factor * it[5]).collect()]);
     assert!(times(2.0).sums.with_tamer_switch(&features, 0).is_none());
     let brain = times(2e10).sums.with_tamer_switch(&features, 0).unwrap().brain(&features, 3).unwrap();
-    let slope = argument(&brain, &[0.0, 1.0, 0.5, 1.0, 0.0, 0.0, 4.0, 0.0]);
+    let slope = argument(&brain, &[0.0, 1.0, 0.5, 0.0, 0.0, 1.0, 4.0, 0.0]);
     assert!((10.0..10_000.0).contains(&slope), "{}", brain.text);
 }
