@@ -104,13 +104,13 @@ mod tests {
         let mut lasting = after(placed(150.0, 150.0), placed(230.0, 110.0));
         let leaders = [(400.0, 400.0), (2500.0, 1000.0), (1000.0, 1000.0), (1000.0, 1000.0)];
         let tolls = leaders.map(|(reward, ticks)| lasting.take_toll(&placed(reward, ticks)));
-        assert_eq!(tolls, [None, None, Some(TOLL), None]);
+        assert_eq!(tolls, [None, None, Some(0.97), None]);
     }
 
     #[test]
     fn a_leader_only_stands_although_toppling_earns_less() {
         let mut lasting = after(placed(88.0, 120.0), placed(280.0, 160.0));
-        assert_eq!(lasting.take_toll(&placed(1000.0, 1000.0)), Some(TOLL));
+        assert_eq!(lasting.take_toll(&placed(1000.0, 1000.0)), Some(0.97));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use sparrer_files::Result;
 
 /// For each turn, the first step of CMA-ES, and the kinds of terms that sums may gain. A brain that plays well bears only small steps.
 const TURNS: [(f64, FeatureSet); 2] = [(0.25, FeatureSet::Plain), (0.17, FeatureSet::Curved)];
-/// The most of the budget that goes to trying other headings, before each turn.
+/// Shares of the budget for the races of other headings, before each turn.
 const ANGLES: [f64; 2] = [0.1, 0.08];
 /// The share of the budget that is spent when the last turn ends.
 const END: f64 = 0.86;
