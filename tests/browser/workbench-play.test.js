@@ -130,20 +130,25 @@ scene("evolve: start, stop and resume a search, and open an earlier one", search
   await endsAs(desk.run("run", "hunt", "--set", "sheep.count=6", "--brain", "earlier/champion.spar").digest);
 });
 
-scene("evolve: a search that is stopped while it picks its next champion is stopped, and resumes", () => "small.toml", async ({ page, desk, press, tab, sees }) => {
-  // So many starts keep it picking until Stop is pressed.
-  const slow = ["sheep.count=6", "search.population=20", "search.generations=1", "test.starts=4", "validation.starts=100"];
-  desk.run("evolve", "--out", "slow", ...slow.flatMap((setting) => ["--set", setting]));
+scene("evolve: a search that is stopped after its last generation is stopped, and resumes", () => "small.toml", async ({ page, desk, press, tab, sees }) => {
+  desk.write("turn.spar", "role wolf\ndo steer(herd.bearing + evolve(20 deg))\n");
+  const settings = [...SMALL, "search.population=20", "search.generations=1", "tuning.generations=1"];
+  desk.run("evolve", "--out", "slow", "--brain", "turn.spar", ...settings.flatMap((setting) => ["--set", setting]));
   await tab("Evolve");
   await press("slow");
   await sees(".heading", "finished");
   await press("10 more generations");
-  await sees(".heading", "picking the champion");
+  await sees(".heading", /finished.*generation 11 of 11/);
+  // On any machine, it now tunes until Stop is pressed.
+  const longer = desk.read("slow/experiment.toml").replace("generations = 11\n", "generations = 21\n").replace("generations = 1\n", "generations = 100000\n");
+  desk.write("slow/experiment.toml", longer);
+  await press("10 more generations");
+  await sees(".heading", "tuning its constants");
   await press("Stop");
-  await sees(".heading", /stopped.*generation 11 of 11/);
+  await sees(".heading", /stopped.*generation 21 of 21/);
   assert.equal(await page.getByRole("link", { name: "Report" }).count(), 0);
   await press("Resume");
-  await sees(".tag.live", /champion/);
+  await sees(".tag.live", "tuning its constants");
 });
 
 scene("evolve: an error names the box that it is about", () => "small.toml", async ({ page, control, press, tab, sees }) => {

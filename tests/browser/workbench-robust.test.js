@@ -51,16 +51,23 @@ scene("exploit: start one from the cast, stop it, and watch the trick of another
 const experiments = (/** @type {Desk} */ desk) => {
   desk.write("flees.spar", "role fighter\ndo fly(90 deg, evolve(500 kt))\n");
   desk.write("flees.toml", `scenario = "close.toml"\nbrain = "flees.spar"\n${SMALL}`);
-  desk.write("league.toml", `scenario = "close.toml"\nbrain = "ace-sketch"\n${SMALL}league = { rounds = 2, exploit_episodes = 100, test_episodes = 100, starts = 2 }`);
+  for (const [name, rounds] of [["league.toml", 2], ["long.toml", 50]]) {
+    desk.write(name, `scenario = "close.toml"\nbrain = "ace-sketch"\n${SMALL}league = { rounds = ${rounds}, exploit_episodes = 100, test_episodes = 100, starts = 2 }`);
+  }
   return close(desk);
 };
 scene("evolve: a league shows its tricks, and a champion that flees is named", experiments, async ({ page, desk, press, tab, sees, choose }) => {
   await tab("Evolve");
+  // Only a league that goes on until it is stopped is sure to be seen under way.
+  await choose("Experiment", "long.toml");
+  await press("Start a search");
+  await sees(".tag.live", /round \d+ of 50: /);
+  await press("Stop");
+  await sees(".heading", "stopped");
   await choose("Experiment", "league.toml");
   await press("Start a search");
   await sees(".heading", /finished.*round 2 of 2, generation 3 of 3/);
   await press("1 more round");
-  await sees(".tag.live", "round 3 of 3: ");
   await sees(".heading", /finished.*round 3 of 3/);
   await sees(".findings", "A fresh exploit scores");
   for (const [name, file] of [["the trick of round 1", "rounds/1-trick.spar"], ["the trick that remains", "trick.spar"]]) {
