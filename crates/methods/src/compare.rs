@@ -2,15 +2,16 @@
 
 use sparrer_engine::cast;
 use sparrer_engine::rules::BREACHES;
-use sparrer_engine::runner::{mark_unrepeatable, play_each};
-use sparrer_engine::setup::Setup;
-use sparrer_files::{self as files, Error, Result, Stop};
-use sparrer_lang::{Diagnostic, suggest};
+use sparrer_engine::runner::{evaluate, mark_unrepeatable, play_each};
+use sparrer_engine::setup::{Setup, StandIn};
+use sparrer_files::{self as files, Error, Result, Source, Stop};
+use sparrer_lang::{Brain, Diagnostic, suggest};
 use sparrer_view::{ByCondition, Condition, Standings};
 use sparrer_world::stats::{Paired, Sample, Summary};
 use sparrer_world::{Outcome, Seed};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 /// The outcomes of a round are all held at once.
 const MOST_EPISODES_IN_A_ROUND: usize = 5_000_000;
@@ -81,7 +82,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn run(
-        mut entrants: Vec<Entrant>,
+        entrants: Vec<Entrant>,
         metric: ChosenMetric,
         starts: Vec<Seed>,
         stop: &Stop,
@@ -91,15 +92,42 @@ impl Comparison {
         let all: Vec<_> =
             entrants.iter().flat_map(|entrant| starts.iter().map(|seed| (&entrant.setup, *seed))).collect();
         let mut played = play_each(&all, stop, on_episodes)?.into_iter();
-        let outcomes: Vec<Vec<Outcome>> =
-            entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
-        // A world that changes slowly, as with a curriculum, plays alike twice in a row. So the first episode is also the last.
-        if let Some(&first) = all.first().filter(|(setup, _)| setup.is_registered() && setup.is_repeatable)
-            && play_each(&[first], stop, |_| {})?[0] != outcomes[0][0]
-        {
-            entrants.iter_mut().for_each(|entrant| mark_unrepeatable(&mut entrant.setup));
+        let outcomes = entrants.iter().map(|_| played.by_ref().take(starts.len()).collect()).collect();
+        Comparison { entrants, metric, starts, outcomes }.checked_for_drift(stop)
+    }
+
+    /// Of variants of one file's brain. Where the world allows it, they share a simulation for as long as they act alike.
+    pub(crate) fn of_variants(
+        (setup, cast_by): (&Setup, &str),
+        (source, variants): (&Arc<Source>, &[Arc<Brain>]),
+        metric: ChosenMetric,
+        starts: Vec<Seed>,
+        stop: &Stop,
+    ) -> Result<Comparison> {
+        check_round(variants.len(), starts.len()).map_err(Error::new)?;
+        let stand_ins: Vec<_> = variants.iter().map(|brain| StandIn { cast_by, brain }).collect();
+        let all: Vec<_> = starts.iter().map(|seed| (setup, *seed)).collect();
+        let mut outcomes = vec![Vec::new(); variants.len()];
+        for of_start in evaluate(&stand_ins, &all, None, stop, |_| {})?.outcomes {
+            outcomes.iter_mut().zip(of_start).for_each(|(own, outcome)| own.push(outcome));
         }
-        Ok(Comparison { entrants, metric, starts, outcomes })
+        let entrants = variants.iter().map(|brain| Entrant {
+            name: source.name.clone(),
+            setup: setup.with_variant(cast_by, source, brain),
+        });
+        Comparison { entrants: entrants.collect(), metric, starts, outcomes }.checked_for_drift(stop)
+    }
+
+    /// A world that changes slowly, as with a curriculum, plays alike twice in a row. So the first episode is also the last.
+    fn checked_for_drift(mut self, stop: &Stop) -> Result<Comparison> {
+        if let (Some(Entrant { setup, .. }), Some(&seed)) = (self.entrants.first(), self.starts.first())
+            && setup.is_registered()
+            && setup.is_repeatable
+            && play_each(&[(setup, seed)], stop, |_| {})?[0] != self.outcomes[0][0]
+        {
+            self.entrants.iter_mut().for_each(|entrant| mark_unrepeatable(&mut entrant.setup));
+        }
+        Ok(self)
     }
 
     /// The seats that the entrants play.

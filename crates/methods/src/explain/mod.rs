@@ -5,7 +5,7 @@ mod maps;
 mod parts;
 mod watch;
 
-use crate::compare::{ChosenMetric, Comparison, Entrant};
+use crate::compare::{ChosenMetric, Comparison};
 use sparrer_engine::runner::play_each;
 use sparrer_engine::setup::Setup;
 use sparrer_files::{Result, Stop};
@@ -42,11 +42,11 @@ pub fn explain(question: &Question, stop: &Stop) -> Result<Explanation> {
     let seen = watch::watch(setup, side, checked, stop)?;
     let mut removals = parts::removals(&simplified, &seen.typical_readings());
     removals.extend(sketch.into_iter().flat_map(|sketch| parts::reversals(&seat.brain, sketch)));
-    let (labels, brains): (Vec<_>, Vec<_>) =
-        removals.into_iter().map(|removal| ((removal.kind, removal.name), removal.brain)).unzip();
-    let setups = brains.into_iter().map(with).chain([setup.clone()]);
-    let entrants = setups.map(|setup| Entrant { name: seat.source.name.clone(), setup }).collect();
-    let played = Comparison::run(entrants, metric.clone(), starts.into(), stop, |_| {})?;
+    let (labels, mut brains): (Vec<_>, Vec<_>) =
+        removals.into_iter().map(|removal| ((removal.kind, removal.name), Arc::new(removal.brain))).unzip();
+    brains.push(seat.brain.clone());
+    let played =
+        Comparison::of_variants((setup, side), (&seat.source, &brains), metric.clone(), starts.into(), stop)?;
 
     let (standings, whole_outcomes) = (played.standings(), &played.outcomes[labels.len()]);
     let whole = standings.samples[labels.len()].summary();
