@@ -58,7 +58,10 @@ export function user(page) {
     sees: (selector, hasText) => page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor(),
     /** @type {(label: string, value: string) => Promise<void>} */
     choose: async (label, value) => void (await control(label).selectOption(value)),
-    time: async () => Number(await control("Time").inputValue()),
+    time: async () => {
+      await drawn(page);
+      return Number(await control("Time").inputValue());
+    },
     map: async (index = 0) => {
       await drawn(page);
       return control("Map").nth(index).evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());

@@ -60,7 +60,9 @@ scene("mission: make one with a wave and a neutral, play it, debrief it, and fin
   await sees(".placard", "The wave has come.");
   const debrief = page.frameLocator(".play iframe");
   await debrief.getByText("The group red_1 appears").waitFor();
-  await debrief.getByRole("button", { name: "0:02" }).click();
+  // Its script marks the events that are still to come.
+  await debrief.locator(".to-come").getByRole("button", { name: "0:02" }).click();
+  await debrief.locator("#events :not(.to-come) > .jump", { hasText: "0:02" }).waitFor();
   assert.equal(await debrief.getByLabel("Time", { exact: true }).inputValue(), "2.5");
   assert.equal(desk.run("run", "mission.toml").metrics["neutral_1.appeared"], 1);
 
