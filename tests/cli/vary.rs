@@ -158,3 +158,23 @@ fn a_wrong_entry_is_named_with_its_line() {
         assert_eq!(error["line"], 3, "{entry}: {error}");
     }
 }
+
+#[test]
+fn a_drawn_tactic_need_be_known_to_only_one_of_the_brains_side_by_side() {
+    let desk = Desk::new();
+    let wolf = "role wolf\nparam lead = 0 deg in 0 deg .. 90 deg\ntactic wide { lead = 50 deg }\n";
+    desk.write("own.spar", format!("{wolf}do steer(herd.bearing + lead + evolve(0 deg))\n"));
+    let hunt = "world = 'hunt'\nsheep.count = 4\ntick_limit = 900\n";
+    desk.write("v.toml", format!("{hunt}[vary]\n'wolf.tactic' = {{ of = ['wide'] }}\n"));
+    desk.write("fixed.toml", hunt);
+    let drawn = desk.ok("compare v.toml own.spar chaser --runs 4");
+    let fixed = desk.ok("compare fixed.toml own.spar@wide chaser --runs 4");
+    let means = |result: &Value| [0, 1].map(|place| result["results"][place]["mean"].as_f64().unwrap());
+    assert_eq!(means(&drawn), means(&fixed));
+    assert_ne!(means(&drawn)[0], means(&drawn)[1]);
+    assert_says(&desk.error("compare v.toml raider chaser --runs 4"), "wide");
+
+    let small = "search = { population = 8, generations = 1 }\nvalidation.starts = 2\ntest.starts = 2\n";
+    desk.write("e.toml", format!("scenario = 'v.toml'\nbrain = 'own.spar'\n{small}"));
+    desk.ok("evolve e.toml --out found");
+}

@@ -41,10 +41,12 @@ impl Setup {
         let read: Vec<(Option<Vary>, Brains, Vec<Document>)> = read.collect::<Result<_>>()?;
         let all = read.iter().flat_map(|(_, brains, trials)| trials.iter().map(move |trial| (trial, brains)));
         let mut seated = Setup::seated(all)?.into_iter();
+        let compared: Vec<_> =
+            read.iter().flat_map(|(_, brains, _)| brains.all()).map(|(_, brain)| brain).collect();
         let setups = read.into_iter().map(|(vary, brains, trials)| {
             let mut trials: Vec<Setup> = seated.by_ref().take(trials.len()).collect();
             match vary {
-                Some(vary) => Varied::over(vary, brains, trials),
+                Some(vary) => Varied::over(vary, brains, trials, &compared),
                 None => Ok(trials.remove(0)),
             }
         });

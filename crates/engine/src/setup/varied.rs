@@ -4,7 +4,7 @@ use super::Setup;
 use crate::cast::{self, Brains, CastOverride, Seat};
 use crate::vary::{Conditions, Vary, entry_of, in_words};
 use sparrer_files::{Error, Result, Source, lock};
-use sparrer_lang::Diagnostic;
+use sparrer_lang::{Brain, Diagnostic};
 use sparrer_world::Seed;
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -24,8 +24,13 @@ pub struct Varied {
 }
 
 impl Varied {
-    /// The first of the trials becomes the setup that stands for all.
-    pub(super) fn over(vary: Vary, brains: Brains, mut trials: Vec<Setup>) -> Result<Setup> {
+    /// The first of the trials becomes the setup that stands for all. `compared` are its brains, and those of the setups beside it.
+    pub(super) fn over(
+        vary: Vary,
+        brains: Brains,
+        mut trials: Vec<Setup>,
+        compared: &[Arc<Brain>],
+    ) -> Result<Setup> {
         let mut setup = trials.remove(0);
         for trial in trials {
             setup.check_alike(&trial)?;
@@ -34,13 +39,13 @@ impl Varied {
             );
         }
         let varied = Varied { vary, brains, made: Mutex::default() };
-        varied.check_pools()?;
+        varied.check_pools(compared)?;
         varied.vary.restore(&mut setup.resolved);
         Ok(Setup { varied: Some(Arc::new(varied)), ..setup })
     }
 
     /// Each brain of a pool must run, and a tactic that is drawn must be one that a brain has.
-    fn check_pools(&self) -> Result<()> {
+    fn check_pools(&self, compared: &[Arc<Brain>]) -> Result<()> {
         for key in self.vary.keys() {
             let (level, setting) = cast::key_of_seat(key);
             let refuse = |error: Diagnostic| self.vary.table.point(&entry_of(key), error);
@@ -53,7 +58,7 @@ impl Varied {
                     source.check_runnable(&brain)?;
                     tactic.map(|tactic| brain.params_for(tactic)).transpose().map_err(refuse)?;
                 } else if setting == "tactic" {
-                    let found = self.brains.all().into_iter().map(|(_, brain)| brain.params_for(name));
+                    let found = compared.iter().map(|brain| brain.params_for(name));
                     found.reduce(|one, other| one.or(other)).transpose().map_err(refuse)?;
                 }
             }
